@@ -1,0 +1,22 @@
+# The GitHub App's manifest: the least that Plimsoll needs.
+name: Plimsoll
+description: Release triage by slash command, lifecycle sweeps, and compatibility warnings on pull requests.
+public: false
+
+default_permissions:
+  metadata: read # a commenter's role in the repository
+  contents: read # the config, and the files that a pull request changes
+  issues: write # label, comment on, close and reopen issues; create labels
+  pull_requests: write # the same on pull requests, which GitHub grants separately
+  checks: write # the plimsoll/compatibility and plimsoll/config check runs
+  members: read # `member` and `team:` in `allow` and `triagers`
+
+default_events:
+  - issues # commands in a body, needs-* labels, revival
+  - issue_comment # commands, on issues and pull requests
+  - pull_request # automatic labels and compatibility
+  - pull_request_review # commands in a review
+  - pull_request_review_comment # commands in a review thread
+  - push # drops the cached config when it changes
+  - label # drops the cached list of labels
+  - milestone # drops the cached list of milestones

@@ -1,0 +1,83 @@
+import { FormatError } from '../policy/formats/format-error.js'
+import { isNull, parseYaml, type YamlNode } from '../policy/formats/yaml.js'
+import { type ConfigProblem, describeIssue, type KeyProblem, keyProblems, unknownKey } from './problems.js'
+import { type Config, configSchema } from './schema.js'
+
+export const MAX_CONFIG_BYTES = 256 * 1024
+export const TOO_LARGE = 'the file is over the limit of 256 KB'
+export const NOT_TEXT = 'the file is not UTF-8 text'
+
+export type ConfigResult =
+  | { readonly isValid: true; readonly config: Config }
+  | { readonly isValid: false; readonly problems: readonly ConfigProblem[] }
+
+export function unreadableConfig(file: string, message: string, line = 1): ConfigResult {
+  return { isValid: false, problems: [{ file, line, message }] }
+}
+
+/** `commandNames` are the built-in commands, which this layer cannot know. */
+export function parseConfigText(file: string, text: string, commandNames: readonly string[]): ConfigResult {
+  if (Buffer.byteLength(text) > MAX_CONFIG_BYTES) return unreadableConfig(file, TOO_LARGE)
+  if (text.includes('\0')) return unreadableConfig(file, NOT_TEXT)
+  try {
+    const [root, second] = parseYaml(text, { refuseDuplicates: true })
+    if (second) return unreadableConfig(file, 'the file holds a second YAML document: remove the ---', second.line)
+    return validate(file, root, commandNames)
+  } catch (error) {
+    if (error instanceof FormatError) return unreadableConfig(file, error.message, error.line)
+    throw error
+  }
+}
+
+function validate(file: string, root: YamlNode | undefined, commandNames: readonly string[]): ConfigResult {
+  const parsed = configSchema.safeParse(root ? plainValue(root) : {}, { error: describeIssue })
+  const found = parsed.success ? commandProblems(parsed.data, commandNames) : keyProblems(parsed.error.issues)
+  if (parsed.success && found.length === 0) return { isValid: true, config: parsed.data }
+
+  // A newer format's keys would bury the one problem that matters.
+  const version = found.filter(({ path }) => path[0] === 'version')
+  const problems = (version.length > 0 ? version : found).map(({ path, message }) => ({
+    file,
+    line: root ? lineOf(root, path) : 1,
+    message: `${keyName(path)} ${message}`,
+  }))
+  return { isValid: false, problems: problems.sort((a, b) => a.line - b.line) }
+}
+
+function commandProblems(config: Config, builtIn: readonly string[]): KeyProblem[] {
+  const { prefixes } = config.labels
+  const known = [...builtIn, ...prefixes]
+  const unknown = Object.keys(config.commands || {}).filter((name) => !known.includes(name))
+  const taken = prefixes.filter((prefix) => builtIn.includes(prefix) || prefix.startsWith('remove-'))
+  return [
+    ...unknown.map((name) => ({ path: ['commands', name], message: unknownKey(name, known, 'command') })),
+    ...taken.map((name) => ({ path: ['labels', 'prefixes'], message: `lists ${name}, which is a command already` })),
+  ]
+}
+
+function plainValue(node: YamlNode): unknown {
+  if (node.kind === 'list') return node.items.map(plainValue)
+  if (node.kind === 'map') {
+    return Object.fromEntries(Array.from(node.entries, ([key, { value }]) => [key, plainValue(value)]))
+  }
+  // A key with nothing under it, say because its lines are commented out, counts as absent.
+  if (isNull(node)) return undefined
+  if (!node.isPlain) return node.text
+  if (/^(true|false)$/i.test(node.text)) return node.text.toLowerCase() === 'true'
+  // Only a number that prints back as it was written becomes one, so 1.30 stays "1.30".
+  const number = Number(node.text)
+  return Number.isFinite(number) && String(number) === node.text ? number : node.text
+}
+
+/** The line of the deepest part of `path` that the file has. */
+function lineOf(node: YamlNode, [step, ...rest]: readonly PropertyKey[], line = node.line): number {
+  const entry = node.kind === 'map' && typeof step === 'string' ? node.entries.get(step) : undefined
+  if (entry) return lineOf(entry.value, rest, entry.line)
+  const item = node.kind === 'list' && typeof step === 'number' ? node.items[step] : undefined
+  return item ? lineOf(item, rest) : line
+}
+
+function keyName(path: readonly PropertyKey[]): string {
+  const name = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`)).join('')
+  return name.slice(1) || 'the file'
+}

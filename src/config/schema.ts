@@ -1,0 +1,36 @@
+import { z } from 'zod'
+import { LabelNames } from '../core/label-names.js'
+import { triagerAudience } from './audience.js'
+import { commandsSection } from './commands.js'
+import { compatibilitySection } from './compatibility.js'
+import { labelsSection } from './labels.js'
+import { lifecycleSection } from './lifecycle.js'
+import { listOf, login } from './values.js'
+
+export const CONFIG_VERSION = 1
+export const CONFIG_PATHS = ['.github/plimsoll.yml', '.github/plimsoll.yaml'] as const
+
+export const configSchema = z
+  .strictObject({
+    version: z
+      .int()
+      .min(1)
+      .max(CONFIG_VERSION, `is newer than this Plimsoll, which reads version ${CONFIG_VERSION}: upgrade Plimsoll`)
+      .default(CONFIG_VERSION)
+      .describe("The version of this file's format. A higher one is refused."),
+    robots: listOf(login)
+      .default([])
+      .describe("Logins of automation. They may run commands although bots, and their activity is not a person's."),
+    triagers: listOf(triagerAudience)
+      .default([])
+      .describe('Who else counts as triage, whatever their role on GitHub: `member`, `team:SLUG`, `user:LOGIN`.'),
+    commands: commandsSection,
+    labels: labelsSection,
+    lifecycle: lifecycleSection,
+    compatibility: compatibilitySection,
+  })
+  .transform((config) => ({ ...config, labelNames: new LabelNames(config.labels.names) }))
+
+export type Config = z.output<typeof configSchema>
+
+export const DEFAULT_CONFIG: Config = configSchema.parse({})

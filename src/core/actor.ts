@@ -1,0 +1,21 @@
+export interface Actor {
+  /** As REST spells it: an App's login ends in `[bot]`. */
+  readonly login: string
+  readonly isBot: boolean
+}
+
+export const ROLES = ['none', 'read', 'triage', 'write', 'maintain', 'admin'] as const
+export type Role = (typeof ROLES)[number]
+
+export function atLeast(role: Role, floor: Role): boolean {
+  return ROLES.indexOf(role) >= ROLES.indexOf(floor)
+}
+
+export function sameLogin(a: string, b: string): boolean {
+  return a.toLowerCase() === b.toLowerCase()
+}
+
+/** An App may be listed with or without its `[bot]` suffix, but a person never matches an App's entry. */
+export function isListed(actor: Actor, logins: readonly string[]): boolean {
+  return logins.some((login) => sameLogin(login, actor.login) || sameLogin(`${login}[bot]`, actor.login))
+}

@@ -1,0 +1,28 @@
+/** The user's mistake or unreadable input. The command line prints the message alone and exits 2. */
+export class UsageError extends Error {
+  override readonly name = 'UsageError'
+}
+
+/** A request that GitHub refused or never answered. */
+export class GitHubError extends Error {
+  override readonly name = 'GitHubError'
+
+  constructor(
+    message: string,
+    /** 0 when nothing answered. */
+    readonly status: number,
+    /** Set for a rate limit: how long GitHub asks us to wait. */
+    readonly retryAfterMs?: number,
+  ) {
+    super(message)
+  }
+
+  /** Whether the same request may succeed later. */
+  get isTransient(): boolean {
+    return this.status === 0 || this.status >= 500 || this.retryAfterMs !== undefined
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}

@@ -1,0 +1,15 @@
+import { Minimatch } from 'minimatch'
+
+/** Tests a path or a branch name against globs. The last one that matches decides, and `!` excludes. */
+export function globMatcher(globs: readonly string[]): (path: string) => boolean {
+  const patterns = globs.map((glob) => {
+    const excludes = glob.startsWith('!')
+    // `/docs/` and `./docs/` are how CODEOWNERS and shells spell `docs/**`.
+    const body = glob
+      .slice(excludes ? 1 : 0)
+      .replace(/^\.?\//, '')
+      .replace(/\/$/, '/**')
+    return { excludes, pattern: new Minimatch(body, { dot: true, nocomment: true, nonegate: true, noext: true }) }
+  })
+  return (path) => patterns.findLast(({ pattern }) => pattern.match(path))?.excludes === false
+}

@@ -1,0 +1,50 @@
+import type { Actor } from './actor.js'
+
+export interface Repo {
+  readonly owner: string
+  readonly name: string
+}
+
+export function fullName(repo: Repo): string {
+  return `${repo.owner}/${repo.name}`
+}
+
+/** An issue or a pull request. */
+export interface Item {
+  readonly number: number
+  readonly isPull: boolean
+  readonly title: string
+  readonly author: Actor
+  readonly state: 'open' | 'closed' | 'merged'
+  /** In the repository's own spelling: read them through `LabelNames`. */
+  readonly labels: readonly string[]
+}
+
+export interface Pull extends Item {
+  readonly headSha: string
+  readonly baseRef: string
+  readonly baseSha: string
+  readonly changedFiles: number
+}
+
+export interface Comment {
+  readonly id: number
+  readonly author: Actor
+  readonly body: string
+}
+
+export interface LabelEvent {
+  readonly label: string
+  readonly added: boolean
+  readonly actor: Actor
+  readonly at: Date
+}
+
+export interface Milestone {
+  readonly number: number
+  readonly title: string
+}
+
+export function nounFor(item: Pick<Item, 'isPull'>): string {
+  return item.isPull ? 'pull request' : 'issue'
+}

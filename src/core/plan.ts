@@ -1,0 +1,44 @@
+import type { Milestone } from './item.js'
+
+export type CloseReason = 'completed' | 'not_planned' | 'duplicate'
+
+export interface Annotation {
+  readonly path: string
+  readonly line: number
+  readonly level: 'notice' | 'warning' | 'failure'
+  readonly title: string
+  readonly message: string
+}
+
+export interface CheckRun {
+  readonly name: string
+  readonly headSha: string
+  readonly conclusion: 'success' | 'neutral' | 'failure'
+  readonly title: string
+  readonly summary: string
+  readonly annotations: readonly Annotation[]
+}
+
+/** Labels go by their standard names here; the executor writes the repository's own. */
+export interface LabelsEffect {
+  readonly kind: 'labels'
+  readonly add: readonly string[]
+  readonly remove: readonly string[]
+  /** Prefixes, such as `priority/`, under which only the labels in `add` may remain. */
+  readonly only?: readonly string[]
+}
+
+/** One GitHub operation on one item. It states what should be true, not what the payload says is missing. */
+export type Effect =
+  | LabelsEffect
+  | { readonly kind: 'milestone'; readonly milestone: Milestone | null }
+  | { readonly kind: 'close'; readonly reason: CloseReason }
+  | { readonly kind: 'reopen' }
+  | { readonly kind: 'comment'; readonly body: string }
+  | { readonly kind: 'edit-comment'; readonly id: number; readonly body: string }
+  | { readonly kind: 'check'; readonly run: CheckRun }
+  /** Stops at the first failure: warn, then close. */
+  | { readonly kind: 'sequence'; readonly effects: readonly Effect[] }
+
+/** Effects are applied in order, and one that fails does not stop the next. */
+export type Plan = readonly Effect[]

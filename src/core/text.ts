@@ -1,0 +1,39 @@
+/** Control characters, line separators and the marks that reorder text on screen. */
+const INVISIBLE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu
+
+/** Users' text as one line that cannot move a terminal's cursor or start a line of its own. */
+export function oneLine(text: string): string {
+  return text.replace(INVISIBLE, ' ')
+}
+
+export function shorten(text: string, limit: number): string {
+  // A cut must not leave half of a surrogate pair.
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/\p{Cs}$/u, '')}…`
+}
+
+/** Users' text as a Markdown code span, the only form in which it cannot ping, link or format. */
+export function code(text: string, limit = 200): string {
+  const content = shorten(oneLine(text).trim(), limit) || ' '
+  const longestRun = Math.max(0, ...(content.match(/`+/g) ?? []).map((run) => run.length))
+  const fence = '`'.repeat(longestRun + 1)
+  return longestRun ? `${fence} ${content} ${fence}` : `${fence}${content}${fence}`
+}
+
+/** Markdown made safe for a table cell, where a pipe ends the cell even inside a code span. */
+export function cell(markdown: string): string {
+  return markdown.replace(/(\\*)\|/g, '$1$1\\|')
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`
+}
+
+/** "a, b and c". */
+export function allOf(parts: readonly string[]): string {
+  return new Intl.ListFormat('en-GB', { type: 'conjunction' }).format(parts)
+}
+
+/** "a, b or c". */
+export function anyOf(parts: readonly string[]): string {
+  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(parts)
+}
