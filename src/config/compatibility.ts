@@ -1,6 +1,106 @@
 import { z } from 'zod'
+import { globMatcher } from '../core/glob.js'
+import { RULES } from '../policy/rules/registry.js'
+import { type ClusterRange, kubernetesMinor, type Settings } from '../policy/settings.js'
+import { globs, listOf, text } from './values.js'
+
+const version = text.refine((value) => kubernetesMinor(value) !== undefined, 'must be a Kubernetes minor, such as 1.30')
+
+const area = z.strictObject({
+  name: text.describe('What the notice calls this area.'),
+  paths: globs
+    .refine((paths) => paths.length > 0, 'needs at least one glob')
+    .describe('Globs. Tests and vendored code count only where a glob spells out their directory.'),
+  advice: text.optional().describe('What the author should know, in a sentence or two.'),
+  jobs: listOf(text).optional().describe('The CI jobs to run for a change here.'),
+})
+
+const ceilings = Object.keys(RULES).map((family) => {
+  const ceiling = z.enum(['off', 'notice']).optional()
+  return [family, ceiling.describe(`\`off\` silences \`${family}\`; \`notice\` keeps it from being breaking.`)] as const
+})
+
+/** The keys that a branch can override. They have no defaults here, or a branch would reset those that it leaves out. */
+const overridable = z.strictObject({
+  kubernetes: z
+    .strictObject({
+      oldest: version.optional().describe('The oldest supported minor, such as `1.28`.'),
+      newest: version.optional().describe('The newest supported minor. An unquoted `1.30` is read as written.'),
+    })
+    .optional()
+    .describe('The clusters that the project supports.'),
+  servesApi: z
+    .boolean()
+    .optional()
+    .describe('`false` says that the project runs no aggregated API server, so `k8s.io/apiserver` binds no cluster.'),
+  enforce: z.boolean().optional().describe('`true` fails the check for a breaking finding or a skipped file.'),
+  jobs: listOf(text).optional().describe('The CI jobs to name on every breaking finding.'),
+  ignore: globs.optional().describe('Globs of paths that no rule sees.'),
+  rules: z.strictObject(Object.fromEntries(ceilings)).optional().describe('Turns a family of rules down or off.'),
+  areas: z.array(area).optional().describe('Paths that are sensitive to version skew. A change there gets a notice.'),
+})
+
+type Overrides = z.output<typeof overridable>
+
+const enabled = overridable
+  .extend({
+    servesApi: overridable.shape.servesApi.default(true).describe(overridable.shape.servesApi.description ?? ''),
+    enforce: overridable.shape.enforce.default(false).describe(overridable.shape.enforce.description ?? ''),
+    branches: z
+      .record(z.string().min(1).max(1000), z.union([z.literal(false), overridable]))
+      .default({})
+      .describe(
+        'By base branch or glob: keys that override those above, one by one, or `false`. An exact name wins over a glob, and a later glob over an earlier one.',
+      ),
+  })
+  .superRefine(({ kubernetes, branches }, context) => {
+    const checkOrder = (path: string[], { oldest, newest }: ClusterRange = {}): void => {
+      if ((kubernetesMinor(oldest ?? '') ?? 0) <= (kubernetesMinor(newest ?? '') ?? Infinity)) return
+      context.addIssue({
+        code: 'custom',
+        path,
+        message: `has an oldest of ${oldest}, later than its newest, ${newest}`,
+      })
+    }
+    checkOrder(['kubernetes'], kubernetes)
+    for (const [name, branch] of Object.entries(branches)) {
+      if (!branch || !branch.kubernetes) continue
+      checkOrder(['branches', name, 'kubernetes'], overlay(kubernetes, branch.kubernetes))
+    }
+  })
 
 export const compatibilitySection = z
-  .union([z.literal(false), z.strictObject({})])
+  .union([z.literal(false), enabled])
   .prefault({})
   .describe('Compatibility warnings on pull requests. `false` turns them off.')
+
+/** The settings for a change to `branch`, or false where the check is off. */
+export function compatibilityFor(
+  section: z.output<typeof compatibilitySection>,
+  branch: string | undefined,
+): (Settings & { enforce: boolean }) | false {
+  if (!section) return false
+  const { branches, ...general } = section
+  const matching = Object.entries(branches)
+    .filter(([name]) => branch !== undefined && (name === branch || globMatcher([name])(branch)))
+    .sort(([a], [b]) => Number(a === branch) - Number(b === branch))
+    .map(([, overrides]) => overrides)
+  if (matching.at(-1) === false) return false
+
+  const settings = matching.filter((overrides) => overrides !== false).reduce(override, general)
+  return { ...settings, enforce: settings.enforce ?? false }
+}
+
+function override(settings: Overrides, overrides: Overrides): Overrides {
+  return {
+    ...overlay(settings, overrides),
+    kubernetes: overlay(settings.kubernetes, overrides.kubernetes),
+    rules: overlay(settings.rules, overrides.rules),
+  }
+}
+
+/** Like a spread, except that a key which was left empty in the file overrides nothing. */
+function overlay<Keys extends object>(under: Keys | undefined, over: Keys | undefined): Partial<Keys> {
+  const given = Object.entries(over ?? {}).filter(([, value]) => value !== undefined)
+  return { ...under, ...Object.fromEntries(given) } as Partial<Keys>
+}

@@ -17,12 +17,13 @@ export type FileContent = string | { readonly unreadable: string } | null
 
 /** A file larger than this is listed as skipped. A source should refuse it without loading it. */
 export const MAX_FILE_BYTES = 5 * 1024 * 1024
+export const TOO_LARGE = 'the file is over the limit of 5 MB'
 
 /** Where the policy gets a change from. The policy does no I/O of its own. */
 export interface ChangeSource {
   readonly files: readonly ChangedFile[]
   /** How many changed files are missing from `files`, where a listing was cut short. */
   readonly unlisted?: number
-  /** Answers in the order asked. Requests come in a few large batches. */
+  /** Answers in the order asked. Requests come in a few large batches. A rejection rejects the whole check. */
   read(requests: readonly FileRequest[]): Promise<FileContent[]>
 }

@@ -56,6 +56,25 @@ export function isNull(node: YamlNode): boolean {
   return node.kind === 'scalar' && node.isPlain && /^(~|null|Null|NULL|)$/.test(node.text)
 }
 
+/** The node under a chain of keys. A null counts as absent. */
+export function nodeAt(node: YamlNode | undefined, ...keys: readonly string[]): YamlNode | undefined {
+  const found = keys.reduce(
+    (parent, key) => (parent?.kind === 'map' ? parent.entries.get(key)?.value : undefined),
+    node,
+  )
+  return found && !isNull(found) ? found : undefined
+}
+
+export function scalarAt(node: YamlNode | undefined, ...keys: readonly string[]): YamlScalar | undefined {
+  const found = nodeAt(node, ...keys)
+  return found?.kind === 'scalar' ? found : undefined
+}
+
+export function itemsAt(node: YamlNode | undefined, ...keys: readonly string[]): readonly YamlNode[] {
+  const found = nodeAt(node, ...keys)
+  return found?.kind === 'list' ? found.items : []
+}
+
 class TreeBuilder {
   readonly #anchors = new Map<string, Measured>()
   readonly #lineAt: (offset: number) => number

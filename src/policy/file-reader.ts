@@ -1,0 +1,59 @@
+import { messageOf } from '../core/errors.js'
+import { code } from '../core/text.js'
+import { BatchedSource } from './batched-source.js'
+import { FormatError } from './formats/format-error.js'
+import type { Skipped } from './report.js'
+import type { Parser, Versions } from './rule.js'
+import { type ChangedFile, type ChangeSource, type FileRequest, MAX_FILE_BYTES, TOO_LARGE } from './source.js'
+
+type Reading<Parsed> = { parsed: Parsed | undefined } | 'skipped'
+
+/** Reads and parses files for the rules, and keeps the list of those that could not be. */
+export class FileReader {
+  readonly #source: BatchedSource
+  readonly #reasons = new Map<string, string>()
+
+  constructor(source: ChangeSource) {
+    this.#source = new BatchedSource(source)
+  }
+
+  get skipped(): Skipped[] {
+    return Array.from(this.#reasons, ([path, reason]) => ({ path, reason }))
+  }
+
+  /** A file is listed once, with its first reason. */
+  skip(path: string, reason: string): 'skipped' {
+    if (!this.#reasons.has(path)) this.#reasons.set(path, reason)
+    return 'skipped'
+  }
+
+  async versions<Parsed>(files: readonly ChangedFile[], parse: Parser<Parsed>): Promise<Versions<Parsed>[]> {
+    const absent = { parsed: undefined }
+    const all = files.map(async ({ path, previousPath, status }) => {
+      // The head goes first, so that a fault on both sides is reported where it can be mended.
+      const [head, base] = await Promise.all([
+        status === 'removed' ? absent : this.read({ side: 'head', path }, parse),
+        status === 'added' ? absent : this.read({ side: 'base', path: previousPath ?? path }, parse, path),
+      ])
+      return head === 'skipped' || base === 'skipped' ? [] : [{ path, base: base.parsed, head: head.parsed }]
+    })
+    return (await Promise.all(all)).flat()
+  }
+
+  async read<Parsed>(request: FileRequest, parse: Parser<Parsed>, listedAs = request.path): Promise<Reading<Parsed>> {
+    const content = await this.#source.read(request)
+    if (content === null) return { parsed: undefined }
+
+    const subject = request.side === 'head' ? 'It' : 'Its version before the change'
+    if (typeof content !== 'string' || Buffer.byteLength(content) > MAX_FILE_BYTES) {
+      const cause = typeof content === 'string' ? TOO_LARGE : content.unreadable
+      return this.skip(listedAs, `${subject} could not be read: ${code(cause)}.`)
+    }
+    try {
+      return { parsed: parse(content.replace(/^\uFEFF/, ''), request.path) }
+    } catch (error) {
+      const place = error instanceof FormatError ? ` at line ${error.line}` : ''
+      return this.skip(listedAs, `${subject} could not be parsed${place}: ${code(messageOf(error))}.`)
+    }
+  }
+}

@@ -1,0 +1,42 @@
+/** `breaking`: something that works today will or may stop working. `notice`: it deserves a look. */
+export type Severity = 'breaking' | 'notice'
+
+/**
+ * `message` and `advice` are one bounded line each, with every value from a file or the settings in a Markdown
+ * code span, so they are safe to show as they are. `path` is the file's own name, which is not.
+ */
+export interface Finding {
+  /** The family that found it. */
+  readonly rule: string
+  /** The same for as long as the problem is, wherever its line moves. */
+  readonly id: string
+  readonly severity: Severity
+  readonly path: string
+  /** At the head, counted from 1. It is 1 where the finding is about the whole file, or the file is gone. */
+  readonly line: number
+  /** What changed, and who is hurt. */
+  readonly message: string
+  /** What to do. */
+  readonly advice: string
+}
+
+/** A file that a rule needed and could not judge. */
+export interface Skipped {
+  /** `*` stands for the files that the source could not list. */
+  readonly path: string
+  /** As safe to show as a finding's message. */
+  readonly reason: string
+}
+
+export interface Examined {
+  readonly rule: string
+  readonly files: number
+}
+
+export interface Report {
+  /** Breaking ones first, then by path and line. */
+  readonly findings: Finding[]
+  readonly skipped: Skipped[]
+  /** The rules that applied to at least one changed file. */
+  readonly examined: Examined[]
+}

@@ -1,0 +1,42 @@
+import type { Finding } from './report.js'
+import type { ClusterMinors, Settings } from './settings.js'
+import type { ChangedFile, FileRequest } from './source.js'
+
+/** A family's line in the registry: enough to tell whether it applies, without loading its parsers. */
+export interface RuleEntry {
+  /** The paths that it wants: a pattern, or lists of globs from the settings, of which any may match. */
+  readonly paths: RegExp | ((settings: Settings) => (readonly string[])[])
+  load(): Promise<{ readonly check: Rule }>
+}
+
+export type Rule = (change: Change) => Draft[] | Promise<Draft[]>
+
+/** A finding as a rule states it. Values go through `code`, which also bounds their length. */
+export interface Draft extends Omit<Finding, 'rule' | 'id'> {
+  /** What makes it this problem and no other: never a line. Drafts with equal keys become one finding. */
+  readonly key: readonly (string | number)[]
+}
+
+/** Throws a `FormatError` for text that is not valid. */
+export type Parser<Parsed> = (text: string, path: string) => Parsed
+
+/** One changed file, parsed on each side that has it. */
+export interface Versions<Parsed> {
+  readonly path: string
+  readonly base: Parsed | undefined
+  readonly head: Parsed | undefined
+}
+
+/** What a rule is given. Reads that any rules start together reach the source as one batch. */
+export interface Change {
+  /** The changed files that match the rule's `paths`. */
+  readonly files: readonly ChangedFile[]
+  /** Every changed file that is not ignored. */
+  readonly allFiles: readonly ChangedFile[]
+  readonly settings: Settings
+  readonly clusters: ClusterMinors
+  /** Both sides of each file. A file that cannot be read or parsed is left out, and reported as skipped. */
+  versions<Parsed>(files: readonly ChangedFile[], parse: Parser<Parsed>): Promise<Versions<Parsed>[]>
+  /** Any file, changed or not. `parsed` is undefined if there is no such file; 'skipped' has been reported. */
+  read<Parsed>(request: FileRequest, parse: Parser<Parsed>): Promise<{ parsed: Parsed | undefined } | 'skipped'>
+}

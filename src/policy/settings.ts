@@ -1,0 +1,51 @@
+/** The Kubernetes minors that a project supports, both ends included, each written like `"1.30"`. */
+export interface ClusterRange {
+  readonly oldest?: string
+  readonly newest?: string
+}
+
+/** Paths where any change can upset mixed versions. */
+export interface Area {
+  readonly name: string
+  /** Globs. */
+  readonly paths: readonly string[]
+  readonly advice?: string
+  readonly jobs?: readonly string[]
+}
+
+export interface Settings {
+  readonly kubernetes?: ClusterRange
+  /** False: the project runs no aggregated API server, so `k8s.io/apiserver` binds no cluster. */
+  readonly servesApi?: boolean
+  /** Named on every breaking finding. */
+  readonly jobs?: readonly string[]
+  /** Globs of paths that no rule sees. */
+  readonly ignore?: readonly string[]
+  /** By family: turns it off, or keeps its findings to notices. */
+  readonly rules?: Readonly<Record<string, 'off' | 'notice' | undefined>>
+  readonly areas?: readonly Area[]
+}
+
+/** The minor of a Kubernetes version such as `1.30` or `v1.30.2`. */
+export function kubernetesMinor(version: string): number | undefined {
+  const minor = /^v?1\.(\d{1,3})(\.\d+)?$/i.exec(version)?.[1]
+  return minor === undefined ? undefined : Number(minor)
+}
+
+/** A `ClusterRange` as numbers: 30 for 1.30. */
+export interface ClusterMinors {
+  readonly oldest?: number
+  readonly newest?: number
+}
+
+export function clusterMinors(range: ClusterRange = {}): ClusterMinors {
+  const [oldest, newest] = (['oldest', 'newest'] as const).map((end) => {
+    const version = range[end]
+    if (version === undefined) return undefined
+    // A number is refused, since 1.30 has become 1.3 by the time that it gets here.
+    const minor = typeof version === 'string' ? kubernetesMinor(version) : undefined
+    if (minor === undefined) throw new TypeError(`kubernetes.${end} must be a string such as "1.30", not ${version}`)
+    return minor
+  })
+  return { oldest, newest }
+}
