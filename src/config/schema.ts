@@ -8,7 +8,6 @@ import { lifecycleSection } from './lifecycle.js'
 import { listOf, login } from './values.js'
 
 export const CONFIG_VERSION = 1
-export const CONFIG_PATHS = ['.github/plimsoll.yml', '.github/plimsoll.yaml'] as const
 
 export const configSchema = z
   .strictObject({

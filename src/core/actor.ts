@@ -19,3 +19,8 @@ export function sameLogin(a: string, b: string): boolean {
 export function isListed(actor: Actor, logins: readonly string[]): boolean {
   return logins.some((login) => sameLogin(login, actor.login) || sameLogin(`${login}[bot]`, actor.login))
 }
+
+/** Whether this is Plimsoll in any of its forms: `self` is the login that it now runs under. */
+export function isPlimsoll(actor: Actor, self: string): boolean {
+  return sameLogin(actor.login, self) || sameLogin(actor.login, 'github-actions[bot]')
+}

@@ -14,6 +14,7 @@ export interface Item {
   readonly number: number
   readonly isPull: boolean
   readonly title: string
+  readonly body: string
   readonly author: Actor
   readonly state: 'open' | 'closed' | 'merged'
   /** In the repository's own spelling: read them through `LabelNames`. */

@@ -37,6 +37,8 @@ export type Effect =
   | { readonly kind: 'comment'; readonly body: string }
   | { readonly kind: 'edit-comment'; readonly id: number; readonly body: string }
   | { readonly kind: 'check'; readonly run: CheckRun }
+  /** Writes nothing to GitHub: tells the operator why something was left undone. */
+  | { readonly kind: 'log'; readonly message: string; readonly fields: object }
   /** Stops at the first failure: warn, then close. */
   | { readonly kind: 'sequence'; readonly effects: readonly Effect[] }
 

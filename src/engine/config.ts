@@ -1,5 +1,28 @@
-import { type ConfigResult, parseConfigText } from '../config/parse.js'
+import {
+  type ConfigResult,
+  MAX_CONFIG_BYTES,
+  NOT_TEXT,
+  parseConfigText,
+  TOO_LARGE,
+  unreadableConfig,
+} from '../config/parse.js'
+import { DEFAULT_CONFIG } from '../config/schema.js'
+import type { ConfigFile, Reader } from '../core/repository.js'
 
 export function parseConfig(file: string, text: string): ConfigResult {
   return parseConfigText(file, text, [])
+}
+
+/** A result lives as long as the reader's cache holds its file. */
+const parsed = new WeakMap<ConfigFile, ConfigResult>()
+
+/** The repository's config. Rejects when GitHub does not say whether there is one. */
+export async function loadConfig(reader: Reader): Promise<ConfigResult> {
+  const file = await reader.configFile()
+  if (!file) return { isValid: true, config: DEFAULT_CONFIG }
+  if (file.bytes > MAX_CONFIG_BYTES) return unreadableConfig(file.name, TOO_LARGE)
+  if (file.text === undefined) return unreadableConfig(file.name, NOT_TEXT)
+  const result = parsed.get(file) ?? parseConfig(file.name, file.text)
+  parsed.set(file, result)
+  return result
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { Command } from 'commander'
+import { CONFIG_PATHS } from '../../config/paths.js'
 import { UsageError } from '../../core/errors.js'
 import { oneLine } from '../../core/text.js'
 import { type CliContext, EXIT } from './terminal.js'
@@ -13,7 +14,6 @@ export function addConfigCommand(program: Command, { terminal, setExitCode }: Cl
     .argument('[file]', 'the file to validate (default: .github/plimsoll.yml or .yaml)')
     .addHelpText('after', '\nExamples:\n  plimsoll config check\n  plimsoll config check ../other/.github/plimsoll.yml')
     .action(async (given: string | undefined) => {
-      const { CONFIG_PATHS } = await import('../../config/schema.js')
       const { formatProblem } = await import('../../config/problems.js')
       const { readConfigFile } = await import('./config-file.js')
       const file = given ?? CONFIG_PATHS.find((path) => existsSync(path))

@@ -1,0 +1,61 @@
+import type { ChangedFile, ChangeSource } from '../policy/source.js'
+import type { Role } from './actor.js'
+import type { Comment, Item, LabelEvent, Milestone, Pull, Repo } from './item.js'
+import type { LabelDefinition } from './labels.js'
+import type { CheckRun, CloseReason } from './plan.js'
+
+export interface ConfigFile {
+  /** For messages: the path, after the repository's name when it is the owner's shared file. */
+  readonly name: string
+  readonly bytes: number
+  /** Undefined when GitHub does not take the file for text. */
+  readonly text: string | undefined
+}
+
+export interface PullChanges extends ChangeSource {
+  readonly files: readonly (ChangedFile & { readonly changedLines: number })[]
+}
+
+/** Says whether a cached list holds what the caller is after. If not, it is fetched afresh. */
+export type Suffices<Entry> = (cached: readonly Entry[]) => boolean
+
+/** All that a feature may ask of GitHub. A refusal or an outage rejects with a `GitHubError`. */
+export interface Reader {
+  /** The default branch's, or else that of the owner's `.github` repository. */
+  configFile(): Promise<ConfigFile | undefined>
+  roleOf(login: string): Promise<Role>
+  isMember(login: string): Promise<boolean>
+  isInTeam(slug: string, login: string): Promise<boolean>
+  labels(suffices: Suffices<string>): Promise<readonly string[]>
+  openMilestones(suffices: Suffices<Milestone>): Promise<readonly Milestone[]>
+  item(number: number): Promise<Item>
+  pull(number: number): Promise<Pull>
+  changes(pull: Pull): Promise<PullChanges>
+  comments(number: number): Promise<Comment[]>
+  /** The text of a pull request's reviews and review comments. */
+  reviewTexts(number: number): Promise<string[]>
+  /** Oldest first. */
+  labelEvents(number: number): Promise<LabelEvent[]>
+}
+
+/** Only the executor holds one. Calls that return an item or its labels return them as GitHub now has them. */
+export interface Writer {
+  createLabel(label: LabelDefinition): Promise<void>
+  addLabels(number: number, labels: readonly string[]): Promise<readonly string[]>
+  /** Undefined when the item did not have the label. */
+  removeLabel(number: number, label: string): Promise<readonly string[] | undefined>
+  setMilestone(number: number, milestone: Milestone | null): Promise<Item>
+  close(item: ItemRef, reason: CloseReason): Promise<Item>
+  reopen(item: ItemRef): Promise<Item>
+  comment(number: number, body: string): Promise<void>
+  editComment(id: number, body: string): Promise<void>
+  publishCheck(run: CheckRun): Promise<void>
+}
+
+export type ItemRef = Pick<Item, 'number' | 'isPull'>
+
+export interface Repository {
+  readonly repo: Repo
+  readonly reader: Reader
+  readonly writer: Writer
+}

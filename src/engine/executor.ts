@@ -1,0 +1,112 @@
+import { GitHubError } from '../core/errors.js'
+import type { LabelNames } from '../core/label-names.js'
+import { labelStyle } from '../core/labels.js'
+import type { Log } from '../core/log.js'
+import type { Effect, LabelsEffect, Plan } from '../core/plan.js'
+import type { ItemRef, Repository } from '../core/repository.js'
+
+export interface Failure {
+  readonly effect: Effect
+  readonly error: GitHubError
+}
+
+/** Applies plans to one item for the length of one run. Nothing else writes to GitHub. */
+export class Executor {
+  /** The item's labels as GitHub last returned them in this run. */
+  #labels: readonly string[] | undefined
+  readonly #touched = new Set<string>()
+
+  constructor(
+    private readonly repository: Repository,
+    private readonly item: ItemRef,
+    private readonly names: LabelNames,
+    private readonly log: Log,
+  ) {}
+
+  /** The labels that this run has added or removed. */
+  get touchedLabels(): readonly string[] {
+    return [...this.#touched]
+  }
+
+  /** The item's labels now. It costs a request only if no write has returned them yet. */
+  async labels(): Promise<readonly string[]> {
+    this.#labels ??= (await this.repository.reader.item(this.item.number)).labels
+    return this.#labels
+  }
+
+  async apply(plan: Plan): Promise<Failure[]> {
+    const failures: Failure[] = []
+    for (const effect of plan) {
+      try {
+        await this.#perform(effect)
+      } catch (error) {
+        if (!(error instanceof GitHubError)) throw error
+        this.log.warn({ item: this.item.number, effect: effect.kind, error: error.message }, 'a write failed')
+        failures.push({ effect, error })
+      }
+    }
+    return failures
+  }
+
+  async #perform(effect: Effect): Promise<void> {
+    const { writer } = this.repository
+    const { number } = this.item
+    switch (effect.kind) {
+      case 'labels':
+        await this.#add(effect.add)
+        return this.#remove(effect)
+      case 'milestone':
+        this.#labels = (await writer.setMilestone(number, effect.milestone)).labels
+        return
+      case 'close':
+        this.#labels = (await writer.close(this.item, effect.reason)).labels
+        return
+      case 'reopen':
+        this.#labels = (await writer.reopen(this.item)).labels
+        return
+      case 'comment':
+        return writer.comment(number, effect.body)
+      case 'edit-comment':
+        return writer.editComment(effect.id, effect.body)
+      case 'check':
+        return writer.publishCheck(effect.run)
+      case 'log':
+        return this.log.warn({ item: number, ...effect.fields }, effect.message)
+      case 'sequence':
+        for (const step of effect.effects) await this.#perform(step)
+    }
+  }
+
+  async #add(labels: readonly string[]): Promise<void> {
+    const wanted = labels
+      .filter((label) => !this.names.has(this.#labels ?? [], label))
+      .map((label) => this.names.spelling(label))
+    if (wanted.length === 0) return
+
+    // GitHub would create a missing label by itself, but grey and with no description.
+    const { reader, writer } = this.repository
+    const missingFrom = (existing: readonly string[]): string[] =>
+      wanted.filter((name) => !existing.some((label) => label.toLowerCase() === name.toLowerCase()))
+    for (const name of missingFrom(await reader.labels((cached) => missingFrom(cached).length === 0))) {
+      await writer.createLabel({ name, ...labelStyle(this.names.key(name)) })
+    }
+    this.#labels = await writer.addLabels(this.item.number, wanted)
+    for (const label of wanted) this.#touched.add(label)
+  }
+
+  async #remove({ add, remove, only = [] }: LabelsEffect): Promise<void> {
+    if (remove.length === 0 && only.length === 0) return
+    const isUnwanted = (label: string): boolean =>
+      !this.names.has(add, label) &&
+      (this.names.has(remove, label) || only.some((prefix) => this.names.isUnder(label, prefix)))
+
+    // Asking first would cost as much as simply trying to remove one label of known spelling.
+    const isSingle = only.length === 0 && remove.length === 1 && !remove.some((label) => this.names.isRenamed(label))
+    const candidates = this.#labels ?? (isSingle ? remove : await this.labels())
+    for (const label of candidates.filter(isUnwanted)) {
+      const remaining = await this.repository.writer.removeLabel(this.item.number, label)
+      this.#labels = remaining ?? this.#labels?.filter((name) => name !== label)
+      this.#touched.add(label)
+    }
+  }
+}

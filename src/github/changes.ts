@@ -1,0 +1,47 @@
+import { z } from 'zod'
+import type { Pull, Repo } from '../core/item.js'
+import type { PullChanges } from '../core/repository.js'
+import type { Connection } from './connection.js'
+import { readFiles } from './files.js'
+
+/** A comparison lists no more files than this, and does not say when it stops. */
+const COMPARE_CAP = 300
+
+const changedFile = z
+  .object({ filename: z.string(), previous_filename: z.string().optional(), status: z.string(), changes: z.number() })
+  .transform((raw): PullChanges['files'][number] => {
+    const file = { path: raw.filename, changedLines: raw.changes }
+    if (raw.status === 'renamed') return { ...file, status: 'renamed', previousPath: raw.previous_filename }
+    if (raw.status === 'added' || raw.status === 'copied') return { ...file, status: 'added' }
+    return { ...file, status: raw.status === 'removed' ? 'removed' : 'modified' }
+  })
+
+const comparison = z.object({ merge_base_commit: z.object({ sha: z.string() }), files: z.array(changedFile) })
+
+/** What a pull request changes since its merge base. A fork's commits are read through the base repository. */
+export async function fetchChanges(connection: Connection, repo: Repo, pull: Pull): Promise<PullChanges> {
+  const compared = await connection.read(
+    'GET /repos/{owner}/{repo}/compare/{base}...{head}',
+    { base: pull.baseSha, head: pull.headSha, per_page: 1 },
+    comparison,
+  )
+  const isCapped = compared.files.length >= COMPARE_CAP
+  const files = isCapped
+    ? await connection.list(
+        'GET /repos/{owner}/{repo}/pulls/{number}/files',
+        { number: pull.number },
+        z.array(changedFile),
+      )
+    : compared.files
+  const commits = { base: compared.merge_base_commit.sha, head: pull.headSha }
+  return {
+    files,
+    unlisted: isCapped ? Math.max(0, pull.changedFiles - files.length) : 0,
+    read: (requests) =>
+      readFiles(
+        connection,
+        repo,
+        requests.map(({ side, path }) => ({ commit: commits[side], path })),
+      ),
+  }
+}

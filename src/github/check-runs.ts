@@ -1,0 +1,50 @@
+import { z } from 'zod'
+import type { Annotation, CheckRun } from '../core/plan.js'
+import { shorten } from '../core/text.js'
+import type { Connection } from './connection.js'
+
+const CHECK_RUNS = '/repos/{owner}/{repo}/check-runs'
+const ANNOTATIONS_PER_REQUEST = 50
+
+const saved = z.object({ id: z.number(), output: z.object({ annotations_count: z.number() }) })
+
+/** Annotations go 50 at a time, and the conclusion with the last of them, so that a finished run is whole. */
+export async function publishCheckRun(connection: Connection, run: CheckRun): Promise<void> {
+  const fieldsFrom = (start: number): Record<string, unknown> => {
+    const end = start + ANNOTATIONS_PER_REQUEST
+    const annotations = run.annotations.slice(start, end).map(toRest)
+    return {
+      ...(end < run.annotations.length
+        ? { status: 'in_progress' }
+        : { status: 'completed', conclusion: run.conclusion }),
+      output: { title: run.title, summary: run.summary, annotations },
+    }
+  }
+
+  // Creating it twice is harmless: GitHub shows only the latest run of a name.
+  const { id } = await connection.write(
+    `POST ${CHECK_RUNS}`,
+    { name: run.name, head_sha: run.headSha, ...fieldsFrom(0) },
+    saved,
+  )
+  for (let start = ANNOTATIONS_PER_REQUEST; start < run.annotations.length; start += ANNOTATIONS_PER_REQUEST) {
+    await connection.write(`PATCH ${CHECK_RUNS}/{id}`, { id, ...fieldsFrom(start) }, saved, {
+      // An update appends, so repeating one that landed would show its annotations twice.
+      findLanded: async () => {
+        const current = await connection.read(`GET ${CHECK_RUNS}/{id}`, { id }, saved)
+        return current.output.annotations_count > start ? current : undefined
+      },
+    })
+  }
+}
+
+function toRest({ path, line, level, title, message }: Annotation): object {
+  return {
+    path,
+    start_line: line,
+    end_line: line,
+    annotation_level: level,
+    title: shorten(title, 255),
+    message: shorten(message, 16_000),
+  }
+}

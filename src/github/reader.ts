@@ -1,0 +1,138 @@
+import { z } from 'zod'
+import { ROLES, type Role, sameLogin } from '../core/actor.js'
+import {
+  type Comment,
+  fullName,
+  type Item,
+  type LabelEvent,
+  type Milestone,
+  type Pull,
+  type Repo,
+} from '../core/item.js'
+import type { ConfigFile, PullChanges, Reader, Suffices } from '../core/repository.js'
+import type { Caches } from './caches.js'
+import { fetchChanges } from './changes.js'
+import { fetchConfigFile } from './config-file.js'
+import type { Connection } from './connection.js'
+import { ifNotFound } from './failures.js'
+import * as shapes from './shapes.js'
+
+const role = z
+  .object({
+    permission: z.enum(ROLES),
+    role_name: z.string().optional(),
+    user: z.object({ permissions: z.record(z.string(), z.boolean()).optional() }).nullish(),
+  })
+  // `permission` shows maintain as write and triage as read, and a custom role has a name of its own.
+  .transform(
+    (raw): Role =>
+      ROLES.find((name) => name === raw.role_name) ??
+      (['admin', 'maintain'] as const).find((name) => raw.user?.permissions?.[name]) ??
+      (raw.permission === 'read' && raw.user?.permissions?.triage ? 'triage' : raw.permission),
+  )
+
+const usableLabels = z
+  .array(z.object({ name: z.string(), archived_at: z.string().nullish() }))
+  .transform((labels) => labels.filter((label) => !label.archived_at).map((label) => label.name))
+
+const labelEvents = z
+  .array(
+    z.object({
+      event: z.string(),
+      actor: shapes.actor,
+      created_at: z.string(),
+      label: z.object({ name: z.string() }).nullish(),
+    }),
+  )
+  .transform((events) =>
+    events.flatMap(({ event, actor, created_at, label }): LabelEvent[] =>
+      label ? [{ label: label.name, added: event === 'labeled', actor, at: new Date(created_at) }] : [],
+    ),
+  )
+
+export class GitHubReader implements Reader {
+  constructor(
+    private readonly connection: Connection,
+    private readonly repo: Repo,
+    private readonly caches: Caches,
+  ) {}
+
+  configFile(): Promise<ConfigFile | undefined> {
+    return this.caches.config.get(fullName(this.repo), () => fetchConfigFile(this.connection, this.repo))
+  }
+
+  roleOf(login: string): Promise<Role> {
+    return this.caches.roles.get(`${fullName(this.repo)} ${login}`, () =>
+      this.connection
+        .read('GET /repos/{owner}/{repo}/collaborators/{login}/permission', { login }, role)
+        .catch(ifNotFound<Role>('none')),
+    )
+  }
+
+  async isMember(login: string): Promise<boolean> {
+    if (sameLogin(login, this.repo.owner)) return true
+    const found = z.unknown().transform(() => true)
+    return this.caches.memberships.get(`${this.repo.owner} ${login}`, () =>
+      this.connection.read('GET /orgs/{owner}/members/{login}', { login }, found).catch(ifNotFound(false)),
+    )
+  }
+
+  isInTeam(slug: string, login: string): Promise<boolean> {
+    // Someone who was only invited is `pending`.
+    const isActive = z.object({ state: z.string() }).transform(({ state }) => state === 'active')
+    return this.caches.memberships.get(`${this.repo.owner}/${slug} ${login}`, () =>
+      this.connection
+        .read('GET /orgs/{owner}/teams/{slug}/memberships/{login}', { slug, login }, isActive)
+        .catch(ifNotFound(false)),
+    )
+  }
+
+  labels(suffices: Suffices<string>): Promise<readonly string[]> {
+    return this.caches.labels.get(
+      fullName(this.repo),
+      () => this.connection.list('GET /repos/{owner}/{repo}/labels', {}, usableLabels),
+      suffices,
+    )
+  }
+
+  openMilestones(suffices: Suffices<Milestone>): Promise<readonly Milestone[]> {
+    const milestones = z.array(z.object({ number: z.number(), title: z.string() }))
+    return this.caches.milestones.get(
+      fullName(this.repo),
+      () => this.connection.list('GET /repos/{owner}/{repo}/milestones', { state: 'open' }, milestones),
+      suffices,
+    )
+  }
+
+  item(number: number): Promise<Item> {
+    return this.connection.read('GET /repos/{owner}/{repo}/issues/{number}', { number }, shapes.item)
+  }
+
+  pull(number: number): Promise<Pull> {
+    return this.connection.read('GET /repos/{owner}/{repo}/pulls/{number}', { number }, shapes.pull)
+  }
+
+  changes(pull: Pull): Promise<PullChanges> {
+    return fetchChanges(this.connection, this.repo, pull)
+  }
+
+  comments(number: number): Promise<Comment[]> {
+    return this.connection.list(
+      'GET /repos/{owner}/{repo}/issues/{number}/comments',
+      { number },
+      z.array(shapes.comment),
+    )
+  }
+
+  async reviewTexts(number: number): Promise<string[]> {
+    const texts = z.array(shapes.comment.transform(({ body }) => body))
+    const lists = ['reviews', 'comments'].map((kind) =>
+      this.connection.list(`GET /repos/{owner}/{repo}/pulls/{number}/${kind}`, { number }, texts),
+    )
+    return (await Promise.all(lists)).flat()
+  }
+
+  labelEvents(number: number): Promise<LabelEvent[]> {
+    return this.connection.list('GET /repos/{owner}/{repo}/issues/{number}/events', { number }, labelEvents)
+  }
+}

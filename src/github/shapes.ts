@@ -1,0 +1,76 @@
+import { z } from 'zod'
+import type { Actor } from '../core/actor.js'
+import type { Comment, Item, Pull } from '../core/item.js'
+
+/** GitHub shows a deleted account as null, or as this user. */
+const GHOST: Actor = { login: 'ghost', isBot: false }
+
+export const actor = z
+  .object({ login: z.string(), type: z.string().optional() })
+  .nullable()
+  .transform((user): Actor => (user ? { login: user.login, isBot: user.type === 'Bot' } : GHOST))
+
+export const body = z
+  .string()
+  .nullish()
+  .transform((text) => text ?? '')
+
+export const labelNames = z.array(z.object({ name: z.string() }).transform(({ name }) => name))
+
+const mergedAt = z.string().nullish()
+
+const itemFields = z.object({
+  number: z.number(),
+  title: z.string(),
+  body,
+  user: actor,
+  state: z.enum(['open', 'closed']),
+  labels: labelNames,
+  merged_at: mergedAt,
+  /** On a pull request seen as an issue. */
+  pull_request: z.object({ merged_at: mergedAt }).nullish(),
+  head: z.object({ sha: z.string() }).optional(),
+})
+
+function toItem(raw: z.output<typeof itemFields>): Item {
+  return {
+    number: raw.number,
+    isPull: Boolean(raw.pull_request ?? raw.head),
+    title: raw.title,
+    body: raw.body,
+    author: raw.user,
+    state: (raw.merged_at ?? raw.pull_request?.merged_at) ? 'merged' : raw.state,
+    labels: raw.labels,
+  }
+}
+
+export const item = itemFields.transform(toItem)
+
+export const pull = itemFields
+  .extend({
+    head: z.object({ sha: z.string() }),
+    base: z.object({ sha: z.string(), ref: z.string() }),
+    changed_files: z.number(),
+  })
+  .transform(
+    (raw): Pull => ({
+      ...toItem(raw),
+      headSha: raw.head.sha,
+      baseRef: raw.base.ref,
+      baseSha: raw.base.sha,
+      changedFiles: raw.changed_files,
+    }),
+  )
+
+export const comment = z
+  .object({ id: z.number(), user: actor, body })
+  .transform((raw): Comment => ({ id: raw.id, author: raw.user, body: raw.body }))
+
+export const blob = z.object({
+  text: z.string().nullish(),
+  /** Absent when the path names a directory or a submodule. */
+  byteSize: z.number().optional(),
+  isTruncated: z.boolean().optional(),
+})
+
+export const BLOB_FIELDS = '... on Blob { text byteSize isTruncated }'
