@@ -1,0 +1,45 @@
+import type { Holder } from './credentials.js'
+import { type ApiRequest, describeRequest, type Handler, Refusal, type Reply } from './exchange.js'
+import { answerQuery } from './graphql/endpoint.js'
+import type { Hub } from './hub.js'
+import { BOT } from './model.js'
+import { accessRoutes } from './rest/access.js'
+import { codeRoutes } from './rest/code.js'
+import { issueRoutes } from './rest/issues.js'
+
+const ROUTES = Object.entries({ ...accessRoutes, ...issueRoutes, ...codeRoutes, 'POST /graphql': answerQuery }).map(
+  ([route, answer]) => ({
+    pattern: new RegExp(`^${route.replace(/:(\w+)/g, '(?<$1>[^/]+)').replace(/\*(\w+)/, '(?<$1>.+)')}$`),
+    answer,
+  }),
+)
+
+function authenticate({ credentials }: Hub, { kind, token }: ApiRequest): Holder {
+  const caller = kind === 'auth' ? credentials.isSignedByApp(token) && { login: BOT } : credentials.holderOf(token)
+  if (!caller) throw new Refusal(401, 'Bad credentials')
+  return caller
+}
+
+function dispatch(hub: Hub, request: ApiRequest): Reply {
+  const caller = authenticate(hub, request)
+  for (const { pattern, answer } of ROUTES) {
+    const match = pattern.exec(describeRequest(request))
+    if (match)
+      return answer({ ...request, hub, caller, param: (name) => decodeURIComponent(match.groups?.[name] ?? '') })
+  }
+  throw new Error('no such route')
+}
+
+/** GitHub's API. What it cannot answer is told to `onGap`, and gets a status that no client retries or excuses. */
+export function api(hub: Hub, onGap: (message: string) => void): Handler {
+  return async (request) => {
+    try {
+      return dispatch(hub, request)
+    } catch (error) {
+      if (error instanceof Refusal) return { status: error.status, body: { message: error.message, ...error.details } }
+      const message = `The sandbox cannot answer ${describeRequest(request)}: ${(error as Error).message}`
+      onGap(message)
+      return { status: 400, body: { message } }
+    }
+  }
+}

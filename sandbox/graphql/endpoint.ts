@@ -1,0 +1,49 @@
+import { schema as published } from '@octokit/graphql-schema'
+import {
+  buildClientSchema,
+  type DocumentNode,
+  defaultFieldResolver,
+  executeSync,
+  type GraphQLFieldResolver,
+  type IntrospectionQuery,
+  parse,
+  validate,
+} from 'graphql'
+import { Refusal, type Reply } from '../exchange.js'
+import type { Json } from '../model.js'
+import { type Call, fieldsOf, ok } from '../rest/route.js'
+import { queryRoot } from './resolvers.js'
+
+const schema = buildClientSchema(published.json as IntrospectionQuery, { assumeValid: true })
+const validated = new Map<string, DocumentNode>()
+
+function documentFor(query: string): DocumentNode {
+  const known = validated.get(query)
+  if (known) return known
+  const document = parse(query)
+  const [error] = validate(schema, document)
+  if (error) throw error
+  validated.set(query, document)
+  return document
+}
+
+/** By default a field with no resolver reads as null, which would pass for GitHub's answer. */
+const fieldResolver: GraphQLFieldResolver<object, unknown> = (source, args, context, info) => {
+  if (!(info.fieldName in source)) throw new Error(`no resolver for ${info.parentType.name}.${info.fieldName}`)
+  return defaultFieldResolver(source, args, context, info)
+}
+
+/** Runs a query against GitHub's published schema, so one that GitHub would reject fails here too. */
+export function answerQuery(call: Call): Reply {
+  const { query = '', variables } = fieldsOf<{ query: string; variables: Json }>(call, 'query', 'variables')
+  const { data, errors } = executeSync({
+    schema,
+    document: documentFor(query),
+    variableValues: variables,
+    rootValue: queryRoot(call.hub, call.caller.login),
+    fieldResolver,
+  })
+  const gap = errors?.find((error) => !(error.originalError instanceof Refusal))
+  if (gap) throw gap
+  return ok({ data, errors: errors?.map(({ message, path }) => ({ type: 'NOT_FOUND', path, message })) })
+}

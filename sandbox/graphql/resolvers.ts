@@ -1,0 +1,126 @@
+// Each node is a plain object of the fields that Plimsoll asks for; a field with arguments is a function of them.
+import { Refusal } from '../exchange.js'
+import type { Hub } from '../hub.js'
+import type { Item } from '../item.js'
+import { isBot, type Json, type Login, type TimelineEntry, timestamp } from '../model.js'
+import { Pull } from '../pull.js'
+import type { Repository } from '../repository.js'
+import { connection, listConnection, type Paging } from './connection.js'
+
+const BLOB_TEXT_LIMIT = 512 * 1024
+
+const TIMELINE_TYPES: Record<TimelineEntry['event'], string> = {
+  assigned: 'AssignedEvent',
+  closed: 'ClosedEvent',
+  commented: 'IssueComment',
+  committed: 'PullRequestCommit',
+  demilestoned: 'DemilestonedEvent',
+  labeled: 'LabeledEvent',
+  milestoned: 'MilestonedEvent',
+  renamed: 'RenamedTitleEvent',
+  reopened: 'ReopenedEvent',
+  reviewed: 'PullRequestReview',
+  unlabeled: 'UnlabeledEvent',
+}
+
+interface ItemFilter extends Paging {
+  readonly states?: readonly string[]
+  readonly orderBy?: { field: string; direction: string }
+}
+
+export function queryRoot(hub: Hub, viewer: Login): Json {
+  return {
+    viewer: { login: viewer },
+    repository: ({ owner, name }: { owner: string; name: string }) => {
+      const repo = hub.repository(owner, name)
+      if (!repo) throw new Refusal(404, `Could not resolve to a Repository with the name '${owner}/${name}'.`)
+      return repositoryNode(repo)
+    },
+  }
+}
+
+function repositoryNode(repo: Repository): Json {
+  return {
+    isArchived: repo.archived,
+    hasIssuesEnabled: true,
+    object: ({ expression }: { expression: string }) => blobNode(repo, expression),
+    issues: (filter: ItemFilter) => itemConnection(repo, false, filter),
+    pullRequests: (filter: ItemFilter) => itemConnection(repo, true, filter),
+    issueOrPullRequest: ({ number }: { number: number }) => {
+      const item = repo.item(number)
+      if (!item) throw new Refusal(404, `Could not resolve to an issue or pull request with the number of ${number}.`)
+      return itemNode(item)
+    },
+  }
+}
+
+function blobNode(repo: Repository, expression: string): Json | null {
+  const [revision = '', path = ''] = expression.split(/:(.*)/s)
+  const bytes = repo.git.read(revision, path)
+  if (!bytes) return null
+  const isBinary = bytes.subarray(0, 8000).includes(0)
+  return {
+    __typename: 'Blob',
+    oid: () => repo.git.blobId(revision, path),
+    byteSize: bytes.length,
+    isBinary,
+    isTruncated: !isBinary && bytes.length > BLOB_TEXT_LIMIT,
+    text: isBinary ? null : bytes.subarray(0, BLOB_TEXT_LIMIT).toString(),
+  }
+}
+
+function itemConnection(repo: Repository, pulls: boolean, { states, orderBy, ...paging }: ItemFilter): Json {
+  if (orderBy && (orderBy.field !== 'CREATED_AT' || orderBy.direction !== 'ASC')) {
+    throw new Error('items are listed oldest first only')
+  }
+  const items = repo.items.filter(
+    (item) => item.isPull === pulls && (states?.includes(item.state.toUpperCase()) ?? true),
+  )
+  return connection(items, paging, itemNode)
+}
+
+function itemNode(item: Item): Json {
+  return {
+    __typename: item.isPull ? 'PullRequest' : 'Issue',
+    number: item.number,
+    title: item.title,
+    state: item.state.toUpperCase(),
+    closed: item.state === 'closed',
+    locked: item.locked,
+    author: actorNode(item.author),
+    createdAt: timestamp(item.createdAt),
+    updatedAt: timestamp(item.updatedAt),
+    milestone: item.milestone && { ...item.milestone, state: item.milestone.state.toUpperCase() },
+    labels: (paging: Paging) => listConnection(item.labels, paging, ({ name }) => ({ name })),
+    assignees: (paging: Paging) => listConnection(item.assignees, paging, actorNode),
+    timelineItems: ({ itemTypes, ...paging }: Paging & { itemTypes?: string[] }) => {
+      const wanted = itemTypes?.map((type) => type.replaceAll('_', ''))
+      const entries = item.timeline.filter(({ event }) => wanted?.includes(TIMELINE_TYPES[event].toUpperCase()) ?? true)
+      return connection(entries, paging, timelineNode)
+    },
+    ...(item instanceof Pull && {
+      isDraft: item.draft,
+      headRefOid: item.headSha,
+      reviews: (paging: Paging) => connection(item.reviews, paging, actNode),
+    }),
+  }
+}
+
+/** GraphQL drops the `[bot]` that REST shows. */
+function actorNode(login: Login): Json {
+  return { __typename: isBot(login) ? 'Bot' : 'User', login: login.replace(/\[bot\]$/, '') }
+}
+
+function actNode({ by, at }: { by: Login; at: number }): Json {
+  return { actor: actorNode(by), author: actorNode(by), createdAt: timestamp(at), submittedAt: timestamp(at) }
+}
+
+function timelineNode(entry: TimelineEntry): Json {
+  const node = { __typename: TIMELINE_TYPES[entry.event], ...actNode(entry) }
+  if ('comment' in entry) return { ...node, body: entry.comment.body }
+  if ('label' in entry) return { ...node, label: { name: entry.label.name } }
+  if (!('sha' in entry)) return node
+  const signature = { user: isBot(entry.by) ? null : actorNode(entry.by), name: entry.by }
+  const commit = { oid: entry.sha, committedDate: timestamp(entry.at), author: signature, committer: signature }
+  return { ...node, commit }
+}

@@ -1,0 +1,174 @@
+import {
+  type Happening,
+  type Json,
+  type Label,
+  type Login,
+  type Milestone,
+  type Post,
+  sameName,
+  type TimelineEntry,
+} from './model.js'
+import type { Repository } from './repository.js'
+import { issueJson, milestoneJson, postJson, userJson } from './shapes.js'
+
+export interface NewItem {
+  readonly title: string
+  readonly body?: string
+  readonly labels?: readonly string[]
+  readonly milestone?: string
+}
+
+/** An issue. Each act, a person's or the bot's, changes it, joins its timeline and raises GitHub's webhook. */
+export class Item {
+  readonly id: number
+  readonly isPull: boolean = false
+  readonly labels: Label[] = []
+  readonly assignees: Login[] = []
+  readonly comments: Post[] = []
+  readonly timeline: TimelineEntry[] = []
+  title: string
+  body: string | null
+  state: 'open' | 'closed' = 'open'
+  stateReason: string | null = null
+  milestone: Milestone | null = null
+  locked = false
+  createdAt: number
+  updatedAt: number
+
+  constructor(
+    readonly repo: Repository,
+    readonly number: number,
+    readonly author: Login,
+    { title, body }: NewItem,
+  ) {
+    this.id = repo.world.nextId()
+    this.title = title
+    this.body = body ?? null
+    this.createdAt = repo.world.now()
+    this.updatedAt = this.createdAt
+  }
+
+  get labelNames(): string[] {
+    return this.labels.map((label) => label.name).sort()
+  }
+
+  /** As on GitHub, `opened` already shows the labels, and each then has its own event. */
+  open(names: readonly string[]): void {
+    this.labels.push(...names.map((name) => this.#labelCalled(this.author, name)))
+    this.announce('opened', this.author)
+    for (const label of this.labels) this.#changed(this.author, { event: 'labeled', label }, { label })
+  }
+
+  comment(by: Login, body: string): Post {
+    const comment = this.newPost(by, body)
+    this.comments.push(comment)
+    this.record(by, { event: 'commented', comment })
+    this.#announceComment(by, comment, { action: 'created' })
+    return comment
+  }
+
+  editComment(by: Login, comment: Post, body: string): void {
+    const changes = { body: { from: comment.body } }
+    comment.body = body
+    this.updatedAt = this.repo.world.now()
+    this.#announceComment(by, comment, { action: 'edited', changes })
+  }
+
+  addLabel(by: Login, name: string): void {
+    const label = this.#labelCalled(by, name)
+    if (this.labels.includes(label)) return
+    this.labels.push(label)
+    this.#changed(by, { event: 'labeled', label }, { label })
+  }
+
+  /** False if the label was not on. */
+  removeLabel(by: Login, name: string): boolean {
+    const label = this.labels.find((candidate) => sameName(candidate.name, name))
+    if (!label) return false
+    this.labels.splice(this.labels.indexOf(label), 1)
+    this.#changed(by, { event: 'unlabeled', label }, { label })
+    return true
+  }
+
+  setMilestone(by: Login, title: string | null): void {
+    const previous = this.milestone
+    const next = title === null ? null : this.repo.milestones.find((milestone) => milestone.title === title)
+    if (next === undefined) throw new Error(`${this.repo.fullName} has no milestone "${title}"`)
+    if (next === previous) return
+    this.milestone = next
+    if (previous)
+      this.#changed(by, { event: 'demilestoned', milestone: previous }, { milestone: milestoneJson(previous) })
+    if (next) this.#changed(by, { event: 'milestoned', milestone: next }, { milestone: milestoneJson(next) })
+  }
+
+  assign(by: Login, assignee: Login): void {
+    this.assignees.push(assignee)
+    this.#changed(by, { event: 'assigned', assignee }, { assignee: userJson(assignee) })
+  }
+
+  retitle(by: Login, title: string): void {
+    const from = this.title
+    this.title = title
+    this.record(by, { event: 'renamed', rename: { from, to: title } })
+    this.announce('edited', by, { changes: { title: { from } } })
+  }
+
+  editBody(by: Login, body: string): void {
+    const from = this.body ?? ''
+    this.body = body
+    this.updatedAt = this.repo.world.now()
+    this.announce('edited', by, { changes: { body: { from } } })
+  }
+
+  close(by: Login, reason = 'completed'): void {
+    if (this.state === 'closed') return
+    this.state = 'closed'
+    this.stateReason = this.isPull ? null : reason
+    this.#changed(by, { event: 'closed' })
+  }
+
+  reopen(by: Login): void {
+    if (this.state === 'open') return
+    this.state = 'open'
+    this.stateReason = this.isPull ? null : 'reopened'
+    this.#changed(by, { event: 'reopened' })
+  }
+
+  /** Moves the item's whole history into the past. */
+  age(ms: number): void {
+    this.createdAt -= ms
+    this.updatedAt -= ms
+    for (const dated of [...this.timeline, ...this.comments]) dated.at -= ms
+  }
+
+  protected newPost(by: Login, body: string): Post {
+    return { id: this.repo.world.nextId(), by, body, at: this.repo.world.now() }
+  }
+
+  protected record(by: Login, happening: Happening): void {
+    this.updatedAt = this.repo.world.now()
+    this.timeline.push({ ...happening, id: this.repo.world.nextId(), by, at: this.updatedAt })
+  }
+
+  protected announce(action: string, by: Login, details: Json = {}): void {
+    this.send('issues', by, () => ({ action, ...details, issue: issueJson(this) }))
+  }
+
+  protected send(name: string, by: Login, details: () => Json): void {
+    this.repo.announce(name, by, details, `${this.repo.fullName}#${this.number}`)
+  }
+
+  #changed(by: Login, happening: Happening, details?: Json): void {
+    this.record(by, happening)
+    this.announce(happening.event, by, details)
+  }
+
+  #announceComment(by: Login, comment: Post, details: Json): void {
+    this.send('issue_comment', by, () => ({ ...details, comment: postJson(comment), issue: issueJson(this) }))
+  }
+
+  /** GitHub creates an unknown label rather than refuse it. */
+  #labelCalled(by: Login, name: string): Label {
+    return this.repo.label(name) ?? this.repo.createLabel(by, name)
+  }
+}

@@ -1,0 +1,78 @@
+/** People and bots are their logins; a bot's ends in `[bot]`. Times are milliseconds since the epoch. */
+export type Login = string
+export type Role = 'read' | 'triage' | 'write' | 'maintain' | 'admin'
+export type Json = Record<string, unknown>
+
+export const APP = { id: 1876, slug: 'plimsoll', name: 'Plimsoll' }
+export const BOT: Login = `${APP.slug}[bot]`
+
+export interface Label {
+  readonly id: number
+  readonly name: string
+  readonly color: string
+  readonly description: string | null
+}
+
+export interface Milestone {
+  readonly number: number
+  readonly title: string
+  state: 'open' | 'closed'
+}
+
+export interface Post {
+  readonly id: number
+  readonly by: Login
+  body: string
+  at: number
+}
+
+/** What happened to an item, in the words of GitHub's timeline. */
+export type Happening =
+  | { readonly event: 'commented'; readonly comment: Post }
+  | { readonly event: 'labeled' | 'unlabeled'; readonly label: Label }
+  | { readonly event: 'milestoned' | 'demilestoned'; readonly milestone: Milestone }
+  | { readonly event: 'assigned'; readonly assignee: Login }
+  | { readonly event: 'renamed'; readonly rename: { from: string; to: string } }
+  | { readonly event: 'committed'; readonly sha: string }
+  | { readonly event: 'closed' | 'reopened' | 'reviewed' }
+
+export type TimelineEntry = Happening & { readonly id: number; readonly by: Login; at: number }
+
+export interface Annotation {
+  readonly path: string
+  readonly start_line: number
+  readonly annotation_level: string
+  readonly title?: string
+  readonly message: string
+}
+
+export interface CheckRun {
+  readonly id: number
+  readonly name: string
+  readonly headSha: string
+  conclusion?: string
+  title?: string
+  summary?: string
+  readonly annotations: Annotation[]
+}
+
+/** What repositories and items need from the sandbox around them. */
+export interface World {
+  now(): number
+  nextId(): number
+  /** Webhooks of one lane are sent in order. The payload is built at once, and only if someone listens. */
+  announce(name: string, lane: string, payload: () => Json): void
+}
+
+export function isBot(login: Login): boolean {
+  return login.endsWith('[bot]')
+}
+
+export function sameName(a: string, b: string): boolean {
+  return a.toLowerCase() === b.toLowerCase()
+}
+
+/** GitHub's timestamps have whole seconds. */
+export function timestamp(at: number): string {
+  return new Date(at).toISOString().replace(/\.\d+Z$/, 'Z')
+}

@@ -1,0 +1,128 @@
+import { type Files, Git } from './git.js'
+import { Item, type NewItem } from './item.js'
+import {
+  type CheckRun,
+  type Json,
+  type Label,
+  type Login,
+  type Milestone,
+  type Role,
+  sameName,
+  type World,
+} from './model.js'
+import { Pull } from './pull.js'
+import { milestoneJson, repositoryJson, userJson } from './shapes.js'
+
+/** An organisation, with the App installed on all of its repositories. */
+export interface Owner {
+  readonly login: Login
+  readonly installation: number
+  readonly members: Login[]
+  readonly teams: Record<string, Login[]>
+}
+
+export interface RepositorySeed {
+  /** Everyone else can read. */
+  readonly roles?: Record<Login, Role>
+  readonly labels?: readonly string[]
+  readonly milestones?: readonly string[]
+  /** The first commit on `main`. */
+  readonly files?: Files
+}
+
+export class Repository {
+  readonly id: number
+  readonly fullName: string
+  readonly defaultBranch = 'main'
+  readonly roles: Record<Login, Role>
+  readonly labels: Label[] = []
+  readonly milestones: Milestone[] = []
+  readonly items: Item[] = []
+  readonly checkRuns: CheckRun[] = []
+  readonly git: Git
+  archived = false
+
+  constructor(
+    readonly world: World,
+    readonly owner: Owner,
+    readonly name: string,
+    directory: string,
+    seed: RepositorySeed,
+  ) {
+    this.id = world.nextId()
+    this.fullName = `${owner.login}/${name}`
+    this.roles = { ...seed.roles }
+    this.git = new Git(directory)
+    for (const label of seed.labels ?? []) this.createLabel(owner.login, label)
+    for (const title of seed.milestones ?? []) this.createMilestone(owner.login, title)
+    this.push(owner.login, seed.files ?? {})
+  }
+
+  item(number: number): Item | undefined {
+    return this.items[number - 1]
+  }
+
+  label(name: string): Label | undefined {
+    return this.labels.find((label) => sameName(label.name, name))
+  }
+
+  roleOf(login: Login): Role {
+    return Object.entries(this.roles).find(([holder]) => sameName(holder, login))?.[1] ?? 'read'
+  }
+
+  createLabel(by: Login, name: string, color = 'ededed', description: string | null = null): Label {
+    const label = { id: this.world.nextId(), name, color, description }
+    this.labels.push(label)
+    this.announce('label', by, () => ({ action: 'created', label }))
+    return label
+  }
+
+  createMilestone(by: Login, title: string): Milestone {
+    const milestone: Milestone = { number: this.milestones.length + 1, title, state: 'open' }
+    this.milestones.push(milestone)
+    this.announce('milestone', by, () => ({ action: 'created', milestone: milestoneJson(milestone) }))
+    return milestone
+  }
+
+  openIssue(by: Login, details: NewItem): Item {
+    return this.#open(new Item(this, this.items.length + 1, by, details), details)
+  }
+
+  openPull(by: Login, details: NewItem & { files: Files; base?: string }): Pull {
+    const base = details.base ?? this.defaultBranch
+    return this.#open(new Pull(this, this.items.length + 1, by, { ...details, base }), details)
+  }
+
+  /** Commits to a branch, which starts from the default branch if it is new. */
+  push(by: Login, files: Files, branch = this.defaultBranch): string {
+    const ref = `refs/heads/${branch}`
+    const before = this.git.resolve(ref)
+    const parent = before ?? this.git.resolve(this.defaultBranch)
+    const after = this.git.commit({ ref, parent, files, by, at: this.world.now(), message: `Update ${branch}` })
+    this.announce('push', by, () => {
+      const commit = { id: after, added: [] as string[], modified: [] as string[], removed: [] as string[] }
+      for (const [path, content] of Object.entries(files)) {
+        commit[content === null ? 'removed' : parent && this.git.read(parent, path) ? 'modified' : 'added'].push(path)
+      }
+      const flags = { created: !before, deleted: false, forced: false }
+      return { ref, before: before ?? '0'.repeat(40), after, ...flags, commits: [commit], head_commit: commit }
+    })
+    return after
+  }
+
+  announce(name: string, by: Login, details: () => Json, lane = this.fullName): void {
+    this.world.announce(name, lane, () => ({
+      ...details(),
+      repository: repositoryJson(this),
+      sender: userJson(by),
+      installation: { id: this.owner.installation },
+    }))
+  }
+
+  #open<T extends Item>(item: T, { labels = [], milestone }: NewItem): T {
+    this.items.push(item)
+    item.open(labels)
+    if (milestone) item.setMilestone(item.author, milestone)
+    return item
+  }
+}

@@ -1,0 +1,48 @@
+import { found } from '../exchange.js'
+import { APP, BOT, type Login, sameName, timestamp } from '../model.js'
+import { repositoryJson, userJson } from '../shapes.js'
+import { type Call, created, ok, page, type Routes, repoOf } from './route.js'
+
+const HOUR = 3_600_000
+/** `permission` knows neither triage nor maintain: only `role_name` does. */
+const PERMISSION = { read: 'read', triage: 'read', write: 'write', maintain: 'write', admin: 'admin' }
+
+function requireAmong(logins: readonly Login[] | undefined, { param }: Call): void {
+  found(logins?.find((login) => sameName(login, param('login'))))
+}
+
+export const accessRoutes: Routes = {
+  'GET /app': () => ok(APP),
+
+  'GET /app/installations': (call) =>
+    page(
+      call,
+      call.hub.owners.map(({ installation, login }) => ({ id: installation, account: { login }, suspended_at: null })),
+    ),
+
+  'POST /app/installations/:id/access_tokens': ({ hub, param }) => {
+    const { installation } = found(hub.owners.find((owner) => owner.installation === Number(param('id'))))
+    const token = hub.credentials.issue({ login: BOT, installation })
+    return created({ token, expires_at: timestamp(hub.now() + HOUR), permissions: {}, repository_selection: 'all' })
+  },
+
+  'GET /installation/repositories': (call) => {
+    const all = call.hub.repositories.filter((repo) => repo.owner.installation === call.caller.installation)
+    return page(call, all, (rows) => ({ total_count: all.length, repositories: rows.map(repositoryJson) }))
+  },
+
+  'GET /repos/:owner/:repo/collaborators/:login/permission': (call) => {
+    const role = repoOf(call).roleOf(call.param('login'))
+    return ok({ permission: PERMISSION[role], role_name: role, user: userJson(call.param('login')) })
+  },
+
+  'GET /orgs/:org/members/:login': (call) => {
+    requireAmong(call.hub.owner(call.param('org'))?.members, call)
+    return { status: 204 }
+  },
+
+  'GET /orgs/:org/teams/:slug/memberships/:login': (call) => {
+    requireAmong(call.hub.owner(call.param('org'))?.teams[call.param('slug')], call)
+    return ok({ state: 'active', role: 'member' })
+  },
+}

@@ -1,0 +1,98 @@
+import { found, Refusal } from '../exchange.js'
+import type { Item } from '../item.js'
+import { type Json, type TimelineEntry, timestamp } from '../model.js'
+import { issueJson, milestoneJson, postJson, userJson } from '../shapes.js'
+import { type Call, created, fieldsOf, invalid, itemOf, ok, page, type Routes, repoOf } from './route.js'
+
+const NOT_ISSUE_EVENTS = ['commented', 'committed', 'reviewed']
+
+function eventJson({ by, at, ...happening }: TimelineEntry): Json {
+  return { ...happening, actor: userJson(by), created_at: timestamp(at) }
+}
+
+function commentBody(call: Call): string {
+  const { body } = fieldsOf<{ body: string }>(call, 'body')
+  if (!body || body.length > 65_536) throw invalid('body')
+  return body
+}
+
+export function setState(item: Item, { caller }: Call, state?: string, reason?: string): void {
+  if (state === 'closed') item.close(caller.login, reason)
+  if (state === 'open') item.reopen(caller.login)
+}
+
+export const issueRoutes: Routes = {
+  'GET /repos/:owner/:repo/labels': (call) => page(call, repoOf(call).labels),
+
+  'POST /repos/:owner/:repo/labels': (call) => {
+    const repo = repoOf(call)
+    const { name, color, description } = fieldsOf<Record<string, string>>(call, 'name', 'color', 'description')
+    if (!name || name.length > 50) throw invalid('name')
+    if (repo.label(name)) throw invalid('name', 'already_exists')
+    if (color !== undefined && !/^[\da-f]{6}$/i.test(color)) throw invalid('color')
+    if (description && description.length > 100) throw invalid('description')
+    return created(repo.createLabel(call.caller.login, name, color, description))
+  },
+
+  'GET /repos/:owner/:repo/milestones': (call) => {
+    const state = call.url.searchParams.get('state') ?? 'open'
+    const wanted = repoOf(call).milestones.filter((milestone) => state === 'all' || milestone.state === state)
+    return page(call, wanted.map(milestoneJson))
+  },
+
+  'GET /repos/:owner/:repo/issues/:number': (call) => ok(issueJson(itemOf(call))),
+
+  'PATCH /repos/:owner/:repo/issues/:number': (call) => {
+    const item = itemOf(call)
+    type Update = { state: string; state_reason: string; milestone: number | null }
+    const { state, state_reason, milestone } = fieldsOf<Update>(call, 'state', 'state_reason', 'milestone')
+    if (milestone !== undefined) {
+      const title = milestone === null ? null : item.repo.milestones[milestone - 1]?.title
+      if (title === undefined) throw invalid('milestone')
+      item.setMilestone(call.caller.login, title)
+    }
+    setState(item, call, state, state_reason)
+    return ok(issueJson(item))
+  },
+
+  'GET /repos/:owner/:repo/issues/:number/labels': (call) => page(call, itemOf(call).labels),
+
+  'POST /repos/:owner/:repo/issues/:number/labels': (call) => {
+    const item = itemOf(call)
+    const { labels } = fieldsOf<{ labels: string[] }>(call, 'labels')
+    if (!labels?.length) throw invalid('labels')
+    for (const name of labels) item.addLabel(call.caller.login, name)
+    return ok(item.labels)
+  },
+
+  'DELETE /repos/:owner/:repo/issues/:number/labels/:name': (call) => {
+    const item = itemOf(call)
+    if (!item.removeLabel(call.caller.login, call.param('name'))) throw new Refusal(404, 'Label does not exist')
+    return ok(item.labels)
+  },
+
+  'GET /repos/:owner/:repo/issues/:number/events': (call) => {
+    const events = itemOf(call).timeline.filter(({ event }) => !NOT_ISSUE_EVENTS.includes(event))
+    return page(call, events.map(eventJson))
+  },
+
+  'GET /repos/:owner/:repo/issues/:number/comments': (call) => {
+    const since = new Date(call.url.searchParams.get('since') ?? 0).getTime()
+    const recent = itemOf(call).comments.filter(({ at }) => at >= since)
+    return page(call, recent.map(postJson))
+  },
+
+  'POST /repos/:owner/:repo/issues/:number/comments': (call) => {
+    const item = itemOf(call)
+    if (item.locked) throw new Refusal(403, 'Unable to create comment because issue is locked.')
+    return created(postJson(item.comment(call.caller.login, commentBody(call))))
+  },
+
+  'PATCH /repos/:owner/:repo/issues/comments/:id': (call) => {
+    const isWanted = ({ id }: { id: number }) => id === Number(call.param('id'))
+    const item = found(repoOf(call).items.find(({ comments }) => comments.some(isWanted)))
+    const comment = found(item.comments.find(isWanted))
+    item.editComment(call.caller.login, comment, commentBody(call))
+    return ok(postJson(comment))
+  },
+}

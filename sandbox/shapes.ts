@@ -1,0 +1,93 @@
+// The JSON of REST replies and webhooks: GitHub's names, and only a few more fields than Plimsoll reads.
+import type { FileChange } from './git.js'
+import type { Item } from './item.js'
+import { APP, BOT, type CheckRun, isBot, type Json, type Login, type Milestone, type Post, timestamp } from './model.js'
+import type { Pull } from './pull.js'
+import type { Repository } from './repository.js'
+
+export function userJson(login: Login): Json {
+  return { login, type: isBot(login) ? 'Bot' : 'User' }
+}
+
+export function repositoryJson(repo: Repository): Json {
+  return {
+    id: repo.id,
+    name: repo.name,
+    full_name: repo.fullName,
+    owner: { login: repo.owner.login, type: 'Organization' },
+    default_branch: repo.defaultBranch,
+    archived: repo.archived,
+    has_issues: true,
+    private: false,
+  }
+}
+
+export function milestoneJson(milestone: Milestone): Json {
+  return { ...milestone, due_on: null }
+}
+
+export function postJson(post: Post): Json {
+  return {
+    id: post.id,
+    user: userJson(post.by),
+    body: post.body,
+    created_at: timestamp(post.at),
+    updated_at: timestamp(post.at),
+    performed_via_github_app: post.by === BOT ? APP : null,
+  }
+}
+
+function itemJson(item: Item): Json {
+  return {
+    id: item.id,
+    number: item.number,
+    title: item.title,
+    body: item.body,
+    user: userJson(item.author),
+    state: item.state,
+    locked: item.locked,
+    labels: item.labels,
+    assignees: item.assignees.map(userJson),
+    milestone: item.milestone && milestoneJson(item.milestone),
+    comments: item.comments.length,
+    created_at: timestamp(item.createdAt),
+    updated_at: timestamp(item.updatedAt),
+  }
+}
+
+export function issueJson(item: Item): Json {
+  return {
+    ...itemJson(item),
+    state_reason: item.stateReason,
+    ...(item.isPull && { pull_request: { merged_at: null } }),
+  }
+}
+
+export function pullJson(pull: Pull): Json {
+  const repo = repositoryJson(pull.repo)
+  return {
+    ...itemJson(pull),
+    draft: pull.draft,
+    merged: false,
+    merged_at: null,
+    head: { ref: `change-${pull.number}`, sha: pull.headSha, repo },
+    base: { ref: pull.baseRef, sha: pull.baseSha, repo },
+    changed_files: pull.files.length,
+    additions: pull.files.reduce((sum, file) => sum + file.additions, 0),
+    deletions: pull.files.reduce((sum, file) => sum + file.deletions, 0),
+  }
+}
+
+export function fileJson(file: FileChange): Json {
+  return { ...file, changes: file.additions + file.deletions }
+}
+
+export function checkRunJson({ id, name, headSha, conclusion, annotations }: CheckRun): Json {
+  return {
+    id,
+    name,
+    head_sha: headSha,
+    conclusion: conclusion ?? null,
+    output: { annotations_count: annotations.length },
+  }
+}

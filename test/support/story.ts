@@ -1,0 +1,62 @@
+import { afterEach } from '@jest/globals'
+import type { Item } from '../../sandbox/item.js'
+import { BOT } from '../../sandbox/model.js'
+import type { RepositorySeed } from '../../sandbox/repository.js'
+import { Sandbox } from '../../sandbox/sandbox.js'
+import { startServer } from '../../src/hosts/server/server.js'
+
+const STILL_MS = 300
+
+interface Setting extends RepositorySeed {
+  /** The text of `.github/plimsoll.yml`. */
+  config?: string
+  env?: Record<string, string>
+  /** Fills the repository before the server starts. */
+  history?: (repo: ReturnType<Sandbox['createRepository']>, sandbox: Sandbox) => void
+}
+
+const running: { stop(): Promise<void> }[] = []
+
+afterEach(async () => {
+  for (const part of running.splice(0).reverse()) await part.stop()
+})
+
+/**
+ * The real server against a sandbox that holds `acme/ship`, where maya may write, tom may triage and everyone else
+ * may read. Both stop after the test, which fails if Plimsoll made a call that the sandbox does not hold.
+ */
+export async function startStory({ config, env, history, ...seed }: Setting = {}) {
+  const sandbox = await Sandbox.start()
+  running.push(sandbox)
+  const repo = sandbox.createRepository('acme/ship', {
+    ...seed,
+    roles: { maya: 'write', tom: 'triage', ...seed.roles },
+    files: { ...(config !== undefined && { '.github/plimsoll.yml': config }), ...seed.files },
+  })
+  history?.(repo, sandbox)
+
+  const server = await startServer({
+    ...sandbox.serverEnv(),
+    LOG_LEVEL: 'fatal',
+    PLIMSOLL_WRITES_PER_MINUTE: '0',
+    ...env,
+  })
+  running.push(server)
+  sandbox.deliverTo(server.url)
+
+  /** Resolves once the server has dealt with all that has happened, the echoes of its own writes included. */
+  async function settled() {
+    let [seen, since] = [sandbox.requests.length, performance.now()]
+    await sandbox.quiet(() => {
+      if (sandbox.requests.length > seen) [seen, since] = [sandbox.requests.length, performance.now()]
+      return performance.now() - since > STILL_MS
+    })
+  }
+
+  return { sandbox, repo, server, settled }
+}
+
+/** What Plimsoll has said on an item. */
+export function repliesOn(item: Item): string[] {
+  return item.comments.filter(({ by }) => by === BOT).map(({ body }) => body)
+}
