@@ -85,9 +85,13 @@ export class Sandbox extends Hub {
     }
   }
 
-  /** Waits until no request or webhook is under way and the server, which acknowledges before it works, is done. */
-  async quiet(serverIsIdle: () => boolean = () => true): Promise<void> {
-    await this.until(() => this.traffic.idle && serverIsIdle())
+  /**
+   * Waits until no request or webhook is under way, and none has been for `stillMs`. A server acknowledges before it
+   * works, so from here a stretch of silence is the only sign that it is done.
+   */
+  async quiet(stillMs = 0): Promise<void> {
+    do await this.until(() => this.traffic.idle)
+    while (await this.traffic.movesWithin(stillMs))
   }
 
   /** Rejects if there was a call that the sandbox could not answer, so that none goes unnoticed. */

@@ -45,13 +45,7 @@ export async function startStory({ config, env, history, ...seed }: Setting = {}
   sandbox.deliverTo(server.url)
 
   /** Resolves once the server has dealt with all that has happened, the echoes of its own writes included. */
-  async function settled() {
-    let [seen, since] = [sandbox.requests.length, performance.now()]
-    await sandbox.quiet(() => {
-      if (sandbox.requests.length > seen) [seen, since] = [sandbox.requests.length, performance.now()]
-      return performance.now() - since > STILL_MS
-    })
-  }
+  const settled = () => sandbox.quiet(STILL_MS)
 
   return { sandbox, repo, server, settled }
 }
