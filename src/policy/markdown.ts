@@ -1,5 +1,6 @@
-import { allOf, code, count } from '../core/text.js'
+import { code } from '../core/text.js'
 import type { Finding, Report, Skipped } from './report.js'
+import { coverage, tally } from './summary.js'
 
 export interface MarkdownOptions {
   /** The most bytes of UTF-8 to return. */
@@ -33,32 +34,20 @@ export function reportAsMarkdown(report: Report, { limit, linkTo }: MarkdownOpti
   return opening + entries.slice(0, fitting).join('') + rest(entries.length - fitting) + closing
 }
 
-/** "1 breaking change and 2 notices." */
-export function tally({ findings, skipped }: Report): string {
-  const breaking = findings.filter(({ severity }) => severity === 'breaking').length
-  const amounts = [
-    [breaking, 'breaking change'],
-    [findings.length - breaking, 'notice'],
-    [skipped.length, 'skipped file'],
-  ] as const
-  const parts = amounts.filter(([amount]) => amount > 0).map(([amount, noun]) => count(amount, noun))
-  return parts.length > 0 ? `${allOf(parts)}.` : 'Nothing found.'
-}
-
-/** What was looked at, so that "nothing found" is never taken for more than it is. */
-export function coverage({ examined }: Report): string {
-  if (examined.length === 0) return 'No rule applied to the changed files.'
-  return `Examined ${allOf(examined.map(({ rule, files }) => `${count(files, 'file')} for ${code(rule)}`))}.`
-}
-
 function findingEntry({ rule, path, line, message, advice }: Finding, linkTo: MarkdownOptions['linkTo']): string {
   const place = code(`${path}:${line}`, 300)
-  // Percent-encoding leaves parentheses alone, and one would end the link.
-  const address = linkTo?.(path, line).replace(/[()]/g, (mark) => (mark === '(' ? '%28' : '%29'))
-  const linked = address === undefined ? place : `[${place}](${address.replace(/[\s<>\\`]/g, encodeURIComponent)})`
+  const linked = linkTo ? `[${place}](${asLinkTarget(linkTo(path, line))})` : place
   return `- ${linked} (${rule}): ${message}\n\n  ${advice}\n`
 }
 
 function skippedEntry({ path, reason }: Skipped): string {
   return `- ${code(path, 300)}: ${reason}\n`
+}
+
+/** `encodeURIComponent` leaves parentheses alone, and one would end the link. */
+function asLinkTarget(address: string): string {
+  return address
+    .replace(/[\s\p{Cc}\p{Bidi_Control}<>\\`]/gu, encodeURIComponent)
+    .replaceAll('(', '%28')
+    .replaceAll(')', '%29')
 }

@@ -6,7 +6,9 @@ import type { ChangedFile } from './source.js'
 type PathTest = (path: string) => boolean
 
 /** Others' code, tests and fixtures: what changes there is not what the project ships. */
-const NOT_SHIPPED = /(^|\/)(vendor|third_party|node_modules|testdata|fixtures|tests?|e2e|conformance)\/|_test\.go$/
+export const UNSHIPPED_DIRECTORIES: readonly string[] =
+  'vendor third_party node_modules testdata fixtures test tests e2e conformance'.split(' ')
+export const NOT_SHIPPED = new RegExp(`(^|/)(${UNSHIPPED_DIRECTORIES.join('|')})/|_test\\.go$`)
 
 /** Decides which of a change's files each rule sees. */
 export class Scope {

@@ -6,7 +6,7 @@ import { itemsAt, parseYaml, scalarAt, type YamlNode } from '../formats/yaml.js'
 import type { Change, Draft } from '../rule.js'
 
 /** Each default is tried against each range, so both are bounded. Real channels have a few dozen entries. */
-const MAX_ENTRIES = 1000
+const MAX_ENTRIES = 300
 const MAX_RANGE_LENGTH = 200
 
 interface Stated {

@@ -1,4 +1,4 @@
-import { allOf, code } from '../../core/text.js'
+import { code } from '../../core/text.js'
 import { API_SERVER, CORE_MODULES, minorOfModule, RELEASED_WITH_KUBERNETES } from '../data/kubernetes-modules.js'
 import { type GoMod, parseGoMod } from '../formats/go-mod.js'
 import type { Change, Draft } from '../rule.js'
@@ -102,7 +102,7 @@ function moved({ path, modules, oldest }: Manifest): Draft | undefined {
   const alike = movers.filter(({ was, minor }) => was === first.was && minor === first.minor)
   const others = modules.filter(({ minor }) => minor !== first.minor)
   const mix = others.length > 0 ? `, beside ${byMinor(others)}` : ''
-  const declare = ' Declare that range in `compatibility.kubernetes` to have it checked.'
+  const declare = ' Declare it in `compatibility.kubernetes`, with `oldest` and `newest`, to have it checked.'
   return {
     key: [path, 'moved', ...distinctMinors(movers)],
     severity: 'notice',
@@ -137,10 +137,12 @@ function distinctMinors(modules: readonly Module[]): number[] {
   return [...new Set(modules.map(({ minor }) => minor))].sort((a, b) => a - b)
 }
 
-/** "`a` and `b` at `1.28` and `c` at `1.29`". */
+/** "`a` and `b` at `1.28`; `c` at `1.29`". */
 function byMinor(modules: readonly Module[]): string {
   const group = (minor: number): string => names(modules.filter((module) => module.minor === minor))
-  return allOf(distinctMinors(modules).map((minor) => `${group(minor)} at ${release(minor)}`))
+  return distinctMinors(modules)
+    .map((minor) => `${group(minor)} at ${release(minor)}`)
+    .join('; ')
 }
 
 function names(modules: readonly Module[]): string {
