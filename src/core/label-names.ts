@@ -1,3 +1,5 @@
+import type { LabelsEffect } from './plan.js'
+
 /**
  * The one place where `labels.names` applies. A label's key is its standard name in lower case: features
  * compare keys, and only the executor and messages use the repository's spelling.
@@ -25,6 +27,10 @@ export class LabelNames {
   /** Whether the label is one of a family such as `priority/`. */
   isUnder(label: string, prefix: string): boolean {
     return this.key(label).startsWith(prefix.toLowerCase())
+  }
+
+  isRemovedBy({ add, remove, only = [] }: LabelsEffect, label: string): boolean {
+    return !this.has(add, label) && (this.has(remove, label) || only.some((prefix) => this.isUnder(label, prefix)))
   }
 
   /** The name to write. */

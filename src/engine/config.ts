@@ -1,17 +1,7 @@
-import {
-  type ConfigResult,
-  MAX_CONFIG_BYTES,
-  NOT_TEXT,
-  parseConfigText,
-  TOO_LARGE,
-  unreadableConfig,
-} from '../config/parse.js'
+import { type ConfigResult, MAX_CONFIG_BYTES, NOT_TEXT, TOO_LARGE, unreadableConfig } from '../config/parse.js'
 import { DEFAULT_CONFIG } from '../config/schema.js'
 import type { ConfigFile, Reader } from '../core/repository.js'
-
-export function parseConfig(file: string, text: string): ConfigResult {
-  return parseConfigText(file, text, [])
-}
+import { parseConfig } from '../features/parse-config.js'
 
 /** A result lives as long as the reader's cache holds its file. */
 const parsed = new WeakMap<ConfigFile, ConfigResult>()

@@ -34,6 +34,11 @@ export class Executor {
     return this.#labels
   }
 
+  /** Takes the labels from a read that was made for another reason. */
+  observe(labels: readonly string[]): void {
+    this.#labels = labels
+  }
+
   async apply(plan: Plan): Promise<Failure[]> {
     const failures: Failure[] = []
     for (const effect of plan) {
@@ -94,16 +99,14 @@ export class Executor {
     for (const label of wanted) this.#touched.add(label)
   }
 
-  async #remove({ add, remove, only = [] }: LabelsEffect): Promise<void> {
+  async #remove(effect: LabelsEffect): Promise<void> {
+    const { remove, only = [] } = effect
     if (remove.length === 0 && only.length === 0) return
-    const isUnwanted = (label: string): boolean =>
-      !this.names.has(add, label) &&
-      (this.names.has(remove, label) || only.some((prefix) => this.names.isUnder(label, prefix)))
 
     // Asking first would cost as much as simply trying to remove one label of known spelling.
     const isSingle = only.length === 0 && remove.length === 1 && !remove.some((label) => this.names.isRenamed(label))
     const candidates = this.#labels ?? (isSingle ? remove : await this.labels())
-    for (const label of candidates.filter(isUnwanted)) {
+    for (const label of candidates.filter((name) => this.names.isRemovedBy(effect, name))) {
       const remaining = await this.repository.writer.removeLabel(this.item.number, label)
       this.#labels = remaining ?? this.#labels?.filter((name) => name !== label)
       this.#touched.add(label)

@@ -3,10 +3,15 @@ import { GitHubError, UsageError } from '../../core/errors.js'
 import { oneLine } from '../../core/text.js'
 import { addCheckCommand } from './check.js'
 import { addConfigCommand } from './config.js'
+import { addServeCommand } from './serve.js'
 import { type CliContext, EXIT, type ExitCode, type Terminal } from './terminal.js'
 
 /** Each imports its heavy parts when it runs, so that no command pays for another's. */
-const COMMANDS: readonly ((program: Command, context: CliContext) => void)[] = [addCheckCommand, addConfigCommand]
+const COMMANDS: readonly ((program: Command, context: CliContext) => void)[] = [
+  addServeCommand,
+  addCheckCommand,
+  addConfigCommand,
+]
 
 export async function runCli(args: readonly string[], terminal: Terminal): Promise<ExitCode> {
   let exitCode: ExitCode = EXIT.ok

@@ -1,0 +1,63 @@
+import type { Audience } from '../../config/audience.js'
+import type { Config } from '../../config/schema.js'
+import type { Item } from '../../core/item.js'
+import type { Effect } from '../../core/plan.js'
+import type { Reader } from '../../core/repository.js'
+
+export interface Request {
+  readonly args: string
+  /** Whether it was called by its `undo` name. */
+  readonly isUndo: boolean
+  /** As the commands before this one would leave it. */
+  readonly item: Item
+  readonly config: Config
+  /** Every command of this repository, even those that are turned off. */
+  readonly commands: readonly Command[]
+  /** Whether only the command's `exception` let this person run it. */
+  readonly isException: boolean
+}
+
+export interface Decision {
+  readonly effects?: readonly Effect[]
+  /** Markdown, said once the effects have landed. */
+  readonly answer?: string
+  /** Markdown: why some or all of the command was not carried out. */
+  readonly problem?: string
+}
+
+/** Help, the reference page and the config's schema are all generated from this. */
+export interface CommandInfo {
+  readonly name: string
+  /** The name that reverses it, such as `remove-kind`. It shares the command's settings. */
+  readonly undo?: string
+  readonly usage: readonly string[]
+  /** Markdown. */
+  readonly summary: string
+  readonly examples: readonly string[]
+  /** Who may run it, unless the config says otherwise. */
+  readonly audience: readonly Audience[]
+  /** When anyone may. It is judged on a fresh read of the item. */
+  readonly exception?: { readonly who: string; readonly applies: (request: Request) => boolean }
+  /** The labels, or the prefixes ending in a slash, that `/label` must leave to this command. */
+  readonly owns?: readonly string[]
+  /** Whether it changes labels and nothing else. */
+  readonly isLabelCommand?: boolean
+  /** Whether it must see the item as it is now, and not as the payload has it. */
+  readonly needsFreshItem?: boolean
+}
+
+export interface Command extends CommandInfo {
+  judge(request: Request, reader: Reader): Promise<Decision>
+}
+
+interface Steps<Facts> {
+  readonly gather: (request: Request, reader: Reader) => Promise<Facts>
+  readonly decide: (request: Request, facts: Facts) => Decision
+}
+
+export function defineCommand<Facts>({ gather, decide, ...info }: CommandInfo & Steps<Facts>): Command {
+  return { ...info, judge: async (request, reader) => decide(request, await gather(request, reader)) }
+}
+
+/** The `gather` of a command that needs nothing but the request. */
+export async function noFacts(): Promise<void> {}

@@ -1,0 +1,28 @@
+import type { Milestone } from '../../../core/item.js'
+import { code } from '../../../core/text.js'
+import { choices, findByName } from '../choices.js'
+import { defineCommand } from '../command.js'
+
+const isClear = (args: string): boolean => args.toLowerCase() === 'clear'
+
+function find(open: readonly Milestone[], args: string): Milestone | undefined {
+  return findByName(open, args, ({ title }) => title)
+}
+
+export const milestone = defineCommand({
+  name: 'milestone',
+  usage: ['/milestone TITLE', '/milestone clear'],
+  summary: 'Puts the item in an open milestone, or in none. A title may hold spaces.',
+  examples: ['/milestone v1.13', '/milestone Spring Cleanup', '/milestone clear'],
+  audience: ['triage'],
+  gather: async ({ args }, reader) =>
+    isClear(args) ? [] : reader.openMilestones((cached) => find(cached, args) !== undefined),
+  decide({ args }, open) {
+    const chosen = isClear(args) ? null : find(open, args)
+    if (chosen !== undefined) return { effects: [{ kind: 'milestone', milestone: chosen }] }
+
+    const titles = open.map(({ title }) => title)
+    const hint = open.length > 0 ? `Use ${choices([...titles, 'clear'], args)}.` : 'This repository has none.'
+    return { problem: `${args ? `There is no open milestone ${code(args, 60)}.` : 'It needs a milestone.'} ${hint}` }
+  },
+})

@@ -1,0 +1,88 @@
+import { GitHubError } from '../../core/errors.js'
+import type { Item } from '../../core/item.js'
+import { RELEASE_BLOCKERS } from '../../core/labels.js'
+import type { Effect } from '../../core/plan.js'
+import { code } from '../../core/text.js'
+import type { Situation } from '../feature.js'
+import { isAmong } from '../standing.js'
+import type { Command, Decision, Request } from './command.js'
+import { projected } from './net-effect.js'
+import { type Call, callText } from './parse.js'
+import { describeAudience, permissionFor, whoMay } from './permission.js'
+import type { Invocation, NearMiss } from './recognize.js'
+
+export interface Verdict extends Decision {
+  readonly call: Call
+}
+
+/** Authorises and decides a post's commands in order. Each sees the item as those before it would leave it. */
+export class Judge {
+  readonly #effects: Effect[] = []
+  #fresh: Promise<Item> | undefined
+
+  constructor(
+    private readonly situation: Situation,
+    private readonly commands: readonly Command[],
+  ) {}
+
+  async verdictOn(line: Invocation | NearMiss): Promise<Verdict> {
+    const { call } = line
+    if ('suggestion' in line) {
+      return { call, problem: `Did you mean ${code(callText({ ...call, name: line.suggestion }), 80)}?` }
+    }
+    try {
+      const decision = await this.#decide(line)
+      this.#effects.push(...(decision.effects ?? []))
+      return { call, ...decision }
+    } catch (error) {
+      if (!(error instanceof GitHubError)) throw error
+      return { call, problem: `It was not run, because a lookup failed: ${code(error.message)}` }
+    }
+  }
+
+  async #decide({ call, command }: Invocation): Promise<Decision> {
+    const { event, config, reader } = this.situation
+    const { audience, exception } = permissionFor(command, config)
+    const isException = !(await isAmong(event.actor, audience, { config, reader, author: event.item.author }))
+    const refusal = { problem: `You may not use it here. It is for ${whoMay(command, config)}.` }
+    if (isException && !exception) return refusal
+
+    const request: Request = {
+      args: call.args,
+      isUndo: call.name === command.undo,
+      item: await this.#item(isException || command.needsFreshItem),
+      config,
+      commands: this.commands,
+      isException,
+    }
+    if (isException && !exception?.applies(request)) return refusal
+
+    const decision = await command.judge(request, reader)
+    const guarded = await this.#guardedLabel(decision.effects ?? [])
+    if (guarded === undefined) return decision
+    return { problem: `Only ${describeAudience(['triage'], config)} may add or remove ${code(guarded)}.` }
+  }
+
+  async #item(mustBeFresh = false): Promise<Item> {
+    const { event, reader, config } = this.situation
+    if (mustBeFresh) this.#fresh ??= reader.item(event.item.number)
+    return projected(await (this.#fresh ?? event.item), this.#effects, config.labelNames)
+  }
+
+  /** A label that blocks a release or spares an item from sweeps needs triage, even to displace it. */
+  async #guardedLabel(effects: readonly Effect[]): Promise<string | undefined> {
+    const { event, config, reader } = this.situation
+    const names = config.labelNames
+    const changes = effects.filter((effect) => effect.kind === 'labels')
+    const atStake = [...RELEASE_BLOCKERS, ...config.lifecycle.exempt.labels].filter((label) =>
+      changes.some((change) => names.has(change.add, label) || names.isRemovedBy(change, label)),
+    )
+    if (atStake.length === 0 || (await isAmong(event.actor, ['triage'], { config, reader }))) return undefined
+
+    const { labels } = await this.#item(true)
+    const affected = atStake.find(
+      (label) => names.has(labels, label) || changes.some((change) => names.has(change.add, label)),
+    )
+    return affected && names.spelling(affected)
+  }
+}

@@ -1,0 +1,27 @@
+import type { Item } from '../../core/item.js'
+import type { LabelNames } from '../../core/label-names.js'
+import type { Effect, LabelsEffect } from '../../core/plan.js'
+
+/** The item as it would be after these effects. */
+export function projected(item: Item, effects: readonly Effect[], names: LabelNames): Item {
+  return effects.reduce((current, effect): Item => {
+    if (effect.kind === 'close') return { ...current, state: 'closed' }
+    if (effect.kind === 'reopen') return { ...current, state: 'open' }
+    if (effect.kind !== 'labels') return current
+    const kept = current.labels.filter((label) => !names.isRemovedBy(effect, label))
+    return { ...current, labels: [...kept, ...effect.add.filter((label) => !names.has(kept, label))] }
+  }, item)
+}
+
+/** One effect that leaves an item as these would, applied in order. */
+export function netLabels(effects: readonly LabelsEffect[], names: LabelNames): LabelsEffect {
+  return effects.reduce(
+    (net, next): LabelsEffect => ({
+      kind: 'labels',
+      add: [...net.add.filter((label) => !names.isRemovedBy(next, label) && !names.has(next.add, label)), ...next.add],
+      remove: [...net.remove.filter((label) => !names.has([...next.add, ...next.remove], label)), ...next.remove],
+      only: [...new Set([...(net.only ?? []), ...(next.only ?? [])])],
+    }),
+    { kind: 'labels', add: [], remove: [] },
+  )
+}

@@ -1,0 +1,54 @@
+import type { Audience } from '../../config/audience.js'
+import type { Config } from '../../config/schema.js'
+import { anyOf, code } from '../../core/text.js'
+import type { CommandInfo } from './command.js'
+
+type Permission = Pick<CommandInfo, 'audience' | 'exception'>
+
+function settingFor(
+  { name }: CommandInfo,
+  { commands }: Config,
+): Exclude<Config['commands'], false>[string] | undefined {
+  return commands && (Object.hasOwn(commands, name) ? commands[name] : undefined)
+}
+
+export function isEnabled(command: CommandInfo, config: Config): boolean {
+  return settingFor(command, config) !== false
+}
+
+/** `allow` replaces the whole default, the exception included. */
+export function permissionFor(command: CommandInfo, config: Config): Permission {
+  const setting = settingFor(command, config)
+  return setting ? { audience: setting.allow } : command
+}
+
+/** Markdown, from the same permission that is enforced. */
+export function whoMay(command: CommandInfo, config: Config): string {
+  const { audience, exception } = permissionFor(command, config)
+  return [describeAudience(audience, config), exception?.who].filter(Boolean).join('; ')
+}
+
+export function describeAudience(audiences: readonly Audience[], config: Config): string {
+  const all = audiences.flatMap((audience) => (audience === 'triage' ? [audience, ...config.triagers] : [audience]))
+  return anyOf([...new Set(all)].map(describeOne)) || 'no one'
+}
+
+function describeOne(audience: Audience): string {
+  const [kind, name = ''] = audience.split(':')
+  switch (kind) {
+    case 'anyone':
+      return 'anyone'
+    case 'author':
+      return 'the author'
+    case 'member':
+      return 'members of the organisation'
+    case 'robots':
+      return 'listed robots'
+    case 'team':
+      return `the team ${code(name)}`
+    case 'user':
+      return code(name)
+    default:
+      return `people with ${kind} access`
+  }
+}

@@ -1,0 +1,41 @@
+import type { Config } from '../../config/schema.js'
+import type { Post } from '../../core/event.js'
+import { editsBetween } from '../../core/nearest.js'
+import type { Command } from './command.js'
+import { type Call, callsIn } from './parse.js'
+import { isEnabled } from './permission.js'
+
+/** Shorter names are one edit away from too many ordinary words. */
+const SHORTEST_SUGGESTED = 5
+
+export interface Invocation {
+  readonly call: Call
+  readonly command: Command
+}
+
+export interface NearMiss {
+  readonly call: Call
+  readonly suggestion: string
+}
+
+/** The lines of a post that are meant for Plimsoll. Any other may be for another bot, or a path. */
+export function recognize(
+  post: Pick<Post, 'body' | 'previousBody'>,
+  commands: readonly Command[],
+  config: Config,
+): (Invocation | NearMiss)[] {
+  const namesOf = ({ name, undo }: Command): string[] => (undo ? [name, undo] : [name])
+  const suggestible = commands
+    .filter((command) => isEnabled(command, config))
+    .flatMap(namesOf)
+    .filter((name) => name.length >= SHORTEST_SUGGESTED)
+
+  return callsIn(post).flatMap((call): (Invocation | NearMiss)[] => {
+    const command = commands.find((candidate) => namesOf(candidate).includes(call.name))
+    if (command) return isEnabled(command, config) ? [{ call, command }] : []
+    const suggestion = suggestible.find(
+      (name) => Math.abs(name.length - call.name.length) <= 1 && editsBetween(call.name, name) === 1,
+    )
+    return suggestion ? [{ call, suggestion }] : []
+  })
+}

@@ -1,0 +1,34 @@
+import type { Config } from '../../config/schema.js'
+import type { Command } from './command.js'
+import { close } from './definitions/close.js'
+import { goodFirstIssue, help } from './definitions/help-wanted.js'
+import { kind } from './definitions/kind.js'
+import { label } from './definitions/label.js'
+import { lifecycle } from './definitions/lifecycle.js'
+import { milestone } from './definitions/milestone.js'
+import { plimsoll } from './definitions/plimsoll.js'
+import { prefixCommand } from './definitions/prefix.js'
+import { priority } from './definitions/priority.js'
+import { reopen } from './definitions/reopen.js'
+import { triage } from './definitions/triage.js'
+
+/** In the order in which help lists them. */
+export const BUILT_IN_COMMANDS: readonly Command[] = [
+  priority,
+  milestone,
+  close,
+  reopen,
+  lifecycle,
+  kind,
+  prefixCommand('area', 'storage'),
+  prefixCommand('sig', 'node'),
+  triage,
+  label,
+  help,
+  goodFirstIssue,
+  plimsoll,
+]
+
+export function commandsFor(config: Config): Command[] {
+  return [...BUILT_IN_COMMANDS, ...config.labels.prefixes.map((prefix) => prefixCommand(prefix))]
+}

@@ -1,0 +1,58 @@
+import { type ConfigResult, unreadableConfig } from '../../config/parse.js'
+import { isConfigPath } from '../../config/paths.js'
+import { problemsAsMarkdown } from '../../config/problems.js'
+import type { Plan } from '../../core/plan.js'
+import type { PullChanges } from '../../core/repository.js'
+import { count } from '../../core/text.js'
+import { defineFeature } from '../feature.js'
+import { parseConfig } from '../parse-config.js'
+import { pullToCheck } from './pull-to-check.js'
+
+const MOST_ANNOTATIONS = 50
+
+/** The config files as the pull request leaves them; undefined if it touches none. */
+export async function proposedConfigs(changes: PullChanges): Promise<ConfigResult[] | undefined> {
+  const touched = changes.files.filter(({ path, previousPath }) => isConfigPath(path) || isConfigPath(previousPath))
+  if (touched.length === 0) return undefined
+
+  const paths = touched.filter(({ path, status }) => isConfigPath(path) && status !== 'removed').map(({ path }) => path)
+  const contents = await changes.read(paths.map((path) => ({ side: 'head', path })))
+  return paths.map((path, index) => {
+    const content = contents[index]
+    if (typeof content === 'string') return parseConfig(path, content)
+    return unreadableConfig(path, `the file cannot be read: ${content?.unreadable ?? 'it is not a regular file'}`)
+  })
+}
+
+function decide({ headSha, configs }: { headSha: string; configs: readonly ConfigResult[] }): Plan {
+  const problems = configs.flatMap((result) => (result.isValid ? [] : result.problems))
+  const verdict =
+    problems.length > 0
+      ? ({
+          conclusion: 'failure',
+          title: `The config has ${count(problems.length, 'error')}`,
+          summary: `${problemsAsMarkdown(problems)}\n\nRun \`plimsoll config check\` to check it before you push.`,
+        } as const)
+      : ({
+          conclusion: 'success',
+          title: configs.length > 0 ? 'The config is valid' : 'The config is removed',
+          summary: "This takes effect once it is on the default branch. Until then, that branch's config applies.",
+        } as const)
+  const annotations = problems
+    .slice(0, MOST_ANNOTATIONS)
+    .map(
+      ({ file, line, message }) => ({ path: file, line, level: 'failure', title: 'Invalid config', message }) as const,
+    )
+  return [{ kind: 'check', run: { name: 'plimsoll/config', headSha, ...verdict, annotations } }]
+}
+
+/** Validates the config in a pull request that changes it. */
+export const configCheck = defineFeature({
+  name: 'config check',
+  async gather(situation) {
+    const pull = await pullToCheck(situation)
+    const configs = pull && (await proposedConfigs(await situation.changes()))
+    return pull && configs && { headSha: pull.headSha, configs }
+  },
+  decide,
+})

@@ -1,0 +1,52 @@
+import type { Config } from '../../config/schema.js'
+import { involves } from '../../core/event.js'
+import type { Plan } from '../../core/plan.js'
+import { defineFeature, type Situation } from '../feature.js'
+import { gatherHistory, type LabelChanges, type LabelHistory, politely, wasAddedAutomatically } from './history.js'
+import { pathLabels, titleLabels } from './matching.js'
+import { SIZE_LABELS, sizeLabel } from './size.js'
+
+export interface AutomaticFacts extends LabelChanges {
+  readonly history: LabelHistory
+}
+
+async function gather(situation: Situation): Promise<AutomaticFacts | undefined> {
+  const { event, config } = situation
+  const { labelNames, labels: settings } = config
+  const byFiles = [...Object.keys(settings.paths), ...(settings.size ? SIZE_LABELS : [])]
+  const managed = [...Object.keys(settings.titles), ...byFiles]
+  const isDue = involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'retitled')
+  if (!event.item.isPull || !isDue || managed.length === 0) return undefined
+
+  const pull = await situation.pull()
+  if (pull.state !== 'open') return undefined
+  const { matching, isWhole } = byFiles.length > 0 ? await matchFiles(situation) : { matching: [], isWhole: true }
+  matching.push(...titleLabels(pull.title, settings.titles))
+
+  const present = await situation.labels()
+  // A file that GitHub did not list may be the one that a label is there for.
+  const removable = isWhole ? managed : managed.filter((label) => !Object.hasOwn(settings.paths, label))
+  const add = [...new Set(matching)].filter((label) => !labelNames.has(present, label))
+  const remove = removable.filter((label) => labelNames.has(present, label) && !labelNames.has(matching, label))
+  return { add, remove, history: await gatherHistory(situation, [...add, ...remove]) }
+}
+
+async function matchFiles(situation: Situation): Promise<{ matching: string[]; isWhole: boolean }> {
+  const { paths, size } = situation.config.labels
+  const changes = await situation.changes()
+  const matching = pathLabels(changes.files, paths)
+  if (size) {
+    const [attributes] = await changes.read([{ side: 'base', path: '.gitattributes' }])
+    matching.push(sizeLabel(changes.files, typeof attributes === 'string' ? attributes : ''))
+  }
+  return { matching, isWhole: !changes.unlisted }
+}
+
+export function decideAutomatic({ add, remove, history }: AutomaticFacts, config: Config, now: Date): Plan {
+  const isSize = (label: string): boolean => SIZE_LABELS.includes(label)
+  const isSizedByHand = remove.some((label) => isSize(label) && !wasAddedAutomatically(label, history, config))
+  return politely({ add: add.filter((label) => !(isSizedByHand && isSize(label))), remove }, history, config, now)
+}
+
+/** Labels a pull request by its paths, its title and its size. */
+export const automaticLabels = defineFeature({ name: 'automatic labels', gather, decide: decideAutomatic })

@@ -1,0 +1,42 @@
+import type { Audience } from '../config/audience.js'
+import type { Config } from '../config/schema.js'
+import { type Actor, atLeast, isListed, ROLES, sameLogin } from '../core/actor.js'
+import type { Reader } from '../core/repository.js'
+
+interface Setting {
+  readonly config: Config
+  readonly reader: Reader
+  /** The item's author, where there is an item. */
+  readonly author?: Actor
+}
+
+/** Whether the actor is in any of the audiences. If none says yes and a lookup failed, this rejects. */
+export async function isAmong(actor: Actor, audiences: readonly Audience[], setting: Setting): Promise<boolean> {
+  const all = audiences.includes('triage') ? [...audiences, ...setting.config.triagers] : audiences
+  if (all.some((audience) => isKnownToBe(actor, audience, setting))) return true
+
+  let failure: unknown
+  for (const audience of all) {
+    try {
+      if (await lookUp(actor, audience, setting.reader)) return true
+    } catch (error) {
+      failure ??= error
+    }
+  }
+  if (failure !== undefined) throw failure
+  return false
+}
+
+function isKnownToBe(actor: Actor, audience: Audience, { config, author }: Setting): boolean {
+  if (audience === 'author') return author !== undefined && sameLogin(author.login, actor.login)
+  if (audience === 'robots') return isListed(actor, config.robots)
+  if (audience.startsWith('user:')) return isListed(actor, [audience.slice('user:'.length)])
+  return audience === 'anyone'
+}
+
+async function lookUp({ login }: Actor, audience: Audience, reader: Reader): Promise<boolean> {
+  if (audience === 'member') return reader.isMember(login)
+  if (audience.startsWith('team:')) return reader.isInTeam(audience.slice('team:'.length), login)
+  const floor = ROLES.find((role) => role === audience)
+  return floor !== undefined && atLeast(await reader.roleOf(login), floor)
+}

@@ -1,0 +1,71 @@
+import { createHmac, timingSafeEqual } from 'node:crypto'
+import type { IncomingMessage } from 'node:http'
+import { messageOf } from '../../core/errors.js'
+import type { Event } from '../../core/event.js'
+import { fullName } from '../../core/item.js'
+import type { Log } from '../../core/log.js'
+import type { Store } from '../../core/store.js'
+import { toEvent } from '../../github/payloads.js'
+import type { Answer } from './http.js'
+
+const MAX_BODY_BYTES = 25 * 1024 * 1024
+const TOO_LARGE: Answer = { status: 413, text: 'The body is over the limit of 25 MB.' }
+
+export interface Inbox {
+  readonly secret: string
+  readonly store: Store
+  readonly log: Log
+}
+
+/** Verifies, stores and acknowledges a webhook. The work comes later, since GitHub waits only ten seconds. */
+export async function receiveWebhook(request: IncomingMessage, { secret, store, log }: Inbox): Promise<Answer> {
+  const [id, name, signature] = ['x-github-delivery', 'x-github-event', 'x-hub-signature-256'].map(
+    (header) => request.headersDistinct[header]?.[0],
+  )
+  if (!id || !name) return { status: 400, text: 'X-GitHub-Delivery and X-GitHub-Event are required.' }
+  if (!signature) return { status: 401, text: "There is no signature: set the App's webhook secret." }
+  if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return TOO_LARGE
+
+  const body = await readBody(request)
+  if (!body) return TOO_LARGE
+  if (!isSigned(body, signature, secret)) {
+    log.warn({ id }, "refused a bad signature: is WEBHOOK_SECRET the App's webhook secret?")
+    return { status: 401, text: 'The signature does not match.' }
+  }
+
+  const payload = body.toString()
+  let event: Event | undefined
+  try {
+    event = toEvent(name, JSON.parse(payload))
+  } catch (error) {
+    log.warn({ id, event: name, error: messageOf(error) }, 'dropped a payload that was not understood')
+    return { status: 202, text: 'Not understood, and dropped.' }
+  }
+  if (!event) return { status: 202, text: 'Ignored.' }
+
+  const isNew = await store.enqueue({ id, name, payload, lane: laneOf(event) })
+  return { status: 202, text: isNew ? 'Accepted.' : 'Already received.' }
+}
+
+function laneOf(event: Event): string {
+  return event.kind === 'item' ? `${fullName(event.repo)}#${event.item.number}` : fullName(event.repo)
+}
+
+/** Undefined once the body is past the limit. */
+async function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
+  const chunks: Buffer[] = []
+  let size = 0
+  // Leaving the loop must not destroy the request, or the sender would never hear the 413.
+  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    size += chunk.length
+    if (size > MAX_BODY_BYTES) return undefined
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}
+
+function isSigned(body: Buffer, signature: string, secret: string): boolean {
+  const expected = Buffer.from(`sha256=${createHmac('sha256', secret).update(body).digest('hex')}`)
+  const given = Buffer.from(signature)
+  return given.length === expected.length && timingSafeEqual(given, expected)
+}
