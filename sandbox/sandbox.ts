@@ -47,6 +47,11 @@ export class Sandbox extends Hub {
     return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`
   }
 
+  /** No request or webhook is under way. */
+  get idle(): boolean {
+    return this.traffic.idle
+  }
+
   /** The variables for a server that runs as this sandbox's App. Its database goes when the sandbox stops. */
   serverEnv(): Record<string, string> {
     return {
@@ -90,7 +95,7 @@ export class Sandbox extends Hub {
    * works, so from here a stretch of silence is the only sign that it is done.
    */
   async quiet(stillMs = 0): Promise<void> {
-    do await this.until(() => this.traffic.idle)
+    do await this.until(() => this.idle)
     while (await this.traffic.movesWithin(stillMs))
   }
 

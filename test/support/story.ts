@@ -1,11 +1,10 @@
 import { afterEach } from '@jest/globals'
+import Database from 'libsql'
 import type { Item } from '../../sandbox/item.js'
 import { BOT } from '../../sandbox/model.js'
 import type { RepositorySeed } from '../../sandbox/repository.js'
 import { Sandbox } from '../../sandbox/sandbox.js'
 import { startServer } from '../../src/hosts/server/server.js'
-
-const STILL_MS = 300
 
 interface Setting extends RepositorySeed {
   /** The text of `.github/plimsoll.yml`. */
@@ -35,17 +34,21 @@ export async function startStory({ config, env, history, ...seed }: Setting = {}
   })
   history?.(repo, sandbox)
 
-  const server = await startServer({
+  const serverEnv: Record<string, string> = {
     ...sandbox.serverEnv(),
     LOG_LEVEL: 'fatal',
     PLIMSOLL_WRITES_PER_MINUTE: '0',
     ...env,
-  })
+  }
+  const server = await startServer(serverEnv)
   running.push(server)
   sandbox.deliverTo(server.url)
 
-  /** Resolves once the server has dealt with all that has happened, the echoes of its own writes included. */
-  const settled = () => sandbox.quiet(STILL_MS)
+  const queue = new Database(serverEnv.DATABASE_URL!.replace(/^file:/, ''))
+  running.push({ stop: async () => void queue.close() })
+  const waiting = queue.prepare("SELECT id FROM deliveries WHERE state = 'waiting'")
+  /** Resolves once the server has dealt with every webhook so far, the echoes of its own writes included. */
+  const settled = () => sandbox.until(() => sandbox.idle && waiting.all().length === 0)
 
   return { sandbox, repo, server, settled }
 }
