@@ -1,0 +1,23 @@
+import { cpus, totalmem } from 'node:os'
+import { burst } from './burst.js'
+import { type Benchmark, isMissed, row } from './figure.js'
+import { latency } from './latency.js'
+import { requests } from './requests.js'
+
+const BENCHMARKS = new Map<string, Benchmark>(Object.entries({ requests, latency, burst }))
+
+const wanted = process.argv.slice(2)
+const unknown = wanted.find((name) => !BENCHMARKS.has(name))
+if (unknown !== undefined) {
+  console.error(`There is no benchmark "${unknown}". Choose from: ${[...BENCHMARKS.keys()].join(', ')}.`)
+  process.exit(2)
+}
+
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB`)
+for (const [name, measure] of BENCHMARKS) {
+  if (wanted.length > 0 && !wanted.includes(name)) continue
+  console.log(`\n${name}`)
+  const figures = await measure()
+  console.log(figures.map(row).join('\n'))
+  if (figures.some(isMissed)) process.exitCode = 1
+}

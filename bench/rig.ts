@@ -1,0 +1,71 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { type AddressInfo, createServer } from 'node:net'
+import { setTimeout as delay } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
+import type { Item } from '../sandbox/item.js'
+import type { Repository } from '../sandbox/repository.js'
+import { Sandbox } from '../sandbox/sandbox.js'
+
+const BUILT_CLI = fileURLToPath(new URL('../dist/hosts/cli/main.js', import.meta.url))
+const LATENCY_MS = 20
+const STILL_MS = 300
+
+export interface Rig {
+  readonly sandbox: Sandbox
+  /** maya may triage here, and every label that the benchmarks use exists. */
+  readonly repo: Repository
+  readonly settled: () => Promise<void>
+}
+
+/** Runs `measure` against the built server, in its own process, with default settings and warm caches. */
+export async function withWarmServer<T>(measure: (rig: Rig) => Promise<T>): Promise<T> {
+  const sandbox = await Sandbox.start()
+  sandbox.network.latencyMs = LATENCY_MS
+  const repo = sandbox.createRepository('acme/ship', {
+    roles: { maya: 'triage' },
+    labels: ['priority/backlog', 'priority/important-soon', 'kind/bug', 'area/storage', 'sig/node'],
+    milestones: ['v1.13'],
+  })
+  const port = await freePort()
+  const env = { ...sandbox.serverEnv(), PORT: String(port), LOG_LEVEL: 'error' }
+  const server = spawn(process.execPath, [BUILT_CLI, 'serve'], { env, stdio: ['ignore', 'inherit', 'inherit'] })
+  const exited = once(server, 'exit')
+  try {
+    const url = `http://127.0.0.1:${port}`
+    while (!(await fetch(`${url}/healthz`).catch(() => undefined))?.ok) {
+      if (server.exitCode !== null || server.signalCode) throw new Error('The server stopped while starting.')
+      await delay(50)
+    }
+    sandbox.deliverTo(url)
+
+    const rig = { sandbox, repo, settled: () => sandbox.quiet(STILL_MS) }
+    await warm(rig)
+    return await measure(rig)
+  } finally {
+    server.kill()
+    await exited
+    await sandbox.stop()
+  }
+}
+
+/** One comment that makes the server read the config, maya's role, the labels and the milestones. */
+async function warm(rig: Rig): Promise<void> {
+  const issue = existingIssue(rig)
+  issue.comment('maya', '/priority backlog\n/milestone v1.13')
+  await rig.sandbox.until(() => issue.milestone && issue.labels.length > 0)
+  await rig.settled()
+}
+
+/** An issue whose opening the server never hears of, so that only what follows is measured. */
+export function existingIssue({ sandbox, repo }: Rig, labels: string[] = []): Item {
+  return sandbox.daysAgo(1, () => repo.openIssue('ana', { title: 'Volumes fail to mount', labels }))
+}
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, '127.0.0.1')
+  await once(probe, 'listening')
+  const { port } = probe.address() as AddressInfo
+  await once(probe.close(), 'close')
+  return port
+}
