@@ -34,13 +34,14 @@ export function queryRoot(hub: Hub, viewer: Login): Json {
     repository: ({ owner, name }: { owner: string; name: string }) => {
       const repo = hub.repository(owner, name)
       if (!repo) throw new Refusal(404, `Could not resolve to a Repository with the name '${owner}/${name}'.`)
-      return repositoryNode(repo)
+      return repositoryNode(repo, viewer)
     },
   }
 }
 
-function repositoryNode(repo: Repository): Json {
+function repositoryNode(repo: Repository, viewer: Login): Json {
   return {
+    viewerPermission: isBot(viewer) ? null : repo.roleOf(viewer).toUpperCase(),
     isArchived: repo.archived,
     hasIssuesEnabled: true,
     object: ({ expression }: { expression: string }) => blobNode(repo, expression),
@@ -101,7 +102,8 @@ function itemNode(item: Item): Json {
     ...(item instanceof Pull && {
       isDraft: item.draft,
       headRefOid: item.headSha,
-      reviews: (paging: Paging) => connection(item.reviews, paging, actNode),
+      reviews: (paging: Paging) =>
+        connection(item.reviews, paging, (review) => ({ ...actNode(review), body: review.body })),
     }),
   }
 }

@@ -23,6 +23,13 @@ export class GitHubError extends Error {
   }
 }
 
+/** A bulk write that was not sent, because it had waited so long that the item may have changed since it was read. */
+export class OutdatedError extends GitHubError {
+  constructor() {
+    super('GitHub held the write up for too long after the item was read', 409)
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

@@ -31,7 +31,7 @@ export interface WriteOptions<Result> {
 export class Connection {
   constructor(
     private readonly client: Client,
-    private readonly pacer: Pacer,
+    private readonly pacer: Pick<Pacer, 'take'>,
     private readonly clock: Clock,
     /** Filled into every route, such as `owner` and `repo`. */
     private readonly scope: Params = {},

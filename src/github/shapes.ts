@@ -3,7 +3,7 @@ import type { Actor } from '../core/actor.js'
 import type { Comment, Item, Pull } from '../core/item.js'
 
 /** GitHub shows a deleted account as null, or as this user. */
-const GHOST: Actor = { login: 'ghost', isBot: false }
+export const GHOST: Actor = { login: 'ghost', isBot: false }
 
 export const actor = z
   .object({ login: z.string(), type: z.string().optional() })

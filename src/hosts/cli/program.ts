@@ -4,12 +4,14 @@ import { oneLine } from '../../core/text.js'
 import { addCheckCommand } from './check.js'
 import { addConfigCommand } from './config.js'
 import { addServeCommand } from './serve.js'
+import { addSweepCommand } from './sweep.js'
 import { type CliContext, EXIT, type ExitCode, type Terminal } from './terminal.js'
 
 /** Each imports its heavy parts when it runs, so that no command pays for another's. */
 const COMMANDS: readonly ((program: Command, context: CliContext) => void)[] = [
   addServeCommand,
   addCheckCommand,
+  addSweepCommand,
   addConfigCommand,
 ]
 

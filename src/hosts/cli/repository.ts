@@ -1,14 +1,14 @@
 import { Octokit } from '@octokit/rest'
+import type { BulkRepository } from '../../core/backlog.js'
 import { systemClock } from '../../core/clock.js'
 import { UsageError } from '../../core/errors.js'
-import type { Repository } from '../../core/repository.js'
 import { Gateway } from '../../github/gateway.js'
 import { apiUrl, type Environment, variable, writesPerMinute } from '../environment.js'
 
 const ignore = (): void => {}
 
-/** Opens `OWNER/REPO` with the user's token. */
-export function openRepository(argument: string, env: Environment): Repository {
+/** Opens `OWNER/REPO` with the user's token. Whatever the command line writes is bulk work. */
+export function openRepository(argument: string, env: Environment): BulkRepository {
   const [, owner, name] = /^([\w-]+)\/([\w.-]+)$/.exec(argument) ?? []
   if (!owner || !name) throw new UsageError(`"${argument}" is not a repository: write it as OWNER/REPO`)
   const auth = variable(env, 'GITHUB_TOKEN') ?? variable(env, 'GH_TOKEN')
@@ -17,5 +17,5 @@ export function openRepository(argument: string, env: Environment): Repository {
   // Octokit would print each failed request, even one that is then retried.
   const log = { debug: ignore, info: ignore, warn: ignore, error: ignore }
   const client = new Octokit({ auth, baseUrl: apiUrl(env), userAgent: 'plimsoll', log })
-  return new Gateway(writesPerMinute(env), systemClock).open(client, { owner, name })
+  return new Gateway(writesPerMinute(env), systemClock).openInBulk(client, { owner, name })
 }

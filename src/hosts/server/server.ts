@@ -10,6 +10,7 @@ import type { Environment } from '../environment.js'
 import { listen, type Routes } from './http.js'
 import { createProbot } from './probot.js'
 import { replyAllowance } from './reply-allowance.js'
+import { Scheduler } from './scheduler.js'
 import { readServerSettings } from './settings.js'
 import { receiveWebhook } from './webhook.js'
 
@@ -43,12 +44,14 @@ export async function startServer(env: Environment): Promise<RunningServer> {
   await store.work(({ id, name, payload }) =>
     probot.receive({ id, name, payload: JSON.parse(payload) as unknown } as ProbotEvent),
   )
+  const scheduler = new Scheduler({ clientFor: (id) => probot.auth(id), gateway, store, clock, log })
+  scheduler.start()
   log.info({ url: listener.url }, 'Plimsoll is listening')
 
   return {
     url: listener.url,
     async stop() {
-      await listener.close()
+      await Promise.all([scheduler.stop(), listener.close()])
       await store.close()
     },
   }

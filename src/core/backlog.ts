@@ -1,0 +1,58 @@
+import type { Actor } from './actor.js'
+import type { Repository } from './repository.js'
+
+/** Something that was done to an item. Edits, reactions and mentions from elsewhere are not recorded. */
+export type Act = { readonly actor: Actor; readonly at: number } & (
+  | { readonly kind: 'comment' | 'review'; readonly body: string }
+  | { readonly kind: 'labeled' | 'unlabeled'; readonly label: string }
+  /** GitHub dates no ordinary push, so a commit's time is only an estimate of its push's. */
+  | { readonly kind: 'commit' }
+  | { readonly kind: 'force-push' | 'reopened' | 'renamed' | 'assignee' | 'milestone' }
+)
+
+/** An open issue or pull request, as a sweep sees it. Times are milliseconds since the epoch. */
+export interface OpenItem {
+  readonly number: number
+  readonly isPull: boolean
+  readonly title: string
+  readonly author: Actor
+  readonly createdAt: number
+  readonly labels: readonly string[]
+  readonly isLocked: boolean
+  readonly isDraft: boolean
+  readonly isAssigned: boolean
+  readonly isInOpenMilestone: boolean
+  /** A pull request's head commit. */
+  readonly head: string | undefined
+  /** Oldest first. Nothing is missing between its first act and now. */
+  readonly history: readonly Act[]
+  /** Whether `history` goes back to the item's opening. */
+  readonly isHistoryWhole: boolean
+}
+
+export interface Access {
+  readonly isArchived: boolean
+  /** True for a person who could comment but not label. GitHub does not say this of an App. */
+  readonly isBelowTriage: boolean
+}
+
+/** A repository's open items. Nothing here is cached. */
+export interface Backlog {
+  access(): Promise<Access>
+  /** Every open item with its latest acts, a page at a time. */
+  openItems(): AsyncIterable<OpenItem>
+  /** Those of the items that are still here and open, in one request. */
+  reread(numbers: readonly number[]): Promise<OpenItem[]>
+  /** Undefined when the item has since been closed, moved or deleted. */
+  withWholeHistory(number: number): Promise<OpenItem | undefined>
+}
+
+/** A repository opened for work that nobody is waiting for: its writes are slower, and give way to commands. */
+export interface BulkRepository extends Repository {
+  readonly backlog: Backlog
+  /**
+   * Waits until some writes can go without delay, and resolves with how many, from 1 to `wanted`. Read, then write:
+   * a write that is held up for long after this rejects with an `OutdatedError` instead of acting on an old read.
+   */
+  reserveWrites(wanted: number): Promise<number>
+}

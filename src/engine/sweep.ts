@@ -1,0 +1,198 @@
+import type { ConfigProblem } from '../config/problems.js'
+import type { Config } from '../config/schema.js'
+import type { BulkRepository, OpenItem } from '../core/backlog.js'
+import type { Clock } from '../core/clock.js'
+import { GitHubError, OutdatedError, UsageError } from '../core/errors.js'
+import { fullName } from '../core/item.js'
+import type { Log } from '../core/log.js'
+import type { Effect } from '../core/plan.js'
+import { type Action, type Due, decide } from '../features/lifecycle/decide.js'
+import { gather } from '../features/lifecycle/gather.js'
+import { loadConfig } from './config.js'
+import { Executor } from './executor.js'
+
+/** How many items are read again together before they are warned or revived. A close has a read of its own. */
+const BATCH = 10
+/** How often to start over with an item whose writes keep being held up. */
+const TRIES = 4
+
+export interface SweepOptions {
+  readonly apply: boolean
+  /** In place of the config's ceiling. 0 lifts it. */
+  readonly limit?: number
+  /** A scheduled sweep goes on only while `lifecycle.enabled` is set. */
+  readonly isScheduled?: boolean
+  /** Once it is aborted, the sweep rejects before it turns to another item. */
+  readonly signal?: AbortSignal
+  readonly clock: Clock
+  readonly log: Log
+}
+
+export interface SweptItem {
+  readonly number: number
+  readonly title: string
+  readonly action: Action
+  readonly reason: string
+}
+
+export interface SweepReport {
+  readonly applied: boolean
+  scanned: number
+  /** The items that were due, and that the ceiling put off. */
+  deferred: number
+  /** What was done, or in a preview what would be. */
+  readonly actions: SweptItem[]
+  readonly failures: { readonly number: number; readonly message: string }[]
+  /** Set when the sweep did not start, or did not finish. */
+  stoppedBy?: 'archived' | 'disabled' | { readonly problems: readonly ConfigProblem[] }
+}
+
+/** All that is kept of a due item while the rest are listed. */
+interface Candidate extends SweptItem {
+  readonly dueAt: number
+  readonly writes: number
+  tries: number
+}
+
+/** Lists first and writes afterwards, so that the ceiling goes to the items that have waited longest. */
+export function sweep(repository: BulkRepository, options: SweepOptions): Promise<SweepReport> {
+  return new Sweep(repository, options).run()
+}
+
+class Sweep {
+  readonly #report: SweepReport
+  /** The items that count against the ceiling. One that failed does, since it may have had its comment. */
+  #aged = 0
+
+  constructor(
+    private readonly repository: BulkRepository,
+    private readonly options: SweepOptions,
+  ) {
+    this.#report = { applied: options.apply, scanned: 0, deferred: 0, actions: [], failures: [] }
+  }
+
+  async run(): Promise<SweepReport> {
+    const config = await this.#config()
+    if (!config) return this.#report
+    const { isArchived, isBelowTriage } = await this.repository.backlog.access()
+    if (isArchived) return { ...this.#report, stoppedBy: 'archived' }
+    if (isBelowTriage && this.options.apply) {
+      throw new UsageError(`this token may not label items in ${fullName(this.repository.repo)}: a sweep needs triage`)
+    }
+
+    const due = await this.#findDue(config)
+    const revivals = due.filter(({ action }) => action === 'revive')
+    const queue = due.filter(({ action }) => action !== 'revive')
+    const ceiling = (this.options.limit ?? config.lifecycle.limit) || Infinity
+    await this.#carryOut(revivals)
+    // An item that turns out to have changed leaves its place to the next in line.
+    while (queue.length > 0 && this.#aged < ceiling && !this.#report.stoppedBy) {
+      await this.#carryOut(queue.splice(0, ceiling - this.#aged))
+    }
+    return { ...this.#report, deferred: queue.length }
+  }
+
+  /** Asked again before every batch: a paced sweep can take hours, and a change of mind must not wait for its end. */
+  async #config(): Promise<Config | undefined> {
+    const result = await loadConfig(this.repository.reader)
+    if (!result.isValid) this.#report.stoppedBy = { problems: result.problems }
+    else if (this.options.isScheduled && !result.config.lifecycle.enabled) this.#report.stoppedBy = 'disabled'
+    else return result.config
+    return undefined
+  }
+
+  async #findDue(config: Config): Promise<Candidate[]> {
+    const candidates: Candidate[] = []
+    for await (const item of this.repository.backlog.openItems()) {
+      this.#report.scanned++
+      const due = await this.#judge(item, config)
+      if (!due) continue
+      const { action, reason, dueAt, plan } = due
+      candidates.push({
+        number: item.number,
+        title: item.title,
+        action,
+        reason,
+        dueAt,
+        writes: writesIn(plan),
+        tries: 0,
+      })
+    }
+    return candidates.sort((a, b) => a.dueAt - b.dueAt || a.number - b.number)
+  }
+
+  async #judge(item: OpenItem, config: Config): Promise<Due | undefined> {
+    this.options.signal?.throwIfAborted()
+    const facts = await gather(item, config, this.repository).catch((error: unknown) => this.#fail([item], error))
+    const verdict = facts ? decide(facts, config, new Date(this.options.clock.now())) : undefined
+    return verdict?.action ? verdict : undefined
+  }
+
+  async #carryOut(candidates: readonly Candidate[]): Promise<void> {
+    if (!this.options.apply) {
+      for (const candidate of candidates) this.#record(candidate, candidate)
+      return
+    }
+    await this.#inBatches(
+      candidates.filter(({ action }) => action !== 'close'),
+      BATCH,
+    )
+    await this.#inBatches(
+      candidates.filter(({ action }) => action === 'close'),
+      1,
+    )
+  }
+
+  /** Waits for the pacer, then reads, then writes: in that order, so that no write rests on an old read. */
+  async #inBatches(queue: Candidate[], size: number): Promise<void> {
+    while (queue.length > 0 && !this.#report.stoppedBy) {
+      this.options.signal?.throwIfAborted()
+      let room = await this.repository.reserveWrites(queue.slice(0, size).reduce((sum, { writes }) => sum + writes, 0))
+      const config = await this.#config()
+      if (!config) return
+      const fitting = queue.slice(0, size).filter(({ writes }) => (room -= writes) >= 0)
+      const batch = queue.splice(0, Math.max(fitting.length, 1))
+      queue.unshift(...(await this.#write(batch, config)))
+    }
+  }
+
+  /** Resolves with the items to start over with. */
+  async #write(batch: readonly Candidate[], config: Config): Promise<readonly Candidate[]> {
+    const numbers = batch.map(({ number }) => number)
+    const items = await this.repository.backlog.reread(numbers).catch((error: unknown) => this.#fail(batch, error))
+    for (const [index, candidate] of batch.entries()) {
+      const item = items?.find(({ number }) => number === candidate.number)
+      const due = item && (await this.#judge(item, config))
+      if (!item || !due || (due.action !== candidate.action && due.action !== 'revive')) continue
+
+      const executor = new Executor(this.repository, item, config.labelNames, this.options.log)
+      const [failure] = await executor.apply(due.plan)
+      if (failure?.error instanceof OutdatedError && ++candidate.tries < TRIES) return batch.slice(index)
+      if (failure) {
+        this.#fail([item], failure.error)
+        if (due.action !== 'revive') this.#aged++
+      } else {
+        this.#record(item, due.action === candidate.action && candidate.tries > 0 ? candidate : due)
+      }
+    }
+    return []
+  }
+
+  #record({ number, title }: OpenItem | Candidate, { action, reason }: Due | Candidate): void {
+    this.#report.actions.push({ number, title, action, reason })
+    if (action !== 'revive') this.#aged++
+  }
+
+  #fail(items: readonly { readonly number: number }[], error: unknown): undefined {
+    if (!(error instanceof GitHubError)) throw error
+    this.#report.failures.push(...items.map(({ number }) => ({ number, message: error.message })))
+    return undefined
+  }
+}
+
+function writesIn(effects: readonly Effect[]): number {
+  return effects.reduce((sum, effect) => {
+    if (effect.kind === 'sequence') return sum + writesIn(effect.effects)
+    return sum + (effect.kind === 'labels' ? Math.min(effect.add.length, 1) + effect.remove.length : 1)
+  }, 0)
+}

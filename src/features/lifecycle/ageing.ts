@@ -1,0 +1,169 @@
+import type { Config } from '../../config/schema.js'
+import { type Actor, isListed } from '../../core/actor.js'
+import type { Act, OpenItem } from '../../core/backlog.js'
+import { MINUTE } from '../../core/clock.js'
+import { recordIn, STAGE_LABELS, STAGES, type Stage, type Step, type StepRecord, stageChangedBy } from './steps.js'
+
+/** Acts this close together belong to one go: a swap of labels, or a comment that crossed a sweep's. */
+const MOMENT = 5 * MINUTE
+const LIFECYCLE_COMMAND = /^\s*\/lifecycle\s+(stale|rotten)\b/im
+
+export interface Facts {
+  readonly item: OpenItem
+  /** The people with triage who wrote a sweep's marker on the item, as a sweep under their token does. */
+  readonly sweepers: readonly string[]
+}
+
+export interface Activity {
+  readonly kind: Act['kind'] | 'opened' | 'new-head'
+  /** Unknown for a push that shows only as a new head. */
+  readonly actor?: Actor
+  readonly at: number
+}
+
+/** Where an item stands in its lifecycle. */
+export interface Ageing {
+  readonly lastActivity: Activity
+  /** The stages whose labels are on, the furthest last. */
+  readonly stages: readonly Stage[]
+  /** When the latest of those labels came, if the history says. */
+  readonly markedAt: number | undefined
+  /** Whether there has been activity since the item was warned of its furthest stage. */
+  readonly isAnswered: boolean
+  /** A step that has its comment, and still lacks a later write. */
+  readonly unfinished: Step | undefined
+}
+
+interface Warning extends StepRecord {
+  readonly actor: Actor
+  readonly at: number
+  isAnswered: boolean
+}
+
+interface Mark {
+  readonly actor: Actor
+  readonly at: number
+  /** Undefined when a person, a command or another robot set the label: then the label itself is the warning. */
+  readonly warning: Warning | undefined
+  isAnswered: boolean
+}
+
+export function isPerson(actor: Actor, config: Config): boolean {
+  return !actor.isBot && !isListed(actor, config.robots)
+}
+
+export function ageingOf(facts: Facts, config: Config): Ageing {
+  const replay = new Replay(facts, config)
+  for (const act of facts.item.history) replay.add(act)
+  return replay.ageing()
+}
+
+/** Goes through an item's history, oldest act first, telling people's activity from the lifecycle's own moves. */
+class Replay {
+  #lastActivity: Activity
+  readonly #marks = new Map<Stage, Mark>()
+  /** The sweep's latest comment. */
+  #warning: Warning | undefined
+  /** That same comment, until its label comes or goes. */
+  #pending: Warning | undefined
+  /** The last time that a stage's label came off after that comment. */
+  #unmarkedAt: number | undefined
+
+  constructor(
+    private readonly facts: Facts,
+    private readonly config: Config,
+  ) {
+    this.#lastActivity = { kind: 'opened', actor: facts.item.author, at: facts.item.createdAt }
+  }
+
+  add(act: Act): void {
+    const record = act.actor.isBot || this.facts.sweepers.includes(act.actor.login) ? recordIn(act) : undefined
+    const stage = stageChangedBy(act, this.config.labelNames)
+    if (act.kind === 'reopened') this.#pending = undefined
+    if (record) this.#warned(act, record)
+    else if (stage && act.kind === 'labeled') this.#marked(act, stage)
+    else if (stage) this.#unmarked(act, stage)
+    else if (!this.#ledToMark(act) && !this.#wasThereAtWarning(act)) this.#acted(act)
+  }
+
+  ageing(): Ageing {
+    const { item } = this.facts
+    const stages = STAGES.filter((stage) => this.config.labelNames.has(item.labels, STAGE_LABELS[stage]))
+    const furthest = stages.at(-1)
+    const pending = this.#pending
+    // A label that the timeline does not date takes its time from our comment.
+    const mark =
+      furthest &&
+      (this.#marks.get(furthest) ?? (pending?.step === furthest ? { ...pending, warning: pending } : undefined))
+
+    const warning = this.#warning
+    if (warning && this.#hasMovedOn(warning) && !warning.isAnswered) {
+      // The push has no date. Counting from the revival keeps the next sweep from marking the item again.
+      const at = Math.max(this.#unmarkedAt ?? warning.at, this.#lastActivity.at)
+      this.#lastActivity = { kind: 'new-head', at }
+    }
+
+    const isSwapHalfDone = stages.length > 1 && mark?.warning !== undefined
+    const isPendingGood = pending !== undefined && !pending.isAnswered && !this.#hasMovedOn(pending)
+    return {
+      lastActivity: this.#lastActivity,
+      stages,
+      markedAt: mark && Math.max(mark.at, ...stages.map((stage) => this.#marks.get(stage)?.at ?? 0)),
+      isAnswered:
+        mark !== undefined && (mark.isAnswered || this.#hasMovedOn(mark.warning) || this.#hasMovedOn(pending)),
+      unfinished: isPendingGood ? pending.step : isSwapHalfDone ? 'rotten' : undefined,
+    }
+  }
+
+  #acted(act: Act): void {
+    if (!isPerson(act.actor, this.config)) return
+    this.#lastActivity = { kind: act.kind, actor: act.actor, at: act.at }
+    for (const notice of [...this.#marks.values(), this.#warning]) if (notice) notice.isAnswered = true
+  }
+
+  #warned({ actor, at }: Act, record: StepRecord): void {
+    // No sweep warns within a day of activity that it saw, so this activity came after the sweep had looked.
+    const isAnswered = at - this.#lastActivity.at < MOMENT
+    this.#warning = { ...record, actor, at, isAnswered }
+    this.#pending = this.#warning
+    this.#unmarkedAt = undefined
+  }
+
+  #marked({ actor, at }: Act, stage: Stage): void {
+    const pending = this.#pending?.step === stage ? this.#pending : undefined
+    // An answer can slip in between a sweep's comment and its label. Long after an answer, the label is a new mark.
+    const warning = pending && (!pending.isAnswered || at - pending.at < MOMENT) ? pending : undefined
+    this.#marks.set(stage, { actor, at, warning, isAnswered: warning?.isAnswered ?? false })
+    this.#pending = undefined
+  }
+
+  /** Under a person's token, a sweep's removal looks like the person's. Only one that no sweep would make is theirs. */
+  #unmarked(act: Act, stage: Stage): void {
+    const mark = this.#marks.get(stage)
+    this.#marks.delete(stage)
+    const other = this.#marks.get(stage === 'stale' ? 'rotten' : 'stale')
+    const isSwap = other?.actor.login === act.actor.login && act.at - other.at < MOMENT
+    if (isSwap || (stage === 'stale' && other?.warning && !other.isAnswered)) return
+
+    // With no mark on record, the history starts after the label came, and it starts with activity.
+    const isRevival = (mark?.isAnswered ?? !this.facts.item.isHistoryWhole) || this.#hasMovedOn(mark?.warning)
+    if (!isRevival) this.#acted(act)
+    this.#pending = undefined
+    this.#unmarkedAt = act.at
+  }
+
+  /** GitHub's times have whole seconds, so a command can be listed after the label that it asked for. */
+  #ledToMark(act: Act): boolean {
+    const stage = 'body' in act ? LIFECYCLE_COMMAND.exec(act.body)?.[1]?.toLowerCase() : undefined
+    return Array.from(this.#marks).some(([marked, { at }]) => marked === stage && at === act.at)
+  }
+
+  /** If the head is still the one that we warned about, no commit came since, whatever its date says. */
+  #wasThereAtWarning(act: Act): boolean {
+    return act.kind === 'commit' && this.#warning?.head !== undefined && !this.#hasMovedOn(this.#warning)
+  }
+
+  #hasMovedOn(warning: Warning | undefined): boolean {
+    return warning?.head !== undefined && warning.head !== this.facts.item.head
+  }
+}

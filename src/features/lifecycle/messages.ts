@@ -1,0 +1,41 @@
+import type { Config } from '../../config/schema.js'
+import type { OpenItem } from '../../core/backlog.js'
+import { nounFor } from '../../core/item.js'
+import { code, count } from '../../core/text.js'
+import { STAGE_LABELS, type Stage, type Step, stepAfter } from './steps.js'
+
+/** No line starts with a slash, which another bot would take for a command. */
+export function commentFor(step: Step, item: Pick<OpenItem, 'isPull'>, config: Config): string {
+  const noun = nounFor(item)
+  if (step === 'close') {
+    const howToReopen = isServed('reopen', config)
+      ? 'comment `/reopen` to open it again'
+      : 'say so here, and a maintainer can open it again'
+    return `This ${noun} has stayed quiet since the last notice, so it is being closed. That is no judgement of its worth.\n\nIf it still matters, ${howToReopen}. Thank you for taking the time.`
+  }
+
+  const quiet = step === 'stale' ? 'has been quiet for a while' : 'is still quiet'
+  const news = `This ${noun} ${quiet}, so it is now marked ${labelOf(step, config)}. ${outlook(step, config)}`
+  const answer = item.isPull ? 'leave a comment or push a commit' : 'leave a comment'
+  return `${news}\n\nIf it still matters, ${answer}: that takes the label off and restarts the clock.`
+}
+
+function outlook(stage: Stage, config: Config): string {
+  const next = stepAfter(stage, config.lifecycle)
+  if (!next) return 'It will stay open.'
+  const wait = count(next.days, 'day')
+  if (next.step === 'close') return `If nothing happens, it will be closed in ${wait}.`
+
+  const last = stepAfter(next.step, config.lifecycle)
+  const end = last ? `and closed ${count(last.days, 'day')} after that` : 'but stay open'
+  return `If nothing happens, it will be marked ${labelOf(next.step, config)} in ${wait}, ${end}.`
+}
+
+function labelOf(stage: Stage, config: Config): string {
+  return code(config.labelNames.spelling(STAGE_LABELS[stage]))
+}
+
+/** Whether the command is on, and open to its usual audience. */
+function isServed(command: string, { commands }: Config): boolean {
+  return commands !== false && commands[command] === undefined
+}

@@ -1,0 +1,157 @@
+import { z } from 'zod'
+import type { Access, Backlog, OpenItem } from '../core/backlog.js'
+import { GitHubError } from '../core/errors.js'
+import { fullName, type Repo } from '../core/item.js'
+import type { Connection, Params } from './connection.js'
+import {
+  AUTHOR,
+  extended,
+  HISTORY_VARIABLES,
+  historyFields,
+  historyOf,
+  ISSUE_HISTORY,
+  PULL_HISTORY,
+  REVIEW_VARIABLES,
+  time,
+  who,
+} from './history.js'
+import { labelNames } from './shapes.js'
+
+/** GitHub cuts a query off after 10 s, so a page is kept well below what it allows. */
+const ITEMS_PER_PAGE = 50
+const ACTS_WHEN_LISTING = 15
+const MOST_ACTS = 100
+
+const FIELDS = `number title closed locked createdAt updatedAt ${AUTHOR}
+  milestone { state } assignees(first: 1) { totalCount } labels(first: 100) { nodes { name } }`
+const ISSUE = `fragment issue on Issue { ${FIELDS} ${ISSUE_HISTORY} }`
+const PULL = `fragment pull on PullRequest { ${FIELDS} isDraft headRefOid ${PULL_HISTORY} }`
+
+function inRepository(name: string, variables: readonly string[], selection: string): string {
+  return `query ${name}(${['$owner: String!, $name: String!', ...variables].join(', ')}) {
+    repository(owner: $owner, name: $name) { ${selection} }
+  }`
+}
+
+/** In order of creation, which no write changes: any other order would shift under the cursor. */
+function listOf(field: string, fragment: string): string {
+  return `page: ${field}(states: OPEN, first: $size, after: $after, orderBy: { field: CREATED_AT, direction: ASC }) {
+    pageInfo { hasNextPage endCursor } nodes { ...${fragment} }
+  }`
+}
+
+const PAGING = ['$size: Int!, $after: String', HISTORY_VARIABLES]
+const LISTS = [
+  `${inRepository('OpenIssues', PAGING, listOf('issues', 'issue'))} ${ISSUE}`,
+  `${inRepository('OpenPulls', [...PAGING, REVIEW_VARIABLES], listOf('pullRequests', 'pull'))} ${PULL}`,
+]
+const ACCESS = inRepository('Access', [], 'isArchived viewerPermission')
+
+function itemsQuery(amount: number): string {
+  const names = Array.from({ length: amount }, (_, index) => `n${index}`)
+  const variables = [...names.map((name) => `$${name}: Int!`), HISTORY_VARIABLES, REVIEW_VARIABLES]
+  const fields = names.map((name) => `${name}: issueOrPullRequest(number: $${name}) { ...issue ...pull }`)
+  return `${inRepository('Items', variables, fields.join(' '))} ${ISSUE} ${PULL}`
+}
+
+const node = z.object({
+  number: z.number(),
+  title: z.string(),
+  closed: z.boolean(),
+  locked: z.boolean(),
+  createdAt: time,
+  author: who,
+  milestone: z.object({ state: z.string() }).nullable(),
+  assignees: z.object({ totalCount: z.number() }),
+  labels: z.object({ nodes: labelNames }),
+  isDraft: z.boolean().default(false),
+  headRefOid: z.string().optional(),
+  ...historyFields,
+})
+type Node = z.output<typeof node>
+
+const access = z.object({ isArchived: z.boolean(), viewerPermission: z.string().nullable() })
+const nodesByAlias = z.record(z.string(), node.nullable())
+const listing = z.object({
+  page: z.object({
+    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
+    nodes: z.array(node.nullable()),
+  }),
+})
+
+export class GitHubBacklog implements Backlog {
+  constructor(
+    private readonly connection: Connection,
+    private readonly repo: Repo,
+  ) {}
+
+  async access(): Promise<Access> {
+    const { isArchived, viewerPermission } = await this.#ask(ACCESS, {}, access)
+    return { isArchived, isBelowTriage: viewerPermission === 'READ' }
+  }
+
+  async *openItems(): AsyncIterable<OpenItem> {
+    for (const query of LISTS) {
+      let after: string | null = null
+      do {
+        const paging: Params = { size: ITEMS_PER_PAGE, after, acts: ACTS_WHEN_LISTING }
+        const { page } = await this.#ask(query, paging, listing)
+        yield* page.nodes.filter(isOpen).map(toOpenItem)
+        after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null
+      } while (after !== null)
+    }
+  }
+
+  async reread(numbers: readonly number[]): Promise<OpenItem[]> {
+    return (await this.#nodes(numbers)).map(toOpenItem)
+  }
+
+  async withWholeHistory(number: number): Promise<OpenItem | undefined> {
+    let [known] = await this.#nodes([number])
+    while (known && !(known.timelineItems.isWhole && known.reviews.isWhole)) {
+      const { timelineItems, reviews } = known
+      const [earlier] = await this.#nodes([number], { actsBefore: timelineItems.cursor, reviewsBefore: reviews.cursor })
+      known = earlier && {
+        ...known,
+        timelineItems: extended(timelineItems, earlier.timelineItems),
+        reviews: extended(reviews, earlier.reviews),
+      }
+    }
+    return known && toOpenItem(known)
+  }
+
+  async #nodes(numbers: readonly number[], cursors: Params = {}): Promise<Node[]> {
+    const aliases = Object.fromEntries(numbers.map((number, index) => [`n${index}`, number]))
+    const found = await this.#ask(itemsQuery(numbers.length), { ...aliases, ...cursors, acts: MOST_ACTS }, nodesByAlias)
+    return Object.values(found).filter(isOpen)
+  }
+
+  async #ask<Answer>(query: string, variables: Params, schema: z.ZodType<Answer>): Promise<Answer> {
+    const { owner, name } = this.repo
+    const answer = z.object({ repository: schema.nullable() })
+    const { repository } = await this.connection.query(query, { owner, name, ...variables }, answer)
+    if (repository !== null) return repository
+    throw new GitHubError(`there is no repository ${fullName(this.repo)}, or this token cannot see it`, 404)
+  }
+}
+
+function isOpen(found: Node | null): found is Node {
+  return found?.closed === false
+}
+
+function toOpenItem(found: Node): OpenItem {
+  return {
+    number: found.number,
+    isPull: found.headRefOid !== undefined,
+    title: found.title,
+    author: found.author,
+    createdAt: found.createdAt,
+    labels: found.labels.nodes,
+    isLocked: found.locked,
+    isDraft: found.isDraft,
+    isAssigned: found.assignees.totalCount > 0,
+    isInOpenMilestone: found.milestone?.state === 'OPEN',
+    head: found.headRefOid,
+    ...historyOf(found.timelineItems, found.reviews, found.updatedAt),
+  }
+}

@@ -1,0 +1,124 @@
+import { SHORTEST_INTERVAL } from '../../config/lifecycle.js'
+import { formatProblem } from '../../config/problems.js'
+import { type Clock, MINUTE } from '../../core/clock.js'
+import { messageOf } from '../../core/errors.js'
+import { fullName, type Repo } from '../../core/item.js'
+import type { Log } from '../../core/log.js'
+import type { Store } from '../../core/store.js'
+import { loadConfig } from '../../engine/config.js'
+import { type SweepReport, sweep } from '../../engine/sweep.js'
+import type { Client } from '../../github/connection.js'
+import type { Gateway } from '../../github/gateway.js'
+import { listInstallations, listRepositories } from '../../github/installations.js'
+
+const ROUND = 5 * MINUTE
+
+export interface SchedulerParts {
+  /** A client for that installation, or with none for the App itself. */
+  readonly clientFor: (installation?: number) => Promise<Client>
+  readonly gateway: Gateway
+  readonly store: Pick<Store, 'lastSweep' | 'recordSweep'>
+  readonly clock: Clock
+  readonly log: Log
+}
+
+/** Sweeps each repository that asks for it, whenever its last sweep is older than `lifecycle.every`. */
+export class Scheduler {
+  readonly #stopping = new AbortController()
+  /** An installation's repositories share a write budget, so they take turns. Installations run side by side. */
+  readonly #busy = new Map<number, Promise<void>>()
+  /** When to look at a repository again. Reading every config every round would eat the rate limit. */
+  readonly #nextLook = new Map<string, number>()
+  #rounds: Promise<void> | undefined
+
+  constructor(private readonly parts: SchedulerParts) {}
+
+  start(): void {
+    this.#rounds ??= this.#repeat()
+  }
+
+  /** Ends all waits, and lets only the item in hand be finished. A sweep that was cut short runs again at start-up. */
+  async stop(): Promise<void> {
+    this.#stopping.abort()
+    await this.#rounds
+    await this.idle()
+  }
+
+  /** Resolves when the sweeps under way have ended. */
+  async idle(): Promise<void> {
+    await Promise.all(this.#busy.values())
+  }
+
+  /** Starts the sweeps that are due, and does not wait for them. */
+  async round(): Promise<void> {
+    const { clientFor, gateway } = this.parts
+    const { signal } = this.#stopping
+    for (const id of await listInstallations(gateway.connect(await clientFor(), signal))) {
+      if (this.#busy.has(id) || signal.aborted) continue
+      // Listed one after another, so that a large App does not start with a burst of requests.
+      await this.#guarded({ installation: id }, async () => {
+        const client = await clientFor(id)
+        const repos = await listRepositories(gateway.connect(client, signal))
+        this.#busy.set(
+          id,
+          this.#visitAll(client, repos).finally(() => this.#busy.delete(id)),
+        )
+      })
+    }
+  }
+
+  async #repeat(): Promise<void> {
+    const { signal } = this.#stopping
+    while (!signal.aborted) {
+      await this.#guarded({}, () => this.round())
+      await this.#guarded({}, () => this.parts.clock.sleep(ROUND, signal))
+    }
+  }
+
+  async #visitAll(client: Client, repos: readonly Repo[]): Promise<void> {
+    for (const repo of repos) {
+      if (this.#stopping.signal.aborted) return
+      await this.#guarded({ repo: fullName(repo) }, () => this.#visit(client, repo))
+    }
+  }
+
+  async #visit(client: Client, repo: Repo): Promise<void> {
+    const { gateway, store, clock, log } = this.parts
+    const { signal } = this.#stopping
+    const [name, now] = [fullName(repo), clock.now()]
+    if (now < (this.#nextLook.get(name) ?? now)) return
+
+    const repository = gateway.openInBulk(client, repo, signal)
+    const result = await loadConfig(repository.reader)
+    this.#nextLook.set(name, now + SHORTEST_INTERVAL)
+    if (!result.isValid) {
+      log.warn({ repo: name, problems: result.problems.map(formatProblem) }, 'not swept: the config is invalid')
+      return
+    }
+    const { enabled, every } = result.config.lifecycle
+    if (!enabled) return
+    const dueAt = ((await store.lastSweep(name)) ?? -Infinity) + every
+    if (now < dueAt) {
+      this.#nextLook.set(name, Math.min(dueAt, now + SHORTEST_INTERVAL))
+      return
+    }
+
+    const report = await sweep(repository, { apply: true, isScheduled: true, signal, clock, log })
+    if (!report.stoppedBy) await store.recordSweep(name, now)
+    log[report.failures.length > 0 ? 'warn' : 'info']({ repo: name, ...summaryOf(report) }, 'swept')
+  }
+
+  /** No repository's trouble may keep the others from their sweeps, or bring the server down. */
+  async #guarded(fields: object, work: () => Promise<void>): Promise<void> {
+    try {
+      await work()
+    } catch (error) {
+      if (this.#stopping.signal.aborted) return
+      this.parts.log.error({ ...fields, error: messageOf(error) }, 'a scheduled sweep failed')
+    }
+  }
+}
+
+function summaryOf({ scanned, deferred, actions, failures, stoppedBy }: SweepReport): object {
+  return { scanned, deferred, actions: actions.map(({ number, action }) => ({ number, action })), failures, stoppedBy }
+}
