@@ -1,0 +1,56 @@
+import { BOT } from '../sandbox/model.js'
+import { CHANNEL_PATH, channel, PROJECT } from './project.js'
+import { aside, heading, print } from './screen.js'
+import type { Stage } from './stage.js'
+
+/** Plays the people's parts. Each wait names what the bot should do, so the demo fails if it does not. */
+export async function playStory(stage: Stage): Promise<void> {
+  await triage(stage)
+  await breakingPull(stage)
+  await sweeps(stage)
+}
+
+async function triage({ sandbox, repo, tell }: Stage): Promise<void> {
+  heading('1. A maintainer triages by comment')
+  print()
+  const issue = repo.openIssue('ana', { title: 'Volumes fail to mount after the upgrade' })
+  issue.comment('maya', 'I can reproduce this.\n/kind bug\n/priority critical-urgent\n/milestone v1.13')
+  await sandbox.until(() => issue.milestone && issue.labels.length > 0)
+  await tell()
+
+  heading('2. A passer-by is refused, and told why')
+  print()
+  issue.comment('sam', '/priority backlog')
+  await sandbox.until(() => issue.comments.at(-1)?.by === BOT)
+  await tell()
+}
+
+async function breakingPull({ sandbox, repo, tell }: Stage): Promise<void> {
+  heading('3. A pull request would break users')
+  aside('The release channel names a version in two places, and ana raises only one.')
+  const pull = repo.openPull('ana', {
+    title: 'Recommend Kubernetes 1.30.4',
+    milestone: 'v1.13',
+    files: { [CHANNEL_PATH]: channel({ recommended: '1.30.4', initial: '1.30.2' }) },
+  })
+  await sandbox.until(() => pull.check('plimsoll/compatibility') && pull.labels.length > 0 && pull.comments.length > 0)
+  await tell()
+
+  aside('ana raises the other.')
+  pull.push('ana', { [CHANNEL_PATH]: channel({ recommended: '1.30.4', initial: '1.30.4' }) })
+  await sandbox.until(() => pull.check('plimsoll/compatibility') && pull.labels.length === 0)
+  await tell()
+}
+
+async function sweeps({ sandbox, repo, tell, plimsoll }: Stage): Promise<void> {
+  heading('4. Sweeps age what is idle, and spare what a release needs')
+  print()
+  repo.openIssue('sam', { title: 'Make the logo bigger' })
+  await tell()
+  for (const days of [91, 31, 31]) {
+    aside(`${days} days later: plimsoll sweep ${PROJECT} --apply`)
+    sandbox.age(days)
+    await plimsoll('sweep', PROJECT, '--apply')
+    await tell()
+  }
+}
