@@ -11,6 +11,11 @@ export type ConfigResult =
   | { readonly isValid: true; readonly config: Config }
   | { readonly isValid: false; readonly problems: readonly ConfigProblem[] }
 
+interface Place {
+  readonly line: number
+  readonly isPresent: boolean
+}
+
 export function unreadableConfig(file: string, message: string, line = 1): ConfigResult {
   return { isValid: false, problems: [{ file, line, message }] }
 }
@@ -36,11 +41,10 @@ function validate(file: string, root: YamlNode | undefined, commandNames: readon
 
   // A newer format's keys would bury the one problem that matters.
   const version = found.filter(({ path }) => path[0] === 'version')
-  const problems = (version.length > 0 ? version : found).map(({ path, message }) => ({
-    file,
-    line: root ? lineOf(root, path) : 1,
-    message: `${keyName(path)} ${message}`,
-  }))
+  const problems = (version.length > 0 ? version : found).map(({ path, message }) => {
+    const { line, isPresent } = root ? locate(root, path) : { line: 1, isPresent: true }
+    return { file, line, message: `${keyName(path)} ${isPresent ? message : 'is missing'}` }
+  })
   return { isValid: false, problems: problems.sort((a, b) => a.line - b.line) }
 }
 
@@ -69,12 +73,12 @@ function plainValue(node: YamlNode): unknown {
   return Number.isFinite(number) && String(number) === node.text ? number : node.text
 }
 
-/** The line of the deepest part of `path` that the file has. */
-function lineOf(node: YamlNode, [step, ...rest]: readonly PropertyKey[], line = node.line): number {
+/** The line is that of the deepest part of `path` that the file has. */
+function locate(node: YamlNode, [step, ...rest]: readonly PropertyKey[], line = node.line): Place {
   const entry = node.kind === 'map' && typeof step === 'string' ? node.entries.get(step) : undefined
-  if (entry) return lineOf(entry.value, rest, entry.line)
+  if (entry) return locate(entry.value, rest, entry.line)
   const item = node.kind === 'list' && typeof step === 'number' ? node.items[step] : undefined
-  return item ? lineOf(item, rest) : line
+  return item ? locate(item, rest) : { line, isPresent: step === undefined || node.kind !== 'map' }
 }
 
 function keyName(path: readonly PropertyKey[]): string {

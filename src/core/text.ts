@@ -24,6 +24,11 @@ export function cell(markdown: string): string {
   return markdown.replace(/(\\*)\|/g, '$1$1\\|')
 }
 
+/** A Markdown table. The first row is its heading. */
+export function table(heading: readonly string[], rows: readonly (readonly string[])[]): string {
+  return [heading, heading.map(() => '---'), ...rows].map((cells) => `| ${cells.map(cell).join(' | ')} |`).join('\n')
+}
+
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount} ${amount === 1 ? noun : plural}`
 }

@@ -1,5 +1,5 @@
 import type { Config } from '../../config/schema.js'
-import { cell, code } from '../../core/text.js'
+import { code, table } from '../../core/text.js'
 import type { CommandInfo } from './command.js'
 import { whoMay } from './permission.js'
 
@@ -9,7 +9,5 @@ export function commandTable(commands: readonly CommandInfo[], config: Config): 
     whoMay(command, config),
     command.summary,
   ])
-  return [['Command', 'Who may', 'What it does'], ['---', '---', '---'], ...rows]
-    .map((cells) => `| ${cells.map(cell).join(' | ')} |`)
-    .join('\n')
+  return table(['Command', 'Who may', 'What it does'], rows)
 }

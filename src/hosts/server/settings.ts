@@ -1,6 +1,6 @@
 import { createPrivateKey } from 'node:crypto'
 import { readFileSync } from 'node:fs'
-import { messageOf, UsageError } from '../../core/errors.js'
+import { UsageError } from '../../core/errors.js'
 import { allOf, anyOf } from '../../core/text.js'
 import { apiUrl, type Environment, variable, wholeNumber, writesPerMinute } from '../environment.js'
 
@@ -51,8 +51,8 @@ function privateKey(env: Environment): string {
     const pem = text.includes('-----BEGIN') ? text.replaceAll('\\n', '\n') : Buffer.from(text, 'base64').toString()
     return createPrivateKey(pem).export({ type: 'pkcs8', format: 'pem' }).toString()
   } catch (error) {
-    // The cause may quote the variable, which could be the key itself given in the wrong place.
-    const cause = error instanceof Error && 'code' in error ? String(error.code) : messageOf(error)
+    // Only the code: the message may quote the variable, which could be the key itself in the wrong place.
+    const cause = (error as NodeJS.ErrnoException).code
     throw new UsageError(`${name} does not lead to the App's private key, the .pem file from GitHub (${cause})`)
   }
 }

@@ -1,0 +1,11 @@
+import { readFileSync } from 'node:fs'
+import { DEFAULT_CONFIG } from '../src/config/schema.js'
+import { commandTable } from '../src/features/commands/help.js'
+import { BUILT_IN_COMMANDS } from '../src/features/commands/registry.js'
+
+export function commandsPage(): string {
+  const examples = BUILT_IN_COMMANDS.flatMap((command) => command.examples).join('\n')
+  return readFileSync('scripts/commands.md', 'utf8')
+    .replace('{{table}}', () => commandTable(BUILT_IN_COMMANDS, DEFAULT_CONFIG))
+    .replace('{{examples}}', () => examples)
+}

@@ -1,0 +1,67 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from '@jest/globals'
+import fc from 'fast-check'
+import { load } from 'js-yaml'
+import { PayloadError, toEvent, WEBHOOK_NAMES } from '../../src/github/payloads.js'
+
+const user = (login: string) => ({ login, type: 'User' })
+const envelope = {
+  repository: { name: 'ship', owner: { login: 'acme' }, default_branch: 'main' },
+  sender: user('rita'),
+}
+const issue = { id: 5, number: 1, title: 'It leaks', body: '/close', user: user('rita'), state: 'open', labels: [] }
+
+test('the manifest subscribes to exactly the webhooks that are read', () => {
+  const manifest: any = load(readFileSync('app.yml', 'utf8'))
+  expect(new Set(manifest.default_events)).toEqual(new Set(WEBHOOK_NAMES))
+})
+
+test("a transferred issue's commands do not run again, as anyone", () => {
+  const opened = { ...envelope, action: 'opened', issue }
+  expect(toEvent('issues', opened)).toHaveProperty('post.body', '/close')
+  expect(toEvent('issues', { ...opened, changes: { old_issue: issue } })).not.toHaveProperty('post')
+  expect(toEvent('issues', { ...opened, sender: user('ada') })).not.toHaveProperty('post')
+})
+
+test('a deletion, and an edit that changes no text, are no event', () => {
+  expect(toEvent('issue_comment', { ...envelope, action: 'deleted', issue, comment: issue })).toBeUndefined()
+  expect(
+    toEvent('pull_request_review', { ...envelope, action: 'edited', changes: {}, pull_request: issue, review: issue }),
+  ).toBeUndefined()
+})
+
+test.each([
+  [{ ref: 'refs/heads/main', commits: [{ removed: ['.github/plimsoll.yaml'] }] }, true],
+  [{ ref: 'refs/heads/main', forced: true, commits: [] }, true],
+  [{ ref: 'refs/heads/main', commits: [{ modified: ['README.md'] }] }, false],
+  [{ ref: 'refs/tags/main', commits: [{ modified: ['.github/plimsoll.yml'] }] }, false],
+])('the push %j drops the cached config: %s', (push, drops) => {
+  expect(toEvent('push', { ...envelope, ...push }) !== undefined).toBe(drops)
+})
+
+test('whatever a field holds, a payload is an event, nothing, or a PayloadError', () => {
+  const whole = {
+    ...envelope,
+    action: 'edited',
+    changes: { body: { from: '' } },
+    issue,
+    pull_request: issue,
+    comment: issue,
+    review: issue,
+  }
+  fc.assert(
+    fc.property(
+      fc.constantFrom(...WEBHOOK_NAMES, 'constructor'),
+      fc.constantFrom(...Object.keys(whole)),
+      fc.jsonValue(),
+      (name, key, value) => {
+        try {
+          return ['item', 'repo', undefined].includes(toEvent(name, { ...whole, [key]: value })?.kind)
+        } catch (error) {
+          return error instanceof PayloadError
+        }
+      },
+    ),
+    { numRuns: 500 },
+  )
+})

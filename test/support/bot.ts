@@ -1,0 +1,70 @@
+import { afterEach } from '@jest/globals'
+import { pino } from 'pino'
+import type { Item } from '../../sandbox/item.js'
+import { BOT } from '../../sandbox/model.js'
+import type { RepositorySeed } from '../../sandbox/repository.js'
+import { Sandbox } from '../../sandbox/sandbox.js'
+import { createApp } from '../../src/app.js'
+import { Gateway } from '../../src/github/gateway.js'
+import { createProbot } from '../../src/hosts/server/probot.js'
+import { replyAllowance } from '../../src/hosts/server/reply-allowance.js'
+import { readServerSettings } from '../../src/hosts/server/settings.js'
+import { fakeClock } from './clock.js'
+import { repliesOn } from './story.js'
+
+const sandboxes: Sandbox[] = []
+
+afterEach(async () => {
+  for (const sandbox of sandboxes.splice(0)) await sandbox.stop()
+})
+
+/**
+ * The Probot app against a sandbox, with webhooks handed over by the test, so that it decides their order and
+ * never waits. In `acme/ship`, ada is an admin, maya may write, tom may triage and everyone else may read.
+ */
+export async function startBot({ config, ...seed }: RepositorySeed & { config?: string } = {}) {
+  const sandbox = await Sandbox.start()
+  sandboxes.push(sandbox)
+  const repo = sandbox.createRepository('acme/ship', {
+    milestones: ['v2.0', 'Winter Refit'],
+    ...seed,
+    labels: ['area/hull', 'area/deck', 'sig/engine', 'priority/backlog', ...(seed.labels ?? [])],
+    roles: { ada: 'admin', maya: 'write', tom: 'triage', ...seed.roles },
+    files: { ...(config !== undefined && { '.github/plimsoll.yml': config }), ...seed.files },
+  })
+
+  const pending: any[] = []
+  let sent = 0
+  sandbox.webhooks.raise = (name, _lane, payload) => {
+    pending.push({ id: `delivery-${++sent}`, name, payload: JSON.parse(JSON.stringify(payload())) })
+  }
+
+  const logs: any[] = []
+  const clock = fakeClock(Date.now())
+  const log = pino({ level: 'warn' }, { write: (line) => logs.push(JSON.parse(line)) })
+  const probot = await createProbot(readServerSettings(sandbox.serverEnv()), log)
+  const gateway = new Gateway(0, clock)
+  await probot.load(createApp({ gateway, clock, self: async () => BOT, mayReplyTo: replyAllowance(clock) }))
+
+  /** Handles all that has happened, echoes included, and resolves with the requests that it took. */
+  async function deliver() {
+    const from = sandbox.requests.length
+    while (pending.length > 0) await probot.receive(pending.shift())
+    return sandbox.requests.slice(from).flatMap(({ kind, call }) => (kind === 'auth' ? [] : [call]))
+  }
+
+  /** Comments, and resolves with the replies to that comment, less their markers. */
+  async function say(item: Item, login: string, body: string) {
+    const before = repliesOn(item).length
+    item.comment(login, body)
+    await deliver()
+    return repliesOn(item)
+      .slice(before)
+      .map((reply) => reply.replace(/^<!--.*-->\n/, ''))
+  }
+
+  /** An issue by rita that raises no event. */
+  const issue = (...labels: string[]) => sandbox.daysAgo(1, () => repo.openIssue('rita', { title: 'It leaks', labels }))
+
+  return { sandbox, repo, clock, logs, pending, deliver, say, issue }
+}
