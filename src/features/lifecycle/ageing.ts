@@ -28,6 +28,8 @@ export interface Ageing {
   readonly stages: readonly Stage[]
   /** When the latest of those labels came, if the history says. */
   readonly markedAt: number | undefined
+  /** When such a label last came off, unless a sweep has commented since. */
+  readonly unmarkedAt: number | undefined
   /** Whether there has been activity since the item was warned of its furthest stage. */
   readonly isAnswered: boolean
   /** A step that has its comment, and still lacks a later write. */
@@ -108,6 +110,7 @@ class Replay {
     return {
       lastActivity: this.#lastActivity,
       stages,
+      unmarkedAt: this.#unmarkedAt,
       markedAt: mark && Math.max(mark.at, ...stages.map((stage) => this.#marks.get(stage)?.at ?? 0)),
       isAnswered:
         mark !== undefined && (mark.isAnswered || this.#hasMovedOn(mark.warning) || this.#hasMovedOn(pending)),

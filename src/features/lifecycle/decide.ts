@@ -40,7 +40,7 @@ export function decide(facts: Facts, config: Config, now: Date): Verdict {
   const outOfBounds = whyOutOfBounds(item, config)
   if (outOfBounds) return { reason: outOfBounds }
 
-  const { lastActivity, stages, markedAt, isAnswered, unfinished } = ageingOf(facts, config)
+  const { lastActivity, stages, markedAt, unmarkedAt, isAnswered, unfinished } = ageingOf(facts, config)
   if (isAnswered) {
     const plan: Plan = [{ kind: 'labels', add: [], remove: stages.map((stage) => STAGE_LABELS[stage]) }]
     return { action: 'revive', reason: describe(lastActivity), dueAt: lastActivity.at, plan }
@@ -55,7 +55,9 @@ export function decide(facts: Facts, config: Config, now: Date): Verdict {
   const since = markedAt ?? lastActivity.at
   const reason = stage ? `${stage} since ${day(since)}` : `idle since ${describe(lastActivity)}`
   const next = stepAfter(stage, config.lifecycle)
-  const dueAt = next && since + next.days * DAY
+  // An answer may itself be old by the time a sweep finds it. The label must not come straight back.
+  const notBefore = stage || unmarkedAt === undefined ? 0 : unmarkedAt + DAY
+  const dueAt = next && Math.max(since + next.days * DAY, notBefore)
   if (next && dueAt !== undefined && dueAt <= now.getTime()) {
     return unfinished === next.step ? finish(next.step) : begin(next.step, reason, dueAt, item, config)
   }

@@ -1,0 +1,278 @@
+import { describe, expect, test } from '@jest/globals'
+import { decide } from '../../../src/features/lifecycle/decide.js'
+import {
+  APP,
+  configOf,
+  did,
+  HEAD,
+  labeled,
+  onDay,
+  openItem,
+  ROTTEN,
+  STALE,
+  said,
+  unlabeled,
+  warned,
+} from '../../support/backlog.js'
+
+const SECONDS = 1 / 86_400
+const staled = (by = APP, head?: string) => [warned(90, by, 'stale', head), labeled(90, by, STALE)]
+const rotted = (by = APP, head?: string) => [
+  ...staled(by, head),
+  warned(120, by, 'rotten', head),
+  labeled(120, by, ROTTEN),
+  unlabeled(120, by, STALE),
+]
+
+/** Maya has triage, and rita has not. */
+function verdict(day, history, { config = '', ...details } = {}) {
+  const facts = { item: openItem(history, details), sweepers: ['maya'] }
+  return decide(facts, configOf(`robots: [old-robot]\n${config}`), new Date(onDay(day)))
+}
+
+/** The action and its writes, as in "rotten: comment labels". */
+function outcome(...args: Parameters<typeof verdict>) {
+  const { action, plan } = verdict(...args) as any
+  const writes = plan?.flatMap((effect) => effect.effects ?? effect).map(({ kind }) => kind)
+  return action ? `${action}: ${writes.join(' ')}` : 'nothing'
+}
+
+const [NOTHING, REVIVE] = ['nothing', 'revive: labels']
+const [WARN, ROT, CLOSE] = ['stale: comment labels', 'rotten: comment labels', 'close: comment close']
+
+function table(rows: [title: string, day: number, history: any[], expected: string, details?: object][]) {
+  test.each(rows.map(([title, day, history, expected, details]) => ({ title, day, history, expected, details })))(
+    '$title',
+    ({ day, history, expected, details }) => expect(outcome(day, history, details)).toBe(expected),
+  )
+}
+
+describe('the clocks', () => {
+  const lifecycle = (keys: string) => ({ config: `lifecycle: { ${keys} }` })
+  table([
+    ['a second short of 90 idle days', 90 - SECONDS, [], NOTHING],
+    ['90 idle days', 90, [], WARN],
+    ['a second short of 30 days stale', 120 - SECONDS, staled(), NOTHING],
+    ['30 days stale', 120, staled(), ROT],
+    ['a second short of 30 days rotten', 150 - SECONDS, rotted(), NOTHING],
+    ['30 days rotten', 150, rotted(), CLOSE],
+    ['R12: an item that was never swept is only marked, however old', 400, [], WARN],
+    ['R12: and then waits from its label', 429, [warned(400, APP, 'stale'), labeled(400, APP, STALE)], NOTHING],
+    ['an item that has been stale for years still rots first', 900, staled(), ROT],
+    ['staleAfter: false marks nothing', 900, [], NOTHING, lifecycle('staleAfter: false')],
+    ['but ages what a person marked', 35, [labeled(5, 'maya', STALE)], ROT, lifecycle('staleAfter: false')],
+    ['rottenAfter: false waits closeAfter', 99, staled(), NOTHING, lifecycle('rottenAfter: false, closeAfter: 10')],
+    ['and then closes', 100, staled(), CLOSE, lifecycle('rottenAfter: false, closeAfter: 10')],
+    ['closeAfter: false never closes', 900, rotted(), NOTHING, lifecycle('closeAfter: false')],
+    ['nor with no rotten stage', 900, staled(), NOTHING, lifecycle('rottenAfter: false, closeAfter: false')],
+    ['a label with no date gets its warning first', 900, [], ROT, { labels: [ROTTEN] }],
+    ['and waits from that', 929, [warned(900, APP, 'rotten')], NOTHING, { labels: [ROTTEN] }],
+    ['before it is closed', 930, [warned(900, APP, 'rotten')], CLOSE, { labels: [ROTTEN] }],
+    [
+      'a label put back starts a new wait',
+      125,
+      [...staled(), unlabeled(100, 'ci[bot]', STALE), labeled(100, 'ci[bot]', STALE)],
+      NOTHING,
+    ],
+  ])
+
+  test('R14: the close is "not planned", and comes after its comment', () => {
+    const effects = [
+      { kind: 'comment', body: expect.any(String) },
+      { kind: 'close', reason: 'not_planned' },
+    ]
+    expect(verdict(151, rotted())).toMatchObject({ plan: [{ kind: 'sequence', effects }] })
+  })
+
+  test('a verdict says why, and when', () => {
+    expect(verdict(30, [said(10, 'omar')])).toEqual({
+      reason: 'idle since omar commented on 2026-01-11',
+      dueAt: onDay(100),
+    })
+  })
+})
+
+describe('activity', () => {
+  const acts = [
+    ['comment', { body: 'Still here.' }],
+    ['review', { body: '' }],
+    ['labeled', { label: 'kind/bug' }],
+    ['unlabeled', { label: 'kind/bug' }],
+    ...['commit', 'force-push', 'reopened', 'renamed', 'assignee', 'milestone'].map((kind) => [kind, {}]),
+  ] as [string, object][]
+
+  test.each(acts)(
+    "a person's %s restarts the clock and revives; a bot's or a robot's does neither",
+    (kind, details) => {
+      const by = (login: string) => [
+        outcome(100, [did(50, login, kind, details)]),
+        outcome(150, [...rotted(), did(130, login, kind, details)]),
+      ]
+      expect(by('omar')).toEqual([NOTHING, REVIVE])
+      expect(by('ci[bot]')).toEqual([WARN, CLOSE])
+      expect(by('Old-Robot')).toEqual([WARN, CLOSE])
+    },
+  )
+
+  const answered = [...staled(), said(95, 'omar')]
+  const revived = (by: string, day = 121) => [...answered, unlabeled(day, by, STALE)]
+  const lateComment = [labeled(90, APP, STALE), warned(90 + 40 * SECONDS, APP, 'stale')]
+  const command = said(10, 'maya', 'Nothing for weeks.\r\n/lifecycle stale')
+  table([
+    ['R8: an answer that no webhook told of revives', 121, answered, REVIVE],
+    ['R8: and the idle time counts from the answer', 184, revived(APP), NOTHING],
+    ['R8: to the day', 185, revived(APP), WARN],
+    ['an answer found late is not followed by a new warning at once', 300, revived(APP, 300), NOTHING],
+    ["R9: the bot's own late comment is not activity", 91, lateComment, NOTHING],
+    ['R9: nor does it move the clock', 120, lateComment, ROT],
+    [
+      'an answer between the comment and the label',
+      91,
+      [warned(90, APP, 'stale'), said(90, 'omar'), labeled(90, APP, STALE)],
+      REVIVE,
+    ],
+    [
+      'an answer that came while the sweep was about to comment',
+      91,
+      [said(90 - 9 * SECONDS, 'omar'), ...staled()],
+      REVIVE,
+    ],
+    ['a person who takes the label off restarts the clock', 189, [...staled(), unlabeled(100, 'maya', STALE)], NOTHING],
+    [
+      'even if another robot left both on',
+      150,
+      [labeled(90, 'old-robot', STALE), labeled(120, 'old-robot', ROTTEN), unlabeled(130, 'maya', STALE)],
+      REVIVE,
+    ],
+    ["a person's label is a warning, not activity", 40, [labeled(10, 'maya', STALE)], ROT],
+    [
+      'and so is their swap of labels',
+      70,
+      [labeled(10, 'maya', STALE), labeled(40, 'maya', ROTTEN), unlabeled(40, 'maya', STALE)],
+      CLOSE,
+    ],
+    [
+      'in either order',
+      70,
+      [labeled(10, 'maya', STALE), unlabeled(40, 'maya', STALE), labeled(40, 'maya', ROTTEN)],
+      CLOSE,
+    ],
+    ["another robot's label keeps its clock", 40, [labeled(10, 'old-robot', STALE), said(10.1, 'old-robot')], ROT],
+    ['the command that led to the label is not an answer', 40, [command, labeled(10, APP, STALE)], ROT],
+    ['even when GitHub lists it second', 40, [labeled(10, APP, STALE), command], ROT],
+    ['but any other comment in that second is', 40, [labeled(10, APP, STALE), said(10, 'omar')], REVIVE],
+    [
+      'a reopened item that is still rotten is revived',
+      200,
+      [...rotted(), warned(150, APP, 'close'), did(160, 'rita', 'reopened')],
+      REVIVE,
+    ],
+  ])
+})
+
+describe("a sweep under a person's token", () => {
+  table([
+    ['is not activity when it warns', 120, staled('maya'), ROT],
+    ['or swaps the labels', 150, rotted('maya'), CLOSE],
+    ['or finishes a swap', 150, [...rotted().slice(0, -1), unlabeled(125, 'maya', STALE)], CLOSE],
+    ['or revives', 185, [...staled('maya'), said(95, 'omar'), unlabeled(121, 'maya', STALE)], WARN],
+    ["while that person's own words are", 120, [...staled('maya'), said(100, 'maya')], REVIVE],
+    [
+      'a marker from someone without triage is just a comment',
+      150,
+      [...rotted(), warned(140, 'rita', 'close')],
+      REVIVE,
+    ],
+    ['and stands in for no warning', 100, [warned(5, 'rita', 'stale')], WARN],
+    [
+      'a quoted marker is just a comment',
+      120,
+      [...staled(), said(95, 'maya', `> ${(staled()[0] as any).body}`)],
+      REVIVE,
+    ],
+  ])
+})
+
+describe('pushes', () => {
+  const [same, moved] = [{ head: HEAD }, { head: 'b2' }]
+  const revived = (by: string) => [...staled(by, HEAD), unlabeled(121, by, STALE)]
+  table([
+    ['the head that was warned about ages', 150, rotted(APP, HEAD), CLOSE, same],
+    ['another head revives, though no commit is newer', 150, rotted(APP, HEAD), REVIVE, moved],
+    ['and the idle time then counts from the revival', 210, revived(APP), NOTHING, moved],
+    ["under a person's token too", 211, revived('maya'), WARN, moved],
+    ['a commit dated in the future is no push', 120, [...staled(APP, HEAD), did(100, 'rita', 'commit')], ROT, same],
+    [
+      'a push after a closing notice stops the close',
+      151,
+      [labeled(120, 'maya', ROTTEN), warned(150, APP, 'close', HEAD)],
+      REVIVE,
+      moved,
+    ],
+  ])
+
+  test('the warning records the head', () => {
+    const { plan } = verdict(90, [], same) as any
+    expect(plan[0].effects[0].body).toMatch(/^<!-- plimsoll:v1 sweep step=stale head=a1 -->\n/)
+  })
+})
+
+describe('a step that was cut off', () => {
+  table([
+    ['gets its stale label and no second comment', 91, staled().slice(0, 1), 'stale: labels'],
+    ['gets its rotten label', 121, rotted().slice(0, 3), 'rotten: labels'],
+    ['loses its stale label', 121, rotted().slice(0, 4), 'rotten: labels'],
+    ['is closed', 151, [...rotted(), warned(150, APP, 'close')], 'close: close'],
+    ['waits from the label, not the comment', 139, [warned(90, APP, 'stale'), labeled(110, APP, STALE)], NOTHING],
+    ['is dropped after an answer', 100, [warned(90, APP, 'stale'), said(92, 'omar')], NOTHING],
+    ['and then needs a new comment', 182, [warned(90, APP, 'stale'), said(92, 'omar')], WARN],
+    ['does not close after an answer', 152, [...rotted(), warned(150, APP, 'close'), said(151, 'omar')], REVIVE],
+    ['is not a finished one that a bot undid', 101, [...staled(), unlabeled(100, 'ci[bot]', STALE)], WARN],
+    ['or that a bot reopened', 161, [...rotted(), warned(150, APP, 'close'), did(160, 'ci[bot]', 'reopened')], CLOSE],
+  ])
+})
+
+describe('exemptions', () => {
+  const exempt = (keys: string) => `lifecycle: { exempt: { ${keys} } }`
+  const only = (keys: string) => `lifecycle: { only: { ${keys} } }`
+  const standard = ['lifecycle/frozen', 'release-blocker', 'Help Wanted', 'good first issue', 'triage/accepted']
+  const priorities = ['critical-urgent', 'important-soon', 'important-longterm'].map((name) => `priority/${name}`)
+  const spaced = exempt('labels: [needs design, "Status: Blocked"]')
+
+  test.each([
+    ...[...standard, ...priorities].map((label) => [{ labels: [label], config: spaced }, true]),
+    [{ labels: ['priority/backlog'] }, false],
+    [{ labels: ['P0'], config: 'labels: { names: { priority/critical-urgent: P0 } }' }, true],
+    [{ isLocked: true }, true],
+    [{ isInOpenMilestone: true }, true],
+    [{ isInOpenMilestone: true, config: exempt('milestones: false') }, false],
+    [{ isAssigned: true, isDraft: true }, false],
+    [{ isAssigned: true, config: exempt('assignees: true') }, true],
+    [{ isDraft: true, config: exempt('drafts: true') }, true],
+    [{ config: exempt('authors: ["@Rita"]') }, true],
+    [{ config: exempt('authors: [omar]') }, false],
+    [{ author: { login: 'renovate[bot]', isBot: true }, config: exempt('authors: renovate') }, true],
+    [{ labels: ['a'], config: only('labels: [a, b]') }, true],
+    [{ labels: ['A', 'b'], config: only('labels: [a, b]') }, false],
+    [{ labels: ['c'], config: only('anyLabels: [a, b]') }, true],
+    [{ labels: ['b'], config: only('anyLabels: [a, b]') }, false],
+  ] as [any, boolean][])('%j is spared: %s', ({ labels = [], ...details }, isSpared) => {
+    expect(outcome(200, [], { ...details, labels })).toBe(isSpared ? NOTHING : WARN)
+    expect(outcome(200, rotted(), { ...details, labels: [...labels, ROTTEN] })).toBe(isSpared ? NOTHING : CLOSE)
+  })
+
+  table([
+    ['R15: a label with a space', 200, [], NOTHING, { head: HEAD, labels: ['needs design'], config: spaced }],
+    ['R15: a label with a colon', 200, [], NOTHING, { head: HEAD, labels: ['Status: Blocked'], config: spaced }],
+    ['an exempt item is still revived', 100, [...staled(), labeled(95, 'maya', 'help wanted')], REVIVE],
+    ['a locked one is not', 100, [...staled(), said(95, 'maya')], NOTHING, { isLocked: true }],
+    ['nor one outside `only`', 100, [...staled(), said(95, 'maya')], NOTHING, { config: only('labels: a') }],
+    [
+      'every name of a renamed label is read',
+      120,
+      [labeled(90, APP, 'No-Activity')],
+      ROT,
+      { config: 'labels: { names: { lifecycle/stale: [Stale, no-activity] } }' },
+    ],
+  ])
+})

@@ -1,0 +1,18 @@
+import { expect, test } from '@jest/globals'
+import { commentFor } from '../../../src/features/lifecycle/messages.js'
+import { configOf } from '../../support/backlog.js'
+
+test.each([
+  ['stale', 'an issue', ''],
+  ['stale', 'a pull request', 'lifecycle: { rottenAfter: false, closeAfter: 1 }'],
+  ['stale', 'an issue', 'lifecycle: { closeAfter: false }'],
+  ['stale', 'an issue', 'labels: { names: { lifecycle/stale: "/close @all", lifecycle/rotten: Dormant } }'],
+  ['rotten', 'an issue', ''],
+  ['rotten', 'an issue', 'lifecycle: { closeAfter: false }'],
+  ['close', 'a pull request', ''],
+  ['close', 'an issue', 'commands: { reopen: false }'],
+] as const)('the %s comment on %s, with the config "%s"', (step, kind, config) => {
+  const text = commentFor(step, { isPull: kind === 'a pull request' }, configOf(config))
+  expect(text).not.toMatch(/^\s*\//m)
+  expect(text).toMatchSnapshot()
+})

@@ -1,0 +1,113 @@
+import { afterEach, beforeEach, expect, test } from '@jest/globals'
+import { Octokit } from '@octokit/rest'
+import nock from 'nock'
+import { BOT } from '../../../sandbox/model.js'
+import { Sandbox } from '../../../sandbox/sandbox.js'
+import { HOUR, MINUTE, systemClock } from '../../../src/core/clock.js'
+import { Gateway } from '../../../src/github/gateway.js'
+import { Scheduler } from '../../../src/hosts/server/scheduler.js'
+import { STALE } from '../../support/backlog.js'
+import { fakeClock } from '../../support/clock.js'
+
+const ENABLED = 'lifecycle: { enabled: true, every: 6h, limit: 1 }'
+const APP_HOST = 'http://127.0.0.1:9'
+const ignore = () => {}
+
+let sandbox: Sandbox
+beforeEach(async () => {
+  sandbox = await Sandbox.start()
+  // Only the list of installations is asked for as the App, which would take a signed token.
+  nock(APP_HOST)
+    .persist()
+    .get(/^\/app\/installations/)
+    .reply(200, () => [
+      { id: 99, suspended_at: '2026-01-01' },
+      ...sandbox.owners.map(({ installation: id }) => ({ id })),
+    ])
+})
+afterEach(async () => {
+  nock.cleanAll()
+  await sandbox.stop()
+})
+
+/** A repository with three idle issues. Returns how many of them are stale. */
+function backlog(name: string, config: string) {
+  const repo = sandbox.createRepository(name, { labels: [STALE], files: { '.github/plimsoll.yml': config } })
+  const issues = sandbox.daysAgo(100, () => ['a', 'b', 'c'].map((title) => repo.openIssue('rita', { title })))
+  return () => issues.filter((issue) => issue.labelNames.includes(STALE)).length
+}
+
+function schedule(clock, { writesPerMinute = 0, swept = new Map<string, number>() } = {}) {
+  const logged: string[] = []
+  const note = (fields, message) => logged.push(`${fields.repo}: ${message}`)
+  const quiet = { debug: ignore, info: ignore, warn: ignore, error: ignore }
+  const scheduler = new Scheduler({
+    clientFor: async (installation) =>
+      installation === undefined
+        ? new Octokit({ baseUrl: APP_HOST })
+        : new Octokit({
+            baseUrl: sandbox.url,
+            auth: sandbox.credentials.issue({ login: BOT, installation }),
+            log: quiet,
+          }),
+    gateway: new Gateway(writesPerMinute, clock),
+    store: { lastSweep: async (repo) => swept.get(repo), recordSweep: async (repo, at) => void swept.set(repo, at) },
+    clock,
+    log: { info: ignore, warn: note, error: note },
+  })
+  return { scheduler, swept, logged, round: () => scheduler.round().then(() => scheduler.idle()) }
+}
+
+test('every installation is swept, but only where a valid config asks for it', async () => {
+  const configs = {
+    'acme/off': '',
+    'acme/broken': 'lifecycle: { enabled: true, limt: 1 }',
+    'acme/on': ENABLED,
+    'other/on': ENABLED,
+  }
+  const marked = Object.entries(configs).map(([name, config]) => backlog(name, config))
+  const { round, logged } = schedule(fakeClock(Date.now()))
+  await round()
+  expect(marked.map((count) => count())).toEqual([0, 0, 1, 1])
+  expect(logged).toEqual(['acme/broken: not swept: the config is invalid'])
+})
+
+test('a sweep runs when the last is older than `every`, across restarts', async () => {
+  const [marked, clock] = [backlog('acme/ship', ENABLED), fakeClock(Date.now())]
+  const first = schedule(clock)
+  await first.round()
+  const restarted = schedule(clock, { swept: first.swept })
+  clock.advance(6 * HOUR - MINUTE)
+  await restarted.round()
+  expect(marked()).toBe(1)
+  clock.advance(MINUTE)
+  await restarted.round()
+  expect(marked()).toBe(2)
+})
+
+test('the config of a repository that is not swept is read once an hour', async () => {
+  backlog('acme/ship', '')
+  const clock = fakeClock(Date.now())
+  const { round } = schedule(clock)
+  for (let minutes = 0; minutes <= 60; minutes += 10, clock.advance(10 * MINUTE)) await round()
+  expect(sandbox.requests.filter(({ call }) => call.includes('graphql'))).toHaveLength(2)
+})
+
+test('a repository that fails keeps no other from its sweep, and is tried again', async () => {
+  const marked = [backlog('acme/first', ENABLED), backlog('acme/second', ENABLED)]
+  sandbox.network.failOnce(/graphql/, { status: 403 })
+  const { round, logged } = schedule(fakeClock(Date.now()))
+  await round()
+  expect([marked.map((count) => count()), logged]).toEqual([[0, 1], ['acme/first: a scheduled sweep failed']])
+  await round()
+  expect(marked.map((count) => count())).toEqual([1, 1])
+})
+
+test('stopping ends a wait for the pacer, and leaves the sweep to be run again', async () => {
+  const marked = backlog('acme/ship', 'lifecycle: { enabled: true }')
+  const { scheduler, swept, logged } = schedule(systemClock, { writesPerMinute: 4 })
+  scheduler.start()
+  await sandbox.until(marked)
+  await scheduler.stop()
+  expect([marked(), swept.size, logged]).toEqual([1, 0, []])
+})

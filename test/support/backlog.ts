@@ -1,0 +1,49 @@
+import type { Act, OpenItem } from '../../src/core/backlog.js'
+import { DAY } from '../../src/core/clock.js'
+import { withRecord } from '../../src/features/lifecycle/steps.js'
+import { parseConfig } from '../../src/features/parse-config.js'
+
+export const STALE = 'lifecycle/stale'
+export const ROTTEN = 'lifecycle/rotten'
+export const APP = 'plimsoll[bot]'
+export const HEAD = 'a1'
+
+/** Days count from the item's opening, on 1 January 2026. */
+export const onDay = (day: number) => Date.UTC(2026, 0, 1) + Math.round(day * DAY)
+
+const actor = (login: string) => ({ login, isBot: login.endsWith('[bot]') })
+export const did = (day: number, login: string, kind: string, details = {}) =>
+  ({ kind, actor: actor(login), at: onDay(day), ...details }) as Act
+export const said = (day: number, login: string, body = 'Any news?') => did(day, login, 'comment', { body })
+export const labeled = (day: number, login: string, label: string) => did(day, login, 'labeled', { label })
+export const unlabeled = (day: number, login: string, label: string) => did(day, login, 'unlabeled', { label })
+export const warned = (day: number, login: string, step: any, head?: string) =>
+  said(day, login, withRecord(step, head, 'Quiet.'))
+
+/** An open item whose labels are those that its history leaves on. */
+export function openItem(history: readonly Act[], details: Partial<OpenItem> = {}): OpenItem {
+  const labels = new Set<string>()
+  for (const act of history) if ('label' in act) labels[act.kind === 'labeled' ? 'add' : 'delete'](act.label)
+  return {
+    number: 1,
+    isPull: details.head !== undefined,
+    title: 'The winch jams',
+    author: actor('rita'),
+    createdAt: onDay(0),
+    labels: [...labels],
+    isLocked: false,
+    isDraft: false,
+    isAssigned: false,
+    isInOpenMilestone: false,
+    head: undefined,
+    history,
+    isHistoryWhole: true,
+    ...details,
+  }
+}
+
+export function configOf(yaml = '') {
+  const result = parseConfig('plimsoll.yml', yaml)
+  if (!result.isValid) throw new Error(JSON.stringify(result.problems))
+  return result.config
+}
