@@ -16,7 +16,7 @@ export interface PullChanges extends ChangeSource {
   readonly files: readonly (ChangedFile & { readonly changedLines: number })[]
 }
 
-/** Says whether a cached list holds what the caller is after. If not, it is fetched afresh. */
+/** Says whether a cached list holds what the caller is after. If not, it is fetched afresh, once a run. */
 export type Suffices<Entry> = (cached: readonly Entry[]) => boolean
 
 /** All that a feature may ask of GitHub. A refusal or an outage rejects with a `GitHubError`. */
@@ -32,8 +32,8 @@ export interface Reader {
   pull(number: number): Promise<Pull>
   changes(pull: Pull): Promise<PullChanges>
   comments(number: number): Promise<Comment[]>
-  /** The text of a pull request's reviews and review comments. */
-  reviewTexts(number: number): Promise<string[]>
+  /** A pull request's reviews and review comments. */
+  reviewPosts(number: number): Promise<Comment[]>
   /** Oldest first. */
   labelEvents(number: number): Promise<LabelEvent[]>
 }

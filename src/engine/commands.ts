@@ -1,17 +1,15 @@
 import { type ConfigProblem, problemsAsMarkdown } from '../config/problems.js'
-import { isListed } from '../core/actor.js'
 import type { LabelNames } from '../core/label-names.js'
-import type { Effect } from '../core/plan.js'
+import type { Effect, LabelsEffect } from '../core/plan.js'
 import { code } from '../core/text.js'
 import { Judge, type Verdict } from '../features/commands/judge.js'
 import { netLabels } from '../features/commands/net-effect.js'
-import { recognize } from '../features/commands/recognize.js'
+import { isHeard } from '../features/commands/permission.js'
+import { MOST_COMMANDS, recognize } from '../features/commands/recognize.js'
 import { commandsFor } from '../features/commands/registry.js'
 import { remarksOn } from '../features/commands/reply.js'
 import type { Situation } from '../features/feature.js'
 import type { Executor } from './executor.js'
-
-export const MOST_COMMANDS = 50
 
 /**
  * What commands can change, each written once. The state goes first, so that a `/reopen` that GitHub
@@ -26,7 +24,7 @@ export async function runCommands(
   configProblems: readonly ConfigProblem[],
 ): Promise<string[]> {
   const { event, config } = situation
-  if (!event.post || (event.actor.isBot && !isListed(event.actor, config.robots))) return []
+  if (!event.post || !isHeard(event.actor, config)) return []
 
   const commands = commandsFor(config)
   const lines = recognize(event.post, commands, config)
@@ -58,19 +56,36 @@ async function applyAspect(
   const last = effects.at(-1)
   if (!last) return verdicts
 
-  const labels = effects.filter((effect) => effect.kind === 'labels')
   // Closing and reopening alternate, so an even number of them comes to nothing.
-  const cancelOut = kinds.includes('close') && effects.length % 2 === 0
-  const [failure] = await executor.apply(cancelOut ? [] : [labels.length > 0 ? netLabels(labels, names) : last])
+  if (kinds.includes('close') && effects.length % 2 === 0) {
+    const answer = '`/close` and `/reopen` cancel out in one comment, so neither was carried out.'
+    return verdicts.map((verdict) => (involved.includes(verdict) ? { call: verdict.call, answer } : verdict))
+  }
+
+  const labels = effects.filter((effect) => effect.kind === 'labels')
+  const [failure] = await executor.apply([labels.length > 0 ? netLabels(labels, names) : last])
+  // Labels take several writes, and those before the one that failed stand.
+  const present = failure && labels.length > 0 ? await executor.labels().catch(() => undefined) : undefined
 
   return verdicts.map((verdict): Verdict => {
-    if (!involved.includes(verdict)) return verdict
-    const isOverruled = labels.length === 0 && (cancelOut || verdict !== involved.at(-1))
-    if (isOverruled) return { ...verdict, answer: undefined }
+    const [effect] = effectsOf(verdict)
+    if (!effect) return verdict
+    if (effect.kind !== 'labels' && effect !== last) return { ...verdict, answer: undefined }
     if (!failure) return verdict
+
+    const isFirst = effect === verdict.effects?.[0]
+    const inGeneral = isFirst ? 'It failed' : 'Part of it failed'
+    const shortfall = effect.kind === 'labels' && present ? shortfallOf(effect, present, names) : inGeneral
+    if (!shortfall) return verdict
+    const problem = `${shortfall}: ${code(failure.error.message)}`
     // What the command did under an earlier aspect still stands.
-    const isFirstEffect = verdict.effects?.[0] === effectsOf(verdict)[0]
-    const problem = `${isFirstEffect ? 'It failed' : 'Part of it failed'}: ${code(failure.error.message)}`
-    return { call: verdict.call, answer: isFirstEffect ? undefined : verdict.answer, problem }
+    return { call: verdict.call, answer: isFirst ? undefined : verdict.answer, problem }
   })
+}
+
+function shortfallOf(effect: LabelsEffect, present: readonly string[], names: LabelNames): string | undefined {
+  const missing = effect.add.find((label) => !names.has(present, label))
+  if (missing !== undefined) return `${code(names.spelling(missing))} could not be added`
+  const left = present.find((label) => names.isRemovedBy(effect, label))
+  return left === undefined ? undefined : `${code(left)} could not be removed`
 }

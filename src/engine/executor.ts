@@ -1,4 +1,5 @@
 import { GitHubError } from '../core/errors.js'
+import type { Change } from '../core/event.js'
 import type { LabelNames } from '../core/label-names.js'
 import { labelStyle } from '../core/labels.js'
 import type { Log } from '../core/log.js'
@@ -15,6 +16,8 @@ export class Executor {
   /** The item's labels as GitHub last returned them in this run. */
   #labels: readonly string[] | undefined
   readonly #touched = new Set<string>()
+  /** The events that this run's writes would have raised, had a person made them. */
+  readonly changes: Change[] = []
 
   constructor(
     private readonly repository: Repository,
@@ -68,6 +71,7 @@ export class Executor {
         return
       case 'reopen':
         this.#labels = (await writer.reopen(this.item)).labels
+        this.changes.push('reopened')
         return
       case 'comment':
         return writer.comment(number, effect.body)

@@ -13,6 +13,9 @@ export function createSituation(given: Given, executor: Executor): Situation {
 
   const situation: Situation = {
     ...given,
+    get event() {
+      return { ...event, changes: [...event.changes, ...executor.changes] }
+    },
     get touchedLabels() {
       return executor.touchedLabels
     },

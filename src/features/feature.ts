@@ -6,6 +6,7 @@ import type { PullChanges, Reader } from '../core/repository.js'
 
 /** What a feature may look at while it gathers. Reads made through it are shared by all features of a run. */
 export interface Situation {
+  /** Its `changes` take in what the run has done so far, since our own writes raise no event that we act on. */
   readonly event: ItemEvent
   readonly config: Config
   readonly reader: Reader

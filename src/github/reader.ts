@@ -10,7 +10,7 @@ import {
   type Repo,
 } from '../core/item.js'
 import type { ConfigFile, PullChanges, Reader, Suffices } from '../core/repository.js'
-import type { Caches } from './caches.js'
+import type { Cache, Caches } from './caches.js'
 import { fetchChanges } from './changes.js'
 import { fetchConfigFile } from './config-file.js'
 import type { Connection } from './connection.js'
@@ -51,6 +51,8 @@ const labelEvents = z
   )
 
 export class GitHubReader implements Reader {
+  readonly #fetched = new Set<string>()
+
   constructor(
     private readonly connection: Connection,
     private readonly repo: Repo,
@@ -88,20 +90,27 @@ export class GitHubReader implements Reader {
   }
 
   labels(suffices: Suffices<string>): Promise<readonly string[]> {
-    return this.caches.labels.get(
-      fullName(this.repo),
-      () => this.connection.list('GET /repos/{owner}/{repo}/labels', {}, usableLabels),
-      suffices,
-    )
+    return this.#catalogue(this.caches.labels, 'GET /repos/{owner}/{repo}/labels', usableLabels, suffices)
   }
 
   openMilestones(suffices: Suffices<Milestone>): Promise<readonly Milestone[]> {
     const milestones = z.array(z.object({ number: z.number(), title: z.string() }))
-    return this.caches.milestones.get(
-      fullName(this.repo),
-      () => this.connection.list('GET /repos/{owner}/{repo}/milestones', { state: 'open' }, milestones),
-      suffices,
-    )
+    // GitHub lists only the open ones unless asked otherwise.
+    return this.#catalogue(this.caches.milestones, 'GET /repos/{owner}/{repo}/milestones', milestones, suffices)
+  }
+
+  /** One reader fetches a list afresh only once, or fifty mistyped values would cost fifty requests. */
+  #catalogue<Entry>(
+    cache: Cache<readonly Entry[]>,
+    route: string,
+    schema: z.ZodType<Entry[]>,
+    suffices: Suffices<Entry>,
+  ): Promise<readonly Entry[]> {
+    const fetch = (): Promise<Entry[]> => {
+      this.#fetched.add(route)
+      return this.connection.list(route, {}, schema)
+    }
+    return cache.get(fullName(this.repo), fetch, (cached) => this.#fetched.has(route) || suffices(cached))
   }
 
   item(number: number): Promise<Item> {
@@ -124,10 +133,9 @@ export class GitHubReader implements Reader {
     )
   }
 
-  async reviewTexts(number: number): Promise<string[]> {
-    const texts = z.array(shapes.comment.transform(({ body }) => body))
+  async reviewPosts(number: number): Promise<Comment[]> {
     const lists = ['reviews', 'comments'].map((kind) =>
-      this.connection.list(`GET /repos/{owner}/{repo}/pulls/{number}/${kind}`, { number }, texts),
+      this.connection.list(`GET /repos/{owner}/{repo}/pulls/{number}/${kind}`, { number }, z.array(shapes.comment)),
     )
     return (await Promise.all(lists)).flat()
   }

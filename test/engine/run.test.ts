@@ -144,3 +144,30 @@ test("the owner's config applies until the repository has its own, even an empty
   await say(item, 'sam', '/close')
   expect(repliesOn(item).at(-1)).toContain('You may not')
 })
+
+test('when only part of a label change lands, the reply says which', async () => {
+  const { sandbox, issue, say } = await startBot()
+  sandbox.network.failOnce(/DELETE/, { status: 403 })
+  expect(await say(issue('priority/backlog'), 'tom', '/kind bug\n/priority important-soon')).toEqual([
+    '@tom `/priority important-soon`: `priority/backlog` could not be removed: `GitHub answered 403: Injected fault`',
+  ])
+})
+
+test('fifty mistyped values look the labels up afresh once', async () => {
+  const { issue, say, deliver } = await startBot()
+  const item = issue()
+  await say(item, 'sam', '/area hull')
+  item.comment('sam', Array.from({ length: 50 }, (_, i) => `/area wrong-${i}`).join('\n'))
+  expect(await deliver()).toEqual([expect.stringMatching(/^GET .*labels/), expect.stringMatching(/^POST .*comments/)])
+})
+
+test('a pull request reopened by command is labelled and checked like any other', async () => {
+  const { sandbox, repo, say } = await startBot({ config: 'labels: { size: true, require: kind }' })
+  const pull = sandbox.daysAgo(1, () => repo.openPull('rita', { title: 'Caulk', files: { a: 'a' } }))
+  pull.close('rita')
+  await say(pull, 'rita', '/reopen')
+  expect([pull.labelNames, pull.check('plimsoll/compatibility')?.conclusion]).toEqual([
+    ['needs-kind', 'size/XS'],
+    'success',
+  ])
+})

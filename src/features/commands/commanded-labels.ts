@@ -1,21 +1,43 @@
+import type { Comment } from '../../core/item.js'
 import type { LabelsEffect } from '../../core/plan.js'
 import type { Situation } from '../feature.js'
-import { recognize } from './recognize.js'
+import { isAmong } from '../standing.js'
+import { isHeard, permissionFor } from './permission.js'
+import { MOST_COMMANDS, recognize } from './recognize.js'
 import { commandsFor } from './registry.js'
 
-/** What the label commands in these texts ask for, whoever wrote them. */
+/** What the label commands in these posts did to `labels`, going by who may run them today. */
 export async function commandedLabels(
-  texts: readonly string[],
-  { event, config, reader }: Situation,
+  labels: readonly string[],
+  posts: readonly Pick<Comment, 'author' | 'body'>[],
+  { event: { item }, config, reader }: Situation,
 ): Promise<LabelsEffect[]> {
+  const { labelNames } = config
   const commands = commandsFor(config)
-  const effects: LabelsEffect[] = []
-  for (const line of texts.flatMap((body) => recognize({ body }, commands, config))) {
-    if (!('command' in line && line.command.isLabelCommand)) continue
-    const { call, command } = line
-    const request = { args: call.args, isUndo: call.name === command.undo, item: event.item, config, commands }
-    const decision = await command.judge({ ...request, isException: false }, reader)
-    effects.push(...(decision.effects ?? []).filter((effect) => effect.kind === 'labels'))
+  const concerns = (effect: LabelsEffect): boolean =>
+    labels.some((label) => labelNames.has(effect.add, label) || labelNames.isRemovedBy(effect, label))
+
+  const found: LabelsEffect[] = []
+  for (const { author, body } of posts) {
+    const lines = isHeard(author, config) ? recognize({ body }, commands, config) : []
+    for (const line of lines.length > MOST_COMMANDS ? [] : lines) {
+      if (!('command' in line && line.command.isLabelCommand)) continue
+      const { call, command } = line
+      const request = {
+        args: call.args,
+        isUndo: call.name === command.undo,
+        item,
+        config,
+        commands,
+        isException: false,
+      }
+      const { effects = [] } = await command.judge(request, reader)
+      const relevant = effects.filter((effect) => effect.kind === 'labels').filter(concerns)
+      const { audience } = permissionFor(command, config)
+      if (relevant.length > 0 && (await isAmong(author, audience, { config, reader, author: item.author }))) {
+        found.push(...relevant)
+      }
+    }
   }
-  return effects
+  return found
 }

@@ -14,9 +14,10 @@ const COMMAND_LINE = /^[ \u00a0]{0,3}\/([a-z][a-z0-9-]*)(\s.*)?$/is
 /** Random, so that no text can pass for a tag. */
 const TAG_PREFIX = randomUUID().slice(-12)
 const TAG = new RegExp(`${TAG_PREFIX}(\\d+)`, 'g')
-const NOT_PROSE = /<!--.*?(?:-->|$)|<(pre|code|script|style|textarea)\b.*?(?:<\/\1>|$)|<[^<>]*>/gis
+const NOT_PROSE = /<!--.*?(?:-->|$)|<(pre|code)[\s>].*?(?:<\/\1>|$)|<[^<>]*>/gis
 
-const markdown = new MarkdownIt({ html: true })
+// None of these can hide a line, and a small table or link can render to gigabytes.
+const markdown = new MarkdownIt({ html: true }).disable(['table', 'link', 'image', 'emphasis', 'strikethrough'])
 
 /** The commands in a post. For an edit, only those on lines that it added. */
 export function callsIn({ body, previousBody }: Pick<Post, 'body' | 'previousBody'>): Call[] {

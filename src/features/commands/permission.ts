@@ -1,5 +1,6 @@
 import type { Audience } from '../../config/audience.js'
 import type { Config } from '../../config/schema.js'
+import { type Actor, isListed } from '../../core/actor.js'
 import { anyOf, code } from '../../core/text.js'
 import type { CommandInfo } from './command.js'
 
@@ -10,6 +11,11 @@ function settingFor(
   { commands }: Config,
 ): Exclude<Config['commands'], false>[string] | undefined {
   return commands && (Object.hasOwn(commands, name) ? commands[name] : undefined)
+}
+
+/** A bot's commands count only if the config lists it. */
+export function isHeard(actor: Actor, config: Config): boolean {
+  return !actor.isBot || isListed(actor, config.robots)
 }
 
 export function isEnabled(command: CommandInfo, config: Config): boolean {

@@ -8,6 +8,9 @@ import { isEnabled } from './permission.js'
 /** Shorter names are one edit away from too many ordinary words. */
 const SHORTEST_SUGGESTED = 5
 
+/** With more than this in one post, none of them runs. */
+export const MOST_COMMANDS = 50
+
 export interface Invocation {
   readonly call: Call
   readonly command: Command

@@ -1,8 +1,10 @@
 import type { Config } from '../../config/schema.js'
+import { GitHubError } from '../../core/errors.js'
 import type { Comment } from '../../core/item.js'
 import { SKEW_BREAKING, SKEW_NOTICE } from '../../core/labels.js'
 import { marked } from '../../core/marker.js'
 import type { Annotation, CheckRun, Plan } from '../../core/plan.js'
+import { code } from '../../core/text.js'
 import { reportAsMarkdown } from '../../policy/markdown.js'
 import type { Finding, Report } from '../../policy/report.js'
 import { tally } from '../../policy/summary.js'
@@ -15,12 +17,14 @@ const REPORT_BYTES = 60_000
 
 export interface CompatibilityFacts {
   readonly headSha: string
-  readonly report: Report
+  readonly report: Report | GitHubError
   readonly enforce: boolean
   readonly labels: readonly string[]
   /** Our comment from an earlier push. */
-  readonly comment: Comment | undefined
+  readonly comment: Comment | undefined | 'unknown'
 }
+
+type Checked = CompatibilityFacts & { readonly report: Report }
 
 export function isBreaking(finding: Finding): boolean {
   return finding.severity === 'breaking'
@@ -28,10 +32,24 @@ export function isBreaking(finding: Finding): boolean {
 
 /** The check goes last: whoever waits for it then finds the labels and the comment up to date. */
 export function decideCompatibility(facts: CompatibilityFacts, config: Config): Plan {
-  return [...labelPlan(facts, config), ...commentPlan(facts), { kind: 'check', run: checkRun(facts) }]
+  const { report } = facts
+  if (report instanceof GitHubError) return [{ kind: 'check', run: unreadRun(facts, report) }]
+  const checked = { ...facts, report }
+  return [...labelPlan(checked, config), ...commentPlan(checked), { kind: 'check', run: checkRun(checked) }]
 }
 
-function labelPlan({ report, labels }: CompatibilityFacts, { labelNames }: Config): Plan {
+function unreadRun({ headSha, enforce }: CompatibilityFacts, error: GitHubError): CheckRun {
+  return {
+    name: CHECK_NAME,
+    headSha,
+    conclusion: enforce ? 'failure' : 'neutral',
+    title: 'Not checked: the change could not be read',
+    summary: code(error.message, 500),
+    annotations: [],
+  }
+}
+
+function labelPlan({ report, labels }: Checked, { labelNames }: Config): Plan {
   const wanted = report.findings.some(isBreaking) ? [SKEW_BREAKING] : report.findings.length > 0 ? [SKEW_NOTICE] : []
   const add = wanted.filter((label) => !labelNames.has(labels, label))
   const remove = [SKEW_BREAKING, SKEW_NOTICE].filter(
@@ -40,9 +58,9 @@ function labelPlan({ report, labels }: CompatibilityFacts, { labelNames }: Confi
   return add.length + remove.length > 0 ? [{ kind: 'labels', add, remove }] : []
 }
 
-function commentPlan({ report, comment }: CompatibilityFacts): Plan {
+function commentPlan({ report, comment }: Checked): Plan {
   const isWarning = report.findings.some(isBreaking)
-  if (!isWarning && !comment) return []
+  if (comment === 'unknown' || (!isWarning && !comment)) return []
   const body = marked(COMMENT_KIND, {}, isWarning ? warning(report) : allClear(report))
   if (!comment) return [{ kind: 'comment', body }]
   return comment.body.trim() === body.trim() ? [] : [{ kind: 'edit-comment', id: comment.id, body }]
@@ -59,7 +77,7 @@ function allClear({ skipped }: Report): string {
     : 'The breaking changes that were reported here are gone.'
 }
 
-function checkRun({ headSha, report, enforce }: CompatibilityFacts): CheckRun {
+function checkRun({ headSha, report, enforce }: Checked): CheckRun {
   const isClean = report.findings.length === 0 && report.skipped.length === 0
   const isBlocked = enforce && (report.findings.some(isBreaking) || report.skipped.length > 0)
   return {

@@ -29,9 +29,8 @@ export async function gatherHistory(situation: Situation, labels: readonly strin
   const history = { self, events, commanded: [] }
   if (!labels.some((label) => wasLastChangedByUs(label, history, config))) return history
 
-  const [comments, reviews] = await Promise.all([reader.comments(number), reader.reviewTexts(number)])
-  const texts = [event.item.body, ...comments.map(({ body }) => body), ...reviews]
-  return { self, events, commanded: await commandedLabels(texts, situation) }
+  const [comments, reviews] = await Promise.all([reader.comments(number), reader.reviewPosts(number)])
+  return { self, events, commanded: await commandedLabels(labels, [event.item, ...comments, ...reviews], situation) }
 }
 
 function eventsOf(label: string, { events }: LabelHistory, config: Config): LabelEvent[] {

@@ -96,12 +96,12 @@ test.each([
   expect(await say(item, 'tom', body)).toEqual(['@tom This issue is already closed.'])
 })
 
-test('closing and reopening in one comment writes nothing', async () => {
+test('closing and reopening in one comment does neither, and says so', async () => {
   const { issue, say } = await startBot()
   const item = issue()
   expect([await say(item, 'tom', '/close\n/reopen'), item.timeline.map(({ event }) => event)]).toEqual([
-    [],
-    ['commented'],
+    [expect.stringContaining('cancel out')],
+    ['commented', 'commented'],
   ])
 })
 
@@ -125,4 +125,11 @@ test('help shows the commands as configured', async () => {
   expect(help).toContain('| `/close [not-planned\\|duplicate]` | the team `crew` or people with maintain access |')
   expect(help).toContain('people with triage access or members of the organisation')
   expect(help).not.toMatch(/\/sig|^\s*\//m)
+})
+
+test('a command with words after it that it does not take is not carried out', async () => {
+  const { issue, say } = await startBot()
+  const item = issue()
+  item.close('maya')
+  expect([(await say(item, 'tom', '/reopen if it happens again')).length, item.state]).toEqual([1, 'closed'])
 })

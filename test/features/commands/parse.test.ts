@@ -33,6 +33,8 @@ test.each([
   ['under a screenshot', '<img src="a.png">\n/kind bug'],
   ['under an HTML comment', '<!-- choose -->\n/kind bug'],
   ['before an HTML comment', '/kind bug <!-- or feature -->'],
+  ['after a mention of a tag', 'The <script> tag, in <pre-release>.\n\n/kind bug'],
+  ['after a table', '|a|\n|-|\n/kind bug'],
   ['above a rule', '/kind bug\n---'],
   ['in capitals, with odd spaces', '  \u00a0/KIND\t\u00a0bug \r\n'],
   ['after a BOM', '\uFEFF/kind bug'],

@@ -105,3 +105,12 @@ test.each([
 ])('while the config is invalid, %j concludes %s', async (files, conclusion) => {
   expect((await openPull(files, 'wrong: true')).pull.check(CHECK)?.conclusion).toBe(conclusion)
 })
+
+test.each([
+  [/compare/, 'Not checked: the change could not be read', []],
+  [/GET .*comments/, '1 breaking change', ['skew/breaking']],
+])('when %s is refused, the check still appears and fails', async (call, title, labels) => {
+  const { sandbox, pull, push } = await openPull({ a: 'a' }, `${RANGE}  enforce: true`)
+  sandbox.network.failOnce(call, { status: 403 })
+  expect([await push({ 'go.mod': goMod(31) }), pull.check(CHECK)?.title]).toEqual([['failure', labels, 0], title])
+})

@@ -111,3 +111,14 @@ test('a push does not bring back a needs-* label that a person took off', async 
   expect(await push({ 'hull/a': 'b' })).toEqual(['area/hull', 'kind/bug'])
   expect(await push({ 'hull/a': null })).toEqual(['kind/bug'])
 })
+
+test('a command that was refused has no say over a label', async () => {
+  const { pull, push } = await openPull(
+    { 'docs/a': 'a' },
+    'labels: { paths: { docs: "docs/**", area/hull: "docs/**" } }',
+  )
+  pull.comment('sam', '/label docs')
+  pull.comment('stranger[bot]', '/area hull')
+  pull.comment('sam', '/area hull\n'.repeat(51))
+  expect(await push({ 'docs/a': null, b: 'b' })).toEqual([])
+})

@@ -14,7 +14,8 @@ export const reopen = defineCommand({
   },
   needsFreshItem: true,
   gather: noFacts,
-  decide({ item }) {
+  decide({ args, item }) {
+    if (args) return { problem: 'It takes nothing after it.' }
     if (item.state === 'merged') return { problem: 'A merged pull request cannot be reopened.' }
     if (item.state === 'open') return { answer: `This ${nounFor(item)} is already open.` }
     return {
