@@ -39,7 +39,7 @@ function migrate(database: Database.Database): void {
     database.close()
     throw new Error(`its schema is version ${version}, and this Plimsoll knows only up to ${MIGRATIONS.length}`)
   }
-  database.exec('PRAGMA busy_timeout = 2000; PRAGMA journal_mode = WAL')
+  database.exec('PRAGMA busy_timeout = 2000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
   MIGRATIONS.forEach((statements, index) => {
     if (index >= version) database.exec(`BEGIN; ${statements} PRAGMA user_version = ${index + 1}; COMMIT`)
   })

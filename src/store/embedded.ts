@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import type Database from 'libsql'
 import pLimit, { type LimitFunction } from 'p-limit'
 import { z } from 'zod'
@@ -21,6 +22,8 @@ export class EmbeddedStore implements Store {
   readonly #draining = new Map<string, Promise<void>>()
   readonly #owners = new Map<string, LimitFunction>()
   #handler: ((delivery: Delivery) => Promise<void>) | undefined
+  readonly #statements = new Map<string, Database.Statement>()
+  #arrivals: { readonly deliveries: Delivery[]; readonly stored: Promise<boolean[]> } | undefined
   #prunedAt = 0
 
   constructor(
@@ -31,30 +34,59 @@ export class EmbeddedStore implements Store {
     this.#database = openDatabase(path)
   }
 
-  async enqueue({ id, name, lane, payload }: Delivery): Promise<boolean> {
+  /** Deliveries that arrive together share one flush to the disk. */
+  async enqueue(delivery: Delivery): Promise<boolean> {
+    if (!this.#arrivals) {
+      const deliveries: Delivery[] = []
+      this.#arrivals = { deliveries, stored: setImmediate().then(() => this.#store(deliveries)) }
+    }
+    const index = this.#arrivals.deliveries.push(delivery) - 1
+    const isNew = (await this.#arrivals.stored)[index] === true
+    if (isNew) this.#wake(delivery.lane)
+    return isNew
+  }
+
+  /** Only this write must outlive a power cut: losing any other just makes a delivery run again. */
+  #store(deliveries: readonly Delivery[]): boolean[] {
+    this.#arrivals = undefined
     this.#prune()
-    const { changes } = this.#database
-      .prepare('INSERT OR IGNORE INTO deliveries (id, name, lane, payload, received_at) VALUES (?, ?, ?, ?, ?)')
-      .run(id, name, lane, payload, this.clock.now())
-    if (changes > 0) this.#wake(lane)
-    return changes > 0
+    const insert = this.#sql(
+      'INSERT OR IGNORE INTO deliveries (id, name, lane, payload, received_at) VALUES (?, ?, ?, ?, ?)',
+    )
+    const insertAll = this.#database.transaction(() =>
+      deliveries.map(
+        ({ id, name, lane, payload }) => insert.run(id, name, lane, payload, this.clock.now()).changes > 0,
+      ),
+    )
+    this.#database.exec('PRAGMA synchronous = FULL')
+    try {
+      return insertAll()
+    } finally {
+      this.#database.exec('PRAGMA synchronous = NORMAL')
+    }
+  }
+
+  #sql(text: string): Database.Statement {
+    const statement = this.#statements.get(text) ?? this.#database.prepare(text)
+    this.#statements.set(text, statement)
+    return statement
   }
 
   async work(handler: (delivery: Delivery) => Promise<void>): Promise<void> {
     this.#handler = handler
-    const lanes = this.#database
-      .prepare("SELECT lane FROM deliveries WHERE state = 'waiting' GROUP BY lane ORDER BY min(position)")
-      .all()
+    const lanes = this.#sql(
+      "SELECT lane FROM deliveries WHERE state = 'waiting' GROUP BY lane ORDER BY min(position)",
+    ).all()
     for (const { lane } of z.array(row.pick({ lane: true })).parse(lanes)) this.#wake(lane)
   }
 
   async lastSweep(repo: string): Promise<number | undefined> {
-    const found = this.#database.prepare('SELECT at FROM sweeps WHERE repo = ?').get(repo)
+    const found = this.#sql('SELECT at FROM sweeps WHERE repo = ?').get(repo)
     return z.object({ at: z.number() }).optional().parse(found)?.at
   }
 
   async recordSweep(repo: string, at: number): Promise<void> {
-    this.#database.prepare('INSERT OR REPLACE INTO sweeps (repo, at) VALUES (?, ?)').run(repo, at)
+    this.#sql('INSERT OR REPLACE INTO sweeps (repo, at) VALUES (?, ?)').run(repo, at)
   }
 
   async close(): Promise<void> {
@@ -81,9 +113,9 @@ export class EmbeddedStore implements Store {
   }
 
   #first(lane: string): z.output<typeof row> | undefined {
-    const found = this.#database
-      .prepare("SELECT * FROM deliveries WHERE state = 'waiting' AND lane = ? ORDER BY position LIMIT 1")
-      .get(lane)
+    const found = this.#sql(
+      "SELECT * FROM deliveries WHERE state = 'waiting' AND lane = ? ORDER BY position LIMIT 1",
+    ).get(lane)
     return row.optional().parse(found)
   }
 
@@ -93,12 +125,13 @@ export class EmbeddedStore implements Store {
     const { attempts, ...delivery } = first
     try {
       await this.#handler(delivery)
-      this.#database.prepare("UPDATE deliveries SET state = 'done', payload = '' WHERE id = ?").run(delivery.id)
+      this.#sql("UPDATE deliveries SET state = 'done', payload = '' WHERE id = ?").run(delivery.id)
     } catch (error) {
       const wait = RETRY_AFTER[attempts]
-      this.#database
-        .prepare('UPDATE deliveries SET state = ?, attempts = attempts + 1 WHERE id = ?')
-        .run(wait === undefined ? 'failed' : 'waiting', delivery.id)
+      this.#sql('UPDATE deliveries SET state = ?, attempts = attempts + 1 WHERE id = ?').run(
+        wait === undefined ? 'failed' : 'waiting',
+        delivery.id,
+      )
       if (wait === undefined) this.log.error({ id: delivery.id, error: messageOf(error) }, 'gave up on a delivery')
       else await this.clock.sleep(wait)
     }
@@ -108,8 +141,6 @@ export class EmbeddedStore implements Store {
     const now = this.clock.now()
     if (now - this.#prunedAt < HOUR) return
     this.#prunedAt = now
-    this.#database
-      .prepare("DELETE FROM deliveries WHERE state <> 'waiting' AND received_at < ?")
-      .run(now - REMEMBER_FOR)
+    this.#sql("DELETE FROM deliveries WHERE state <> 'waiting' AND received_at < ?").run(now - REMEMBER_FOR)
   }
 }

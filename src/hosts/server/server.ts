@@ -37,7 +37,8 @@ export async function startServer(env: Environment): Promise<RunningServer> {
 
   const store = new EmbeddedStore(settings.databasePath, clock, log)
   const routes: Routes = {
-    'POST /api/github/webhooks': (request) => receiveWebhook(request, { secret: settings.webhookSecret, store, log }),
+    'POST /api/github/webhooks': (request) =>
+      receiveWebhook(request, { secret: settings.webhookSecret, store, log, self: login }),
     'GET /healthz': async () => ({ status: 200, text: 'ok' }),
   }
   const listener = await listen(routes, settings.port, settings.host, log)

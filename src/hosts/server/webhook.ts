@@ -15,10 +15,12 @@ export interface Inbox {
   readonly secret: string
   readonly store: Store
   readonly log: Log
+  /** The App's login, once GitHub has said what it is. */
+  readonly self: string | undefined
 }
 
 /** Verifies, stores and acknowledges a webhook. The work comes later, since GitHub waits only ten seconds. */
-export async function receiveWebhook(request: IncomingMessage, { secret, store, log }: Inbox): Promise<Answer> {
+export async function receiveWebhook(request: IncomingMessage, { secret, store, log, self }: Inbox): Promise<Answer> {
   const [id, name, signature] = ['x-github-delivery', 'x-github-event', 'x-hub-signature-256'].map(
     (header) => request.headersDistinct[header]?.[0],
   )
@@ -41,7 +43,8 @@ export async function receiveWebhook(request: IncomingMessage, { secret, store, 
     log.warn({ id, event: name, error: messageOf(error) }, 'dropped a payload that was not understood')
     return { status: 202, text: 'Not understood, and dropped.' }
   }
-  if (!event) return { status: 202, text: 'Ignored.' }
+  // The echo of our own write is not worth a trip to the disk.
+  if (!event || event.actor.login === self) return { status: 202, text: 'Ignored.' }
 
   const isNew = await store.enqueue({ id, name, payload, lane: laneOf(event) })
   return { status: 202, text: isNew ? 'Accepted.' : 'Already received.' }
