@@ -30,6 +30,8 @@ export async function runRules(
     clusters: clusterMinors(settings.kubernetes),
     versions: (files, parse) => reader.versions(files, parse),
     read: (request, parse) => reader.read(request, parse),
+    peek: (request) => reader.peek(request),
+    skip: (path, reason) => reader.skip(path, reason),
   }
   const applying = Object.entries(entries)
     .filter(([rule]) => ceilings[rule] !== 'off')

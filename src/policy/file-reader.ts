@@ -4,7 +4,14 @@ import { BatchedSource } from './batched-source.js'
 import { FormatError } from './formats/format-error.js'
 import type { Skipped } from './report.js'
 import type { Parser, Versions } from './rule.js'
-import { type ChangedFile, type ChangeSource, type FileRequest, MAX_FILE_BYTES, TOO_LARGE } from './source.js'
+import {
+  type ChangedFile,
+  type ChangeSource,
+  type FileContent,
+  type FileRequest,
+  MAX_FILE_BYTES,
+  TOO_LARGE,
+} from './source.js'
 
 type Reading<Parsed> = { parsed: Parsed | undefined } | 'skipped'
 
@@ -40,17 +47,22 @@ export class FileReader {
     return (await Promise.all(all)).flat()
   }
 
-  async read<Parsed>(request: FileRequest, parse: Parser<Parsed>, listedAs = request.path): Promise<Reading<Parsed>> {
+  async peek(request: FileRequest): Promise<FileContent> {
     const content = await this.#source.read(request)
+    if (typeof content !== 'string') return content
+    return Buffer.byteLength(content) > MAX_FILE_BYTES ? { unreadable: TOO_LARGE } : content.replace(/^\uFEFF/, '')
+  }
+
+  async read<Parsed>(request: FileRequest, parse: Parser<Parsed>, listedAs = request.path): Promise<Reading<Parsed>> {
+    const content = await this.peek(request)
     if (content === null) return { parsed: undefined }
 
     const subject = request.side === 'head' ? 'It' : 'Its version before the change'
-    if (typeof content !== 'string' || Buffer.byteLength(content) > MAX_FILE_BYTES) {
-      const cause = typeof content === 'string' ? TOO_LARGE : content.unreadable
-      return this.skip(listedAs, `${subject} could not be read: ${code(cause)}.`)
+    if (typeof content !== 'string') {
+      return this.skip(listedAs, `${subject} could not be read: ${code(content.unreadable)}.`)
     }
     try {
-      return { parsed: parse(content.replace(/^\uFEFF/, ''), request.path) }
+      return { parsed: parse(content, request.path) }
     } catch (error) {
       const place = error instanceof FormatError ? ` at line ${error.line}` : ''
       return this.skip(listedAs, `${subject} could not be parsed${place}: ${code(messageOf(error))}.`)

@@ -1,6 +1,6 @@
 import type { Finding } from './report.js'
 import type { ClusterMinors, Settings } from './settings.js'
-import type { ChangedFile, FileRequest } from './source.js'
+import type { ChangedFile, FileContent, FileRequest } from './source.js'
 
 /** A family's line in the registry: enough to tell whether it applies, without loading its parsers. */
 export interface RuleEntry {
@@ -39,4 +39,8 @@ export interface Change {
   versions<Parsed>(files: readonly ChangedFile[], parse: Parser<Parsed>): Promise<Versions<Parsed>[]>
   /** Any file, changed or not. `parsed` is undefined if there is no such file; 'skipped' has been reported. */
   read<Parsed>(request: FileRequest, parse: Parser<Parsed>): Promise<{ parsed: Parsed | undefined } | 'skipped'>
+  /** A file as it is, to tell whether it is needed at all. Nothing is reported, and reading it again is free. */
+  peek(request: FileRequest): Promise<FileContent>
+  /** Lists a file that was read and still cannot be judged. Values in the reason go through `code`. */
+  skip(path: string, reason: string): void
 }
