@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { globMatcher } from '../core/glob.js'
 import { RULES } from '../policy/rules/registry.js'
 import { type ClusterRange, kubernetesMinor, type Settings } from '../policy/settings.js'
+import { protocols } from './protocols.js'
 import { globs, listOf, text } from './values.js'
 
 const version = text.refine((value) => kubernetesMinor(value) !== undefined, 'must be a Kubernetes minor, such as 1.30')
@@ -37,6 +38,7 @@ const overridable = z.strictObject({
   jobs: listOf(text).optional().describe('The CI jobs to name on every breaking finding.'),
   ignore: globs.optional().describe('Globs of paths that no rule sees.'),
   rules: z.strictObject(Object.fromEntries(ceilings)).optional().describe('Turns a family of rules down or off.'),
+  protocols,
   areas: z.array(area).optional().describe('Paths that are sensitive to version skew. A change there gets a notice.'),
 })
 

@@ -1,3 +1,5 @@
+import type { Protocol } from './data/protocols.js'
+
 /** The Kubernetes minors that a project supports, both ends included, each written like `"1.30"`. */
 export interface ClusterRange {
   readonly oldest?: string
@@ -23,6 +25,7 @@ export interface Settings {
   readonly ignore?: readonly string[]
   /** By family: turns it off, or keeps its findings to notices. */
   readonly rules?: Readonly<Record<string, 'off' | 'notice' | undefined>>
+  readonly protocols?: readonly Protocol[]
   readonly areas?: readonly Area[]
 }
 

@@ -27,6 +27,7 @@ describe('reads', () => {
     expect(examined).toEqual([
       { rule: 'channel', files: 1 },
       { rule: 'dependency', files: 2 },
+      { rule: 'protocol', files: 2 },
     ])
   })
 

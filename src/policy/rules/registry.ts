@@ -4,5 +4,6 @@ import type { RuleEntry } from '../rule.js'
 export const RULES = {
   channel: { paths: /(^|\/)channels\/[^./]+$/, load: () => import('./channel.js') },
   dependency: { paths: /(^|\/)go\.mod$/, load: () => import('./dependency.js') },
+  protocol: { paths: /(^|\/)(go\.mod|Gopkg\.(lock|toml))$/, load: () => import('./protocol.js') },
   area: { paths: ({ areas = [] }) => areas.map(({ paths }) => paths), load: () => import('./area.js') },
 } satisfies Record<string, RuleEntry>
