@@ -26,7 +26,7 @@ for (const directory of program.args) {
   const history = ['rev-list', '--first-parent', '--parents', '-n', options.last, '--end-of-options', options.head]
   const totals = { commits: 0, breaking: 0, withNotices: 0, withSkipped: 0 }
   console.log(`\n${directory}`)
-  for (const line of await git.records(history)) {
+  for (const line of await git.records([...history, '--'])) {
     const [head = '', base] = line.split(' ')
     if (!base) continue
     const { findings, skipped } = await checkCompatibility(await gitChangeSource(git, { base, head }), settings)
