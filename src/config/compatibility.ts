@@ -3,6 +3,7 @@ import { globMatcher } from '../core/glob.js'
 import { RULES } from '../policy/rules/registry.js'
 import { type ClusterRange, kubernetesMinor, type Settings } from '../policy/settings.js'
 import { protocols } from './protocols.js'
+import { skewKeys } from './skew.js'
 import { globs, listOf, text } from './values.js'
 
 const version = text.refine((value) => kubernetesMinor(value) !== undefined, 'must be a Kubernetes minor, such as 1.30')
@@ -48,6 +49,7 @@ const enabled = overridable
   .extend({
     servesApi: overridable.shape.servesApi.default(true).describe(overridable.shape.servesApi.description ?? ''),
     enforce: overridable.shape.enforce.default(false).describe(overridable.shape.enforce.description ?? ''),
+    ...skewKeys,
     branches: z
       .record(z.string().min(1).max(1000), z.union([z.literal(false), overridable]))
       .default({})

@@ -4,6 +4,7 @@ import { oneLine } from '../../core/text.js'
 import { addCheckCommand } from './check.js'
 import { addConfigCommand } from './config.js'
 import { addServeCommand } from './serve.js'
+import { addSkewCommand } from './skew.js'
 import { addSweepCommand } from './sweep.js'
 import { type CliContext, EXIT, type ExitCode, type Terminal } from './terminal.js'
 
@@ -11,6 +12,7 @@ import { type CliContext, EXIT, type ExitCode, type Terminal } from './terminal.
 const COMMANDS: readonly ((program: Command, context: CliContext) => void)[] = [
   addServeCommand,
   addCheckCommand,
+  addSkewCommand,
   addSweepCommand,
   addConfigCommand,
 ]

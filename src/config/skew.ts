@@ -1,0 +1,32 @@
+import { z } from 'zod'
+import { text } from './values.js'
+
+const MOST_WINDOWS = 50
+
+const name = text.refine(
+  (value) => /^[a-z0-9][\w.-]{0,62}$/i.test(value),
+  'must be one word of up to 63 letters, digits, dots, dashes and underscores',
+)
+
+const minors = z.int().min(0).max(100).default(0)
+
+const component = z
+  .strictObject({
+    name: name.describe('The NAME in `NAME=VERSION`. List it again for each further component that binds it.'),
+    against: name.describe('The component that it is measured against. Its own name bounds the gap between replicas.'),
+    older: minors.describe('How many minors older it may be.'),
+    newer: minors.describe('How many minors newer it may be.'),
+  })
+  .refine(({ name, against, older, newer }) => name.toLowerCase() !== against.toLowerCase() || newer <= older, {
+    path: ['newer'],
+    message: 'has no meaning between replicas: give their greatest gap as "older"',
+  })
+
+/** The keys of `compatibility` that answer for a mix of versions. No branch overrides them. */
+export const skewKeys = {
+  components: z
+    .array(component)
+    .max(MOST_WINDOWS, `is over the limit of ${MOST_WINDOWS} entries`)
+    .optional()
+    .describe("The project's own components and their skew windows, for `plimsoll skew` and `/skew`."),
+}
