@@ -9,6 +9,7 @@ default_permissions:
   issues: write # label, comment on, close and reopen issues; create labels
   pull_requests: write # the same on pull requests, which GitHub grants separately
   checks: write # the plimsoll/compatibility and plimsoll/config check runs
+  merge_queues: read # hear when a merge queue wants a verdict
   members: read # `member` and `team:` in `allow` and `triagers`
 
 default_events:
@@ -17,6 +18,9 @@ default_events:
   - pull_request # automatic labels and compatibility
   - pull_request_review # commands in a review
   - pull_request_review_comment # commands in a review thread
+  - check_run # the Re-run button
+  - check_suite # the Re-run all button
+  - merge_group # verdicts for a merge queue
   - push # drops the cached config when it changes
   - label # drops the cached list of labels
   - milestone # drops the cached list of milestones

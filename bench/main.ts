@@ -1,10 +1,12 @@
 import { cpus, totalmem } from 'node:os'
 import { burst } from './burst.js'
+import { check } from './check.js'
 import { type Benchmark, isMissed, row } from './figure.js'
 import { latency } from './latency.js'
+import { pull } from './pull.js'
 import { requests } from './requests.js'
 
-const BENCHMARKS = new Map<string, Benchmark>(Object.entries({ requests, latency, burst }))
+const BENCHMARKS = new Map<string, Benchmark>(Object.entries({ requests, latency, burst, pull, check }))
 
 const wanted = process.argv.slice(2)
 const unknown = wanted.find((name) => !BENCHMARKS.has(name))

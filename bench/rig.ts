@@ -3,11 +3,12 @@ import { once } from 'node:events'
 import { type AddressInfo, createServer } from 'node:net'
 import { setTimeout as delay } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
+import type { Files } from '../sandbox/git.js'
 import type { Item } from '../sandbox/item.js'
 import type { Repository } from '../sandbox/repository.js'
 import { Sandbox } from '../sandbox/sandbox.js'
 
-const BUILT_CLI = fileURLToPath(new URL('../dist/hosts/cli/main.js', import.meta.url))
+export const BUILT_CLI = fileURLToPath(new URL('../dist/hosts/cli/main.js', import.meta.url))
 const LATENCY_MS = 20
 const STILL_MS = 300
 
@@ -19,13 +20,14 @@ export interface Rig {
 }
 
 /** Runs `measure` against the built server, in its own process, with default settings and warm caches. */
-export async function withWarmServer<T>(measure: (rig: Rig) => Promise<T>): Promise<T> {
+export async function withWarmServer<T>(measure: (rig: Rig) => Promise<T>, files: Files = {}): Promise<T> {
   const sandbox = await Sandbox.start()
   sandbox.network.latencyMs = LATENCY_MS
   const repo = sandbox.createRepository('acme/ship', {
     roles: { maya: 'triage' },
     labels: ['priority/backlog', 'priority/important-soon', 'kind/bug', 'area/storage', 'sig/node'],
     milestones: ['v1.13'],
+    files,
   })
   const port = await freePort()
   const env = { ...sandbox.serverEnv(), PORT: String(port), LOG_LEVEL: 'error' }

@@ -47,7 +47,10 @@ export class Git {
       ),
       '\nget-mark :1\n',
     ]
-    return this.#run(['fast-import', '--quiet'], Buffer.concat(script.map((part) => Buffer.from(part)))).trim()
+    return this.#run(
+      ['fast-import', '--quiet', '--force'],
+      Buffer.concat(script.map((part) => Buffer.from(part))),
+    ).trim()
   }
 
   /** The commit that a branch or SHA names. */

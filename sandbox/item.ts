@@ -70,6 +70,7 @@ export class Item {
   editComment(by: Login, comment: Post, body: string): void {
     const changes = { body: { from: comment.body } }
     comment.body = body
+    comment.edit = { by, at: this.repo.world.now() }
     this.updatedAt = this.repo.world.now()
     this.#announceComment(by, comment, { action: 'edited', changes })
   }

@@ -24,6 +24,7 @@ export interface Post {
   readonly by: Login
   body: string
   at: number
+  edit?: { readonly by: Login; readonly at: number }
 }
 
 /** What happened to an item, in the words of GitHub's timeline. */
@@ -33,7 +34,7 @@ export type Happening =
   | { readonly event: 'milestoned' | 'demilestoned'; readonly milestone: Milestone }
   | { readonly event: 'assigned'; readonly assignee: Login }
   | { readonly event: 'renamed'; readonly rename: { from: string; to: string } }
-  | { readonly event: 'committed'; readonly sha: string }
+  | { readonly event: 'committed' | 'head_ref_force_pushed'; readonly sha: string }
   | { readonly event: 'closed' | 'reopened' | 'reviewed' }
 
 export type TimelineEntry = Happening & { readonly id: number; readonly by: Login; at: number }
@@ -50,6 +51,9 @@ export interface CheckRun {
   readonly id: number
   readonly name: string
   readonly headSha: string
+  readonly by: Login
+  readonly externalId: string
+  readonly startedAt: string
   conclusion?: string
   title?: string
   summary?: string

@@ -1,6 +1,6 @@
 import type { FileChange, Files } from './git.js'
 import { Item, type NewItem } from './item.js'
-import type { CheckRun, Json, Login, Post } from './model.js'
+import { type CheckRun, type Json, type Login, type Post, timestamp } from './model.js'
 import type { Repository } from './repository.js'
 import { postJson, pullJson } from './shapes.js'
 
@@ -8,8 +8,8 @@ export class Pull extends Item {
   override readonly isPull = true
   readonly reviews: Post[] = []
   readonly threadReplies: Post[] = []
-  readonly baseRef: string
-  readonly baseSha: string
+  baseRef: string
+  baseSha: string
   headSha: string
   files: FileChange[] = []
   draft = false
@@ -35,8 +35,45 @@ export class Pull extends Item {
     this.announce('synchronize', by, { before, after: this.headSha })
   }
 
+  /** Moves the branch to a commit that is already in the repository. */
+  moveTo(by: Login, sha: string): void {
+    const before = this.headSha
+    const isForced = this.repo.git.mergeBase(before, sha) !== before
+    this.headSha = sha
+    this.files = this.repo.git.changes(this.baseSha, sha)
+    this.record(by, { event: isForced ? 'head_ref_force_pushed' : 'committed', sha })
+    this.announce('synchronize', by, { before, after: sha })
+  }
+
+  retarget(by: Login, branch: string): void {
+    const changes = { base: { ref: { from: this.baseRef }, sha: { from: this.baseSha } } }
+    this.baseRef = branch
+    this.baseSha = this.repo.git.resolve(branch) ?? this.baseSha
+    this.files = this.repo.git.changes(this.baseSha, this.headSha)
+    this.announce('edited', by, { changes })
+  }
+
+  /** Joins the merge queue, with its files laid over the base's tip. Returns the group's commit. */
+  enqueue(by: Login): string {
+    const { git, world } = this.repo
+    const parent = git.resolve(this.baseRef)
+    const ref = `refs/heads/gh-readonly-queue/${this.baseRef}/pr-${this.number}-${parent}`
+    const files = Object.fromEntries(
+      this.files.map(({ filename }) => [filename, git.read(this.headSha, filename) ?? null]),
+    )
+    const sha = git.commit({ ref, parent, files, by, at: world.now(), message: this.title })
+    const group = { head_sha: sha, head_ref: ref, base_sha: parent, base_ref: `refs/heads/${this.baseRef}` }
+    this.repo.announce('merge_group', by, () => ({ action: 'checks_requested', merge_group: group }))
+    return sha
+  }
+
   review(by: Login, body: string): void {
-    const review = { ...postJson(this.#addReview(by, body)), state: 'commented', commit_id: this.headSha }
+    const review = {
+      ...postJson(this.#addReview(by, body)),
+      state: 'commented',
+      commit_id: this.headSha,
+      submitted_at: timestamp(this.updatedAt),
+    }
     this.record(by, { event: 'reviewed' })
     this.send('pull_request_review', by, () => ({ action: 'submitted', review, pull_request: pullJson(this) }))
   }

@@ -11,7 +11,7 @@ import {
   type World,
 } from './model.js'
 import { Pull } from './pull.js'
-import { milestoneJson, repositoryJson, userJson } from './shapes.js'
+import { checkRunJson, milestoneJson, repositoryJson, userJson } from './shapes.js'
 
 /** An organisation, with the App installed on all of its repositories. */
 export interface Owner {
@@ -108,6 +108,15 @@ export class Repository {
       return { ref, before: before ?? '0'.repeat(40), after, ...flags, commits: [commit], head_commit: commit }
     })
     return after
+  }
+
+  /** The Re-run button of one check run, or with `all` that of its whole suite. As for a fork, neither names a pull request. */
+  rerun(by: Login, run: CheckRun, { all = false } = {}): void {
+    const name = all ? 'check_suite' : 'check_run'
+    this.announce(name, by, () => ({
+      action: 'rerequested',
+      [name]: all ? { head_sha: run.headSha } : checkRunJson(run),
+    }))
   }
 
   announce(name: string, by: Login, details: () => Json, lane = this.fullName): void {

@@ -32,7 +32,7 @@ export function postJson(post: Post): Json {
     user: userJson(post.by),
     body: post.body,
     created_at: timestamp(post.at),
-    updated_at: timestamp(post.at),
+    updated_at: timestamp(post.edit?.at ?? post.at),
     performed_via_github_app: post.by === BOT ? APP : null,
   }
 }
@@ -82,11 +82,23 @@ export function fileJson(file: FileChange): Json {
   return { ...file, changes: file.additions + file.deletions }
 }
 
-export function checkRunJson({ id, name, headSha, conclusion, annotations }: CheckRun): Json {
+export function checkRunJson({
+  id,
+  name,
+  headSha,
+  by,
+  externalId,
+  startedAt,
+  conclusion,
+  annotations,
+}: CheckRun): Json {
   return {
     id,
     name,
     head_sha: headSha,
+    external_id: externalId,
+    started_at: startedAt,
+    app: { slug: by.replace('[bot]', '') },
     conclusion: conclusion ?? null,
     output: { annotations_count: annotations.length },
   }

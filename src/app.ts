@@ -2,7 +2,7 @@ import type { ApplicationFunction } from 'probot'
 import { sameLogin } from './core/actor.js'
 import type { Clock } from './core/clock.js'
 import { fullName } from './core/item.js'
-import { runItemEvent } from './engine/run.js'
+import { dispatch } from './engine/dispatch.js'
 import type { Gateway } from './github/gateway.js'
 import { toEvent, WEBHOOK_NAMES } from './github/payloads.js'
 
@@ -29,11 +29,14 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
         if (!isEcho) gateway.caches.drop(event.repo, event.changed)
         return
       }
-      await runItemEvent(event, {
+      await dispatch(event, {
         repository: gateway.open(context.octokit, event.repo),
         self,
         clock,
-        log: context.log.child({ repo: fullName(event.repo), item: event.item.number }),
+        log: context.log.child({
+          repo: fullName(event.repo),
+          ...(event.kind === 'item' && { item: event.item.number }),
+        }),
         mayReplyTo: (actor) => services.mayReplyTo(event.repo.owner, actor.login),
       })
     })

@@ -15,6 +15,7 @@ const TIMELINE_TYPES: Record<TimelineEntry['event'], string> = {
   commented: 'IssueComment',
   committed: 'PullRequestCommit',
   demilestoned: 'DemilestonedEvent',
+  head_ref_force_pushed: 'HeadRefForcePushedEvent',
   labeled: 'LabeledEvent',
   milestoned: 'MilestonedEvent',
   renamed: 'RenamedTitleEvent',
@@ -40,6 +41,11 @@ export function queryRoot(hub: Hub, viewer: Login): Json {
 }
 
 function repositoryNode(repo: Repository, viewer: Login): Json {
+  const byNumber = ({ number }: { number: number }): Json => {
+    const item = repo.item(number)
+    if (!item) throw new Refusal(404, `Could not resolve to an issue or pull request with the number of ${number}.`)
+    return itemNode(item)
+  }
   return {
     viewerPermission: isBot(viewer) ? null : repo.roleOf(viewer).toUpperCase(),
     isArchived: repo.archived,
@@ -47,11 +53,8 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
     object: ({ expression }: { expression: string }) => blobNode(repo, expression),
     issues: (filter: ItemFilter) => itemConnection(repo, false, filter),
     pullRequests: (filter: ItemFilter) => itemConnection(repo, true, filter),
-    issueOrPullRequest: ({ number }: { number: number }) => {
-      const item = repo.item(number)
-      if (!item) throw new Refusal(404, `Could not resolve to an issue or pull request with the number of ${number}.`)
-      return itemNode(item)
-    },
+    issueOrPullRequest: byNumber,
+    pullRequest: byNumber,
   }
 }
 
@@ -94,6 +97,14 @@ function itemNode(item: Item): Json {
     milestone: item.milestone && { ...item.milestone, state: item.milestone.state.toUpperCase() },
     labels: (paging: Paging) => listConnection(item.labels, paging, ({ name }) => ({ name })),
     assignees: (paging: Paging) => listConnection(item.assignees, paging, actorNode),
+    comments: (paging: Paging) =>
+      connection(item.comments, paging, (comment) => ({
+        ...actNode(comment),
+        fullDatabaseId: String(comment.id),
+        body: comment.body,
+        editor: comment.edit ? actorNode(comment.edit.by) : null,
+        lastEditedAt: comment.edit ? timestamp(comment.edit.at) : null,
+      })),
     timelineItems: ({ itemTypes, ...paging }: Paging & { itemTypes?: string[] }) => {
       const wanted = itemTypes?.map((type) => type.replaceAll('_', ''))
       const entries = item.timeline.filter(({ event }) => wanted?.includes(TIMELINE_TYPES[event].toUpperCase()) ?? true)
@@ -124,5 +135,5 @@ function timelineNode(entry: TimelineEntry): Json {
   if (!('sha' in entry)) return node
   const signature = { user: isBot(entry.by) ? null : actorNode(entry.by), name: entry.by }
   const commit = { oid: entry.sha, committedDate: timestamp(entry.at), author: signature, committer: signature }
-  return { ...node, commit }
+  return { ...node, commit, afterCommit: commit }
 }

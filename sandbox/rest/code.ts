@@ -1,5 +1,5 @@
 import { found } from '../exchange.js'
-import type { Annotation, CheckRun, Json } from '../model.js'
+import { type Annotation, type CheckRun, type Json, timestamp } from '../model.js'
 import { Pull } from '../pull.js'
 import { checkRunJson, fileJson, postJson, pullJson } from '../shapes.js'
 import { setState } from './issues.js'
@@ -8,6 +8,8 @@ import { type Call, created, fieldsOf, invalid, itemOf, ok, page, type Routes, r
 interface CheckRunFields {
   name: string
   head_sha: string
+  external_id: string
+  started_at: string
   status: string
   conclusion: string
   output: { title: string; summary: string; annotations?: Annotation[] }
@@ -23,7 +25,16 @@ function checkRunOf(call: Call): CheckRun {
 }
 
 function checkRunFields(call: Call): Partial<CheckRunFields> {
-  const fields = fieldsOf<CheckRunFields>(call, 'name', 'head_sha', 'status', 'conclusion', 'output')
+  const fields = fieldsOf<CheckRunFields>(
+    call,
+    'name',
+    'head_sha',
+    'external_id',
+    'started_at',
+    'status',
+    'conclusion',
+    'output',
+  )
   const { title, summary, annotations = [] } = fields.output ?? {}
   if (fields.output && (!title || summary === undefined || Buffer.byteLength(summary) > 65_535)) throw invalid('output')
   if (annotations.length > 50 || annotations.some(({ start_line }) => !(start_line >= 1))) throw invalid('annotations')
@@ -71,9 +82,22 @@ export const codeRoutes: Routes = {
     const fields = checkRunFields(call)
     if (!fields.name) throw invalid('name')
     if (!fields.head_sha || !repo.git.resolve(fields.head_sha)) throw invalid('head_sha')
-    const run = { id: call.hub.nextId(), name: fields.name, headSha: fields.head_sha, annotations: [] }
+    const run = {
+      id: call.hub.nextId(),
+      name: fields.name,
+      headSha: fields.head_sha,
+      by: call.caller.login,
+      externalId: fields.external_id ?? '',
+      startedAt: fields.started_at ?? timestamp(call.hub.now()),
+      annotations: [],
+    }
     repo.checkRuns.push(run)
     return created(update(run, fields))
+  },
+
+  'GET /repos/:owner/:repo/commits/:sha/check-runs': (call) => {
+    const runs = repoOf(call).checkRuns.filter(({ headSha }) => headSha === call.param('sha'))
+    return page(call, runs.map(checkRunJson), (check_runs) => ({ total_count: runs.length, check_runs }))
   },
 
   'GET /repos/:owner/:repo/check-runs/:id': (call) => ok(checkRunJson(checkRunOf(call))),

@@ -20,7 +20,12 @@ export function isListed(actor: Actor, logins: readonly string[]): boolean {
   return logins.some((login) => sameLogin(login, actor.login) || sameLogin(`${login}[bot]`, actor.login))
 }
 
+/** The login of every workflow, and so of Plimsoll when it runs as an Action. */
+export function isActions(login: string): boolean {
+  return sameLogin(login, 'github-actions[bot]')
+}
+
 /** Whether this is Plimsoll in any of its forms: `self` is the login that it now runs under. */
 export function isPlimsoll(actor: Actor, self: string): boolean {
-  return sameLogin(actor.login, self) || sameLogin(actor.login, 'github-actions[bot]')
+  return sameLogin(actor.login, self) || isActions(actor.login)
 }

@@ -23,10 +23,10 @@ export class GitHubError extends Error {
   }
 }
 
-/** A bulk write that was not sent, because it had waited so long that the item may have changed since it was read. */
+/** A write that was not sent, because the item has changed since it was read, or may have. */
 export class OutdatedError extends GitHubError {
-  constructor() {
-    super('GitHub held the write up for too long after the item was read', 409)
+  constructor(message = 'GitHub held the write up for too long after the item was read') {
+    super(message, 409)
   }
 }
 

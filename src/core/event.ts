@@ -1,4 +1,5 @@
 import type { Actor } from './actor.js'
+import type { CheckSubject, MergeGroup } from './check.js'
 import type { Item, Repo } from './item.js'
 
 /** Text that may hold commands: a body, a comment, a review or a review comment. */
@@ -8,6 +9,10 @@ export interface Post {
   readonly body: string
   /** Set for an edit. */
   readonly previousBody?: string
+  /** By GitHub's clock, in milliseconds, though only to the second. */
+  readonly writtenAt: number
+  /** The head that its writer saw. GitHub does not say for an ordinary comment. */
+  readonly headSha?: string
 }
 
 export type Change =
@@ -22,6 +27,8 @@ export type Change =
   | 'unlabeled'
   | 'assigned'
   | 'milestoned'
+  /** Someone asked for the checks to run again. */
+  | 'rerun'
 
 export interface ItemEvent {
   readonly kind: 'item'
@@ -34,6 +41,8 @@ export interface ItemEvent {
   readonly post?: Post
   /** The label that came or went. */
   readonly label?: string
+  /** The pull request's head when the event was sent, and a time by which it was there. */
+  readonly head?: { readonly sha: string; readonly at: number }
 }
 
 /** Something that Plimsoll caches has changed. */
@@ -44,7 +53,25 @@ export interface RepoEvent {
   readonly changed: 'config' | 'labels' | 'milestones'
 }
 
-export type Event = ItemEvent | RepoEvent
+/** A merge queue wants a verdict on the commit that it would merge. */
+export interface MergeGroupEvent extends MergeGroup {
+  readonly kind: 'merge-group'
+  readonly repo: Repo
+  readonly actor: Actor
+  readonly headSha: string
+}
+
+/** Someone pressed a Re-run button. */
+export interface RerunEvent {
+  readonly kind: 'rerun'
+  readonly repo: Repo
+  readonly actor: Actor
+  readonly headSha: string
+  /** Undefined for all of the commit's checks. */
+  readonly subject?: CheckSubject
+}
+
+export type Event = ItemEvent | RepoEvent | MergeGroupEvent | RerunEvent
 
 export function involves(event: ItemEvent, ...changes: Change[]): boolean {
   return event.changes.some((change) => changes.includes(change))

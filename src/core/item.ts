@@ -26,12 +26,19 @@ export interface Pull extends Item {
   readonly baseRef: string
   readonly baseSha: string
   readonly changedFiles: number
+  /** By GitHub's clock, in milliseconds. The head was there no later than this. */
+  readonly updatedAt: number
 }
 
-export interface Comment {
-  readonly id: number
+export interface Writing {
   readonly author: Actor
   readonly body: string
+}
+
+export interface Comment extends Writing {
+  readonly id: number
+  /** Whoever last edited it, or else its author. */
+  readonly lastWriter: Actor
 }
 
 export interface LabelEvent {

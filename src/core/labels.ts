@@ -5,6 +5,7 @@ export const HELP_WANTED = 'help wanted'
 export const GOOD_FIRST_ISSUE = 'good first issue'
 export const SKEW_BREAKING = 'skew/breaking'
 export const SKEW_NOTICE = 'skew/notice'
+export const SKEW_ACCEPTED = 'skew/accepted'
 export const RELEASE_BLOCKERS: readonly string[] = ['priority/critical-urgent', 'release-blocker']
 
 export interface LabelDefinition {
@@ -49,6 +50,7 @@ const STANDARD: readonly (readonly [name: string, color: string, description: st
   ['size/XXL', 'ee0000', 'Changes 1,000 lines or more.'],
   [SKEW_BREAKING, 'b60205', 'Will or may break users on other versions.'],
   [SKEW_NOTICE, 'fbca04', 'Touches compatibility, and deserves a look.'],
+  [SKEW_ACCEPTED, '5319e7', 'Breaks compatibility, and a maintainer has accepted that.'],
 ]
 
 const FAMILY_COLORS = new Map([

@@ -1,23 +1,7 @@
+import type { CheckRun } from './check.js'
 import type { Milestone } from './item.js'
 
 export type CloseReason = 'completed' | 'not_planned' | 'duplicate'
-
-export interface Annotation {
-  readonly path: string
-  readonly line: number
-  readonly level: 'notice' | 'warning' | 'failure'
-  readonly title: string
-  readonly message: string
-}
-
-export interface CheckRun {
-  readonly name: string
-  readonly headSha: string
-  readonly conclusion: 'success' | 'neutral' | 'failure'
-  readonly title: string
-  readonly summary: string
-  readonly annotations: readonly Annotation[]
-}
 
 /** Labels go by their standard names here; the executor writes the repository's own. */
 export interface LabelsEffect {
@@ -37,6 +21,8 @@ export type Effect =
   | { readonly kind: 'comment'; readonly body: string }
   | { readonly kind: 'edit-comment'; readonly id: number; readonly body: string }
   | { readonly kind: 'check'; readonly run: CheckRun }
+  /** Fails if the pull request has moved on, so that what follows it in a sequence cannot overwrite a newer verdict. */
+  | { readonly kind: 'confirm-head'; readonly headSha: string; readonly baseRef: string }
   /** Writes nothing to GitHub: tells the operator why something was left undone. */
   | { readonly kind: 'log'; readonly message: string; readonly fields: object }
   /** Stops at the first failure: warn, then close. */

@@ -1,8 +1,9 @@
 import type { ChangedFile, ChangeSource } from '../policy/source.js'
 import type { Role } from './actor.js'
-import type { Comment, Item, LabelEvent, Milestone, Pull, Repo } from './item.js'
+import type { CheckRun, PastCheck } from './check.js'
+import type { Comment, Item, LabelEvent, Milestone, Pull, Repo, Writing } from './item.js'
 import type { LabelDefinition } from './labels.js'
-import type { CheckRun, CloseReason } from './plan.js'
+import type { CloseReason } from './plan.js'
 
 export interface ConfigFile {
   /** For messages: the path, after the repository's name when it is the owner's shared file. */
@@ -30,10 +31,13 @@ export interface Reader {
   openMilestones(suffices: Suffices<Milestone>): Promise<readonly Milestone[]>
   item(number: number): Promise<Item>
   pull(number: number): Promise<Pull>
-  changes(pull: Pull): Promise<PullChanges>
+  /** What the head changes since its merge base with the base. Without a pull request, only 300 files can be listed. */
+  changes(range: Pick<Pull, 'baseSha' | 'headSha'>, pull: Pull | undefined): Promise<PullChanges>
+  pastChecks(sha: string): Promise<PastCheck[]>
+  lastForcePush(number: number): Promise<{ readonly at: number; readonly sha: string | undefined } | undefined>
   comments(number: number): Promise<Comment[]>
   /** A pull request's reviews and review comments. */
-  reviewPosts(number: number): Promise<Comment[]>
+  reviewPosts(number: number): Promise<Writing[]>
   /** Oldest first. */
   labelEvents(number: number): Promise<LabelEvent[]>
 }

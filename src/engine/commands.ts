@@ -8,7 +8,7 @@ import { isHeard } from '../features/commands/permission.js'
 import { MOST_COMMANDS, recognize } from '../features/commands/recognize.js'
 import { commandsFor } from '../features/commands/registry.js'
 import { remarksOn } from '../features/commands/reply.js'
-import type { Situation } from '../features/feature.js'
+import type { Order, Situation } from '../features/feature.js'
 import type { Executor } from './executor.js'
 
 /**
@@ -17,30 +17,38 @@ import type { Executor } from './executor.js'
  */
 const ASPECTS: readonly (readonly Effect['kind'][])[] = [['close', 'reopen'], ['milestone'], ['labels']]
 
-/** Runs the commands of the event's post. Resolves with what to tell its author, from what really happened. */
+export interface Outcome {
+  /** What to tell the post's author, from what really happened. */
+  readonly remarks: string[]
+  readonly orders: Order[]
+}
+
+const only = (...remarks: string[]): Outcome => ({ remarks, orders: [] })
+
+/** Runs the commands of the event's post. */
 export async function runCommands(
   situation: Situation,
   executor: Executor,
   configProblems: readonly ConfigProblem[],
-): Promise<string[]> {
+): Promise<Outcome> {
   const { event, config } = situation
-  if (!event.post || !isHeard(event.actor, config)) return []
+  if (!event.post || !isHeard(event.actor, config)) return only()
 
   const commands = commandsFor(config)
   const lines = recognize(event.post, commands, config)
-  if (lines.length === 0) return []
+  if (lines.length === 0) return only()
   if (configProblems.length > 0) {
-    return [`No command can run until the config is repaired:\n\n${problemsAsMarkdown(configProblems)}`]
+    return only(`No command can run until the config is repaired:\n\n${problemsAsMarkdown(configProblems)}`)
   }
   if (lines.length > MOST_COMMANDS) {
-    return [`That is ${lines.length} commands, over the limit of ${MOST_COMMANDS} at a time, so none of them ran.`]
+    return only(`That is ${lines.length} commands, over the limit of ${MOST_COMMANDS} at a time, so none of them ran.`)
   }
 
   const judge = new Judge(situation, commands)
   let verdicts: Verdict[] = []
   for (const line of lines) verdicts.push(await judge.verdictOn(line))
   for (const kinds of ASPECTS) verdicts = await applyAspect(kinds, verdicts, executor, config.labelNames)
-  return remarksOn(verdicts)
+  return { remarks: remarksOn(verdicts), orders: verdicts.flatMap(({ order }) => order ?? []) }
 }
 
 /** Writes the net effect of the verdicts on one aspect, and returns them as they then stand. */

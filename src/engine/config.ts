@@ -1,5 +1,7 @@
 import { type ConfigResult, MAX_CONFIG_BYTES, NOT_TEXT, TOO_LARGE, unreadableConfig } from '../config/parse.js'
+import { CONFIG_PATHS } from '../config/paths.js'
 import { DEFAULT_CONFIG } from '../config/schema.js'
+import { GitHubError } from '../core/errors.js'
 import type { ConfigFile, Reader } from '../core/repository.js'
 import { parseConfig } from '../features/parse-config.js'
 
@@ -15,4 +17,12 @@ export async function loadConfig(reader: Reader): Promise<ConfigResult> {
   const result = parsed.get(file) ?? parseConfig(file.name, file.text)
   parsed.set(file, result)
   return result
+}
+
+/** For a run, in which a config that cannot be read is as good as an invalid one. */
+export async function configOrProblems(reader: Reader): Promise<ConfigResult> {
+  return loadConfig(reader).catch((error: unknown) => {
+    if (!(error instanceof GitHubError)) throw error
+    return unreadableConfig(CONFIG_PATHS[0], `the file could not be read: ${error.message}`)
+  })
 }

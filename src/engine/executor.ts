@@ -1,5 +1,6 @@
-import { GitHubError } from '../core/errors.js'
+import { GitHubError, OutdatedError } from '../core/errors.js'
 import type { Change } from '../core/event.js'
+import type { Item } from '../core/item.js'
 import type { LabelNames } from '../core/label-names.js'
 import { labelStyle } from '../core/labels.js'
 import type { Log } from '../core/log.js'
@@ -18,6 +19,8 @@ export class Executor {
   readonly #touched = new Set<string>()
   /** The events that this run's writes would have raised, had a person made them. */
   readonly changes: Change[] = []
+  /** The item as GitHub returned it from this run's last update. */
+  updated: Item | undefined
 
   constructor(
     private readonly repository: Repository,
@@ -64,13 +67,11 @@ export class Executor {
         await this.#add(effect.add)
         return this.#remove(effect)
       case 'milestone':
-        this.#labels = (await writer.setMilestone(number, effect.milestone)).labels
-        return
+        return this.#note(await writer.setMilestone(number, effect.milestone))
       case 'close':
-        this.#labels = (await writer.close(this.item, effect.reason)).labels
-        return
+        return this.#note(await writer.close(this.item, effect.reason))
       case 'reopen':
-        this.#labels = (await writer.reopen(this.item)).labels
+        this.#note(await writer.reopen(this.item))
         this.changes.push('reopened')
         return
       case 'comment':
@@ -79,11 +80,21 @@ export class Executor {
         return writer.editComment(effect.id, effect.body)
       case 'check':
         return writer.publishCheck(effect.run)
+      case 'confirm-head': {
+        const { headSha, baseRef } = await this.repository.reader.pull(number)
+        if (headSha === effect.headSha && baseRef === effect.baseRef) return
+        throw new OutdatedError('the pull request changed in the meantime')
+      }
       case 'log':
         return this.log.warn({ item: number, ...effect.fields }, effect.message)
       case 'sequence':
         for (const step of effect.effects) await this.#perform(step)
     }
+  }
+
+  #note(item: Item): void {
+    this.updated = item
+    this.#labels = item.labels
   }
 
   async #add(labels: readonly string[]): Promise<void> {

@@ -1,8 +1,13 @@
+import type { ConfigResult } from '../config/parse.js'
 import type { Config } from '../config/schema.js'
-import type { ItemEvent } from '../core/event.js'
-import type { Pull } from '../core/item.js'
+import type { Target } from '../core/check.js'
+import type { ItemEvent, MergeGroupEvent } from '../core/event.js'
+import type { Comment, Pull } from '../core/item.js'
 import type { Plan } from '../core/plan.js'
 import type { PullChanges, Reader } from '../core/repository.js'
+
+/** What a command asks of a feature that runs later in the same run. */
+export type Order = { readonly kind: 'recheck' } | { readonly kind: 'accept'; readonly reason: string }
 
 /** What a feature may look at while it gathers. Reads made through it are shared by all features of a run. */
 export interface Situation {
@@ -15,26 +20,44 @@ export interface Situation {
   readonly now: Date
   /** The labels that the run has added or removed so far. */
   readonly touchedLabels: readonly string[]
+  readonly orders: readonly Order[]
   /** The item's labels now, after whatever the run has written. */
   labels(): Promise<readonly string[]>
   /** The pull request as it is now, which may be past the event. */
   pull(): Promise<Pull>
   changes(): Promise<PullChanges>
+  /** As they were before this run wrote any. */
+  comments(): Promise<Comment[]>
+  /** Calls `gather` at most once a run, so that a command and a feature can share what it finds. */
+  once<Facts>(gather: (situation: Situation) => Promise<Facts>): Promise<Facts>
+}
+
+/** What there is to go on for a merge group. */
+export interface QueueSituation extends Pick<Situation, 'reader' | 'self'> {
+  readonly event: MergeGroupEvent
+  readonly target: Target
+  /** The pull request that this step of the queue merges, if GitHub names it. */
+  readonly pull: Pull | undefined
+  readonly loaded: ConfigResult
 }
 
 export interface Feature {
   readonly name: string
+  /** The orders that it carries out. If it fails, whoever gave one is told. */
+  readonly serves?: readonly Order['kind'][]
   plan(situation: Situation): Promise<Plan>
 }
 
 export function defineFeature<Facts>(definition: {
   readonly name: string
+  readonly serves?: Feature['serves']
   /** Resolves with undefined, and with no request, when the event is of no concern. */
   readonly gather: (situation: Situation) => Promise<Facts | undefined>
   readonly decide: (facts: Facts, config: Config, now: Date) => Plan
 }): Feature {
   return {
     name: definition.name,
+    serves: definition.serves,
     async plan(situation) {
       const facts = await definition.gather(situation)
       return facts === undefined ? [] : definition.decide(facts, situation.config, situation.now)

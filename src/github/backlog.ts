@@ -12,10 +12,8 @@ import {
   ISSUE_HISTORY,
   PULL_HISTORY,
   REVIEW_VARIABLES,
-  time,
-  who,
 } from './history.js'
-import { labelNames } from './shapes.js'
+import { labelNames, time, who } from './shapes.js'
 
 /** GitHub cuts a query off after 10 s, so a page is kept well below what it allows. */
 const ITEMS_PER_PAGE = 50

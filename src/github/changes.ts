@@ -18,30 +18,29 @@ const changedFile = z
 
 const comparison = z.object({ merge_base_commit: z.object({ sha: z.string() }), files: z.array(changedFile) })
 
-/** What a pull request changes since its merge base. A fork's commits are read through the base repository. */
-export async function fetchChanges(connection: Connection, repo: Repo, pull: Pull): Promise<PullChanges> {
+/** A fork's commits are read through the base repository. */
+export async function fetchChanges(
+  connection: Connection,
+  repo: Repo,
+  { baseSha, headSha }: Pick<Pull, 'baseSha' | 'headSha'>,
+  pull: Pull | undefined,
+): Promise<PullChanges> {
   const compared = await connection.read(
     'GET /repos/{owner}/{repo}/compare/{base}...{head}',
-    { base: pull.baseSha, head: pull.headSha, per_page: 1 },
+    { base: baseSha, head: headSha, per_page: 1 },
     comparison,
   )
-  const isCapped = compared.files.length >= COMPARE_CAP
-  const files = isCapped
-    ? await connection.list(
-        'GET /repos/{owner}/{repo}/pulls/{number}/files',
-        { number: pull.number },
-        z.array(changedFile),
-      )
-    : compared.files
-  const commits = { base: compared.merge_base_commit.sha, head: pull.headSha }
-  return {
-    files,
-    unlisted: isCapped ? Math.max(0, pull.changedFiles - files.length) : 0,
-    read: (requests) =>
-      readFiles(
-        connection,
-        repo,
-        requests.map(({ side, path }) => ({ commit: commits[side], path })),
-      ),
-  }
+  const commits = { base: compared.merge_base_commit.sha, head: headSha }
+  const read: PullChanges['read'] = (requests) =>
+    readFiles(
+      connection,
+      repo,
+      requests.map(({ side, path }) => ({ commit: commits[side], path })),
+    )
+  if (compared.files.length < COMPARE_CAP) return { files: compared.files, read }
+  if (!pull) return { files: compared.files, unlisted: 1, read }
+
+  const route = 'GET /repos/{owner}/{repo}/pulls/{number}/files'
+  const files = await connection.list(route, { number: pull.number }, z.array(changedFile))
+  return { files, unlisted: Math.max(0, pull.changedFiles - files.length), read }
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod'
-import type { Annotation, CheckRun } from '../core/plan.js'
+import type { Annotation, CheckRun, PastCheck } from '../core/check.js'
 import { shorten } from '../core/text.js'
+import { externalIdOf, subjectOf } from './check-subject.js'
 import type { Connection } from './connection.js'
+import { time } from './shapes.js'
 
 const CHECK_RUNS = '/repos/{owner}/{repo}/check-runs'
 const ANNOTATIONS_PER_REQUEST = 50
@@ -24,7 +26,13 @@ export async function publishCheckRun(connection: Connection, run: CheckRun): Pr
   // Creating it twice is harmless: GitHub shows only the latest run of a name.
   const { id } = await connection.write(
     `POST ${CHECK_RUNS}`,
-    { name: run.name, head_sha: run.headSha, ...fieldsFrom(0) },
+    {
+      name: run.name,
+      head_sha: run.headSha,
+      external_id: externalIdOf(run.subject),
+      started_at: run.seenAt === undefined ? undefined : new Date(run.seenAt).toISOString().replace(/\.\d+Z$/, 'Z'),
+      ...fieldsFrom(0),
+    },
     saved,
   )
   for (let start = ANNOTATIONS_PER_REQUEST; start < run.annotations.length; start += ANNOTATIONS_PER_REQUEST) {
@@ -36,6 +44,22 @@ export async function publishCheckRun(connection: Connection, run: CheckRun): Pr
       },
     })
   }
+}
+
+const listed = z.object({
+  name: z.string(),
+  external_id: z.string().nullable(),
+  started_at: time.nullable(),
+  app: z.object({ slug: z.string() }).nullable(),
+})
+
+export async function fetchPastChecks(connection: Connection, sha: string): Promise<PastCheck[]> {
+  const page = z.object({ check_runs: z.array(listed) }).transform(({ check_runs }) => check_runs)
+  const runs = await connection.list('GET /repos/{owner}/{repo}/commits/{sha}/check-runs', { sha, filter: 'all' }, page)
+  return runs.flatMap(({ name, external_id, started_at, app }) => {
+    const subject = subjectOf(name, external_id)
+    return subject && app && started_at !== null ? [{ subject, seenAt: started_at, publisher: `${app.slug}[bot]` }] : []
+  })
 }
 
 function toRest({ path, line, level, title, message }: Annotation): object {

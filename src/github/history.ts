@@ -1,9 +1,8 @@
 import { z } from 'zod'
 import type { Actor } from '../core/actor.js'
 import type { Act, OpenItem } from '../core/backlog.js'
-import { GHOST } from './shapes.js'
+import { GHOST, time, WHO, who } from './shapes.js'
 
-const WHO = '{ __typename login }'
 const DONE = `createdAt actor ${WHO}`
 const SIGNATURE = '{ name user { login } }'
 const EARLIER = 'pageInfo { hasPreviousPage startCursor }'
@@ -42,19 +41,6 @@ export const ISSUE_HISTORY = timelineField(ISSUE_ACTS)
 export const PULL_HISTORY = `${timelineField(PULL_ACTS)}
   reviews(last: $acts, before: $reviewsBefore) { ${EARLIER} nodes { submittedAt author ${WHO} body } }`
 export const AUTHOR = `author ${WHO}`
-
-export const time = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text))
-
-/** GraphQL drops the `[bot]` with which REST and the config spell an App. */
-export const who = z
-  .object({ __typename: z.string(), login: z.string() })
-  .nullable()
-  .transform((user): Actor => {
-    if (!user) return GHOST
-    return user.__typename === 'Bot'
-      ? { login: `${user.login}[bot]`, isBot: true }
-      : { login: user.login, isBot: false }
-  })
 
 const signature = z
   .object({ name: z.string().nullable(), user: z.object({ login: z.string() }).nullable() })

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { ROLES, type Role, sameLogin } from '../core/actor.js'
+import type { PastCheck } from '../core/check.js'
 import {
   type Comment,
   fullName,
@@ -8,13 +9,17 @@ import {
   type Milestone,
   type Pull,
   type Repo,
+  type Writing,
 } from '../core/item.js'
 import type { ConfigFile, PullChanges, Reader, Suffices } from '../core/repository.js'
 import type { Cache, Caches } from './caches.js'
 import { fetchChanges } from './changes.js'
+import { fetchPastChecks } from './check-runs.js'
+import { fetchComments } from './comments.js'
 import { fetchConfigFile } from './config-file.js'
 import type { Connection } from './connection.js'
 import { ifNotFound } from './failures.js'
+import { fetchLastForcePush } from './force-push.js'
 import * as shapes from './shapes.js'
 
 const role = z
@@ -121,21 +126,25 @@ export class GitHubReader implements Reader {
     return this.connection.read('GET /repos/{owner}/{repo}/pulls/{number}', { number }, shapes.pull)
   }
 
-  changes(pull: Pull): Promise<PullChanges> {
-    return fetchChanges(this.connection, this.repo, pull)
+  changes(range: Pick<Pull, 'baseSha' | 'headSha'>, pull: Pull | undefined): Promise<PullChanges> {
+    return fetchChanges(this.connection, this.repo, range, pull)
+  }
+
+  pastChecks(sha: string): Promise<PastCheck[]> {
+    return fetchPastChecks(this.connection, sha)
+  }
+
+  lastForcePush(number: number): ReturnType<Reader['lastForcePush']> {
+    return fetchLastForcePush(this.connection, this.repo, number)
   }
 
   comments(number: number): Promise<Comment[]> {
-    return this.connection.list(
-      'GET /repos/{owner}/{repo}/issues/{number}/comments',
-      { number },
-      z.array(shapes.comment),
-    )
+    return fetchComments(this.connection, this.repo, number)
   }
 
-  async reviewPosts(number: number): Promise<Comment[]> {
+  async reviewPosts(number: number): Promise<Writing[]> {
     const lists = ['reviews', 'comments'].map((kind) =>
-      this.connection.list(`GET /repos/{owner}/{repo}/pulls/{number}/${kind}`, { number }, z.array(shapes.comment)),
+      this.connection.list(`GET /repos/{owner}/{repo}/pulls/{number}/${kind}`, { number }, z.array(shapes.writing)),
     )
     return (await Promise.all(lists)).flat()
   }

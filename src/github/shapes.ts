@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Actor } from '../core/actor.js'
-import type { Comment, Item, Pull } from '../core/item.js'
+import type { Item, Pull, Writing } from '../core/item.js'
 
 /** GitHub shows a deleted account as null, or as this user. */
 export const GHOST: Actor = { login: 'ghost', isBot: false }
@@ -9,6 +9,21 @@ export const actor = z
   .object({ login: z.string(), type: z.string().optional() })
   .nullable()
   .transform((user): Actor => (user ? { login: user.login, isBot: user.type === 'Bot' } : GHOST))
+
+export const time = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text))
+
+/** GraphQL drops the `[bot]` with which REST and the config spell an App. */
+export const who = z
+  .object({ __typename: z.string(), login: z.string() })
+  .nullable()
+  .transform((user): Actor => {
+    if (!user) return GHOST
+    return user.__typename === 'Bot'
+      ? { login: `${user.login}[bot]`, isBot: true }
+      : { login: user.login, isBot: false }
+  })
+
+export const WHO = '{ __typename login }'
 
 export const body = z
   .string()
@@ -51,6 +66,7 @@ export const pull = itemFields
     head: z.object({ sha: z.string() }),
     base: z.object({ sha: z.string(), ref: z.string() }),
     changed_files: z.number(),
+    updated_at: time,
   })
   .transform(
     (raw): Pull => ({
@@ -59,12 +75,13 @@ export const pull = itemFields
       baseRef: raw.base.ref,
       baseSha: raw.base.sha,
       changedFiles: raw.changed_files,
+      updatedAt: raw.updated_at,
     }),
   )
 
-export const comment = z
-  .object({ id: z.number(), user: actor, body })
-  .transform((raw): Comment => ({ id: raw.id, author: raw.user, body: raw.body }))
+export const writing = z
+  .object({ user: actor, body })
+  .transform((raw): Writing => ({ author: raw.user, body: raw.body }))
 
 export const blob = z.object({
   text: z.string().nullish(),

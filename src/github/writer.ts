@@ -1,9 +1,10 @@
 import { z } from 'zod'
+import type { CheckRun } from '../core/check.js'
 import { type Clock, MINUTE } from '../core/clock.js'
 import { GitHubError } from '../core/errors.js'
 import { fullName, type Item, type Milestone, type Repo } from '../core/item.js'
 import type { LabelDefinition } from '../core/labels.js'
-import type { CheckRun, CloseReason } from '../core/plan.js'
+import type { CloseReason } from '../core/plan.js'
 import type { ItemRef, Writer } from '../core/repository.js'
 import type { Caches } from './caches.js'
 import { publishCheckRun } from './check-runs.js'
@@ -75,16 +76,16 @@ export class GitHubWriter implements Writer {
 
   async comment(number: number, body: string): Promise<void> {
     const since = new Date(this.clock.now() - LOOK_BACK).toISOString()
-    await this.connection.write(`POST ${ISSUE}/comments`, { number, body }, shapes.comment, {
+    await this.connection.write(`POST ${ISSUE}/comments`, { number, body }, shapes.writing, {
       findLanded: async () => {
-        const recent = await this.connection.list(`GET ${ISSUE}/comments`, { number, since }, z.array(shapes.comment))
+        const recent = await this.connection.list(`GET ${ISSUE}/comments`, { number, since }, z.array(shapes.writing))
         return recent.find((comment) => comment.body.trim() === body.trim())
       },
     })
   }
 
   async editComment(id: number, body: string): Promise<void> {
-    await this.connection.write('PATCH /repos/{owner}/{repo}/issues/comments/{id}', { id, body }, shapes.comment)
+    await this.connection.write('PATCH /repos/{owner}/{repo}/issues/comments/{id}', { id, body }, shapes.writing)
   }
 
   publishCheck(run: CheckRun): Promise<void> {

@@ -2,7 +2,7 @@ import type { Audience } from '../../config/audience.js'
 import type { Config } from '../../config/schema.js'
 import type { Item } from '../../core/item.js'
 import type { Effect } from '../../core/plan.js'
-import type { Reader } from '../../core/repository.js'
+import type { Order, Situation } from '../feature.js'
 
 export interface Request {
   readonly args: string
@@ -19,6 +19,7 @@ export interface Request {
 
 export interface Decision {
   readonly effects?: readonly Effect[]
+  readonly order?: Order
   /** Markdown, said once the effects have landed. */
   readonly answer?: string
   /** Markdown: why some or all of the command was not carried out. */
@@ -40,6 +41,7 @@ export interface CommandInfo {
   readonly exception?: { readonly who: string; readonly applies: (request: Request) => boolean }
   /** The labels, or the prefixes ending in a slash, that `/label` must leave to this command. */
   readonly owns?: readonly string[]
+  readonly isForPulls?: boolean
   /** Whether it changes labels and nothing else. */
   readonly isLabelCommand?: boolean
   /** Whether it must see the item as it is now, and not as the payload has it. */
@@ -47,16 +49,16 @@ export interface CommandInfo {
 }
 
 export interface Command extends CommandInfo {
-  judge(request: Request, reader: Reader): Promise<Decision>
+  judge(request: Request, situation: Situation): Promise<Decision>
 }
 
 interface Steps<Facts> {
-  readonly gather: (request: Request, reader: Reader) => Promise<Facts>
+  readonly gather: (request: Request, situation: Situation) => Promise<Facts>
   readonly decide: (request: Request, facts: Facts) => Decision
 }
 
 export function defineCommand<Facts>({ gather, decide, ...info }: CommandInfo & Steps<Facts>): Command {
-  return { ...info, judge: async (request, reader) => decide(request, await gather(request, reader)) }
+  return { ...info, judge: async (request, situation) => decide(request, await gather(request, situation)) }
 }
 
 /** The `gather` of a command that needs nothing but the request. */

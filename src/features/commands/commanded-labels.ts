@@ -1,4 +1,4 @@
-import type { Comment } from '../../core/item.js'
+import type { Writing } from '../../core/item.js'
 import type { LabelsEffect } from '../../core/plan.js'
 import type { Situation } from '../feature.js'
 import { isAmong } from '../standing.js'
@@ -9,9 +9,11 @@ import { commandsFor } from './registry.js'
 /** What the label commands in these posts did to `labels`, going by who may run them today. */
 export async function commandedLabels(
   labels: readonly string[],
-  posts: readonly Pick<Comment, 'author' | 'body'>[],
-  { event: { item }, config, reader }: Situation,
+  posts: readonly Writing[],
+  situation: Situation,
 ): Promise<LabelsEffect[]> {
+  const { config, reader } = situation
+  const { item } = situation.event
   const { labelNames } = config
   const commands = commandsFor(config)
   const concerns = (effect: LabelsEffect): boolean =>
@@ -31,7 +33,7 @@ export async function commandedLabels(
         commands,
         isException: false,
       }
-      const { effects = [] } = await command.judge(request, reader)
+      const { effects = [] } = await command.judge(request, situation)
       const relevant = effects.filter((effect) => effect.kind === 'labels').filter(concerns)
       const { audience } = permissionFor(command, config)
       if (relevant.length > 0 && (await isAmong(author, audience, { config, reader, author: item.author }))) {

@@ -42,6 +42,7 @@ export class Judge {
 
   async #decide({ call, command }: Invocation): Promise<Decision> {
     const { event, config, reader } = this.situation
+    if (command.isForPulls && !event.item.isPull) return { problem: 'It is for pull requests only.' }
     const { audience, exception } = permissionFor(command, config)
     const isException = !(await isAmong(event.actor, audience, { config, reader, author: event.item.author }))
     const refusal = { problem: `You may not use it here. It is for ${whoMay(command, config)}.` }
@@ -57,7 +58,7 @@ export class Judge {
     }
     if (isException && !exception?.applies(request)) return refusal
 
-    const decision = await command.judge(request, reader)
+    const decision = await command.judge(request, this.situation)
     const guarded = await this.#guardedLabel(decision.effects ?? [])
     if (guarded === undefined) return decision
     return { problem: `Only ${describeAudience(['triage'], config)} may add or remove ${code(guarded)}.` }

@@ -1,6 +1,6 @@
 import { standardLabels } from '../../core/labels.js'
-import type { Reader } from '../../core/repository.js'
 import { anyOf, code } from '../../core/text.js'
+import type { Situation } from '../feature.js'
 import { choices, unquoted } from './choices.js'
 import { type Command, type CommandInfo, type Decision, defineCommand, type Request } from './command.js'
 
@@ -16,7 +16,7 @@ export function labelFamily({ isExclusive, isClosed, ...info }: Family): Command
   const prefix = `${info.name}/`
   const value = isClosed ? standardLabels(prefix).join('|').replaceAll(prefix, '') : isExclusive ? 'VALUE' : 'VALUE…'
 
-  async function gather(request: Request, reader: Reader): Promise<readonly string[]> {
+  async function gather(request: Request, { reader }: Situation): Promise<readonly string[]> {
     if (isClosed) return standardLabels(prefix)
     const within = (existing: readonly string[]): string[] => familyLabels(prefix, existing, request)
     return within(await reader.labels((cached) => resolve(prefix, within(cached), request).unknown.length === 0))

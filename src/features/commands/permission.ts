@@ -4,12 +4,10 @@ import { type Actor, isListed } from '../../core/actor.js'
 import { anyOf, code } from '../../core/text.js'
 import type { CommandInfo } from './command.js'
 
-type Permission = Pick<CommandInfo, 'audience' | 'exception'>
+export type Permission = Pick<CommandInfo, 'audience' | 'exception'>
+export type Named = Pick<CommandInfo, 'name'>
 
-function settingFor(
-  { name }: CommandInfo,
-  { commands }: Config,
-): Exclude<Config['commands'], false>[string] | undefined {
+function settingFor({ name }: Named, { commands }: Config): Exclude<Config['commands'], false>[string] | undefined {
   return commands && (Object.hasOwn(commands, name) ? commands[name] : undefined)
 }
 
@@ -18,12 +16,12 @@ export function isHeard(actor: Actor, config: Config): boolean {
   return !actor.isBot || isListed(actor, config.robots)
 }
 
-export function isEnabled(command: CommandInfo, config: Config): boolean {
+export function isEnabled(command: Named, config: Config): boolean {
   return settingFor(command, config) !== false
 }
 
 /** `allow` replaces the whole default, the exception included. */
-export function permissionFor(command: CommandInfo, config: Config): Permission {
+export function permissionFor(command: Permission & Named, config: Config): Permission {
   const setting = settingFor(command, config)
   return setting ? { audience: setting.allow } : command
 }

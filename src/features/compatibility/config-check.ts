@@ -1,6 +1,7 @@
 import { type ConfigResult, unreadableConfig } from '../../config/parse.js'
 import { isConfigPath } from '../../config/paths.js'
 import { problemsAsMarkdown } from '../../config/problems.js'
+import type { Target } from '../../core/check.js'
 import type { Plan } from '../../core/plan.js'
 import type { PullChanges } from '../../core/repository.js'
 import { count } from '../../core/text.js'
@@ -24,7 +25,7 @@ export async function proposedConfigs(changes: PullChanges): Promise<ConfigResul
   })
 }
 
-function decide({ headSha, configs }: { headSha: string; configs: readonly ConfigResult[] }): Plan {
+function decide({ target, configs }: { target: Target; configs: readonly ConfigResult[] }): Plan {
   const problems = configs.flatMap((result) => (result.isValid ? [] : result.problems))
   const verdict =
     problems.length > 0
@@ -43,16 +44,16 @@ function decide({ headSha, configs }: { headSha: string; configs: readonly Confi
     .map(
       ({ file, line, message }) => ({ path: file, line, level: 'failure', title: 'Invalid config', message }) as const,
     )
-  return [{ kind: 'check', run: { name: 'plimsoll/config', headSha, ...verdict, annotations } }]
+  return [{ kind: 'check', run: { name: 'plimsoll/config', ...target, ...verdict, annotations } }]
 }
 
 /** Validates the config in a pull request that changes it. */
 export const configCheck = defineFeature({
   name: 'config check',
   async gather(situation) {
-    const pull = await pullToCheck(situation)
-    const configs = pull && (await proposedConfigs(await situation.changes()))
-    return pull && configs && { headSha: pull.headSha, configs }
+    const due = await pullToCheck(situation)
+    const configs = due && (await proposedConfigs(await situation.changes()))
+    return due && configs && { target: due.target, configs }
   },
   decide,
 })

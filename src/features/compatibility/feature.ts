@@ -1,37 +1,43 @@
 import { compatibilityFor } from '../../config/compatibility.js'
-import { isPlimsoll } from '../../core/actor.js'
 import { GitHubError } from '../../core/errors.js'
-import { markerOf } from '../../core/marker.js'
-import { checkCompatibility } from '../../policy/index.js'
 import { defineFeature, type Situation } from '../feature.js'
+import { findPastVerdict } from './acceptance.js'
+import { asFact, assessPull } from './assess.js'
 import { pullToCheck } from './pull-to-check.js'
-import { COMMENT_KIND, type CompatibilityFacts, decideCompatibility } from './verdict.js'
+import { type CompatibilityFacts, decideCompatibility } from './verdict.js'
 
 async function gather(situation: Situation): Promise<CompatibilityFacts | undefined> {
-  const { config, reader, self } = situation
-  const pull = config.compatibility && (await pullToCheck(situation))
-  const settings = pull && compatibilityFor(config.compatibility, pull.baseRef)
-  if (!pull || !settings) return undefined
+  const { config, event, orders } = situation
+  const due = config.compatibility && (await pullToCheck(situation))
+  const settings = due && compatibilityFor(config.compatibility, due.pull.baseRef)
+  if (!due || !settings) return undefined
 
-  const [report, comments] = await Promise.all([
+  const [assessment, past] = await Promise.all([
+    situation.once(assessPull).catch(asFact),
     situation
-      .changes()
-      .then((changes) => checkCompatibility(changes, settings))
+      .comments()
+      .then((comments) => findPastVerdict({ ...situation, item: due.pull, comments }))
       .catch(asFact),
-    reader.comments(pull.number).catch(asFact),
   ])
-  const comment =
-    comments instanceof GitHubError
-      ? 'unknown'
-      : comments.findLast(({ author, body }) => isPlimsoll(author, self) && markerOf(body)?.kind === COMMENT_KIND)
-  return { headSha: pull.headSha, report, enforce: settings.enforce, labels: await situation.labels(), comment }
-}
-
-/** A check that never appears would explain nothing, so a read that fails is reported in it. */
-function asFact(error: unknown): GitHubError {
-  if (error instanceof GitHubError) return error
-  throw error
+  const order = orders.findLast((given) => given.kind === 'accept')
+  if (order && past instanceof GitHubError) throw past
+  return (
+    assessment && {
+      target: due.target,
+      baseRef: due.pull.baseRef,
+      enforce: settings.enforce,
+      assessment,
+      past: past instanceof GitHubError ? undefined : past,
+      labels: await situation.labels(),
+      accepting: order && { by: event.actor.login, reason: order.reason },
+    }
+  )
 }
 
 /** Warns a pull request, on the line, when it would break users on other versions. */
-export const compatibility = defineFeature({ name: 'compatibility', gather, decide: decideCompatibility })
+export const compatibility = defineFeature({
+  name: 'compatibility',
+  serves: ['recheck', 'accept'],
+  gather,
+  decide: decideCompatibility,
+})

@@ -1,38 +1,39 @@
 import { isConfigPath } from '../../config/paths.js'
-import { type ConfigProblem, problemsAsMarkdown } from '../../config/problems.js'
-import type { Plan } from '../../core/plan.js'
+import type { ConfigProblem } from '../../config/problems.js'
+import type { CheckRun, Target } from '../../core/check.js'
+import type { PullChanges } from '../../core/repository.js'
 import { defineFeature, type Feature } from '../feature.js'
+import { compatibilityRun, misconfiguredRun } from './check-run.js'
 import { proposedConfigs } from './config-check.js'
 import { pullToCheck } from './pull-to-check.js'
-import { CHECK_NAME } from './verdict.js'
 
-/** Stands in for the compatibility check while the config is invalid: it fails, except on the pull request that repairs it. */
+/** Whether the change leaves the config valid, and touches nothing else. */
+export async function isRepair(changes: PullChanges): Promise<boolean> {
+  const isConfigOnly = changes.files.every(
+    ({ path, previousPath = path }) => isConfigPath(path) && isConfigPath(previousPath),
+  )
+  const configs = isConfigOnly ? await proposedConfigs(changes) : undefined
+  return configs?.every(({ isValid }) => isValid) ?? false
+}
+
+/** While the config is invalid the check fails, except on the change that repairs it. */
+export function runWithoutConfig(target: Target, repairs: boolean, problems: readonly ConfigProblem[]): CheckRun {
+  if (!repairs) return misconfiguredRun(target, problems)
+  return compatibilityRun(target, {
+    conclusion: 'success',
+    title: 'Repairs the config',
+    summary: 'It changes nothing but the config.',
+  })
+}
+
+/** Stands in for the compatibility feature. */
 export function failedForConfig(problems: readonly ConfigProblem[]): Feature {
   return defineFeature({
     name: 'compatibility',
     async gather(situation) {
-      const pull = await pullToCheck(situation)
-      if (!pull) return undefined
-      const changes = await situation.changes()
-      const isConfigOnly = changes.files.every(
-        ({ path, previousPath = path }) => isConfigPath(path) && isConfigPath(previousPath),
-      )
-      const configs = isConfigOnly ? await proposedConfigs(changes) : undefined
-      return { headSha: pull.headSha, isRepair: configs?.every(({ isValid }) => isValid) ?? false }
+      const due = await pullToCheck(situation)
+      return due && { target: due.target, repairs: await isRepair(await situation.changes()) }
     },
-    decide({ headSha, isRepair }): Plan {
-      const verdict = isRepair
-        ? ({
-            conclusion: 'success',
-            title: 'Repairs the config',
-            summary: 'It changes nothing but the config.',
-          } as const)
-        : ({
-            conclusion: 'failure',
-            title: 'Not checked: the config is invalid',
-            summary: `Repair the config on the default branch, then push again.\n\n${problemsAsMarkdown(problems)}`,
-          } as const)
-      return [{ kind: 'check', run: { name: CHECK_NAME, headSha, ...verdict, annotations: [] } }]
-    },
+    decide: ({ target, repairs }) => [{ kind: 'check', run: runWithoutConfig(target, repairs, problems) }],
   })
 }

@@ -1,97 +1,66 @@
 import type { Config } from '../../config/schema.js'
+import type { Target } from '../../core/check.js'
 import { GitHubError } from '../../core/errors.js'
-import type { Comment } from '../../core/item.js'
-import { SKEW_BREAKING, SKEW_NOTICE } from '../../core/labels.js'
-import { marked } from '../../core/marker.js'
-import type { Annotation, CheckRun, Plan } from '../../core/plan.js'
-import { code } from '../../core/text.js'
-import { reportAsMarkdown } from '../../policy/markdown.js'
-import type { Finding, Report } from '../../policy/report.js'
-import { tally } from '../../policy/summary.js'
+import { SKEW_ACCEPTED, SKEW_BREAKING, SKEW_NOTICE } from '../../core/labels.js'
+import type { Effect, Plan } from '../../core/plan.js'
+import type { Report } from '../../policy/report.js'
+import { type Acceptance, accept, acceptable, isAccepted, isBreaking, type PastVerdict } from './acceptance.js'
+import type { Assessment } from './assess.js'
+import { assessedRun, unreadRun } from './check-run.js'
+import { commentBody } from './comment.js'
 
-export const CHECK_NAME = 'plimsoll/compatibility'
-export const COMMENT_KIND = 'compatibility'
-
-/** Under GitHub's 65,535 for a summary and for a comment, with room for our own words. */
-const REPORT_BYTES = 60_000
+const SKEW_LABELS = [SKEW_BREAKING, SKEW_NOTICE, SKEW_ACCEPTED]
 
 export interface CompatibilityFacts {
-  readonly headSha: string
-  readonly report: Report | GitHubError
+  readonly target: Target
+  readonly baseRef: string
   readonly enforce: boolean
+  readonly assessment: Assessment | GitHubError
+  /** Undefined if the comments could not be read. */
+  readonly past: PastVerdict | undefined
   readonly labels: readonly string[]
-  /** Our comment from an earlier push. */
-  readonly comment: Comment | undefined | 'unknown'
-}
-
-type Checked = CompatibilityFacts & { readonly report: Report }
-
-export function isBreaking(finding: Finding): boolean {
-  return finding.severity === 'breaking'
+  /** Set when this run's post accepts the findings. */
+  readonly accepting?: { readonly by: string; readonly reason: string }
 }
 
 /** The check goes last: whoever waits for it then finds the labels and the comment up to date. */
 export function decideCompatibility(facts: CompatibilityFacts, config: Config): Plan {
-  const { report } = facts
-  if (report instanceof GitHubError) return [{ kind: 'check', run: unreadRun(facts, report) }]
-  const checked = { ...facts, report }
-  return [...labelPlan(checked, config), ...commentPlan(checked), { kind: 'check', run: checkRun(checked) }]
+  const { target, baseRef, assessment, past, accepting } = facts
+  if (assessment instanceof GitHubError) return [{ kind: 'check', run: unreadRun(target, facts.enforce, assessment) }]
+
+  const { report } = assessment
+  const acceptance = accepting ? accept(report, accepting.by, accepting.reason) : past?.acceptance
+  const labels = labelPlan(labelFor(report, acceptance), facts.labels, config)
+  const comment = past ? commentPlan(report, acceptance, past, config) : []
+  const check: Effect = { kind: 'check', run: assessedRun(target, assessment, acceptance) }
+  // A check belongs to its commit, but labels and the comment belong to whichever head is the newest.
+  const ifCurrent = (...effects: Effect[]): Plan =>
+    effects.length === 0
+      ? []
+      : [{ kind: 'sequence', effects: [{ kind: 'confirm-head', headSha: target.headSha, baseRef }, ...effects] }]
+
+  // An acceptance that was not recorded must not pass the check.
+  return accepting ? ifCurrent(...comment, check, ...labels) : [...ifCurrent(...labels, ...comment), check]
 }
 
-function unreadRun({ headSha, enforce }: CompatibilityFacts, error: GitHubError): CheckRun {
-  return {
-    name: CHECK_NAME,
-    headSha,
-    conclusion: enforce ? 'failure' : 'neutral',
-    title: 'Not checked: the change could not be read',
-    summary: code(error.message, 500),
-    annotations: [],
-  }
+function labelFor(report: Report, acceptance: Acceptance | undefined): string | undefined {
+  if (report.findings.some((finding) => isBreaking(finding) && !isAccepted(finding, acceptance))) return SKEW_BREAKING
+  if (acceptable(report).some((entry) => isAccepted(entry, acceptance))) return SKEW_ACCEPTED
+  return report.findings.length > 0 ? SKEW_NOTICE : undefined
 }
 
-function labelPlan({ report, labels }: Checked, { labelNames }: Config): Plan {
-  const wanted = report.findings.some(isBreaking) ? [SKEW_BREAKING] : report.findings.length > 0 ? [SKEW_NOTICE] : []
-  const add = wanted.filter((label) => !labelNames.has(labels, label))
-  const remove = [SKEW_BREAKING, SKEW_NOTICE].filter(
-    (label) => !wanted.includes(label) && labelNames.has(labels, label),
-  )
+function labelPlan(wanted: string | undefined, present: readonly string[], { labelNames }: Config): Plan {
+  const add = SKEW_LABELS.filter((label) => label === wanted && !labelNames.has(present, label))
+  const remove = SKEW_LABELS.filter((label) => label !== wanted && labelNames.has(present, label))
   return add.length + remove.length > 0 ? [{ kind: 'labels', add, remove }] : []
 }
 
-function commentPlan({ report, comment }: Checked): Plan {
-  const isWarning = report.findings.some(isBreaking)
-  if (comment === 'unknown' || (!isWarning && !comment)) return []
-  const body = marked(COMMENT_KIND, {}, isWarning ? warning(report) : allClear(report))
+function commentPlan(report: Report, acceptance: Acceptance | undefined, past: PastVerdict, config: Config): Plan {
+  const { comment } = past
+  if (!comment && !acceptance && !report.findings.some(isBreaking)) return []
+  const body = commentBody(report, acceptance, config)
   if (!comment) return [{ kind: 'comment', body }]
-  return comment.body.trim() === body.trim() ? [] : [{ kind: 'edit-comment', id: comment.id, body }]
-}
-
-function warning(report: Report): string {
-  const details = reportAsMarkdown(report, { limit: REPORT_BYTES })
-  return `**This pull request may break users on other versions.** ${details}\nThis comment is updated on each push.`
-}
-
-function allClear({ skipped }: Report): string {
-  return skipped.length > 0
-    ? `No breaking change is found any more, but some files could not be read: see the \`${CHECK_NAME}\` check.`
-    : 'The breaking changes that were reported here are gone.'
-}
-
-function checkRun({ headSha, report, enforce }: Checked): CheckRun {
-  const isClean = report.findings.length === 0 && report.skipped.length === 0
-  const isBlocked = enforce && (report.findings.some(isBreaking) || report.skipped.length > 0)
-  return {
-    name: CHECK_NAME,
-    headSha,
-    conclusion: isClean ? 'success' : isBlocked ? 'failure' : 'neutral',
-    title: tally(report).replace(/\.$/, ''),
-    summary: reportAsMarkdown(report, { limit: REPORT_BYTES }),
-    annotations: report.findings.map((finding) => annotation(finding, enforce)),
-  }
-}
-
-function annotation(finding: Finding, enforce: boolean): Annotation {
-  const { rule, severity, path, line, message, advice } = finding
-  const level = isBreaking(finding) ? (enforce ? 'failure' : 'warning') : 'notice'
-  return { path, line, level, title: `${severity}: ${rule}`, message: `${message}\n\n${advice}` }
+  // A record that is not believed is written over even with the same words, to make it ours again.
+  const isCurrent = comment.body.trim() === body.trim() && Boolean(past.acceptance) === Boolean(acceptance)
+  return isCurrent ? [] : [{ kind: 'edit-comment', id: comment.id, body }]
 }

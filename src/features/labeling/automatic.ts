@@ -15,7 +15,7 @@ async function gather(situation: Situation): Promise<AutomaticFacts | undefined>
   const { labelNames, labels: settings } = config
   const byFiles = [...Object.keys(settings.paths), ...(settings.size ? SIZE_LABELS : [])]
   const managed = [...Object.keys(settings.titles), ...byFiles]
-  const isDue = involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'retitled')
+  const isDue = involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'retitled', 'rerun')
   if (!event.item.isPull || !isDue || managed.length === 0) return undefined
 
   const pull = await situation.pull()

@@ -29,7 +29,7 @@ export async function gatherHistory(situation: Situation, labels: readonly strin
   const history = { self, events, commanded: [] }
   if (!labels.some((label) => wasLastChangedByUs(label, history, config))) return history
 
-  const [comments, reviews] = await Promise.all([reader.comments(number), reader.reviewPosts(number)])
+  const [comments, reviews] = await Promise.all([situation.comments(), reader.reviewPosts(number)])
   return { self, events, commanded: await commandedLabels(labels, [event.item, ...comments, ...reviews], situation) }
 }
 

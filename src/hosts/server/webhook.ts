@@ -44,14 +44,19 @@ export async function receiveWebhook(request: IncomingMessage, { secret, store, 
     return { status: 202, text: 'Not understood, and dropped.' }
   }
   // The echo of our own write is not worth a trip to the disk.
-  if (!event || event.actor.login === self) return { status: 202, text: 'Ignored.' }
+  if (!event || (event.kind !== 'merge-group' && event.actor.login === self)) return { status: 202, text: 'Ignored.' }
 
   const isNew = await store.enqueue({ id, name, payload, lane: laneOf(event) })
   return { status: 202, text: isNew ? 'Accepted.' : 'Already received.' }
 }
 
 function laneOf(event: Event): string {
-  return event.kind === 'item' ? `${fullName(event.repo)}#${event.item.number}` : fullName(event.repo)
+  const repo = fullName(event.repo)
+  if (event.kind === 'repo') return repo
+  if (event.kind === 'item') return `${repo}#${event.item.number}`
+  return event.kind === 'rerun' && event.subject?.kind === 'pull'
+    ? `${repo}#${event.subject.pull}`
+    : `${repo}@${event.headSha}`
 }
 
 /** Undefined once the body is past the limit. */

@@ -108,9 +108,10 @@ test.each([
 
 test.each([
   [/compare/, 'Not checked: the change could not be read', []],
-  [/GET .*comments/, '1 breaking change', ['skew/breaking']],
+  [/query Comments/, '1 breaking change', ['skew/breaking']],
 ])('when %s is refused, the check still appears and fails', async (call, title, labels) => {
   const { sandbox, pull, push } = await openPull({ a: 'a' }, `${RANGE}  enforce: true`)
-  sandbox.network.failOnce(call, { status: 403 })
+  sandbox.network.fault = ({ url, body }) =>
+    call.test(url.pathname + JSON.stringify(body)) ? { status: 403 } : undefined
   expect([await push({ 'go.mod': goMod(31) }), pull.check(CHECK)?.title]).toEqual([['failure', labels, 0], title])
 })

@@ -26,7 +26,7 @@ export const label = defineCommand({
   examples: ['/label release-blocker', '/remove-label needs design'],
   audience: ['triage'],
   isLabelCommand: true,
-  gather: (request, reader) => reader.labels((cached) => find(cached, request) !== undefined),
+  gather: (request, { reader }) => reader.labels((cached) => find(cached, request) !== undefined),
   decide(request, existing) {
     const found = find(existing, request)
     const owner = ownerOf(found ?? request.args, request)

@@ -1,0 +1,42 @@
+/** One pull request's step in a merge queue. */
+export interface MergeGroup {
+  /** The commit before it: the base's tip, or the step of the pull request ahead in the queue. */
+  readonly baseSha: string
+  readonly baseRef: string
+  /** Undefined if the queue's branch does not name it. */
+  readonly pull: number | undefined
+}
+
+/** What a check run is a verdict on. A commit alone does not say: GitHub names no pull request for a fork's. */
+export type CheckSubject =
+  { readonly kind: 'pull'; readonly pull: number } | ({ readonly kind: 'merge-group' } & MergeGroup)
+
+export interface Annotation {
+  readonly path: string
+  readonly line: number
+  readonly level: 'notice' | 'warning' | 'failure'
+  readonly title: string
+  readonly message: string
+}
+
+export interface CheckRun {
+  readonly name: string
+  readonly headSha: string
+  readonly subject: CheckSubject
+  /** A time by which the commit was its pull request's head. It is how a later command knows what its writer saw. */
+  readonly seenAt?: number
+  readonly conclusion: 'success' | 'neutral' | 'failure'
+  readonly title: string
+  readonly summary: string
+  readonly annotations: readonly Annotation[]
+}
+
+export type Target = Pick<CheckRun, 'headSha' | 'subject' | 'seenAt'>
+
+/** A check run that Plimsoll published earlier. */
+export interface PastCheck {
+  readonly subject: CheckSubject
+  readonly seenAt: number
+  /** The login that it was published under. */
+  readonly publisher: string
+}

@@ -1,0 +1,15 @@
+import type { Actor } from '../core/actor.js'
+import type { Clock } from '../core/clock.js'
+import type { Log } from '../core/log.js'
+import type { Repository } from '../core/repository.js'
+
+/** What a way of running Plimsoll gives the engine for one event. */
+export interface Host {
+  readonly repository: Repository
+  /** The login that Plimsoll runs under. */
+  readonly self: string
+  readonly clock: Clock
+  readonly log: Log
+  /** Counts a reply to the actor, and says whether it is within their allowance. */
+  readonly mayReplyTo?: (actor: Actor) => Promise<boolean>
+}

@@ -1,0 +1,25 @@
+import type { Target } from '../core/check.js'
+import type { MergeGroupEvent } from '../core/event.js'
+import { LabelNames } from '../core/label-names.js'
+import type { Plan } from '../core/plan.js'
+import { compatibilityInQueue } from '../features/compatibility/merge-group.js'
+import type { QueueSituation } from '../features/feature.js'
+import { configOrProblems } from './config.js'
+import { Executor } from './executor.js'
+import type { Host } from './host.js'
+
+/** Every check that branch protection may require must answer here too, or the queue waits for ever. */
+const VERDICTS: readonly ((situation: QueueSituation) => Promise<Plan>)[] = [compatibilityInQueue]
+
+export async function runMergeGroup(event: MergeGroupEvent, { repository, self, log }: Host): Promise<void> {
+  const { reader } = repository
+  const { headSha, baseSha, baseRef } = event
+  const target: Target = { headSha, subject: { kind: 'merge-group', baseSha, baseRef, pull: event.pull } }
+  const [loaded, pull] = await Promise.all([
+    configOrProblems(reader),
+    event.pull === undefined ? undefined : reader.pull(event.pull),
+  ])
+
+  const executor = new Executor(repository, { number: event.pull ?? 0, isPull: true }, new LabelNames(), log)
+  for (const verdict of VERDICTS) await executor.apply(await verdict({ event, target, pull, loaded, reader, self }))
+}

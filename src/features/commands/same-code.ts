@@ -1,0 +1,27 @@
+import { isPlimsoll } from '../../core/actor.js'
+import type { Situation } from '../feature.js'
+
+/**
+ * Whether the pull request's head is the one that was there when the event's post was written. A commit's date
+ * is its author's to choose, so the evidence is GitHub's: when our own checks first saw the head, and force-pushes.
+ */
+export async function isHeadAsWritten(situation: Situation): Promise<boolean> {
+  const { event, reader, self } = situation
+  const { post } = event
+  const pull = await situation.pull()
+  if (!post) return false
+  if (post.headSha !== undefined) return post.headSha === pull.headSha
+
+  const [checks, forcePush] = await Promise.all([reader.pastChecks(pull.headSha), reader.lastForcePush(pull.number)])
+  if (forcePush && forcePush.at > post.writtenAt) return false
+  // A branch can be forced back from a commit that we have seen, and then moved forward to it again.
+  const since = forcePush && forcePush.sha !== pull.headSha ? forcePush.at : 0
+  return checks.some(
+    ({ subject, seenAt, publisher }) =>
+      subject.kind === 'pull' &&
+      subject.pull === pull.number &&
+      isPlimsoll({ login: publisher, isBot: true }, self) &&
+      since <= seenAt &&
+      seenAt <= post.writtenAt,
+  )
+}

@@ -1,0 +1,22 @@
+import { compatibilityFor } from '../../config/compatibility.js'
+import { GitHubError } from '../../core/errors.js'
+import { checkCompatibility, type Report } from '../../policy/index.js'
+import type { Situation } from '../feature.js'
+
+export interface Assessment {
+  readonly report: Report
+  readonly enforce: boolean
+}
+
+/** Undefined where the check is off. */
+export async function assessPull(situation: Situation): Promise<Assessment | undefined> {
+  const settings = compatibilityFor(situation.config.compatibility, (await situation.pull()).baseRef)
+  if (!settings) return undefined
+  return { report: await checkCompatibility(await situation.changes(), settings), enforce: settings.enforce }
+}
+
+/** For `.catch`. A check that never appears would explain nothing, so a read that fails is reported in it. */
+export function asFact(error: unknown): GitHubError {
+  if (error instanceof GitHubError) return error
+  throw error
+}

@@ -1,0 +1,55 @@
+import type { Config } from '../../config/schema.js'
+import { marked } from '../../core/marker.js'
+import { code, count } from '../../core/text.js'
+import { reportAsMarkdown } from '../../policy/markdown.js'
+import type { Report } from '../../policy/report.js'
+import { isEnabled } from '../commands/permission.js'
+import {
+  ACCEPT_COMMAND,
+  type Acceptance,
+  acceptable,
+  acceptanceFields,
+  COMMENT_KIND,
+  isAccepted,
+  isBreaking,
+} from './acceptance.js'
+
+/** GitHub takes 65,536 characters, and the marker may need nearly half of that. */
+const REPORT_BYTES = 35_000
+
+/** Empty when the acceptance covers nothing in this report. */
+export function acceptedNote(report: Report, acceptance: Acceptance | undefined): string {
+  const { length } = acceptable(report).filter((entry) => isAccepted(entry, acceptance))
+  if (!acceptance || length === 0) return ''
+  return `${code(acceptance.by)} accepted ${count(length, 'finding')}: ${code(acceptance.reason)}`
+}
+
+export function commentBody(report: Report, acceptance: Acceptance | undefined, config: Config): string {
+  return marked(
+    COMMENT_KIND,
+    acceptanceFields(acceptance),
+    paragraphs(report, acceptance, config).filter(Boolean).join('\n\n'),
+  )
+}
+
+function paragraphs(report: Report, acceptance: Acceptance | undefined, config: Config): string[] {
+  const details = (shown: Report): string => reportAsMarkdown(shown, { limit: REPORT_BYTES }).trim()
+  const note = acceptedNote(report, acceptance)
+  const findings = report.findings.filter((finding) => !isAccepted(finding, acceptance))
+  if (findings.some(isBreaking)) {
+    const skipped = report.skipped.filter((file) => !isAccepted(file, acceptance))
+    const howToAccept = isEnabled(ACCEPT_COMMAND, config)
+      ? 'If this is intended, a maintainer can say `/skew-accept REASON`. '
+      : ''
+    return [
+      `**This pull request may break users on other versions.** ${details({ ...report, findings, skipped })}`,
+      note && `Earlier, ${note}`,
+      `${howToAccept}This comment is updated on each push.`,
+    ]
+  }
+  if (note) return [`**Accepted.** ${note}`, details(report), 'A new breaking change will warn again.']
+  if (report.skipped.length === 0) return ['The breaking changes that were reported here are gone.']
+  return [
+    'No breaking change is found any more, but some files could not be read: see the `plimsoll/compatibility` check.',
+  ]
+}

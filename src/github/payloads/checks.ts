@@ -1,0 +1,37 @@
+import { z } from 'zod'
+import type { MergeGroupEvent, RerunEvent } from '../../core/event.js'
+import { subjectOf } from '../check-subject.js'
+import { originOf, type Payload } from './envelope.js'
+
+const suite = z.object({ head_sha: z.string() })
+const run = suite.extend({ name: z.string(), external_id: z.string().nullable() })
+const group = suite.extend({ head_ref: z.string(), base_sha: z.string(), base_ref: z.string() })
+
+/** The queue's branch is `gh-readonly-queue/BASE/pr-NUMBER-SHA`. */
+const QUEUED_PULL = /\/pr-(\d+)-[0-9a-f]+$/
+
+export function fromCheckRun(payload: Payload, action: string): RerunEvent | undefined {
+  if (action !== 'rerequested') return undefined
+  const { head_sha, name, external_id } = run.parse(payload.check_run)
+  const subject = subjectOf(name, external_id)
+  return subject && { kind: 'rerun', ...originOf(payload), headSha: head_sha, subject }
+}
+
+export function fromCheckSuite(payload: Payload, action: string): RerunEvent | undefined {
+  if (action !== 'rerequested') return undefined
+  return { kind: 'rerun', ...originOf(payload), headSha: suite.parse(payload.check_suite).head_sha }
+}
+
+export function fromMergeGroup(payload: Payload, action: string): MergeGroupEvent | undefined {
+  if (action !== 'checks_requested') return undefined
+  const { head_sha, head_ref, base_sha, base_ref } = group.parse(payload.merge_group)
+  const pull = QUEUED_PULL.exec(head_ref)?.[1]
+  return {
+    kind: 'merge-group',
+    ...originOf(payload),
+    headSha: head_sha,
+    baseSha: base_sha,
+    baseRef: base_ref.replace(/^refs\/heads\//, ''),
+    pull: pull === undefined ? undefined : Number(pull),
+  }
+}

@@ -1,0 +1,95 @@
+import { createHash } from 'node:crypto'
+import { z } from 'zod'
+import type { Change, ItemEvent, Post } from '../../core/event.js'
+import * as shapes from '../shapes.js'
+import { originOf, type Payload, type Translator } from './envelope.js'
+
+const written = z.object({
+  id: z.number(),
+  user: shapes.actor,
+  body: shapes.body,
+  updated_at: shapes.time.nullish(),
+  /** A review has these instead. Its commit is the one that its writer had open, which may be past. */
+  submitted_at: shapes.time.nullish(),
+  commit_id: z.string().nullish(),
+})
+type Written = z.output<typeof written>
+
+const head = z
+  .object({ head: z.object({ sha: z.string() }), updated_at: shapes.time })
+  .transform((pull) => ({ sha: pull.head.sha, at: pull.updated_at }))
+  .optional()
+
+const edits = z
+  .object({
+    body: z.object({ from: shapes.body }).optional(),
+    title: z.object({}).optional(),
+    base: z.object({}).optional(),
+    old_issue: z.unknown().optional(),
+  })
+  .nullish()
+
+const ITEM_ACTIONS = new Map<string, Change>([
+  ['opened', 'opened'],
+  ['reopened', 'reopened'],
+  ['synchronize', 'pushed'],
+  ['labeled', 'labeled'],
+  ['unlabeled', 'unlabeled'],
+  ['assigned', 'assigned'],
+  ['unassigned', 'assigned'],
+  ['milestoned', 'milestoned'],
+  ['demilestoned', 'milestoned'],
+])
+
+function itemEvent(payload: Payload, itemKey: string, changes: readonly Change[]): ItemEvent {
+  const item = shapes.item.parse(payload[itemKey])
+  return { kind: 'item', ...originOf(payload), item, changes, head: head.parse(payload.pull_request) }
+}
+
+export function fromItem(itemKey: string): Translator {
+  return (payload, action) => {
+    const edited = edits.parse(payload.changes)
+    if (action === 'edited') {
+      const changes: Change[] = []
+      if (edited?.body) changes.push('edited')
+      if (edited?.title) changes.push('retitled')
+      if (edited?.base) changes.push('retargeted')
+      const post = edited?.body && toPost('body', written.parse(payload[itemKey]), payload, edited.body.from)
+      return changes.length > 0 ? { ...itemEvent(payload, itemKey, changes), post } : undefined
+    }
+
+    const change = ITEM_ACTIONS.get(action)
+    if (!change) return undefined
+    const event = itemEvent(payload, itemKey, [change])
+    // A transferred issue is "opened" by whoever moved it, who did not write its commands.
+    const isNewText = change === 'opened' && !edited?.old_issue && event.actor.login === event.item.author.login
+    if (isNewText) return { ...event, post: toPost('body', written.parse(payload[itemKey]), payload) }
+    return { ...event, label: z.object({ name: z.string() }).nullish().parse(payload.label)?.name }
+  }
+}
+
+export function fromPost(itemKey: string, postKey: string, kind: string): Translator {
+  return (payload, action) => {
+    if (action === 'created' || action === 'submitted') {
+      const text = written.parse(payload[postKey])
+      return { ...itemEvent(payload, itemKey, ['commented']), actor: text.user, post: toPost(kind, text, payload) }
+    }
+    const previous = action === 'edited' ? edits.parse(payload.changes)?.body : undefined
+    if (!previous) return undefined
+    return {
+      ...itemEvent(payload, itemKey, ['edited']),
+      post: toPost(kind, written.parse(payload[postKey]), payload, previous.from),
+    }
+  }
+}
+
+function toPost(kind: string, text: Written, payload: Payload, previousBody?: string): Post {
+  const pull = head.parse(payload.pull_request)
+  const isNew = previousBody === undefined
+  const writtenAt = text.updated_at ?? (isNew ? text.submitted_at : pull?.at) ?? 0
+  const headSha = isNew && kind === 'review' ? (text.commit_id ?? pull?.sha) : pull?.sha
+  const post = { id: `${kind}-${text.id}`, body: text.body, writtenAt, headSha }
+  if (isNew) return post
+  const version = createHash('sha256').update(JSON.stringify([writtenAt, previousBody, text.body]))
+  return { ...post, id: `${post.id}-${version.digest('hex').slice(0, 8)}`, previousBody }
+}
