@@ -10,6 +10,7 @@ import { plimsoll } from './definitions/plimsoll.js'
 import { prefixCommand } from './definitions/prefix.js'
 import { priority } from './definitions/priority.js'
 import { reopen } from './definitions/reopen.js'
+import { skew } from './definitions/skew.js'
 import { skewAccept } from './definitions/skew-accept.js'
 import { triage } from './definitions/triage.js'
 
@@ -27,6 +28,7 @@ export const BUILT_IN_COMMANDS: readonly Command[] = [
   label,
   help,
   goodFirstIssue,
+  skew,
   skewAccept,
   plimsoll,
 ]

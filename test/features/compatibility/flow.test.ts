@@ -180,3 +180,12 @@ test('a merge group fails while the config is invalid', async () => {
   await deliver()
   expect(repo.checkRuns.at(-1)).toMatchObject({ headSha: group, conclusion: 'failure' })
 })
+
+test('/skew answers for versions, and bare checks a pull request again', async () => {
+  const { repo, pull, issue, say } = await breakingPull()
+  expect(await say(issue(), 'sam', '/skew kube-apiserver=1.30 kubelet=1.31')).toEqual([
+    expect.stringMatching(/not supported/i),
+  ])
+  expect(await say(issue(), 'sam', '/skew')).toEqual([expect.stringContaining('needs versions')])
+  expect([await say(pull, 'sam', '/skew'), repo.checkRuns.length]).toEqual([[], 2])
+})
