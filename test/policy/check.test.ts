@@ -19,8 +19,8 @@ test('the package exports one function', () => {
 describe('reads', () => {
   test('all rules share one round, and only wanted files are fetched', async () => {
     const source = changeOf(
-      { [STABLE]: AGREES, 'main.go': 'a', 'old/go.mod': goModFile({}) },
-      { [STABLE]: DISAGREES, 'main.go': 'b', 'go.mod': goModFile({}) },
+      { [STABLE]: AGREES, 'main.c': 'a', 'old/go.mod': goModFile({}) },
+      { [STABLE]: DISAGREES, 'main.c': 'b', 'go.mod': goModFile({}) },
     )
     const { examined } = await checkCompatibility(source)
     expect(source.rounds).toEqual([['head:channels/stable', 'base:channels/stable', 'head:go.mod']])

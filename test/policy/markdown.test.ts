@@ -7,7 +7,7 @@ import { channelFile, reportOn } from '../support/change.js'
 const linkTo = (path: string, line: number) => `https://example.org/${path}#L${line}`
 const report = await reportOn(
   { 'channels/stable': channelFile('1.24.3', '1.24.3') },
-  { 'channels/stable': channelFile('1.24.7', '1.24.3'), 'api/é.go': '', 'go.mod': 'require (' },
+  { 'channels/stable': channelFile('1.24.7', '1.24.3'), 'api/é.c': '', 'go.mod': 'require (' },
   { jobs: ['e2e-upgrade'], areas: [{ name: 'API', paths: ['api/**'] }] },
 )
 

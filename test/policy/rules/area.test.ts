@@ -5,14 +5,14 @@ import { changeOf, reportOn } from '../../support/change.js'
 const CSI = { name: 'CSI', paths: ['pkg/csi/**'], advice: 'Old drivers stay.', jobs: ['upgrade', 'downgrade'] }
 
 test('an area gets one notice, on a file that remains, and costs no read', async () => {
-  const source = changeOf({ 'pkg/csi/a.go': '' }, { 'pkg/csi/b.go': '', 'main.go': '' })
+  const source = changeOf({ 'pkg/csi/a.c': '' }, { 'pkg/csi/b.c': '', 'main.c': '' })
   const { findings } = await checkCompatibility(source, { areas: [CSI] })
   expect(source.rounds).toEqual([])
   expect(findings).toMatchObject([
     {
       severity: 'notice',
-      path: 'pkg/csi/b.go',
-      message: expect.stringContaining('`pkg/csi/a.go` and `pkg/csi/b.go`, in the area `CSI`'),
+      path: 'pkg/csi/b.c',
+      message: expect.stringContaining('`pkg/csi/a.c` and `pkg/csi/b.c`, in the area `CSI`'),
       advice: 'The project advises: `Old drivers stay.` Run `upgrade` and `downgrade` before merging.',
     },
   ])

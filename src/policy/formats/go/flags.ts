@@ -1,0 +1,142 @@
+import { nameArgument } from '../../data/go-flag-methods.js'
+import { GoStrings, type Piece } from './strings.js'
+import { type GoSyntax, type Node, parts } from './syntax.js'
+
+export interface FlagUse {
+  readonly name: readonly Piece[]
+  readonly line: number
+  /** Its variable and its help, as written: they identify a flag whose name is out of sight or has changed. */
+  readonly traits: readonly string[]
+}
+
+/** What one file says about command-line flags. */
+export interface GoFlags {
+  readonly isAboutFlags: boolean
+  readonly defined: FlagUse[]
+  readonly deprecated: FlagUse[]
+  /** Calls of functions in other files that may register flags. `callee` survives the renaming of a variable. */
+  readonly registrars: { readonly callee: string; readonly written: string; readonly line: number }[]
+  /** Strings through which a flag may be defined indirectly: a helper's arguments, a table's rows, an alias's case. */
+  readonly mentions: string[]
+  readonly constants: ReadonlyMap<string, readonly Piece[]>
+}
+
+/** True of every file that defines, deprecates or registers a flag. */
+export const ABOUT_FLAGS =
+  /flags?(\/v\d+)?"|Flags?(Set)?\b[({]|FlagSet|MarkDeprecated|kingpin|VarP?F?\(|(fs|FS|[fF]lags?([sS]et)?)\.[A-Z]\w*\(\s*"/
+
+const FLAG_PACKAGE = /(^|\/)(?!env|feature)[\w-]*flags?(\/v\d+)?$/
+const FLAG_SET = /^(\w+\.)*(fs|\w*[fF]lag[sS]et|\w*Flags\(\)|FlagSet\(.*\)|CommandLine)$/
+const REGISTERS = /^(add|register|bind|init|install|set_?up|define|attach|configure|with|new)\w*flag|.Flags$/i
+const ONLY_READS =
+  /^(get|lookup|changed|is|has|mark|set$|visit|parse|print|s?f?printf|log|info|warn|error|debug|fatal|validate|verify|check|bindp?flag$|bindpflags|bindenv|setdefault|setflags|withvalues|withfield|(persistent|local|inherited)?flags$|newflagset|\w*completion|\w*fromenv)/i
+const LOOKALIKE = /^(Any|Bool|Duration|Float\d*|U?[iI]nt\d*|String|Time)(s|Slice)?$/
+
+export function flagsOf(go: GoSyntax): GoFlags {
+  return new FlagReader(go).found
+}
+
+class FlagReader {
+  readonly found: GoFlags
+  readonly #strings: GoStrings
+  readonly #ownFunctions: ReadonlySet<string>
+  readonly #hasFlagSets: boolean
+  readonly #hasKingpin: boolean
+  /** The offsets of strings whose part is known, and which are therefore not mentions. */
+  readonly #explained = new Set<number>()
+
+  constructor(private readonly go: GoSyntax) {
+    const paths = [...go.imports.values()]
+    this.#strings = new GoStrings(go)
+    this.#ownFunctions = new Set(go.root.getChildren('FunctionDecl').map((node) => go.text(node.getChild('DefName'))))
+    this.#hasFlagSets = paths.some((path) => FLAG_PACKAGE.test(path)) || /Flags\(\)|FlagSet/.test(go.source)
+    this.#hasKingpin = paths.some((path) => path.includes('kingpin'))
+    this.found = {
+      isAboutFlags: ABOUT_FLAGS.test(go.source),
+      defined: [],
+      deprecated: [],
+      registrars: [],
+      mentions: [],
+      constants: this.#strings.constants(),
+    }
+
+    for (const cursor = go.root.cursor(); cursor.next(); ) {
+      // The grammar cannot always tell a call with one argument from a conversion.
+      if (cursor.name === 'CallExpr' || cursor.name === 'Conversion') this.#call(cursor.node)
+      else if (cursor.name === 'TypedLiteral') this.#urfaveFlag(cursor.node)
+      else if (cursor.name === 'String' && !this.#explained.has(cursor.from)) this.#mention(cursor.node)
+    }
+  }
+
+  #call(node: Node): void {
+    const [callee, ...rest] = parts(node)
+    if (!callee) return
+    const values = node.name === 'Conversion' ? rest : parts(node.getChild('Arguments'))
+    const written = this.#tail(callee)
+    const dot = written.lastIndexOf('.')
+    const [receiver, method] = [written.slice(0, Math.max(dot, 0)), written.slice(dot + 1)]
+    const position = this.#namePosition(receiver, method, values)
+    const isPassive = ONLY_READS.test(method) || LOOKALIKE.test(method)
+
+    if (position !== undefined)
+      this.found.defined.push(this.#use(values[position], node, this.#traits(values, position)))
+    else if (method === 'MarkDeprecated') this.found.deprecated.push(this.#use(values.at(-2), node, []))
+    else if (!isPassive && !this.#ownFunctions.has(written)) {
+      if (REGISTERS.test(method) || values.some((value) => FLAG_SET.test(this.#tail(value)))) {
+        const owner = this.go.imports.get(receiver) ?? receiver.replace(/^\w+/, '')
+        this.found.registrars.push({ callee: `${owner}.${method}`, written, line: this.go.line(node) })
+      }
+    }
+    if (position !== undefined || isPassive) for (const { from } of values) this.#explained.add(from)
+  }
+
+  /** Which argument is the name, if this call defines a flag. */
+  #namePosition(receiver: string, method: string, values: readonly Node[]): number | undefined {
+    if (method === 'Flag') return this.#hasKingpin && values.length === 2 ? 0 : undefined
+    const position = nameArgument(method, values.length)
+    if (position === undefined || receiver === '') return undefined
+    const imported = this.go.imports.get(receiver)
+    if (imported !== undefined) return FLAG_PACKAGE.test(imported) ? position : undefined
+    return this.#hasFlagSets || /flag|fs$/i.test(receiver) || this.#tail(values[0]).startsWith('&')
+      ? position
+      : undefined
+  }
+
+  #traits(values: readonly Node[], position: number): string[] {
+    const variable = position === 1 ? [this.#tail(values[0]).replace(/^&\w+\./, '&.')] : []
+    return [...variable, this.#tail(values.at(-1))].filter((trait) => trait.replace(/\W/g, '') !== '')
+  }
+
+  #urfaveFlag(node: Node): void {
+    const [, owner = ''] = /^(\w+)\.\w+Flag$/.exec(this.#tail(node.firstChild)) ?? []
+    if (!/\b(urfave|codegangsta|minio)\/cli\b/.test(this.go.imports.get(owner) ?? '')) return
+    const elements = parts(node.getChild('LiteralValue')).map(parts)
+    const field = (name: string): Node | undefined => elements.find(([key]) => this.#tail(key) === name)?.[1]
+    const aliases = parts(field('Aliases')?.getChild('LiteralValue')).map((element) => parts(element)[0])
+    const traits = [this.#tail(field('Destination')), this.#tail(field('Usage'))].filter((trait) => trait.length > 2)
+    for (const value of [field('Name'), ...aliases].filter((each) => each !== undefined)) {
+      this.#explained.add(value.from)
+      const use = this.#use(value, value, traits)
+      // Version 1 lists a flag's names in one string.
+      const names = this.go.string(value)?.split(',')
+      const long = names
+        ?.map((name) => name.trim())
+        .filter((name, index) => name.length > 1 || (index === 0 && !aliases.includes(value)))
+      this.found.defined.push(...(long?.map((name) => ({ ...use, name: [name] })) ?? [use]))
+    }
+  }
+
+  #mention(node: Node): void {
+    const text = this.go.string(node) ?? ''
+    if (/^\w[\w.-]*$/.test(text) && node.parent?.name !== 'ImportSpec') this.found.mentions.push(text)
+  }
+
+  #use(name: Node | undefined, place: Node, traits: readonly string[]): FlagUse {
+    return { name: this.#strings.pieces(name), line: this.go.line(place), traits }
+  }
+
+  /** The end of an expression, without spacing. In a long chain of calls, each callee holds all those before it. */
+  #tail(node: Node | null | undefined): string {
+    return node ? this.go.source.slice(Math.max(node.from, node.to - 200), node.to).replace(/\s+/g, '') : ''
+  }
+}

@@ -1,0 +1,75 @@
+import { code } from '../../../core/text.js'
+import type { GoFlags } from '../../formats/go/flags.js'
+import { groupBy } from './grouping.js'
+import { type GoVersions, packageOf } from './sources.js'
+
+/** Why flags that left a file are only worth a notice. `message` continues "… no longer defined here". */
+export interface Excuse {
+  readonly line?: number
+  readonly message: string
+  readonly advice: string
+}
+
+type Registrar = GoFlags['registrars'][number]
+
+const MAIN = /^func main\(\)/m
+const IF_NOT = 'If not, those who pass a missing flag cannot start the program.'
+const COMPARE = "Compare the program's `--help` before and after this change."
+
+export function excuses(
+  files: readonly GoVersions[],
+  texts: readonly GoVersions<string>[],
+  isComplete: boolean,
+): (file: GoVersions) => Excuse | undefined {
+  const programs = deletedPrograms(texts)
+  const calls = new Map(files.map((file) => [file, newRegistrar(file)]))
+  // A deleted file calls nothing: its work is taken over in its package, or by those who imported that.
+  const heirs = new Map<string, Registrar>()
+  for (const [{ path, base }, call] of calls) {
+    const imported = [...(base?.imports.values() ?? [])].flatMap(suffixes)
+    if (call) for (const directory of [packageOf(path), ...imported]) heirs.set(directory, call)
+  }
+
+  return (file) => {
+    const directory = packageOf(file.basePath)
+    if (!file.head && belongsTo(programs, directory)) {
+      const message = ', as the whole program is deleted. Those who run it need something else.'
+      return { message, advice: 'Say in the release notes what replaces it.' }
+    }
+    const call = file.head ? calls.get(file) : heirs.get(directory)
+    if (call) {
+      const message = `, though the new call of ${code(call.written, 100)} may take that over. ${IF_NOT}`
+      return { ...(file.head && { line: call.line }), message, advice: COMPARE }
+    }
+    return isComplete
+      ? undefined
+      : { message: `, though a skipped file may take that over. ${IF_NOT}`, advice: COMPARE }
+  }
+}
+
+function newRegistrar({ base, head }: GoVersions): Registrar | undefined {
+  const before = groupBy(base?.flags.registrars ?? [], ({ callee }) => callee)
+  const after = groupBy(head?.flags.registrars ?? [], ({ callee }) => callee)
+  return [...after].find(([callee, calls]) => calls.length > (before.get(callee)?.length ?? 0))?.[1].at(-1)
+}
+
+/** The directories that lose their `func main`. */
+function deletedPrograms(texts: readonly GoVersions<string>[]): Set<string> {
+  const kept = new Set(texts.filter(({ head = '' }) => MAIN.test(head)).map(({ path }) => packageOf(path)))
+  const deleted = texts.filter(({ base = '', head }) => head === undefined && MAIN.test(base))
+  return new Set(deleted.map(({ path }) => packageOf(path)).filter((directory) => !kept.has(directory)))
+}
+
+/** A program's code is under its own directory, or under one of the same name, as `pkg/agent` is for `cmd/agent`. */
+function belongsTo(programs: ReadonlySet<string>, directory: string): boolean {
+  const names = directory.split('/')
+  return (
+    programs.has('') ||
+    names.some((name, index) => programs.has(names.slice(0, index + 1).join('/')) || programs.has(`cmd/${name}`))
+  )
+}
+
+function suffixes(path: string): string[] {
+  const names = path.split('/').slice(-12)
+  return names.map((_, index) => names.slice(index).join('/'))
+}

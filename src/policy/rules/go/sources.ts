@@ -1,0 +1,107 @@
+import { flagsOf, type GoFlags } from '../../formats/go/flags.js'
+import { type GoStruct, structsOf } from '../../formats/go/structs.js'
+import { GoSyntax } from '../../formats/go/syntax.js'
+import type { Change, Versions } from '../../rule.js'
+import type { ChangedFile } from '../../source.js'
+
+/** All that the rules ask of a Go file. Its tree, which is far larger, is not kept. */
+export interface GoFile {
+  readonly flags: GoFlags
+  readonly structs: readonly GoStruct[]
+  readonly imports: ReadonlyMap<string, string>
+}
+
+/** One changed file, with the path that it had at the base. */
+export type GoVersions<Parsed = GoFile> = Versions<Parsed> & { readonly basePath: string }
+
+const GENERATED = /^[ \t]*(\/\/|\/?\*)? *Code generated\b/m
+const NEVER_BUILT = /^\/\/(go:build| \+build) (ignore|mage|tools)\b/m
+
+const shared = new WeakMap<Change['allFiles'], Promise<GoSources>>()
+
+/** A change's Go files. The rules share one of these, so that no file is parsed twice. */
+export class GoSources {
+  readonly #parsed = new Map<string, GoFile | Error>()
+  readonly #files: ReadonlyMap<string, ChangedFile>
+
+  private constructor(
+    private readonly change: Change,
+    /** The files that could be read. */
+    readonly texts: readonly GoVersions<string>[],
+  ) {
+    this.#files = new Map(change.files.map((file) => [file.path, file]))
+  }
+
+  static of(change: Change): Promise<GoSources> {
+    const sources = shared.get(change.allFiles) ?? GoSources.#read(change)
+    shared.set(change.allFiles, sources)
+    return sources
+  }
+
+  static async #read(change: Change): Promise<GoSources> {
+    // A change that only adds files can remove nothing.
+    const files = change.files.some(({ status }) => status !== 'added') ? change.files : []
+    const previous = new Map(files.map(({ path, previousPath }) => [path, previousPath]))
+    const texts = (await change.versions(files, (text) => text)).map((file) => ({
+      ...file,
+      basePath: previous.get(file.path) ?? file.path,
+    }))
+    return new GoSources(change, texts)
+  }
+
+  /**
+   * Parses the files of which either side passes `canMatter`. `isComplete` is false if one that the head has was skipped,
+   * since whatever seems gone may be in there.
+   */
+  async parse(
+    canMatter: (text: string, path: string) => boolean,
+  ): Promise<{ files: GoVersions[]; isComplete: boolean }> {
+    // What was generated at the base is not the project's to keep, but what moves into generated code is still there.
+    const wanted = this.texts.filter(({ path, basePath, base, head }) => {
+      const isOurs = base === undefined || isShipped(base)
+      return (
+        isOurs &&
+        ((base !== undefined && canMatter(base, basePath)) ||
+          (head !== undefined && (base !== undefined || isShipped(head)) && canMatter(head, path)))
+      )
+    })
+    const listed = wanted.flatMap(({ path }) => this.#files.get(path) ?? [])
+    const files = (await this.change.versions(listed, (text) => this.#parse(text))).map((file) => ({
+      ...file,
+      basePath: this.#files.get(file.path)?.previousPath ?? file.path,
+    }))
+    return { files, isComplete: !lacksAHead(this.change.files, this.texts) && !lacksAHead(listed, files) }
+  }
+
+  #parse(text: string): GoFile {
+    const parsed = this.#parsed.get(text) ?? attempt(text)
+    this.#parsed.set(text, parsed)
+    if (parsed instanceof Error) throw parsed
+    return parsed
+  }
+}
+
+function attempt(text: string): GoFile | Error {
+  try {
+    const go = new GoSyntax(text)
+    return { flags: flagsOf(go), structs: structsOf(go), imports: go.imports }
+  } catch (error) {
+    if (error instanceof Error) return error
+    throw error
+  }
+}
+
+function isShipped(text: string): boolean {
+  const header = text.slice(0, Math.max(0, text.search(/^package\s/m)))
+  return !GENERATED.test(header) && !NEVER_BUILT.test(header)
+}
+
+function lacksAHead(asked: readonly ChangedFile[], got: readonly { readonly path: string }[]): boolean {
+  const paths = new Set(got.map(({ path }) => path))
+  return asked.some(({ path, status }) => status !== 'removed' && !paths.has(path))
+}
+
+/** The directory of a file's package. */
+export function packageOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')))
+}
