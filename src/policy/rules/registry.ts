@@ -10,5 +10,6 @@ export const RULES = {
   dependency: { paths: /(^|\/)go\.mod$/, load: () => import('./dependency.js') },
   protocol: { paths: /(^|\/)(go\.mod|Gopkg\.(lock|toml))$/, load: () => import('./protocol.js') },
   flag: { paths: GO_SOURCE, load: () => import('./go/flag.js') },
+  'config-field': { paths: GO_SOURCE, load: () => import('./go/config-field.js') },
   area: { paths: ({ areas = [] }) => areas.map(({ paths }) => paths), load: () => import('./area.js') },
 } satisfies Record<string, RuleEntry>
