@@ -11,5 +11,7 @@ export const RULES = {
   protocol: { paths: /(^|\/)(go\.mod|Gopkg\.(lock|toml))$/, load: () => import('./protocol.js') },
   flag: { paths: GO_SOURCE, load: () => import('./go/flag.js') },
   'config-field': { paths: GO_SOURCE, load: () => import('./go/config-field.js') },
+  crd: { paths: /\.(ya?ml|json)$/i, load: () => import('./schemas/crd.js') },
+  openapi: { paths: /\.(ya?ml|json)$/i, load: () => import('./schemas/openapi.js') },
   area: { paths: ({ areas = [] }) => areas.map(({ paths }) => paths), load: () => import('./area.js') },
 } satisfies Record<string, RuleEntry>

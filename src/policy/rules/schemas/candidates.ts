@@ -1,0 +1,48 @@
+import { code } from '../../../core/text.js'
+import { FormatError } from '../../formats/format-error.js'
+import type { Change } from '../../rule.js'
+import type { ChangedFile, FileContent } from '../../source.js'
+
+export interface Candidate {
+  readonly file: ChangedFile
+  readonly base: FileContent
+  readonly head: FileContent
+}
+
+/** Both sides of every file that a rule may want, in one round and with nothing reported. */
+export function peekAll(change: Change): Promise<Candidate[]> {
+  const all = change.files.map(async (file): Promise<Candidate> => {
+    const [head, base] = await Promise.all([
+      file.status === 'removed' ? null : change.peek({ side: 'head', path: file.path }),
+      file.status === 'added' ? null : change.peek({ side: 'base', path: file.previousPath ?? file.path }),
+    ])
+    return { file, base, head }
+  })
+  return Promise.all(all)
+}
+
+/** Whether either side looks like a rule's format. Of a file that cannot be read, only the name can tell. */
+export function isWanted(
+  { file, base, head }: Candidate,
+  looksRight: (text: string) => boolean,
+  names: RegExp,
+): boolean {
+  const texts = [head, base].filter((content) => typeof content === 'string')
+  return texts.some(looksRight) || (texts.length === 0 && names.test(file.path))
+}
+
+export function isUnreadable(content: FileContent): boolean {
+  return content !== null && typeof content !== 'string'
+}
+
+/** The result of a comparison, or undefined when it ran past its budget and the file is listed as skipped. */
+export function withinBudget<Result>(change: Change, path: string, compare: () => Result): Result | undefined {
+  try {
+    return compare()
+  } catch (error) {
+    // Choices nested through references can outrun the stack before they outrun the budget.
+    if (!(error instanceof FormatError || error instanceof RangeError)) throw error
+    change.skip(path, `It could not be judged: ${code(error.message)}.`)
+    return undefined
+  }
+}

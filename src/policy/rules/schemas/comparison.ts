@@ -1,0 +1,172 @@
+import { entriesOf, itemsOf, type Located, type Place } from '../../formats/schema/located.js'
+import { fieldName, Schema } from '../../formats/schema/schema.js'
+import type { YamlNode } from '../../formats/yaml.js'
+import { branchName, pairBranches } from './branches.js'
+import type { Difference, Kind, Role } from './differences.js'
+import { allowedValues, bothKnow, enumChanges, keywordChanges, PRESERVE, typeChange } from './keywords.js'
+
+/** The API server supplies these, whether or not a resource's schema lists them. */
+const OBJECT_FIELDS = new Set(['apiVersion', 'kind', 'metadata'])
+const STEPS_A_DIFFERENCE = 30
+
+/** Compares schemas in one role. A pair that references lead to again, as in a cycle, is compared once. */
+export class SchemaComparison {
+  readonly #compared = new Set<string>()
+  readonly #numbers = new Map<YamlNode, number>()
+  #pending: (readonly [Schema, Schema])[] = []
+  #found: Difference[] = []
+
+  constructor(private readonly role: Role) {}
+
+  /** What differs, less what an earlier call found in a shared schema. */
+  differences(base: Schema, head: Schema): Difference[] {
+    this.#found = []
+    // A chain of references can be deeper than the call stack.
+    this.#pending = [[base, head]]
+    for (let pair = this.#pending.pop(); pair; pair = this.#pending.pop()) this.#visit(...pair)
+    return this.#found
+  }
+
+  #visit(base: Schema, head: Schema): void {
+    if (base.isOpaque || head.isOpaque || this.#isRepeat(base, head)) return
+    if (this.role === 'resource' || !(base.choice() || head.choice())) this.#compare(base, head)
+    else if (base.choice() && head.choice()) this.#compareBranches(base, head)
+    else if (base.choice()) this.#compareWithChoice(base, head, head, base)
+    else this.#compareWithChoice(base, head, base, head)
+  }
+
+  /** A schema with no choice is its own one branch, unless the choice only spells its types, values or rules anew. */
+  #compareWithChoice(base: Schema, head: Schema, plain: Schema, union: Schema): void {
+    const name = nameOf(base, head)
+    if (itemsOf(union.choice()).every((branch) => entriesOf(branch).every(([keyword]) => keyword === 'required'))) {
+      this.#report(head, 'rules', name, head.choice() ?? head.home)
+      this.#compare(base, head)
+    } else if (plain.types()?.length !== 1 || allowedValues(union)) {
+      const retyped = typeChange(base, head, this.role)
+      for (const { kind, detail } of retyped ? [retyped] : enumChanges(base, head)) {
+        this.#report(head, kind, name, head.home, detail)
+      }
+    } else {
+      this.#compareBranches(base, head)
+    }
+  }
+
+  #compareBranches(base: Schema, head: Schema): void {
+    const { pairs, lost, gained } = pairBranches(base.branches(), head.branches())
+    if ([...lost, ...gained].every(({ isOpaque }) => !isOpaque)) {
+      const name = nameOf(base, head)
+      const addition = head.first('oneOf') ? 'branch-added' : 'any-branch-added'
+      if (pairs.length === 0) {
+        this.#report(head, 'retyped', name, head.home, [`${namesOf(lost)} → ${namesOf(gained)}`])
+      } else {
+        const place = head.choice() ?? head.home
+        for (const branch of lost) this.#report(head, 'branch-removed', name, place, [branchName(branch)])
+        for (const branch of gained) this.#report(head, addition, name, branch.sources[0], [branchName(branch)])
+      }
+    }
+    for (const [was, is] of pairs) if (!was.isOpaque && !is.isOpaque) this.#compare(was, is)
+  }
+
+  #isRepeat(base: Schema, head: Schema): boolean {
+    // Only a reference leads to a schema twice: its own, or one in a branch.
+    if (this.role === 'resource') return false
+    const numberOf = ({ node }: Located): number =>
+      this.#numbers.get(node) ?? this.#numbers.set(node, this.#numbers.size).size - 1
+    if (base.referenceName === undefined && head.referenceName === undefined && !base.choice() && !head.choice())
+      return false
+    const pair = [base, head].map(({ parts }) => parts.map(numberOf).join()).join(' ')
+    return this.#compared.size === this.#compared.add(pair).size
+  }
+
+  #compare(base: Schema, head: Schema): void {
+    const retyped = typeChange(base, head, this.role)
+    // With its type gone or replaced, nothing else that a schema said is worth a finding of its own.
+    const isReplaced = retyped && (retyped.kind === 'retyped' || !head.types())
+    const changes = [...(retyped ? [retyped] : []), ...(isReplaced ? [] : keywordChanges(base, head, this.role))]
+    for (const { kind, keyword, detail } of changes) {
+      const stated = head.first(keyword)
+      // A keyword that a branch takes from its union is the same change in every branch.
+      const name = head.union && stated ? stated.name : nameOf(base, head)
+      this.#report(head, kind, name, stated ?? head.home, detail)
+    }
+    if (isReplaced) return
+    this.#compareFields(base, head)
+    this.#compareNested(base, head)
+  }
+
+  #compareFields(base: Schema, head: Schema): void {
+    const [was, is] = [base.properties(), head.properties()]
+    const [wasRequired, isRequired] = [base.required(), head.required()]
+    const knowsRequired = bothKnow(base, head, 'required')
+    const [knewFields, knowsFields] = [base.knows('properties'), head.knows('properties')]
+    // What is newly preserved is still accepted and stored.
+    const removal = head.has(PRESERVE) && !base.has(PRESERVE) ? 'untyped' : 'removed'
+    const isObject = this.role === 'resource' && (base.home.name === '' || head.has('x-kubernetes-embedded-resource'))
+
+    for (const name of new Set([...was.keys(), ...is.keys(), ...wasRequired.keys(), ...isRequired.keys()])) {
+      const [before, after] = [was.get(name), is.get(name)]
+      const [old, current] = [this.#shown(before), this.#shown(after)]
+      if (old && current) this.#pending.push([old, current])
+      if (isObject && OBJECT_FIELDS.has(name)) continue
+
+      const demand = after && !current ? undefined : isRequired.get(name)
+      const oldDemand = before && !old ? undefined : wasRequired.get(name)
+      if (old && !current) {
+        const place = after?.home ?? head.first('properties') ?? head.home
+        if (after || knowsFields) this.#report(head, removal, old.sources[0].name, place)
+      } else if (demand && !oldDemand && knowsRequired) {
+        const kind = current?.first('default') ? 'required-with-default' : 'required'
+        this.#report(head, kind, fieldName(demand.name, name), demand)
+      } else if (current && !old) {
+        if (knewFields) this.#report(head, 'added', current.sources[0].name, current.sources[0])
+      } else if (oldDemand && !demand && knowsRequired) {
+        this.#report(head, 'optional', fieldName(oldDemand.name, name), current?.sources[0] ?? head.home)
+      }
+    }
+  }
+
+  /** No request holds a read-only field, and no response a write-only one. */
+  #shown(field: Schema | undefined): Schema | undefined {
+    return this.role !== 'resource' && field?.has(this.role === 'request' ? 'readOnly' : 'writeOnly')
+      ? undefined
+      : field
+  }
+
+  #compareNested(base: Schema, head: Schema): void {
+    const [items, newItems] = [base.nested('items', '[]'), head.nested('items', '[]')]
+    if (items && newItems) this.#pending.push([items, newItems])
+    else if (bothKnow(base, head, 'items')) {
+      if (items) this.#pending.push([items, anything(head, items)])
+      if (newItems) this.#pending.push([anything(base, newItems), newItems])
+    }
+
+    const keyword = 'additionalProperties'
+    const [values, newValues] = [base.nested(keyword, '.*'), head.nested(keyword, '.*')]
+    if (values && newValues) this.#pending.push([values, newValues])
+    else if (bothKnow(base, head, keyword)) {
+      const removal = head.has(PRESERVE) || head.has(keyword) ? 'untyped' : 'removed'
+      if (values) this.#report(head, removal, values.sources[0].name, head.home)
+      if (newValues) this.#report(head, 'added', newValues.sources[0].name, newValues.sources[0])
+    }
+  }
+
+  #report({ context }: Schema, kind: Kind, name: string, { path, line }: Place, detail?: readonly string[]): void {
+    context.budget.spend(STEPS_A_DIFFERENCE)
+    this.#found.push({ kind, name: context.budget.read(name), place: { path, line }, detail })
+  }
+}
+
+/** A shared schema goes by its own name, unless the change is that another one is used. */
+function nameOf(base: Schema, head: Schema): string {
+  return base.home.name === head.home.name ? base.home.name : base.sources[0].name
+}
+
+function namesOf(branches: readonly Schema[]): string {
+  return branches.map(branchName).sort().join('|')
+}
+
+/** The schema that allows any value, for the side that lacks what the other has. */
+function anything({ home, context }: Schema, counterpart: Schema): Schema {
+  const node: YamlNode = { kind: 'map', line: home.line, entries: new Map() }
+  return new Schema([{ ...home, node, name: counterpart.sources[0].name }], context)
+}

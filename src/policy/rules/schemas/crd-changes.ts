@@ -1,0 +1,110 @@
+import { code } from '../../../core/text.js'
+import type { Budget } from '../../formats/schema/budget.js'
+import { type Crd, type CrdVersion, knownText } from '../../formats/schema/crd.js'
+import { child, isTrue, isUnknown, type Located } from '../../formats/schema/located.js'
+import { Schema } from '../../formats/schema/schema.js'
+import type { Draft } from '../../rule.js'
+import { SchemaComparison } from './comparison.js'
+import type { Difference, Kind } from './differences.js'
+import { draftsOf, type Observation } from './drafts.js'
+import { PRESERVE } from './keywords.js'
+
+/** What changed between two revisions of one CRD. */
+export function crdChanges(base: Crd, head: Crd, budget: Budget): Draft[] {
+  const observations = [...outlineChanges(base, head)].map((difference) => observed(difference, ''))
+  const read = (schema: Located): Schema => new Schema([schema], { budget, follow: () => undefined })
+  for (const [version, was] of base.versions) {
+    const is = head.versions.get(version)
+    if (was.isServed === false || is?.isServed === false || !was.schema || !is?.schema) continue
+    for (const difference of new SchemaComparison('resource').differences(read(was.schema), read(is.schema))) {
+      // A CRD that keeps unknown fields throughout needs no flag on each of them.
+      if (difference.kind === 'closed' && head.preserves) continue
+      observations.push(observed({ ...difference, name: difference.name || (head.kind ?? head.name) }, version))
+    }
+  }
+  return draftsOf(observations, { owner: base.name, subject: `The CRD ${code(head.name)}`, explain })
+}
+
+function observed(difference: Difference, version: string): Observation {
+  return { ...difference, role: 'resource', scope: version, where: version && ` in ${code(version)}` }
+}
+
+function* outlineChanges(base: Crd, head: Crd): Generator<Difference> {
+  const at = (parent: Located, key: string): Difference['place'] => {
+    const { path, line } = child(parent, key) ?? parent
+    return { path, line }
+  }
+  const [wasScope, scope] = [scopeOf(base), scopeOf(head)]
+  if (wasScope && scope && wasScope !== scope) {
+    yield { kind: 'scope', name: 'scope', place: at(head.spec, 'scope'), detail: [`${wasScope} → ${scope}`] }
+  }
+  if (base.kind && head.kind && base.kind !== head.kind) {
+    yield { kind: 'scope', name: 'names.kind', place: at(head.spec, 'names'), detail: [`${base.kind} → ${head.kind}`] }
+  }
+  const keepsAll = [...head.versions.values()].every(({ schema }) => !schema || isTrue(child(schema, PRESERVE)))
+  if (base.preserves && !head.preserves && !keepsAll && !isUnknown(head.spec, 'preserveUnknownFields')) {
+    const place = at(head.spec, 'preserveUnknownFields')
+    yield { kind: base.preserves === 'stated' ? 'closed' : 'pruned', name: head.kind ?? head.name, place }
+  }
+
+  for (const [name, was] of base.versions) {
+    const is = head.versions.get(name)
+    const place = is ? at(is.entry, 'served') : at(head.spec, 'versions')
+    const isGone = is ? is.isServed === false : head.areVersionsKnown
+    if (was.isServed && isGone) yield { kind: 'withdrawn', name, place }
+  }
+  const storage = (version: CrdVersion): boolean => version.isStorage === true
+  const hadStorage = [...base.versions.values()].some(storage)
+  for (const [name, is] of head.versions) {
+    const was = base.versions.get(name)
+    const isNew = was ? was.isServed === false : base.areVersionsKnown
+    if (is.isServed && isNew) yield { kind: 'added', name, place: at(is.entry, 'name') }
+    if (is.isDeprecated && was?.isDeprecated === false) {
+      yield { kind: 'deprecated', name, place: at(is.entry, 'deprecated') }
+    }
+    if (storage(is) && hadStorage && !was?.isStorage) yield { kind: 'storage', name, place: at(is.entry, 'storage') }
+  }
+}
+
+function scopeOf({ spec }: Crd): string | undefined {
+  return isUnknown(spec, 'scope') ? undefined : (knownText(child(spec, 'scope')) ?? 'Namespaced')
+}
+
+const REJECTED = 'Manifests and stored objects that are valid today may be rejected when they are next written.'
+const PRUNED = 'Users who rely on that have their values rejected or silently dropped.'
+
+const EXPLANATIONS: Partial<Record<Kind, readonly [string, string]>> = {
+  removed: [
+    'Users who set it have their manifests rejected or the value silently dropped.',
+    'Keep the field and describe it as deprecated, and remove it only in a new API version.',
+  ],
+  required: [REJECTED, 'Leave the field optional, or give it a default.'],
+  closed: [PRUNED, 'Keep preserving unknown fields, or stop only in a new API version.'],
+  pruned: [PRUNED, 'Check that the schema lists every field that users set.'],
+  withdrawn: [
+    'Clients and manifests that use this version stop working.',
+    'Keep serving it with `deprecated: true`, and migrate it out of `status.storedVersions` before it goes.',
+  ],
+  scope: [
+    'A cluster that has the CRD refuses this update, and deleting it first deletes its objects.',
+    'Leave it as it was, and add a new CRD beside this one.',
+  ],
+  added: [
+    'A cluster that still has the old CRD does not know the addition, and Helm does not upgrade what is in `crds/`.',
+    'Tell users to apply the new CRD before they upgrade.',
+  ],
+  storage: [
+    'Objects that are stored in the new version may be unreadable after a downgrade.',
+    'Serve a version for a release before storing it, and plan the migration of stored objects.',
+  ],
+  deprecated: ['Those who use it will have to move.', 'Say in the release notes what replaces it, and when it goes.'],
+}
+
+function explain({ kind }: Observation, isBreaking: boolean): readonly [string, string] {
+  if (EXPLANATIONS[kind]) return EXPLANATIONS[kind]
+  if (isBreaking) return [REJECTED, 'Keep accepting what was valid, or make this change in a new API version.']
+  return [
+    'Clusters with the old and the new CRD may treat the same object differently.',
+    'Check that existing objects still apply, and that the previous release copes with new ones.',
+  ]
+}

@@ -1,0 +1,57 @@
+import { code } from '../../../core/text.js'
+import type { Draft } from '../../rule.js'
+import { codeList } from '../../wording.js'
+import { type Difference, type Kind, type Role, severityOf, verbOf } from './differences.js'
+
+/** A difference, and where in a CRD or an API it was met. */
+export interface Observation extends Difference {
+  readonly role: Role
+  /** Tells it from a like difference elsewhere, such as in another version. */
+  readonly scope: string
+  /** Ends the clause that says what changed, as in " in `v1`". */
+  readonly where: string
+}
+
+export interface Wording {
+  /** The CRD's name, or the API's title. It is in every key, so that copies make one finding. */
+  readonly owner: string
+  /** Opens each message. */
+  readonly subject: string
+  /** Who is hurt, and what to do. */
+  readonly explain: (observation: Observation, isBreaking: boolean) => readonly [string, string]
+}
+
+/** A finding for each breaking difference, since each is accepted alone, and one for all the notices of a kind. */
+export function draftsOf(observations: readonly Observation[], { owner, subject, explain }: Wording): Draft[] {
+  const groups = new Map<string, [Observation, ...Observation[]]>()
+  for (const observation of observations) {
+    const isBreaking = severityOf(observation.kind, observation.role) === 'breaking'
+    const group = isBreaking ? identityOf(observation) : observation.kind
+    if (!groups.get(group)?.push(observation)) groups.set(group, [observation])
+  }
+  return Array.from(groups.values(), (group): Draft => {
+    const [first] = group.sort((a, b) => a.place.line - b.place.line)
+    const severity = severityOf(first.kind, first.role)
+    const names = [...new Set(group.map(({ name }) => name))]
+    const isAlike = severity === 'breaking' || group.every(({ where }) => where === first.where)
+    const [what, detail] = names.length === 1 ? [code(first.name), detailOf(first)] : [codeList(names, 5), '']
+    const [hurt, advice] = explain(first, severity === 'breaking')
+    return {
+      key: [owner, ...new Set(group.map(identityOf).sort())],
+      severity,
+      ...first.place,
+      message: `${subject} ${verbOf(first.kind)} ${what}${detail}${isAlike ? first.where : ''}. ${hurt}`,
+      advice,
+    }
+  })
+}
+
+function identityOf({ scope, kind, name, detail = [] }: Observation): string {
+  return JSON.stringify([scope, kind, name, detail])
+}
+
+const LEAD_INS: Partial<Record<Kind, string>> = { 'enum-narrowed': 'dropping ', 'enum-widened': 'adding ' }
+
+function detailOf({ kind, detail = [] }: Observation): string {
+  return detail.length > 0 ? ` (${LEAD_INS[kind] ?? ''}${codeList(detail, 5)})` : ''
+}

@@ -1,0 +1,162 @@
+import { globMatcher } from '../../../core/glob.js'
+import { code, count } from '../../../core/text.js'
+import { Budget } from '../../formats/schema/budget.js'
+import { child, type Place } from '../../formats/schema/located.js'
+import { type Api, isKnown, type Operation, readApi } from '../../formats/schema/openapi.js'
+import type { Change, Draft } from '../../rule.js'
+import { codeList } from '../../wording.js'
+import { type Candidate, isUnreadable, withinBudget } from './candidates.js'
+import type { Kind } from './differences.js'
+import { draftsOf, type Observation } from './drafts.js'
+import { changedDocuments, type Loaded } from './openapi-documents.js'
+import { newComparisons, operationChanges } from './operation-changes.js'
+
+interface Revision {
+  readonly path: string
+  readonly base: Api | undefined
+  readonly head: Api | undefined
+}
+
+/** Operations that go, requests that accept less, and responses that promise less. */
+export async function check(change: Change): Promise<Draft[]> {
+  const { documents, unread } = await changedDocuments(change)
+  const revisions = documents.flatMap(({ path, base, head }): Revision[] => {
+    const budget = new Budget()
+    const read = (side: Loaded | undefined): Api | undefined =>
+      side && readApi(side.root, { budget, follow: (reference) => side.references.follow(reference) })
+    return withinBudget(change, path, () => [{ path, base: read(base), head: read(head) }]) ?? []
+  })
+  const whereabouts = new Whereabouts(revisions, unread)
+  const compared = revisions.flatMap((revision) => {
+    return withinBudget(change, revision.path, () => compare(revision, whereabouts)) ?? []
+  })
+  // What an operation may have moved into is needed after all.
+  for (const path of whereabouts.hideouts) await change.read({ side: 'head', path }, () => undefined)
+  const isIgnored = globMatcher(change.settings.ignore ?? [])
+  const added = revisions.flatMap((revision) => additions(revision, whereabouts))
+  return [...compared, ...added].filter(({ path }) => !isIgnored(path))
+}
+
+/** Follows operations across the change: a document may be split, joined, or rewritten in another format. */
+class Whereabouts {
+  readonly matched = new Set<Operation>()
+  /** Unreadable files that may hold an operation which is otherwise gone. */
+  readonly hideouts = new Set<string>()
+  readonly #arrivals = new Map<string, Operation>()
+  readonly #survivors = new Set<string>()
+
+  constructor(
+    revisions: readonly Revision[],
+    private readonly unread: readonly Candidate[],
+  ) {
+    for (const { base, head } of revisions) {
+      for (const [slot, operation] of head?.operations ?? []) {
+        this.#survivors.add(`${head?.title} ${operation.route}`)
+        if (base?.operations.has(slot)) continue
+        this.#arrivals.set(`full ${operation.fullRoute}`, operation).set(`own ${operation.route}`, operation)
+      }
+    }
+  }
+
+  /** Its counterpart at the head; `elsewhere` if it has none but cannot be called gone. */
+  find(slot: string, operation: Operation, head: Api | undefined): Operation | 'elsewhere' | undefined {
+    const { name, route, fullRoute, api } = operation
+    const match =
+      head?.operations.get(name) ??
+      head?.operations.get(slot) ??
+      this.#arrivals.get(`full ${fullRoute}`) ??
+      this.#arrivals.get(`own ${route}`)
+    if (match) return this.matched.add(match) && match
+    // Deleting one copy of a document leaves the API as it was.
+    if (head ? !isKnown(head, operation) : this.#survivors.has(`${api.title} ${route}`)) return 'elsewhere'
+    const path = name.slice(name.indexOf(' ') + 1)
+    const hideout = this.unread.find(({ head }) => (typeof head === 'string' ? head.includes(path) : head !== null))
+    if (hideout && isUnreadable(hideout.head)) this.hideouts.add(hideout.file.path)
+    return hideout && 'elsewhere'
+  }
+}
+
+function compare({ path, base, head }: Revision, whereabouts: Whereabouts): Draft[] {
+  if (!base) return []
+  const comparisons = newComparisons()
+  const gone: Operation[] = []
+  const changes = [...base.operations].flatMap(([slot, operation]) => {
+    const match = whereabouts.find(slot, operation, head)
+    if (!match) gone.push(operation)
+    return typeof match === 'object' ? operationChanges(operation, match, comparisons) : []
+  })
+  if (!head) return [...report(base, changes), ...removal(base, path, gone)]
+
+  const pathItems = new Map(Array.from(head.operations.values(), ({ name, pathItem }) => [pathOf(name), pathItem]))
+  const removals = gone.map(({ name, isWebhook }) => {
+    const place = pathItems.get(pathOf(name)) ?? child(head.root, isWebhook ? 'webhooks' : 'paths') ?? head.root
+    return outline('withdrawn', name, place)
+  })
+  return report(base, [...changes, ...removals])
+}
+
+function additions({ base, head }: Revision, { matched }: Whereabouts): Draft[] {
+  if (!head) return []
+  const added = [...head.operations]
+    .filter(([slot, operation]) => !matched.has(operation) && !base?.operations.has(slot))
+    .filter(([, operation]) => !base || isKnown(base, operation))
+  const observations = added.map(([, { name, entry }]) => outline('added', name, entry))
+  return report(base ?? head, observations)
+}
+
+function pathOf(operationName: string): string {
+  return operationName.slice(operationName.indexOf(' ') + 1)
+}
+
+function outline(kind: Kind, name: string, { path, line }: Place): Observation {
+  return { kind, name, place: { path, line }, role: 'request', scope: '', where: '' }
+}
+
+function subjectOf({ title }: Api): string {
+  return title ? `The API ${code(title, 60)}` : 'The API'
+}
+
+function report(api: Api, observations: readonly Observation[]): Draft[] {
+  return draftsOf(observations, { owner: api.title, subject: subjectOf(api), explain })
+}
+
+/** A deleted document is one decision, however many operations it had. */
+function removal(api: Api, path: string, gone: readonly Operation[]): Draft[] {
+  if (gone.length === 0) return []
+  const names = gone.map(({ name }) => name).sort()
+  return [
+    {
+      key: [api.title, 'gone', ...names],
+      severity: 'breaking',
+      path,
+      line: 1,
+      message: `${subjectOf(api)} loses its document, and with it ${count(names.length, 'operation')}: ${codeList(names, 5)}. Clients that depend on them stop working.`,
+      advice: 'Keep the operations, marked `deprecated`, until clients have moved.',
+    },
+  ]
+}
+
+function explain({ kind, role }: Observation, isBreaking: boolean): readonly [string, string] {
+  if (kind === 'withdrawn') {
+    return ['Clients that depend on it stop working.', 'Keep it, as deprecated, until clients have moved.']
+  }
+  if (isBreaking && role === 'request') {
+    return [
+      'Requests that succeed today may be rejected.',
+      'Keep accepting what was valid, or make this change in a new version of the API.',
+    ]
+  }
+  if (isBreaking) {
+    return [
+      'Clients that rely on the old response may fail to read the new one.',
+      'Keep the response as it was and add to it, or make this change in a new version of the API.',
+    ]
+  }
+  if (kind === 'added') {
+    return ['Clients that come to use the addition fail against an older server.', 'Say which release first has it.']
+  }
+  return [
+    'Clients and servers of different versions may disagree about it.',
+    'Check that a client of the previous release still works, and say what changed in the release notes.',
+  ]
+}
