@@ -2,6 +2,8 @@ import { z } from 'zod'
 import { globMatcher } from '../core/glob.js'
 import { RULES } from '../policy/rules/registry.js'
 import { type ClusterRange, kubernetesMinor, type Settings } from '../policy/settings.js'
+import { apiDocs } from './api-docs.js'
+import { pairs } from './pairs.js'
 import { protocols } from './protocols.js'
 import { skewKeys } from './skew.js'
 import { globs, listOf, text } from './values.js'
@@ -41,6 +43,8 @@ const overridable = z.strictObject({
   rules: z.strictObject(Object.fromEntries(ceilings)).optional().describe('Turns a family of rules down or off.'),
   protocols,
   areas: z.array(area).optional().describe('Paths that are sensitive to version skew. A change there gets a notice.'),
+  apiDocs,
+  pairs,
 })
 
 type Overrides = z.output<typeof overridable>

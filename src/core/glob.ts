@@ -13,3 +13,8 @@ export function globMatcher(globs: readonly string[]): (path: string) => boolean
   })
   return (path) => patterns.findLast(({ pattern }) => pattern.match(path))?.excludes === false
 }
+
+/** The glob that matches this path and no other. */
+export function literalGlob(path: string): string {
+  return path.replace(/[\\*?[\]{}!]/g, '\\$&')
+}

@@ -26,6 +26,7 @@ export async function runRules(
   const reader = new FileReader(source)
   const shared: Omit<Change, 'files'> = {
     allFiles: scope.shipped,
+    touchedPaths: new Set(source.files.flatMap(({ path, previousPath = path }) => [path, previousPath])),
     settings,
     clusters: clusterMinors(settings.kubernetes),
     versions: (files, parse) => reader.versions(files, parse),
@@ -37,11 +38,16 @@ export async function runRules(
     .filter(([rule]) => ceilings[rule] !== 'off')
     .map(([rule, entry]) => ({ rule, entry, files: scope.filesFor(entry) }))
     .filter(({ files }) => files.length > 0)
-    .map((run) => ({ ...run, loading: run.entry.load() }))
 
   // No rule starts until all have loaded, so that their first reads share a round.
-  await Promise.allSettled(applying.map(({ loading }) => loading))
-  const runs = applying.map(async ({ rule, files, loading }) => {
+  // They load in turn, since Jest's loader fails when two imports at once reach the same module.
+  const loaded = []
+  for (const run of applying) {
+    const loading = run.entry.load()
+    await Promise.allSettled([loading])
+    loaded.push({ ...run, loading })
+  }
+  const runs = loaded.map(async ({ rule, files, loading }) => {
     try {
       const drafts = await (await loading).check({ ...shared, files })
       return drafts.map((draft) => finding(rule, draft, ceilings[rule] === 'notice', settings.jobs))

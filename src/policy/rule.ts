@@ -33,6 +33,8 @@ export interface Change {
   readonly files: readonly ChangedFile[]
   /** Every changed file that is not ignored. */
   readonly allFiles: readonly ChangedFile[]
+  /** Every path that the change has, old names included, ignored or not. */
+  readonly touchedPaths: ReadonlySet<string>
   readonly settings: Settings
   readonly clusters: ClusterMinors
   /** Both sides of each file. A file that cannot be read or parsed is left out, and reported as skipped. */

@@ -15,6 +15,28 @@ export interface Area {
   readonly jobs?: readonly string[]
 }
 
+/** Globs of an API, and of the docs that should change with it. */
+export interface ApiDocs {
+  readonly api: readonly string[]
+  readonly docs: readonly string[]
+}
+
+/** Values that must agree across files. */
+export interface Pair {
+  readonly name: string
+  readonly values: readonly PairValue[]
+  readonly advice?: string
+}
+
+/** Where a value is. With neither `key` nor `after`, it is the whole file. */
+export interface PairValue {
+  readonly file: string
+  /** A path in YAML, JSON or TOML: keys joined by dots, or a list of them. */
+  readonly key?: string | readonly string[]
+  /** The literal text that comes before it. */
+  readonly after?: string
+}
+
 export interface Settings {
   readonly kubernetes?: ClusterRange
   /** False: the project runs no aggregated API server, so `k8s.io/apiserver` binds no cluster. */
@@ -27,6 +49,8 @@ export interface Settings {
   readonly rules?: Readonly<Record<string, 'off' | 'notice' | undefined>>
   readonly protocols?: readonly Protocol[]
   readonly areas?: readonly Area[]
+  readonly apiDocs?: ApiDocs
+  readonly pairs?: readonly Pair[]
 }
 
 /** The minor of a Kubernetes version such as `1.30` or `v1.30.2`. */

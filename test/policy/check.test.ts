@@ -23,11 +23,12 @@ describe('reads', () => {
       { [STABLE]: DISAGREES, 'main.c': 'b', 'go.mod': goModFile({}) },
     )
     const { examined } = await checkCompatibility(source)
-    expect(source.rounds).toEqual([['head:channels/stable', 'base:channels/stable', 'head:go.mod']])
+    expect(source.rounds).toEqual([['head:channels/stable', 'base:channels/stable', 'head:go.mod', 'base:old/go.mod']])
     expect(examined).toEqual([
       { rule: 'channel', files: 1 },
       { rule: 'dependency', files: 2 },
       { rule: 'protocol', files: 2 },
+      { rule: 'version-floor', files: 2 },
     ])
   })
 

@@ -1,0 +1,132 @@
+import { code } from '../../../core/text.js'
+import { SERVED_APIS, type ServedApi } from '../../data/served-apis.js'
+import { CHART_FILES, parseChart } from '../../formats/chart.js'
+import { isTemplated } from '../../formats/helm.js'
+import { type ManifestObject, parseManifest } from '../../formats/manifest.js'
+import { rangeFloor } from '../../formats/version-range.js'
+import type { Change, Draft, Versions } from '../../rule.js'
+import { codeList } from '../../wording.js'
+import { type Supported, type Verdict, verdictOn } from './verdict.js'
+
+type Manifest = Versions<readonly ManifestObject[]>
+
+/** An API that is a problem for one file's clusters. */
+interface Doubt {
+  readonly api: ServedApi
+  readonly verdict: Verdict
+}
+
+interface Adoption {
+  readonly path: string
+  readonly object: ManifestObject
+  readonly verdict: Verdict
+}
+
+/** Manifests and templates that take up an API which a supported cluster does not serve, or soon will not. */
+export async function check(change: Change): Promise<Draft[]> {
+  const present = change.files.filter(({ status }) => status !== 'removed')
+  const ranges = new Map<string, Promise<Supported>>()
+  const doubts = new Map(
+    await Promise.all(present.map(async ({ path }) => [path, await doubtsAbout(path, change, ranges)] as const)),
+  )
+  const doubted = new Set([...doubts.values()].flat().map(({ api }) => api))
+  if (doubted.size === 0) return []
+
+  // A file that used to name such an API is compared too, since an object may only have moved from it.
+  const needed = change.files.map(async (file) => {
+    const base =
+      file.status === 'added' ? null : await change.peek({ side: 'base', path: file.previousPath ?? file.path })
+    const wasUser = typeof base === 'string' && mentionedIn(base).some((api) => doubted.has(api))
+    return wasUser || doubts.get(file.path)?.length ? [file] : []
+  })
+  const manifests = await change.versions((await Promise.all(needed)).flat(), (text) =>
+    mentionedIn(text).length > 0 ? parseManifest(text) : [],
+  )
+  const hasMoved = moveTest(manifests)
+  const adoptions = manifests.flatMap(({ path, base = [], head = [] }) =>
+    (doubts.get(path) ?? []).flatMap(({ api, verdict }): Adoption[] => {
+      const usesApi = ({ apiVersion, kind }: ManifestObject): boolean =>
+        apiVersion === api.apiVersion && kind === api.kind
+      const object = base.some(usesApi) ? undefined : head.find((object) => usesApi(object) && !hasMoved(object))
+      return object ? [{ path, object, verdict }] : []
+    }),
+  )
+  return drafts(adoptions)
+}
+
+/** Goes by the words alone, so that a file which cannot be a problem is never parsed, and never skipped for that. */
+async function doubtsAbout(path: string, change: Change, ranges: Map<string, Promise<Supported>>): Promise<Doubt[]> {
+  // JSON that is too large to read is nearly always data.
+  if (/\.json$/i.test(path) && typeof (await change.peek({ side: 'head', path })) !== 'string') return []
+  const reading = await change.read({ side: 'head', path }, mentionedIn)
+  if (reading === 'skipped' || !reading.parsed?.length) return []
+  const chart = /^(.*\/|)(?:templates|crds)\//s.exec(path)?.[1]
+  let range: Supported = change.clusters
+  if (chart !== undefined && range.oldest === undefined) {
+    const ofChart = ranges.get(chart) ?? chartRange(chart, change)
+    ranges.set(chart, ofChart)
+    range = await ofChart
+  }
+  return reading.parsed.flatMap((api) => {
+    const verdict = verdictOn(api, range)
+    return verdict ? [{ api, verdict }] : []
+  })
+}
+
+function mentionedIn(text: string): ServedApi[] {
+  if (!text.includes('apiVersion')) return []
+  const versions = new Set(text.match(/(?<![\w.-])[\w.-]+\/v\d\w*/g))
+  return SERVED_APIS.filter(({ apiVersion, kind }) => versions.has(apiVersion) && text.includes(kind))
+}
+
+async function chartRange(directory: string, change: Change): Promise<Supported> {
+  const readings = await Promise.all(
+    CHART_FILES.map((name) => change.read({ side: 'head', path: directory + name }, parseChart)),
+  )
+  const stated = readings
+    .map((reading) => (reading === 'skipped' ? undefined : reading.parsed?.kubeVersion))
+    .find(Boolean)
+  const floor = stated && rangeFloor(stated.text)
+  return floor?.[0] === 1 ? { ...change.clusters, oldest: floor[1], isFromChart: true } : change.clusters
+}
+
+/** Tells whether an object left another file. A name that is templated or absent may be any. */
+function moveTest(manifests: readonly Manifest[]): (object: ManifestObject) => boolean {
+  const typeOf = ({ apiVersion, kind }: ManifestObject): string => `${apiVersion} ${kind}`
+  const nameOf = ({ name }: ManifestObject): string => (name === undefined || isTemplated(name) ? '' : name)
+  const identity = (object: ManifestObject): string => `${typeOf(object)} ${nameOf(object)}`
+  const departed = manifests.flatMap(({ base = [], head = [] }) => {
+    const staying = new Map<string, number>()
+    for (const id of head.map(identity)) staying.set(id, (staying.get(id) ?? 0) + 1)
+    return base.filter((object) => {
+      const left = staying.get(identity(object)) ?? 0
+      staying.set(identity(object), left - 1)
+      return left <= 0
+    })
+  })
+  const [types, identities] = [new Set(departed.map(typeOf)), new Set(departed.map(identity))]
+  return (object) =>
+    nameOf(object) === ''
+      ? types.has(typeOf(object))
+      : identities.has(identity(object)) || identities.has(`${typeOf(object)} `)
+}
+
+/** Copies of one object make one finding, and all the notices about one API make one. */
+function drafts(adoptions: readonly Adoption[]): Draft[] {
+  const groups = new Map<string, { readonly key: string[]; readonly first: Adoption; readonly others: string[] }>()
+  for (const adoption of adoptions) {
+    const { apiVersion, kind, name = '' } = adoption.object
+    const key = adoption.verdict.severity === 'breaking' ? [apiVersion, kind, name] : [apiVersion, kind]
+    const group = groups.get(JSON.stringify(key))
+    if (group) group.others.push(adoption.path)
+    else groups.set(JSON.stringify(key), { key, first: adoption, others: [] })
+  }
+  return Array.from(groups.values(), ({ key, first: { path, object, verdict }, others }) => ({
+    key,
+    severity: verdict.severity,
+    path,
+    line: object.line,
+    message: `This ${code(object.kind)} adopts ${code(object.apiVersion)}, ${verdict.reason}`,
+    advice: others.length > 0 ? `${verdict.advice} The same goes for ${codeList(others, 3)}.` : verdict.advice,
+  }))
+}

@@ -1,0 +1,65 @@
+import { code } from '../../../core/text.js'
+import { SERVED_APIS, type ServedApi } from '../../data/served-apis.js'
+import type { Severity } from '../../report.js'
+import type { ClusterMinors } from '../../settings.js'
+
+/** The clusters that one file is for. */
+export interface Supported extends ClusterMinors {
+  /** `oldest` is the floor of the chart's `kubeVersion`, since the settings have none. */
+  readonly isFromChart?: boolean
+}
+
+export interface Verdict {
+  readonly severity: Severity
+  /** Follows "This adopts the API, ". */
+  readonly reason: string
+  readonly advice: string
+}
+
+/** What is wrong with using an API on these clusters, if anything. */
+export function verdictOn(api: ServedApi, range: Supported): Verdict | undefined {
+  const { oldest, newest } = range
+  const unserved = [oldest, newest].find((minor) => minor !== undefined && !serves(api, minor))
+  const versions = SERVED_APIS.filter(({ kind }) => kind === api.kind)
+  const servesAll = (other: ServedApi): boolean =>
+    [oldest, newest].every((end) => end === undefined || serves(other, end))
+
+  if (unserved !== undefined) {
+    const span =
+      unserved < api.since ? `serves only from ${release(api.since)}` : `stops serving in ${release(api.gone)}`
+    const source =
+      range.isFromChart && unserved === oldest ? "the chart's `kubeVersion` admits" : 'the project supports'
+    const alternative = versions.findLast(servesAll)
+    return {
+      severity: 'breaking',
+      reason: `which Kubernetes ${span}, but ${source} ${release(unserved)}. Installs and upgrades fail on clusters that do not serve it.`,
+      advice: alternative
+        ? `Use ${code(alternative.apiVersion)} instead.`
+        : 'Choose or guard it by `.Capabilities.APIVersions.Has` in a chart, or narrow the supported range and update it where the project documents it.',
+    }
+  }
+
+  if (api.gone === undefined) return undefined
+  const replacement = versions.find(({ apiVersion }) => apiVersion === api.replacement)
+  // Where the range is closed, a project that has no better choice yet is left in peace.
+  if (newest !== undefined && !(replacement && servesAll(replacement))) return undefined
+  const move = replacement
+    ? `Move to ${code(replacement.apiVersion)}, served from ${release(replacement.since)}`
+    : 'No other version replaces it, so guard it by `.Capabilities.APIVersions.Has` or do without it'
+  return {
+    severity: 'notice',
+    reason: `which Kubernetes stops serving in ${release(api.gone)}. Users on that release or a later one cannot install it.`,
+    advice:
+      newest === undefined
+        ? `${move}, or declare \`compatibility.kubernetes.newest\` if they are not supported.`
+        : `${move}.`,
+  }
+}
+
+function serves({ since, gone = Infinity }: ServedApi, minor: number): boolean {
+  return since <= minor && minor < gone
+}
+
+function release(minor: number | undefined): string {
+  return code(`1.${minor}`)
+}
