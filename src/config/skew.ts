@@ -29,4 +29,8 @@ export const skewKeys = {
     .max(MOST_WINDOWS, `is over the limit of ${MOST_WINDOWS} entries`)
     .optional()
     .describe("The project's own components and their skew windows, for `plimsoll skew` and `/skew`."),
+  kubectlHints: z
+    .boolean()
+    .default(true)
+    .describe('Says, once an issue, when pasted `kubectl version` output shows versions that are out of skew.'),
 }

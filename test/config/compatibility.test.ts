@@ -11,7 +11,7 @@ function settings(section: string, branch?: string) {
 }
 
 test('the check is on and not enforced by default, and false turns it off', () => {
-  expect([settings(''), settings('false')]).toEqual([{ enforce: false, servesApi: true }, false])
+  expect([settings(''), settings('false')]).toEqual([{ enforce: false, servesApi: true, kubectlHints: true }, false])
 })
 
 const BRANCHES = `
