@@ -12,8 +12,8 @@ const [AGREES, DISAGREES] = [channelFile('1.24.3', '1.24.3'), channelFile('1.24.
 const rule = (check: Rule) => ({ paths: /\.txt$/, load: async () => ({ check }) })
 const draft = (path: string): Draft => ({ key: ['same'], severity: 'notice', path, line: 1, message: 'M', advice: 'A' })
 
-test('the package exports one function', () => {
-  expect(Object.keys(entry)).toEqual(['checkCompatibility'])
+test('the package exports two functions', () => {
+  expect(Object.keys(entry)).toEqual(['checkCompatibility', 'checkSkew'])
 })
 
 describe('reads', () => {
