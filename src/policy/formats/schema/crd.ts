@@ -56,7 +56,7 @@ function documentsOf(text: string): YamlNode[] {
 function crdOf(root: Located): Crd | undefined {
   const spec = child(root, 'spec')
   const names = child(spec, 'names')
-  if (textOf(child(root, 'kind')) !== 'CustomResourceDefinition' || !spec || !names) return undefined
+  if (textOf(child(root, 'kind')) !== 'CustomResourceDefinition' || !spec || !(names || isOpen(spec))) return undefined
   const [name, kind] = [knownText(child(child(root, 'metadata'), 'name')), knownText(child(names, 'kind'))]
   const label = name ?? kind
   if (label === undefined) return undefined

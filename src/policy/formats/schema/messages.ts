@@ -46,10 +46,11 @@ export function requestOf(operation: Operation): Request {
       api.context.budget.read(textOf(child(parameter, key)) ?? ''),
     )
     api.context.budget.spend(positions.length)
-    const id = place === 'path' ? positions.indexOf(name) : place === 'header' ? name.toLowerCase() : name
+    const position = place === 'path' ? positions.indexOf(name) : -1
+    const id = position >= 0 ? position : place === 'header' ? name.toLowerCase() : name
     if (place === 'body') swaggerBody = parameter
     else if (place === 'formData') form.set(name, parameter)
-    else if (id !== -1 && !(place === 'header' && IMPLIED_HEADER.test(String(id)))) {
+    else if (!(place === 'header' && IMPLIED_HEADER.test(String(id)))) {
       parameters.set(`${place} ${id}`, parameterOf(`${place} ${name}`, parameter, operation))
     }
   }

@@ -159,6 +159,10 @@ export class Schema {
   }
 }
 
+export function bothKnow(base: Schema, head: Schema, ...keywords: readonly string[]): boolean {
+  return base.knows(...keywords) && head.knows(...keywords)
+}
+
 export function fieldName(parent: string, name: string): string {
   return parent ? `${parent}.${name}` : name
 }

@@ -35,6 +35,33 @@ export function isUnreadable(content: FileContent): boolean {
   return content !== null && typeof content !== 'string'
 }
 
+/** The files that could not be judged at the head. What may have moved into one is not called removed. */
+export class Hideouts {
+  readonly #words = new Set<string>()
+  readonly #unreadable: Candidate | undefined
+  #isNeeded = false
+
+  constructor(unread: readonly Candidate[]) {
+    this.#unreadable = unread.find(({ head }) => isUnreadable(head))
+    for (const { head } of unread) {
+      if (typeof head !== 'string') continue
+      for (const [word] of head.matchAll(/[^\s"',]+/g)) this.#words.add(word.replace(/[:}]$/, '')).add(word)
+    }
+  }
+
+  mayHold(word: string): boolean {
+    if (this.#words.has(word)) return true
+    this.#isNeeded = true
+    return this.#unreadable !== undefined
+  }
+
+  /** An unreadable file that kept a finding back was needed after all, so it is listed as skipped. */
+  async listNeeded(change: Change): Promise<void> {
+    if (this.#isNeeded && this.#unreadable)
+      await change.read({ side: 'head', path: this.#unreadable.file.path }, String)
+  }
+}
+
 /** The result of a comparison, or undefined when it ran past its budget and the file is listed as skipped. */
 export function withinBudget<Result>(change: Change, path: string, compare: () => Result): Result | undefined {
   try {

@@ -1,9 +1,9 @@
 import { entriesOf, itemsOf, type Located, type Place } from '../../formats/schema/located.js'
-import { fieldName, Schema } from '../../formats/schema/schema.js'
+import { bothKnow, fieldName, Schema } from '../../formats/schema/schema.js'
 import type { YamlNode } from '../../formats/yaml.js'
 import { branchName, pairBranches } from './branches.js'
 import type { Difference, Kind, Role } from './differences.js'
-import { allowedValues, bothKnow, enumChanges, keywordChanges, PRESERVE, typeChange } from './keywords.js'
+import { allowedValues, enumChanges, keywordChanges, PRESERVE, typeChange } from './keywords.js'
 
 /** The API server supplies these, whether or not a resource's schema lists them. */
 const OBJECT_FIELDS = new Set(['apiVersion', 'kind', 'metadata'])

@@ -1,19 +1,25 @@
+import { posix } from 'node:path'
 import { code } from '../../../core/text.js'
+import { maskTemplate } from '../../formats/helm.js'
 import { Budget } from '../../formats/schema/budget.js'
 import { type Crd, mentionsCrd, parseCrds } from '../../formats/schema/crd.js'
 import { child } from '../../formats/schema/located.js'
 import type { Change, Draft } from '../../rule.js'
 import { codeList } from '../../wording.js'
-import { type Candidate, isUnreadable, isWanted, peekAll, withinBudget } from './candidates.js'
+import { type Candidate, Hideouts, isUnreadable, isWanted, peekAll, withinBudget } from './candidates.js'
 import { crdChanges } from './crd-changes.js'
+import { CrdPool } from './crd-pool.js'
 
 const CRD_PATH = /(^|[^a-z])crds?([^a-z]|$)/i
+const CRD_NAME = /^ {2}name: ["']?([\w.-]+)/gm
+const USUAL_DIRECTORIES = ['config/crd/bases', 'config/crd', 'deploy/crds', 'crds']
+const MAX_LOOKUPS = 50
 
 /** CRDs that left a file or came into one: each is a move, a removal or an addition. */
 interface Unpaired {
   readonly left: { readonly crd: Crd; readonly path: string }[]
   readonly arrived: Crd[]
-  /** The names of those that stayed where they were. */
+  /** The names of those that the head still has. */
   readonly kept: Set<string>
 }
 
@@ -32,13 +38,22 @@ export async function check(change: Change): Promise<Draft[]> {
     const [versions] = await change.versions([file], parseCrds)
     if (!versions) unread.push(candidate)
     else drafts.push(compareFile(change, file.path, versions.base ?? [], versions.head ?? [], unpaired))
+    // A template that is nothing but actions may still print what it held.
+    if (
+      typeof head === 'string' &&
+      head.includes('{{') &&
+      versions?.head?.length === 0 &&
+      !maskTemplate(head).includes('kind:')
+    ) {
+      for (const { name } of versions.base ?? []) unpaired.kept.add(name)
+    }
   }
   return [...drafts.flat(), ...(await compareMoves(change, unpaired, unread))]
 }
 
 /** Copies of a CRD differ, so each is compared with its own base. */
 function compareFile(change: Change, path: string, base: Crd[], head: Crd[], unpaired: Unpaired): Draft[] {
-  const pool = new Pool(head)
+  const pool = new CrdPool(head)
   const pairs = base.flatMap((crd) => {
     const match = pool.take(crd)
     if (match) unpaired.kept.add(crd.name).add(match.name)
@@ -51,9 +66,10 @@ function compareFile(change: Change, path: string, base: Crd[], head: Crd[], unp
 }
 
 async function compareMoves(change: Change, { left, arrived, kept }: Unpaired, unread: Candidate[]): Promise<Draft[]> {
-  const pool = new Pool(arrived)
+  const pool = new CrdPool(arrived)
   const budgets = new Map<string, Budget>()
   const drafts: Draft[][] = []
+  const unmatched: Unpaired['left'] = []
   for (const { crd, path } of left) {
     const match = pool.take(crd)
     if (match) {
@@ -61,45 +77,33 @@ async function compareMoves(change: Change, { left, arrived, kept }: Unpaired, u
       budgets.set(match.root.path, budget)
       kept.add(crd.name).add(match.name)
       drafts.push(withinBudget(change, match.root.path, () => crdChanges(crd, match, budget)) ?? [])
-    } else if (!kept.has(crd.name) && !(await mayHideIn(change, unread, crd))) {
-      drafts.push([removal(crd, path)])
+    } else {
+      unmatched.push({ crd, path })
     }
   }
-  return [...drafts.flat(), ...addition(pool.untaken.filter(({ name }) => !kept.has(name)))]
+  const missing = unmatched.filter(({ crd }) => !kept.has(crd.name))
+  const copies = await namesInUsualPlaces(change, missing)
+  const hideouts = new Hideouts(missing.length > 0 ? unread : [])
+  const gone = missing.filter(({ crd }) => !copies.has(crd.name) && !hideouts.mayHold(crd.kind ?? crd.name))
+  await hideouts.listNeeded(change)
+  const removals = gone.map(({ crd, path }) => removal(crd, path))
+  return [...drafts.flat(), ...removals, ...addition(pool.untaken.filter(({ name }) => !kept.has(name)))]
 }
 
-/** Whether a CRD may have moved into a file that could not be judged. Such a file is then needed, so it is listed. */
-async function mayHideIn(change: Change, unread: readonly Candidate[], { kind, name }: Crd): Promise<boolean> {
-  const hideout = unread.find(({ head }) => (typeof head === 'string' ? head.includes(kind ?? name) : head !== null))
-  if (hideout && isUnreadable(hideout.head)) await change.read({ side: 'head', path: hideout.file.path }, parseCrds)
-  return hideout !== undefined
-}
-
-/** Finds a CRD's counterpart by name or, where a template decides either name, by kind. */
-class Pool {
-  readonly #untaken: Set<Crd>
-  readonly #byKey = new Map<string, Crd[]>()
-
-  constructor(crds: readonly Crd[]) {
-    this.#untaken = new Set(crds)
-    for (const crd of crds.toReversed()) {
-      for (const key of crd.isNameKnown ? [`name ${crd.name}`, `kind ${crd.kind}`] : [`templated ${crd.kind}`]) {
-        if (!this.#byKey.get(key)?.push(crd)) this.#byKey.set(key, [crd])
-      }
-    }
-  }
-
-  get untaken(): Crd[] {
-    return [...this.#untaken]
-  }
-
-  take({ name, kind, isNameKnown }: Crd): Crd | undefined {
-    for (const key of [isNameKnown ? `name ${name}` : `kind ${kind}`, `templated ${kind}`]) {
-      const waiting = this.#byKey.get(key) ?? []
-      for (let crd = waiting.pop(); crd; crd = waiting.pop()) if (this.#untaken.delete(crd)) return crd
-    }
-    return undefined
-  }
+/** Deleting a copy leaves the CRD. Untouched files cannot be listed, so look where generators put the original. */
+async function namesInUsualPlaces(change: Change, missing: Unpaired['left']): Promise<Set<string>> {
+  const changed = new Set(change.files.map(({ path }) => path))
+  const paths = missing.slice(0, MAX_LOOKUPS).flatMap(({ crd, path }) => {
+    const [plural, ...group] = crd.name.split('.')
+    const files = [`${group.join('.')}_${plural}.yaml`, posix.basename(path)].filter((file) => /^[\w.-]+$/.test(file))
+    return USUAL_DIRECTORIES.flatMap((directory) => files.map((file) => `${directory}/${file}`))
+  })
+  const untouched = [...new Set(paths)].filter((path) => !changed.has(path))
+  const texts = await Promise.all(untouched.map((path) => change.peek({ side: 'head', path })))
+  const named = texts.flatMap((text) =>
+    typeof text === 'string' && mentionsCrd(text) ? [...text.matchAll(CRD_NAME)] : [],
+  )
+  return new Set(named.map(([, name = '']) => name))
 }
 
 function removal({ name }: Crd, path: string): Draft {

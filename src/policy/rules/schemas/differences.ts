@@ -62,6 +62,14 @@ export interface Difference {
   readonly detail?: readonly string[]
 }
 
+/** A difference in what a schema says of its own value. */
+export interface KeywordChange {
+  readonly kind: Kind
+  /** The keyword to point at, if the head has it. */
+  readonly keyword: string
+  readonly detail?: readonly string[]
+}
+
 export function severityOf(kind: Kind, role: Role): Severity {
   const [, ...roles]: readonly string[] = KINDS[kind]
   return roles.includes(role) ? 'breaking' : 'notice'

@@ -24,8 +24,13 @@ export interface Wording {
 /** A finding for each breaking difference, since each is accepted alone, and one for all the notices of a kind. */
 export function draftsOf(observations: readonly Observation[], { owner, subject, explain }: Wording): Draft[] {
   const groups = new Map<string, [Observation, ...Observation[]]>()
+  const breaks = ({ kind, role }: Observation): boolean => severityOf(kind, role) === 'breaking'
+  const edit = ({ kind, name }: Observation): string => `${kind} ${name}`
+  const breakingEdits = new Set(observations.filter(breaks).map(edit))
   for (const observation of observations) {
-    const isBreaking = severityOf(observation.kind, observation.role) === 'breaking'
+    const isBreaking = breaks(observation)
+    // An edit that breaks responses needs no notice for what it does to requests, nor the reverse.
+    if (!isBreaking && breakingEdits.has(edit(observation))) continue
     const group = isBreaking ? identityOf(observation) : observation.kind
     if (!groups.get(group)?.push(observation)) groups.set(group, [observation])
   }

@@ -1,15 +1,8 @@
 import { isTemplated } from '../../formats/helm.js'
-import { child, itemsOf, type Located, textOf } from '../../formats/schema/located.js'
-import type { Schema } from '../../formats/schema/schema.js'
-import type { Kind, Role } from './differences.js'
-
-/** A difference in what a schema says of its own value. */
-export interface KeywordChange {
-  readonly kind: Kind
-  /** The keyword to point at, if the head has it. */
-  readonly keyword: string
-  readonly detail?: readonly string[]
-}
+import { child, itemsOf, textOf } from '../../formats/schema/located.js'
+import { bothKnow, type Schema } from '../../formats/schema/schema.js'
+import { boundChanges } from './bounds.js'
+import type { KeywordChange, Kind, Role } from './differences.js'
 
 export const PRESERVE = 'x-kubernetes-preserve-unknown-fields'
 const CEL = 'x-kubernetes-validations'
@@ -50,6 +43,7 @@ export function* keywordChanges(base: Schema, head: Schema, role: Role): Generat
   }
   if (head.has('deprecated') && !base.has('deprecated')) yield { kind: 'deprecated', keyword: 'deprecated' }
   yield* valueChanges(base, head, role)
+  yield* ruleChanges(base, head, role)
 }
 
 export function allowedValues(schema: Schema): string[] | undefined {
@@ -74,70 +68,10 @@ export function* enumChanges(base: Schema, head: Schema): Generator<KeywordChang
   if (gained.length > 0) yield { kind: 'enum-widened', keyword, detail: gained }
 }
 
-/** A limit, signed so that a greater one is tighter. */
-interface Bound {
-  readonly tightness: number
-  readonly isExclusive: boolean
-  readonly keyword: string
-  readonly text: string
-}
-
-const BOUNDS = [
-  ['minimum', 'exclusiveMinimum'],
-  ['maximum', 'exclusiveMaximum'],
-  ...['Length', 'Items', 'Properties', 'Contains'].flatMap((measure) => [[`min${measure}`], [`max${measure}`]]),
-]
-
-function* boundChanges(base: Schema, head: Schema): Generator<KeywordChange> {
-  for (const keywords of BOUNDS) {
-    const [was, is] = [boundOf(base, keywords), boundOf(head, keywords)]
-    const order = byTightness(is, was)
-    if (order === 0 || !bothKnow(base, head, ...keywords)) continue
-    const detail = [`${was?.text ?? 'none'} → ${is?.text ?? 'none'}`]
-    yield { kind: order > 0 ? 'tightened' : 'loosened', keyword: is?.keyword ?? '', detail }
-  }
-  if (base.has('uniqueItems') !== head.has('uniqueItems') && bothKnow(base, head, 'uniqueItems')) {
-    yield { kind: head.has('uniqueItems') ? 'tightened' : 'loosened', keyword: 'uniqueItems', detail: ['uniqueItems'] }
-  }
-  const [was = 0, is = 0] = [base, head].map((schema) => Number(textOf(schema.first('multipleOf'))) || 0)
-  if (was !== is && bothKnow(base, head, 'multipleOf')) {
-    const isLooser = is === 0 || (was !== 0 && Number.isInteger(Number((was / is).toPrecision(12))))
-    const detail = [`multipleOf ${was || 'none'} → ${is || 'none'}`]
-    yield { kind: isLooser ? 'loosened' : 'tightened', keyword: 'multipleOf', detail }
-  }
-}
-
-/** The tightest that any part states. An exclusive bound is a flag in 3.0, and a number of its own in 3.1. */
-function boundOf(schema: Schema, keywords: readonly string[]): Bound | undefined {
-  const [inclusive = '', exclusive] = keywords
-  const sign = inclusive.startsWith('min') ? 1 : -1
-  let tightest: Bound | undefined
-  for (const keyword of keywords) {
-    for (const stated of schema.all(keyword)) {
-      const value = Number(textOf(stated))
-      // No length or count is below zero.
-      if (!Number.isFinite(value) || (!exclusive && sign > 0 && value <= 0)) continue
-      const isExclusive = exclusive !== undefined && (keyword === exclusive || schema.has(exclusive))
-      const text = `${isExclusive ? exclusive : inclusive} ${value}`
-      const bound =
-        isExclusive && schema.types()?.join() === 'integer'
-          ? { tightness: Math.floor(sign * value) + 1, isExclusive: false, keyword, text }
-          : { tightness: sign * value, isExclusive, keyword, text }
-      if (byTightness(bound, tightest) > 0) tightest = bound
-    }
-  }
-  return tightest
-}
-
-function byTightness(a: Bound | undefined, b: Bound | undefined): number {
-  if (!a || !b) return Number(a !== undefined) - Number(b !== undefined)
-  return a.tightness - b.tightness || Number(a.isExclusive) - Number(b.isExclusive)
-}
-
 function* patternChanges(base: Schema, head: Schema): Generator<KeywordChange> {
   const [was, is] = [valuesOf(base, 'pattern'), valuesOf(head, 'pattern')]
   if (was.join() === is.join() || !bothKnow(base, head, 'pattern')) return
-  const isAdded = was.length === 0 && !is.every((pattern) => /^\^?(\.\*\$?)?$/.test(pattern))
+  const isAdded = was.length === 0 && !is.every((pattern) => /^(""|\^?\.\*\$?)$/.test(pattern))
   yield { kind: isAdded ? 'pattern-added' : 'pattern-changed', keyword: 'pattern', detail: is }
 }
 
@@ -145,7 +79,6 @@ function* patternChanges(base: Schema, head: Schema): Generator<KeywordChange> {
 const PLAIN_VALUES: readonly (readonly [string, Kind, string])[] = [
   ['default', 'default', 'none'],
   ['format', 'format', 'none'],
-  ['not', 'rules', 'none'],
 ]
 const RESOURCE_VALUES: typeof PLAIN_VALUES = [
   ...PLAIN_VALUES,
@@ -161,30 +94,39 @@ function* valueChanges(base: Schema, head: Schema, role: Role): Generator<Keywor
     const isNarrower = keyword === 'format' && was === 'int64' && is === 'int32'
     yield { kind: isNarrower ? 'tightened' : kind, keyword, detail: [`${was} → ${is}`] }
   }
-  if (role !== 'resource') return
-  const [was, is] = [rulesOf(base), rulesOf(head)]
-  const [lost, gained] = [without(was, is), without(is, was)]
-  const keyword = [CEL, 'oneOf', 'anyOf'].find((name) => head.first(name)) ?? CEL
-  if (lost.length + gained.length === 0 || isTemplated([...was, ...is].join())) return
-  if (bothKnow(base, head, CEL, 'oneOf', 'anyOf'))
-    yield { kind: 'rules', keyword, detail: gained.length > 0 ? gained : lost }
 }
 
-/** A resource's CEL rules, and its choices, which may only add checks to fields that are declared outside them. */
-function rulesOf(schema: Schema): string[] {
-  const text = (rule: Located | undefined): string[] =>
-    rule ? [schema.context.budget.canonical(rule.node).replace(/\s+/g, ' ').trim()] : []
-  const cel = schema.all(CEL).flatMap(itemsOf)
-  const choices = schema.has('x-kubernetes-int-or-string') ? [] : [...schema.all('oneOf'), ...schema.all('anyOf')]
-  return [...cel.flatMap((entry) => text(child(entry, 'rule'))), ...choices.flatMap(itemsOf).flatMap(text)]
+/** Keywords whose effect would take a solver to tell. */
+const CONDITIONS = [
+  ...'not if then else contains prefixItems patternProperties propertyNames dependentRequired'.split(' '),
+  ...'dependentSchemas unevaluatedItems unevaluatedProperties contentSchema discriminator'.split(' '),
+]
+/** A resource's choices may only add checks to fields that are declared outside them. */
+const RESOURCE_CONDITIONS = [CEL, 'oneOf', 'anyOf', 'not']
+
+function* ruleChanges(base: Schema, head: Schema, role: Role): Generator<KeywordChange> {
+  const isIntOrString = [base, head].some((schema) => schema.has('x-kubernetes-int-or-string'))
+  for (const keyword of role === 'resource' ? RESOURCE_CONDITIONS : CONDITIONS) {
+    if (!(base.first(keyword) ?? head.first(keyword)) || (isIntOrString && keyword === 'anyOf')) continue
+    const [was, is] = [rulesOf(base, keyword), rulesOf(head, keyword)]
+    const [lost, gained] = [without(was, is), without(is, was)]
+    if (lost.length + gained.length === 0 || isTemplated([...was, ...is].join()) || !bothKnow(base, head, keyword))
+      continue
+    yield { kind: 'rules', keyword, detail: keyword === CEL ? gained : [keyword] }
+  }
+}
+
+/** A CEL rule counts without its message. */
+function rulesOf(schema: Schema, keyword: string): string[] {
+  const isUnordered = keyword === CEL || keyword.endsWith('Of')
+  const rules = isUnordered ? schema.all(keyword).flatMap(itemsOf) : schema.all(keyword)
+  return rules
+    .flatMap((rule) => (keyword === CEL ? (child(rule, 'rule') ?? []) : rule))
+    .map(({ node }) => schema.context.budget.canonical(node, true).replace(/\s+/g, ' ').trim())
 }
 
 function valuesOf(schema: Schema, keyword: string): string[] {
   return [...new Set(schema.all(keyword).map(({ node }) => schema.context.budget.canonical(node)))].sort()
-}
-
-export function bothKnow(base: Schema, head: Schema, ...keywords: readonly string[]): boolean {
-  return base.knows(...keywords) && head.knows(...keywords)
 }
 
 function without(values: readonly string[], others: readonly string[]): string[] {

@@ -5,7 +5,7 @@ import { child, type Place } from '../../formats/schema/located.js'
 import { type Api, isKnown, type Operation, readApi } from '../../formats/schema/openapi.js'
 import type { Change, Draft } from '../../rule.js'
 import { codeList } from '../../wording.js'
-import { type Candidate, isUnreadable, withinBudget } from './candidates.js'
+import { Hideouts, withinBudget } from './candidates.js'
 import type { Kind } from './differences.js'
 import { draftsOf, type Observation } from './drafts.js'
 import { changedDocuments, type Loaded } from './openapi-documents.js'
@@ -26,12 +26,12 @@ export async function check(change: Change): Promise<Draft[]> {
       side && readApi(side.root, { budget, follow: (reference) => side.references.follow(reference) })
     return withinBudget(change, path, () => [{ path, base: read(base), head: read(head) }]) ?? []
   })
-  const whereabouts = new Whereabouts(revisions, unread)
+  const hideouts = new Hideouts(unread)
+  const whereabouts = new Whereabouts(revisions, hideouts)
   const compared = revisions.flatMap((revision) => {
     return withinBudget(change, revision.path, () => compare(revision, whereabouts)) ?? []
   })
-  // What an operation may have moved into is needed after all.
-  for (const path of whereabouts.hideouts) await change.read({ side: 'head', path }, () => undefined)
+  await hideouts.listNeeded(change)
   const isIgnored = globMatcher(change.settings.ignore ?? [])
   const added = revisions.flatMap((revision) => additions(revision, whereabouts))
   return [...compared, ...added].filter(({ path }) => !isIgnored(path))
@@ -40,14 +40,12 @@ export async function check(change: Change): Promise<Draft[]> {
 /** Follows operations across the change: a document may be split, joined, or rewritten in another format. */
 class Whereabouts {
   readonly matched = new Set<Operation>()
-  /** Unreadable files that may hold an operation which is otherwise gone. */
-  readonly hideouts = new Set<string>()
   readonly #arrivals = new Map<string, Operation>()
   readonly #survivors = new Set<string>()
 
   constructor(
     revisions: readonly Revision[],
-    private readonly unread: readonly Candidate[],
+    private readonly hideouts: Hideouts,
   ) {
     for (const { base, head } of revisions) {
       for (const [slot, operation] of head?.operations ?? []) {
@@ -66,13 +64,13 @@ class Whereabouts {
       head?.operations.get(slot) ??
       this.#arrivals.get(`full ${fullRoute}`) ??
       this.#arrivals.get(`own ${route}`)
-    if (match) return this.matched.add(match) && match
+    if (match) {
+      this.matched.add(match)
+      return match
+    }
     // Deleting one copy of a document leaves the API as it was.
     if (head ? !isKnown(head, operation) : this.#survivors.has(`${api.title} ${route}`)) return 'elsewhere'
-    const path = name.slice(name.indexOf(' ') + 1)
-    const hideout = this.unread.find(({ head }) => (typeof head === 'string' ? head.includes(path) : head !== null))
-    if (hideout && isUnreadable(hideout.head)) this.hideouts.add(hideout.file.path)
-    return hideout && 'elsewhere'
+    return this.hideouts.mayHold(pathOf(name)) ? 'elsewhere' : undefined
   }
 }
 

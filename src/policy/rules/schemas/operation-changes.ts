@@ -105,8 +105,13 @@ class OperationComparison {
 
   #content(direction: Direction, name: string, was: Payload, is: Payload): void {
     const unmatched = new Set(is.content.values())
+    const detailed = new Map(Array.from(is.content.keys(), (type) => [type.split(';')[0], type]))
     for (const [type, before] of was.content) {
-      const covering = [type, `${type.split('/')[0]}/*`, '*/*', ''].map((range) => is.content.get(range))
+      // Parameters may come or go, but one version of a type is not another.
+      const bare = type.split(';')[0] ?? type
+      const covering = [type, bare, detailed.get(type) ?? type, `${type.split('/')[0]}/*`, '*/*', ''].map((range) =>
+        is.content.get(range),
+      )
       // Where the base named no type, or promised only a range, the head may be more exact.
       const isVague = type === '' || (direction === 'response' && type.endsWith('/*'))
       const exact = isVague ? (is.content.get('application/json') ?? [...is.content.values()][0]) : undefined

@@ -54,6 +54,7 @@ test.each<[string, string, ...string[]]>([
   ['pattern: a', 'pattern: b', 'notice: edits or drops the pattern of spec (b)'],
   ['pattern: a', '', 'notice: edits or drops the pattern of spec'],
   ['', 'nullable: true', 'notice: allows null in spec'],
+  ['', 'oneOf: [{ required: [a] }, { required: [b] }]', 'notice: changes the validation rules of spec (oneOf)'],
   ['', cel('a'), 'notice: changes the validation rules of spec (a)'],
   [cel('a'), cel('b'), 'notice: changes the validation rules of spec (b)'],
   [
@@ -123,6 +124,7 @@ describe('versions and the whole CRD', () => {
 describe('the change as a whole', () => {
   const HUGE = { unreadable: 'too large' }
   const PATCH = `${A.slice(0, A.indexOf('  names:'))}  conversion: { strategy: Webhook }\n`
+  const ORIGINAL = 'config/crd/bases/example.org_widgets.yaml'
   const GADGET = crdFile('', 'Gadget')
 
   test.each<[string, Parameters<typeof outcomeOf>[0], Parameters<typeof outcomeOf>[0], ...string[]]>([
@@ -138,6 +140,7 @@ describe('the change as a whole', () => {
     ],
     ['one of two copies goes', { 'a.yaml': A, 'b.yaml': A }, { 'b.yaml': `${A}#` }],
     ['two copies become one', { 'a.yaml': A, 'b.yaml': A }, { 'c.yaml': A }],
+    ['a copy goes, and the original is untouched', { 'a.yaml': A, [ORIGINAL]: A }, { [ORIGINAL]: A }],
     ['a Kustomize patch goes', { 'patch.yaml': PATCH }, {}],
     ['it no longer parses', { 'a.yaml': A }, { 'a.yaml': 'a: [' }, 'skipped: a.yaml'],
     ['it moves into a file that does not parse', { 'a.yaml': A }, { 'b.yaml': `${A}a: [` }, 'skipped: b.yaml'],
@@ -173,6 +176,8 @@ describe('Helm templates', () => {
     ['scope and serving become templated', A, A.replace('Namespaced', '{{ .scope }}').replace('true', '{{ .served }}')],
     ['fields may come from an include', AB, include(AB, / +b:\n.*\n/, 16)],
     ['the schema comes from an include', AB, include(AB, / +openAPIV3Schema:[^]*/, 8)],
+    ['the spec comes from an include', AB, include(AB, / +names:[^]*/, 2)],
+    ['the whole CRD comes from an include', AB, '{{ include "crd" . }}'],
     ['versions come from an include', AB, include(AB, / +- name: v1[^]*/, 4)],
     [
       'a description has stray braces',
