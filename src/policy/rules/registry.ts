@@ -10,6 +10,7 @@ export const RULES = {
   channel: { paths: /(^|\/)channels\/[^./]+$/, load: () => import('./channel.js') },
   dependency: { paths: /(^|\/)go\.mod$/, load: () => import('./dependency.js') },
   protocol: { paths: /(^|\/)(go\.mod|Gopkg\.(lock|toml))$/, load: () => import('./protocol.js') },
+  proto: { paths: /\.proto$/, load: () => import('./proto/check.js') },
   flag: { paths: GO_SOURCE, load: () => import('./go/flag.js') },
   'config-field': { paths: GO_SOURCE, load: () => import('./go/config-field.js') },
   crd: { paths: /\.(ya?ml|json)$/i, load: () => import('./schemas/crd.js') },
