@@ -28,7 +28,7 @@ export function parseToml(text: string): TomlLookup {
   }
 }
 
-function parseTable(text: string): unknown {
+export function parseTable(text: string): Record<string, unknown> {
   try {
     return parse(text, { maxDepth: MAX_DEPTH, integersAsBigInt: 'asNeeded' })
   } catch (error) {

@@ -2,7 +2,7 @@ import { posix } from 'node:path'
 import { code } from '../../core/text.js'
 import { KNOWN_PROTOCOLS, type Protocol } from '../data/protocols.js'
 import { parseGoMod } from '../formats/go-mod.js'
-import { depProject } from '../formats/gopkg.js'
+import { depPin } from '../formats/gopkg.js'
 import type { Change, Draft } from '../rule.js'
 import type { FileRequest } from '../source.js'
 
@@ -64,8 +64,8 @@ async function spokenIn(change: Change, directory: FileRequest, protocol: Protoc
 function pinsOf(module: string, text: string, path: string): Pin[] {
   if (!text.includes(module)) return []
   if (posix.basename(path) !== 'go.mod') {
-    const project = depProject(text, module)
-    return project?.version === undefined ? [] : [{ ...project, path }]
+    const pin = depPin(text, module)
+    return pin ? [{ ...pin, path }] : []
   }
   return Array.from(parseGoMod(text).requirements)
     .filter(([name]) => withoutMajor(name) === module)
