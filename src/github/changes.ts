@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Pull, Repo } from '../core/item.js'
 import type { PullChanges } from '../core/repository.js'
 import type { Connection } from './connection.js'
-import { readFiles } from './files.js'
+import { FileFetcher } from './files.js'
 
 /** A comparison lists no more files than this, and does not say when it stops. */
 const COMPARE_CAP = 300
@@ -31,12 +31,9 @@ export async function fetchChanges(
     comparison,
   )
   const commits = { base: compared.merge_base_commit.sha, head: headSha }
+  const fetcher = new FileFetcher(connection, repo)
   const read: PullChanges['read'] = (requests) =>
-    readFiles(
-      connection,
-      repo,
-      requests.map(({ side, path }) => ({ commit: commits[side], path })),
-    )
+    fetcher.read(requests.map(({ side, path }) => ({ commit: commits[side], path })))
   if (compared.files.length < COMPARE_CAP) return { files: compared.files, read }
   if (!pull) return { files: compared.files, unlisted: 1, read }
 

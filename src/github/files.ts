@@ -1,10 +1,13 @@
 import { z } from 'zod'
 import type { Repo } from '../core/item.js'
-import { type FileContent, MAX_FILE_BYTES } from '../policy/source.js'
+import { type FileContent, MAX_FILE_BYTES, TOO_LARGE } from '../policy/source.js'
 import type { Connection } from './connection.js'
 import { BLOB_FIELDS, blob } from './shapes.js'
 
 const FILES_PER_QUERY = 50
+/** Anyone can open a pull request, and a server holds all of its files at once. */
+const MOST_BYTES = 64 * 1024 * 1024
+const PAST_ALLOWANCE: FileContent = { unreadable: "the change's files are over the limit of 64 MB in all" }
 
 export interface FileAt {
   readonly commit: string
@@ -13,18 +16,50 @@ export interface FileAt {
 
 const answer = z.object({ repository: z.record(z.string(), blob.extend({ oid: z.string() }).nullable()) })
 
-/** Reads files in batches, and answers in the order asked. */
-export async function readFiles(connection: Connection, repo: Repo, files: readonly FileAt[]): Promise<FileContent[]> {
-  const contents: FileContent[] = []
-  for (let start = 0; start < files.length; start += FILES_PER_QUERY) {
-    const batch = files.slice(start, start + FILES_PER_QUERY)
+/** Reads one change's files in batches, within one allowance of memory. */
+export class FileFetcher {
+  #bytesLeft = MOST_BYTES
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly repo: Repo,
+  ) {}
+
+  /** Answers in the order asked. */
+  async read(files: readonly FileAt[]): Promise<FileContent[]> {
+    const contents: FileContent[] = []
+    for (let start = 0; start < files.length; start += FILES_PER_QUERY) {
+      const batch = files.slice(start, start + FILES_PER_QUERY)
+      contents.push(...(this.#bytesLeft > 0 ? await this.#readBatch(batch) : batch.map(() => PAST_ALLOWANCE)))
+    }
+    return contents
+  }
+
+  async #readBatch(batch: readonly FileAt[]): Promise<FileContent[]> {
     // Paths travel as variables, so that no file name can alter the query.
     const expressions = Object.fromEntries(batch.map(({ commit, path }, index) => [`f${index}`, `${commit}:${path}`]))
     const aliases = Object.keys(expressions)
-    const { repository } = await connection.query(queryFor(aliases), { ...expressions, ...repo }, answer)
-    for (const alias of aliases) contents.push(await contentOf(connection, repository[alias] ?? null))
+    const { repository } = await this.connection.query(queryFor(aliases), { ...expressions, ...this.repo }, answer)
+    const contents: FileContent[] = []
+    for (const alias of aliases) contents.push(await this.#contentOf(repository[alias] ?? null))
+    return contents
   }
-  return contents
+
+  async #contentOf(file: z.output<typeof answer>['repository'][string]): Promise<FileContent> {
+    if (file?.byteSize === undefined) return null
+    if (file.byteSize > MAX_FILE_BYTES) return { unreadable: TOO_LARGE }
+    if (typeof file.text !== 'string') return { unreadable: 'it is not UTF-8 text' }
+    this.#bytesLeft -= file.byteSize
+    if (this.#bytesLeft < 0) return PAST_ALLOWANCE
+    if (!file.isTruncated) return file.text
+    // GraphQL cuts a long file short, and its tail would look deleted.
+    const { content } = await this.connection.read(
+      'GET /repos/{owner}/{repo}/git/blobs/{sha}',
+      { sha: file.oid },
+      z.object({ content: z.string() }),
+    )
+    return Buffer.from(content, 'base64').toString()
+  }
 }
 
 function queryFor(aliases: readonly string[]): string {
@@ -33,21 +68,4 @@ function queryFor(aliases: readonly string[]): string {
       ${aliases.map((alias) => `${alias}: object(expression: $${alias}) { oid ${BLOB_FIELDS} }`).join('\n')}
     }
   }`
-}
-
-async function contentOf(
-  connection: Connection,
-  file: z.output<typeof answer>['repository'][string],
-): Promise<FileContent> {
-  if (file?.byteSize === undefined) return null
-  if (file.byteSize > MAX_FILE_BYTES) return { unreadable: 'it is over the limit of 5 MB' }
-  if (typeof file.text !== 'string') return { unreadable: 'it is not UTF-8 text' }
-  if (!file.isTruncated) return file.text
-  // GraphQL cuts a long file short, and its tail would look deleted.
-  const { content } = await connection.read(
-    'GET /repos/{owner}/{repo}/git/blobs/{sha}',
-    { sha: file.oid },
-    z.object({ content: z.string() }),
-  )
-  return Buffer.from(content, 'base64').toString()
 }

@@ -137,3 +137,27 @@ test('a burst of writes is not delayed, what follows is paced, and another insta
   await gateway.open(client, { owner: 'other', name: 'boat' }).writer.addLabels(1, ['a'])
   expect(clock.slept).toEqual([20_000, 20_000])
 })
+
+test('files past 64 MB in all are named as unreadable, and no more are fetched', async () => {
+  const blob = { oid: 'a', text: 'x', byteSize: 5 * 1024 * 1024, isTruncated: false }
+  api()
+    .get(/compare/)
+    .reply(200, { merge_base_commit: { sha: 'a' }, files: [] })
+    .post('/graphql')
+    .reply(200, { data: { repository: Object.fromEntries(Array.from({ length: 50 }, (_, i) => [`f${i}`, blob])) } })
+  const changes = await open().reader.changes({ baseSha: 'a', headSha: 'b' }, undefined)
+  const contents = await changes.read(Array.from({ length: 120 }, (_, i) => ({ side: 'head', path: `${i}.yaml` })))
+  expect(contents.filter((content) => content === 'x')).toHaveLength(12)
+  expect(contents.slice(12)).toEqual(Array(108).fill({ unreadable: expect.stringContaining('64 MB') }))
+})
+
+test("files past GitHub's listing are counted, so that the check is never an all-clear", async () => {
+  const files = Array.from({ length: 300 }, (_, i) => ({ filename: `${i}`, status: 'added', changes: 1 }))
+  api()
+    .get(/compare/)
+    .reply(200, { merge_base_commit: { sha: 'a' }, files })
+    .get(/pulls\/1\/files/)
+    .reply(200, files)
+  const pull: any = { number: 1, baseSha: 'a', headSha: 'b', changedFiles: 340 }
+  expect((await open().reader.changes(pull, pull)).unlisted).toBe(40)
+})

@@ -12,6 +12,7 @@ const TITLES: Readonly<Record<string, string>> = {
   'version-floor': 'A minimum version rose',
   area: 'A path that is sensitive to version skew changed',
   'api-docs': 'An API changed without its docs',
+  pair: 'Two values that must agree came apart',
 }
 
 /** A family as a SARIF `reportingDescriptor`. GitHub requires all three of its texts. */
