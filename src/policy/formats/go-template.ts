@@ -1,7 +1,12 @@
+import { FormatError } from './format-error.js'
+
 // The syntax is at pkg.go.dev/text/template. Nothing is evaluated.
 
 /** Stands for whatever an action would print. */
 export const TEMPLATED = '__templated__'
+
+/** Lines and actions together. A generated CRD of 5 MB has half as many. */
+const MAX_PIECES = 200_000
 
 /** An `if`, `with`, `range`, `define` or `block` that is still open, in one of its arms. */
 export interface Block {
@@ -25,7 +30,7 @@ export interface TemplateLine {
   readonly actions: readonly string[]
 }
 
-/** One entry for each line. Any text is accepted: an action that is never closed stays as it is. */
+/** One entry for each line. An action that is never closed stays as it is. */
 export function* templateLines(source: string): Generator<TemplateLine> {
   let open: Block | undefined
   let line = { text: '', block: open, actions: [] as string[] }
@@ -54,7 +59,7 @@ export function* templateLines(source: string): Generator<TemplateLine> {
         open = arm(action, open, undefined)
         opened++
       } else if (keyword === 'else' || keyword === 'end') {
-        if (hasText && opened > 0 && !line.text.endsWith(TEMPLATED)) print(TEMPLATED)
+        if (hasText && opened > 0) print(TEMPLATED)
         if (keyword === 'end') opened = Math.max(0, opened - 1)
         open = keyword === 'end' ? open?.outer : open && arm(action, open.outer, open)
       } else if (!SILENT.test(action)) {
@@ -77,8 +82,10 @@ function arm(action: string, outer: Block | undefined, previousArm: Block | unde
 /** Actions, line ends and the text between them. */
 function* parts(source: string): Generator<{ text: string; isAction: boolean }> {
   let marks = /\{\{|\n/g
-  let position = 0
+  let [position, pieces] = [0, 0]
   for (let mark = marks.exec(source); mark; mark = marks.exec(source)) {
+    if (++pieces > MAX_PIECES)
+      throw new FormatError(`a template is over the limit of ${MAX_PIECES} lines and actions`, 1)
     const end = mark[0] === '\n' ? mark.index : actionEnd(source, mark.index + 2)
     if (end < 0) {
       // Looking for the end of each later action too would take quadratic time.

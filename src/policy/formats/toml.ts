@@ -3,8 +3,9 @@ import { FormatError } from './format-error.js'
 import { lineFinder } from './lines.js'
 
 const MAX_DEPTH = 100
-/** Each dot of a key makes a table, so memory is bounded by length alone. */
-const MAX_LENGTH = 1024 * 1024
+/** Each of these marks may make a table or a value, and the parser has no bound on them. */
+const MARK = /[.,=[{]/
+const MAX_MARKS = 100_000
 
 export interface TomlScalar {
   /** A number is as written, so that `1.30` never becomes 1.3. */
@@ -16,7 +17,8 @@ export interface TomlScalar {
 export type TomlLookup = (...keys: readonly string[]) => TomlScalar | undefined
 
 export function parseToml(text: string): TomlLookup {
-  if (text.length > MAX_LENGTH) throw new FormatError('TOML is over the limit of 1 MB', 1)
+  if (text.split(MARK, MAX_MARKS + 2).length > MAX_MARKS + 1)
+    throw new FormatError(`TOML is over the limit of ${MAX_MARKS} dots, commas, brackets and equals signs`, 1)
   const root = parseTable(text)
   return (...keys) => {
     const value = valueAt(root, keys)

@@ -90,6 +90,7 @@ test.each([
 test.each([
   ['broken YAML', `${OLD}spec: [`],
   ['Jinja', `{% if old %}\n${OLD}a: {{ a }}\n{% endif %}\n`],
+  ['endless actions', OLD + '{{ if .a }}b{{ end }}'.repeat(100_001)],
   ['endless alternatives', `{{ if .a }}\n${OLD.repeat(51)}`],
 ])('%s that names a removed API is never an all-clear', async (_, text) => {
   expect((await reportOn({}, { 'a.yaml': text }, RANGE)).skipped).toMatchObject([{ path: 'a.yaml' }])
@@ -103,6 +104,7 @@ test.each([
   ['its guard is dropped', { 'a.yaml': `{{ if ${HAS} }}\n${OLD}{{ end }}` }, { 'a.yaml': OLD }, 1],
   ['it is split from a bundle', { 'a.yaml': `${OLD}---\n${named('b')}` }, { 'a.yaml': OLD, 'b.yaml': named('b') }, 0],
   ['it becomes a template', { 'a.yaml': OLD }, { [TEMPLATE]: named('{{ .Release.Name }}') }, 0],
+  ['its name becomes a quoted action', { 'a.yaml': OLD }, { [TEMPLATE]: named('"{{ .Release.Name }}"') }, 0],
   ['another object goes', { 'a.yaml': OLD }, { 'b.yaml': named('b') }, 1],
   ['it has a generated copy', {}, { 'a.yaml': OLD, 'b.yaml': OLD }, 1],
   ['two objects adopt it', {}, { 'a.yaml': OLD, 'b.yaml': named('b') }, 2],
@@ -136,6 +138,11 @@ test.each([
     expect(findings.map(({ severity }) => severity)).toEqual(expected)
   },
 )
+
+test.each(['templates/crds/a.yaml', 'crds/a.yaml'])('%s belongs to the chart at the root', async (path) => {
+  const chart = { 'Chart.yaml': 'kubeVersion: ">=1.19"' }
+  expect((await reportOn(chart, { ...chart, [path]: NEW })).findings).toMatchObject([{ severity: 'breaking', path }])
+})
 
 test('the messages', async () => {
   const head = { 'a.yaml': OLD, 'b.yaml': manifest(`${FLOW}/v1`, 'FlowSchema'), 'c.yaml': named('c') }

@@ -60,7 +60,7 @@ async function doubtsAbout(path: string, change: Change, ranges: Map<string, Pro
   if (/\.json$/i.test(path) && typeof (await change.peek({ side: 'head', path })) !== 'string') return []
   const reading = await change.read({ side: 'head', path }, mentionedIn)
   if (reading === 'skipped' || !reading.parsed?.length) return []
-  const chart = /^(.*\/|)(?:templates|crds)\//s.exec(path)?.[1]
+  const chart = /^(|.*?\/)(?:templates|crds)\//s.exec(path)?.[1]
   let range: Supported = change.clusters
   if (chart !== undefined && range.oldest === undefined) {
     const ofChart = ranges.get(chart) ?? chartRange(chart, change)
@@ -93,7 +93,8 @@ async function chartRange(directory: string, change: Change): Promise<Supported>
 /** Tells whether an object left another file. A name that is templated or absent may be any. */
 function moveTest(manifests: readonly Manifest[]): (object: ManifestObject) => boolean {
   const typeOf = ({ apiVersion, kind }: ManifestObject): string => `${apiVersion} ${kind}`
-  const nameOf = ({ name }: ManifestObject): string => (name === undefined || isTemplated(name) ? '' : name)
+  const nameOf = ({ name }: ManifestObject): string =>
+    name === undefined || isTemplated(name) || name.includes('{{') ? '' : name
   const identity = (object: ManifestObject): string => `${typeOf(object)} ${nameOf(object)}`
   const departed = manifests.flatMap(({ base = [], head = [] }) => {
     const staying = new Map<string, number>()
