@@ -5,6 +5,7 @@ import { lineFinder } from './lines.js'
 export const MAX_DEPTH = 100
 /** How many nodes aliases may stand for, in all. */
 export const MAX_ALIASED_NODES = 100_000
+export const MAX_SEPARATORS = 400_000
 
 export interface YamlScalar {
   readonly kind: 'scalar'
@@ -44,11 +45,23 @@ interface Measured {
 
 /** The documents of a YAML or JSON text, with lines. Aliases and merge keys are resolved, within bounds. */
 export function parseYaml(text: string, options: YamlOptions = {}): YamlNode[] {
+  refuseCrowding(text)
   try {
     return new TreeBuilder(text, parseEvents(text, { maxDepth: MAX_DEPTH }), options).documents()
   } catch (error) {
     if (error instanceof YAMLException) throw new FormatError(error.reason, (error.mark?.line ?? 0) + 1)
     throw error
+  }
+}
+
+/** The parser holds every node at once, so their number is bounded first, by the marks that could start one. */
+function refuseCrowding(text: string): void {
+  if (text.length <= MAX_SEPARATORS) return
+  const separator = /[,:[{]|[-?]\s/g
+  for (let seen = 0; separator.test(text); seen++) {
+    if (seen < MAX_SEPARATORS) continue
+    const line = lineFinder(text)(separator.lastIndex - 1)
+    throw new FormatError(`it is past the limit of ${MAX_SEPARATORS} colons, commas, dashes and brackets`, line)
   }
 }
 
@@ -77,6 +90,7 @@ export function itemsAt(node: YamlNode | undefined, ...keys: readonly string[]):
 
 class TreeBuilder {
   readonly #anchors = new Map<string, Measured>()
+  readonly #texts = new Map<string, string>()
   readonly #lineAt: (offset: number) => number
   #next = 0
   #line = 1
@@ -84,7 +98,7 @@ class TreeBuilder {
 
   constructor(
     private readonly text: string,
-    private readonly events: readonly Event[],
+    private readonly events: (Event | undefined)[],
     private readonly options: YamlOptions,
   ) {
     this.#lineAt = lineFinder(text)
@@ -106,7 +120,9 @@ class TreeBuilder {
   }
 
   #node(): Measured | undefined {
-    const event = this.events[this.#next++]
+    const event = this.events[this.#next]
+    // Events outweigh the tree, so each is let go once read.
+    this.events[this.#next++] = undefined
     if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return undefined
     const anchor = event.anchorStart < 0 ? undefined : this.text.slice(event.anchorStart, event.anchorEnd)
     if (event.type === EVENT_ID.ALIAS) return this.#alias(anchor ?? '', this.#moveTo(event.anchorStart))
@@ -115,12 +131,24 @@ class TreeBuilder {
     if (event.type === EVENT_ID.SCALAR) {
       const isPlain = event.style === SCALAR_STYLE.PLAIN && event.tagStart < 0
       const line = this.#moveTo(event.valueStart)
-      measured = { node: { kind: 'scalar', line, text: getScalarValue(this.text, event), isPlain }, size: 1, depth: 1 }
+      measured = {
+        node: { kind: 'scalar', line, text: this.#shared(getScalarValue(this.text, event)), isPlain },
+        size: 1,
+        depth: 1,
+      }
     } else {
       measured = this.#collection(event.type === EVENT_ID.MAPPING, this.#moveTo(event.start))
     }
     if (anchor !== undefined) this.#anchors.set(anchor, measured)
     return measured
+  }
+
+  /** Keys and short values repeat, and one copy of each will do. */
+  #shared(text: string): string {
+    if (text.length > 32) return text
+    const known = this.#texts.get(text)
+    if (known === undefined && this.#texts.size < 1000) this.#texts.set(text, text)
+    return known ?? text
   }
 
   /** An empty scalar has no offset, and stays on the line of what came before it. */

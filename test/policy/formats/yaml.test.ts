@@ -36,6 +36,10 @@ test('an alias bomb and deep nesting are refused, naming the limit', () => {
   expect(() => parseYaml(`l0: &l0 x\n${chain.join('\n')}`)).toThrow(/limit of 100 levels/)
 })
 
+test('a crowd of nodes is refused before it is parsed', () => {
+  expect(() => parseYaml(`[${'a,'.repeat(2_000_000)}]`)).toThrow(/limit of 400000/)
+})
+
 test('whatever js-yaml writes is read back', () => {
   const { tree } = fc.letrec((tie) => ({
     tree: fc.oneof({ maxDepth: 3 }, fc.string(), fc.array(tie('tree')), fc.dictionary(fc.lorem(), tie('tree'))),

@@ -1,7 +1,7 @@
 import { isTemplated } from '../helm.js'
 import { isNull, type YamlNode } from '../yaml.js'
 import type { Budget } from './budget.js'
-import { child, entriesOf, isOpen, isTrue, isUnknown, itemsOf, type Located, textOf } from './located.js'
+import { child, isOpen, isTrue, isUnknown, itemsOf, type Located, textOf } from './located.js'
 
 /** What the schemas on one side of a comparison share. */
 export interface Context {
@@ -9,6 +9,8 @@ export interface Context {
   /** The target of a `$ref`, if it has one. */
   follow(reference: Located): Located | undefined
 }
+
+type Sources = [Located, ...Located[]]
 
 /** Keywords that leave a part with nothing to say of its own. */
 const WRAPPING = new Set(['$ref', 'allOf', 'description', 'summary', 'title', 'example', 'examples'])
@@ -31,7 +33,7 @@ export class Schema {
 
   /** A branch takes on the keywords of the `union` that it is in. */
   constructor(
-    readonly sources: readonly [Located, ...Located[]],
+    readonly sources: Readonly<Sources>,
     readonly context: Context,
     readonly union?: Schema,
   ) {
@@ -110,14 +112,17 @@ export class Schema {
     return common([...this.all('enum').map((list) => this.#values(list)), ...constants])
   }
 
-  properties(): Map<string, Schema> {
-    const sources = new Map<string, [Located, ...Located[]]>()
-    for (const [name, value] of this.all('properties').flatMap(entriesOf)) {
-      if (isTemplated(this.context.budget.read(name))) continue
-      const source = { ...value, name: fieldName(value.name, name) }
-      if (!sources.get(name)?.push(source)) sources.set(name, [source])
+  /** What declares each property, in every part. */
+  properties(omits?: (name: string) => boolean): Map<string, Sources> {
+    const sources = new Map<string, Sources>()
+    for (const { node, path, name: parent } of this.all('properties')) {
+      for (const [name, { value, line }] of node.kind === 'map' ? node.entries : []) {
+        if (isTemplated(this.context.budget.read(name)) || omits?.(name)) continue
+        const source = { node: value, path, line, name: fieldName(parent, name) }
+        if (!sources.get(name)?.push(source)) sources.set(name, [source])
+      }
     }
-    return new Map(Array.from(sources, ([name, all]) => [name, new Schema(all, this.context)]))
+    return sources
   }
 
   /** Each required name, with the item that lists it. */

@@ -1,5 +1,5 @@
 import { textOf } from '../../formats/schema/located.js'
-import type { Schema } from '../../formats/schema/schema.js'
+import { Schema } from '../../formats/schema/schema.js'
 
 export interface BranchPairing {
   readonly pairs: (readonly [Schema, Schema])[]
@@ -56,7 +56,10 @@ function shapeOf(branch: Schema): string {
 
 /** The properties with one allowed value, by which a reader tells the branches apart. */
 function tagsOf(branch: Schema): string {
-  const tags = Array.from(branch.properties(), ([name, schema]) => ({ name, values: schema.allowedValues() }))
+  const tags = Array.from(branch.properties(), ([name, sources]) => ({
+    name,
+    values: new Schema(sources, branch.context).allowedValues(),
+  }))
   return tags
     .flatMap(({ name, values }) => (values?.length === 1 ? [`${name}=${values[0]}`] : []))
     .sort()

@@ -4,10 +4,13 @@ import type { YamlNode } from '../../formats/yaml.js'
 import { branchName, pairBranches } from './branches.js'
 import type { Difference, Kind, Role } from './differences.js'
 import { allowedValues, enumChanges, keywordChanges, PRESERVE, typeChange } from './keywords.js'
+import { hasSameKeywords, sameLeafTest } from './sameness.js'
 
 /** The API server supplies these, whether or not a resource's schema lists them. */
 const OBJECT_FIELDS = new Set(['apiVersion', 'kind', 'metadata'])
 const STEPS_A_DIFFERENCE = 30
+const STEPS_FOR_KEYWORDS = 60
+const MAX_RECURSION = 50
 
 /** Compares schemas in one role. A pair that references lead to again, as in a cycle, is compared once. */
 export class SchemaComparison {
@@ -15,16 +18,23 @@ export class SchemaComparison {
   readonly #numbers = new Map<YamlNode, number>()
   #pending: (readonly [Schema, Schema])[] = []
   #found: Difference[] = []
+  #depth = 0
 
   constructor(private readonly role: Role) {}
 
   /** What differs, less what an earlier call found in a shared schema. */
   differences(base: Schema, head: Schema): Difference[] {
     this.#found = []
-    // A chain of references can be deeper than the call stack.
     this.#pending = [[base, head]]
     for (let pair = this.#pending.pop(); pair; pair = this.#pending.pop()) this.#visit(...pair)
     return this.#found
+  }
+
+  /** At once, so that few schemas are held, unless a chain of references threatens to outrun the call stack. */
+  #descend(base: Schema, head: Schema): void {
+    if (this.#depth++ < MAX_RECURSION) this.#visit(base, head)
+    else this.#pending.push([base, head])
+    this.#depth--
   }
 
   #visit(base: Schema, head: Schema): void {
@@ -79,6 +89,14 @@ export class SchemaComparison {
   }
 
   #compare(base: Schema, head: Schema): void {
+    if (!hasSameKeywords(base, head) && !this.#compareKeywords(base, head)) return
+    this.#compareFields(base, head)
+    this.#compareNested(base, head)
+  }
+
+  /** False if the schema was replaced outright. */
+  #compareKeywords(base: Schema, head: Schema): boolean {
+    head.context.budget.spend(STEPS_FOR_KEYWORDS)
     const retyped = typeChange(base, head, this.role)
     // With its type gone or replaced, nothing else that a schema said is worth a finding of its own.
     const isReplaced = retyped && (retyped.kind === 'retyped' || !head.types())
@@ -89,14 +107,14 @@ export class SchemaComparison {
       const name = head.union && stated ? stated.name : nameOf(base, head)
       this.#report(head, kind, name, stated ?? head.home, detail)
     }
-    if (isReplaced) return
-    this.#compareFields(base, head)
-    this.#compareNested(base, head)
+    return !isReplaced
   }
 
   #compareFields(base: Schema, head: Schema): void {
-    const [was, is] = [base.properties(), head.properties()]
     const [wasRequired, isRequired] = [base.required(), head.required()]
+    const isSameLeaf = sameLeafTest(base, head)
+    const isSettled = (name: string): boolean => wasRequired.has(name) === isRequired.has(name) && isSameLeaf(name)
+    const [was, is] = [base.properties(isSettled), head.properties(isSettled)]
     const knowsRequired = bothKnow(base, head, 'required')
     const [knewFields, knowsFields] = [base.knows('properties'), head.knows('properties')]
     // What is newly preserved is still accepted and stored.
@@ -104,9 +122,11 @@ export class SchemaComparison {
     const isObject = this.role === 'resource' && (base.home.name === '' || head.has('x-kubernetes-embedded-resource'))
 
     for (const name of new Set([...was.keys(), ...is.keys(), ...wasRequired.keys(), ...isRequired.keys()])) {
-      const [before, after] = [was.get(name), is.get(name)]
+      const [oldSources, sources] = [was.get(name), is.get(name)]
+      const before = oldSources && new Schema(oldSources, base.context)
+      const after = sources && new Schema(sources, head.context)
       const [old, current] = [this.#shown(before), this.#shown(after)]
-      if (old && current) this.#pending.push([old, current])
+      if (old && current) this.#descend(old, current)
       if (isObject && OBJECT_FIELDS.has(name)) continue
 
       const demand = after && !current ? undefined : isRequired.get(name)
@@ -134,15 +154,15 @@ export class SchemaComparison {
 
   #compareNested(base: Schema, head: Schema): void {
     const [items, newItems] = [base.nested('items', '[]'), head.nested('items', '[]')]
-    if (items && newItems) this.#pending.push([items, newItems])
+    if (items && newItems) this.#descend(items, newItems)
     else if (bothKnow(base, head, 'items')) {
-      if (items) this.#pending.push([items, anything(head, items)])
-      if (newItems) this.#pending.push([anything(base, newItems), newItems])
+      if (items) this.#descend(items, anything(head, items))
+      if (newItems) this.#descend(anything(base, newItems), newItems)
     }
 
     const keyword = 'additionalProperties'
     const [values, newValues] = [base.nested(keyword, '.*'), head.nested(keyword, '.*')]
-    if (values && newValues) this.#pending.push([values, newValues])
+    if (values && newValues) this.#descend(values, newValues)
     else if (bothKnow(base, head, keyword)) {
       const removal = head.has(PRESERVE) || head.has(keyword) ? 'untyped' : 'removed'
       if (values) this.#report(head, removal, values.sources[0].name, head.home)
