@@ -22,7 +22,7 @@ export interface Statement {
 
 /** A .proto file as one statement, whose block is the whole text. */
 export function parseStatements(text: string): Statement {
-  const tokens = protobuf.tokenize(withoutComments(text), false)
+  const tokens = protobuf.tokenize(withoutComments(text.replace(/\r\n?/g, '\n')), false)
   try {
     const options = new Map<string, string>()
     return { text: '', line: 1, options, body: new StatementReader(tokens).block(options, 0) }

@@ -63,6 +63,7 @@ test('spacing and comments between tokens change nothing', () => {
     "// it's {\n",
     '/** a\n */',
     '/**/',
+    '// a\r',
     '/// doc\r\n',
     '/*/ */',
   )

@@ -6,7 +6,7 @@ import type { Difference } from './difference.js'
 import { draftsFor } from './findings.js'
 import { type Pairing, pairDefinitions } from './pairing.js'
 import { type Defined, Symbols } from './symbols.js'
-import type { Sides, TypeContext } from './type-comparer.js'
+import type { Side, Sides, TypeContext } from './type-comparer.js'
 
 const SIDES = ['base', 'head'] as const
 /** One for a file's imports, and the others for what those import publicly. */
@@ -81,7 +81,7 @@ async function compareWithImports(
 }
 
 /** Whether any was found. */
-async function readImports(change: Change, side: 'base' | 'head', { symbols, doubts }: TypeContext): Promise<boolean> {
+async function readImports(change: Change, side: Side, { symbols, doubts }: TypeContext): Promise<boolean> {
   const guesses = new Set([...doubts[side]].flatMap((file) => symbols[side].missingImports(file)))
   const readings = [...guesses].slice(0, MAX_IMPORT_GUESSES).map((path) => change.read({ side, path }, parseProto))
   const files = (await Promise.all(readings)).flatMap((reading) => (reading !== 'skipped' && reading.parsed) || [])

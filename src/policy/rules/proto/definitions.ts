@@ -1,9 +1,9 @@
-import type { Extension, Message, Payload, Service } from '../../formats/proto-model.js'
+import type { Extension, Field, Message, Payload, Service } from '../../formats/proto-model.js'
 import type { Difference } from './difference.js'
-import { fieldDifferences, oneofDifferences } from './fields.js'
+import { declaration, fieldDifferences, oneofDifferences } from './fields.js'
 import { deprecation, memberDifferences } from './members.js'
 import type { Defined } from './symbols.js'
-import { TypeComparer, type TypeContext } from './type-comparer.js'
+import { type Side, TypeComparer, type TypeContext } from './type-comparer.js'
 
 /** What changed in a definition that both sides have. */
 export function* definitionDifferences(base: Defined, head: Defined, context: TypeContext): Generator<Difference> {
@@ -14,25 +14,39 @@ export function* definitionDifferences(base: Defined, head: Defined, context: Ty
   if (was.kind === 'message' && now.kind === 'message') yield* messageDifferences(name, was, now, types)
   if (was.kind === 'service' && now.kind === 'service') yield* serviceDifferences(name, was, now, types)
   if (was.kind === 'extension' && now.kind === 'extension') {
-    if (was.name !== now.name) yield { kind: 'renamed', subject: base.name, line: now.line, to: now.name }
-    yield* extensionDifferences(name, was, now, types)
+    const differences = [...extensionDifferences(name, was, now, types)]
+    const isRenamed = was.name !== now.name && !differences.some(({ kind }) => kind === 'type changed')
+    if (isRenamed) yield { kind: 'renamed', subject: base.name, line: now.line, to: now.name }
+    yield* differences
   }
 }
 
 function* messageDifferences(name: string, base: Message, head: Message, types: TypeComparer): Generator<Difference> {
-  yield* memberDifferences(name, base, head)
+  const members = [...memberDifferences(name, base, head)]
+  const moved = new Set(members.filter(({ kind }) => kind === 'renumbered').map(({ subject }) => subject))
   const oldFields = new Map(base.members.map((field) => [field.number, field]))
-  const kept = head.members.flatMap((field) => {
+  const kept: [Field, Field][] = []
+  const displaced = new Set<string>()
+  for (const field of head.members) {
     const old = oldFields.get(field.number)
-    return old ? [[old, field] as const] : []
-  })
-  for (const [old, field] of kept) {
-    for (const difference of fieldDifferences(`${name}.${field.name}`, old, field, types)) {
-      const isReused = difference.kind === 'type changed' && old.name !== field.name
-      if (!isReused) yield difference
-      else yield { ...difference, from: `${difference.from} ${old.name}`, to: `${difference.to} ${field.name}` }
+    if (!old) continue
+    const [was, subject] = [`${name}.${old.name}`, `${name}.${field.name}`]
+    // Two fields that merely share a number make one finding, and none beside that of a field which moved.
+    const isShifted = was !== subject && (moved.has(was) || moved.has(subject))
+    const differences = isShifted ? [] : [...fieldDifferences(subject, old, field, types)]
+    const isTaken = was !== subject && differences.some(({ kind }) => kind === 'type changed')
+    if (isTaken) {
+      const [from, to] = [declaration('base', old, types), declaration('head', field, types)]
+      yield { kind: 'number taken', subject: name, line: field.line, from, to }
+    }
+    if (isShifted || isTaken) {
+      displaced.add(was)
+    } else {
+      kept.push([old, field])
+      yield* differences
     }
   }
+  yield* members.filter(({ kind, subject }) => kind !== 'renamed' || !displaced.has(subject))
   yield* oneofDifferences(name, kept, new Set(base.members.map(({ oneof }) => oneof)))
 }
 
@@ -62,7 +76,7 @@ function* serviceDifferences(name: string, base: Service, head: Service, types: 
     yield* deprecation(at.subject, old, rpc)
     for (const part of ['request', 'response'] as const) {
       if (old[part].isStream === rpc[part].isStream && types.fit(old[part].type, rpc[part].type) === 'same') continue
-      const written = (side: 'base' | 'head', { isStream, type }: Payload): string =>
+      const written = (side: Side, { isStream, type }: Payload): string =>
         `${part === 'response' ? 'returns ' : ''}(${isStream ? 'stream ' : ''}${types.nameOf(side, type)})`
       yield { ...at, kind: 'call changed', from: written('base', old[part]), to: written('head', rpc[part]) }
     }

@@ -4,6 +4,7 @@ export type BreakingKind =
   | 'removed'
   | 'renumbered'
   | 'number reused'
+  | 'number taken'
   | 'reservation dropped'
   | 'type changed'
   | 'label changed'

@@ -1,7 +1,7 @@
 import { parseInteger } from '../../formats/proto.js'
 import type { Field } from '../../formats/proto-model.js'
 import type { Difference } from './difference.js'
-import type { TypeComparer } from './type-comparer.js'
+import type { Side, TypeComparer } from './type-comparer.js'
 
 /** What changed in one field, apart from its name and its oneof. */
 export function* fieldDifferences(
@@ -13,19 +13,13 @@ export function* fieldDifferences(
   const at = { subject, line: head.line }
   if (base.label !== head.label) yield { ...at, kind: 'label changed', from: base.label, to: head.label }
 
-  const isDelimited = (side: 'base' | 'head', field: Field): boolean => {
-    const type = field.isDelimited && types.resolve(side, field.type, base.isDelimited !== head.isDelimited)
-    return Boolean(type && type.defined?.definition.kind !== 'enum')
-  }
-  const typeOf = (side: 'base' | 'head', field: Field): string => {
-    const name = types.nameOf(side, field.type)
-    return field.mapKey ? `map<${field.mapKey}, ${name}>` : isDelimited(side, field) ? `${name} (delimited)` : name
-  }
-  const isReframed = base.isDelimited !== head.isDelimited && isDelimited('base', base) !== isDelimited('head', head)
+  const isReframed =
+    base.isDelimited !== head.isDelimited &&
+    isDelimited('base', base, types, true) !== isDelimited('head', head, types, true)
   const fit = isReframed ? 'incompatible' : types.fieldFit(base, head)
   if (fit !== 'same') {
     const kind = fit === 'compatible' ? 'retyped' : 'type changed'
-    yield { ...at, kind, from: typeOf('base', base), to: typeOf('head', head) }
+    yield { ...at, kind, from: typeOf('base', base, types), to: typeOf('head', head, types) }
   }
 
   if (fit === 'incompatible' || base.label === 'repeated' || head.label === 'repeated') return
@@ -34,9 +28,27 @@ export function* fieldDifferences(
   if (was && now && was.value !== now.value) yield { ...at, kind: 'default changed', from: was.text, to: now.text }
 }
 
+/** Such as `repeated string names = 2`. */
+export function declaration(side: Side, field: Field, types: TypeComparer): string {
+  const label = field.label === 'singular' || field.mapKey ? '' : `${field.label} `
+  return `${label}${typeOf(side, field, types)} ${field.name} = ${field.number}`
+}
+
+function typeOf(side: Side, field: Field, types: TypeComparer): string {
+  const name = types.nameOf(side, field.type)
+  if (field.mapKey) return `map<${field.mapKey}, ${name}>`
+  return isDelimited(side, field, types, false) ? `${name} (delimited)` : name
+}
+
+/** A whole file can be set to the delimited encoding, which only messages have. */
+function isDelimited(side: Side, field: Field, types: TypeComparer, matters: boolean): boolean {
+  const type = field.isDelimited && types.resolve(side, field.type, matters)
+  return Boolean(type && type.defined?.definition.kind !== 'enum')
+}
+
 /** What a reader sees when the field is absent. Undefined for a message, and for an enum that is not at hand. */
 function defaultOf(
-  side: 'base' | 'head',
+  side: Side,
   field: Field,
   types: TypeComparer,
   matters: boolean,

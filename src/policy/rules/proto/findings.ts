@@ -27,6 +27,10 @@ const BREAKING: Record<BreakingKind, (subject: string, from: string, to: string)
     `${subject} takes number ${to}, which was reserved. What older peers and stored data hold under that number will be misread.`,
     'Restore the reservation, and use a number that has never been used.',
   ],
+  'number taken': (subject, from, to) => [
+    `In ${subject}, ${to} takes the number of ${from}. Peers and data on the old schema may fail to decode it, or get a wrong value.`,
+    'Keep or reserve the old number, and give the new field an unused one.',
+  ],
   'reservation dropped': (subject, from) => [
     `${subject} no longer reserves ${from}. Older peers and stored data would be misread once it is used again.`,
     `Keep ${from} under \`reserved\`.`,
@@ -116,10 +120,8 @@ export function draftsFor(path: string, differences: readonly Difference[]): Dra
     `This file has ${count(rest.length, 'more breaking change')}: ${list}. Peers on the old schema are hurt by each.`,
     'If the break is meant, put the new schema in a new package.',
   ])
-  // A field whose number now holds another type is more than renamed.
-  const broken = new Set(breaking.filter(({ kind }) => kind === 'type changed').map(({ line }) => line))
   const notices = Object.entries(NOTICES).flatMap(([kind, wording]) => {
-    const alike = sorted.filter((each) => each.kind === kind && !(kind === 'renamed' && broken.has(each.line)))
+    const alike = sorted.filter((each) => each.kind === kind)
     return grouped(path, 'notice', alike, wording)
   })
   return [...listed, ...overflow, ...notices]

@@ -10,6 +10,8 @@ const ENCODINGS: ReadonlyMap<string, number> = new Map(
 
 export type Fit = 'same' | 'compatible' | 'incompatible'
 
+export type Side = 'base' | 'head'
+
 export interface Sides<Value> {
   readonly base: Value
   readonly head: Value
@@ -31,14 +33,14 @@ export class TypeComparer {
   ) {}
 
   /** Undefined for a scalar. `matters` says that a type which is not at hand is worth reading imports for. */
-  resolve(side: 'base' | 'head', type: TypeName, matters: boolean): ResolvedType | undefined {
+  resolve(side: Side, type: TypeName, matters: boolean): ResolvedType | undefined {
     if (ENCODINGS.has(type.text)) return undefined
     const resolved = this.context.symbols[side].resolve(type, this.files[side])
     if (matters && !resolved.defined) this.context.doubts[side].add(this.files[side])
     return resolved
   }
 
-  nameOf(side: 'base' | 'head', type: TypeName): string {
+  nameOf(side: Side, type: TypeName): string {
     return this.resolve(side, type, false)?.defined?.name ?? type.text.replace(/^\./, '')
   }
 
@@ -69,7 +71,7 @@ export class TypeComparer {
     return fits.includes('compatible') || !base.mapKey || !head.mapKey ? 'compatible' : 'same'
   }
 
-  #entry(side: 'base' | 'head', field: Field): { key: string; value: TypeName; file: ProtoFile } | undefined {
+  #entry(side: Side, field: Field): { key: string; value: TypeName; file: ProtoFile } | undefined {
     if (field.mapKey) return { key: field.mapKey, value: field.type, file: this.files[side] }
     const { definition, file } = this.resolve(side, field.type, true)?.defined ?? {}
     if (definition?.kind !== 'message' || definition.members.length !== 2 || !file) return undefined
