@@ -68,8 +68,9 @@ export class Git {
     return this.#ask(['cat-file', 'blob', '--end-of-options', oid])
   }
 
-  blobId(revision: string, path: string): string {
-    return this.#run(['rev-parse', `${revision}:${path}`]).trim()
+  entry(revision: string, path: string): { mode: number; oid: string } | undefined {
+    const [mode, , oid] = this.#run(['--literal-pathspecs', 'ls-tree', revision, '--', path]).split(/\s/)
+    return mode && oid ? { mode: Number.parseInt(mode, 8), oid } : undefined
   }
 
   mergeBase(base: string, head: string): string {

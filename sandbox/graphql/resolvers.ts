@@ -50,11 +50,23 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
     viewerPermission: isBot(viewer) ? null : repo.roleOf(viewer).toUpperCase(),
     isArchived: repo.archived,
     hasIssuesEnabled: true,
-    object: ({ expression }: { expression: string }) => blobNode(repo, expression),
+    object: ({ expression = '', oid }: { expression?: string; oid?: string }) =>
+      oid ? commitNode(repo, oid) : blobNode(repo, expression),
     issues: (filter: ItemFilter) => itemConnection(repo, false, filter),
     pullRequests: (filter: ItemFilter) => itemConnection(repo, true, filter),
     issueOrPullRequest: byNumber,
     pullRequest: byNumber,
+  }
+}
+
+function commitNode(repo: Repository, oid: string): Json {
+  return {
+    __typename: 'Commit',
+    file: ({ path }: { path: string }) => {
+      const entry = repo.git.entry(oid, path)
+      if (!entry) throw new Refusal(404, `Could not resolve file for path '${path}'.`)
+      return { ...entry, object: blobNode(repo, `${oid}:${path}`) }
+    },
   }
 }
 
@@ -65,7 +77,6 @@ function blobNode(repo: Repository, expression: string): Json | null {
   const isBinary = bytes.subarray(0, 8000).includes(0)
   return {
     __typename: 'Blob',
-    oid: () => repo.git.blobId(revision, path),
     byteSize: bytes.length,
     isBinary,
     isTruncated: !isBinary && bytes.length > BLOB_TEXT_LIMIT,

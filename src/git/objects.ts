@@ -1,4 +1,4 @@
-import { type FileContent, MAX_FILE_BYTES, TOO_LARGE } from '../policy/source.js'
+import { type FileContent, IS_LINK, MAX_FILE_BYTES, TOO_LARGE } from '../policy/source.js'
 import type { Git } from './git.js'
 
 /** What a tree holds under a path. */
@@ -51,7 +51,7 @@ export async function readEntries(git: Git, entries: readonly (TreeEntry | undef
   const sizes = await blobSizes(git, [...(await presentBlobs(git, ids))])
   const texts = await blobTexts(git, new Map([...sizes].filter(([, size]) => size <= MAX_FILE_BYTES)))
   return entries.map((entry) => {
-    if (entry?.mode === SYMBOLIC_LINK) return { unreadable: 'it is a symbolic link' }
+    if (entry?.mode === SYMBOLIC_LINK) return { unreadable: IS_LINK }
     if (!entry || !isRegularFile(entry)) return null
     return texts.get(entry.id) ?? { unreadable: sizes.has(entry.id) ? TOO_LARGE : 'this partial clone lacks it' }
   })

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Repo } from '../core/item.js'
-import { type FileContent, MAX_FILE_BYTES, TOO_LARGE } from '../policy/source.js'
+import { type FileContent, IS_LINK, MAX_FILE_BYTES, TOO_LARGE } from '../policy/source.js'
 import type { Connection } from './connection.js'
 import { BLOB_FIELDS, blob } from './shapes.js'
 
@@ -14,7 +14,10 @@ export interface FileAt {
   readonly path: string
 }
 
-const answer = z.object({ repository: z.record(z.string(), blob.extend({ oid: z.string() }).nullable()) })
+const LINK_MODE = 0o120000
+
+const entry = z.object({ mode: z.number(), oid: z.string(), object: blob.nullable() }).nullable()
+const answer = z.object({ repository: z.record(z.string(), z.object({ file: entry })) })
 
 /** Reads one change's files in batches, within one allowance of memory. */
 export class FileFetcher {
@@ -37,16 +40,23 @@ export class FileFetcher {
 
   async #readBatch(batch: readonly FileAt[]): Promise<FileContent[]> {
     // Paths travel as variables, so that no file name can alter the query.
-    const expressions = Object.fromEntries(batch.map(({ commit, path }, index) => [`f${index}`, `${commit}:${path}`]))
-    const aliases = Object.keys(expressions)
-    const { repository } = await this.connection.query(queryFor(aliases), { ...expressions, ...this.repo }, answer)
+    const aliases = batch.map((_, index) => `f${index}`)
+    const variables = Object.fromEntries(
+      batch.flatMap(({ commit, path }, index): [string, string][] => [
+        [`f${index}At`, commit],
+        [`f${index}`, path],
+      ]),
+    )
+    const { repository } = await this.connection.query(queryFor(aliases), { ...variables, ...this.repo }, answer)
     const contents: FileContent[] = []
-    for (const alias of aliases) contents.push(await this.#contentOf(repository[alias] ?? null))
+    for (const alias of aliases) contents.push(await this.#contentOf(repository[alias]?.file ?? null))
     return contents
   }
 
-  async #contentOf(file: z.output<typeof answer>['repository'][string]): Promise<FileContent> {
-    if (file?.byteSize === undefined) return null
+  async #contentOf(found: z.output<typeof entry>): Promise<FileContent> {
+    const file = found?.object
+    if (!found || file?.byteSize === undefined) return null
+    if (found.mode === LINK_MODE) return { unreadable: IS_LINK }
     if (file.byteSize > MAX_FILE_BYTES) return { unreadable: TOO_LARGE }
     if (typeof file.text !== 'string') return { unreadable: 'it is not UTF-8 text' }
     this.#bytesLeft -= file.byteSize
@@ -55,7 +65,7 @@ export class FileFetcher {
     // GraphQL cuts a long file short, and its tail would look deleted.
     const { content } = await this.connection.read(
       'GET /repos/{owner}/{repo}/git/blobs/{sha}',
-      { sha: file.oid },
+      { sha: found.oid },
       z.object({ content: z.string() }),
     )
     return Buffer.from(content, 'base64').toString()
@@ -63,9 +73,9 @@ export class FileFetcher {
 }
 
 function queryFor(aliases: readonly string[]): string {
-  return `query Files($owner: String!, $name: String!, ${aliases.map((alias) => `$${alias}: String!`).join(', ')}) {
+  return `query Files($owner: String!, $name: String!, ${aliases.map((alias) => `$${alias}At: GitObjectID!, $${alias}: String!`).join(', ')}) {
     repository(owner: $owner, name: $name) {
-      ${aliases.map((alias) => `${alias}: object(expression: $${alias}) { oid ${BLOB_FIELDS} }`).join('\n')}
+      ${aliases.map((alias) => `${alias}: object(oid: $${alias}At) { ... on Commit { file(path: $${alias}) { mode oid object { ${BLOB_FIELDS} } } } }`).join('\n')}
     }
   }`
 }

@@ -47,10 +47,11 @@ export async function runRules(
     await Promise.allSettled([loading])
     loaded.push({ ...run, loading })
   }
-  const runs = loaded.map(async ({ rule, files, loading }) => {
+  const runs = loaded.map(async ({ rule, entry, files, loading }) => {
     try {
       const drafts = await (await loading).check({ ...shared, files })
-      return drafts.map((draft) => finding(rule, draft, ceilings[rule] === 'notice', settings.jobs))
+      const isCapped = ceilings[rule] === 'notice' || Boolean(source.unlisted && entry.followsMoves)
+      return drafts.map((draft) => finding(rule, draft, isCapped, settings.jobs))
     } catch (error) {
       if (error instanceof SourceFailure) throw error.cause
       for (const { path } of files) reader.skip(path, `The ${code(rule)} rule failed: ${code(messageOf(error))}.`)

@@ -6,6 +6,8 @@ import type { ChangedFile, FileContent, FileRequest } from './source.js'
 export interface RuleEntry {
   /** The paths that it wants: a pattern, or lists of globs from the settings, of which any may match. */
   readonly paths: RegExp | ((settings: Settings) => (readonly string[])[])
+  /** Whether it needs the whole change to tell a removal from a move. With files unlisted, it gives only notices. */
+  readonly followsMoves?: boolean
   load(): Promise<{ readonly check: Rule }>
 }
 

@@ -17,6 +17,7 @@ export type FileContent = string | { readonly unreadable: string } | null
 
 /** A file larger than this is listed as skipped. A source should refuse it without loading it. */
 export const MAX_FILE_BYTES = 5 * 1024 * 1024
+export const IS_LINK = 'it is a symbolic link'
 export const TOO_LARGE = 'the file is over the limit of 5 MB'
 
 /** Where the policy gets a change from. The policy does no I/O of its own. */

@@ -139,7 +139,7 @@ test('a burst of writes is not delayed, what follows is paced, and another insta
 })
 
 test('files past 64 MB in all are named as unreadable, and no more are fetched', async () => {
-  const blob = { oid: 'a', text: 'x', byteSize: 5 * 1024 * 1024, isTruncated: false }
+  const blob = { file: { mode: 0o100644, oid: 'a', object: { text: 'x', byteSize: 5 * 1024 * 1024 } } }
   api()
     .get(/compare/)
     .reply(200, { merge_base_commit: { sha: 'a' }, files: [] })
@@ -160,4 +160,21 @@ test("files past GitHub's listing are counted, so that the check is never an all
     .reply(200, files)
   const pull: any = { number: 1, baseSha: 'a', headSha: 'b', changedFiles: 340 }
   expect((await open().reader.changes(pull, pull)).unlisted).toBe(40)
+})
+
+test('a symbolic link is not taken for a file that holds its target, nor a missing commit for missing files', async () => {
+  const link = { file: { mode: 0o120000, oid: 'a', object: { text: '../crd.yaml', byteSize: 11 } } }
+  api()
+    .get(/compare/)
+    .reply(200, { merge_base_commit: { sha: 'a' }, files: [] })
+  const changes = await open().reader.changes({ baseSha: 'a', headSha: 'b' }, undefined)
+  api()
+    .post('/graphql')
+    .reply(200, { data: { repository: { f0: link } } })
+  expect(await changes.read([{ side: 'head', path: 'crd.yaml' }])).toEqual([{ unreadable: 'it is a symbolic link' }])
+  api()
+    .post('/graphql')
+    .times(4)
+    .reply(200, { data: { repository: { f0: null } } })
+  await expect(changes.read([{ side: 'head', path: 'crd.yaml' }])).rejects.toThrow('not understood')
 })

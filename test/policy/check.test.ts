@@ -162,3 +162,20 @@ describe('findings', () => {
 test.each(['latest', 1.3])('a range of %p is refused', async (oldest) => {
   await expect(reportOn({}, {}, { kubernetes: { oldest: oldest as string } })).rejects.toThrow('kubernetes.oldest')
 })
+
+test('with files unlisted, what may have moved into them is not called breaking', async () => {
+  const proto = (body: string) => ({ 'a.proto': `syntax = "proto3";\nmessage M {}\n${body}` })
+  const source = changeOf(
+    { ...proto('service S { rpc Get(M) returns (M); }'), [STABLE]: AGREES },
+    { ...proto(''), [STABLE]: DISAGREES },
+  )
+  const breaking = async (unlisted: number) =>
+    (await checkCompatibility({ ...source, unlisted })).findings
+      .filter(({ severity }) => severity === 'breaking')
+      .map(({ rule }) => rule)
+  expect([await breaking(0), await breaking(5)]).toEqual([['proto', 'channel'], ['channel']])
+})
+
+test('an unrelated YAML file that is a link is not listed as skipped', async () => {
+  expect((await reportOn({}, { 'mkdocs.yml': { unreadable: 'it is a symbolic link' } })).skipped).toEqual([])
+})

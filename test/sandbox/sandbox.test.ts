@@ -71,7 +71,7 @@ test("a pull request's files are its changes since the merge base", async () => 
   ])
   const compared = await github.repos.compareCommitsWithBasehead({ ...at, basehead: `main...${pull.headSha}` })
   expect(compared.data.merge_base_commit.sha).toBe(pull.baseSha)
-  const blob = await github.git.getBlob({ ...at, file_sha: repo.git.blobId(pull.headSha, 'dir/né') })
+  const blob = await github.git.getBlob({ ...at, file_sha: repo.git.entry(pull.headSha, 'dir/né')!.oid })
   expect(atob(blob.data.content)).toBe('kept\n')
 })
 

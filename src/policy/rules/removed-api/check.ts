@@ -5,6 +5,7 @@ import { isTemplated } from '../../formats/helm.js'
 import { type ManifestObject, parseManifest } from '../../formats/manifest.js'
 import { rangeFloor } from '../../formats/version-range.js'
 import type { Change, Draft, Versions } from '../../rule.js'
+import { IS_LINK } from '../../source.js'
 import { codeList } from '../../wording.js'
 import { type Supported, type Verdict, verdictOn } from './verdict.js'
 
@@ -56,8 +57,9 @@ export async function check(change: Change): Promise<Draft[]> {
 
 /** Goes by the words alone, so that a file which cannot be a problem is never parsed, and never skipped for that. */
 async function doubtsAbout(path: string, change: Change, ranges: Map<string, Promise<Supported>>): Promise<Doubt[]> {
-  // JSON that is too large to read is nearly always data.
-  if (/\.json$/i.test(path) && typeof (await change.peek({ side: 'head', path })) !== 'string') return []
+  const content = await change.peek({ side: 'head', path })
+  // JSON that is too large to read is nearly always data, and a link's target is judged where it lies.
+  if (typeof content !== 'string' && (/\.json$/i.test(path) || content?.unreadable === IS_LINK)) return []
   const reading = await change.read({ side: 'head', path }, mentionedIn)
   if (reading === 'skipped' || !reading.parsed?.length) return []
   const chart = /^(|.*?\/)(?:templates|crds)\//s.exec(path)?.[1]
