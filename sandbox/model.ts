@@ -35,7 +35,7 @@ export type Happening =
   | { readonly event: 'assigned'; readonly assignee: Login }
   | { readonly event: 'renamed'; readonly rename: { from: string; to: string } }
   | { readonly event: 'committed' | 'head_ref_force_pushed'; readonly sha: string }
-  | { readonly event: 'closed' | 'reopened' | 'reviewed' }
+  | { readonly event: 'base_ref_changed' | 'closed' | 'reopened' | 'reviewed' }
 
 export type TimelineEntry = Happening & { readonly id: number; readonly by: Login; at: number }
 

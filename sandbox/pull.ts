@@ -50,6 +50,7 @@ export class Pull extends Item {
     this.baseRef = branch
     this.baseSha = this.repo.git.resolve(branch) ?? this.baseSha
     this.files = this.repo.git.changes(this.baseSha, this.headSha)
+    this.record(by, { event: 'base_ref_changed' })
     this.announce('edited', by, { changes })
   }
 

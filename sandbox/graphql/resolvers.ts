@@ -11,6 +11,7 @@ const BLOB_TEXT_LIMIT = 512 * 1024
 
 const TIMELINE_TYPES: Record<TimelineEntry['event'], string> = {
   assigned: 'AssignedEvent',
+  base_ref_changed: 'BaseRefChangedEvent',
   closed: 'ClosedEvent',
   commented: 'IssueComment',
   committed: 'PullRequestCommit',

@@ -1,6 +1,6 @@
 import type { Actor } from './actor.js'
 import type { CheckSubject, MergeGroup } from './check.js'
-import type { Item, Repo } from './item.js'
+import type { Item, Pull, Repo } from './item.js'
 
 /** Text that may hold commands: a body, a comment, a review or a review comment. */
 export interface Post {
@@ -11,8 +11,8 @@ export interface Post {
   readonly previousBody?: string
   /** By GitHub's clock, in milliseconds, though only to the second. */
   readonly writtenAt: number
-  /** The head that its writer saw. GitHub does not say for an ordinary comment. */
-  readonly headSha?: string
+  /** The pull request as its writer saw it. GitHub does not say for an ordinary comment. */
+  readonly seen?: Pick<Pull, 'headSha' | 'baseRef'>
 }
 
 export type Change =

@@ -17,6 +17,12 @@ export interface PullChanges extends ChangeSource {
   readonly files: readonly (ChangedFile & { readonly changedLines: number })[]
 }
 
+/** The changes to a pull request's code that GitHub dates. An ordinary push is not one of them. */
+export interface Moves {
+  readonly forcePush: { readonly at: number; readonly sha: string | undefined } | undefined
+  readonly retargetedAt: number | undefined
+}
+
 /** Says whether a cached list holds what the caller is after. If not, it is fetched afresh, once a run. */
 export type Suffices<Entry> = (cached: readonly Entry[]) => boolean
 
@@ -34,7 +40,7 @@ export interface Reader {
   /** What the head changes since its merge base with the base. Without a pull request, only 300 files can be listed. */
   changes(range: Pick<Pull, 'baseSha' | 'headSha'>, pull: Pull | undefined): Promise<PullChanges>
   pastChecks(sha: string): Promise<PastCheck[]>
-  lastForcePush(number: number): Promise<{ readonly at: number; readonly sha: string | undefined } | undefined>
+  lastMoves(number: number): Promise<Moves>
   comments(number: number): Promise<Comment[]>
   /** A pull request's reviews and review comments. */
   reviewPosts(number: number): Promise<Writing[]>

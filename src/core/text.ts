@@ -6,6 +6,11 @@ export function oneLine(text: string): string {
   return text.replace(INVISIBLE, ' ')
 }
 
+/** A workflow's log takes `::name` at the start of a line, and `##[name]` anywhere, for commands. */
+export function inertInLogs(text: string): string {
+  return text.replace(/^([^\S\n]*):(?=:)/gm, '$1:\u200b').replaceAll('##[', '##\u200b[')
+}
+
 export function shorten(text: string, limit: number): string {
   // A cut must not leave half of a surrogate pair.
   return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/\p{Cs}$/u, '')}…`

@@ -11,7 +11,7 @@ import {
   type Repo,
   type Writing,
 } from '../core/item.js'
-import type { ConfigFile, PullChanges, Reader, Suffices } from '../core/repository.js'
+import type { ConfigFile, Moves, PullChanges, Reader, Suffices } from '../core/repository.js'
 import type { Cache, Caches } from './caches.js'
 import { fetchChanges } from './changes.js'
 import { fetchPastChecks } from './check-runs.js'
@@ -19,7 +19,7 @@ import { fetchComments } from './comments.js'
 import { fetchConfigFile } from './config-file.js'
 import type { Connection } from './connection.js'
 import { ifNotFound } from './failures.js'
-import { fetchLastForcePush } from './force-push.js'
+import { fetchLastMoves } from './moves.js'
 import * as shapes from './shapes.js'
 
 const role = z
@@ -134,8 +134,8 @@ export class GitHubReader implements Reader {
     return fetchPastChecks(this.connection, sha)
   }
 
-  lastForcePush(number: number): ReturnType<Reader['lastForcePush']> {
-    return fetchLastForcePush(this.connection, this.repo, number)
+  lastMoves(number: number): Promise<Moves> {
+    return fetchLastMoves(this.connection, this.repo, number)
   }
 
   comments(number: number): Promise<Comment[]> {

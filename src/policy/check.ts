@@ -1,18 +1,22 @@
-import { createHash } from 'node:crypto'
 import { messageOf } from '../core/errors.js'
-import { code, count, oneLine } from '../core/text.js'
+import { code, count } from '../core/text.js'
 import { SourceFailure } from './batched-source.js'
 import { FileReader } from './file-reader.js'
-import type { Finding, Report } from './report.js'
-import type { Change, Draft, RuleEntry } from './rule.js'
+import { byPath, merged, toFound } from './findings.js'
+import type { Inspection, Report } from './report.js'
+import type { Change, RuleEntry } from './rule.js'
 import { RULES } from './rules/registry.js'
 import { Scope } from './scope.js'
 import { clusterMinors, type Settings } from './settings.js'
 import type { ChangeSource } from './source.js'
-import { withJobs } from './wording.js'
 
 /** Reports what a change would break. Rejects only if `source.read` does, or if the settings are not valid. */
-export function checkCompatibility(source: ChangeSource, settings: Settings = {}): Promise<Report> {
+export async function checkCompatibility(source: ChangeSource, settings: Settings = {}): Promise<Report> {
+  const { findings, skipped, examined } = await inspect(source, settings)
+  return { findings, skipped, examined }
+}
+
+export function inspect(source: ChangeSource, settings: Settings): Promise<Inspection> {
   return runRules(RULES, source, settings)
 }
 
@@ -20,7 +24,7 @@ export async function runRules(
   entries: Readonly<Record<string, RuleEntry>>,
   source: ChangeSource,
   settings: Settings,
-): Promise<Report> {
+): Promise<Inspection> {
   const ceilings = settings.rules ?? {}
   const scope = new Scope(source.files, settings)
   const reader = new FileReader(source)
@@ -51,46 +55,19 @@ export async function runRules(
     try {
       const drafts = await (await loading).check({ ...shared, files })
       const isCapped = ceilings[rule] === 'notice' || Boolean(source.unlisted && entry.followsMoves)
-      return drafts.map((draft) => finding(rule, draft, isCapped, settings.jobs))
+      return drafts.map((draft) => toFound(rule, draft, isCapped, settings.jobs))
     } catch (error) {
       if (error instanceof SourceFailure) throw error.cause
       for (const { path } of files) reader.skip(path, `The ${code(rule)} rule failed: ${code(messageOf(error))}.`)
       return []
     }
   })
-  const findings = (await Promise.all(runs)).flat().sort(byUrgency)
+  const found = (await Promise.all(runs)).flat()
 
   if (source.unlisted) reader.skip('*', `${count(source.unlisted, 'more changed file')} could not be listed.`)
   return {
-    findings: firstOfEachId(findings),
+    ...merged(found),
     skipped: reader.skipped.sort(byPath),
     examined: applying.map(({ rule, files }) => ({ rule, files: files.length })),
   }
-}
-
-function finding(rule: string, draft: Draft, isCapped: boolean, jobs: Settings['jobs']): Finding {
-  const severity = isCapped ? 'notice' : draft.severity
-  return {
-    rule,
-    // Acceptances are recorded by id, so this formula and the rules' keys must not change.
-    id: `${rule}-${createHash('sha256').update(JSON.stringify(draft.key)).digest('hex').slice(0, 20)}`,
-    severity,
-    path: draft.path,
-    line: draft.line,
-    message: oneLine(draft.message),
-    advice: oneLine(severity === 'breaking' ? withJobs(draft.advice, jobs) : draft.advice),
-  }
-}
-
-function firstOfEachId(findings: readonly Finding[]): Finding[] {
-  const seen = new Set<string>()
-  return findings.filter(({ id }) => !seen.has(id) && seen.add(id))
-}
-
-function byUrgency(a: Finding, b: Finding): number {
-  return Number(b.severity === 'breaking') - Number(a.severity === 'breaking') || byPath(a, b) || a.line - b.line
-}
-
-function byPath(a: { readonly path: string }, b: { readonly path: string }): number {
-  return Number(a.path > b.path) - Number(a.path < b.path)
 }

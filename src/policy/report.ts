@@ -33,6 +33,12 @@ export interface Examined {
   readonly files: number
 }
 
+/** A report, with what only Plimsoll itself needs. */
+export interface Inspection extends Report {
+  /** By finding's id, a name for each problem in it: one finding can stand for several flags, or several copies. */
+  readonly parts: ReadonlyMap<string, readonly string[]>
+}
+
 export interface Report {
   /** Breaking ones first, then by path and line. */
   readonly findings: Finding[]

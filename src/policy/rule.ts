@@ -17,6 +17,8 @@ export type Rule = (change: Change) => Draft[] | Promise<Draft[]>
 export interface Draft extends Omit<Finding, 'rule' | 'id'> {
   /** What makes it this problem and no other: never a line. Drafts with equal keys become one finding. */
   readonly key: readonly (string | number)[]
+  /** For a draft that tells of several problems, a key for each: they are accepted one by one. */
+  readonly parts?: readonly Draft['key'][]
 }
 
 /** Throws a `FormatError` for text that is not valid. */

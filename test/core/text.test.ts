@@ -4,7 +4,7 @@ import MarkdownIt from 'markdown-it'
 import { globMatcher } from '../../src/core/glob.js'
 import { marked, markerOf } from '../../src/core/marker.js'
 import { editsBetween, nearest } from '../../src/core/nearest.js'
-import { cell, code, shorten } from '../../src/core/text.js'
+import { cell, code, inertInLogs, shorten } from '../../src/core/text.js'
 
 const markdown = new MarkdownIt({ html: true, linkify: true })
 const hostile = fc.string({
@@ -21,6 +21,10 @@ test('any text stays inside one table cell', () => {
       /<td><code>[^<]*<\/code><\/td>\n<td>end/.test(markdown.render(`|a|b|\n|-|-|\n|${cell(code(text))}|end|`)),
     ),
   )
+})
+
+test('no line can be taken for a workflow command', () => {
+  expect(inertInLogs('::error::a\n \t::warning::b ##[group]c')).not.toMatch(/^\s*::|##\[/m)
 })
 
 test('shortening never splits a character', () => {

@@ -49,7 +49,11 @@ describe('reads', () => {
     const loaded: string[] = []
     const load = async () => ({ check: () => [], name: loaded.push('text') })
     const report = await runRules({ ...RULES, text: { paths: /\.txt$/, load } }, source, {})
-    expect([report, source.rounds, loaded]).toEqual([{ findings: [], skipped: [], examined: [] }, [], []])
+    expect([report, source.rounds, loaded]).toEqual([
+      { findings: [], skipped: [], examined: [], parts: new Map() },
+      [],
+      [],
+    ])
   })
 
   test("a source's failure rejects the check with the same error, so that it can be retried", async () => {
@@ -178,4 +182,12 @@ test('with files unlisted, what may have moved into them is not called breaking'
 
 test('an unrelated YAML file that is a link is not listed as skipped', async () => {
   expect((await reportOn({}, { 'mkdocs.yml': { unreadable: 'it is a symbolic link' } })).skipped).toEqual([])
+})
+
+test.each([
+  ['pnpm-lock.yaml', []],
+  ['api/spec.json', ['api/spec.json']],
+])('%s, too large to read, is skipped only if a rule could need it', async (path, skipped) => {
+  const report = await reportOn({ [path]: { unreadable: 'too large' } }, { [path]: { unreadable: 'too large' } })
+  expect(report.skipped.map((file) => file.path)).toEqual(skipped)
 })

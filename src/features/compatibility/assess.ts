@@ -1,10 +1,11 @@
 import { compatibilityFor } from '../../config/compatibility.js'
 import { GitHubError } from '../../core/errors.js'
-import { checkCompatibility, type Report } from '../../policy/index.js'
+import { inspect } from '../../policy/check.js'
+import type { Inspection } from '../../policy/report.js'
 import type { Situation } from '../feature.js'
 
 export interface Assessment {
-  readonly report: Report
+  readonly report: Inspection
   readonly enforce: boolean
 }
 
@@ -12,7 +13,7 @@ export interface Assessment {
 export async function assessPull(situation: Situation): Promise<Assessment | undefined> {
   const settings = compatibilityFor(situation.config.compatibility, (await situation.pull()).baseRef)
   if (!settings) return undefined
-  return { report: await checkCompatibility(await situation.changes(), settings), enforce: settings.enforce }
+  return { report: await inspect(await situation.changes(), settings), enforce: settings.enforce }
 }
 
 /** For `.catch`. A check that never appears would explain nothing, so a read that fails is reported in it. */

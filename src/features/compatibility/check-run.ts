@@ -5,7 +5,7 @@ import { code } from '../../core/text.js'
 import { reportAsMarkdown } from '../../policy/markdown.js'
 import type { Finding } from '../../policy/report.js'
 import { tally } from '../../policy/summary.js'
-import { type Acceptance, acceptable, isAccepted, isBreaking } from './acceptance.js'
+import { type Acceptance, acceptable, covered, isBreaking } from './acceptance.js'
 import type { Assessment } from './assess.js'
 import { acceptedNote } from './comment.js'
 
@@ -27,7 +27,8 @@ export function assessedRun(
   acceptance: Acceptance | undefined,
 ): CheckRun {
   const isClean = report.findings.length === 0 && report.skipped.length === 0
-  const outstanding = acceptable(report).filter((entry) => !isAccepted(entry, acceptance))
+  const accepted = covered(report, acceptance)
+  const outstanding = acceptable(report).filter((entry) => !accepted.has(entry))
   const note = acceptedNote(report, acceptance)
   return compatibilityRun(target, {
     conclusion: isClean ? 'success' : enforce && outstanding.length > 0 ? 'failure' : 'neutral',
@@ -35,14 +36,14 @@ export function assessedRun(
     summary: [note, reportAsMarkdown(report, { limit: SUMMARY_BYTES })].filter(Boolean).join('\n\n'),
     annotations: report.findings
       .slice(0, MOST_ANNOTATIONS)
-      .map((finding) => annotation(finding, enforce, isAccepted(finding, acceptance))),
+      .map((finding) => annotation(finding, enforce, accepted.has(finding))),
   })
 }
 
 export function unreadRun(target: Target, enforce: boolean, error: GitHubError): CheckRun {
   return compatibilityRun(target, {
     conclusion: enforce ? 'failure' : 'neutral',
-    title: 'Not checked: the change could not be read',
+    title: 'Not checked: GitHub could not be read',
     summary: `${code(error.message, 500)}\n\nRe-run this check to try again.`,
   })
 }

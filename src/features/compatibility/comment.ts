@@ -2,29 +2,21 @@ import type { Config } from '../../config/schema.js'
 import { marked } from '../../core/marker.js'
 import { code, count } from '../../core/text.js'
 import { reportAsMarkdown } from '../../policy/markdown.js'
-import type { Report } from '../../policy/report.js'
+import type { Inspection, Report } from '../../policy/report.js'
 import { isEnabled } from '../commands/permission.js'
-import {
-  ACCEPT_COMMAND,
-  type Acceptance,
-  acceptable,
-  acceptanceFields,
-  COMMENT_KIND,
-  isAccepted,
-  isBreaking,
-} from './acceptance.js'
+import { ACCEPT_COMMAND, type Acceptance, acceptanceFields, COMMENT_KIND, covered, isBreaking } from './acceptance.js'
 
 /** GitHub takes 65,536 characters, and the marker may need nearly half of that. */
 const REPORT_BYTES = 35_000
 
 /** Empty when the acceptance covers nothing in this report. */
-export function acceptedNote(report: Report, acceptance: Acceptance | undefined): string {
-  const { length } = acceptable(report).filter((entry) => isAccepted(entry, acceptance))
-  if (!acceptance || length === 0) return ''
-  return `${code(acceptance.by)} accepted ${count(length, 'finding')}: ${code(acceptance.reason)}`
+export function acceptedNote(report: Inspection, acceptance: Acceptance | undefined): string {
+  const { size } = covered(report, acceptance)
+  if (!acceptance || size === 0) return ''
+  return `${code(acceptance.by)} accepted ${count(size, 'finding')}: ${code(acceptance.reason)}`
 }
 
-export function commentBody(report: Report, acceptance: Acceptance | undefined, config: Config): string {
+export function commentBody(report: Inspection, acceptance: Acceptance | undefined, config: Config): string {
   return marked(
     COMMENT_KIND,
     acceptanceFields(acceptance),
@@ -32,12 +24,13 @@ export function commentBody(report: Report, acceptance: Acceptance | undefined, 
   )
 }
 
-function paragraphs(report: Report, acceptance: Acceptance | undefined, config: Config): string[] {
+function paragraphs(report: Inspection, acceptance: Acceptance | undefined, config: Config): string[] {
   const details = (shown: Report): string => reportAsMarkdown(shown, { limit: REPORT_BYTES }).trim()
   const note = acceptedNote(report, acceptance)
-  const findings = report.findings.filter((finding) => !isAccepted(finding, acceptance))
+  const accepted = covered(report, acceptance)
+  const findings = report.findings.filter((finding) => !accepted.has(finding))
   if (findings.some(isBreaking)) {
-    const skipped = report.skipped.filter((file) => !isAccepted(file, acceptance))
+    const skipped = report.skipped.filter((file) => !accepted.has(file))
     const howToAccept = isEnabled(ACCEPT_COMMAND, config)
       ? 'If this is intended, a maintainer can say `/skew-accept REASON`. '
       : ''

@@ -1,5 +1,6 @@
 import { compatibilityFor } from '../../config/compatibility.js'
 import { GitHubError } from '../../core/errors.js'
+import { involves } from '../../core/event.js'
 import { defineFeature, type Situation } from '../feature.js'
 import { findPastVerdict } from './acceptance.js'
 import { asFact, assessPull } from './assess.js'
@@ -10,28 +11,26 @@ async function gather(situation: Situation): Promise<CompatibilityFacts | undefi
   const { config, event, orders } = situation
   const due = config.compatibility && (await pullToCheck(situation))
   const settings = due && compatibilityFor(config.compatibility, due.pull.baseRef)
-  if (!due || !settings) return undefined
+  if (!due || (!settings && !involves(event, 'retargeted'))) return undefined
 
   const [assessment, past] = await Promise.all([
     situation.once(assessPull).catch(asFact),
     situation
       .comments()
-      .then((comments) => findPastVerdict({ ...situation, item: due.pull, comments }))
+      .then((comments) => findPastVerdict({ ...situation, item: due.pull, comments }, due.pull.baseRef))
       .catch(asFact),
   ])
   const order = orders.findLast((given) => given.kind === 'accept')
   if (order && past instanceof GitHubError) throw past
-  return (
-    assessment && {
-      target: due.target,
-      baseRef: due.pull.baseRef,
-      enforce: settings.enforce,
-      assessment,
-      past: past instanceof GitHubError ? undefined : past,
-      labels: await situation.labels(),
-      accepting: order && { by: event.actor.login, reason: order.reason },
-    }
-  )
+  return {
+    target: due.target,
+    baseRef: due.pull.baseRef,
+    enforce: settings ? settings.enforce : false,
+    assessment,
+    past,
+    labels: await situation.labels(),
+    accepting: order && { by: event.actor.login, reason: order.reason },
+  }
 }
 
 /** Warns a pull request, on the line, when it would break users on other versions. */

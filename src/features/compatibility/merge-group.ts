@@ -1,7 +1,7 @@
 import { compatibilityFor } from '../../config/compatibility.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Plan } from '../../core/plan.js'
-import { checkCompatibility } from '../../policy/index.js'
+import { inspect } from '../../policy/check.js'
 import type { QueueSituation } from '../feature.js'
 import { findPastVerdict } from './acceptance.js'
 import { asFact } from './assess.js'
@@ -29,9 +29,11 @@ export async function compatibilityInQueue({
   if (!settings) return []
 
   const facts = await Promise.all([
-    reader.changes(event, pull).then((changes) => checkCompatibility(changes, settings)),
+    reader.changes(event, pull).then((changes) => inspect(changes, settings)),
     pull &&
-      reader.comments(pull.number).then((comments) => findPastVerdict({ config, reader, self, item: pull, comments })),
+      reader
+        .comments(pull.number)
+        .then((comments) => findPastVerdict({ config, reader, self, item: pull, comments }, event.baseRef)),
   ]).catch(asFact)
   if (facts instanceof GitHubError) return [{ kind: 'check', run: unreadRun(target, settings.enforce, facts) }]
   const [report, past] = facts

@@ -1,12 +1,14 @@
 import type { Config } from '../../config/schema.js'
 import type { Target } from '../../core/check.js'
 import { GitHubError } from '../../core/errors.js'
+import type { Comment } from '../../core/item.js'
 import { SKEW_ACCEPTED, SKEW_BREAKING, SKEW_NOTICE } from '../../core/labels.js'
+import { marked } from '../../core/marker.js'
 import type { Effect, Plan } from '../../core/plan.js'
-import type { Report } from '../../policy/report.js'
-import { type Acceptance, accept, acceptable, isAccepted, isBreaking, type PastVerdict } from './acceptance.js'
+import type { Inspection } from '../../policy/report.js'
+import { type Acceptance, accept, COMMENT_KIND, covered, isBreaking, type PastVerdict } from './acceptance.js'
 import type { Assessment } from './assess.js'
-import { assessedRun, unreadRun } from './check-run.js'
+import { assessedRun, compatibilityRun, unreadRun } from './check-run.js'
 import { commentBody } from './comment.js'
 
 const SKEW_LABELS = [SKEW_BREAKING, SKEW_NOTICE, SKEW_ACCEPTED]
@@ -15,9 +17,9 @@ export interface CompatibilityFacts {
   readonly target: Target
   readonly baseRef: string
   readonly enforce: boolean
-  readonly assessment: Assessment | GitHubError
-  /** Undefined if the comments could not be read. */
-  readonly past: PastVerdict | undefined
+  /** Undefined where the base branch has the check off. */
+  readonly assessment: Assessment | GitHubError | undefined
+  readonly past: PastVerdict | GitHubError
   readonly labels: readonly string[]
   /** Set when this run's post accepts the findings. */
   readonly accepting?: { readonly by: string; readonly reason: string }
@@ -25,11 +27,16 @@ export interface CompatibilityFacts {
 
 /** The check goes last: whoever waits for it then finds the labels and the comment up to date. */
 export function decideCompatibility(facts: CompatibilityFacts, config: Config): Plan {
-  const { target, baseRef, assessment, past, accepting } = facts
-  if (assessment instanceof GitHubError) return [{ kind: 'check', run: unreadRun(target, facts.enforce, assessment) }]
+  const { target, baseRef, assessment, accepting } = facts
+  const unread = (error: GitHubError): Plan => [{ kind: 'check', run: unreadRun(target, facts.enforce, error) }]
+  if (assessment instanceof GitHubError) return unread(assessment)
+  // Without the comments there is no telling whether the acceptance that the label speaks of still holds.
+  if (facts.past instanceof GitHubError && config.labelNames.has(facts.labels, SKEW_ACCEPTED)) return unread(facts.past)
+  const past = facts.past instanceof GitHubError ? undefined : facts.past
+  if (!assessment) return withdrawal(facts, past?.comment, config)
 
   const { report } = assessment
-  const acceptance = accepting ? accept(report, accepting.by, accepting.reason) : past?.acceptance
+  const acceptance = accepting ? accept(report, accepting.by, accepting.reason, baseRef) : past?.acceptance
   const labels = labelPlan(labelFor(report, acceptance), facts.labels, config)
   const comment = past ? commentPlan(report, acceptance, past, config) : []
   const check: Effect = { kind: 'check', run: assessedRun(target, assessment, acceptance) }
@@ -43,9 +50,20 @@ export function decideCompatibility(facts: CompatibilityFacts, config: Config): 
   return accepting ? ifCurrent(...comment, check, ...labels) : [...ifCurrent(...labels, ...comment), check]
 }
 
-function labelFor(report: Report, acceptance: Acceptance | undefined): string | undefined {
-  if (report.findings.some((finding) => isBreaking(finding) && !isAccepted(finding, acceptance))) return SKEW_BREAKING
-  if (acceptable(report).some((entry) => isAccepted(entry, acceptance))) return SKEW_ACCEPTED
+/** Takes back what was said while the pull request had another base. */
+function withdrawal({ target, labels }: CompatibilityFacts, comment: Comment | undefined, config: Config): Plan {
+  const summary = 'Compatibility checks are off for this base branch.'
+  return [
+    ...labelPlan(undefined, labels, config),
+    ...(comment ? [{ kind: 'edit-comment', id: comment.id, body: marked(COMMENT_KIND, {}, summary) } as const] : []),
+    { kind: 'check', run: compatibilityRun(target, { conclusion: 'neutral', title: 'Not checked', summary }) },
+  ]
+}
+
+function labelFor(report: Inspection, acceptance: Acceptance | undefined): string | undefined {
+  const accepted = covered(report, acceptance)
+  if (report.findings.some((finding) => isBreaking(finding) && !accepted.has(finding))) return SKEW_BREAKING
+  if (accepted.size > 0) return SKEW_ACCEPTED
   return report.findings.length > 0 ? SKEW_NOTICE : undefined
 }
 
@@ -55,7 +73,7 @@ function labelPlan(wanted: string | undefined, present: readonly string[], { lab
   return add.length + remove.length > 0 ? [{ kind: 'labels', add, remove }] : []
 }
 
-function commentPlan(report: Report, acceptance: Acceptance | undefined, past: PastVerdict, config: Config): Plan {
+function commentPlan(report: Inspection, acceptance: Acceptance | undefined, past: PastVerdict, config: Config): Plan {
   const { comment } = past
   if (!comment && !acceptance && !report.findings.some(isBreaking)) return []
   const body = commentBody(report, acceptance, config)

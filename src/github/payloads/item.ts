@@ -16,8 +16,8 @@ const written = z.object({
 type Written = z.output<typeof written>
 
 const head = z
-  .object({ head: z.object({ sha: z.string() }), updated_at: shapes.time })
-  .transform((pull) => ({ sha: pull.head.sha, at: pull.updated_at }))
+  .object({ head: z.object({ sha: z.string() }), base: z.object({ ref: z.string() }), updated_at: shapes.time })
+  .transform((pull) => ({ sha: pull.head.sha, baseRef: pull.base.ref, at: pull.updated_at }))
   .optional()
 
 const edits = z
@@ -87,8 +87,9 @@ function toPost(kind: string, text: Written, payload: Payload, previousBody?: st
   const pull = head.parse(payload.pull_request)
   const isNew = previousBody === undefined
   const writtenAt = text.updated_at ?? (isNew ? text.submitted_at : pull?.at) ?? 0
-  const headSha = isNew && kind === 'review' ? (text.commit_id ?? pull?.sha) : pull?.sha
-  const post = { id: `${kind}-${text.id}`, body: text.body, writtenAt, headSha }
+  const reviewed = isNew && kind === 'review' ? text.commit_id : undefined
+  const seen = pull && { headSha: reviewed ?? pull.sha, baseRef: pull.baseRef }
+  const post = { id: `${kind}-${text.id}`, body: text.body, writtenAt, seen }
   if (isNew) return post
   const version = createHash('sha256').update(JSON.stringify([writtenAt, previousBody, text.body]))
   return { ...post, id: `${post.id}-${version.digest('hex').slice(0, 8)}`, previousBody }

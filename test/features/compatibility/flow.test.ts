@@ -189,3 +189,43 @@ test('/skew answers for versions, and bare checks a pull request again', async (
   expect(await say(issue(), 'sam', '/skew')).toEqual([expect.stringContaining('needs versions')])
   expect([await say(pull, 'sam', '/skew'), repo.checkRuns.length]).toEqual([[], 2])
 })
+
+test('an acceptance does not follow a pull request to another base, nor one written just before the move', async () => {
+  const { repo, pull, later, after } = await breakingPull()
+  repo.push('maya', { VERSION: '1' }, 'release-1')
+  await after(() => pull.comment('maya', '/skew-accept fine for the next major'))
+  later(() => pull.comment('maya', '/skew-accept really'))
+  expect(await after(() => pull.retarget('rita', 'release-1'))).toEqual(FAILING)
+})
+
+test('a move to a base where the check is off takes the verdict back', async () => {
+  const { repo, pull, after, record } = await breakingPull(`${ENFORCED}  branches: { pages: false }`)
+  repo.push('maya', { 'index.html': '' }, 'pages')
+  expect([await after(() => pull.retarget('rita', 'pages')), record().body]).toEqual([
+    ['neutral', []],
+    expect.stringContaining('are off'),
+  ])
+})
+
+test('the flags of one finding are accepted one by one, and each for its own file', async () => {
+  const program = (names: string) =>
+    `package main\nimport "flag"\nfunc main() {\n${Array.from(names, (name) => `flag.Bool("opt-${name}", false, "")\n`).join('')}}\n`
+  const { repo, deliver } = await startBot({ files: { 'a/main.go': program('abcdefg'), 'b/main.go': program('agz') } })
+  const pull = repo.openPull('rita', { title: 'Prune', files: { 'a/main.go': program('g') } })
+  const after = async (act: () => unknown) => {
+    act()
+    await deliver()
+    return pull.labelNames
+  }
+  expect(await after(() => pull.comment('maya', '/skew-accept long deprecated'))).toEqual(['skew/accepted'])
+  expect(await after(() => pull.push('rita', { 'a/main.go': program('fg') }))).toEqual(['skew/accepted'])
+  expect(await after(() => pull.push('rita', { 'b/main.go': program('gz') }))).toEqual(['skew/breaking'])
+})
+
+test('comments that cannot be read do not undo an acceptance', async () => {
+  const { sandbox, pull, after } = await breakingPull()
+  await after(() => pull.comment('maya', '/skew-accept ok'))
+  sandbox.network.fault = ({ body }) => (/query Comments/.test(String(body.query)) ? { status: 403 } : undefined)
+  expect(await after(() => pull.push('rita', { a: 'a' }))).toEqual(['failure', ['skew/accepted']])
+  expect(pull.check(CHECK)?.title).toContain('Not checked')
+})

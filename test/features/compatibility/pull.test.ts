@@ -107,7 +107,7 @@ test.each([
 })
 
 test.each([
-  [/compare/, 'Not checked: the change could not be read', []],
+  [/compare/, 'Not checked: GitHub could not be read', []],
   [/query Comments/, '1 breaking change', ['skew/breaking']],
 ])('when %s is refused, the check still appears and fails', async (call, title, labels) => {
   const { sandbox, pull, push } = await openPull({ a: 'a' }, `${RANGE}  enforce: true`)

@@ -1,4 +1,4 @@
-import { ACCEPT_COMMAND, acceptable, MOST_ACCEPTED } from '../../compatibility/acceptance.js'
+import { ACCEPT_COMMAND, MOST_ACCEPTED, tokensToAccept } from '../../compatibility/acceptance.js'
 import { assessPull } from '../../compatibility/assess.js'
 import { defineCommand } from '../command.js'
 import { isHeadAsWritten } from '../same-code.js'
@@ -23,7 +23,7 @@ export const skewAccept = defineCommand({
         'The code changed, or had not been checked yet, when you wrote this. Read the new findings, then say it again.'
       return { problem, order: { kind: 'recheck' } }
     }
-    const { length } = acceptable(assessment.report)
+    const { length } = tokensToAccept(assessment.report)
     if (length === 0) return { problem: 'There is nothing to accept: nothing is breaking, and no file was skipped.' }
     if (length > MOST_ACCEPTED) return { problem: `There are ${length} findings, over the limit of ${MOST_ACCEPTED}.` }
     return { order: { kind: 'accept', reason: args } }

@@ -49,6 +49,7 @@ function removed(group: Group<Group<LostKey>>): Draft {
   const fate = group.length === 1 && renamedTo !== undefined ? `renamed to ${code(renamedTo, 100)}` : 'removed'
   return {
     key: ['removed', ...identity(group)],
+    parts: group.flat().map(({ was, name }) => [was.directory, was.name, name]),
     severity: 'breaking',
     path: now.file.path,
     line,

@@ -57,6 +57,7 @@ function breaking(group: Group<Gone>, base: FlagPool): Draft {
     flags.length === 1 && successor ? `, and ${code(`--${successor.name}`, 100)} seems to replace it` : ''
   return {
     key: ['removed', ...sortedNames(flags)],
+    parts: group.flatMap(({ copies }) => copies.map(({ name, file }) => [name, file.path])),
     severity: 'breaking',
     path: flag.file.path,
     line: successor?.file === flag.file ? successor.line : lineAtHead(flag),

@@ -136,7 +136,17 @@ function grouped(
   const [first] = differences
   if (!first) return []
   const [message, advice] = wording(codeList([...new Set(differences.map(summaryOf))], 5))
-  return [{ key: differences.map(keyOf).sort(), severity, path, line: first.line, message, advice }]
+  return [
+    {
+      key: differences.map(keyOf).sort(),
+      parts: differences.map((each) => [keyOf(each)]),
+      severity,
+      path,
+      line: first.line,
+      message,
+      advice,
+    },
+  ]
 }
 
 function summaryOf({ kind, subject, from, to }: Difference): string {

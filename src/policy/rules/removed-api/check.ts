@@ -6,7 +6,6 @@ import { type ManifestObject, parseManifest } from '../../formats/manifest.js'
 import { rangeFloor } from '../../formats/version-range.js'
 import type { Change, Draft, Versions } from '../../rule.js'
 import { IS_LINK } from '../../source.js'
-import { codeList } from '../../wording.js'
 import { type Supported, type Verdict, verdictOn } from './verdict.js'
 
 type Manifest = Versions<readonly ManifestObject[]>
@@ -58,8 +57,9 @@ export async function check(change: Change): Promise<Draft[]> {
 /** Goes by the words alone, so that a file which cannot be a problem is never parsed, and never skipped for that. */
 async function doubtsAbout(path: string, change: Change, ranges: Map<string, Promise<Supported>>): Promise<Doubt[]> {
   const content = await change.peek({ side: 'head', path })
-  // JSON that is too large to read is nearly always data, and a link's target is judged where it lies.
-  if (typeof content !== 'string' && (/\.json$/i.test(path) || content?.unreadable === IS_LINK)) return []
+  // JSON or a lock file that is too large to read is data, and a link's target is judged where it lies.
+  if (typeof content !== 'string' && (/\.json$|[.-]lock\.ya?ml$/i.test(path) || content?.unreadable === IS_LINK))
+    return []
   const reading = await change.read({ side: 'head', path }, mentionedIn)
   if (reading === 'skipped' || !reading.parsed?.length) return []
   const chart = /^(|.*?\/)(?:templates|crds)\//s.exec(path)?.[1]
@@ -116,20 +116,12 @@ function moveTest(manifests: readonly Manifest[]): (object: ManifestObject) => b
 
 /** Copies of one object make one finding, and all the notices about one API make one. */
 function drafts(adoptions: readonly Adoption[]): Draft[] {
-  const groups = new Map<string, { readonly key: string[]; readonly first: Adoption; readonly others: string[] }>()
-  for (const adoption of adoptions) {
-    const { apiVersion, kind, name = '' } = adoption.object
-    const key = adoption.verdict.severity === 'breaking' ? [apiVersion, kind, name] : [apiVersion, kind]
-    const group = groups.get(JSON.stringify(key))
-    if (group) group.others.push(adoption.path)
-    else groups.set(JSON.stringify(key), { key, first: adoption, others: [] })
-  }
-  return Array.from(groups.values(), ({ key, first: { path, object, verdict }, others }) => ({
-    key,
+  return adoptions.map(({ path, object: { apiVersion, kind, name = '', line }, verdict }) => ({
+    key: verdict.severity === 'breaking' ? [apiVersion, kind, name] : [apiVersion, kind],
     severity: verdict.severity,
     path,
-    line: object.line,
-    message: `This ${code(object.kind)} adopts ${code(object.apiVersion)}, ${verdict.reason}`,
-    advice: others.length > 0 ? `${verdict.advice} The same goes for ${codeList(others, 3)}.` : verdict.advice,
+    line,
+    message: `This ${code(kind)} adopts ${code(apiVersion)}, ${verdict.reason}`,
+    advice: verdict.advice,
   }))
 }

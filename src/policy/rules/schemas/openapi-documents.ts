@@ -21,7 +21,7 @@ export interface Document {
   readonly head: Loaded | undefined
 }
 
-const API_PATH = /(openapi|swagger)[^/]*$|(^|\/)(openapi|swagger)[^/]*\//i
+const API_PATH = /(openapi|swagger)[^/]*$|(^|\/)((openapi|swagger)[^/]*\/|(apis?|specs?)[/.])/i
 const ROOT_NAMES = ['openapi', 'swagger', 'api'].flatMap((stem) =>
   ['yaml', 'yml', 'json'].map((end) => `${stem}.${end}`),
 )
