@@ -23,13 +23,17 @@ export interface GoFlags {
 
 /** True of every file that defines, deprecates or registers a flag. */
 export const ABOUT_FLAGS =
-  /flags?(\/v\d+)?"|Flags?(Set)?\b[({]|FlagSet|MarkDeprecated|kingpin|VarP?F?\(|(fs|FS|[fF]lags?([sS]et)?)\.[A-Z]\w*\(\s*"/
+  /flags?(\/v\d+)?"|Flags?(Set)?\b[({]|FlagSet|MarkDeprecated|NormalizedName|kingpin|VarP?F?\(|(fs|FS|[fF]lags?([sS]et)?)\.[A-Z]\w*\(\s*"/
 
 const FLAG_PACKAGE = /(^|\/)(?!env|feature)[\w-]*flags?(\/v\d+)?$/
 const FLAG_SET = /^(\w+\.)*(fs|\w*[fF]lag[sS]et|\w*Flags\(\)|FlagSet\(.*\)|CommandLine)$/
 const REGISTERS = /^(add|register|bind|init|install|set_?up|define|attach|configure|with|new)\w*flag|.Flags$/i
-const ONLY_READS =
-  /^(get|lookup|changed|is|has|mark|set$|visit|parse|print|s?f?printf|log|info|warn|error|debug|fatal|validate|verify|check|bindp?flag$|bindpflags|bindenv|setdefault|setflags|withvalues|withfield|(persistent|local|inherited)?flags$|newflagset|\w*completion|\w*fromenv)/i
+/** Functions that take a flag's name, or a flag set, and define nothing. */
+const READS =
+  /^(get|lookup|changed|is|has|mark|visit|parse|validate|verify|check|bindPFlags?|bindEnv|setDefault)(?![a-z])|Completion|From(Env|Flag)/
+const ACCESSES = /^(set|setFlags|bindFlag|flags?|(persistent|local|inherited)Flags|newFlagSet)$/
+const LOGS = /^([sf]?print|log|info|warn|warning|error|debug|fatal|with(Values|Fields?|Name))(f|ln|S|w)?$/
+const HOLDS_NAMES = /^(Arguments|Conversion|Element|Key|ConstSpec|VarSpec|VarDecl)$/
 const LOOKALIKE = /^(Any|Bool|Duration|Float\d*|U?[iI]nt\d*|String|Time)(s|Slice)?$/
 
 export function flagsOf(go: GoSyntax): GoFlags {
@@ -42,6 +46,8 @@ class FlagReader {
   readonly #ownFunctions: ReadonlySet<string>
   readonly #hasFlagSets: boolean
   readonly #hasKingpin: boolean
+  /** pflag keeps an old name working through a function that normalises names. */
+  readonly #hasAliases: boolean
   /** The offsets of strings whose part is known, and which are therefore not mentions. */
   readonly #explained = new Set<number>()
 
@@ -50,6 +56,7 @@ class FlagReader {
     this.#strings = new GoStrings(go)
     this.#ownFunctions = new Set(go.root.getChildren('FunctionDecl').map((node) => go.text(node.getChild('DefName'))))
     this.#hasFlagSets = paths.some((path) => FLAG_PACKAGE.test(path)) || /Flags\(\)|FlagSet/.test(go.source)
+    this.#hasAliases = /Normaliz(e|ation)Func|NormalizedName/.test(go.source)
     this.#hasKingpin = paths.some((path) => path.includes('kingpin'))
     this.found = {
       isAboutFlags: ABOUT_FLAGS.test(go.source),
@@ -72,11 +79,13 @@ class FlagReader {
     const [callee, ...rest] = parts(node)
     if (!callee) return
     const values = node.name === 'Conversion' ? rest : parts(node.getChild('Arguments'))
-    const written = this.#tail(callee)
+    // The grammar takes the `a != b` of `a != b.c()` for the receiver.
+    const written = this.#tail(callee).replace(/^.*[-+*/%&|^!=<>](?=[\w.]+$)/, '')
     const dot = written.lastIndexOf('.')
     const [receiver, method] = [written.slice(0, Math.max(dot, 0)), written.slice(dot + 1)]
     const position = this.#namePosition(receiver, method, values)
-    const isPassive = ONLY_READS.test(method) || LOOKALIKE.test(method)
+    const verb = method.charAt(0).toLowerCase() + method.slice(1)
+    const isPassive = [READS, ACCESSES, LOGS].some((kind) => kind.test(verb)) || LOOKALIKE.test(method)
 
     if (position !== undefined)
       this.found.defined.push(this.#use(values[position], node, this.#traits(values, position)))
@@ -93,6 +102,8 @@ class FlagReader {
   /** Which argument is the name, if this call defines a flag. */
   #namePosition(receiver: string, method: string, values: readonly Node[]): number | undefined {
     if (method === 'Flag') return this.#hasKingpin && values.length === 2 ? 0 : undefined
+    // A project's own kind of flag: `QuotedVar(flags, &variable, name, …)`.
+    if (/.VarP?$/.test(method) && values.length > 3 && FLAG_SET.test(this.#tail(values[0]))) return 2
     const position = nameArgument(method, values.length)
     if (position === undefined || receiver === '') return undefined
     const imported = this.go.imports.get(receiver)
@@ -103,7 +114,7 @@ class FlagReader {
   }
 
   #traits(values: readonly Node[], position: number): string[] {
-    const variable = position === 1 ? [this.#tail(values[0]).replace(/^&\w+\./, '&.')] : []
+    const variable = position > 0 ? [this.#tail(values[position - 1]).replace(/^&\w+\./, '&.')] : []
     return [...variable, this.#tail(values.at(-1))].filter((trait) => trait.replace(/\W/g, '') !== '')
   }
 
@@ -128,7 +139,9 @@ class FlagReader {
 
   #mention(node: Node): void {
     const text = this.go.string(node) ?? ''
-    if (/^\w[\w.-]*$/.test(text) && node.parent?.name !== 'ImportSpec') this.found.mentions.push(text)
+    const place = node.parent?.name ?? ''
+    const mayDefine = HOLDS_NAMES.test(place) || (this.#hasAliases && /^(Case|BinaryExp)$/.test(place))
+    if (mayDefine && /^\w[\w.-]*$/.test(text)) this.found.mentions.push(text)
   }
 
   #use(name: Node | undefined, place: Node, traits: readonly string[]): FlagUse {

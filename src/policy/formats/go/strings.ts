@@ -8,22 +8,20 @@ const MAX_LENGTH = 200
 
 /** Works out string expressions as far as one file allows. */
 export class GoStrings {
-  /** Every declaration of each name, in order. */
+  /** Each name's declarations in order, by the offset of their function, or 0 at the top level. */
   readonly #declarations = new Map<string, Declaration[]>()
 
   constructor(private readonly go: GoSyntax) {
-    const cursor = go.root.cursor()
-    const scopes: Node[] = []
-    while (cursor.next()) {
-      if (cursor.name === 'FunctionDecl' || cursor.name === 'MethodDecl') scopes.push(cursor.node)
+    for (const cursor = go.root.cursor(); cursor.next(); ) {
       if (!/^(ConstSpec|VarSpec|VarDecl|Parameter|RangeClause)$/.test(cursor.name)) continue
-      const values = /^(Const|Var)/.test(cursor.name) ? cursor.node.getChildren('Expr') : []
-      const scope = scopes.at(-1)
-      const [from, to] = scope && scope.to >= cursor.to ? [cursor.from, scope.to] : [0, Infinity]
-      cursor.node.getChildren('DefName').forEach((name, index) => {
-        const all = this.#declarations.get(go.text(name)) ?? []
-        all.push({ value: values[index], from, to })
-        this.#declarations.set(go.text(name), all)
+      const { node } = cursor
+      const values = /^(Const|Var)/.test(node.name) ? node.getChildren('Expr') : []
+      const scope = scopeOf(node)
+      if (scope === 0 && !node.name.endsWith('Spec')) continue
+      node.getChildren('DefName').forEach((name, index) => {
+        const [id, declaration] = [`${scope} ${go.text(name)}`, { value: values[index], end: node.to }]
+        const all = this.#declarations.get(id) ?? []
+        if (all.length < MAX_STEPS) this.#declarations.set(id, [...all, declaration])
       })
     }
   }
@@ -48,7 +46,7 @@ export class GoStrings {
       if (node.name === 'ParenthesizedExpr') return evaluate(inner[0])
       if (node.name === 'BinaryExp') return [...evaluate(inner[0]), ...evaluate(inner.at(-1))]
       if (node.name === 'VariableName') {
-        const declared = this.#declaration(text, node.from)
+        const declared = this.#declaration(text, node)
         return declared ? evaluate(declared.value) : [{ constant: text }]
       }
       if (node.name === 'SelectorExpr' && this.go.imports.has(this.go.text(inner[0]))) return [{ constant: text }]
@@ -60,17 +58,20 @@ export class GoStrings {
     return evaluate(expression)
   }
 
-  #declaration(name: string, offset: number): Declaration | undefined {
-    const all = this.#declarations.get(name) ?? []
-    const local = all.findLast(({ from, to }) => from > 0 && from <= offset && offset < to)
-    return local ?? all.find(({ from }) => from === 0)
+  #declaration(name: string, use: Node): Declaration | undefined {
+    const local = this.#declarations.get(`${scopeOf(use)} ${name}`)?.findLast(({ end }) => end <= use.from)
+    return local ?? this.#declarations.get(`0 ${name}`)?.[0]
   }
 }
 
 interface Declaration {
   /** A parameter has none. */
   readonly value: Node | undefined
-  /** Where it can be seen: the rest of its function, or the whole file. */
-  readonly from: number
-  readonly to: number
+  readonly end: number
+}
+
+function scopeOf(node: Node): number {
+  let outer = node.parent
+  while (outer && outer.name !== 'FunctionDecl' && outer.name !== 'MethodDecl') outer = outer.parent
+  return outer?.from ?? 0
 }

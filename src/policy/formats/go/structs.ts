@@ -19,17 +19,18 @@ export interface GoStruct {
   readonly name: string
   readonly line: number
   readonly fields: readonly GoField[]
+  readonly isAlias: boolean
 }
 
 const TAG = /(?:^|[\s,"])(json|yaml|toml|mapstructure):"([^",]*)([^"]*)(?=")/g
 
 export function structsOf(go: GoSyntax): GoStruct[] {
-  return go.specs('Type').flatMap((spec) => {
+  return go.specs('Type').flatMap((spec): GoStruct[] => {
     const [name, line, type] = [go.text(spec.getChild('DefName')), go.line(spec), parts(spec).at(-1)]
-    if (type?.name === 'StructType') return [{ name, line, fields: fieldsOf(go, type) }]
+    if (type?.name === 'StructType') return [{ name, line, fields: fieldsOf(go, type), isAlias: false }]
     if (!type || !/^(TypeName|QualifiedType|ParameterizedType)$/.test(type.name)) return []
     const original = { name, line, tags: new Map(), type: typeName(go, type), isInline: true, fields: undefined }
-    return [{ name, line, fields: [original] }]
+    return [{ name, line, fields: [original], isAlias: true }]
   })
 }
 
@@ -43,7 +44,8 @@ function fieldsOf(go: GoSyntax, struct: Node): GoField[] {
     const isInline =
       found.some(([, , , options = '']) => /,(inline|squash)\b/.test(options)) ||
       (names.length === 0 && [...tags.values()].every((key) => key === ''))
-    const fields = element?.name === 'StructType' ? fieldsOf(go, element) : undefined
+    // Fields that are declared together cannot have distinct tags, and would multiply at each level.
+    const fields = element?.name === 'StructType' && names.length === 1 ? fieldsOf(go, element) : undefined
     // Encoders pass over unexported fields, whatever their tags say.
     const visible = names.length === 0 ? [type.replace(/^\w+\./, '')] : names.filter(isExported)
     return visible.map((name) => ({ name, line: go.line(declaration), tags, type, isInline, fields }))

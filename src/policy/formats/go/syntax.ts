@@ -5,9 +5,9 @@ import { lineFinder } from '../lines.js'
 export type Node = ReturnType<typeof parser.parse>['topNode']
 
 const MAX_DEPTH = 100
-const MAX_TOKENS = 150_000
+const MAX_TOKENS = 100_000
 const TOKEN =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|`[^`]*`?|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|(?<![^\n])<{7} |[\w\x80-\uffff]+|\S/g
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)|`[^`]*`?|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?|(?<![^\n])<{7} |[\w\x80-\uffff]+|\S/g
 const CLOSERS = new Map(Object.entries({ '(': ')', '[': ']', '{': '}' }))
 const PUNCTUATION = /^(\W+|LineComment|BlockComment)$/
 
@@ -21,7 +21,7 @@ export class GoSyntax {
   constructor(readonly source: string) {
     this.#lineAt = lineFinder(source)
     this.#refuseBroken()
-    this.root = parser.parse(source).topNode
+    this.root = parser.parse(simplified(source)).topNode
     for (const spec of this.specs('Import')) {
       const path = this.string(spec.getChild('String')) ?? ''
       this.imports.set(this.text(spec.getChild('DefName')) || packageName(path), path)
@@ -67,6 +67,14 @@ export class GoSyntax {
     const unclosed = open.pop()
     if (unclosed) throw new FormatError(`${unclosed[0]} is never closed`, this.#lineAt(unclosed.index))
   }
+}
+
+/**
+ * The same code at the same offsets, less what derails the grammar: it has no `for range x`, and does not end a
+ * statement after `true` or `false`. Text is still read from the original.
+ */
+function simplified(source: string): string {
+  return source.replaceAll('for range ', 'for       ').replace(/\b(true|false)\b/g, (word) => word.toUpperCase())
 }
 
 /** A node's children, less punctuation and comments. */

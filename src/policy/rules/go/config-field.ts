@@ -3,14 +3,13 @@ import type { Change, Draft } from '../../rule.js'
 import { codeList } from '../../wording.js'
 import { fewOrOne, type Group, groupBy } from './grouping.js'
 import { GoSources, packageOf } from './sources.js'
-import { isWrittenByUsers, type LostKey, lostKeys, USERS_DIRECTORY, USERS_NAME, vanished } from './struct-losses.js'
+import { isVersioned, isWrittenByUsers, type LostKey, StructLosses } from './struct-losses.js'
 import { type Struct, StructPool } from './struct-pool.js'
 
 const SHOWN = 8
 const TAG = /(json|yaml|toml|mapstructure):\\?"/
-const STRUCT = /^(?:type|[ \t]+)[ \t]*(\w+)(?:\[.{0,200}\])?[ \t]+struct\b/gm
+const STRUCT = /^(?:type)?[ \t]+(\w+)(?:\[.{0,200}\])?[ \t]+struct\b/gm
 const TYPE = /^(?:type[ \t]+|\t)([A-Z]\w*)/gm
-const API_VERSION = /(^|\/)v\d+((alpha|beta)\d+)?$/
 
 /** Keys that are gone from the structs that users write. */
 export async function check(change: Change): Promise<Draft[]> {
@@ -22,28 +21,45 @@ export async function check(change: Change): Promise<Draft[]> {
     (text) => TAG.test(text) || [...text.matchAll(TYPE)].some(([, name = '']) => atRisk.has(name)),
   )
   const [base, head] = [new StructPool(files, 'base'), new StructPool(files, 'head')]
-  const structs = base.all.filter(isWrittenByUsers)
+  const comparison = new StructLosses(base, head, isComplete)
+  // Users write a versioned type, not its internal twin, so that is where a finding belongs.
+  const structs = base.all.filter(isWrittenByUsers).sort((a, b) => Number(isVersioned(b)) - Number(isVersioned(a)))
 
   // A key is told once for all the API versions that lose it, and beside the others that those same versions lose.
-  const losses = structs.flatMap((struct) => lostKeys(struct, head)).sort((a, b) => rank(a.was) - rank(b.was))
+  const losses = structs.flatMap((struct) => comparison.lostKeys(struct))
   const copies = groupBy(losses, ({ was, name, heir }) => JSON.stringify([was.name, name, heir !== undefined]))
-  const alike = groupBy(copies.values(), (lost) => JSON.stringify([lost[0].was.name, lost[0].heir, places(lost)]))
-  const keys = [...alike.values()].flatMap((group) =>
-    group[0][0].heir === undefined ? fewOrOne(group).map(removed) : [handedOver(group)],
+  const alike = [
+    ...groupBy(copies.values(), (lost) => JSON.stringify([lost[0].was.name, lost[0].heir, places(lost)])).values(),
+  ]
+  const certain = alike.filter(([[{ heir }]]) => heir === undefined)
+  const doubtful = groupBy(
+    alike.filter(([[{ heir }]]) => heir !== undefined),
+    ([[{ now }]]) => now.file.path,
   )
 
-  const gone = vanished(structs, base, head).sort((a, b) => rank(a) - rank(b))
-  const byFile = groupBy(groupBy(gone, ({ name }) => name).values(), ([{ file }]) => file.path)
-  return [...keys, ...Array.from(byFile.values(), (group) => structsGone(group, isComplete))]
+  const gone = groupBy(
+    structs.filter((struct) => comparison.hasVanished(struct)),
+    ({ name }) => name,
+  )
+  return [
+    ...certain.flatMap(fewOrOne).map(removed),
+    ...[...doubtful.values()].flatMap(fewOrOne).map(handedOver),
+    ...Array.from(groupBy(gone.values(), ([{ file }]) => file.path).values(), (group) =>
+      structsGone(group, isComplete),
+    ),
+  ]
 }
+
+/** Keys of one struct, each with its copies in other packages. */
+type Keys = Group<Group<LostKey>>
 
 /** A cheap guess, which may name too many. */
 function usersStructs(text: string, path: string): string[] {
   const names = TAG.test(text) ? Array.from(text.matchAll(STRUCT), ([, name = '']) => name) : []
-  return USERS_DIRECTORY.test(packageOf(path)) ? names : names.filter((name) => USERS_NAME.test(name))
+  return names.filter((name) => isWrittenByUsers({ name, directory: packageOf(path) }))
 }
 
-function removed(group: Group<Group<LostKey>>): Draft {
+function removed(group: Keys): Draft {
   const [[{ now, line, renamedTo }]] = group
   const them = group.length === 1 ? 'it' : 'them'
   const fate = group.length === 1 && renamedTo !== undefined ? `renamed to ${code(renamedTo, 100)}` : 'removed'
@@ -58,15 +74,19 @@ function removed(group: Group<Group<LostKey>>): Draft {
   }
 }
 
-function handedOver(group: Group<Group<LostKey>>): Draft {
-  const [[{ now, line, heir = '' }]] = group
-  const them = group.length === 1 ? 'it' : 'them'
+function handedOver(structs: Group<Keys>): Draft {
+  const [[[{ now, line, heir = '' }]]] = structs
+  const names = structs.map(([[{ was }]]) => was.name)
+  const change =
+    structs.length === 1
+      ? `${subject(structs[0])} now left to ${code(heir, 100)}`
+      : `The keys of ${codeList(names, SHOWN)} are now left to other types, such as ${code(heir, 100)}`
   return {
-    key: ['left', ...identity(group)],
+    key: ['left', ...structs.map((keys) => identity(keys).join(' ')).sort()],
     severity: 'notice',
     path: now.file.path,
     line,
-    message: `${subject(group)} now left to ${code(heir, 100)}. Files that set ${them} keep working only if that type takes ${them} in the same place.`,
+    message: `${change}. Users' files keep working only if each key is still read from the same place.`,
     advice: 'Load a file written for the last release, and check that no setting is lost.',
   }
 }
@@ -82,13 +102,13 @@ function structsGone(group: Group<Group<Struct>>, isComplete: boolean): Draft {
     path: file.path,
     line: 1,
     message:
-      `The ${noun} ${codeList(names, SHOWN)} ${verb} gone from ${codeList(directories, 3)}${isComplete ? '' : ', unless now in a skipped file'}. ` +
+      `The ${noun} ${codeList(names, SHOWN)} ${verb} gone${directories.join() === '.' ? '' : ` from ${codeList(directories, 3)}`}${isComplete ? '' : ', unless now in a skipped file'}. ` +
       `Users are hurt if their files still set ${their} keys.`,
     advice: 'If a release has read those keys, say in the release notes what replaces them.',
   }
 }
 
-function subject(group: Group<Group<LostKey>>): string {
+function subject(group: Keys): string {
   const [copies] = group
   const names = group.map(([{ name }]) => name)
   const where = copies.length > 1 ? `, in ${codeList(places(copies), 4)},` : ''
@@ -96,16 +116,11 @@ function subject(group: Group<Group<LostKey>>): string {
   return `The ${noun} ${codeList(names, SHOWN)} of ${code(copies[0].was.name, 100)}${where} ${verb}`
 }
 
-function identity(group: Group<Group<LostKey>>): string[] {
+function identity(group: Keys): string[] {
   const [copies] = group
   return [copies[0].was.name, ...group.map(([{ name }]) => name).sort(), ...places(copies)]
 }
 
 function places(copies: readonly LostKey[]): string[] {
   return [...new Set(copies.map(({ was }) => was.directory || '.'))].sort()
-}
-
-/** Users write a versioned type, not its internal twin, so that is where a finding belongs. */
-function rank({ directory }: Struct): number {
-  return API_VERSION.test(directory) ? 0 : 1
 }

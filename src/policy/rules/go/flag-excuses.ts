@@ -1,7 +1,7 @@
 import { code } from '../../../core/text.js'
 import type { GoFlags } from '../../formats/go/flags.js'
 import { groupBy } from './grouping.js'
-import { type GoVersions, packageOf } from './sources.js'
+import { type GoVersions, importedDirectories, packageOf } from './sources.js'
 
 /** Why flags that left a file are only worth a notice. `message` continues "… no longer defined here". */
 export interface Excuse {
@@ -13,6 +13,7 @@ export interface Excuse {
 type Registrar = GoFlags['registrars'][number]
 
 const MAIN = /^func main\(\)/m
+const IMPORT = /^(?:import |\t)(?:\w+ )?"([\w./-]+)"/gm
 const IF_NOT = 'If not, those who pass a missing flag cannot start the program.'
 const COMPARE = "Compare the program's `--help` before and after this change."
 
@@ -26,7 +27,7 @@ export function excuses(
   // A deleted file calls nothing: its work is taken over in its package, or by those who imported that.
   const heirs = new Map<string, Registrar>()
   for (const [{ path, base }, call] of calls) {
-    const imported = [...(base?.imports.values() ?? [])].flatMap(suffixes)
+    const imported = [...(base?.imports.values() ?? [])].flatMap(importedDirectories)
     if (call) for (const directory of [packageOf(path), ...imported]) heirs.set(directory, call)
   }
 
@@ -53,23 +54,28 @@ function newRegistrar({ base, head }: GoVersions): Registrar | undefined {
   return [...after].find(([callee, calls]) => calls.length > (before.get(callee)?.length ?? 0))?.[1].at(-1)
 }
 
-/** The directories that lose their `func main`. */
-function deletedPrograms(texts: readonly GoVersions<string>[]): Set<string> {
+interface Programs {
+  /** The directories that lose their `func main`. */
+  readonly homes: ReadonlySet<string>
+  readonly imports: ReadonlySet<string>
+}
+
+function deletedPrograms(texts: readonly GoVersions<string>[]): Programs {
   const kept = new Set(texts.filter(({ head = '' }) => MAIN.test(head)).map(({ path }) => packageOf(path)))
-  const deleted = texts.filter(({ base = '', head }) => head === undefined && MAIN.test(base))
-  return new Set(deleted.map(({ path }) => packageOf(path)).filter((directory) => !kept.has(directory)))
-}
-
-/** A program's code is under its own directory, or under one of the same name, as `pkg/agent` is for `cmd/agent`. */
-function belongsTo(programs: ReadonlySet<string>, directory: string): boolean {
-  const names = directory.split('/')
-  return (
-    programs.has('') ||
-    names.some((name, index) => programs.has(names.slice(0, index + 1).join('/')) || programs.has(`cmd/${name}`))
+  const deleted = texts.filter(
+    ({ path, base = '', head }) => head === undefined && MAIN.test(base) && !kept.has(packageOf(path)),
   )
+  const imported = deleted.flatMap(({ base = '' }) => Array.from(base.matchAll(IMPORT), ([, path = '']) => path))
+  return {
+    homes: new Set(deleted.map(({ path }) => packageOf(path))),
+    imports: new Set(imported.flatMap(importedDirectories)),
+  }
 }
 
-function suffixes(path: string): string[] {
-  const names = path.split('/').slice(-12)
-  return names.map((_, index) => names.slice(index).join('/'))
+/** A program's code is what it imports, and what is under its directory or one of that name, as `pkg/agent` is for `cmd/agent`. */
+function belongsTo({ homes, imports }: Programs, directory: string): boolean {
+  const names = directory.split('/')
+  const isHome = (name: string, index: number): boolean =>
+    homes.has(names.slice(0, index + 1).join('/')) || homes.has(`cmd/${name}`)
+  return homes.has('') || imports.has(directory) || names.some(isHome)
 }

@@ -1,7 +1,7 @@
 import type { FlagUse } from '../../formats/go/flags.js'
 import type { Piece } from '../../formats/go/strings.js'
 import { type Group, groupBy } from './grouping.js'
-import { type GoFile, type GoVersions, packageOf } from './sources.js'
+import { type GoFile, type GoVersions, importedDirectories, packageOf } from './sources.js'
 
 export interface Flag extends Pick<FlagUse, 'line' | 'traits'> {
   /** With `*` for each part that cannot be worked out. A name that is all one unseen constant is that constant's. */
@@ -17,7 +17,7 @@ export class FlagPool {
   readonly defined: ReadonlyMap<string, Group<Flag>>
   readonly deprecated: ReadonlyMap<string, Group<Flag>>
   readonly #mentions: ReadonlyMap<string, Group<string>>
-  /** By the last name of the package's directory, and the constant's own. */
+  /** By directory and name. */
   readonly #constants = new Map<string, { pieces: readonly Piece[]; home: Home }>()
 
   constructor(files: readonly GoVersions[], side: 'base' | 'head') {
@@ -26,11 +26,8 @@ export class FlagPool {
       return parsed ? [{ file, parsed, directory: packageOf(side === 'base' ? file.basePath : file.path) }] : []
     })
     for (const home of homes) {
-      for (const [name, pieces] of home.parsed.flags.constants) {
-        // An import path ends with the directory, but how much comes before it is in go.mod.
-        for (const place of [home.directory, `*/${home.directory.split('/').at(-1)}`])
-          this.#constants.set(`${place} ${name}`, { pieces, home })
-      }
+      for (const [name, pieces] of home.parsed.flags.constants)
+        this.#constants.set(`${home.directory} ${name}`, { pieces, home })
     }
     const pool = (list: 'defined' | 'deprecated'): Map<string, Group<Flag>> =>
       groupBy(
@@ -67,8 +64,8 @@ export class FlagPool {
     return pieces.flatMap((piece) => {
       if (piece === null || typeof piece === 'string' || hops === 0) return [piece]
       const [first = '', second] = piece.constant.split('.')
-      const place = second ? `*/${home.parsed.imports.get(first)?.split('/').at(-1)}` : home.directory
-      const found = this.#constants.get(`${place} ${second ?? first}`)
+      const places = second ? importedDirectories(home.parsed.imports.get(first) ?? '') : [home.directory]
+      const [found] = places.flatMap((place) => this.#constants.get(`${place} ${second ?? first}`) ?? [])
       return found ? this.#resolve(found.pieces, found.home, hops - 1) : [piece]
     })
   }

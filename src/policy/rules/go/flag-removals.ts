@@ -7,6 +7,8 @@ export interface Removal {
   readonly successor: Flag | undefined
 }
 
+/** Every flag library answers this by itself. */
+const BUILT_IN = 'help'
 /** Comparing every removed name with every computed one would take quadratic time. */
 const MAX_COMPUTED = 200
 
@@ -24,7 +26,7 @@ export function removals(base: FlagPool, head: FlagPool): Removal[] {
   return [...base.defined].flatMap(([name, copies]): Removal[] => {
     const [flag] = copies
     if (flag.kind === 'computed' || head.defined.has(name) || !/^[^\s=]+$/.test(name)) return []
-    if (head.mentionsOf(name) > base.mentionsOf(name)) return []
+    if (name === BUILT_IN || head.mentionsOf(name) > base.mentionsOf(name)) return []
     const successor = flag.traits.map((trait) => byTrait.get(trait)?.[0].flag).find((found) => found !== undefined)
     if (flag.kind === 'constant' && (successor || spellings.has(essence(name)))) return []
     if (successor && successor.kind !== 'literal') return []

@@ -9,7 +9,7 @@ import { fewOrOne, type Group, groupBy } from './grouping.js'
 import { GoSources } from './sources.js'
 
 const SHOWN = 8
-const CONSTANT = /\b(\w+)(?: +[\w.]+)? *= *["`]([^"`\n]*)/g
+const CONSTANT = /\b(?!const |var )(\w+)(?: +[\w.]+)? *= *["`]([^"`\n]*)/g
 
 /** Command-line flags that are gone, or newly deprecated. */
 export async function check(change: Change): Promise<Draft[]> {
@@ -29,9 +29,14 @@ export async function check(change: Change): Promise<Draft[]> {
     const flag = removal.copies.find(({ file }) => !excuseFor(file)) ?? removal.copies[0]
     return { ...removal, flag }
   })
-  const removed = [...groupBy(gone, ({ flag }) => flag.file.path).values()].flatMap((group) => {
-    const excuse = excuseFor(group[0].flag.file)
-    return excuse ? [excused(group, excuse)] : fewOrOne(group).map((some) => breaking(some, base))
+  // The files of a deleted program share one finding.
+  const byPlace = groupBy(gone, ({ flag: { file } }) => (!file.head && excuseFor(file)?.message) || file.path)
+  const removed = [...byPlace.values()].flatMap((group) => {
+    const { file } = group[0].flag
+    const excuse = excuseFor(file)
+    return excuse
+      ? [excused(group, excuse)]
+      : (file.head ? fewOrOne(group) : [group]).map((some) => breaking(some, base))
   })
   const goneNames = new Set(gone.map(({ flag }) => flag.name))
   const marked = [...head.deprecated.values()]

@@ -14,7 +14,7 @@ export interface GoFile {
 /** One changed file, with the path that it had at the base. */
 export type GoVersions<Parsed = GoFile> = Versions<Parsed> & { readonly basePath: string }
 
-const GENERATED = /^[ \t]*(\/\/|\/?\*)? *Code generated\b/m
+const GENERATED = /^[ \t/*]*Code generated\b/m
 const NEVER_BUILT = /^\/\/(go:build| \+build) (ignore|mage|tools)\b/m
 
 const shared = new WeakMap<Change['allFiles'], Promise<GoSources>>()
@@ -53,18 +53,11 @@ export class GoSources {
    * Parses the files of which either side passes `canMatter`. `isComplete` is false if one that the head has was skipped,
    * since whatever seems gone may be in there.
    */
-  async parse(
-    canMatter: (text: string, path: string) => boolean,
-  ): Promise<{ files: GoVersions[]; isComplete: boolean }> {
-    // What was generated at the base is not the project's to keep, but what moves into generated code is still there.
-    const wanted = this.texts.filter(({ path, basePath, base, head }) => {
-      const isOurs = base === undefined || isShipped(base)
-      return (
-        isOurs &&
-        ((base !== undefined && canMatter(base, basePath)) ||
-          (head !== undefined && (base !== undefined || isShipped(head)) && canMatter(head, path)))
-      )
-    })
+  async parse(canMatter: (text: string) => boolean): Promise<{ files: GoVersions[]; isComplete: boolean }> {
+    const wanted = this.texts.filter(
+      // What moves into a file that newly becomes generated is still there, so the base decides.
+      ({ base, head }) => isShipped(base ?? head ?? '') && [base, head].some((text) => text && canMatter(text)),
+    )
     const listed = wanted.flatMap(({ path }) => this.#files.get(path) ?? [])
     const files = (await this.change.versions(listed, (text) => this.#parse(text))).map((file) => ({
       ...file,
@@ -104,4 +97,10 @@ function lacksAHead(asked: readonly ChangedFile[], got: readonly { readonly path
 /** The directory of a file's package. */
 export function packageOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf('/')))
+}
+
+/** The directories that an import path may mean, longest first. How much of it names the module is in go.mod. */
+export function importedDirectories(importPath: string): string[] {
+  const names = importPath.split('/').slice(-12)
+  return names.map((_, index) => names.slice(index).join('/'))
 }

@@ -1,5 +1,4 @@
-import { isExported } from '../../formats/go/structs.js'
-import { groupBy } from './grouping.js'
+import { type GoField, isExported } from '../../formats/go/structs.js'
 import { type Key, keysOf, type Struct, type StructPool } from './struct-pool.js'
 
 /** A key that a remaining struct no longer declares. */
@@ -9,69 +8,103 @@ export interface LostKey {
   readonly now: Struct
   readonly line: number
   /** What the same Go field is now written as. */
-  readonly renamedTo?: string
-  /** A type that is newly embedded, or newly the holder's, and may hold it. */
-  readonly heir?: string
+  readonly renamedTo: string | undefined
+  /** Another type that may now take it, such as one that is newly embedded. */
+  readonly heir: string | undefined
 }
 
 /** Looking for each vanished struct among all new ones would take quadratic time. */
 const MAX_CANDIDATES = 50
+const MAX_DECLARATIONS = 5
+/** The types that an API server converts its versions through. They are never serialised, so they need no tags. */
+const HUB_DIRECTORY = /(^|\/)internal\/apis\//
+/** A private struct that a file is decoded into, beside the public one. */
+const DECODES = /json|yaml|toml|raw|legacy|compat/i
 
-export const USERS_DIRECTORY = /(^|\/)(apis?|config)(\/|$)/
-export const USERS_NAME = /(Config|Configuration|Options|Settings|Spec)\b/
+const USERS_DIRECTORY = /(^|\/)(apis?|config)(\/|$)/
+const USERS_NAME = /(Config|Configuration|Options|Settings|Spec)$/
 
 /** Most tagged structs are responses, patches or reports, which nobody keeps in a file. */
-export function isWrittenByUsers({ name, directory }: Struct): boolean {
+export function isWrittenByUsers({ name, directory }: Pick<Struct, 'name' | 'directory'>): boolean {
   return isExported(name) && (USERS_DIRECTORY.test(directory) || USERS_NAME.test(name))
 }
 
-export function lostKeys(was: Struct, head: StructPool): LostKey[] {
-  const declarations = head.find(was.directory, was.name).slice(0, MAX_CANDIDATES)
-  const now = declarations.find(({ file }) => file === was.file) ?? declarations[0]
-  if (!now) return []
-  const oldTypes = new Set(was.fields.map(({ isInline, name, type }) => `${isInline || name} ${type}`))
-  const lines = linesAtHead(was, now)
-  const byGoName = new Map(keysOf(now.fields).map((key) => [goPath(key), key]))
-  const reported = new Set<string>()
+/** Compares the structs of a change's two sides. */
+export class StructLosses {
+  /** Structs that the base lacked, by name and by each of their keys. */
+  readonly #arrivals = new Map<string, Struct[]>()
+  /** Unexported structs, by file and key, for the keys that they gain. */
+  readonly #shadows = new Map<string, Struct>()
 
-  return keysOf(was.fields).flatMap((key): LostKey[] => {
-    const name = key.path.join('.')
-    if (reported.has(key.path.slice(0, -1).join('.'))) {
-      reported.add(name)
-      return []
+  constructor(
+    base: StructPool,
+    private readonly head: StructPool,
+    private readonly isComplete: boolean,
+  ) {
+    for (const struct of head.all) {
+      const [was] = base.find(struct.directory, struct.name)
+      const keys = keysOf(struct.fields).map(nameOf)
+      for (const clue of was ? [] : [struct.name, ...keys]) {
+        const found = this.#arrivals.get(clue) ?? []
+        if (found.length < MAX_CANDIDATES) this.#arrivals.set(clue, [...found, struct])
+      }
+      if (isExported(struct.name) || !DECODES.test(struct.name)) continue
+      const had = new Set(keysOf(was?.fields ?? []).map(nameOf))
+      for (const key of keys) if (!had.has(key)) this.#shadows.set(`${struct.file.path} ${key}`, struct)
     }
-    const holdings = declarations.map((struct) => head.holds(struct, key))
-    const heir = holdings
-      .flatMap(({ via }) => via)
-      .find(({ isInline, name: holder, type }) => !oldTypes.has(`${isInline || holder} ${type}`))
-    const isKept = holdings.some(({ answer }) => answer === 'yes')
-    // An alias of a type that has the key is a struct that was renamed or moved.
-    if (isKept && (!heir || heir.line === now.line)) return []
-    reported.add(name)
-    const same = byGoName.get(goPath(key))
-    const line = heir?.line ?? same?.field.line ?? lines.get(key.field.line) ?? now.line
-    const renamedTo = same?.formats.some((format) => key.formats.includes(format)) ? same.path.join('.') : undefined
-    return [{ name, was, now, line, ...(heir && { heir: heir.type }), ...(renamedTo && { renamedTo }) }]
-  })
+  }
+
+  lostKeys(was: Struct): LostKey[] {
+    const declarations = this.head.find(was.directory, was.name).slice(0, MAX_DECLARATIONS)
+    const now = declarations.find(({ file }) => file === was.file) ?? declarations[0]
+    if (!now) return []
+    const oldFields = new Set(was.fields.map(signature))
+    const lines = linesAtHead(was, now)
+    const keys = keysOf(now.fields)
+    const byGoName = new Map(keys.map((key) => [goPath(key), key]))
+    const holders = new Map(keys.map((key) => [nameOf(key), key.field.line]))
+    const untagged = new Set(now.fields.filter(({ tags }) => tags.size === 0).map(({ name }) => name))
+    const lost = new Set<string>()
+
+    return keysOf(was.fields).flatMap((key): LostKey[] => {
+      const [name, holder] = [nameOf(key), key.path.slice(0, -1).join('.')]
+      if (HUB_DIRECTORY.test(was.directory) && !isVersioned(was) && untagged.has(key.field.name)) return []
+      const holdings = declarations.map((struct) => this.head.holds(struct, key))
+      const ways = holdings.flatMap(({ via }) => via)
+      const isKept = holdings.some(({ answer }) => answer === 'yes')
+      // What was embedded all along can have gained the key unseen only in a file that was skipped.
+      const way = ways.find((field) => !oldFields.has(signature(field)) || (!isKept && !this.isComplete))
+      if (isKept && (!way || now.isAlias)) return []
+      lost.add(name)
+      if (lost.has(holder)) return []
+
+      const same = byGoName.get(goPath(key))
+      const line = way?.line ?? same?.field.line ?? holders.get(holder) ?? lines.get(key.field.line) ?? now.line
+      const heir = way?.type ?? this.#shadows.get(`${now.file.path} ${name}`)?.name
+      const renamedTo = same?.formats.some((format) => key.formats.includes(format)) ? nameOf(same) : undefined
+      return [{ name, was, now, line, heir, renamedTo }]
+    })
+  }
+
+  /** True of a struct that is gone, unless it was renamed or moved with all its keys. */
+  hasVanished(was: Struct): boolean {
+    const keys = keysOf(was.fields)
+    if (!keys[0] || this.head.find(was.directory, was.name).length > 0) return false
+    const candidates = [was.name, nameOf(keys[0])].flatMap((clue) => this.#arrivals.get(clue) ?? [])
+    return !candidates.some((struct) => keys.every((key) => this.head.holds(struct, key).answer === 'yes'))
+  }
 }
 
-/** Structs that are gone, other than those that were renamed or moved with all their keys. */
-export function vanished(structs: readonly Struct[], base: StructPool, head: StructPool): Struct[] {
-  const arrivals = head.all.filter(({ directory, name }) => base.find(directory, name).length === 0)
-  const byName = groupBy(arrivals, ({ name }) => name)
-  const byKey = groupBy(
-    arrivals.flatMap((struct) => keysOf(struct.fields).map(({ path }) => ({ struct, name: path.join('.') }))),
-    ({ name }) => name,
-  )
-  return structs.filter((was) => {
-    const keys = keysOf(was.fields)
-    if (keys.length === 0 || head.find(was.directory, was.name).length > 0) return false
-    const candidates = [
-      ...(byName.get(was.name)?.slice(0, MAX_CANDIDATES) ?? []),
-      ...(byKey.get(keys[0]?.path.join('.') ?? '')?.slice(0, MAX_CANDIDATES) ?? []).map(({ struct }) => struct),
-    ]
-    return !candidates.some((struct) => keys.every((key) => head.holds(struct, key).answer === 'yes'))
-  })
+export function isVersioned({ directory }: Struct): boolean {
+  return /(^|\/)v\d+((alpha|beta)\d+)?$/.test(directory)
+}
+
+function nameOf({ path }: Key): string {
+  return path.join('.')
+}
+
+function signature({ isInline, name, type }: GoField): string {
+  return isInline ? type : `${name} ${type}`
 }
 
 function goPath({ path, field }: Key): string {

@@ -1,5 +1,6 @@
-import type { GoField } from '../../formats/go/structs.js'
-import { type GoVersions, packageOf } from './sources.js'
+import type { GoField, GoStruct } from '../../formats/go/structs.js'
+import { groupBy } from './grouping.js'
+import { type GoVersions, importedDirectories, packageOf } from './sources.js'
 
 /** A name under which a field is written. */
 export interface Key {
@@ -10,16 +11,14 @@ export interface Key {
   readonly field: GoField
 }
 
-export interface Struct {
+export interface Struct extends GoStruct {
   readonly directory: string
-  readonly name: string
-  readonly line: number
-  readonly fields: readonly GoField[]
   readonly file: GoVersions
   readonly imports: ReadonlyMap<string, string>
 }
 
-const MAX_EMBEDDED = 50
+/** Embedding can be circular. */
+const MAX_EMBEDDED = 30
 /** These are embedded in every Kubernetes type, and hold no key of the project's. */
 const WELL_KNOWN = /^(\w*[vV]1\.(Type|Object|List)Meta|sync\.\w+)$/
 
@@ -27,8 +26,9 @@ const WELL_KNOWN = /^(\w*[vV]1\.(Type|Object|List)Meta|sync\.\w+)$/
 export class StructPool {
   readonly all: Struct[]
   /** Build constraints let a package declare one name several times. */
-  readonly #declarations = new Map<string, Struct[]>()
-  readonly #holdings = new Map<readonly GoField[], Holdings>()
+  readonly #declarations: ReadonlyMap<string, readonly Struct[]>
+  readonly #indexes = new Map<readonly GoField[], Index>()
+  readonly #layouts = new Map<readonly GoField[], Layout>()
 
   constructor(files: readonly GoVersions[], side: 'base' | 'head') {
     this.all = files.flatMap((file) => {
@@ -36,64 +36,73 @@ export class StructPool {
       const parsed = file[side]
       return parsed?.structs.map((struct) => ({ ...struct, directory, file, imports: parsed.imports })) ?? []
     })
-    for (const struct of this.all) {
-      const id = `${struct.directory} ${struct.name}`
-      if (!this.#declarations.get(id)?.push(struct)) this.#declarations.set(id, [struct])
-    }
+    this.#declarations = groupBy(this.all, ({ directory, name }) => `${directory} ${name}`)
   }
 
   find(directory: string, name: string): readonly Struct[] {
     return this.#declarations.get(`${directory} ${name}`) ?? []
   }
 
-  /** The struct that a field of `owner` has for its type, if the change shows it. */
-  typeOf(field: GoField, owner: Struct): Struct | undefined {
-    if (field.fields) return { ...owner, fields: field.fields }
-    const [first = '', second] = field.type.split('.')
-    if (second === undefined) return this.find(owner.directory, first)[0]
-    // An import path ends with the directory, but how much comes before it is in go.mod.
-    const names = owner.imports.get(first)?.split('/').slice(-12) ?? []
-    return names.flatMap((_, index) => this.find(names.slice(index).join('/'), second))[0]
-  }
-
   /** Whether a struct takes a key: with a field of its own, through what it embeds, or perhaps through what is unseen. */
-  holds(struct: Struct, key: Pick<Key, 'path' | 'formats'>): Holding {
+  holds(struct: Struct, key: Key): Holding {
     const [name = '', ...deeper] = key.path
-    const queue: { struct: Struct; via?: GoField }[] = [{ struct }]
-    const unseen: GoField[] = []
-    for (const { struct: current, via } of queue) {
-      const field = this.#fieldFor(current.fields, name, key.formats)
-      if (field && deeper.length === 0) return { answer: 'yes', via: via ? [via] : [] }
-      if (field) {
-        const inner = this.typeOf(field, current)
-        const holding = inner && this.holds(inner, { ...key, path: deeper })
-        return holding ?? { answer: 'perhaps', via: [field] }
-      }
-      for (const embedded of this.#index(current.fields).inline.slice(0, MAX_EMBEDDED)) {
-        const inner = queue.length < MAX_EMBEDDED ? this.typeOf(embedded, current) : undefined
-        if (inner) queue.push({ struct: inner, via: via ?? embedded })
-        else if (!WELL_KNOWN.test(embedded.type)) unseen.push(via ?? embedded)
-      }
+    const { parts, unseen } = this.#layout(struct)
+    for (const { struct: part, via } of parts) {
+      const field = this.#fieldFor(part.fields, name, key)
+      if (!field) continue
+      if (deeper.length === 0) return { answer: 'yes', via }
+      const inner = this.#typeOf(field, part)
+      return inner ? this.holds(inner, { ...key, path: deeper }) : { answer: 'perhaps', via: [field] }
     }
     return { answer: unseen.length > 0 ? 'perhaps' : 'no', via: unseen }
   }
 
-  #fieldFor(fields: readonly GoField[], name: string, formats: readonly string[]): GoField | undefined {
-    const { tagged, named } = this.#index(fields)
-    // Without a tag, encoders fall back on the field's own name, in any case.
-    const fallback = named.get(name.toLowerCase())
-    return tagged.get(name) ?? (formats.every((format) => !fallback?.tags.get(format)) ? fallback : undefined)
+  #layout(struct: Struct): Layout {
+    const known = this.#layouts.get(struct.fields)
+    if (known) return known
+    const layout: Layout = { parts: [{ struct, via: [] }], unseen: [] }
+    for (const { struct: part, via } of layout.parts) {
+      for (const embedded of this.#index(part.fields).inline) {
+        if (layout.parts.length + layout.unseen.length > MAX_EMBEDDED) break
+        const [inner, entry] = [this.#typeOf(embedded, part), via[0] ?? embedded]
+        if (inner) layout.parts.push({ struct: inner, via: [entry] })
+        else if (!WELL_KNOWN.test(embedded.type)) layout.unseen.push(entry)
+      }
+    }
+    this.#layouts.set(struct.fields, layout)
+    return layout
   }
 
-  #index(fields: readonly GoField[]): Holdings {
-    const plain = (): GoField[] => fields.filter(({ isInline }) => !isInline)
-    const holdings = this.#holdings.get(fields) ?? {
-      tagged: new Map(plain().flatMap((field) => Array.from(field.tags.values(), (name) => [name, field] as const))),
-      named: new Map(plain().map((field) => [field.name.toLowerCase(), field])),
+  /** The struct that a field of `owner` has for its type, if the change shows it. */
+  #typeOf(field: GoField, owner: Struct): Struct | undefined {
+    if (field.fields) return { ...owner, fields: field.fields }
+    const [first = '', second] = field.type.split('.')
+    const imported = importedDirectories(owner.imports.get(first) ?? '').filter((place) => place !== owner.directory)
+    const places = second ? imported : [owner.directory]
+    return places.map((place) => this.find(place, second ?? first)[0]).find((struct) => struct !== undefined)
+  }
+
+  #fieldFor(fields: readonly GoField[], name: string, { formats, field }: Key): GoField | undefined {
+    const { tagged, named } = this.#index(fields)
+    // Where a tag gives no name, decoders take the field's own, in any case.
+    const fallback = named.get(name.toLowerCase())
+    const isImplied = (each: GoField | undefined): boolean => formats.every((format) => !each?.tags.get(format))
+    const isSpeltOut =
+      isImplied(field) && formats.every((format) => fallback?.tags.get(format)?.toLowerCase() === name.toLowerCase())
+    return tagged.get(name) ?? (isImplied(fallback) || isSpeltOut ? fallback : undefined)
+  }
+
+  #index(fields: readonly GoField[]): Index {
+    const known = this.#indexes.get(fields)
+    if (known) return known
+    const plain = fields.filter(({ isInline }) => !isInline)
+    const index = {
+      tagged: new Map(plain.flatMap((field) => Array.from(field.tags.values(), (name) => [name, field] as const))),
+      named: new Map(plain.map((field) => [field.name.toLowerCase(), field])),
       inline: fields.filter(({ isInline }) => isInline),
     }
-    this.#holdings.set(fields, holdings)
-    return holdings
+    this.#indexes.set(fields, index)
+    return index
   }
 }
 
@@ -103,7 +112,13 @@ export interface Holding {
   readonly via: readonly GoField[]
 }
 
-interface Holdings {
+/** A struct and all that it embeds, each with the struct's own field that leads there. */
+interface Layout {
+  readonly parts: { readonly struct: Struct; readonly via: readonly GoField[] }[]
+  readonly unseen: GoField[]
+}
+
+interface Index {
   readonly tagged: ReadonlyMap<string, GoField>
   readonly named: ReadonlyMap<string, GoField>
   readonly inline: readonly GoField[]
