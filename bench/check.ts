@@ -57,7 +57,7 @@ export async function check(): Promise<Figure[]> {
   const ofSize = (sets: number, runs?: number): number =>
     checkCommit(mixedFiles(sets, 'before'), mixedFiles(sets, 'after'), 4 * sets, runs).ms
   const [ordinary, hundred, thousand] = [ofSize(1), ofSize(20, 3), ofSize(200, 3)]
-  const large = checkCommit({ 'crd.yaml': crd('big', 5600) }, { 'crd.yaml': crd('big', 5599) }, 1, 3)
+  const large = checkCommit({ 'crd.yaml': crd('big', 6000) }, { 'crd.yaml': crd('big', 5999) }, 1, 3)
   const levels = Array.from({ length: 40 }, (_, level) => `l${level + 1}: &l${level + 1} [*l${level}, *l${level}]\n`)
   const bomb = checkCommit(
     { 'crd.yaml': crd('a', 2) },

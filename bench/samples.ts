@@ -17,6 +17,7 @@ metadata:
   name: ${name}s.example.com
 spec:
   group: example.com
+  names: { kind: ${name}, plural: ${name}s }
   scope: Namespaced
   versions:
   - name: v1
