@@ -1,7 +1,7 @@
 export interface Figure {
   readonly name: string
   readonly value: number
-  readonly unit: 'requests' | 'ms' | 'MB'
+  readonly unit: 'requests' | 'ms' | 'MB' | 'items'
   /** The most that `value` may be. A figure without one is there for comparison. */
   readonly budget?: number
 }

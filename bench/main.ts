@@ -5,8 +5,9 @@ import { type Benchmark, isMissed, row } from './figure.js'
 import { latency } from './latency.js'
 import { pull } from './pull.js'
 import { requests } from './requests.js'
+import { sweep } from './sweep.js'
 
-const BENCHMARKS = new Map<string, Benchmark>(Object.entries({ requests, latency, burst, pull, check }))
+const BENCHMARKS = new Map<string, Benchmark>(Object.entries({ requests, latency, burst, pull, check, sweep }))
 
 const wanted = process.argv.slice(2)
 const unknown = wanted.find((name) => !BENCHMARKS.has(name))

@@ -41,6 +41,7 @@ export class Repository {
   readonly checkRuns: CheckRun[] = []
   readonly git: Git
   archived = false
+  hasIssues = true
 
   constructor(
     readonly world: World,

@@ -50,7 +50,7 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
   return {
     viewerPermission: isBot(viewer) ? null : repo.roleOf(viewer).toUpperCase(),
     isArchived: repo.archived,
-    hasIssuesEnabled: true,
+    hasIssuesEnabled: repo.hasIssues,
     object: ({ expression = '', oid }: { expression?: string; oid?: string }) =>
       oid ? commitNode(repo, oid) : blobNode(repo, expression),
     issues: (filter: ItemFilter) => itemConnection(repo, false, filter),

@@ -32,6 +32,8 @@ export interface OpenItem {
 
 export interface Access {
   readonly isArchived: boolean
+  readonly hasIssues: boolean
+  readonly openItems: number
   /** True for a person who could comment but not label. GitHub does not say this of an App. */
   readonly isBelowTriage: boolean
 }
@@ -40,7 +42,7 @@ export interface Access {
 export interface Backlog {
   access(): Promise<Access>
   /** Every open item with its latest acts, a page at a time. */
-  openItems(): AsyncIterable<OpenItem>
+  openItems(access: Pick<Access, 'hasIssues'>): AsyncIterable<OpenItem>
   /** Those of the items that are still here and open, in one request. */
   reread(numbers: readonly number[]): Promise<OpenItem[]>
   /** Undefined when the item has since been closed, moved or deleted. */
@@ -55,4 +57,6 @@ export interface BulkRepository extends Repository {
    * a write that is held up for long after this rejects with an `OutdatedError` instead of acting on an old read.
    */
   reserveWrites(wanted: number): Promise<number>
+  /** False when what is left of GitHub's hourly budget is needed for commands. It waits for a reset that is near. */
+  hasRateLimitToSpare(): Promise<boolean>
 }

@@ -1,6 +1,6 @@
 import type { ConfigProblem } from '../config/problems.js'
 import type { Config } from '../config/schema.js'
-import type { BulkRepository, OpenItem } from '../core/backlog.js'
+import type { Access, BulkRepository, OpenItem } from '../core/backlog.js'
 import type { Clock } from '../core/clock.js'
 import { GitHubError, OutdatedError, UsageError } from '../core/errors.js'
 import { fullName } from '../core/item.js'
@@ -24,8 +24,17 @@ export interface SweepOptions {
   readonly isScheduled?: boolean
   /** Once it is aborted, the sweep rejects before it turns to another item. */
   readonly signal?: AbortSignal
+  /** Judges the items as they would stand then. For a preview only. */
+  readonly asOf?: Date
+  readonly onProgress?: (progress: Progress) => void
   readonly clock: Clock
   readonly log: Log
+}
+
+export interface Progress {
+  readonly phase: 'reading' | 'writing'
+  readonly done: number
+  readonly total: number
 }
 
 export interface SweptItem {
@@ -38,13 +47,13 @@ export interface SweptItem {
 export interface SweepReport {
   readonly applied: boolean
   scanned: number
-  /** The items that were due, and that the ceiling put off. */
+  /** The items that were due, and that the ceiling or an early stop put off. */
   deferred: number
   /** What was done, or in a preview what would be. */
   readonly actions: SweptItem[]
   readonly failures: { readonly number: number; readonly message: string }[]
   /** Set when the sweep did not start, or did not finish. */
-  stoppedBy?: 'archived' | 'disabled' | { readonly problems: readonly ConfigProblem[] }
+  stoppedBy?: 'archived' | 'disabled' | 'rate-limit' | { readonly problems: readonly ConfigProblem[] }
 }
 
 /** All that is kept of a due item while the rest are listed. */
@@ -63,6 +72,7 @@ class Sweep {
   readonly #report: SweepReport
   /** The items that count against the ceiling. One that failed does, since it may have had its comment. */
   #aged = 0
+  #toWrite = 0
 
   constructor(
     private readonly repository: BulkRepository,
@@ -74,22 +84,24 @@ class Sweep {
   async run(): Promise<SweepReport> {
     const config = await this.#config()
     if (!config) return this.#report
-    const { isArchived, isBelowTriage } = await this.repository.backlog.access()
-    if (isArchived) return { ...this.#report, stoppedBy: 'archived' }
-    if (isBelowTriage && this.options.apply) {
+    const access = await this.repository.backlog.access()
+    if (access.isArchived) return { ...this.#report, stoppedBy: 'archived' }
+    if (access.isBelowTriage && this.options.apply) {
       throw new UsageError(`this token may not label items in ${fullName(this.repository.repo)}: a sweep needs triage`)
     }
 
-    const due = await this.#findDue(config)
+    const due = await this.#findDue(config, access)
     const revivals = due.filter(({ action }) => action === 'revive')
     const queue = due.filter(({ action }) => action !== 'revive')
     const ceiling = (this.options.limit ?? config.lifecycle.limit) || Infinity
+    if (this.#report.stoppedBy) return this.#report
+    this.#toWrite = revivals.length + Math.min(queue.length, ceiling)
     await this.#carryOut(revivals)
     // An item that turns out to have changed leaves its place to the next in line.
     while (queue.length > 0 && this.#aged < ceiling && !this.#report.stoppedBy) {
       await this.#carryOut(queue.splice(0, ceiling - this.#aged))
     }
-    return { ...this.#report, deferred: queue.length }
+    return { ...this.#report, deferred: this.#report.deferred + queue.length }
   }
 
   /** Asked again before every batch: a paced sweep can take hours, and a change of mind must not wait for its end. */
@@ -101,10 +113,11 @@ class Sweep {
     return undefined
   }
 
-  async #findDue(config: Config): Promise<Candidate[]> {
+  async #findDue(config: Config, access: Access): Promise<Candidate[]> {
     const candidates: Candidate[] = []
-    for await (const item of this.repository.backlog.openItems()) {
-      this.#report.scanned++
+    for await (const item of this.repository.backlog.openItems(access)) {
+      if (!(await this.#mayGoOn())) break
+      this.options.onProgress?.({ phase: 'reading', done: ++this.#report.scanned, total: access.openItems })
       const due = await this.#judge(item, config)
       if (!due) continue
       const { action, reason, dueAt, plan } = due
@@ -124,7 +137,7 @@ class Sweep {
   async #judge(item: OpenItem, config: Config): Promise<Due | undefined> {
     this.options.signal?.throwIfAborted()
     const facts = await gather(item, config, this.repository).catch((error: unknown) => this.#fail([item], error))
-    const verdict = facts ? decide(facts, config, new Date(this.options.clock.now())) : undefined
+    const verdict = facts ? decide(facts, config, this.options.asOf ?? new Date(this.options.clock.now())) : undefined
     return verdict?.action ? verdict : undefined
   }
 
@@ -145,15 +158,23 @@ class Sweep {
 
   /** Waits for the pacer, then reads, then writes: in that order, so that no write rests on an old read. */
   async #inBatches(queue: Candidate[], size: number): Promise<void> {
-    while (queue.length > 0 && !this.#report.stoppedBy) {
+    while (queue.length > 0 && (await this.#mayGoOn())) {
       this.options.signal?.throwIfAborted()
       let room = await this.repository.reserveWrites(queue.slice(0, size).reduce((sum, { writes }) => sum + writes, 0))
       const config = await this.#config()
-      if (!config) return
+      if (!config) break
       const fitting = queue.slice(0, size).filter(({ writes }) => (room -= writes) >= 0)
       const batch = queue.splice(0, Math.max(fitting.length, 1))
       queue.unshift(...(await this.#write(batch, config)))
+      const { actions, failures } = this.#report
+      this.options.onProgress?.({ phase: 'writing', done: actions.length + failures.length, total: this.#toWrite })
     }
+    this.#report.deferred += queue.filter(({ action }) => action !== 'revive').length
+  }
+
+  async #mayGoOn(): Promise<boolean> {
+    if (!this.#report.stoppedBy && !(await this.repository.hasRateLimitToSpare())) this.#report.stoppedBy = 'rate-limit'
+    return !this.#report.stoppedBy
   }
 
   /** Resolves with the items to start over with. */

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Access, Backlog, OpenItem } from '../core/backlog.js'
 import { GitHubError } from '../core/errors.js'
 import { fullName, type Repo } from '../core/item.js'
-import type { Connection, Params } from './connection.js'
+import { type Connection, isCutOff, type Params, type QueryOptions } from './connection.js'
 import {
   AUTHOR,
   extended,
@@ -39,11 +39,14 @@ function listOf(field: string, fragment: string): string {
 }
 
 const PAGING = ['$size: Int!, $after: String', HISTORY_VARIABLES]
-const LISTS = [
-  `${inRepository('OpenIssues', PAGING, listOf('issues', 'issue'))} ${ISSUE}`,
-  `${inRepository('OpenPulls', [...PAGING, REVIEW_VARIABLES], listOf('pullRequests', 'pull'))} ${PULL}`,
-]
-const ACCESS = inRepository('Access', [], 'isArchived viewerPermission')
+const OPEN_ISSUES = `${inRepository('OpenIssues', PAGING, listOf('issues', 'issue'))} ${ISSUE}`
+const OPEN_PULLS = `${inRepository('OpenPulls', [...PAGING, REVIEW_VARIABLES], listOf('pullRequests', 'pull'))} ${PULL}`
+const ACCESS = inRepository(
+  'Access',
+  [],
+  `isArchived viewerPermission hasIssuesEnabled
+  issues(states: OPEN, first: 1) { totalCount } pullRequests(states: OPEN, first: 1) { totalCount }`,
+)
 
 function itemsQuery(amount: number): string {
   const names = Array.from({ length: amount }, (_, index) => `n${index}`)
@@ -68,7 +71,23 @@ const node = z.object({
 })
 type Node = z.output<typeof node>
 
-const access = z.object({ isArchived: z.boolean(), viewerPermission: z.string().nullable() })
+const total = z.object({ totalCount: z.number() })
+const access = z
+  .object({
+    isArchived: z.boolean(),
+    viewerPermission: z.string().nullable(),
+    hasIssuesEnabled: z.boolean(),
+    issues: total,
+    pullRequests: total,
+  })
+  .transform(
+    ({ isArchived, viewerPermission, hasIssuesEnabled, issues, pullRequests }): Access => ({
+      isArchived,
+      isBelowTriage: viewerPermission === 'READ',
+      hasIssues: hasIssuesEnabled,
+      openItems: (hasIssuesEnabled ? issues.totalCount : 0) + pullRequests.totalCount,
+    }),
+  )
 const nodesByAlias = z.record(z.string(), node.nullable())
 const listing = z.object({
   page: z.object({
@@ -78,30 +97,48 @@ const listing = z.object({
 })
 
 export class GitHubBacklog implements Backlog {
+  #pageSize = ITEMS_PER_PAGE
+
   constructor(
     private readonly connection: Connection,
     private readonly repo: Repo,
   ) {}
 
-  async access(): Promise<Access> {
-    const { isArchived, viewerPermission } = await this.#ask(ACCESS, {}, access)
-    return { isArchived, isBelowTriage: viewerPermission === 'READ' }
+  access(): Promise<Access> {
+    return this.#ask(ACCESS, {}, access)
   }
 
-  async *openItems(): AsyncIterable<OpenItem> {
-    for (const query of LISTS) {
+  async *openItems({ hasIssues }: Pick<Access, 'hasIssues'>): AsyncIterable<OpenItem> {
+    for (const query of hasIssues ? [OPEN_ISSUES, OPEN_PULLS] : [OPEN_PULLS]) {
       let after: string | null = null
       do {
-        const paging: Params = { size: ITEMS_PER_PAGE, after, acts: ACTS_WHEN_LISTING }
-        const { page } = await this.#ask(query, paging, listing)
+        const page = await this.#page(query, after)
         yield* page.nodes.filter(isOpen).map(toOpenItem)
         after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null
       } while (after !== null)
     }
   }
 
+  /** A page that GitHub cuts off is halved, and the size that worked is kept. */
+  async #page(query: string, after: string | null): Promise<z.output<typeof listing>['page']> {
+    const size = this.#pageSize
+    try {
+      return (await this.#ask(query, { size, after, acts: ACTS_WHEN_LISTING }, listing, { canShrink: size > 1 })).page
+    } catch (error) {
+      if (size === 1 || !isCutOff(error)) throw error
+      this.#pageSize = Math.ceil(size / 2)
+      return this.#page(query, after)
+    }
+  }
+
   async reread(numbers: readonly number[]): Promise<OpenItem[]> {
-    return (await this.#nodes(numbers)).map(toOpenItem)
+    try {
+      return (await this.#nodes(numbers)).map(toOpenItem)
+    } catch (error) {
+      if (numbers.length === 1 || !isCutOff(error)) throw error
+      const half = Math.ceil(numbers.length / 2)
+      return [...(await this.reread(numbers.slice(0, half))), ...(await this.reread(numbers.slice(half)))]
+    }
   }
 
   async withWholeHistory(number: number): Promise<OpenItem | undefined> {
@@ -120,14 +157,24 @@ export class GitHubBacklog implements Backlog {
 
   async #nodes(numbers: readonly number[], cursors: Params = {}): Promise<Node[]> {
     const aliases = Object.fromEntries(numbers.map((number, index) => [`n${index}`, number]))
-    const found = await this.#ask(itemsQuery(numbers.length), { ...aliases, ...cursors, acts: MOST_ACTS }, nodesByAlias)
+    const found = await this.#ask(
+      itemsQuery(numbers.length),
+      { ...aliases, ...cursors, acts: MOST_ACTS },
+      nodesByAlias,
+      { canShrink: numbers.length > 1 },
+    )
     return Object.values(found).filter(isOpen)
   }
 
-  async #ask<Answer>(query: string, variables: Params, schema: z.ZodType<Answer>): Promise<Answer> {
+  async #ask<Answer>(
+    query: string,
+    variables: Params,
+    schema: z.ZodType<Answer>,
+    options?: QueryOptions,
+  ): Promise<Answer> {
     const { owner, name } = this.repo
     const answer = z.object({ repository: schema.nullable() })
-    const { repository } = await this.connection.query(query, { owner, name, ...variables }, answer)
+    const { repository } = await this.connection.query(query, { owner, name, ...variables }, answer, options)
     if (repository !== null) return repository
     throw new GitHubError(`there is no repository ${fullName(this.repo)}, or this token cannot see it`, 404)
   }

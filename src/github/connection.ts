@@ -27,14 +27,30 @@ export interface WriteOptions<Result> {
   readonly findLanded?: () => Promise<Result | undefined>
 }
 
+interface Setting {
+  readonly pacer: Pick<Pacer, 'take'>
+  readonly clock: Clock
+  /** Sees every answer. */
+  readonly observe: (response: globalThis.Response) => void
+  /** Filled into every route, such as `owner` and `repo`. */
+  readonly scope?: Params
+}
+
+export interface QueryOptions {
+  /** For a caller that would rather ask for less than try again: a query that GitHub cuts off rejects at once. */
+  readonly canShrink?: boolean
+}
+
+/** GitHub gives a query ten seconds. */
+export function isCutOff(error: unknown): boolean {
+  return error instanceof GitHubError && (error.status === 502 || error.status === 504)
+}
+
 /** Requests to GitHub: paced, retried where that is safe, and parsed into narrow types. */
 export class Connection {
   constructor(
     private readonly client: Client,
-    private readonly pacer: Pick<Pacer, 'take'>,
-    private readonly clock: Clock,
-    /** Filled into every route, such as `owner` and `repo`. */
-    private readonly scope: Params = {},
+    private readonly setting: Setting,
   ) {}
 
   read<Result>(route: string, params: Params, schema: z.ZodType<Result>): Promise<Result> {
@@ -63,34 +79,56 @@ export class Connection {
     schema: z.ZodType<Result>,
     { findLanded }: WriteOptions<Result> = {},
   ): Promise<Result> {
-    return this.#retrying(async () => {
-      await this.pacer.take()
-      return parse(schema, (await this.#request(route, params)).data)
-    }, findLanded)
+    return this.#retrying(
+      async () => {
+        await this.setting.pacer.take()
+        return parse(schema, (await this.#request(route, params)).data)
+      },
+      { findLanded },
+    )
   }
 
   /** A GraphQL query. Whatever GitHub cannot find comes back as null; any other error rejects. */
-  query<Result>(query: string, variables: Params, schema: z.ZodType<Result>): Promise<Result> {
-    return this.#retrying(async () => {
-      const request = { signal: AbortSignal.timeout(TIMEOUT) }
-      const data = await this.client.graphql<unknown>(query, { ...variables, request }).catch((error: unknown) => {
-        const partial = graphqlFailure.safeParse(error).data
-        const errors = partial?.errors.filter(({ type }) => type !== 'NOT_FOUND')
-        if (partial?.data && errors?.length === 0) return partial.data
-        throw errors?.length ? asGitHubError({ ...partial, errors }, this.clock.now()) : error
-      })
-      return parse(schema, data)
-    })
+  query<Result>(
+    query: string,
+    variables: Params,
+    schema: z.ZodType<Result>,
+    { canShrink }: QueryOptions = {},
+  ): Promise<Result> {
+    return this.#retrying(
+      async () => {
+        const request = this.#transport()
+        const data = await this.client.graphql<unknown>(query, { ...variables, request }).catch((error: unknown) => {
+          const partial = graphqlFailure.safeParse(error).data
+          const errors = partial?.errors.filter(({ type }) => type !== 'NOT_FOUND')
+          if (partial?.data && errors?.length === 0) return partial.data
+          throw errors?.length ? asGitHubError({ ...partial, errors }, this.setting.clock.now()) : error
+        })
+        return parse(schema, data)
+      },
+      { isFinal: (error) => Boolean(canShrink) && isCutOff(error) },
+    )
+  }
+
+  #transport(): { signal: AbortSignal; fetch: typeof fetch } {
+    return {
+      signal: AbortSignal.timeout(TIMEOUT),
+      fetch: async (...request) => {
+        const response = await fetch(...request)
+        this.setting.observe(response)
+        return response
+      },
+    }
   }
 
   async #request(route: string, params: Params): Promise<Response> {
-    const scope = Object.entries(this.scope).filter(([name]) => route.includes(`{${name}}`))
+    const scope = Object.entries(this.setting.scope ?? {}).filter(([name]) => route.includes(`{${name}}`))
     const response: Response = await this.client.request(route, {
       ...Object.fromEntries(scope),
       ...params,
       headers: { 'x-github-api-version': API_VERSION },
       // A transferred issue redirects to another repository, where nobody asked us to act.
-      request: { redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT) },
+      request: { redirect: 'manual', ...this.#transport() },
     })
     if (response.status < 300) return response
     throw new GitHubError(`GitHub answered ${response.status}: it has been moved or renamed`, response.status)
@@ -98,16 +136,16 @@ export class Connection {
 
   async #retrying<Result>(
     attempt: () => Promise<Result>,
-    findLanded?: () => Promise<Result | undefined>,
+    { findLanded, isFinal }: WriteOptions<Result> & { isFinal?: (error: GitHubError) => boolean } = {},
   ): Promise<Result> {
     for (let failures = 0; ; failures++) {
       try {
         return await attempt()
       } catch (thrown) {
-        const error = asGitHubError(thrown, this.clock.now())
+        const error = asGitHubError(thrown, this.setting.clock.now())
         const backoff = BACKOFF[failures]
-        if (!error.isTransient) throw error
-        if (backoff !== undefined) await this.clock.sleep(error.retryAfterMs ?? backoff)
+        if (!error.isTransient || isFinal?.(error)) throw error
+        if (backoff !== undefined) await this.setting.clock.sleep(error.retryAfterMs ?? backoff)
         const landed = error.retryAfterMs === undefined ? await findLanded?.() : undefined
         if (landed !== undefined) return landed
         if (backoff === undefined) throw error

@@ -1,6 +1,7 @@
 import Table from 'cli-table3'
 import { formatProblem } from '../../config/problems.js'
 import { allOf, count, oneLine, shorten } from '../../core/text.js'
+import type { Explanation } from '../../engine/explain.js'
 import type { SweepReport, SweptItem } from '../../engine/sweep.js'
 import type { Action } from '../../features/lifecycle/decide.js'
 
@@ -18,7 +19,7 @@ export function asJson({ applied, scanned, deferred, actions }: SweepReport): st
   return JSON.stringify({ applied, scanned, deferred, actions: listed }, null, 2)
 }
 
-export function asText(report: SweepReport): string {
+export function asText(report: SweepReport, asOf?: Date): string {
   const { applied, scanned, deferred, actions, failures, stoppedBy } = report
   if (stoppedBy === 'archived') return 'The repository is archived, so there is nothing to sweep.'
 
@@ -28,17 +29,46 @@ export function asText(report: SweepReport): string {
   })
   if (failures.length > 0) totals.push(`${failures.length} failed`)
   const lines = [`${count(scanned, 'open item')}: ${allOf(totals) || (stoppedBy ? 'none changed' : 'none is due')}.`]
-  if (deferred > 0) lines.push(`The limit put off ${deferred} more. --limit 0 lifts it.`)
+  if (asOf) lines.push(`That is as of ${dayOf(asOf.getTime())}, if nothing happens and no sweep runs before then.`)
+  if (deferred > 0)
+    lines.push(stoppedBy ? `${deferred} more were put off.` : `The limit put off ${deferred} more. --limit 0 lifts it.`)
   if (actions.length === 0) return lines.join('\n')
-  if (!applied) lines.push('This was a preview. Add --apply to carry it out.')
+  if (!applied && !asOf) lines.push('This was a preview. Add --apply to carry it out.')
   return `${table(actions)}\n\n${lines.join('\n')}`
 }
 
 /** What went wrong, a line each. */
 export function troubles({ failures, stoppedBy }: SweepReport): string[] {
   const failed = failures.map(({ number, message }) => oneLine(`#${number} failed: ${message}`))
+  if (stoppedBy === 'rate-limit') {
+    return [
+      ...failed,
+      "The sweep stopped, to leave the last fifth of GitHub's rate limit to others. Run it again in an hour.",
+    ]
+  }
   if (typeof stoppedBy !== 'object') return failed
   return [...failed, ...stoppedBy.problems.map(formatProblem), 'The sweep stopped, because the config is invalid.']
+}
+
+type Explained = Exclude<Explanation, { problems: unknown }>
+
+export function explanationAsJson({ number, verdict: { action, reason, dueAt } }: Explained): string {
+  const due = dueAt ? new Date(dueAt).toISOString() : null
+  return JSON.stringify({ number, action: action ?? null, reason, dueAt: due }, null, 2)
+}
+
+export function explanationAsText({ number, title, verdict: { action, reason, dueAt } }: Explained): string {
+  const outcome = OUTCOMES.find(([known]) => known === action)?.[1]
+  const later =
+    dueAt === undefined
+      ? 'No sweep will touch it while that holds.'
+      : `It will be due on ${dayOf(dueAt)}, if nothing happens.`
+  const lines = outcome ? [`Due to be ${outcome}: ${reason}.`] : [`Not due: ${reason}.`, later]
+  return [`#${number} ${title}`, ...lines].map(oneLine).join('\n')
+}
+
+function dayOf(at: number): string {
+  return new Date(at).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
 }
 
 const BORDERS = ['top', 'bottom', 'left', 'right', 'mid'].flatMap((side) =>

@@ -1,0 +1,46 @@
+import { systemClock } from '../../core/clock.js'
+import type { Log } from '../../core/log.js'
+import { explain } from '../../engine/explain.js'
+import { sweep } from '../../engine/sweep.js'
+import { progressBar } from './progress.js'
+import { openRepository } from './repository.js'
+import { asJson, asText, explanationAsJson, explanationAsText, troubles } from './sweep-report.js'
+import { EXIT, type ExitCode, type Terminal } from './terminal.js'
+
+export interface SweepFlags {
+  readonly apply?: true
+  readonly limit?: number
+  readonly explain?: number
+  readonly asOf?: Date
+  readonly format: 'text' | 'json'
+}
+
+/** The report names every failure, so the log would only say it twice. */
+const SILENT: Log = { info() {}, warn() {}, error() {} }
+
+export async function runSweep(name: string, flags: SweepFlags, { env, stdout, stderr }: Terminal): Promise<ExitCode> {
+  const { apply = false, limit, asOf, format } = flags
+  const repository = openRepository(name, env)
+
+  if (flags.explain !== undefined) {
+    const explanation = await explain(repository, flags.explain, asOf ?? new Date())
+    if ('problems' in explanation) {
+      stderr.write(`${explanation.problems.join('\n')}\n`)
+      return EXIT.no
+    }
+    stdout.write(`${format === 'json' ? explanationAsJson(explanation) : explanationAsText(explanation)}\n`)
+    return EXIT.ok
+  }
+
+  const bar = progressBar(stderr)
+  const options = { apply, limit, asOf, clock: systemClock, log: SILENT }
+  const report = await sweep(repository, { ...options, onProgress: (progress) => bar.update(progress) }).finally(() =>
+    bar.stop(),
+  )
+  const isConfigInvalid = typeof report.stoppedBy === 'object'
+  if (!isConfigInvalid || report.scanned > 0)
+    stdout.write(`${format === 'json' ? asJson(report) : asText(report, asOf)}\n`)
+  const lines = troubles(report)
+  for (const line of lines) stderr.write(`${line}\n`)
+  return lines.length > 0 ? EXIT.no : EXIT.ok
+}
