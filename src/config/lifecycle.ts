@@ -15,8 +15,34 @@ const interval = z
   .transform((text) => Number.parseInt(text, 10) * (UNITS[text.slice(-1).toLowerCase()] ?? 0))
   .refine((ms) => ms >= SHORTEST_INTERVAL, 'must be at least 1h')
 
-const days = z.union([z.int().min(1).max(36_500), z.literal(false)], {
-  error: 'must be a whole number of days, or false',
+const wholeDays = z.int().min(1).max(36_500)
+const days = z.union([wholeDays, z.literal(false)], { error: 'must be a whole number of days, or false' })
+
+const message = z
+  .string()
+  .trim()
+  .min(1)
+  .refine((text) => text.length <= 10_000, 'is over the limit of 10,000 characters')
+  .refine((text) => !/^\s*\//m.test(text), 'has a line that starts with a slash, which a bot would take for a command')
+  .optional()
+
+const messages = z
+  .strictObject({
+    stale: message.describe('The comment that comes with the stale label.'),
+    rotten: message.describe('The comment that comes with the rotten label.'),
+    close: message.describe('The comment on closing an idle item.'),
+    remind: message.describe('The reminder to an author whom an item is waiting for.'),
+    closeWaiting: message.describe('The comment on closing an item whose author never answered.'),
+  })
+  .prefault({})
+  .describe('Your own Markdown in place of the standard comments. No line may start with a slash.')
+
+const waiting = z.strictObject({
+  label: labelName
+    .default('triage/needs-information')
+    .describe('The label of an item that waits for its author: `triage/needs-information` unless set.'),
+  remindAfter: wholeDays.default(14).describe('Days from that label to the one reminder.'),
+  closeAfter: days.default(14).describe('Days from the reminder to closing. `false` never closes.'),
 })
 
 const only = z
@@ -42,12 +68,36 @@ const exempt = z
   .prefault({})
   .describe('Items that never go stale, rot or close.')
 
+type Undefaulted<Shape extends Record<string, z.ZodDefault>> = {
+  [Key in keyof Shape]: z.ZodOptional<ReturnType<Shape[Key]['unwrap']>>
+}
+
+function withoutDefaults<Shape extends Record<string, z.ZodDefault>>(shape: Shape): Undefaulted<Shape> {
+  const keys = Object.entries(shape).map(([key, value]) => [key, z.optional(value.unwrap())])
+  return Object.fromEntries(keys) as Undefaulted<Shape>
+}
+
+/** A key that an override leaves out must stay out, so none of them has a default. */
+const overridden = z.strictObject({
+  staleAfter: days,
+  rottenAfter: days,
+  closeAfter: days,
+  spareUnanswered: z.boolean(),
+  waiting: z.union([z.literal(false), z.strictObject(withoutDefaults(waiting.shape))]),
+  only: z.strictObject(withoutDefaults(only.unwrap().shape)),
+  exempt: z.strictObject(withoutDefaults(exempt.unwrap().shape)),
+  messages: messages.unwrap(),
+})
+const override = z.union([z.literal(false), overridden.partial()]).optional()
+
 export const lifecycleSection = z
   .strictObject({
     enabled: z
       .boolean()
       .default(false)
-      .describe('Let the server sweep this repository on a schedule. `plimsoll sweep` works either way.'),
+      .describe(
+        'Let the server sweep on a schedule, and revive items as soon as a person acts. `plimsoll sweep` works either way.',
+      ),
     every: interval.prefault('24h').describe('The time between scheduled sweeps, such as `6h` or `7d`. At least `1h`.'),
     staleAfter: days
       .default(90)
@@ -59,10 +109,50 @@ export const lifecycleSection = z
       .min(0)
       .default(50)
       .describe('The most items that one sweep ages. Revivals do not count, and 0 lifts the ceiling.'),
+    spareUnanswered: z
+      .boolean()
+      .default(false)
+      .describe(
+        'Never age an item until someone with triage, other than its author, has commented on it or reviewed it.',
+      ),
+    waiting: z
+      .union([z.literal(false), waiting])
+      .default(false)
+      .describe('Remind the author of an item that has a certain label, and close it if they do not answer.'),
     only,
     exempt,
+    messages,
+    issues: override.describe(
+      'Overrides the keys above for issues, but for `enabled`, `every` and `limit`. `false` leaves issues alone.',
+    ),
+    pulls: override.describe('The same for pull requests.'),
   })
   .prefault({})
   .describe('Sweeps of idle issues and pull requests.')
 
-export type LifecycleSettings = z.output<typeof lifecycleSection>
+type Section = z.output<typeof lifecycleSection>
+export type WaitingSettings = z.output<typeof waiting>
+
+/** What holds for issues, or for pull requests. */
+export interface LifecycleSettings extends Omit<Section, 'issues' | 'pulls'> {
+  readonly isLeftAlone: boolean
+}
+
+const WAITING_DEFAULTS = waiting.parse({})
+
+export function lifecycleFor({ lifecycle }: { readonly lifecycle: Section }, isPull: boolean): LifecycleSettings {
+  const { issues, pulls, ...shared } = lifecycle
+  const own = isPull ? pulls : issues
+  if (!own) return { ...shared, isLeftAlone: own === false }
+  return {
+    ...shared,
+    ...own,
+    waiting: own.waiting
+      ? { ...(shared.waiting || WAITING_DEFAULTS), ...own.waiting }
+      : (own.waiting ?? shared.waiting),
+    only: { ...shared.only, ...own.only },
+    exempt: { ...shared.exempt, ...own.exempt },
+    messages: { ...shared.messages, ...own.messages },
+    isLeftAlone: false,
+  }
+}

@@ -3,6 +3,7 @@ import type { Role } from './actor.js'
 import type { CheckRun, PastCheck } from './check.js'
 import type { Comment, Item, LabelEvent, Milestone, Pull, Repo, Writing } from './item.js'
 import type { LabelDefinition } from './labels.js'
+import type { OpenItem } from './open-item.js'
 import type { CloseReason } from './plan.js'
 
 export interface ConfigFile {
@@ -37,6 +38,8 @@ export interface Reader {
   openMilestones(suffices: Suffices<Milestone>): Promise<readonly Milestone[]>
   item(number: number): Promise<Item>
   pull(number: number): Promise<Pull>
+  /** With its whole history. Undefined when it is closed or gone. */
+  openItem(number: number): Promise<OpenItem | undefined>
   /** What the head changes since its merge base with the base. Without a pull request, only 300 files can be listed. */
   changes(range: Pick<Pull, 'baseSha' | 'headSha'>, pull: Pull | undefined): Promise<PullChanges>
   pastChecks(sha: string): Promise<PastCheck[]>

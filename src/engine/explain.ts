@@ -15,7 +15,7 @@ export async function explain(repository: BulkRepository, number: number, now: D
   const loaded = await loadConfig(repository.reader)
   if (!loaded.isValid) return { problems: loaded.problems.map(formatProblem) }
   const item = await repository.backlog.withWholeHistory(number)
-  const facts = item && (await gather(item, loaded.config, repository))
+  const facts = item && (await gather(item, loaded.config, repository, now))
   if (!facts) throw new UsageError(`${fullName(repository.repo)} has no open issue or pull request #${number}`)
   return { number, title: facts.item.title, verdict: decide(facts, loaded.config, now) }
 }

@@ -9,6 +9,7 @@ import { failedForConfig } from '../features/compatibility/unchecked.js'
 import type { Feature, Order, Situation } from '../features/feature.js'
 import { automaticLabels } from '../features/labeling/automatic.js'
 import { requiredLabels } from '../features/labeling/required.js'
+import { revival } from '../features/lifecycle/revival.js'
 import { kubectlHint } from '../features/skew/kubectl-hint.js'
 import { isAmong } from '../features/standing.js'
 import { runCommands } from './commands.js'
@@ -18,7 +19,7 @@ import type { Host } from './host.js'
 import { createSituation } from './situation.js'
 
 /** In order: our own writes raise no event that we act on, so each must see what those before it wrote. */
-const FEATURES: readonly Feature[] = [automaticLabels, requiredLabels, configCheck, compatibility, kubectlHint]
+const FEATURES: readonly Feature[] = [revival, automaticLabels, requiredLabels, configCheck, compatibility, kubectlHint]
 
 /** One run: the commands, then what follows from the item's state, then the reply. */
 export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> {

@@ -136,8 +136,9 @@ class Sweep {
 
   async #judge(item: OpenItem, config: Config): Promise<Due | undefined> {
     this.options.signal?.throwIfAborted()
-    const facts = await gather(item, config, this.repository).catch((error: unknown) => this.#fail([item], error))
-    const verdict = facts ? decide(facts, config, this.options.asOf ?? new Date(this.options.clock.now())) : undefined
+    const now = this.options.asOf ?? new Date(this.options.clock.now())
+    const facts = await gather(item, config, this.repository, now).catch((error: unknown) => this.#fail([item], error))
+    const verdict = facts ? decide(facts, config, now) : undefined
     return verdict?.action ? verdict : undefined
   }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { ROLES, type Role, sameLogin } from '../core/actor.js'
+import type { OpenItem } from '../core/backlog.js'
 import type { PastCheck } from '../core/check.js'
 import {
   type Comment,
@@ -12,6 +13,7 @@ import {
   type Writing,
 } from '../core/item.js'
 import type { ConfigFile, Moves, PullChanges, Reader, Suffices } from '../core/repository.js'
+import { GitHubBacklog } from './backlog.js'
 import type { Cache, Caches } from './caches.js'
 import { fetchChanges } from './changes.js'
 import { fetchPastChecks } from './check-runs.js'
@@ -120,6 +122,10 @@ export class GitHubReader implements Reader {
 
   item(number: number): Promise<Item> {
     return this.connection.read('GET /repos/{owner}/{repo}/issues/{number}', { number }, shapes.item)
+  }
+
+  openItem(number: number): Promise<OpenItem | undefined> {
+    return new GitHubBacklog(this.connection, this.repo).withWholeHistory(number)
   }
 
   pull(number: number): Promise<Pull> {

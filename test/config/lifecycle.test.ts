@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals'
+import { lifecycleFor } from '../../src/config/lifecycle.js'
 import { formatProblem } from '../../src/config/problems.js'
 import { DAY, HOUR } from '../../src/core/clock.js'
 import { parseConfig } from '../../src/features/parse-config.js'
@@ -12,6 +13,9 @@ test('with no config, no sweep is scheduled', () => {
     rottenAfter: 30,
     closeAfter: 30,
     limit: 50,
+    spareUnanswered: false,
+    waiting: false,
+    messages: {},
     only: { labels: [], anyLabels: [] },
     exempt: { labels: [], milestones: true, assignees: false, drafts: false, authors: [] },
   })
@@ -36,9 +40,33 @@ test.each([
   ['staleAfter: 1.5', 'staleAfter must be a whole number of days, or false'],
   ['staleAfter: true', 'staleAfter must be a whole number of days, or false'],
   ['enabled: "false"', 'enabled must be true or false, without quotes'],
+  ['messages: { close: [Bye] }', 'messages.close must be text'],
+  ['pulls: { messages: { close: [Bye] } }', 'pulls.messages.close must be text'],
+  [
+    'messages: { stale: "Quiet.\\r\\n  /close" }',
+    'messages.stale has a line that starts with a slash, which a bot would take for a command',
+  ],
+  ['waiting: { remindAfter: 0 }', 'waiting.remindAfter must be at least 1'],
+  ['issues: { staleAftr: 9 }', 'issues.staleAftr is not a known key. Did you mean "staleAfter"?'],
   ['limit: -1', 'limit must be at least 0'],
   ['exempt: { label: [keep] }', 'exempt.label is not a known key. Did you mean "labels"?'],
 ])('%s is refused', (line, message) => {
   const { problems }: any = parseConfig('plimsoll.yml', `lifecycle:\n  ${line}`)
   expect(problems.map(formatProblem)).toEqual([`plimsoll.yml:2: lifecycle.${message}`])
+})
+
+test('an override changes only the keys that it names', () => {
+  const config = configOf(`lifecycle:
+  closeAfter: 7
+  waiting: { label: question, closeAfter: 3 }
+  exempt: { labels: security, milestones: false }
+  pulls: { staleAfter: 60, waiting: { remindAfter: 5 }, exempt: { drafts: true } }
+  issues: { waiting: false }`)
+  expect(lifecycleFor(config, true)).toMatchObject({
+    staleAfter: 60,
+    closeAfter: 7,
+    waiting: { label: 'question', remindAfter: 5, closeAfter: 3 },
+    exempt: { labels: ['security'], milestones: false, drafts: true },
+  })
+  expect(lifecycleFor(config, false)).toMatchObject({ staleAfter: 90, waiting: false, exempt: { drafts: false } })
 })

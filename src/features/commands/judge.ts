@@ -1,3 +1,4 @@
+import { lifecycleFor } from '../../config/lifecycle.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Item } from '../../core/item.js'
 import { RELEASE_BLOCKERS } from '../../core/labels.js'
@@ -75,7 +76,8 @@ export class Judge {
     const { event, config, reader } = this.situation
     const names = config.labelNames
     const changes = effects.filter((effect) => effect.kind === 'labels')
-    const atStake = [...RELEASE_BLOCKERS, ...config.lifecycle.exempt.labels].filter((label) =>
+    const sparing = [false, true].flatMap((isPull) => lifecycleFor(config, isPull).exempt.labels)
+    const atStake = [...RELEASE_BLOCKERS, ...config.lifecycle.exempt.labels, ...sparing].filter((label) =>
       changes.some((change) => names.has(change.add, label) || names.isRemovedBy(change, label)),
     )
     if (atStake.length === 0 || (await isAmong(event.actor, ['triage'], { config, reader }))) return undefined

@@ -2,7 +2,8 @@ import type { Config } from '../../config/schema.js'
 import { type Actor, isListed } from '../../core/actor.js'
 import type { Act, OpenItem } from '../../core/backlog.js'
 import { MINUTE } from '../../core/clock.js'
-import { recordIn, STAGE_LABELS, STAGES, type Stage, type Step, type StepRecord, stageChangedBy } from './steps.js'
+import { STAGE_LABELS, STAGES, type Stage, type StepRecord, stageChangedBy, trustedRecordIn } from './steps.js'
+import type { Waits } from './waiting.js'
 
 /** Acts this close together belong to one go: a swap of labels, or a comment that crossed a sweep's. */
 const MOMENT = 5 * MINUTE
@@ -12,6 +13,8 @@ export interface Facts {
   readonly item: OpenItem
   /** The people with triage who wrote a sweep's marker on the item, as a sweep under their token does. */
   readonly sweepers: readonly string[]
+  /** Whether someone with triage has answered. Looked up only when `spareUnanswered` alone could spare the item. */
+  readonly triageReply?: 'found' | 'none' | 'unknown'
 }
 
 export interface Activity {
@@ -33,7 +36,7 @@ export interface Ageing {
   /** Whether there has been activity since the item was warned of its furthest stage. */
   readonly isAnswered: boolean
   /** A step that has its comment, and still lacks a later write. */
-  readonly unfinished: Step | undefined
+  readonly unfinished: StepRecord['step']
 }
 
 interface Warning extends StepRecord {
@@ -54,9 +57,13 @@ export function isPerson(actor: Actor, config: Config): boolean {
   return !actor.isBot && !isListed(actor, config.robots)
 }
 
-export function ageingOf(facts: Facts, config: Config): Ageing {
+export function ageingOf(facts: Facts, config: Config, releases: Waits['releases']): Ageing {
   const replay = new Replay(facts, config)
-  for (const act of facts.item.history) replay.add(act)
+  for (const act of facts.item.history) {
+    const answer = releases.get(act)
+    if (!answer) replay.add(act)
+    else if (answer.kind === 'new-head') replay.pushedBefore(act.at)
+  }
   return replay.ageing()
 }
 
@@ -79,13 +86,18 @@ class Replay {
   }
 
   add(act: Act): void {
-    const record = act.actor.isBot || this.facts.sweepers.includes(act.actor.login) ? recordIn(act) : undefined
+    const record = trustedRecordIn(act, this.facts.sweepers)
+    if (record?.step === 'remind' || record?.step === 'closeWaiting') return
     const stage = stageChangedBy(act, this.config.labelNames)
     if (act.kind === 'reopened') this.#pending = undefined
     if (record) this.#warned(act, record)
     else if (stage && act.kind === 'labeled') this.#marked(act, stage)
     else if (stage) this.#unmarked(act, stage)
     else if (!this.#ledToMark(act) && !this.#wasThereAtWarning(act)) this.#acted(act)
+  }
+
+  pushedBefore(at: number): void {
+    this.#lastActivity = { kind: 'new-head', at }
   }
 
   ageing(): Ageing {

@@ -1,14 +1,17 @@
+import { lifecycleFor, type WaitingSettings } from '../../config/lifecycle.js'
 import type { Config } from '../../config/schema.js'
 import type { OpenItem } from '../../core/backlog.js'
 import { DAY } from '../../core/clock.js'
 import { ROTTEN, STALE } from '../../core/labels.js'
 import type { Effect, Plan } from '../../core/plan.js'
-import { type Activity, ageingOf, type Facts } from './ageing.js'
-import { whyExempt, whyOutOfBounds } from './exemptions.js'
+import { type Ageing, ageingOf, type Facts } from './ageing.js'
+import { whyAlwaysExempt, whyExempt, whyOutOfBounds } from './exemptions.js'
 import { commentFor } from './messages.js'
-import { STAGE_LABELS, type Step, stepAfter, withRecord } from './steps.js'
+import { dayOf, lastPerson, whatHappened } from './reasons.js'
+import { STAGE_LABELS, type Step, stepAfter, type WaitingStep, withRecord } from './steps.js'
+import { type Wait, waitingOf, waitsOf } from './waiting.js'
 
-export type Action = Step | 'revive'
+export type Action = Step | 'remind' | 'revive'
 
 export interface Due {
   readonly action: Action
@@ -22,16 +25,31 @@ export interface Due {
 export interface NotDue {
   readonly action?: undefined
   readonly reason: string
-  /** When it will be, if nothing happens until then. */
+  /** The step that comes next, and when, if nothing happens until then. */
+  readonly next?: Action
   readonly dueAt?: number
 }
 
 export type Verdict = Due | NotDue
 
-const WRITES: Readonly<Record<Step, Effect>> = {
-  stale: { kind: 'labels', add: [STALE], remove: [] },
-  rotten: { kind: 'labels', add: [ROTTEN], remove: [STALE] },
-  close: { kind: 'close', reason: 'not_planned' },
+/** Where one of an item's clocks stands. With no step, it has stopped. */
+type Outlook = { readonly reason: string } & (
+  | { readonly step?: undefined }
+  | { readonly step: Step | WaitingStep; readonly dueAt: number; readonly isAnnounced?: boolean }
+)
+
+const CLOSE: Effect = { kind: 'close', reason: 'not_planned' }
+const WRITES: Readonly<Record<Step | WaitingStep, Plan>> = {
+  stale: [{ kind: 'labels', add: [STALE], remove: [] }],
+  rotten: [{ kind: 'labels', add: [ROTTEN], remove: [STALE] }],
+  close: [CLOSE],
+  remind: [],
+  closeWaiting: [CLOSE],
+}
+
+const UNANSWERED = {
+  none: 'no one with triage has answered it',
+  unknown: 'whether anyone with triage has answered it could not be told',
 }
 
 /** The one step, if any, that a sweep at `now` takes with the item. */
@@ -40,64 +58,64 @@ export function decide(facts: Facts, config: Config, now: Date): Verdict {
   const outOfBounds = whyOutOfBounds(item, config)
   if (outOfBounds) return { reason: outOfBounds }
 
-  const { lastActivity, stages, markedAt, unmarkedAt, isAnswered, unfinished } = ageingOf(facts, config)
-  if (isAnswered) {
-    const plan: Plan = [{ kind: 'labels', add: [], remove: stages.map((stage) => STAGE_LABELS[stage]) }]
-    return { action: 'revive', reason: describe(lastActivity), dueAt: lastActivity.at, plan }
+  const waiting = waitingOf(item, config)
+  const { current: wait, releases } = waitsOf(item, facts.sweepers, config)
+  const ageing = ageingOf(facts, config, releases)
+  const answer = waiting && wait.answer
+  if (answer || ageing.isAnswered) {
+    const stages = ageing.isAnswered ? ageing.stages.map((stage) => STAGE_LABELS[stage]) : []
+    const plan: Plan = [{ kind: 'labels', add: [], remove: answer ? [...stages, waiting.label] : stages }]
+    const activity = answer ?? ageing.lastActivity
+    return { action: 'revive', reason: whatHappened(activity), dueAt: activity.at, plan }
   }
-  const exempt = whyExempt(item, config)
+  const exempt = waiting ? whyAlwaysExempt(item, config) : whyExempt(item, config)
   if (exempt) return { reason: exempt }
 
+  const outlook = waiting ? waitingOutlook(wait, waiting, now) : idleOutlook(ageing, item, config, now)
+  if (!outlook.step) return outlook
+  // An answer may itself be old by the time a sweep finds it. The next step must not follow on the revival's heels.
+  const unmarkedAt = ageing.stages.length > 0 ? undefined : ageing.unmarkedAt
+  const revivedAt = Math.max(unmarkedAt ?? -Infinity, ...Array.from(releases.keys(), ({ at }) => at))
+  const dueAt = Math.max(outlook.dueAt, revivedAt + DAY)
+  const { step, reason, isAnnounced } = outlook
+  const action = step === 'closeWaiting' ? 'close' : step
+  const reply = !waiting && lifecycleFor(config, item.isPull).spareUnanswered ? facts.triageReply : 'found'
+  if (dueAt > now.getTime()) {
+    const proviso = reply === 'found' ? '' : '; it ages only if someone with triage has answered it'
+    return { reason: reason + proviso, next: action, dueAt }
+  }
+  if (reply !== 'found') return { reason: UNANSWERED[reply ?? 'unknown'] }
+  if (isAnnounced)
+    return { action, reason: 'an earlier sweep commented, and was cut off', dueAt: 0, plan: WRITES[step] }
+
+  // The comment goes first: if the sweep is cut off, the item has not moved on without its warning.
+  const body = withRecord(step, item.head, commentFor(step, item, config))
+  return { action, reason, dueAt, plan: [{ kind: 'sequence', effects: [{ kind: 'comment', body }, ...WRITES[step]] }] }
+}
+
+function idleOutlook(ageing: Ageing, item: OpenItem, config: Config, now: Date): Outlook {
+  const { lastActivity, stages, markedAt, unfinished } = ageing
   const stage = stages.at(-1)
   if (stage && markedAt === undefined) {
-    return begin(stage, `${stage} since an unknown day, so its wait starts now`, now.getTime(), item, config)
+    return { step: stage, reason: `${stage} since an unknown day, so its wait starts now`, dueAt: now.getTime() }
   }
   const since = markedAt ?? lastActivity.at
-  const reason = stage ? `${stage} since ${day(since)}` : `idle since ${describe(lastActivity)}`
-  const next = stepAfter(stage, config.lifecycle)
-  // An answer may itself be old by the time a sweep finds it. The label must not come straight back.
-  const notBefore = stage || unmarkedAt === undefined ? 0 : unmarkedAt + DAY
-  const dueAt = next && Math.max(since + next.days * DAY, notBefore)
-  if (next && dueAt !== undefined && dueAt <= now.getTime()) {
-    return unfinished === next.step ? finish(next.step) : begin(next.step, reason, dueAt, item, config)
+  const reason = `${stage ?? 'idle'} since ${dayOf(since)}; ${lastPerson(lastActivity)}`
+  const next = stepAfter(stage, lifecycleFor(config, item.isPull))
+  const dueAt = next ? since + next.days * DAY : Infinity
+  if (dueAt > now.getTime() && unfinished === 'rotten' && stages.length > 1) {
+    return { step: 'rotten', reason, dueAt: 0, isAnnounced: true }
   }
-  if (unfinished === 'rotten' && stages.length > 1) return finish('rotten')
-  return { reason, dueAt }
+  return next ? { step: next.step, reason, dueAt, isAnnounced: unfinished === next.step } : { reason }
 }
 
-/** The comment goes first: if the sweep is cut off, the item has not moved on without its warning. */
-function begin(step: Step, reason: string, dueAt: number, item: OpenItem, config: Config): Due {
-  const body = withRecord(step, item.head, commentFor(step, item, config))
-  return {
-    action: step,
-    reason,
-    dueAt,
-    plan: [{ kind: 'sequence', effects: [{ kind: 'comment', body }, WRITES[step]] }],
+function waitingOutlook({ since, reminder, isClosing }: Wait, settings: WaitingSettings, now: Date): Outlook {
+  const waiting = `waiting for its author since ${since === undefined ? 'an unknown day' : dayOf(since)}`
+  if (!reminder) {
+    const dueAt = since === undefined ? now.getTime() : since + settings.remindAfter * DAY
+    return { step: 'remind', reason: waiting, dueAt }
   }
-}
-
-function finish(step: Step): Due {
-  return { action: step, reason: 'an earlier sweep commented, and was cut off', dueAt: 0, plan: [WRITES[step]] }
-}
-
-const DEEDS: Readonly<Record<Exclude<Activity['kind'], 'new-head'>, string>> = {
-  opened: 'opened it',
-  comment: 'commented',
-  review: 'reviewed it',
-  labeled: 'added a label',
-  unlabeled: 'removed a label',
-  commit: 'committed',
-  'force-push': 'pushed',
-  reopened: 'reopened it',
-  renamed: 'renamed it',
-  assignee: 'changed its assignees',
-  milestone: 'changed its milestone',
-}
-
-function describe({ kind, actor, at }: Activity): string {
-  return kind === 'new-head' ? 'new commits came after the warning' : `${actor?.login} ${DEEDS[kind]} on ${day(at)}`
-}
-
-function day(at: number): string {
-  return new Date(at).toISOString().slice(0, 10)
+  const reason = `${waiting}; reminded on ${dayOf(reminder.at)}`
+  if (settings.closeAfter === false) return { reason }
+  return { step: 'closeWaiting', reason, dueAt: reminder.at + settings.closeAfter * DAY, isAnnounced: isClosing }
 }

@@ -1,11 +1,12 @@
+import { lifecycleFor } from '../../config/lifecycle.js'
 import type { Config } from '../../config/schema.js'
 import { isListed } from '../../core/actor.js'
 import type { OpenItem } from '../../core/backlog.js'
 import { FROZEN, GOOD_FIRST_ISSUE, HELP_WANTED, RELEASE_BLOCKERS } from '../../core/labels.js'
 
+const ALWAYS_EXEMPT = [FROZEN, ...RELEASE_BLOCKERS]
 const EXEMPT_LABELS = [
-  FROZEN,
-  ...RELEASE_BLOCKERS,
+  ...ALWAYS_EXEMPT,
   HELP_WANTED,
   GOOD_FIRST_ISSUE,
   'triage/accepted',
@@ -15,7 +16,10 @@ const EXEMPT_LABELS = [
 ]
 
 /** Why a sweep must not touch the item at all, if so. */
-export function whyOutOfBounds(item: OpenItem, { lifecycle: { only }, labelNames }: Config): string | undefined {
+export function whyOutOfBounds(item: OpenItem, config: Config): string | undefined {
+  const { labelNames } = config
+  const { only, isLeftAlone } = lifecycleFor(config, item.isPull)
+  if (isLeftAlone) return `lifecycle.${item.isPull ? 'pulls' : 'issues'} is false`
   if (item.isLocked) return 'it is locked'
   const missing = only.labels.find((label) => !labelNames.has(item.labels, label))
   if (missing !== undefined) return `it lacks the label ${missing}`
@@ -26,12 +30,23 @@ export function whyOutOfBounds(item: OpenItem, { lifecycle: { only }, labelNames
 }
 
 /** Why the item must not age, if so. It can still be revived. */
-export function whyExempt(item: OpenItem, { lifecycle: { exempt }, labelNames }: Config): string | undefined {
-  const label = item.labels.find((own) => labelNames.has([own], ...EXEMPT_LABELS, ...exempt.labels))
-  if (label !== undefined) return `it has the label ${label}`
+export function whyExempt(item: OpenItem, config: Config): string | undefined {
+  const { exempt } = lifecycleFor(config, item.isPull)
+  const labelled = whyLabelled(item, config, [...EXEMPT_LABELS, ...exempt.labels])
+  if (labelled) return labelled
   if (exempt.milestones && item.isInOpenMilestone) return 'it is in an open milestone'
   if (exempt.assignees && item.isAssigned) return 'it is assigned'
   if (exempt.drafts && item.isDraft) return 'it is a draft'
   if (isListed(item.author, exempt.authors)) return `${item.author.login} opened it`
   return undefined
+}
+
+/** Why not even a wait for its author may close the item, if so. */
+export function whyAlwaysExempt(item: OpenItem, config: Config): string | undefined {
+  return whyLabelled(item, config, ALWAYS_EXEMPT)
+}
+
+function whyLabelled(item: OpenItem, { labelNames }: Config, labels: readonly string[]): string | undefined {
+  const label = item.labels.find((own) => labelNames.has([own], ...labels))
+  return label && `it has the label ${label}`
 }

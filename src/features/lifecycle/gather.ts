@@ -1,10 +1,14 @@
+import { lifecycleFor } from '../../config/lifecycle.js'
 import type { Config } from '../../config/schema.js'
 import type { Act, Backlog, OpenItem } from '../../core/backlog.js'
 import type { Reader } from '../../core/repository.js'
 import { isAmong } from '../standing.js'
 import { type Facts, isPerson } from './ageing.js'
+import { decide } from './decide.js'
 import { whyExempt, whyOutOfBounds } from './exemptions.js'
 import { recordIn, STAGE_LABELS, STAGES, stageChangedBy } from './steps.js'
+import { findTriageReply } from './triage-reply.js'
+import { waitingChanges, waitingOf } from './waiting.js'
 
 export interface Sources {
   readonly backlog: Pick<Backlog, 'withWholeHistory'>
@@ -12,23 +16,42 @@ export interface Sources {
 }
 
 /** Costs no request for most items. Undefined when the item has gone in the meantime. */
-export async function gather(seen: OpenItem, config: Config, { backlog, reader }: Sources): Promise<Facts | undefined> {
-  const isMarked = config.labelNames.has(seen.labels, ...Object.values(STAGE_LABELS))
+export async function gather(seen: OpenItem, config: Config, sources: Sources, now: Date): Promise<Facts | undefined> {
+  const { backlog, reader } = sources
+  const isMarked = config.labelNames.has(seen.labels, ...Object.values(STAGE_LABELS)) || waitingOf(seen, config)
   if (whyOutOfBounds(seen, config) || (whyExempt(seen, config) && !isMarked)) return { item: seen, sweepers: [] }
 
   const item = tellsEnough(seen, config) ? seen : await backlog.withWholeHistory(seen.number)
   if (!item) return undefined
+  const facts = { item, sweepers: await sweepersOf(item, config, reader) }
+  if (!hangsOnReply(facts, config, now)) return facts
+
+  if (item.isHistoryWhole) return { ...facts, triageReply: await findTriageReply(item, config, reader) }
+  const whole = await backlog.withWholeHistory(item.number)
+  return whole && gather(whole, config, sources, now)
+}
+
+export async function sweepersOf(item: OpenItem, config: Config, reader: Reader): Promise<string[]> {
   const claimants = item.history.filter((act) => !act.actor.isBot && recordIn(act)).map(({ actor }) => actor.login)
   const sweepers: string[] = []
   for (const login of new Set(claimants)) {
     if (await isAmong({ login, isBot: false }, ['triage'], { config, reader })) sweepers.push(login)
   }
-  return { item, sweepers }
+  return sweepers
+}
+
+function hangsOnReply(facts: Facts, config: Config, now: Date): boolean {
+  if (!lifecycleFor(config, facts.item.isPull).spareUnanswered) return false
+  return decide(facts, config, now).action !== decide({ ...facts, triageReply: 'found' }, config, now).action
 }
 
 /** Whether older acts could change nothing: those at hand hold a person's, and after it all of the item's ageing. */
-function tellsEnough({ history, isHistoryWhole, labels }: OpenItem, config: Config): boolean {
+function tellsEnough(item: OpenItem, config: Config): boolean {
+  const { history, isHistoryWhole, labels } = item
   if (isHistoryWhole) return true
+  // A wait for the author is understood only from its start.
+  const [change] = waitingChanges(item, config)
+  if (change ? change.kind !== 'labeled' : waitingOf(item, config)) return false
   const { labelNames } = config
   const isAgeing = (act: Act): boolean => Boolean(recordIn(act) ?? stageChangedBy(act, labelNames))
   const first = history.find((act) => isAgeing(act) || (act.kind !== 'commit' && isPerson(act.actor, config)))

@@ -1,32 +1,47 @@
+import { type LifecycleSettings, lifecycleFor } from '../../config/lifecycle.js'
 import type { Config } from '../../config/schema.js'
 import type { OpenItem } from '../../core/backlog.js'
 import { nounFor } from '../../core/item.js'
 import { code, count } from '../../core/text.js'
-import { STAGE_LABELS, type Stage, type Step, stepAfter } from './steps.js'
+import { STAGE_LABELS, type Stage, type Step, stepAfter, type WaitingStep } from './steps.js'
 
 /** No line starts with a slash, which another bot would take for a command. */
-export function commentFor(step: Step, item: Pick<OpenItem, 'isPull'>, config: Config): string {
+export function commentFor(
+  step: Step | WaitingStep,
+  item: Pick<OpenItem, 'isPull' | 'author'>,
+  config: Config,
+): string {
+  const settings = lifecycleFor(config, item.isPull)
+  const custom = settings.messages[step]
+  if (custom !== undefined) return custom
+
   const noun = nounFor(item)
-  if (step === 'close') {
+  const answer = item.isPull ? 'leave a comment or push a commit' : 'leave a comment'
+  if (step === 'remind') {
+    const days = settings.waiting && settings.waiting.closeAfter
+    const end = days ? ` Without one, it will be closed in ${count(days, 'day')}.` : ''
+    return `@${item.author.login}, this ${noun} is waiting for an answer from you.${end}\n\nTo keep it going, ${answer}.`
+  }
+  if (step === 'close' || step === 'closeWaiting') {
+    const why = step === 'close' ? 'has stayed quiet since the last notice' : 'has had no answer from its author'
     const howToReopen = isServed('reopen', config)
       ? 'comment `/reopen` to open it again'
       : 'say so here, and a maintainer can open it again'
-    return `This ${noun} has stayed quiet since the last notice, so it is being closed. That is no judgement of its worth.\n\nIf it still matters, ${howToReopen}. Thank you for taking the time.`
+    return `This ${noun} ${why}, so it is being closed. That is no judgement of its worth.\n\nIf it still matters, ${howToReopen}. Thank you for taking the time.`
   }
 
   const quiet = step === 'stale' ? 'has been quiet for a while' : 'is still quiet'
-  const news = `This ${noun} ${quiet}, so it is now marked ${labelOf(step, config)}. ${outlook(step, config)}`
-  const answer = item.isPull ? 'leave a comment or push a commit' : 'leave a comment'
+  const news = `This ${noun} ${quiet}, so it is now marked ${labelOf(step, config)}. ${outlook(step, settings, config)}`
   return `${news}\n\nIf it still matters, ${answer}: that takes the label off and restarts the clock.`
 }
 
-function outlook(stage: Stage, config: Config): string {
-  const next = stepAfter(stage, config.lifecycle)
+function outlook(stage: Stage, settings: LifecycleSettings, config: Config): string {
+  const next = stepAfter(stage, settings)
   if (!next) return 'It will stay open.'
   const wait = count(next.days, 'day')
   if (next.step === 'close') return `If nothing happens, it will be closed in ${wait}.`
 
-  const last = stepAfter(next.step, config.lifecycle)
+  const last = stepAfter(next.step, settings)
   const end = last ? `and closed ${count(last.days, 'day')} after that` : 'but stay open'
   return `If nothing happens, it will be marked ${labelOf(next.step, config)} in ${wait}, ${end}.`
 }

@@ -8,8 +8,10 @@ export const STAGES = ['stale', 'rotten'] as const
 export type Stage = (typeof STAGES)[number]
 export const STAGE_LABELS: Readonly<Record<Stage, string>> = { stale: STALE, rotten: ROTTEN }
 
-const STEPS = [...STAGES, 'close'] as const
-export type Step = (typeof STEPS)[number]
+export type Step = Stage | 'close'
+/** The steps of an item that waits for its author. */
+export type WaitingStep = 'remind' | 'closeWaiting'
+const STEPS: readonly (Step | WaitingStep)[] = [...STAGES, 'close', 'remind', 'closeWaiting']
 
 /** What follows a stage (or no stage), and after how many days. Undefined when the config goes no further. */
 export function stepAfter(
@@ -31,17 +33,26 @@ const MARKER_KIND = 'sweep'
 /** What a sweep records in the comment that starts a step. */
 export interface StepRecord {
   /** Undefined for a step that only a newer Plimsoll knows. */
-  readonly step: Step | undefined
+  readonly step: Step | WaitingStep | undefined
   readonly head: string | undefined
 }
 
-export function withRecord(step: Step, head: string | undefined, text: string): string {
+export function withRecord(step: Step | WaitingStep, head: string | undefined, text: string): string {
   return marked(MARKER_KIND, { step, ...(head !== undefined && { head }) }, text)
 }
 
 /** What the act claims to record. Anyone can write a marker: check who did. */
 export function recordIn(act: Act): StepRecord | undefined {
-  const marker = act.kind === 'comment' ? markerOf(act.body) : undefined
+  return act.kind === 'comment' ? recordOf(act.body) : undefined
+}
+
+/** What the act records, if it is a bot's or that of a person with triage. */
+export function trustedRecordIn(act: Act, sweepers: readonly string[]): StepRecord | undefined {
+  return act.actor.isBot || sweepers.includes(act.actor.login) ? recordIn(act) : undefined
+}
+
+export function recordOf(comment: string): StepRecord | undefined {
+  const marker = markerOf(comment)
   if (marker?.kind !== MARKER_KIND) return undefined
   return { step: STEPS.find((step) => step === marker.fields.step), head: marker.fields.head }
 }

@@ -10,6 +10,7 @@ const TITLE_WIDTH = 40
 const OUTCOMES: readonly (readonly [Action, string])[] = [
   ['stale', 'marked stale'],
   ['rotten', 'marked rotten'],
+  ['remind', 'reminded'],
   ['close', 'closed'],
   ['revive', 'revived'],
 ]

@@ -76,6 +76,11 @@ test('an exempt or blocking label needs triage, even to displace it', async () =
   expect([plain.labelNames, blocker.labelNames]).toEqual([['priority/backlog'], ['priority/critical-urgent']])
 })
 
+test('so does a label that exempts only one kind of item', async () => {
+  const { issue, say } = await startBot({ config: 'lifecycle: { issues: { exempt: { labels: [area/hull] } } }' })
+  expect(await say(issue(), 'sam', '/area hull')).toEqual([expect.stringContaining('Only people with triage')])
+})
+
 test('a lookup that fails is no yes', async () => {
   const { sandbox, issue, say } = await startBot()
   const item = issue()

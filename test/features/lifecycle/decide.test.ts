@@ -86,7 +86,8 @@ describe('the clocks', () => {
 
   test('a verdict says why, and when', () => {
     expect(verdict(30, [said(10, 'omar')])).toEqual({
-      reason: 'idle since omar commented on 2026-01-11',
+      reason: 'idle since 11 January 2026; last person: omar (commented)',
+      next: 'stale',
       dueAt: onDay(100),
     })
   })
@@ -274,5 +275,57 @@ describe('exemptions', () => {
       ROT,
       { config: 'labels: { names: { lifecycle/stale: [Stale, no-activity] } }' },
     ],
+  ])
+})
+
+describe('issues and pull requests apart', () => {
+  const config = 'lifecycle: { issues: false, pulls: { staleAfter: 10 } }'
+  table([
+    ['a pull request has its own clock', 10, [], WARN, { config, head: HEAD }],
+    ['an issue is left alone', 900, [], NOTHING, { config }],
+    ['and not even revived', 100, [...staled(), said(95, 'omar')], NOTHING, { config }],
+  ])
+})
+
+describe('waiting for the author', () => {
+  const WAITING = 'triage/needs-information'
+  const on = { config: 'lifecycle: { waiting: {} }' }
+  const moved = { ...on, head: 'b2' }
+  const asked = labeled(10, 'maya', WAITING)
+  const reminded = (head?: string) => [asked, warned(30, 'maya', 'remind', head)]
+  const closed = [...reminded(), warned(44, APP, 'closeWaiting')]
+  const released = (day: number) => [asked, said(12, 'rita'), unlabeled(day, 'maya', WAITING)]
+  const REMIND = 'remind: comment'
+  table([
+    ['is off unless set', 50, [asked], NOTHING],
+    ['a second short of the reminder', 24 - SECONDS, [asked], NOTHING, on],
+    ['the reminder', 24, [asked], REMIND, on],
+    ['comes first however old the label is', 900, [asked], REMIND, on],
+    ['or if it has no date', 1, [], REMIND, { ...on, labels: [WAITING] }],
+    ['the close waits from the reminder', 44 - SECONDS, reminded(), NOTHING, on],
+    ['and then comes', 44, reminded(), CLOSE, on],
+    ['with no second comment if it was cut off', 45, closed, 'close: close', on],
+    ['a forged reminder is none', 44, [asked, warned(30, 'omar', 'remind')], REMIND, on],
+    ["the author's comment ends it", 44, [...reminded(), said(40, 'Rita')], REVIVE, on],
+    ['but not one from before the label', 24, [said(9, 'rita'), asked], REMIND, on],
+    ['nor the command that asked for it', 24, [asked, said(10, 'rita', '/triage needs-information')], REMIND, on],
+    ["nor anyone else's", 44, [...reminded(), said(40, 'maya')], CLOSE, on],
+    ['an undated push ends it', 44, reminded(HEAD), REVIVE, moved],
+    ['and so does one under a bare name', 44, [...reminded(HEAD), did(40, 'Rita R.', 'commit')], REVIVE, moved],
+    ["but not a maintainer's", 44, [...reminded(HEAD), did(40, 'maya', 'commit')], CLOSE, moved],
+    ['reopening starts it again', 63, [...closed, did(50, APP, 'reopened')], NOTHING, on],
+    ['from the reminder', 64, [...closed, did(50, APP, 'reopened')], REMIND, on],
+    ['and keeps an answer', 64, [...closed, said(50, 'rita', '/reopen'), did(50, APP, 'reopened')], REVIVE, on],
+    [
+      'no other clock runs',
+      20,
+      [labeled(1, 'maya', ROTTEN), labeled(10, APP, WAITING)],
+      NOTHING,
+      { config: 'lifecycle: { closeAfter: 1, waiting: {} }' },
+    ],
+    ['a default exemption does not stop it', 44, reminded(), CLOSE, { ...on, labels: [WAITING, 'help wanted'] }],
+    ['frozen does', 44, reminded(), NOTHING, { ...on, labels: [WAITING, 'lifecycle/frozen'] }],
+    ['idle time counts from the answer', 102, released(20), WARN, on],
+    ['but no warning follows the revival at once', 300, released(300), NOTHING, on],
   ])
 })

@@ -8,7 +8,8 @@ const days = fc.oneof(
   { weight: 5, arbitrary: fc.integer({ min: 1, max: 20 }) },
   { weight: 1, arbitrary: fc.constant(false) },
 )
-const settings = fc.record({ staleAfter: days, rottenAfter: days, closeAfter: days })
+const clocks = { staleAfter: days, rottenAfter: days, closeAfter: days }
+const settings = fc.record({ ...clocks, pulls: fc.record(clocks, { requiredKeys: [] }) })
 const move = fc.record({
   wait: fc.oneof(fc.constant(0), fc.integer({ min: 1, max: 25 })),
   what: fc.constantFrom(...Array(12).fill('sweep'), 'comment', 'push', 'bot', 'bot', 'mark', 'unmark'),
@@ -19,8 +20,9 @@ const move = fc.record({
 const lives = fc.tuple(settings, fc.array(move, { minLength: 10, maxLength: 40 }))
 
 /** Plays a pull request's life, keeping its own account of what happened for `check` to hold each sweep against. */
-function live([lifecycle, moves], check) {
-  const config = configOf(`lifecycle: ${JSON.stringify(lifecycle)}`)
+function live([written, moves], check) {
+  const config = configOf(`lifecycle: ${JSON.stringify(written)}`)
+  const lifecycle = { ...written, ...written.pulls }
   const history: any[] = []
   const truth = { day: 0, activeOn: 0, head: 0, since: {} as any, comments: [] as string[] }
   const item = () => openItem([...history], { head: `sha${truth.head}` })
@@ -122,7 +124,12 @@ test('where gathering is content with the latest acts, the whole history gives t
     live(life, (seen) => sweeps.push(seen))
     for (const { item, config, day, verdict } of sweeps.filter((seen) => seen.item.history.length > keep)) {
       const latest = { ...item, history: item.history.slice(-keep), isHistoryWhole: false }
-      const facts: any = await gather(latest, config, { reader, backlog: { withWholeHistory: async () => item } })
+      const facts: any = await gather(
+        latest,
+        config,
+        { reader, backlog: { withWholeHistory: async () => item } },
+        new Date(onDay(day)),
+      )
       shortcuts += Number(facts.item === latest)
       expect((decide(facts, config, new Date(onDay(day))) as any).plan).toEqual(verdict.plan)
     }

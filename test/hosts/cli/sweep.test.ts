@@ -17,14 +17,16 @@ test('a preview shows a table, longest-waiting first, and writes nothing', async
 
   const { code, stdout, stderr } = await sweep(['--limit', '3'])
   expect([code, stderr, requests('write')]).toEqual([0, '', 0])
-  expect(stdout.replace(/\d{4}-\d\d-\d\d/g, 'YYYY-MM-DD')).toMatchSnapshot()
+  expect(stdout.replace(/\d+ [A-Z][a-z]+ \d{4}/g, 'DATE')).toMatchSnapshot()
 })
 
 test("the JSON says what was done, under the config's ceiling", async () => {
   const { idle, sweep } = newBacklog('lifecycle: { limit: 1 }')
   const issues = [idle(100), idle(200), idle(1)]
   const { stdout } = await sweep(['--apply', '--format', 'json'])
-  const actions = [{ number: 2, action: 'stale', reason: expect.stringMatching(/^idle since rita opened it on /) }]
+  const actions = [
+    { number: 2, action: 'stale', reason: expect.stringMatching(/^idle since .*; last person: rita \(opened it\)$/) },
+  ]
   expect(JSON.parse(stdout)).toEqual({ applied: true, scanned: 3, deferred: 1, actions })
   expect(issues.map((issue) => issue.labelNames)).toEqual([[], [STALE], []])
 })

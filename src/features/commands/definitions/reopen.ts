@@ -1,6 +1,10 @@
 import { nounFor } from '../../../core/item.js'
 import { ROTTEN, STALE } from '../../../core/labels.js'
-import { defineCommand, noFacts } from '../command.js'
+import type { Situation } from '../../feature.js'
+import { recordOf } from '../../lifecycle/steps.js'
+import { waitingOf } from '../../lifecycle/waiting.js'
+import { isAmong } from '../../standing.js'
+import { defineCommand, type Request } from '../command.js'
 
 export const reopen = defineCommand({
   name: 'reopen',
@@ -9,18 +13,32 @@ export const reopen = defineCommand({
   examples: ['/reopen'],
   audience: ['author', 'triage'],
   exception: {
-    who: 'anyone if it was closed while stale or rotten',
-    applies: ({ item, config }) => config.labelNames.has(item.labels, STALE, ROTTEN),
+    who: 'anyone if it was closed while stale or rotten, or by a sweep for want of an answer',
+    applies: (request) => isMarked(request) || waitingOf(request.item, request.config) !== undefined,
   },
   needsFreshItem: true,
-  gather: noFacts,
-  decide({ args, item }) {
+  gather: async (request, situation) => !request.isException || isMarked(request) || wasClosedWaiting(situation),
+  decide({ args, item }, isAllowed) {
     if (args) return { problem: 'It takes nothing after it.' }
     if (item.state === 'merged') return { problem: 'A merged pull request cannot be reopened.' }
     if (item.state === 'open') return { answer: `This ${nounFor(item)} is already open.` }
+    if (!isAllowed) return { problem: 'No sweep closed it, so ask its author or a maintainer to reopen it.' }
     return {
       effects: [{ kind: 'reopen' }, { kind: 'labels', add: [], remove: [STALE, ROTTEN] }],
       answer: `Reopened this ${nounFor(item)}.`,
     }
   },
 })
+
+function isMarked({ item, config }: Request): boolean {
+  return config.labelNames.has(item.labels, STALE, ROTTEN)
+}
+
+/** The waiting label does not say so itself: maintainers close such items too. */
+async function wasClosedWaiting(situation: Situation): Promise<boolean> {
+  const notices = (await situation.comments()).filter(({ body }) => recordOf(body)?.step === 'closeWaiting')
+  for (const { lastWriter } of notices) {
+    if (lastWriter.isBot || (await isAmong(lastWriter, ['triage'], situation))) return true
+  }
+  return false
+}

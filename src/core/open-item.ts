@@ -1,0 +1,30 @@
+import type { Actor } from './actor.js'
+
+/** Something that was done to an item. Edits, reactions and mentions from elsewhere are not recorded. */
+export type Act = { readonly actor: Actor; readonly at: number } & (
+  | { readonly kind: 'comment' | 'review'; readonly body: string }
+  | { readonly kind: 'labeled' | 'unlabeled'; readonly label: string }
+  /** GitHub dates no ordinary push, so a commit's time is only an estimate of its push's. */
+  | { readonly kind: 'commit' }
+  | { readonly kind: 'force-push' | 'reopened' | 'renamed' | 'assignee' | 'milestone' }
+)
+
+/** An open issue or pull request, as a sweep sees it. Times are milliseconds since the epoch. */
+export interface OpenItem {
+  readonly number: number
+  readonly isPull: boolean
+  readonly title: string
+  readonly author: Actor
+  readonly createdAt: number
+  readonly labels: readonly string[]
+  readonly isLocked: boolean
+  readonly isDraft: boolean
+  readonly isAssigned: boolean
+  readonly isInOpenMilestone: boolean
+  /** A pull request's head commit. */
+  readonly head: string | undefined
+  /** Oldest first. Nothing is missing between its first act and now. */
+  readonly history: readonly Act[]
+  /** Whether `history` goes back to the item's opening. */
+  readonly isHistoryWhole: boolean
+}
