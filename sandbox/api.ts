@@ -5,14 +5,19 @@ import type { Hub } from './hub.js'
 import { BOT } from './model.js'
 import { accessRoutes } from './rest/access.js'
 import { codeRoutes } from './rest/code.js'
+import { deliveryRoutes } from './rest/deliveries.js'
 import { issueRoutes } from './rest/issues.js'
 
-const ROUTES = Object.entries({ ...accessRoutes, ...issueRoutes, ...codeRoutes, 'POST /graphql': answerQuery }).map(
-  ([route, answer]) => ({
-    pattern: new RegExp(`^${route.replace(/:(\w+)/g, '(?<$1>[^/]+)').replace(/\*(\w+)/, '(?<$1>.+)')}$`),
-    answer,
-  }),
-)
+const ROUTES = Object.entries({
+  ...accessRoutes,
+  ...issueRoutes,
+  ...codeRoutes,
+  ...deliveryRoutes,
+  'POST /graphql': answerQuery,
+}).map(([route, answer]) => ({
+  pattern: new RegExp(`^${route.replace(/:(\w+)/g, '(?<$1>[^/]+)').replace(/\*(\w+)/, '(?<$1>.+)')}$`),
+  answer,
+}))
 
 function authenticate({ credentials }: Hub, { kind, token }: ApiRequest): Holder {
   const caller = kind === 'auth' ? credentials.isSignedByApp(token) && { login: BOT } : credentials.holderOf(token)

@@ -12,6 +12,8 @@ export interface ApiRequest {
 export interface Reply {
   readonly status: number
   readonly body?: unknown
+  /** In place of `body`, for JSON that `JSON.stringify` cannot write. */
+  readonly json?: string
   readonly headers?: Record<string, string>
 }
 

@@ -114,10 +114,10 @@ export class Sandbox extends Hub {
 
   async #serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const request = await readRequest(incoming, this.url)
-    const { status, headers, body } = await this.#answer(request)
+    const { status, headers, body, json } = await this.#answer(request)
     this.requests.push({ kind: request.kind, call: describeRequest(request), status })
     response.writeHead(status, { 'content-type': 'application/json; charset=utf-8', ...headers })
-    response.end(JSON.stringify(body))
+    response.end(json ?? JSON.stringify(body))
   }
 }
 

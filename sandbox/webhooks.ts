@@ -10,9 +10,23 @@ export interface Delivery {
   status?: number
 }
 
+/** One try at sending a delivery, as the App's settings list it. */
+export interface Attempt {
+  readonly id: bigint
+  readonly delivery: Delivery
+  readonly isRedelivery: boolean
+  at: number
+  status?: number
+}
+
+/** As on GitHub, an id does not fit a double. */
+const FIRST_ID = 2n ** 61n + 1n
+
 export class Webhooks {
   readonly secret = randomBytes(20).toString('hex')
   readonly deliveries: Delivery[] = []
+  /** Oldest first. */
+  readonly attempts: Attempt[] = []
   /** Where to send them. Until it is set, none is raised. */
   url: string | undefined
   readonly #lanes = new Map<string, Promise<void>>()
@@ -29,11 +43,14 @@ export class Webhooks {
 
   /** Sends a delivery again under the same GUID. As on GitHub, nothing else retries one. */
   redeliver(delivery: Delivery): Promise<void> {
-    return this.traffic.track(this.#post(delivery))
+    return this.traffic.track(this.#post(delivery, true))
   }
 
-  async #post(delivery: Delivery): Promise<void> {
+  async #post(delivery: Delivery, isRedelivery = false): Promise<void> {
     if (!this.url) return
+    const id = FIRST_ID + BigInt(this.attempts.length)
+    const attempt: Attempt = { id, delivery, isRedelivery, at: Date.now() }
+    this.attempts.push(attempt)
     const headers = {
       'content-type': 'application/json',
       'x-github-event': delivery.name,
@@ -48,5 +65,6 @@ export class Webhooks {
     } catch {
       delivery.status = 0
     }
+    attempt.status = delivery.status
   }
 }

@@ -60,17 +60,22 @@ export class Connection {
   /** Every entry of a REST list. `schema` finds the entries in one page. */
   async list<Entry>(route: string, params: Params, schema: z.ZodType<Entry[]>): Promise<Entry[]> {
     const entries: Entry[] = []
+    for await (const page of this.pages(route, params, schema)) entries.push(...page)
+    return entries
+  }
+
+  /** The same list, for a caller that may stop early. */
+  async *pages<Entry>(route: string, params: Params, schema: z.ZodType<Entry[]>): AsyncGenerator<Entry[]> {
     let next: [string, Params] | undefined = [route, { ...params, per_page: 100 }]
     while (next) {
       const request: [string, Params] = next
-      const link: string | undefined = await this.#retrying(async () => {
+      const { entries, link } = await this.#retrying(async () => {
         const { data, headers } = await this.#request(...request)
-        entries.push(...parse(schema, data))
-        return /<([^>]+)>;\s*rel="next"/.exec(headers.link ?? '')?.[1]
+        return { entries: parse(schema, data), link: /<([^>]+)>;\s*rel="next"/.exec(headers.link ?? '')?.[1] }
       })
+      yield entries
       next = link === undefined ? undefined : [`GET ${link}`, {}]
     }
-    return entries
   }
 
   write<Result>(

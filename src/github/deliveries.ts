@@ -1,0 +1,54 @@
+import { z } from 'zod'
+import type { Connection } from './connection.js'
+
+/** One try by GitHub at sending a webhook. A redelivery is a new row with the same GUID. */
+export interface DeliveryRow {
+  /** In decimal, since it does not fit a number. */
+  readonly id: string
+  readonly guid: string
+  readonly event: string
+  readonly at: number
+  readonly isRedelivery: boolean
+  readonly succeeded: boolean
+}
+
+const rows = z.array(
+  z
+    .object({
+      // Octokit reads a large integer as a bigint. One that was rounded instead would name another delivery.
+      id: z.union([z.bigint(), z.int()]),
+      guid: z.string(),
+      event: z.string(),
+      delivered_at: z.iso.datetime({ offset: true }),
+      redelivery: z.boolean(),
+      status_code: z.number().nullable(),
+    })
+    .transform(
+      ({ id, guid, event, delivered_at, redelivery, status_code }): DeliveryRow => ({
+        id: String(id),
+        guid,
+        event,
+        at: Date.parse(delivered_at),
+        isRedelivery: redelivery,
+        succeeded: status_code !== null && status_code >= 200 && status_code < 300,
+      }),
+    ),
+)
+
+/** GitHub's record of the webhooks that it sent. */
+export class DeliveryLog {
+  /** The connection must be authenticated as the App itself. */
+  constructor(private readonly connection: Connection) {}
+
+  /** Newest first. GitHub's `status=failure` means 400 to 599, which leaves out a server that never answered. */
+  async *since(time: number): AsyncGenerator<DeliveryRow> {
+    for await (const page of this.connection.pages('GET /app/hook/deliveries', {}, rows)) {
+      yield* page.filter(({ at }) => at >= time)
+      if ((page.at(-1)?.at ?? time) < time) return
+    }
+  }
+
+  async redeliver(id: string): Promise<void> {
+    await this.connection.write('POST /app/hook/deliveries/{delivery_id}/attempts', { delivery_id: id }, z.unknown())
+  }
+}
