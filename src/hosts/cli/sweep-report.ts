@@ -4,6 +4,7 @@ import { allOf, count, oneLine, shorten } from '../../core/text.js'
 import type { Explanation } from '../../engine/explain.js'
 import type { SweepReport, SweptItem } from '../../engine/sweep.js'
 import type { Action } from '../../features/lifecycle/decide.js'
+import { dayOf } from '../../features/lifecycle/reasons.js'
 
 const TITLE_WIDTH = 40
 
@@ -58,18 +59,21 @@ export function explanationAsJson({ number, verdict: { action, reason, dueAt } }
   return JSON.stringify({ number, action: action ?? null, reason, dueAt: due }, null, 2)
 }
 
-export function explanationAsText({ number, title, verdict: { action, reason, dueAt } }: Explained): string {
-  const outcome = OUTCOMES.find(([known]) => known === action)?.[1]
-  const later =
-    dueAt === undefined
-      ? 'No sweep will touch it while that holds.'
-      : `It will be due on ${dayOf(dueAt)}, if nothing happens.`
-  const lines = outcome ? [`Due to be ${outcome}: ${reason}.`] : [`Not due: ${reason}.`, later]
-  return [`#${number} ${title}`, ...lines].map(oneLine).join('\n')
-}
-
-function dayOf(at: number): string {
-  return new Date(at).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
+export function explanationAsText({ number, title, verdict }: Explained): string {
+  const outcomeOf = (action: Action): string | undefined => OUTCOMES.find(([known]) => known === action)?.[1]
+  const lines = [`#${number} ${title}`]
+  if (verdict.action) {
+    lines.push(`Due to be ${outcomeOf(verdict.action)}: ${verdict.reason}.`)
+  } else {
+    lines.push(`Not due: ${verdict.reason}.`)
+    const { next, dueAt } = verdict
+    lines.push(
+      next && dueAt !== undefined
+        ? `If nothing happens, it will be ${outcomeOf(next)} on ${dayOf(dueAt)}.`
+        : 'No sweep will age it while that holds.',
+    )
+  }
+  return lines.map(oneLine).join('\n')
 }
 
 const BORDERS = ['top', 'bottom', 'left', 'right', 'mid'].flatMap((side) =>

@@ -69,3 +69,15 @@ test('anyone may reopen what a sweep closed for want of an answer, and nothing e
   }
   expect(states).toEqual(['open', 'closed'])
 })
+
+test("a push takes the stale label off, and the author's push the waiting label", async () => {
+  const { sandbox, repo, deliver } = await start()
+  const pulls = [STALE, WAITING].map((label) => {
+    const pull = sandbox.daysAgo(9, () => repo.openPull('rita', { title: 'Caulk', files: { a: label } }))
+    sandbox.daysAgo(5, () => pull.addLabel(BOT, label))
+    pull.push('rita', { b: 'b' })
+    return pull
+  })
+  await deliver()
+  expect(pulls.map(({ labelNames }) => labelNames)).toEqual([[], []])
+})

@@ -1,6 +1,7 @@
 import { Writable } from 'node:stream'
 import { expect, test } from '@jest/globals'
 import { DAY } from '../../../src/core/clock.js'
+import { dayOf } from '../../../src/features/lifecycle/reasons.js'
 import { progressBar } from '../../../src/hosts/cli/progress.js'
 import { useBacklogs } from '../../support/sweep.js'
 
@@ -12,12 +13,13 @@ test('--explain says why an item is or is not due, and when it will be', async (
   const [due, soon, frozen] = [idle(100), idle(80), marked('lifecycle/frozen', 200)]
   const explain = (item, ...flags: string[]) => sweep(['--explain', `#${item.number}`, ...flags])
   expect((await explain(due)).stdout).toMatch(/^#1 The winch jams\nDue to be marked stale: idle since/)
-  expect((await explain(frozen)).stdout).toMatch(/Not due: .*lifecycle\/frozen.*\nNo sweep will touch it/)
+  expect((await explain(frozen)).stdout).toMatch(/Not due: .*lifecycle\/frozen.*\nNo sweep will age it/)
   expect(JSON.parse((await explain(soon, '--format', 'json')).stdout)).toMatchObject({
     number: 2,
     action: null,
     dueAt: expect.stringContaining(inDays(10)),
   })
+  expect((await explain(soon)).stdout).toContain(dayOf(Date.now() + 10 * DAY))
   expect((await explain(soon, '--as-of', inDays(10))).stdout).toContain('Due to be marked stale')
   expect(requests('write')).toBe(0)
 })
