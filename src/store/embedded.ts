@@ -1,146 +1,138 @@
 import { setImmediate } from 'node:timers/promises'
-import type Database from 'libsql'
-import pLimit, { type LimitFunction } from 'p-limit'
 import { z } from 'zod'
-import { type Clock, DAY, HOUR, SECOND } from '../core/clock.js'
-import { messageOf } from '../core/errors.js'
+import type { Clock } from '../core/clock.js'
 import type { Log } from '../core/log.js'
-import type { Delivery, Store } from '../core/store.js'
-import { openDatabase } from './embedded-schema.js'
-
-/** GitHub allows an installation 100 requests in flight, and an event may make a few at once. */
-const LANES_PER_OWNER = 32
-const RETRY_AFTER = [SECOND, 5 * SECOND, 20 * SECOND]
-/** As long as GitHub will redeliver. */
-const REMEMBER_FOR = 7 * DAY
-
-const row = z.object({ id: z.string(), name: z.string(), lane: z.string(), payload: z.string(), attempts: z.number() })
+import type { Announcement, Delivery, Handler, QueueStatus, SetAside, Store } from '../core/store.js'
+import { EmbeddedDatabase } from './embedded-database.js'
+import { EmbeddedQueue } from './embedded-queue.js'
+import { EmbeddedWorkers } from './embedded-workers.js'
+import type { OpenOptions } from './rules.js'
 
 /** The store of a single server: one libsql file. */
 export class EmbeddedStore implements Store {
-  readonly #database: Database.Database
-  readonly #draining = new Map<string, Promise<void>>()
-  readonly #owners = new Map<string, LimitFunction>()
-  #handler: ((delivery: Delivery) => Promise<void>) | undefined
-  readonly #statements = new Map<string, Database.Statement>()
+  readonly #database: EmbeddedDatabase
+  readonly #queue: EmbeddedQueue
+  readonly #held = new Set<string>()
+  readonly #listeners: ((announcement: Announcement) => void)[] = []
+  #workers: EmbeddedWorkers | undefined
   #arrivals: { readonly deliveries: Delivery[]; readonly stored: Promise<boolean[]> } | undefined
-  #prunedAt = 0
+  /** The size of the last payload that did not fit. A full disk may still take a smaller write. */
+  #refusedSize = 0
 
   constructor(
     path: string,
     private readonly clock: Clock,
     private readonly log: Log,
+    options: OpenOptions = {},
   ) {
-    this.#database = openDatabase(path)
+    this.#database = new EmbeddedDatabase(path, options)
+    this.#queue = new EmbeddedQueue(this.#database, clock)
   }
 
   /** Deliveries that arrive together share one flush to the disk. */
   async enqueue(delivery: Delivery): Promise<boolean> {
     if (!this.#arrivals) {
       const deliveries: Delivery[] = []
-      this.#arrivals = { deliveries, stored: setImmediate().then(() => this.#store(deliveries)) }
+      this.#arrivals = { deliveries, stored: setImmediate().then(() => this.#flush(deliveries)) }
     }
     const index = this.#arrivals.deliveries.push(delivery) - 1
-    const isNew = (await this.#arrivals.stored)[index] === true
-    if (isNew) this.#wake(delivery.lane)
-    return isNew
+    return (await this.#arrivals.stored)[index] === true
   }
 
-  /** Only this write must outlive a power cut: losing any other just makes a delivery run again. */
-  #store(deliveries: readonly Delivery[]): boolean[] {
+  #flush(deliveries: readonly Delivery[]): boolean[] {
     this.#arrivals = undefined
-    this.#prune()
-    const insert = this.#sql(
-      'INSERT OR IGNORE INTO deliveries (id, name, lane, payload, received_at) VALUES (?, ?, ?, ?, ?)',
-    )
-    const insertAll = this.#database.transaction(() =>
-      deliveries.map(
-        ({ id, name, lane, payload }) => insert.run(id, name, lane, payload, this.clock.now()).changes > 0,
-      ),
-    )
-    this.#database.exec('PRAGMA synchronous = FULL')
     try {
-      return insertAll()
-    } finally {
-      this.#database.exec('PRAGMA synchronous = NORMAL')
+      const areNew = this.#queue.add(deliveries)
+      void setImmediate().then(() => {
+        for (const { lane } of deliveries) this.#workers?.wake(lane)
+      })
+      return areNew
+    } catch (error) {
+      this.#refusedSize = Math.max(...deliveries.map(({ payload }) => Buffer.byteLength(payload)))
+      throw error
     }
   }
 
-  #sql(text: string): Database.Statement {
-    const statement = this.#statements.get(text) ?? this.#database.prepare(text)
-    this.#statements.set(text, statement)
-    return statement
+  async work(handler: Handler): Promise<void> {
+    this.#queue.resume()
+    this.#workers = new EmbeddedWorkers(this.#queue, handler, this.clock, this.log)
+    this.#workers.poll()
   }
 
-  async work(handler: (delivery: Delivery) => Promise<void>): Promise<void> {
-    this.#handler = handler
-    const lanes = this.#sql(
-      "SELECT lane FROM deliveries WHERE state = 'waiting' GROUP BY lane ORDER BY min(position)",
-    ).all()
-    for (const { lane } of z.array(row.pick({ lane: true })).parse(lanes)) this.#wake(lane)
+  async listSetAside(): Promise<SetAside[]> {
+    return this.#queue.listSetAside()
   }
 
-  async lastSweep(repo: string): Promise<number | undefined> {
-    const found = this.#sql('SELECT at FROM sweeps WHERE repo = ?').get(repo)
-    return z.object({ at: z.number() }).optional().parse(found)?.at
+  async retry(id: string): Promise<boolean> {
+    const lane = this.#queue.retry(id)
+    if (lane !== undefined) this.#workers?.wake(lane)
+    return lane !== undefined
   }
 
-  async recordSweep(repo: string, at: number): Promise<void> {
-    this.#sql('INSERT OR REPLACE INTO sweeps (repo, at) VALUES (?, ?)').run(repo, at)
+  async status(): Promise<QueueStatus> {
+    const probe = (size: number): number =>
+      this.#database.write(() =>
+        this.#database.run('REPLACE INTO probe (rowid, filler) VALUES (1, randomblob(?))', size),
+      )
+    if (this.#refusedSize > 0) probe(this.#refusedSize)
+    probe(8)
+    this.#refusedSize = 0
+    return this.#queue.status()
+  }
+
+  async has(id: string): Promise<boolean> {
+    return this.#queue.has(id)
+  }
+
+  async countRedelivery(id: string): Promise<number> {
+    return this.#database.write(() => {
+      const before = this.#database.get(
+        z.object({ count: z.number() }),
+        'SELECT count FROM redeliveries WHERE id = ?',
+        id,
+      )
+      const count = (before?.count ?? 0) + 1
+      this.#database.run(
+        'REPLACE INTO redeliveries (id, count, touched_at) VALUES (?, ?, ?)',
+        id,
+        count,
+        this.clock.now(),
+      )
+      return count
+    })
+  }
+
+  async recall(name: string): Promise<string | undefined> {
+    const sql = 'SELECT value FROM memos WHERE name = ?'
+    return this.#database.get(z.object({ value: z.string() }), sql, name.toLowerCase())?.value
+  }
+
+  async remember(name: string, value: string): Promise<void> {
+    const sql = 'REPLACE INTO memos (name, value) VALUES (?, ?)'
+    this.#database.write(() => this.#database.run(sql, name.toLowerCase(), value))
+  }
+
+  async exclusively(name: string, work: () => Promise<void>): Promise<void> {
+    const key = name.toLowerCase()
+    if (this.#held.has(key)) return
+    this.#held.add(key)
+    try {
+      await work()
+    } finally {
+      this.#held.delete(key)
+    }
+  }
+
+  async announce({ repo, changed }: Announcement): Promise<void> {
+    for (const listener of this.#listeners) listener({ repo, changed })
+  }
+
+  async listen(listener: (announcement: Announcement | undefined) => void): Promise<void> {
+    this.#listeners.push(listener)
   }
 
   async close(): Promise<void> {
-    this.#handler = undefined
-    await Promise.all(this.#draining.values())
+    await Promise.allSettled([this.#workers?.stop(), this.#arrivals?.stored])
     this.#database.close()
-  }
-
-  #wake(lane: string): void {
-    if (this.#handler && !this.#draining.has(lane)) this.#draining.set(lane, this.#drain(lane))
-  }
-
-  async #drain(lane: string): Promise<void> {
-    const owner = lane.split('/')[0] ?? lane
-    const limit = this.#owners.get(owner) ?? pLimit(LANES_PER_OWNER)
-    this.#owners.set(owner, limit)
-    try {
-      do await limit(() => this.#attemptFirst(lane))
-      while (this.#handler && this.#first(lane))
-    } catch (error) {
-      this.log.error({ lane, error: messageOf(error) }, 'the queue could not be read or written')
-    }
-    this.#draining.delete(lane)
-  }
-
-  #first(lane: string): z.output<typeof row> | undefined {
-    const found = this.#sql(
-      "SELECT * FROM deliveries WHERE state = 'waiting' AND lane = ? ORDER BY position LIMIT 1",
-    ).get(lane)
-    return row.optional().parse(found)
-  }
-
-  async #attemptFirst(lane: string): Promise<void> {
-    const first = this.#first(lane)
-    if (!first || !this.#handler) return
-    const { attempts, ...delivery } = first
-    try {
-      await this.#handler(delivery)
-      this.#sql("UPDATE deliveries SET state = 'done', payload = '' WHERE id = ?").run(delivery.id)
-    } catch (error) {
-      const wait = RETRY_AFTER[attempts]
-      this.#sql('UPDATE deliveries SET state = ?, attempts = attempts + 1 WHERE id = ?').run(
-        wait === undefined ? 'failed' : 'waiting',
-        delivery.id,
-      )
-      if (wait === undefined) this.log.error({ id: delivery.id, error: messageOf(error) }, 'gave up on a delivery')
-      else await this.clock.sleep(wait)
-    }
-  }
-
-  #prune(): void {
-    const now = this.clock.now()
-    if (now - this.#prunedAt < HOUR) return
-    this.#prunedAt = now
-    this.#sql("DELETE FROM deliveries WHERE state <> 'waiting' AND received_at < ?").run(now - REMEMBER_FOR)
   }
 }

@@ -11,7 +11,7 @@ afterAll(() => rmSync(directory, { recursive: true }))
 
 const log = { info() {}, warn() {}, error() {} }
 const open = (name: string) => new EmbeddedStore(join(directory, name, 'plimsoll.db'), fakeClock(), log)
-const delivery = (id: string, lane = 'acme/ship#1') => ({ id, lane, name: 'issues', payload: '{}' })
+const delivery = (id: string, lane = 'acme/ship#1') => ({ id, lane, name: 'issues', payload: '{}', happenedAt: 0 })
 
 function signal() {
   let raise = () => {}
@@ -39,32 +39,17 @@ test('one item runs in order, and holds up no other', async () => {
 test('what was stored is there after a restart: waiting work, seen ids and sweeps', async () => {
   const before = open('restart')
   await before.enqueue(delivery('a'))
-  await before.recordSweep('acme/ship', 42)
+  await before.remember('acme/ship', '42')
   await before.close()
 
   const after = open('restart')
   const handled = await new Promise((resolve) => void after.work(async (each) => resolve(each)))
-  expect([handled, await after.enqueue(delivery('a')), await after.lastSweep('Acme/Ship')]).toEqual([
+  expect([handled, await after.enqueue(delivery('a')), await after.recall('Acme/Ship')]).toEqual([
     delivery('a'),
     false,
-    42,
+    '42',
   ])
   await after.close()
-})
-
-test('a delivery that keeps failing is tried four times, and then its item goes on', async () => {
-  const store = open('retry')
-  const tried: string[] = []
-  const next = signal()
-  await store.work(async ({ id }) => {
-    tried.push(id)
-    if (id === 'bad') throw new Error('no')
-    next.raise()
-  })
-  for (const id of ['bad', 'good']) await store.enqueue(delivery(id))
-  await next.raised
-  await store.close()
-  expect(tried).toEqual(['bad', 'bad', 'bad', 'bad', 'good'])
 })
 
 test('a database from a newer Plimsoll is refused', async () => {

@@ -17,7 +17,7 @@ export interface SchedulerParts {
   /** A client for that installation, or with none for the App itself. */
   readonly clientFor: (installation?: number) => Promise<Client>
   readonly gateway: Gateway
-  readonly store: Pick<Store, 'lastSweep' | 'recordSweep'>
+  readonly store: Pick<Store, 'exclusively' | 'recall' | 'remember' | 'listen'>
   readonly clock: Clock
   readonly log: Log
 }
@@ -97,15 +97,17 @@ export class Scheduler {
     }
     const { enabled, every } = result.config.lifecycle
     if (!enabled) return
-    const dueAt = ((await store.lastSweep(name)) ?? -Infinity) + every
-    if (now < dueAt) {
-      this.#nextLook.set(name, Math.min(dueAt, now + SHORTEST_INTERVAL))
-      return
-    }
-
-    const report = await sweep(repository, { apply: true, isScheduled: true, signal, clock, log })
-    if (!report.stoppedBy) await store.recordSweep(name, now)
-    log[report.failures.length > 0 ? 'warn' : 'info']({ repo: name, ...summaryOf(report) }, 'swept')
+    // The time is read under the lock, or a replica could repeat a sweep that another has just ended.
+    await store.exclusively(`sweep ${name}`, async () => {
+      const dueAt = Number((await store.recall(`swept ${name}`)) ?? -Infinity) + every
+      if (now < dueAt) {
+        this.#nextLook.set(name, Math.min(dueAt, now + SHORTEST_INTERVAL))
+        return
+      }
+      const report = await sweep(repository, { apply: true, isScheduled: true, signal, clock, log })
+      if (!report.stoppedBy) await store.remember(`swept ${name}`, String(now))
+      log[report.failures.length > 0 ? 'warn' : 'info']({ repo: name, ...summaryOf(report) }, 'swept')
+    })
   }
 
   /** No repository's trouble may keep the others from their sweeps, or bring the server down. */

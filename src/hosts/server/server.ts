@@ -5,7 +5,7 @@ import { systemClock } from '../../core/clock.js'
 import { GitHubError, UsageError } from '../../core/errors.js'
 import { fetchAppLogin } from '../../github/app-identity.js'
 import { Gateway } from '../../github/gateway.js'
-import { EmbeddedStore } from '../../store/embedded.js'
+import { openStore } from '../../store/open.js'
 import type { Environment } from '../environment.js'
 import { listen, type Routes } from './http.js'
 import { createProbot } from './probot.js'
@@ -35,7 +35,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
   await probot.load(createApp({ gateway, clock, self, mayReplyTo: replyAllowance(clock) }))
   await checkCredentials(self)
 
-  const store = new EmbeddedStore(settings.databasePath, clock, log)
+  const store = await openStore(settings.databaseUrl, clock, log)
   const routes: Routes = {
     'POST /api/github/webhooks': (request) =>
       receiveWebhook(request, { secret: settings.webhookSecret, store, log, self: login }),
@@ -43,7 +43,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
   }
   const listener = await listen(routes, settings.port, settings.host, log)
   await store.work(({ id, name, payload }) =>
-    probot.receive({ id, name, payload: JSON.parse(payload) as unknown } as ProbotEvent),
+    probot.receive({ id, name, payload: JSON.parse(payload) as unknown } as ProbotEvent).then(() => undefined),
   )
   const scheduler = new Scheduler({ clientFor: (id) => probot.auth(id), gateway, store, clock, log })
   scheduler.start()

@@ -2,6 +2,7 @@ import { createPrivateKey } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { UsageError } from '../../core/errors.js'
 import { allOf, anyOf } from '../../core/text.js'
+import { DEFAULT_DATABASE_URL, locate } from '../../store/location.js'
 import { apiUrl, type Environment, variable, wholeNumber, writesPerMinute } from '../environment.js'
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']
@@ -14,7 +15,7 @@ export interface ServerSettings {
   readonly host: string | undefined
   readonly logLevel: string
   readonly apiUrl: string
-  readonly databasePath: string
+  readonly databaseUrl: string
   readonly writesPerMinute: number
 }
 
@@ -37,7 +38,7 @@ export function readServerSettings(env: Environment): ServerSettings {
     host: variable(env, 'HOST'),
     logLevel,
     apiUrl: apiUrl(env),
-    databasePath: databasePath(env),
+    databaseUrl: databaseUrl(env),
     writesPerMinute: writesPerMinute(env),
   }
 }
@@ -57,8 +58,9 @@ function privateKey(env: Environment): string {
   }
 }
 
-function databasePath(env: Environment): string {
-  const path = /^file:(?:\/\/)?(.+)$/.exec(variable(env, 'DATABASE_URL') ?? 'file:data/plimsoll.db')?.[1]
-  if (!path) throw new UsageError('DATABASE_URL must be file:PATH')
-  return path
+function databaseUrl(env: Environment): string {
+  const url = variable(env, 'DATABASE_URL') ?? DEFAULT_DATABASE_URL
+  // A mistake is reported here, before GitHub is asked anything.
+  locate(url)
+  return url
 }

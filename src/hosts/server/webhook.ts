@@ -46,7 +46,7 @@ export async function receiveWebhook(request: IncomingMessage, { secret, store, 
   // The echo of our own write is not worth a trip to the disk.
   if (!event || (event.kind !== 'merge-group' && event.actor.login === self)) return { status: 202, text: 'Ignored.' }
 
-  const isNew = await store.enqueue({ id, name, payload, lane: laneOf(event) })
+  const isNew = await store.enqueue({ id, name, payload, lane: laneOf(event), happenedAt: 0 })
   return { status: 202, text: isNew ? 'Accepted.' : 'Already received.' }
 }
 

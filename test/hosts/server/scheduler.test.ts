@@ -37,7 +37,7 @@ function backlog(name: string, config: string) {
   return () => issues.filter((issue) => issue.labelNames.includes(STALE)).length
 }
 
-function schedule(clock, { writesPerMinute = 0, swept = new Map<string, number>() } = {}) {
+function schedule(clock, { writesPerMinute = 0, swept = new Map<string, string>() } = {}) {
   const logged: string[] = []
   const note = (fields, message) => logged.push(`${fields.repo}: ${message}`)
   const quiet = { debug: ignore, info: ignore, warn: ignore, error: ignore }
@@ -51,7 +51,12 @@ function schedule(clock, { writesPerMinute = 0, swept = new Map<string, number>(
             log: quiet,
           }),
     gateway: new Gateway(writesPerMinute, clock),
-    store: { lastSweep: async (repo) => swept.get(repo), recordSweep: async (repo, at) => void swept.set(repo, at) },
+    store: {
+      recall: async (name) => swept.get(name),
+      remember: async (name, value) => void swept.set(name, value),
+      exclusively: (_name, work) => work(),
+      listen: async () => {},
+    },
     clock,
     log: { info: ignore, warn: note, error: note },
   })

@@ -1,0 +1,109 @@
+import { setImmediate } from 'node:timers/promises'
+import { type Clock, MINUTE } from '../core/clock.js'
+import { messageOf } from '../core/errors.js'
+import type { Log } from '../core/log.js'
+import type { Handler } from '../core/store.js'
+import type { Claim, EmbeddedQueue, Outcome } from './embedded-queue.js'
+import { LANES_PER_OWNER, LANES_PER_SERVER, ownerOf } from './rules.js'
+
+/** How soon the end of a back-off, another process's retry or the end of an outage is noticed. */
+const POLL_MS = 250
+
+/** Hands what is due to the handler, within the limits on lanes. */
+export class EmbeddedWorkers {
+  readonly #running = new Set<Promise<void>>()
+  readonly #lanesByOwner = new Map<string, number>()
+  /** Outcomes wait here while the file takes no write, so that an outage runs nothing twice. */
+  readonly #unrecorded = new Map<Claim, Outcome>()
+  readonly #poller = setInterval(() => this.poll(), POLL_MS).unref()
+  #isStopped = false
+  #isFailing = false
+  #pruneAt = 0
+
+  constructor(
+    private readonly queue: EmbeddedQueue,
+    private readonly handler: Handler,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  poll(): void {
+    this.#guarded(() => {
+      this.#recordOutcomes()
+      const now = this.clock.now()
+      if (now >= this.#pruneAt && !this.queue.prune()) this.#pruneAt = now + MINUTE
+      this.#fillAll()
+      this.#isFailing = false
+    })
+  }
+
+  wake(lane: string): void {
+    if (!this.#isFailing) this.#guarded(() => this.#fill(ownerOf(lane)))
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true
+    clearInterval(this.#poller)
+    await Promise.all(this.#running)
+    this.#guarded(() => this.#recordOutcomes())
+  }
+
+  #fillAll(): void {
+    if (!this.queue.isAnyDue()) return
+    for (const owner of this.queue.ownersDue(LANES_PER_SERVER)) this.#fill(owner)
+  }
+
+  #fill(owner: string): void {
+    while (!this.#isStopped && this.#running.size < LANES_PER_SERVER && this.#lanesOf(owner) < LANES_PER_OWNER) {
+      const claim = this.queue.claim(owner)
+      if (!claim) return
+      this.#lanesByOwner.set(owner, this.#lanesOf(owner) + 1)
+      const running: Promise<void> = this.#attempt(claim).then((outcome) => {
+        const wasFull = this.#running.size === LANES_PER_SERVER
+        this.#running.delete(running)
+        this.#lanesByOwner.set(owner, this.#lanesOf(owner) - 1)
+        if (this.#lanesOf(owner) === 0) this.#lanesByOwner.delete(owner)
+        this.#unrecorded.set(claim, outcome)
+        if (this.#isFailing) return
+        this.#guarded(() => {
+          this.#recordOutcomes()
+          // When slots are scarce, this one goes to whoever has waited longest.
+          if (wasFull) this.#fillAll()
+          else this.#fill(owner)
+        })
+      })
+      this.#running.add(running)
+    }
+  }
+
+  async #attempt({ delivery, attempt }: Claim): Promise<Outcome> {
+    // Acknowledgements go first, even when a backlog's handlers never wait for anything.
+    await setImmediate()
+    try {
+      return await this.handler(delivery, attempt)
+    } catch {
+      return 'failed'
+    }
+  }
+
+  #recordOutcomes(): void {
+    for (const [claim, outcome] of this.#unrecorded) {
+      this.queue.record(claim, outcome)
+      this.#unrecorded.delete(claim)
+    }
+  }
+
+  #lanesOf(owner: string): number {
+    return this.#lanesByOwner.get(owner) ?? 0
+  }
+
+  /** An outage is logged once, and then only the poll tries the file. */
+  #guarded(work: () => void): void {
+    try {
+      work()
+    } catch (error) {
+      if (!this.#isFailing) this.log.error({ error: messageOf(error) }, 'the queue could not be read or written')
+      this.#isFailing = true
+    }
+  }
+}
