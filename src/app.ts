@@ -1,10 +1,25 @@
 import type { ApplicationFunction } from 'probot'
 import { sameLogin } from './core/actor.js'
 import type { Clock } from './core/clock.js'
+import { messageOf, Postponed } from './core/errors.js'
 import { fullName } from './core/item.js'
+import type { Announcement } from './core/store.js'
 import { dispatch } from './engine/dispatch.js'
+import { tellOfFailure } from './engine/give-up.js'
+import type { Host } from './engine/host.js'
 import type { Gateway } from './github/gateway.js'
 import { toEvent, WEBHOOK_NAMES } from './github/payloads.js'
+
+export interface Try {
+  readonly isLate: boolean
+  /** Whether to give up if this one fails too. */
+  readonly isLast: boolean
+}
+
+/** The event keeps failing although GitHub is up, and its author has been told. */
+export class GaveUp extends Error {
+  override readonly name = 'GaveUp'
+}
 
 export interface AppServices {
   readonly gateway: Gateway
@@ -13,9 +28,12 @@ export interface AppServices {
   readonly self: () => Promise<string>
   /** Counts a reply to someone in an installation, and says whether it is within their allowance. */
   readonly mayReplyTo: (owner: string, login: string) => Promise<boolean>
+  /** Tells every replica that something which it caches has changed. */
+  readonly announce: (announcement: Announcement) => Promise<void>
+  readonly tryOf: (deliveryId: string) => Try
 }
 
-/** Plimsoll as a Probot app. A handler that rejects asks for the delivery to be tried again. */
+/** Plimsoll as a Probot app. A handler that rejects, other than with `GaveUp`, asks to be tried again. */
 export function createApp({ gateway, clock, ...services }: AppServices): ApplicationFunction {
   return (app) => {
     app.on([...WEBHOOK_NAMES], async (context) => {
@@ -26,19 +44,30 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
       if (event.kind === 'repo') {
         // The cache already holds a label that we made ourselves.
         const isEcho = event.changed === 'labels' && sameLogin(event.actor.login, self)
-        if (!isEcho) gateway.caches.drop(event.repo, event.changed)
+        if (!isEcho) await services.announce({ repo: event.repo, changed: event.changed })
         return
       }
-      await dispatch(event, {
-        repository: gateway.open(context.octokit, event.repo),
+
+      const { isLate, isLast } = services.tryOf(context.id)
+      const host: Host = {
+        repository: gateway.open(context.octokit, event.repo, { canPostpone: true }),
         self,
         clock,
+        isLate,
         log: context.log.child({
           repo: fullName(event.repo),
           ...(event.kind === 'item' && { item: event.item.number }),
         }),
         mayReplyTo: (actor) => services.mayReplyTo(event.repo.owner, actor.login),
-      })
+      }
+      try {
+        await dispatch(event, host)
+      } catch (error) {
+        const isRateLimited = error instanceof Postponed && error.reason.retryAfterMs !== undefined
+        if (!isLast || isRateLimited) throw error
+        if (event.kind === 'item') await tellOfFailure(event, error, host)
+        throw new GaveUp(messageOf(error))
+      }
     })
   }
 }

@@ -2,7 +2,7 @@
 import { Refusal } from '../exchange.js'
 import type { Hub } from '../hub.js'
 import type { Item } from '../item.js'
-import { isBot, type Json, type Login, type TimelineEntry, timestamp } from '../model.js'
+import { isBot, type Json, type Login, type Post, type TimelineEntry, timestamp } from '../model.js'
 import { Pull } from '../pull.js'
 import type { Repository } from '../repository.js'
 import { connection, listConnection, type Paging } from './connection.js'
@@ -111,22 +111,32 @@ function itemNode(item: Item): Json {
     assignees: (paging: Paging) => listConnection(item.assignees, paging, actorNode),
     comments: (paging: Paging) =>
       connection(item.comments, paging, (comment) => ({
-        ...actNode(comment),
-        fullDatabaseId: String(comment.id),
-        body: comment.body,
+        ...postNode(comment),
         editor: comment.edit ? actorNode(comment.edit.by) : null,
         lastEditedAt: comment.edit ? timestamp(comment.edit.at) : null,
       })),
-    timelineItems: ({ itemTypes, ...paging }: Paging & { itemTypes?: string[] }) => {
+    timelineItems: ({ itemTypes, since, ...paging }: Paging & { itemTypes?: string[]; since?: string }) => {
       const wanted = itemTypes?.map((type) => type.replaceAll('_', ''))
       const entries = item.timeline.filter(({ event }) => wanted?.includes(TIMELINE_TYPES[event].toUpperCase()) ?? true)
-      return connection(entries, paging, timelineNode)
+      return connection(
+        entries.filter(({ at }) => !since || at >= Date.parse(since)),
+        paging,
+        timelineNode,
+      )
     },
     ...(item instanceof Pull && {
       isDraft: item.draft,
       headRefOid: item.headSha,
       reviews: (paging: Paging) =>
-        connection(item.reviews, paging, (review) => ({ ...actNode(review), body: review.body })),
+        connection(item.reviews, paging, (review) => ({
+          ...postNode(review),
+          comments: (inner: Paging) =>
+            connection(
+              item.threadReplies.filter(({ id }) => id === review.id + 1),
+              inner,
+              postNode,
+            ),
+        })),
     }),
   }
 }
@@ -140,9 +150,13 @@ function actNode({ by, at }: { by: Login; at: number }): Json {
   return { actor: actorNode(by), author: actorNode(by), createdAt: timestamp(at), submittedAt: timestamp(at) }
 }
 
+function postNode(post: Post): Json {
+  return { ...actNode(post), fullDatabaseId: String(post.id), body: post.body }
+}
+
 function timelineNode(entry: TimelineEntry): Json {
   const node = { __typename: TIMELINE_TYPES[entry.event], ...actNode(entry) }
-  if ('comment' in entry) return { ...node, body: entry.comment.body }
+  if ('comment' in entry) return { ...node, ...postNode(entry.comment) }
   if ('label' in entry) return { ...node, label: { name: entry.label.name } }
   if (!('sha' in entry)) return node
   const signature = { user: isBot(entry.by) ? null : actorNode(entry.by), name: entry.by }

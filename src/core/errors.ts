@@ -30,6 +30,18 @@ export class OutdatedError extends GitHubError {
   }
 }
 
+/**
+ * GitHub cannot serve a request now, and the whole event will be tried again. It is no `GitHubError`, so that nothing
+ * on the way up reports it to a user as a failure.
+ */
+export class Postponed extends Error {
+  override readonly name = 'Postponed'
+
+  constructor(readonly reason: GitHubError) {
+    super(reason.message)
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

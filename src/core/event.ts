@@ -39,6 +39,8 @@ export interface ItemEvent {
   /** One edit can change the body, the title and the base together. */
   readonly changes: readonly Change[]
   readonly post?: Post
+  /** By GitHub's clock, in milliseconds; 0 if unknown. */
+  readonly at: number
   /** The label that came or went. */
   readonly label?: string
   /** The pull request's head when the event was sent, and a time by which it was there. */

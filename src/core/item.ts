@@ -48,6 +48,13 @@ export interface LabelEvent {
   readonly at: Date
 }
 
+/** Something on an item's timeline that a late command must take into account. */
+export type Happening = { readonly actor: Actor; readonly at: number } & (
+  | { readonly kind: 'post'; readonly id: string; readonly body: string }
+  | { readonly kind: 'labeled' | 'unlabeled'; readonly label: string }
+  | { readonly kind: 'closed' | 'reopened' | 'milestone' }
+)
+
 export interface Milestone {
   readonly number: number
   readonly title: string

@@ -1,7 +1,7 @@
 import type { ChangedFile, ChangeSource } from '../policy/source.js'
 import type { Role } from './actor.js'
 import type { CheckRun, PastCheck } from './check.js'
-import type { Comment, Item, LabelEvent, Milestone, Pull, Repo, Writing } from './item.js'
+import type { Comment, Happening, Item, LabelEvent, Milestone, Pull, Repo, Writing } from './item.js'
 import type { LabelDefinition } from './labels.js'
 import type { OpenItem } from './open-item.js'
 import type { CloseReason } from './plan.js'
@@ -47,6 +47,8 @@ export interface Reader {
   comments(number: number): Promise<Comment[]>
   /** A pull request's reviews and review comments. */
   reviewPosts(number: number): Promise<Writing[]>
+  /** Oldest first. */
+  timelineSince(number: number, since: number): Promise<Happening[]>
   /** Oldest first. */
   labelEvents(number: number): Promise<LabelEvent[]>
 }

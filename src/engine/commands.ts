@@ -2,12 +2,13 @@ import { type ConfigProblem, problemsAsMarkdown } from '../config/problems.js'
 import type { LabelNames } from '../core/label-names.js'
 import type { Effect, LabelsEffect } from '../core/plan.js'
 import { code } from '../core/text.js'
+import { beforeOurAttempt, gatherLaterChoices, happenedAfter, yielding } from '../features/commands/hindsight.js'
 import { Judge, type Verdict } from '../features/commands/judge.js'
 import { netLabels } from '../features/commands/net-effect.js'
 import { isHeard } from '../features/commands/permission.js'
 import { MOST_COMMANDS, recognize } from '../features/commands/recognize.js'
 import { commandsFor } from '../features/commands/registry.js'
-import { remarksOn } from '../features/commands/reply.js'
+import { hasReplyTo, remarksOn } from '../features/commands/reply.js'
 import type { Order, Situation } from '../features/feature.js'
 import type { Executor } from './executor.js'
 
@@ -30,13 +31,18 @@ export async function runCommands(
   situation: Situation,
   executor: Executor,
   configProblems: readonly ConfigProblem[],
+  isLate: boolean,
 ): Promise<Outcome> {
-  const { event, config } = situation
+  const { event, config, reader, self } = situation
   if (!event.post || !isHeard(event.actor, config)) return only()
 
   const commands = commandsFor(config)
   const lines = recognize(event.post, commands, config)
   if (lines.length === 0) return only()
+
+  // Only a late post pays to find out what has happened since it was written.
+  const timeline = isLate ? await reader.timelineSince(event.item.number, event.post.writtenAt) : []
+  if (hasReplyTo(event.post.id, timeline, self)) return only()
   if (configProblems.length > 0) {
     return only(`No command can run until the config is repaired:\n\n${problemsAsMarkdown(configProblems)}`)
   }
@@ -44,9 +50,16 @@ export async function runCommands(
     return only(`That is ${lines.length} commands, over the limit of ${MOST_COMMANDS} at a time, so none of them ran.`)
   }
 
-  const judge = new Judge(situation, commands)
+  const later = happenedAfter(event.post, timeline)
+  const aspects = new Set(lines.map((line) => ('command' in line ? line.command.aspect : undefined)))
+  // /reopen takes labels off too.
+  if (aspects.has('state')) aspects.add('labels')
+  const choices = await gatherLaterChoices(later, aspects, commands, situation)
+  const judge = new Judge(situation, commands, async () =>
+    beforeOurAttempt(await reader.item(event.item.number), later, self),
+  )
   let verdicts: Verdict[] = []
-  for (const line of lines) verdicts.push(await judge.verdictOn(line))
+  for (const line of lines) verdicts.push(yielding(await judge.verdictOn(line), choices, config.labelNames))
   for (const kinds of ASPECTS) verdicts = await applyAspect(kinds, verdicts, executor, config.labelNames)
   return { remarks: remarksOn(verdicts), orders: verdicts.flatMap(({ order }) => order ?? []) }
 }

@@ -18,7 +18,7 @@ async function rerun(event: RerunEvent, host: Host): Promise<void> {
       await runMergeGroup({ ...subject, repo, actor, headSha }, host)
     } else {
       const item = await host.repository.reader.item(subject.pull)
-      await runItemEvent({ kind: 'item', repo, actor, item, changes: ['rerun'] }, host)
+      await runItemEvent({ kind: 'item', repo, actor, item, changes: ['rerun'], at: 0 }, host)
     }
   }
 }

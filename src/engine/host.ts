@@ -10,6 +10,8 @@ export interface Host {
   readonly self: string
   readonly clock: Clock
   readonly log: Log
+  /** Whether the event may have run before, or have been overtaken. */
+  readonly isLate?: boolean
   /** Counts a reply to the actor, and says whether it is within their allowance. */
   readonly mayReplyTo?: (actor: Actor) => Promise<boolean>
 }

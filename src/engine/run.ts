@@ -1,5 +1,5 @@
 import { DEFAULT_CONFIG } from '../config/schema.js'
-import { messageOf } from '../core/errors.js'
+import { messageOf, Postponed } from '../core/errors.js'
 import type { ItemEvent } from '../core/event.js'
 import { code } from '../core/text.js'
 import { replyBody } from '../features/commands/reply.js'
@@ -31,7 +31,12 @@ export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> 
   const orders: Order[] = []
   const situation = createSituation({ event, config, reader: repository.reader, self, now, orders }, executor)
 
-  const { remarks, ...outcome } = await runCommands(situation, executor, loaded.isValid ? [] : loaded.problems)
+  const { remarks, ...outcome } = await runCommands(
+    situation,
+    executor,
+    loaded.isValid ? [] : loaded.problems,
+    host.isLate ?? false,
+  )
   orders.push(...outcome.orders)
   for (const feature of loaded.isValid ? FEATURES : [configCheck, failedForConfig(loaded.problems)]) {
     const failure = await runFeature(feature, situation, executor, host)
@@ -55,6 +60,7 @@ async function runFeature(
     const [failure] = await executor.apply(await feature.plan(situation))
     return failure?.error.message
   } catch (error) {
+    if (error instanceof Postponed) throw error
     log.error({ feature: feature.name, error: messageOf(error) }, 'a feature failed')
     return messageOf(error)
   }

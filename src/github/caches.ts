@@ -65,6 +65,11 @@ export class Caches {
     this.memberships = new Cache(10_000, MINUTE, clock)
   }
 
+  /** For when word of a change may have been missed. */
+  clear(): void {
+    for (const cache of [this.config, this.labels, this.milestones]) cache.dropUnder('')
+  }
+
   drop(repo: Repo, changed: RepoEvent['changed']): void {
     if (changed === 'config' && repo.name === SHARED_REPO) this.config.dropUnder(`${repo.owner}/`)
     else this[changed].drop(fullName(repo))

@@ -1,17 +1,20 @@
 import type { Octokit } from '@octokit/rest'
 import { z } from 'zod'
 import { type Clock, SECOND } from '../core/clock.js'
-import { GitHubError } from '../core/errors.js'
+import { GitHubError, Postponed } from '../core/errors.js'
 import { asGitHubError, graphqlFailure } from './failures.js'
 import type { Pacer } from './pacer.js'
+import type { RateLimit } from './rate-limit.js'
 
 /** Probot's client or a plain one, with no retries or throttling of its own. */
-export type Client = Pick<Octokit, 'request' | 'graphql'>
+export type Client = Pick<Octokit, 'request' | 'graphql' | 'auth'>
 export type Params = Readonly<Record<string, unknown>>
 
 const API_VERSION = '2022-11-28'
 const TIMEOUT = 30 * SECOND
 const BACKOFF = [0.25 * SECOND, SECOND, 4 * SECOND]
+/** An event that would wait longer gives up its place, and is tried again. */
+const LONGEST_WAIT = 5 * SECOND
 
 interface Response {
   readonly status: number
@@ -27,11 +30,13 @@ export interface WriteOptions<Result> {
   readonly findLanded?: () => Promise<Result | undefined>
 }
 
-interface Setting {
+export interface Setting {
   readonly pacer: Pick<Pacer, 'take'>
   readonly clock: Clock
-  /** Sees every answer. */
-  readonly observe: (response: globalThis.Response) => void
+  readonly rateLimit: RateLimit
+  readonly onResponse?: (response: { readonly method: string; readonly status: number }) => void
+  /** Whether a failure that may pass rejects with `Postponed`, for a caller that will run the event again. */
+  readonly canPostpone?: boolean
   /** Filled into every route, such as `owner` and `repo`. */
   readonly scope?: Params
 }
@@ -120,7 +125,8 @@ export class Connection {
       signal: AbortSignal.timeout(TIMEOUT),
       fetch: async (...request) => {
         const response = await fetch(...request)
-        this.setting.observe(response)
+        this.setting.rateLimit.observe(response.headers)
+        this.setting.onResponse?.({ method: request[1]?.method ?? 'GET', status: response.status })
         return response
       },
     }
@@ -143,19 +149,47 @@ export class Connection {
     attempt: () => Promise<Result>,
     { findLanded, isFinal }: WriteOptions<Result> & { isFinal?: (error: GitHubError) => boolean } = {},
   ): Promise<Result> {
+    const { clock, rateLimit } = this.setting
+    let isTokenFresh = false
     for (let failures = 0; ; failures++) {
+      await this.#waitOutRateLimit()
       try {
         return await attempt()
       } catch (thrown) {
-        const error = asGitHubError(thrown, this.setting.clock.now())
-        const backoff = BACKOFF[failures]
+        const error = asGitHubError(thrown, clock.now())
+        if (error.status === 401 && !isTokenFresh) {
+          isTokenFresh = await this.#refreshToken()
+          if (isTokenFresh) continue
+        }
         if (!error.isTransient || isFinal?.(error)) throw error
-        if (backoff !== undefined) await this.setting.clock.sleep(error.retryAfterMs ?? backoff)
-        const landed = error.retryAfterMs === undefined ? await findLanded?.() : undefined
-        if (landed !== undefined) return landed
-        if (backoff === undefined) throw error
+
+        const backoff = BACKOFF[failures]
+        if (error.retryAfterMs !== undefined) {
+          rateLimit.holdUntil(clock.now() + error.retryAfterMs)
+        } else {
+          if (backoff !== undefined) await clock.sleep(backoff)
+          const landed = await findLanded?.()
+          if (landed !== undefined) return landed
+        }
+        if (backoff === undefined) throw this.setting.canPostpone ? new Postponed(error) : error
       }
     }
+  }
+
+  /** Once GitHub has told one request to wait, all of the installation's do: pressing on risks a ban. */
+  async #waitOutRateLimit(): Promise<void> {
+    const { clock, rateLimit, canPostpone } = this.setting
+    const wait = rateLimit.heldUntil - clock.now()
+    if (wait <= 0) return
+    if (canPostpone && wait > LONGEST_WAIT)
+      throw new Postponed(new GitHubError("GitHub's rate limit is reached", 429, wait))
+    await clock.sleep(wait)
+  }
+
+  /** An installation's token can expire or be revoked while it is cached. Any other kind cannot be renewed. */
+  async #refreshToken(): Promise<boolean> {
+    const renewed: unknown = await this.client.auth({ type: 'installation', refresh: true }).catch(() => undefined)
+    return z.object({ installationId: z.number() }).safeParse(renewed).success
   }
 }
 

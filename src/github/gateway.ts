@@ -5,7 +5,7 @@ import type { Repo } from '../core/item.js'
 import type { Repository } from '../core/repository.js'
 import { GitHubBacklog } from './backlog.js'
 import { Caches } from './caches.js'
-import { type Client, Connection } from './connection.js'
+import { type Client, Connection, type Setting } from './connection.js'
 import { BulkPacer, Pacer } from './pacer.js'
 import { RateLimit } from './rate-limit.js'
 import { GitHubReader } from './reader.js'
@@ -25,6 +25,7 @@ export class Gateway {
   constructor(
     writesPerMinute: number,
     private readonly clock: Clock,
+    private readonly onResponse?: Setting['onResponse'],
   ) {
     this.caches = new Caches(clock)
     this.#installations = new LRUCache({
@@ -35,43 +36,52 @@ export class Gateway {
 
   /** For calls that concern no one repository, such as listing installations. */
   connect(client: Client, signal?: AbortSignal): Connection {
-    return this.#connection(client, this.#installations.memo(''), this.#clockUntil(signal))
+    const clock = this.#clockUntil(signal)
+    // Its own budgets, since the client may be the App's or any installation's.
+    return new Connection(client, {
+      pacer: new Pacer(0, clock),
+      rateLimit: new RateLimit(),
+      clock,
+      onResponse: this.onResponse,
+    })
   }
 
-  open(client: Client, repo: Repo): Repository {
-    return this.#over(this.#connection(client, this.#installationOf(repo), this.clock, repo), repo)
+  open(client: Client, repo: Repo, { canPostpone = false } = {}): Repository {
+    return this.#over(new Connection(client, { ...this.#settingFor(repo), canPostpone }), repo)
   }
 
   /** Aborting `signal` ends any wait, whether for the pacer or for GitHub's rate limit. */
   openInBulk(client: Client, repo: Repo, signal?: AbortSignal): BulkRepository {
     const clock = this.#clockUntil(signal)
-    const { rateLimit, pacer: shared } = this.#installationOf(repo)
-    const pacer = new BulkPacer(shared, clock)
-    const connection = this.#connection(client, { pacer, rateLimit }, clock, repo)
+    const setting = this.#settingFor(repo)
+    const pacer = new BulkPacer(setting.pacer, clock)
+    const connection = new Connection(client, { ...setting, pacer, clock })
     return {
       ...this.#over(connection, repo),
       backlog: new GitHubBacklog(connection, repo),
       reserveWrites: (wanted) => pacer.reserve(wanted),
-      hasRateLimitToSpare: () => rateLimit.hasSpare(clock),
+      hasRateLimitToSpare: () => setting.rateLimit.hasSpare(clock),
     }
   }
 
-  #connection(
-    client: Client,
-    { pacer, rateLimit }: { pacer: Pacer | BulkPacer; rateLimit: RateLimit },
-    clock: Clock,
-    repo?: Repo,
-  ): Connection {
-    const scope = repo && { owner: repo.owner, repo: repo.name }
-    return new Connection(client, { pacer, clock, scope, observe: ({ headers }) => rateLimit.observe(headers) })
+  /** By resource, for the installation that has least. */
+  leastRateLimitLeft(): Map<string, number> {
+    const least = new Map<string, number>()
+    for (const { rateLimit } of this.#installations.values()) {
+      for (const [resource, { remaining }] of rateLimit.current(this.clock.now())) {
+        least.set(resource, Math.min(remaining, least.get(resource) ?? remaining))
+      }
+    }
+    return least
+  }
+
+  #settingFor({ owner, name }: Repo): Setting & Installation {
+    const installation = this.#installations.memo(owner.toLowerCase())
+    return { ...installation, clock: this.clock, onResponse: this.onResponse, scope: { owner, repo: name } }
   }
 
   #clockUntil(signal: AbortSignal | undefined): Clock {
     return { now: () => this.clock.now(), sleep: (ms) => this.clock.sleep(ms, signal) }
-  }
-
-  #installationOf(repo: Repo): Installation {
-    return this.#installations.memo(repo.owner.toLowerCase())
   }
 
   #over(connection: Connection, repo: Repo): Repository {

@@ -15,6 +15,17 @@ interface Budget {
 export class RateLimit {
   readonly #budgets = new Map<string, Budget>()
 
+  #heldUntil = 0
+
+  /** The time before which GitHub has asked for no requests. */
+  get heldUntil(): number {
+    return this.#heldUntil
+  }
+
+  holdUntil(time: number): void {
+    this.#heldUntil = Math.max(this.#heldUntil, time)
+  }
+
   observe(headers: Headers): void {
     const [limit = 0, remaining = 0, reset = 0] = ['limit', 'remaining', 'reset'].map((name) =>
       Number(headers.get(`x-ratelimit-${name}`)),

@@ -5,6 +5,7 @@ import type { PastCheck } from '../core/check.js'
 import {
   type Comment,
   fullName,
+  type Happening,
   type Item,
   type LabelEvent,
   type Milestone,
@@ -23,6 +24,7 @@ import type { Connection } from './connection.js'
 import { ifNotFound } from './failures.js'
 import { fetchLastMoves } from './moves.js'
 import * as shapes from './shapes.js'
+import { fetchTimelineSince } from './timeline.js'
 
 const role = z
   .object({
@@ -153,6 +155,10 @@ export class GitHubReader implements Reader {
       this.connection.list(`GET /repos/{owner}/{repo}/pulls/{number}/${kind}`, { number }, z.array(shapes.writing)),
     )
     return (await Promise.all(lists)).flat()
+  }
+
+  timelineSince(number: number, since: number): Promise<Happening[]> {
+    return fetchTimelineSince(this.connection, this.repo, number, since)
   }
 
   labelEvents(number: number): Promise<LabelEvent[]> {

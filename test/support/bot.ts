@@ -6,9 +6,11 @@ import type { RepositorySeed } from '../../sandbox/repository.js'
 import { Sandbox } from '../../sandbox/sandbox.js'
 import { createApp } from '../../src/app.js'
 import { Gateway } from '../../src/github/gateway.js'
+import { deliveryFor } from '../../src/hosts/server/intake.js'
 import { createProbot } from '../../src/hosts/server/probot.js'
 import { replyAllowance } from '../../src/hosts/server/reply-allowance.js'
 import { readServerSettings } from '../../src/hosts/server/settings.js'
+import { Worker } from '../../src/hosts/server/worker.js'
 import { fakeClock } from './clock.js'
 import { repliesOn } from './story.js'
 
@@ -44,12 +46,30 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
   const log = pino({ level: 'warn' }, { write: (line) => logs.push(JSON.parse(line)) })
   const probot = await createProbot(readServerSettings(sandbox.serverEnv()), log)
   const gateway = new Gateway(0, clock)
-  await probot.load(createApp({ gateway, clock, self: async () => BOT, mayReplyTo: replyAllowance(clock) }))
+  const worker = new Worker({ probot, clock, log })
+  await probot.load(
+    createApp({
+      gateway,
+      clock,
+      self: async () => BOT,
+      mayReplyTo: replyAllowance(clock),
+      announce: async ({ repo, changed }) => gateway.caches.drop(repo, changed),
+      tryOf: (id) => worker.tryOf(id),
+    }),
+  )
+
+  /** One attempt at one webhook, as the store would make it. */
+  async function attempt({ id, name, payload }, details = {}) {
+    const delivery = deliveryFor(id, name, JSON.stringify(payload), BOT)
+    const usual = { receivedAt: clock.now(), failures: 0, isRepeat: false, isOutOfOrder: false }
+    // The test's clock jumps ahead of the sandbox's, which would make everything late.
+    return delivery && worker.handle({ ...delivery, happenedAt: clock.now() }, { ...usual, ...details })
+  }
 
   /** Handles all that has happened, echoes included, and resolves with the requests that it took. */
   async function deliver() {
     const from = sandbox.requests.length
-    while (pending.length > 0) await probot.receive(pending.shift())
+    while (pending.length > 0) await attempt(pending.shift())
     return sandbox.requests.slice(from).flatMap(({ kind, call }) => (kind === 'auth' ? [] : [call]))
   }
 
@@ -66,5 +86,5 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
   /** An issue by rita that raises no event. */
   const issue = (...labels: string[]) => sandbox.daysAgo(1, () => repo.openIssue('rita', { title: 'It leaks', labels }))
 
-  return { sandbox, repo, clock, logs, pending, deliver, say, issue }
+  return { sandbox, repo, clock, logs, pending, attempt, deliver, say, issue }
 }

@@ -42,8 +42,8 @@ export interface CommandInfo {
   /** The labels, or the prefixes ending in a slash, that `/label` must leave to this command. */
   readonly owns?: readonly string[]
   readonly isForPulls?: boolean
-  /** Whether it changes labels and nothing else. */
-  readonly isLabelCommand?: boolean
+  /** What it sets. Of two commands with the same aspect, the one written later has the last word. */
+  readonly aspect?: 'labels' | 'milestone' | 'state'
   /** Whether it must see the item as it is now, and not as the payload has it. */
   readonly needsFreshItem?: boolean
 }

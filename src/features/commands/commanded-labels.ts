@@ -23,7 +23,7 @@ export async function commandedLabels(
   for (const { author, body } of posts) {
     const lines = isHeard(author, config) ? recognize({ body }, commands, config) : []
     for (const line of lines.length > MOST_COMMANDS ? [] : lines) {
-      if (!('command' in line && line.command.isLabelCommand)) continue
+      if (!('command' in line && line.command.aspect === 'labels')) continue
       const { call, command } = line
       const request = {
         args: call.args,

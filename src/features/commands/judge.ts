@@ -24,6 +24,7 @@ export class Judge {
   constructor(
     private readonly situation: Situation,
     private readonly commands: readonly Command[],
+    private readonly readItem = (): Promise<Item> => situation.reader.item(situation.event.item.number),
   ) {}
 
   async verdictOn(line: Invocation | NearMiss): Promise<Verdict> {
@@ -66,8 +67,8 @@ export class Judge {
   }
 
   async #item(mustBeFresh = false): Promise<Item> {
-    const { event, reader, config } = this.situation
-    if (mustBeFresh) this.#fresh ??= reader.item(event.item.number)
+    const { event, config } = this.situation
+    if (mustBeFresh) this.#fresh ??= this.readItem()
     return projected(await (this.#fresh ?? event.item), this.#effects, config.labelNames)
   }
 

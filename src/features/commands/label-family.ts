@@ -45,7 +45,7 @@ export function labelFamily({ isExclusive, isClosed, ...info }: Family): Command
     undo: `remove-${info.name}`,
     usage: [`/${info.name} ${value}`, `/remove-${info.name} ${value}`],
     owns: [prefix],
-    isLabelCommand: true,
+    aspect: 'labels',
     gather,
     decide,
   })

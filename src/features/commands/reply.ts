@@ -1,6 +1,7 @@
-import type { Actor } from '../../core/actor.js'
+import { type Actor, isPlimsoll } from '../../core/actor.js'
 import type { Post } from '../../core/event.js'
-import { marked } from '../../core/marker.js'
+import type { Happening } from '../../core/item.js'
+import { marked, markerOf } from '../../core/marker.js'
 import { code } from '../../core/text.js'
 import type { Verdict } from './judge.js'
 import { callText } from './parse.js'
@@ -17,8 +18,16 @@ export function remarksOn(verdicts: readonly Verdict[]): string[] {
   return [...new Set(remarks)]
 }
 
+/** Whether the timeline holds our comment of that kind about the post. */
+export function hasReplyTo(postId: string, timeline: readonly Happening[], self: string, kind = 'reply'): boolean {
+  return timeline.some((happening) => {
+    const marker = happening.kind === 'post' && isPlimsoll(happening.actor, self) ? markerOf(happening.body) : undefined
+    return marker?.kind === kind && marker.fields.to === postId
+  })
+}
+
 /** The marker names the post, so that a retry can tell that it has been answered. */
-export function replyBody(post: Post, author: Actor, remarks: readonly string[]): string {
+export function replyBody(post: Post, author: Actor, remarks: readonly string[], kind = 'reply'): string {
   // "@name[bot]" would ping the person called "name".
   const mention = author.isBot ? code(author.login) : `@${author.login}`
   let room = LONGEST_REPLY
@@ -26,5 +35,5 @@ export function replyBody(post: Post, author: Actor, remarks: readonly string[])
   if (shown.length < remarks.length) shown.push(`And ${remarks.length - shown.length} more.`)
 
   const list = shown.map((remark) => `- ${remark.replace(/\n(?=.)/g, '\n  ')}`).join('\n')
-  return marked('reply', { to: post.id }, shown.length === 1 ? `${mention} ${shown[0]}` : `${mention}\n\n${list}`)
+  return marked(kind, { to: post.id }, shown.length === 1 ? `${mention} ${shown[0]}` : `${mention}\n\n${list}`)
 }

@@ -43,7 +43,8 @@ const ITEM_ACTIONS = new Map<string, Change>([
 
 function itemEvent(payload: Payload, itemKey: string, changes: readonly Change[]): ItemEvent {
   const item = shapes.item.parse(payload[itemKey])
-  return { kind: 'item', ...originOf(payload), item, changes, head: head.parse(payload.pull_request) }
+  const at = written.parse(payload[itemKey]).updated_at ?? 0
+  return { kind: 'item', ...originOf(payload), item, changes, at, head: head.parse(payload.pull_request) }
 }
 
 export function fromItem(itemKey: string): Translator {

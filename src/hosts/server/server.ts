@@ -1,5 +1,4 @@
 import { destination, pino } from 'pino'
-import type { Probot } from 'probot'
 import { createApp } from '../../app.js'
 import { systemClock } from '../../core/clock.js'
 import { GitHubError, UsageError } from '../../core/errors.js'
@@ -13,14 +12,13 @@ import { replyAllowance } from './reply-allowance.js'
 import { Scheduler } from './scheduler.js'
 import { readServerSettings } from './settings.js'
 import { receiveWebhook } from './webhook.js'
+import { Worker } from './worker.js'
 
 export interface RunningServer {
   readonly url: string
   /** Finishes the events in flight. Those still waiting stay in the store. */
   stop(): Promise<void>
 }
-
-type ProbotEvent = Parameters<Probot['receive']>[0]
 
 export async function startServer(env: Environment): Promise<RunningServer> {
   const settings = readServerSettings(env)
@@ -32,19 +30,28 @@ export async function startServer(env: Environment): Promise<RunningServer> {
   const appConnection = gateway.connect(await probot.auth())
   let login: string | undefined
   const self = async (): Promise<string> => (login ??= await fetchAppLogin(appConnection))
-  await probot.load(createApp({ gateway, clock, self, mayReplyTo: replyAllowance(clock) }))
   await checkCredentials(self)
 
   const store = await openStore(settings.databaseUrl, clock, log)
+  const worker = new Worker({ probot, clock, log })
+  await probot.load(
+    createApp({
+      gateway,
+      clock,
+      self,
+      mayReplyTo: replyAllowance(clock),
+      announce: (announcement) => store.announce(announcement),
+      tryOf: (id) => worker.tryOf(id),
+    }),
+  )
+  await store.listen((news) => (news ? gateway.caches.drop(news.repo, news.changed) : gateway.caches.clear()))
   const routes: Routes = {
     'POST /api/github/webhooks': (request) =>
       receiveWebhook(request, { secret: settings.webhookSecret, store, log, self: login }),
     'GET /healthz': async () => ({ status: 200, text: 'ok' }),
   }
   const listener = await listen(routes, settings.port, settings.host, log)
-  await store.work(({ id, name, payload }) =>
-    probot.receive({ id, name, payload: JSON.parse(payload) as unknown } as ProbotEvent).then(() => undefined),
-  )
+  await store.work(worker.handle)
   const scheduler = new Scheduler({ clientFor: (id) => probot.auth(id), gateway, store, clock, log })
   scheduler.start()
   log.info({ url: listener.url }, 'Plimsoll is listening')

@@ -1,12 +1,10 @@
 import { createHmac, timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
 import { messageOf } from '../../core/errors.js'
-import type { Event } from '../../core/event.js'
-import { fullName } from '../../core/item.js'
 import type { Log } from '../../core/log.js'
-import type { Store } from '../../core/store.js'
-import { toEvent } from '../../github/payloads.js'
+import type { Delivery, Store } from '../../core/store.js'
 import type { Answer } from './http.js'
+import { deliveryFor } from './intake.js'
 
 const MAX_BODY_BYTES = 25 * 1024 * 1024
 const TOO_LARGE: Answer = { status: 413, text: 'The body is over the limit of 25 MB.' }
@@ -35,28 +33,17 @@ export async function receiveWebhook(request: IncomingMessage, { secret, store, 
     return { status: 401, text: 'The signature does not match.' }
   }
 
-  const payload = body.toString()
-  let event: Event | undefined
+  let delivery: Delivery | undefined
   try {
-    event = toEvent(name, JSON.parse(payload))
+    delivery = deliveryFor(id, name, body.toString(), self)
   } catch (error) {
     log.warn({ id, event: name, error: messageOf(error) }, 'dropped a payload that was not understood')
     return { status: 202, text: 'Not understood, and dropped.' }
   }
-  // The echo of our own write is not worth a trip to the disk.
-  if (!event || (event.kind !== 'merge-group' && event.actor.login === self)) return { status: 202, text: 'Ignored.' }
+  if (!delivery) return { status: 202, text: 'Ignored.' }
 
-  const isNew = await store.enqueue({ id, name, payload, lane: laneOf(event), happenedAt: 0 })
+  const isNew = await store.enqueue(delivery)
   return { status: 202, text: isNew ? 'Accepted.' : 'Already received.' }
-}
-
-function laneOf(event: Event): string {
-  const repo = fullName(event.repo)
-  if (event.kind === 'repo') return repo
-  if (event.kind === 'item') return `${repo}#${event.item.number}`
-  return event.kind === 'rerun' && event.subject?.kind === 'pull'
-    ? `${repo}#${event.subject.pull}`
-    : `${repo}@${event.headSha}`
 }
 
 /** Undefined once the body is past the limit. */

@@ -30,7 +30,7 @@ test("a person's act takes the stale label off, and the author's answer the wait
 
 test('what cannot revive costs no request', async () => {
   const { marked, issue, deliver, say } = await start()
-  await say(issue(), 'omar', 'This reads the config.')
+  await say(issue(), 'omar', '/retest reads the config.')
   const item = marked(STALE)
   item.comment('ci[bot]', 'Built.')
   item.comment('old-robot', 'Idle.')

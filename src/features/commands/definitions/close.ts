@@ -18,6 +18,7 @@ export const close = defineCommand({
   summary: 'Closes the item with that reason, or else as completed. When only staleness allows it, as not planned.',
   examples: ['/close', '/close not-planned'],
   audience: ['author', 'triage'],
+  aspect: 'state',
   exception: {
     who: 'anyone if it is stale or rotten',
     applies: ({ item, config }) => config.labelNames.has(item.labels, STALE, ROTTEN),

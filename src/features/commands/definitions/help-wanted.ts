@@ -9,7 +9,7 @@ function toggle(info: Pick<CommandInfo, 'name' | 'summary' | 'owns'>, add: strin
     usage,
     examples: usage,
     audience: ['triage'],
-    isLabelCommand: true,
+    aspect: 'labels',
     gather: noFacts,
     decide({ args, isUndo }) {
       if (args) return { problem: 'It takes nothing after it.' }

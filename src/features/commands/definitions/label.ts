@@ -25,7 +25,7 @@ export const label = defineCommand({
   summary: 'Adds or removes a label that the repository has, unless another command or feature owns it.',
   examples: ['/label release-blocker', '/remove-label needs design'],
   audience: ['triage'],
-  isLabelCommand: true,
+  aspect: 'labels',
   gather: (request, { reader }) => reader.labels((cached) => find(cached, request) !== undefined),
   decide(request, existing) {
     const found = find(existing, request)

@@ -15,6 +15,7 @@ export const milestone = defineCommand({
   summary: 'Puts the item in an open milestone, or in none. A title may hold spaces.',
   examples: ['/milestone v1.13', '/milestone Spring Cleanup', '/milestone clear'],
   audience: ['triage'],
+  aspect: 'milestone',
   gather: async ({ args }, { reader }) =>
     isClear(args) ? [] : reader.openMilestones((cached) => find(cached, args) !== undefined),
   decide({ args }, open) {

@@ -12,6 +12,7 @@ export const reopen = defineCommand({
   summary: 'Reopens the item, and takes `lifecycle/stale` and `lifecycle/rotten` off.',
   examples: ['/reopen'],
   audience: ['author', 'triage'],
+  aspect: 'state',
   exception: {
     who: 'anyone if it was closed while stale or rotten, or by a sweep for want of an answer',
     applies: (request) => isMarked(request) || waitingOf(request.item, request.config) !== undefined,

@@ -1,0 +1,76 @@
+import type { Probot } from 'probot'
+import { GaveUp, type Try } from '../../app.js'
+import { type Clock, HOUR, MINUTE, SECOND } from '../../core/clock.js'
+import { messageOf } from '../../core/errors.js'
+import type { Log } from '../../core/log.js'
+import type { Attempt, Delivery, Handler } from '../../core/store.js'
+
+const TRIES = 5
+/** How long an event waits out an outage or a rate limit, which is longer than either usually lasts. */
+const PATIENCE = 2 * HOUR
+
+export interface Outcome {
+  readonly outcome: 'done' | 'retry' | 'set-aside'
+  readonly seconds: number
+  readonly sinceReceivedSeconds: number
+}
+
+interface Parts {
+  readonly probot: Pick<Probot, 'receive'>
+  readonly clock: Clock
+  readonly log: Log
+  readonly onOutcome?: (outcome: Outcome) => void
+}
+
+/** Runs the store's deliveries through Probot, and decides what becomes of one that fails. */
+export class Worker {
+  readonly #inHand = new Map<string, Try>()
+  /** To the second, like the times that it is compared with. */
+  readonly #startedAt: number
+
+  constructor(private readonly parts: Parts) {
+    this.#startedAt = Math.floor(parts.clock.now() / SECOND) * SECOND
+  }
+
+  /** Probot hands a handler only the delivery's id. */
+  tryOf(id: string): Try {
+    return this.#inHand.get(id) ?? { isLate: false, isLast: false }
+  }
+
+  readonly handle: Handler = async (delivery, attempt) => {
+    const { probot, clock, log, onOutcome } = this.parts
+    const { id, name, payload } = delivery
+    const start = clock.now()
+    const report = (outcome: Outcome['outcome']): void => {
+      const now = clock.now()
+      onOutcome?.({
+        outcome,
+        seconds: (now - start) / SECOND,
+        sinceReceivedSeconds: (now - attempt.receivedAt) / SECOND,
+      })
+    }
+
+    this.#inHand.set(id, { isLate: this.#isLate(delivery, attempt), isLast: attempt.failures >= TRIES - 1 })
+    try {
+      await probot.receive({ id, name, payload: JSON.parse(payload) as unknown } as Parameters<Probot['receive']>[0])
+      report('done')
+      return undefined
+    } catch (thrown) {
+      const error: unknown = thrown instanceof AggregateError ? thrown.errors[0] : thrown
+      const isOutOfPatience = attempt.failures >= TRIES - 1 && start - attempt.receivedAt > PATIENCE
+      if (!(error instanceof GaveUp) && !isOutOfPatience) {
+        report('retry')
+        throw error
+      }
+      log.error({ id, error: messageOf(error) }, 'set a delivery aside')
+      report('set-aside')
+      return { setAside: messageOf(error) }
+    } finally {
+      this.#inHand.delete(id)
+    }
+  }
+
+  #isLate({ happenedAt }: Delivery, { isRepeat, isOutOfOrder }: Attempt): boolean {
+    return isRepeat || isOutOfOrder || happenedAt < this.#startedAt || this.parts.clock.now() - happenedAt > MINUTE
+  }
+}
