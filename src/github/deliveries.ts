@@ -1,5 +1,10 @@
 import { z } from 'zod'
+import type { Clock } from '../core/clock.js'
 import type { Connection } from './connection.js'
+import { Pacer } from './pacer.js'
+
+/** GitHub allows 180 writes a minute to one endpoint, and the pacer's first minute holds a burst too. */
+const ASKS_PER_MINUTE = 90
 
 /** One try by GitHub at sending a webhook. A redelivery is a new row with the same GUID. */
 export interface DeliveryRow {
@@ -37,8 +42,15 @@ const rows = z.array(
 
 /** GitHub's record of the webhooks that it sent. */
 export class DeliveryLog {
+  readonly #pacer: Pacer
+
   /** The connection must be authenticated as the App itself. */
-  constructor(private readonly connection: Connection) {}
+  constructor(
+    private readonly connection: Connection,
+    clock: Clock,
+  ) {
+    this.#pacer = new Pacer(ASKS_PER_MINUTE, clock)
+  }
 
   /** Newest first. GitHub's `status=failure` means 400 to 599, which leaves out a server that never answered. */
   async *since(time: number): AsyncGenerator<DeliveryRow> {
@@ -49,6 +61,7 @@ export class DeliveryLog {
   }
 
   async redeliver(id: string): Promise<void> {
+    await this.#pacer.take()
     await this.connection.write('POST /app/hook/deliveries/{delivery_id}/attempts', { delivery_id: id }, z.unknown())
   }
 }

@@ -8,6 +8,8 @@ import type { Log } from '../../core/log.js'
 export interface Answer {
   readonly status: number
   readonly text: string
+  /** Plain text unless given. */
+  readonly type?: string
 }
 
 /** By method and path, such as `GET /healthz`. */
@@ -15,26 +17,44 @@ export type Routes = Readonly<Record<string, (request: IncomingMessage) => Promi
 
 export interface Listener {
   readonly url: string
+  /** Cuts off whoever has not finished within a moment. */
   close(): Promise<void>
 }
 
-export async function listen(routes: Routes, port: number, host: string | undefined, log: Log): Promise<Listener> {
+const TIMEOUTS = {
+  headersTimeout: 10 * SECOND,
+  requestTimeout: 30 * SECOND,
+  // Longer than a load balancer's usual minute, or it would send a webhook down a connection that we are closing.
+  keepAliveTimeout: 65 * SECOND,
+  connectionsCheckingInterval: SECOND,
+  closingGrace: SECOND,
+}
+
+export async function listen(
+  routes: Routes,
+  port: number,
+  host: string | undefined,
+  log: Log,
+  { closingGrace, ...timeouts } = TIMEOUTS,
+): Promise<Listener> {
   async function answer(request: IncomingMessage): Promise<Answer> {
     const method = request.method === 'HEAD' ? 'GET' : request.method
     const route = routes[`${method} ${request.url?.split('?')[0]}`]
     try {
       return (await route?.(request)) ?? { status: 404, text: 'Not found.' }
     } catch (error) {
-      log.error({ error: messageOf(error) }, 'a request failed')
+      const fields = { id: request.headers['x-github-delivery'], error: messageOf(error) }
+      if (request.errored) log.warn(fields, 'a request was cut off, or its sender was too slow')
+      else log.error(fields, 'a request failed')
       return { status: 500, text: 'That could not be handled. The log says why.' }
     }
   }
 
-  const timeouts = { headersTimeout: 10 * SECOND, requestTimeout: 30 * SECOND, connectionsCheckingInterval: SECOND }
   const server = createServer(timeouts, (request, response) => {
-    void answer(request).then(({ status, text }) => {
+    void answer(request).then(({ status, text, type = 'text/plain; charset=utf-8' }) => {
       // The unread rest of a refused body is not worth receiving.
-      const headers = { 'content-type': 'text/plain; charset=utf-8', ...(status >= 400 && { connection: 'close' }) }
+      const isLast = status >= 400 || !server.listening
+      const headers = { 'content-type': type, ...(isLast && { connection: 'close' }) }
       response.writeHead(status, headers).end(`${text}\n`)
     })
   })
@@ -46,7 +66,10 @@ export async function listen(routes: Routes, port: number, host: string | undefi
   return {
     url: `http://${host?.includes(':') ? `[${host}]` : (host ?? 'localhost')}:${address.port}`,
     async close() {
+      // Node stops enforcing its timeouts on closing, so one silent connection would keep the process for ever.
+      const cutOff = setTimeout(() => server.closeAllConnections(), closingGrace)
       await once(server.close(), 'close')
+      clearTimeout(cutOff)
     },
   }
 }

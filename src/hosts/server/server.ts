@@ -1,12 +1,16 @@
-import { destination, pino } from 'pino'
 import { createApp } from '../../app.js'
-import { systemClock } from '../../core/clock.js'
+import { SECOND, systemClock } from '../../core/clock.js'
 import { GitHubError, UsageError } from '../../core/errors.js'
 import { fetchAppLogin } from '../../github/app-identity.js'
+import { DeliveryLog } from '../../github/deliveries.js'
 import { Gateway } from '../../github/gateway.js'
 import { openStore } from '../../store/open.js'
 import type { Environment } from '../environment.js'
+import { CatchUp } from './catch-up.js'
+import { Health } from './health.js'
 import { listen, type Routes } from './http.js'
+import { createLog } from './log.js'
+import { Metrics } from './metrics.js'
 import { createProbot } from './probot.js'
 import { replyAllowance } from './reply-allowance.js'
 import { Scheduler } from './scheduler.js'
@@ -23,17 +27,19 @@ export interface RunningServer {
 export async function startServer(env: Environment): Promise<RunningServer> {
   const settings = readServerSettings(env)
   const clock = systemClock
-  const log = pino({ level: settings.logLevel, base: undefined }, destination({ dest: 2, sync: true }))
+  const log = createLog(settings.logLevel)
+  const metrics = new Metrics(clock)
   const probot = await createProbot(settings, log)
-  const gateway = new Gateway(settings.writesPerMinute, clock)
+  const gateway = new Gateway(settings.writesPerMinute, clock, metrics.onResponse)
 
-  const appConnection = gateway.connect(await probot.auth())
+  const appClient = await probot.auth()
+  const appConnection = gateway.connect(appClient)
   let login: string | undefined
   const self = async (): Promise<string> => (login ??= await fetchAppLogin(appConnection))
   await checkCredentials(self)
 
   const store = await openStore(settings.databaseUrl, clock, log)
-  const worker = new Worker({ probot, clock, log })
+  const worker = new Worker({ probot, clock, log, onOutcome: metrics.onOutcome })
   await probot.load(
     createApp({
       gateway,
@@ -45,13 +51,39 @@ export async function startServer(env: Environment): Promise<RunningServer> {
     }),
   )
   await store.listen((news) => (news ? gateway.caches.drop(news.repo, news.changed) : gateway.caches.clear()))
+
+  const health = new Health(store, clock, log)
   const routes: Routes = {
-    'POST /api/github/webhooks': (request) =>
-      receiveWebhook(request, { secret: settings.webhookSecret, store, log, self: login }),
+    async 'POST /api/github/webhooks'(request) {
+      const start = performance.now()
+      const receipt = await receiveWebhook(request, { secret: settings.webhookSecret, store, log, self: login })
+      metrics.onWebhook(receipt.outcome, (performance.now() - start) / SECOND)
+      return receipt
+    },
     'GET /healthz': async () => ({ status: 200, text: 'ok' }),
+    'GET /readyz': () => health.readiness(),
+    'GET /metrics': async () =>
+      metrics.scrape({ queue: await health.queue(), rateLimitLeft: gateway.leastRateLimitLeft() }),
   }
-  const listener = await listen(routes, settings.port, settings.host, log)
-  await store.work(worker.handle)
+  // Whatever is left open would keep a process that failed to start from exiting.
+  const listener = await listen(routes, settings.port, settings.host, log).catch(async (error: unknown) => {
+    await store.close()
+    throw error
+  })
+  await store.work(worker.handle).catch(async (error: unknown) => {
+    await Promise.all([listener.close(), store.close()])
+    throw error
+  })
+
+  const catchUp = new CatchUp({
+    deliveryLog: (signal) => new DeliveryLog(gateway.connect(appClient, signal), clock),
+    store,
+    clock,
+    log,
+    onRedelivery: metrics.onRedelivery,
+    onRound: metrics.onRound,
+  })
+  catchUp.start()
   const scheduler = new Scheduler({ clientFor: (id) => probot.auth(id), gateway, store, clock, log })
   scheduler.start()
   log.info({ url: listener.url }, 'Plimsoll is listening')
@@ -59,8 +91,15 @@ export async function startServer(env: Environment): Promise<RunningServer> {
   return {
     url: listener.url,
     async stop() {
-      await Promise.all([scheduler.stop(), listener.close()])
-      await store.close()
+      health.isStopping = true
+      log.info({}, 'stopping: finishing the events in flight')
+      try {
+        await Promise.all([scheduler.stop(), catchUp.stop()])
+        await store.close()
+      } finally {
+        // Last, so that probes hear why, and webhooks are stored for as long as they can be.
+        await listener.close()
+      }
     },
   }
 }

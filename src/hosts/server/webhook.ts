@@ -7,30 +7,36 @@ import type { Answer } from './http.js'
 import { deliveryFor } from './intake.js'
 
 const MAX_BODY_BYTES = 25 * 1024 * 1024
-const TOO_LARGE: Answer = { status: 413, text: 'The body is over the limit of 25 MB.' }
+const TOO_LARGE = refusal(413, 'The body is over the limit of 25 MB.')
+
+export type Reception = 'stored' | 'repeat' | 'ignored' | 'not-understood' | 'refused' | 'store-failed'
+
+interface Receipt extends Answer {
+  readonly outcome: Reception
+}
 
 export interface Inbox {
   readonly secret: string
-  readonly store: Store
+  readonly store: Pick<Store, 'enqueue'>
   readonly log: Log
   /** The App's login, once GitHub has said what it is. */
   readonly self: string | undefined
 }
 
 /** Verifies, stores and acknowledges a webhook. The work comes later, since GitHub waits only ten seconds. */
-export async function receiveWebhook(request: IncomingMessage, { secret, store, log, self }: Inbox): Promise<Answer> {
+export async function receiveWebhook(request: IncomingMessage, { secret, store, log, self }: Inbox): Promise<Receipt> {
   const [id, name, signature] = ['x-github-delivery', 'x-github-event', 'x-hub-signature-256'].map(
     (header) => request.headersDistinct[header]?.[0],
   )
-  if (!id || !name) return { status: 400, text: 'X-GitHub-Delivery and X-GitHub-Event are required.' }
-  if (!signature) return { status: 401, text: "There is no signature: set the App's webhook secret." }
+  if (!id || !name) return refusal(400, 'X-GitHub-Delivery and X-GitHub-Event are required.')
+  if (!signature) return refusal(401, "There is no signature: set the App's webhook secret.")
   if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return TOO_LARGE
 
   const body = await readBody(request)
   if (!body) return TOO_LARGE
   if (!isSigned(body, signature, secret)) {
     log.warn({ id }, "refused a bad signature: is WEBHOOK_SECRET the App's webhook secret?")
-    return { status: 401, text: 'The signature does not match.' }
+    return refusal(401, 'The signature does not match.')
   }
 
   let delivery: Delivery | undefined
@@ -38,12 +44,23 @@ export async function receiveWebhook(request: IncomingMessage, { secret, store, 
     delivery = deliveryFor(id, name, body.toString(), self)
   } catch (error) {
     log.warn({ id, event: name, error: messageOf(error) }, 'dropped a payload that was not understood')
-    return { status: 202, text: 'Not understood, and dropped.' }
+    return { status: 202, text: 'Not understood, and dropped.', outcome: 'not-understood' }
   }
-  if (!delivery) return { status: 202, text: 'Ignored.' }
+  if (!delivery) return { status: 202, text: 'Ignored.', outcome: 'ignored' }
 
-  const isNew = await store.enqueue(delivery)
-  return { status: 202, text: isNew ? 'Accepted.' : 'Already received.' }
+  try {
+    return (await store.enqueue(delivery))
+      ? { status: 202, text: 'Accepted.', outcome: 'stored' }
+      : { status: 202, text: 'Already received.', outcome: 'repeat' }
+  } catch (error) {
+    // GitHub then lists it as failed, which is how catch-up finds it.
+    log.error({ id, event: name, error: messageOf(error) }, 'could not store a delivery')
+    return { status: 503, text: 'It could not be stored, and will be asked for again.', outcome: 'store-failed' }
+  }
+}
+
+function refusal(status: number, text: string): Receipt {
+  return { status, text, outcome: 'refused' }
 }
 
 /** Undefined once the body is past the limit. */

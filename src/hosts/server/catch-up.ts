@@ -1,0 +1,169 @@
+import { type Clock, DAY, MINUTE } from '../../core/clock.js'
+import { GitHubError, messageOf } from '../../core/errors.js'
+import type { Log } from '../../core/log.js'
+import type { Store } from '../../core/store.js'
+import type { DeliveryLog, DeliveryRow } from '../../github/deliveries.js'
+import { WEBHOOK_NAMES } from '../../github/payloads.js'
+
+const ROUND = 5 * MINUTE
+/** How soon a round that could not start is tried again. */
+const TICK = MINUTE
+const MAX_ASKS = 12
+/** A row is listed only once its attempt has ended, so it may turn up behind newer ones. */
+const OVERLAP = 2 * MINUTE
+/** Short of the seven days for which the store knows a repeat. */
+const HORIZON = 6 * DAY
+
+/** By GitHub's clock: nothing older is still owed. */
+const READ_UNTIL = 'catch-up:read-until'
+const LAST_ROUND = 'catch-up:last-round'
+
+export type CatchUpOutcome = 'asked' | 'refused' | 'given-up'
+
+export interface CatchUpParts {
+  /** Aborting `signal` must end its waits. */
+  readonly deliveryLog: (signal: AbortSignal) => Pick<DeliveryLog, 'since' | 'redeliver'>
+  readonly store: Pick<Store, 'status' | 'has' | 'countRedelivery' | 'recall' | 'remember' | 'exclusively'>
+  readonly clock: Clock
+  readonly log: Log
+  readonly onRedelivery: (outcome: CatchUpOutcome) => void
+  readonly onRound: (outcome: 'done' | 'failed') => void
+}
+
+interface Missed {
+  readonly first: DeliveryRow
+  readonly lastTriedAt: number
+}
+
+interface Survey {
+  /** Oldest first. */
+  readonly missed: readonly Missed[]
+  readonly newestAt: number | undefined
+  /** A redelivery has failed, and nothing has got through since. */
+  readonly isCutOff: boolean
+}
+
+/** Has GitHub send again the webhooks that never reached the store, which it does not do by itself. */
+export class CatchUp {
+  readonly #stopping = new AbortController()
+  readonly #github: ReturnType<CatchUpParts['deliveryLog']>
+  #hasJustStarted = true
+  #rounds: Promise<void> | undefined
+
+  constructor(private readonly parts: CatchUpParts) {
+    this.#github = parts.deliveryLog(this.#stopping.signal)
+  }
+
+  start(): void {
+    this.#rounds ??= this.#repeat()
+  }
+
+  /** Does not wait for GitHub. A round that is cut short has not moved the mark, so the next one covers it. */
+  async stop(): Promise<void> {
+    this.#stopping.abort()
+    await this.#rounds
+  }
+
+  /** Runs a round, if one is due and no other replica is in one. */
+  async tick(): Promise<void> {
+    const { store, clock, log, onRound } = this.parts
+    try {
+      await store.exclusively('catch-up', async () => {
+        const last = Number((await store.recall(LAST_ROUND)) ?? 0)
+        if (!this.#hasJustStarted && Math.abs(clock.now() - last) < ROUND) return
+        await unlessAborted(this.#round(), this.#stopping.signal)
+        onRound('done')
+      })
+    } catch (error) {
+      if (this.#stopping.signal.aborted) return
+      onRound('failed')
+      log.error({ error: messageOf(error) }, 'could not catch up on missed webhooks')
+    }
+  }
+
+  async #repeat(): Promise<void> {
+    const { signal } = this.#stopping
+    while (!signal.aborted) {
+      await this.tick()
+      await this.parts.clock.sleep(TICK, signal).catch(() => {})
+    }
+  }
+
+  async #round(): Promise<void> {
+    const { store, clock } = this.parts
+    // What is sent to a store that cannot take it only uses up its tries.
+    await store.status()
+    const readUntil = Number((await store.recall(READ_UNTIL)) ?? 0)
+    const { missed, newestAt, isCutOff } = await this.#survey(Math.max(readUntil - OVERLAP, clock.now() - HORIZON))
+    await store.remember(LAST_ROUND, String(clock.now()))
+
+    // While GitHub cannot reach us, they take turns at finding out whether it can. A restart may have been the repair.
+    const isProbe = isCutOff && !this.#hasJustStarted
+    this.#hasJustStarted = false
+    const queue = isProbe ? [...missed].sort((a, b) => a.lastTriedAt - b.lastTriedAt) : missed
+    let oldestOwedAt = Infinity
+    for (const { first } of queue) {
+      this.#stopping.signal.throwIfAborted()
+      const mustWait = isProbe && oldestOwedAt < Infinity
+      if (mustWait || (await this.#askIfOwed(first))) oldestOwedAt = Math.min(oldestOwedAt, first.at)
+    }
+    this.#stopping.signal.throwIfAborted()
+    await store.remember(READ_UNTIL, String(Math.min(oldestOwedAt, newestAt ?? readUntil)))
+  }
+
+  async #survey(since: number): Promise<Survey> {
+    const arrived = new Set<string>()
+    const missed = new Map<string, Missed>()
+    let newestAt: number | undefined
+    let isCutOff: boolean | undefined
+    for await (const row of this.#github.since(since)) {
+      this.#stopping.signal.throwIfAborted()
+      newestAt = Math.max(newestAt ?? 0, row.at)
+      if (row.succeeded || row.isRedelivery) isCutOff ??= !row.succeeded
+      if (row.succeeded) {
+        // The store does not know of one that arrived and was of no use.
+        if (row.isRedelivery) arrived.add(row.guid)
+      } else if (!arrived.has(row.guid) && WEBHOOK_NAMES.some((name) => name === row.event)) {
+        const lastTriedAt = missed.get(row.guid)?.lastTriedAt ?? row.at
+        // Times are whole seconds, so the order is kept by moving it to the place of its earliest row.
+        missed.delete(row.guid)
+        missed.set(row.guid, { first: row, lastTriedAt })
+      }
+    }
+    this.#stopping.signal.throwIfAborted()
+    return { missed: Array.from(missed.values()).reverse(), newestAt, isCutOff: isCutOff ?? false }
+  }
+
+  /** Whether it is still owed. Asking does not settle that: only its arrival does, or giving up. */
+  async #askIfOwed({ id: rowId, guid: id, event }: DeliveryRow): Promise<boolean> {
+    const { store, log, onRedelivery } = this.parts
+    if (await store.has(id)) return false
+    const asks = await store.countRedelivery(id)
+    if (asks === MAX_ASKS + 1) {
+      onRedelivery('given-up')
+      log.error({ id, event }, "gave up on a missed webhook: redeliver it from the App's settings")
+    }
+    if (asks > MAX_ASKS) return false
+
+    try {
+      await this.#github.redeliver(rowId)
+      onRedelivery('asked')
+      log.info({ id, event, asks }, 'asked for a missed webhook')
+    } catch (error) {
+      // An outage ends the round, so that the rest keep their order and their tries.
+      if (!(error instanceof GitHubError) || error.isTransient) throw error
+      onRedelivery('refused')
+      log.warn({ id, event, error: error.message }, 'GitHub would not send a missed webhook again')
+    }
+    return true
+  }
+}
+
+function unlessAborted(work: Promise<void>, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(new Error('stopped'))
+    if (signal.aborted) abort()
+    signal.addEventListener('abort', abort)
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
+  })
+}

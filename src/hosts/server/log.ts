@@ -1,0 +1,26 @@
+import { type DestinationStream, destination, type Logger, levels, pino } from 'pino'
+import { messageOf } from '../../core/errors.js'
+
+/** JSON lines, without what Probot would add to them: whole payloads, and requests with their headers and bodies. */
+export function createLog(level: string, stream: DestinationStream = destination({ dest: 2, sync: true })): Logger {
+  return pino(
+    {
+      level,
+      base: undefined,
+      serializers: {
+        err: (error: unknown) => ({
+          message: messageOf(error),
+          stack: error instanceof Error ? error.stack : undefined,
+        }),
+      },
+      hooks: {
+        logMethod(parts, write, severity) {
+          // Only Probot and Octokit log below `info`. Their messages are safe, and their fields are not.
+          if (severity >= (levels.values.info ?? 0)) write.apply(this, parts)
+          else write.call(this, parts.find((part) => typeof part === 'string') ?? '')
+        },
+      },
+    },
+    stream,
+  )
+}
