@@ -79,6 +79,7 @@ function withoutDefaults<Shape extends Record<string, z.ZodDefault>>(shape: Shap
 
 /** A key that an override leaves out must stay out, so none of them has a default. */
 const overridden = z.strictObject({
+  enabled: z.boolean(),
   staleAfter: days,
   rottenAfter: days,
   closeAfter: days,
@@ -123,9 +124,16 @@ export const lifecycleSection = z
     exempt,
     messages,
     issues: override.describe(
-      'Overrides the keys above for issues, but for `enabled`, `every` and `limit`. `false` leaves issues alone.',
+      'Overrides the keys above for issues, but for `every` and `limit`. `false` leaves issues alone.',
     ),
     pulls: override.describe('The same for pull requests.'),
+  })
+  // Once parsed, `enabled` says whether the repository has scheduled sweeps at all, and `lifecycleFor` for which kind.
+  .overwrite((section) => {
+    const { enabled, issues, pulls } = section
+    if (enabled || ![issues, pulls].some((own) => own && own.enabled)) return section
+    const offUnlessSet = (own: typeof issues): typeof issues => own !== false && { enabled: false, ...own }
+    return { ...section, enabled: true, issues: offUnlessSet(issues), pulls: offUnlessSet(pulls) }
   })
   .prefault({})
   .describe('Sweeps of idle issues and pull requests.')

@@ -1,3 +1,4 @@
+import { lifecycleFor } from '../config/lifecycle.js'
 import type { ConfigProblem } from '../config/problems.js'
 import type { Config } from '../config/schema.js'
 import type { Access, BulkRepository, OpenItem } from '../core/backlog.js'
@@ -5,7 +6,7 @@ import type { Clock } from '../core/clock.js'
 import { GitHubError, OutdatedError, UsageError } from '../core/errors.js'
 import { fullName } from '../core/item.js'
 import type { Log } from '../core/log.js'
-import type { Effect } from '../core/plan.js'
+import type { Effect, Plan } from '../core/plan.js'
 import { type Action, type Due, decide } from '../features/lifecycle/decide.js'
 import { gather } from '../features/lifecycle/gather.js'
 import { loadConfig } from './config.js'
@@ -20,7 +21,7 @@ export interface SweepOptions {
   readonly apply: boolean
   /** In place of the config's ceiling. 0 lifts it. */
   readonly limit?: number
-  /** A scheduled sweep goes on only while `lifecycle.enabled` is set. */
+  /** A scheduled sweep goes on only while `enabled` is set, and leaves out a kind of item for which it is not. */
   readonly isScheduled?: boolean
   /** Once it is aborted, the sweep rejects before it turns to another item. */
   readonly signal?: AbortSignal
@@ -70,7 +71,7 @@ export function sweep(repository: BulkRepository, options: SweepOptions): Promis
 
 class Sweep {
   readonly #report: SweepReport
-  /** The items that count against the ceiling. One that failed does, since it may have had its comment. */
+  /** The items that count against the ceiling. One that failed does only if something may have been written. */
   #aged = 0
   #toWrite = 0
 
@@ -136,6 +137,7 @@ class Sweep {
 
   async #judge(item: OpenItem, config: Config): Promise<Due | undefined> {
     this.options.signal?.throwIfAborted()
+    if (this.options.isScheduled && !lifecycleFor(config, item.isPull).enabled) return undefined
     const now = this.options.asOf ?? new Date(this.options.clock.now())
     const facts = await gather(item, config, this.repository, now).catch((error: unknown) => this.#fail([item], error))
     const verdict = facts ? decide(facts, config, now) : undefined
@@ -188,11 +190,12 @@ class Sweep {
       if (!item || !due || (due.action !== candidate.action && due.action !== 'revive')) continue
 
       const executor = new Executor(this.repository, item, config.labelNames, this.options.log)
-      const [failure] = await executor.apply(due.plan)
+      const failure = await applyInTurn(executor, due.plan)
       if (failure?.error instanceof OutdatedError && ++candidate.tries < TRIES) return batch.slice(index)
       if (failure) {
         this.#fail([item], failure.error)
-        if (due.action !== 'revive') this.#aged++
+        // Items that GitHub always refuses stay first in line, and would hold the ceiling for ever.
+        if (due.action !== 'revive' && failure.mayHaveWritten) this.#aged++
       } else {
         this.#record(item, due.action === candidate.action && candidate.tries > 0 ? candidate : due)
       }
@@ -210,6 +213,19 @@ class Sweep {
     this.#report.failures.push(...items.map(({ number }) => ({ number, message: error.message })))
     return undefined
   }
+}
+
+/** Stops at the first effect that fails. */
+async function applyInTurn(
+  executor: Executor,
+  plan: Plan,
+): Promise<{ readonly error: GitHubError; readonly mayHaveWritten: boolean } | undefined> {
+  const effects = plan.flatMap((effect) => (effect.kind === 'sequence' ? effect.effects : [effect]))
+  for (const [index, effect] of effects.entries()) {
+    const [failure] = await executor.apply([effect])
+    if (failure) return { error: failure.error, mayHaveWritten: index > 0 || failure.error.isTransient }
+  }
+  return undefined
 }
 
 function writesIn(effects: readonly Effect[]): number {

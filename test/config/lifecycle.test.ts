@@ -70,3 +70,14 @@ test('an override changes only the keys that it names', () => {
   })
   expect(lifecycleFor(config, false)).toMatchObject({ staleAfter: 90, waiting: false, exempt: { drafts: false } })
 })
+
+test.each([
+  ['enabled: true, pulls: { enabled: false }', true, true, false],
+  ['pulls: { enabled: true }', true, false, true],
+  ['issues: { enabled: true }, pulls: { staleAfter: 9 }', true, true, false],
+  ['issues: { enabled: false }', false, false, false],
+])('%s: scheduled %s, for issues %s, for pulls %s', (keys, ...expected) => {
+  const config = configOf(`lifecycle: { ${keys} }`)
+  const kinds = [false, true].map((isPull) => lifecycleFor(config, isPull).enabled)
+  expect([config.lifecycle.enabled, ...kinds]).toEqual(expected)
+})

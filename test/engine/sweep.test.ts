@@ -167,3 +167,13 @@ test("when the role of a marker's author cannot be read, the item is left as it 
   sandbox.network.failOnce(/permission/, { status: 403 })
   expect([(await sweep()).code, stateOf(issue)]).toEqual([1, ['open', [STALE], 1]])
 })
+
+test.each([
+  ['comments', [STALE]],
+  ['labels', []],
+])('an item whose %s are refused uses up the ceiling only if it had its comment', async (route, labels) => {
+  const { sandbox, idle, sweep } = newBacklog()
+  const [refused, next] = [idle(200), idle(100)]
+  sandbox.network.failOnce(new RegExp(`POST .*issues/${refused.number}/${route}`), { status: 403 })
+  expect([(await sweep(['--apply', '--limit', '1'])).code, next.labelNames]).toEqual([1, labels])
+})

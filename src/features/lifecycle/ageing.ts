@@ -43,6 +43,10 @@ interface Warning extends StepRecord {
   readonly actor: Actor
   readonly at: number
   isAnswered: boolean
+  /** The first activity after it. */
+  answer?: Act
+  /** Whether the history shows a push after it. */
+  isPushListed?: boolean
 }
 
 interface Mark {
@@ -65,6 +69,12 @@ export function ageingOf(facts: Facts, config: Config, releases: Waits['releases
     else if (answer.kind === 'new-head') replay.pushedBefore(act.at)
   }
   return replay.ageing()
+}
+
+/** Whether a label came from a sweep that was finishing an old step just as the first answer to it arrived. */
+function isCrossed({ answer }: Warning, labeller: Actor, at: number): boolean {
+  if (!answer || at - answer.at >= MOMENT || answer.actor.login === labeller.login) return false
+  return !('body' in answer && LIFECYCLE_COMMAND.test(answer.body))
 }
 
 /** Goes through an item's history, oldest act first, telling people's activity from the lifecycle's own moves. */
@@ -90,6 +100,7 @@ class Replay {
     if (record?.step === 'remind' || record?.step === 'closeWaiting') return
     const stage = stageChangedBy(act, this.config.labelNames)
     if (act.kind === 'reopened') this.#pending = undefined
+    if (this.#warning && (act.kind === 'commit' || act.kind === 'force-push')) this.#warning.isPushListed = true
     if (record) this.#warned(act, record)
     else if (stage && act.kind === 'labeled') this.#marked(act, stage)
     else if (stage) this.#unmarked(act, stage)
@@ -117,6 +128,8 @@ class Replay {
       this.#lastActivity = { kind: 'new-head', at }
     }
 
+    // A push that has no place in the history may have followed a label that someone else has set since the warning.
+    const isPushUnplaced = this.#hasMovedOn(warning) && !warning?.isPushListed && this.#unmarkedAt === undefined
     const isSwapHalfDone = stages.length > 1 && mark?.warning !== undefined
     const isPendingGood = pending !== undefined && !pending.isAnswered && !this.#hasMovedOn(pending)
     return {
@@ -125,7 +138,8 @@ class Replay {
       unmarkedAt: this.#unmarkedAt,
       markedAt: mark && Math.max(mark.at, ...stages.map((stage) => this.#marks.get(stage)?.at ?? 0)),
       isAnswered:
-        mark !== undefined && (mark.isAnswered || this.#hasMovedOn(mark.warning) || this.#hasMovedOn(pending)),
+        mark !== undefined &&
+        (mark.isAnswered || isPushUnplaced || this.#hasMovedOn(mark.warning) || this.#hasMovedOn(pending)),
       unfinished: isPendingGood ? pending.step : isSwapHalfDone ? 'rotten' : undefined,
     }
   }
@@ -133,6 +147,7 @@ class Replay {
   #acted(act: Act): void {
     if (!isPerson(act.actor, this.config)) return
     this.#lastActivity = { kind: act.kind, actor: act.actor, at: act.at }
+    if (this.#warning) this.#warning.answer ??= act
     for (const notice of [...this.#marks.values(), this.#warning]) if (notice) notice.isAnswered = true
   }
 
@@ -147,7 +162,8 @@ class Replay {
   #marked({ actor, at }: Act, stage: Stage): void {
     const pending = this.#pending?.step === stage ? this.#pending : undefined
     // An answer can slip in between a sweep's comment and its label. Long after an answer, the label is a new mark.
-    const warning = pending && (!pending.isAnswered || at - pending.at < MOMENT) ? pending : undefined
+    const isOwn = pending && (!pending.isAnswered || at - pending.at < MOMENT || isCrossed(pending, actor, at))
+    const warning = isOwn ? pending : undefined
     this.#marks.set(stage, { actor, at, warning, isAnswered: warning?.isAnswered ?? false })
     this.#pending = undefined
   }

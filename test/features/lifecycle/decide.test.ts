@@ -329,3 +329,23 @@ describe('waiting for the author', () => {
     ['but no warning follows the revival at once', 300, released(300), NOTHING, on],
   ])
 })
+
+describe('activity around a label that comes long after the last warning', () => {
+  const cutOff = [...staled(), warned(120, APP, 'rotten')]
+  const swap = (by: string) => [labeled(121, by, ROTTEN), unlabeled(121, by, STALE)]
+  const before = 121 - SECONDS
+  const byHand = (...between) => [...staled(APP, HEAD), ...between, ...swap('maya')]
+  table([
+    [
+      'an answer crosses the sweep that finishes the step',
+      160,
+      [...cutOff, said(before, 'rita'), ...swap(APP)],
+      REVIVE,
+    ],
+    ['a command asks for the label', 160, [...cutOff, said(before, 'maya', '/lifecycle rotten'), ...swap(APP)], CLOSE],
+    ['a person comments, then sets the label', 160, [...cutOff, said(before, 'maya'), ...swap('maya')], CLOSE],
+    ['the head has moved, and nothing says when', 160, byHand(), REVIVE, { head: 'b2' }],
+    ['the head moved before the label', 160, byHand(did(100, 'rita', 'commit')), CLOSE, { head: 'b2' }],
+    ['the head has not moved', 160, byHand(), CLOSE, { head: HEAD }],
+  ])
+})

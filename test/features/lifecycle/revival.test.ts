@@ -81,3 +81,27 @@ test("a push takes the stale label off, and the author's push the waiting label"
   await deliver()
   expect(pulls.map(({ labelNames }) => labelNames)).toEqual([[], []])
 })
+
+test("a sweep's close that was undone does not let anyone undo a maintainer's", async () => {
+  const { marked, say } = await start()
+  const item = marked(WAITING)
+  item.comment(BOT, withRecord('closeWaiting', undefined, 'Closing.'))
+  const states: string[] = []
+  for (const closer of [BOT, 'maya']) {
+    item.close(closer)
+    await say(item, 'omar', '/reopen')
+    states.push(item.state)
+  }
+  expect(states).toEqual(['open', 'closed'])
+})
+
+test('revival follows the `enabled` of the kind of item', async () => {
+  const left: string[][] = []
+  for (const keys of ['issues: { enabled: true }', 'pulls: { enabled: true }']) {
+    const { marked, say } = await start(keys)
+    const item = marked(STALE)
+    await say(item, 'omar', 'Still here.')
+    left.push(item.labelNames)
+  }
+  expect(left).toEqual([[], [STALE]])
+})

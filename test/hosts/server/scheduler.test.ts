@@ -116,3 +116,10 @@ test('stopping ends a wait for the pacer, and leaves the sweep to be run again',
   await scheduler.stop()
   expect([marked(), swept.size, logged]).toEqual([1, 0, []])
 })
+
+test('a kind of item is swept only if it is enabled', async () => {
+  const keys = ['issues: { enabled: true }', 'pulls: { enabled: true }', 'enabled: true, issues: { enabled: false }']
+  const marked = keys.map((key, index) => backlog(`acme/ship${index}`, `lifecycle: { ${key} }`))
+  await schedule(fakeClock(Date.now())).round()
+  expect(marked.map((count) => count())).toEqual([3, 0, 0])
+})

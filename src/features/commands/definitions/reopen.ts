@@ -1,3 +1,4 @@
+import { sameLogin } from '../../../core/actor.js'
 import { nounFor } from '../../../core/item.js'
 import { ROTTEN, STALE } from '../../../core/labels.js'
 import type { Situation } from '../../feature.js'
@@ -5,6 +6,8 @@ import { recordOf } from '../../lifecycle/steps.js'
 import { waitingOf } from '../../lifecycle/waiting.js'
 import { isAmong } from '../../standing.js'
 import { defineCommand, type Request } from '../command.js'
+
+const CONFIRMATION = 'Reopened this'
 
 export const reopen = defineCommand({
   name: 'reopen',
@@ -26,7 +29,7 @@ export const reopen = defineCommand({
     if (!isAllowed) return { problem: 'No sweep closed it, so ask its author or a maintainer to reopen it.' }
     return {
       effects: [{ kind: 'reopen' }, { kind: 'labels', add: [], remove: [STALE, ROTTEN] }],
-      answer: `Reopened this ${nounFor(item)}.`,
+      answer: `${CONFIRMATION} ${nounFor(item)}.`,
     }
   },
 })
@@ -37,7 +40,12 @@ function isMarked({ item, config }: Request): boolean {
 
 /** The waiting label does not say so itself: maintainers close such items too. */
 async function wasClosedWaiting(situation: Situation): Promise<boolean> {
-  const notices = (await situation.comments()).filter(({ body }) => recordOf(body)?.step === 'closeWaiting')
+  const comments = await situation.comments()
+  // A notice from before the last `/reopen` says nothing about the close that followed.
+  const reopened = comments.findLastIndex(
+    ({ author, body }) => sameLogin(author.login, situation.self) && body.includes(CONFIRMATION),
+  )
+  const notices = comments.slice(reopened + 1).filter(({ body }) => recordOf(body)?.step === 'closeWaiting')
   for (const { lastWriter } of notices) {
     if (lastWriter.isBot || (await isAmong(lastWriter, ['triage'], situation))) return true
   }
