@@ -34,7 +34,7 @@ test.each([
 ])('%s gets nothing, and costs no request', async (_name, login, body, config) => {
   const { issue, say, deliver } = await startBot({ config })
   const item = issue()
-  await say(item, 'rita', 'This caches the config.')
+  await say(item, 'rita', '/retest caches the config.')
   item.comment(login, body)
   expect(await deliver()).toEqual([])
 })
