@@ -18,7 +18,7 @@ test("even at trace, Probot's lines name the delivery and hold no payload, reque
 
   expect(lines.map((line) => JSON.parse(line))).toEqual(
     expect.arrayContaining([
-      expect.objectContaining({ level: 20, msg: 'Webhook received' }),
+      expect.objectContaining({ level: 20, id: 'abc', msg: 'Webhook received' }),
       expect.objectContaining({ level: 50, id: 'abc', msg: expect.stringContaining('Not Found') }),
     ]),
   )
