@@ -1,13 +1,17 @@
 import { cpus, totalmem } from 'node:os'
 import { burst } from './burst.js'
 import { check } from './check.js'
+import { faults } from './faults/faults.js'
 import { type Benchmark, isMissed, row } from './figure.js'
 import { latency } from './latency.js'
+import { load } from './load/load.js'
 import { pull } from './pull.js'
 import { requests } from './requests.js'
 import { sweep } from './sweep.js'
 
-const BENCHMARKS = new Map<string, Benchmark>(Object.entries({ requests, latency, burst, pull, check, sweep }))
+const BENCHMARKS = new Map<string, Benchmark>(
+  Object.entries({ requests, latency, burst, pull, check, sweep, faults, load }),
+)
 
 const wanted = process.argv.slice(2)
 const unknown = wanted.find((name) => !BENCHMARKS.has(name))

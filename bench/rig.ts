@@ -1,12 +1,9 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { type AddressInfo, createServer } from 'node:net'
-import { setTimeout as delay } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import type { Files } from '../sandbox/git.js'
 import type { Item } from '../sandbox/item.js'
 import type { Repository } from '../sandbox/repository.js'
 import { Sandbox } from '../sandbox/sandbox.js'
+import { ServerProcess } from './server-process.js'
 
 export const BUILT_CLI = fileURLToPath(new URL('../dist/hosts/cli/main.js', import.meta.url))
 const LATENCY_MS = 20
@@ -29,24 +26,16 @@ export async function withWarmServer<T>(measure: (rig: Rig) => Promise<T>, files
     milestones: ['v1.13'],
     files,
   })
-  const port = await freePort()
-  const env = { ...sandbox.serverEnv(), PORT: String(port), LOG_LEVEL: 'error' }
-  const server = spawn(process.execPath, [BUILT_CLI, 'serve'], { env, stdio: ['ignore', 'inherit', 'inherit'] })
-  const exited = once(server, 'exit')
+  const server = await ServerProcess.launch([BUILT_CLI, 'serve'], sandbox.serverEnv())
   try {
-    const url = `http://127.0.0.1:${port}`
-    while (!(await fetch(`${url}/healthz`).catch(() => undefined))?.ok) {
-      if (server.exitCode !== null || server.signalCode) throw new Error('The server stopped while starting.')
-      await delay(50)
-    }
-    sandbox.deliverTo(url)
+    await server.listening()
+    sandbox.deliverTo(server.url)
 
     const rig = { sandbox, repo, settled: () => sandbox.quiet(STILL_MS) }
     await warm(rig)
     return await measure(rig)
   } finally {
-    server.kill()
-    await exited
+    await server.stop()
     await sandbox.stop()
   }
 }
@@ -60,14 +49,6 @@ async function warm(rig: Rig): Promise<void> {
 }
 
 /** An issue whose opening the server never hears of, so that only what follows is measured. */
-export function existingIssue({ sandbox, repo }: Rig, labels: string[] = []): Item {
+export function existingIssue({ sandbox, repo }: Pick<Rig, 'sandbox' | 'repo'>, labels: string[] = []): Item {
   return sandbox.daysAgo(1, () => repo.openIssue('ana', { title: 'Volumes fail to mount', labels }))
-}
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, '127.0.0.1')
-  await once(probe, 'listening')
-  const { port } = probe.address() as AddressInfo
-  await once(probe.close(), 'close')
-  return port
 }
