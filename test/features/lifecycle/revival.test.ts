@@ -93,6 +93,14 @@ test("a sweep's close that was undone does not let anyone undo a maintainer's", 
     states.push(item.state)
   }
   expect(states).toEqual(['open', 'closed'])
+
+  const byButton = marked(WAITING)
+  byButton.comment(BOT, withRecord('closeWaiting', undefined, 'Closing.'))
+  byButton.close(BOT)
+  byButton.reopen('maya')
+  byButton.close('maya')
+  await say(byButton, 'omar', '/reopen')
+  expect(byButton.state).toBe('closed')
 })
 
 test('revival follows the `enabled` of the kind of item', async () => {

@@ -1,4 +1,3 @@
-import { sameLogin } from '../../../core/actor.js'
 import { nounFor } from '../../../core/item.js'
 import { ROTTEN, STALE } from '../../../core/labels.js'
 import type { Situation } from '../../feature.js'
@@ -6,8 +5,6 @@ import { recordOf } from '../../lifecycle/steps.js'
 import { waitingOf } from '../../lifecycle/waiting.js'
 import { isAmong } from '../../standing.js'
 import { defineCommand, type Request } from '../command.js'
-
-const CONFIRMATION = 'Reopened this'
 
 export const reopen = defineCommand({
   name: 'reopen',
@@ -29,7 +26,7 @@ export const reopen = defineCommand({
     if (!isAllowed) return { problem: 'No sweep closed it, so ask its author or a maintainer to reopen it.' }
     return {
       effects: [{ kind: 'reopen' }, { kind: 'labels', add: [], remove: [STALE, ROTTEN] }],
-      answer: `${CONFIRMATION} ${nounFor(item)}.`,
+      answer: `Reopened this ${nounFor(item)}.`,
     }
   },
 })
@@ -40,14 +37,12 @@ function isMarked({ item, config }: Request): boolean {
 
 /** The waiting label does not say so itself: maintainers close such items too. */
 async function wasClosedWaiting(situation: Situation): Promise<boolean> {
-  const comments = await situation.comments()
-  // A notice from before the last `/reopen` says nothing about the close that followed.
-  const reopened = comments.findLastIndex(
-    ({ author, body }) => sameLogin(author.login, situation.self) && body.includes(CONFIRMATION),
-  )
-  const notices = comments.slice(reopened + 1).filter(({ body }) => recordOf(body)?.step === 'closeWaiting')
-  for (const { lastWriter } of notices) {
-    if (lastWriter.isBot || (await isAmong(lastWriter, ['triage'], situation))) return true
+  const timeline = await situation.reader.timelineSince(situation.event.item.number, 0)
+  const untilClosed = timeline.slice(0, timeline.findLastIndex(({ kind }) => kind === 'closed') + 1)
+  // A notice from before a reopening says nothing about the close that followed.
+  for (const happening of untilClosed.slice(untilClosed.findLastIndex(({ kind }) => kind === 'reopened') + 1)) {
+    const isNotice = happening.kind === 'post' && recordOf(happening.body)?.step === 'closeWaiting'
+    if (isNotice && (happening.actor.isBot || (await isAmong(happening.actor, ['triage'], situation)))) return true
   }
   return false
 }
