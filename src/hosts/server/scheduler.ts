@@ -4,9 +4,10 @@ import { type Clock, MINUTE } from '../../core/clock.js'
 import { messageOf } from '../../core/errors.js'
 import { fullName, type Repo } from '../../core/item.js'
 import type { Log } from '../../core/log.js'
-import type { Store } from '../../core/store.js'
+import type { Announcement, Store } from '../../core/store.js'
 import { loadConfig } from '../../engine/config.js'
 import { type SweepReport, sweep } from '../../engine/sweep.js'
+import { SHARED_REPO } from '../../github/caches.js'
 import type { Client } from '../../github/connection.js'
 import type { Gateway } from '../../github/gateway.js'
 import { listInstallations, listRepositories } from '../../github/installations.js'
@@ -29,6 +30,10 @@ export class Scheduler {
   readonly #busy = new Map<number, Promise<void>>()
   /** When to look at a repository again. Reading every config every round would eat the rate limit. */
   readonly #nextLook = new Map<string, number>()
+  /** Each installation's repositories, as last listed. */
+  readonly #listed = new Map<number, readonly Repo[]>()
+  /** Those whose config has changed, and which wait their turn. */
+  readonly #changed = new Set<string>()
   #rounds: Promise<void> | undefined
 
   constructor(private readonly parts: SchedulerParts) {}
@@ -53,42 +58,64 @@ export class Scheduler {
   async round(): Promise<void> {
     const { clientFor, gateway } = this.parts
     const { signal } = this.#stopping
-    for (const id of await listInstallations(gateway.connect(await clientFor(), signal))) {
+    const installations = new Set(await listInstallations(gateway.connect(await clientFor(), signal)))
+    for (const id of this.#listed.keys()) if (!installations.has(id)) this.#listed.delete(id)
+    for (const id of installations) {
       if (this.#busy.has(id) || signal.aborted) continue
       // Listed one after another, so that a large App does not start with a burst of requests.
       await this.#guarded({ installation: id }, async () => {
-        const client = await clientFor(id)
-        const repos = await listRepositories(gateway.connect(client, signal))
-        this.#busy.set(
-          id,
-          this.#visitAll(client, repos).finally(() => this.#busy.delete(id)),
-        )
+        const repos = await listRepositories(gateway.connect(await clientFor(id), signal))
+        this.#listed.set(id, repos)
+        this.#visitInTurn(id, repos)
       })
     }
   }
 
   async #repeat(): Promise<void> {
     const { signal } = this.#stopping
+    await this.#guarded({}, () => this.parts.store.listen((announcement) => this.#hear(announcement)))
     while (!signal.aborted) {
       await this.#guarded({}, () => this.round())
       await this.#guarded({}, () => this.parts.clock.sleep(ROUND, signal))
     }
   }
 
-  async #visitAll(client: Client, repos: readonly Repo[]): Promise<void> {
-    for (const repo of repos) {
-      if (this.#stopping.signal.aborted) return
-      await this.#guarded({ repo: fullName(repo) }, () => this.#visit(client, repo))
+  #hear(announcement: Announcement | undefined): void {
+    // Any config may have changed, so the next round reads them all.
+    if (!announcement) this.#nextLook.clear()
+    if (announcement?.changed !== 'config') return
+    const [owner, name] = [announcement.repo.owner.toLowerCase(), announcement.repo.name.toLowerCase()]
+    const isAffected = (repo: Repo): boolean =>
+      repo.owner.toLowerCase() === owner && (name === SHARED_REPO || repo.name.toLowerCase() === name)
+    for (const [id, repos] of this.#listed) {
+      const affected = repos.filter((repo) => isAffected(repo) && !this.#changed.has(fullName(repo)))
+      for (const repo of affected) this.#changed.add(fullName(repo))
+      if (affected.length > 0) this.#visitInTurn(id, affected)
     }
   }
 
-  async #visit(client: Client, repo: Repo): Promise<void> {
-    const { gateway, store, clock, log } = this.parts
+  #visitInTurn(installation: number, repos: readonly Repo[]): void {
+    const turn: Promise<void> = Promise.resolve(this.#busy.get(installation))
+      .then(() => this.#visitAll(installation, repos))
+      .finally(() => this.#busy.get(installation) === turn && this.#busy.delete(installation))
+    this.#busy.set(installation, turn)
+  }
+
+  async #visitAll(installation: number, repos: readonly Repo[]): Promise<void> {
+    for (const repo of repos) {
+      if (this.#stopping.signal.aborted) return
+      await this.#guarded({ repo: fullName(repo) }, () => this.#visit(installation, repo))
+    }
+  }
+
+  async #visit(installation: number, repo: Repo): Promise<void> {
+    const { clientFor, gateway, store, clock, log } = this.parts
     const { signal } = this.#stopping
     const [name, now] = [fullName(repo), clock.now()]
+    if (this.#changed.delete(name)) this.#nextLook.delete(name)
     if (now < (this.#nextLook.get(name) ?? now)) return
 
-    const repository = gateway.openInBulk(client, repo, signal)
+    const repository = gateway.openInBulk(await clientFor(installation), repo, signal)
     const result = await loadConfig(repository.reader)
     this.#nextLook.set(name, now + SHORTEST_INTERVAL)
     if (!result.isValid) {
@@ -97,6 +124,8 @@ export class Scheduler {
     }
     const { enabled, every } = result.config.lifecycle
     if (!enabled) return
+    // If another replica has the lock, the next round finds out whether it lived to finish.
+    this.#nextLook.delete(name)
     // The time is read under the lock, or a replica could repeat a sweep that another has just ended.
     await store.exclusively(`sweep ${name}`, async () => {
       const dueAt = Number((await store.recall(`swept ${name}`)) ?? -Infinity) + every
@@ -104,6 +133,7 @@ export class Scheduler {
         this.#nextLook.set(name, Math.min(dueAt, now + SHORTEST_INTERVAL))
         return
       }
+      this.#nextLook.set(name, now + SHORTEST_INTERVAL)
       const report = await sweep(repository, { apply: true, isScheduled: true, signal, clock, log })
       if (!report.stoppedBy) await store.remember(`swept ${name}`, String(now))
       log[report.failures.length > 0 ? 'warn' : 'info']({ repo: name, ...summaryOf(report) }, 'swept')

@@ -37,10 +37,12 @@ function backlog(name: string, config: string) {
   return () => issues.filter((issue) => issue.labelNames.includes(STALE)).length
 }
 
-function schedule(clock, { writesPerMinute = 0, swept = new Map<string, string>() } = {}) {
+function schedule(clock, { held = new Set<string>(), writesPerMinute = 0, swept = new Map<string, string>() } = {}) {
   const logged: string[] = []
   const note = (fields, message) => logged.push(`${fields.repo}: ${message}`)
   const quiet = { debug: ignore, info: ignore, warn: ignore, error: ignore }
+  const listeners: any[] = []
+  const gateway = new Gateway(writesPerMinute, clock)
   const scheduler = new Scheduler({
     clientFor: async (installation) =>
       installation === undefined
@@ -50,17 +52,22 @@ function schedule(clock, { writesPerMinute = 0, swept = new Map<string, string>(
             auth: sandbox.credentials.issue({ login: BOT, installation }),
             log: quiet,
           }),
-    gateway: new Gateway(writesPerMinute, clock),
+    gateway,
     store: {
       recall: async (name) => swept.get(name),
       remember: async (name, value) => void swept.set(name, value),
-      exclusively: (_name, work) => work(),
-      listen: async () => {},
+      exclusively: async (name, work) => (held.has(name) ? undefined : work()),
+      listen: async (listener) => void listeners.push(listener),
     },
     clock,
     log: { info: ignore, warn: note, error: note },
   })
-  return { scheduler, swept, logged, round: () => scheduler.round().then(() => scheduler.idle()) }
+  const announce = (name: string) => {
+    const repo = { owner: 'Acme', name }
+    gateway.caches.drop(repo, 'config')
+    for (const listener of listeners) listener({ repo, changed: 'config' })
+  }
+  return { scheduler, announce, swept, logged, round: () => scheduler.round().then(() => scheduler.idle()) }
 }
 
 test('every installation is swept, but only where a valid config asks for it', async () => {
@@ -96,6 +103,33 @@ test('the config of a repository that is not swept is read once an hour', async 
   const { round } = schedule(clock)
   for (let minutes = 0; minutes <= 60; minutes += 10, clock.advance(10 * MINUTE)) await round()
   expect(sandbox.requests.filter(({ call }) => call.includes('graphql'))).toHaveLength(2)
+})
+
+test.each([
+  ['ship', 1],
+  ['.github', 2],
+])('a config change in %s is looked at without waiting for a round', async (changed, looks) => {
+  for (const name of ['acme/ship', 'acme/dock', 'other/ship']) backlog(name, '')
+  const reads = () => sandbox.requests.filter(({ call }) => call.includes('graphql')).length
+  const { scheduler, announce } = schedule(systemClock)
+  scheduler.start()
+  await sandbox.until(() => reads() === 3)
+  await scheduler.idle()
+  announce(changed)
+  announce(changed)
+  await scheduler.idle()
+  await scheduler.stop()
+  expect(reads() - 3).toBe(looks)
+})
+
+test('a sweep that another replica holds is left to it, and taken over in the next round if it dies', async () => {
+  const [marked, held] = [backlog('acme/ship', ENABLED), new Set(['sweep acme/ship'])]
+  const { round } = schedule(fakeClock(Date.now()), { held })
+  await round()
+  expect(marked()).toBe(0)
+  held.clear()
+  await round()
+  expect(marked()).toBe(1)
 })
 
 test('a repository that fails keeps no other from its sweep, and is tried again', async () => {
