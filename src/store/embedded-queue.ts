@@ -1,11 +1,8 @@
 import { z } from 'zod'
 import type { Clock } from '../core/clock.js'
-import type { Attempt, Delivery, Handler, QueueStatus, SetAside } from '../core/store.js'
+import type { Delivery, QueueStatus, SetAside } from '../core/store.js'
 import type { EmbeddedDatabase } from './embedded-database.js'
-import { backOff, KEEP_SET_ASIDE_FOR, ownerOf, REMEMBER_FOR } from './rules.js'
-
-/** Few enough rows that no acknowledgement waits for them. */
-const PRUNE_AT_ONCE = 500
+import { backOff, type Claim, KEEP_SET_ASIDE_FOR, type Outcome, ownerOf, PRUNE_AT_ONCE, REMEMBER_FOR } from './rules.js'
 
 const flag = z.number().transform(Boolean)
 const named = z.object({ id: z.string(), name: z.string(), lane: z.string(), receivedAt: z.number() })
@@ -19,13 +16,6 @@ const due = named.extend({
 })
 const owned = z.object({ owner: z.string() })
 const counts = z.object({ waiting: z.number(), oldest: z.number().nullable(), setAside: z.number() })
-
-export interface Claim {
-  readonly delivery: Delivery
-  readonly attempt: Attempt
-}
-
-export type Outcome = Awaited<ReturnType<Handler>> | 'failed'
 
 /** The queue's every change of state. It lives wholly in the file, so a backlog costs no memory. */
 export class EmbeddedQueue {

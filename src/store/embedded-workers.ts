@@ -3,11 +3,8 @@ import { type Clock, MINUTE } from '../core/clock.js'
 import { messageOf } from '../core/errors.js'
 import type { Log } from '../core/log.js'
 import type { Handler } from '../core/store.js'
-import type { Claim, EmbeddedQueue, Outcome } from './embedded-queue.js'
-import { LANES_PER_OWNER, LANES_PER_SERVER, ownerOf } from './rules.js'
-
-/** How soon the end of a back-off, another process's retry or the end of an outage is noticed. */
-const POLL_MS = 250
+import type { EmbeddedQueue } from './embedded-queue.js'
+import { attemptWith, type Claim, LANES_PER_OWNER, LANES_PER_SERVER, type Outcome, ownerOf, POLL_MS } from './rules.js'
 
 /** Hands what is due to the handler, within the limits on lanes. */
 export class EmbeddedWorkers {
@@ -76,14 +73,10 @@ export class EmbeddedWorkers {
     }
   }
 
-  async #attempt({ delivery, attempt }: Claim): Promise<Outcome> {
+  async #attempt(claim: Claim): Promise<Outcome> {
     // Acknowledgements go first, even when a backlog's handlers never wait for anything.
     await setImmediate()
-    try {
-      return await this.handler(delivery, attempt)
-    } catch {
-      return 'failed'
-    }
+    return attemptWith(this.handler, claim)
   }
 
   #recordOutcomes(): void {

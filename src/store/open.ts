@@ -1,5 +1,4 @@
 import type { Clock } from '../core/clock.js'
-import { UsageError } from '../core/errors.js'
 import type { Log } from '../core/log.js'
 import type { Store } from '../core/store.js'
 import { locate } from './location.js'
@@ -13,7 +12,10 @@ export async function openStore(
   options: OpenOptions = {},
 ): Promise<Store> {
   const location = locate(databaseUrl)
-  if (location.kind === 'postgres') throw new UsageError('DATABASE_URL must be file:PATH')
+  if (location.kind === 'postgres') {
+    const { PostgresStore } = await import('./postgres.js')
+    return PostgresStore.open(location.url, clock, log, options)
+  }
   const { EmbeddedStore } = await import('./embedded.js')
   return new EmbeddedStore(location.path, clock, log, options)
 }

@@ -1,4 +1,5 @@
 import { DAY, MINUTE, SECOND } from '../core/clock.js'
+import type { Attempt, Delivery, Handler } from '../core/store.js'
 
 /** GitHub allows an installation 100 requests in flight, and an event may make a few at once. */
 export const LANES_PER_OWNER = 32
@@ -7,10 +8,32 @@ export const LANES_PER_SERVER = 256
 /** Longer than GitHub will redeliver. */
 export const REMEMBER_FOR = 7 * DAY
 export const KEEP_SET_ASIDE_FOR = 30 * DAY
+/** Few enough rows that no acknowledgement waits for them. */
+export const PRUNE_AT_ONCE = 500
+/** How soon the end of a back-off, another process's write or the end of an outage is noticed. */
+export const POLL_MS = 250
+
+export interface Claim {
+  readonly delivery: Delivery
+  readonly attempt: Attempt
+}
+
+export type Outcome = Awaited<ReturnType<Handler>> | 'failed'
 
 export interface OpenOptions {
   /** Refuses a database that no server has used, rather than setting it up. */
   readonly mustExist?: boolean
+}
+
+/** The handler reports its own failures. */
+export async function attemptWith(handler: Handler, { delivery, attempt }: Claim): Promise<Outcome> {
+  try {
+    const outcome = await handler(delivery, attempt)
+    // A reason may quote anything, and neither database can hold a NUL.
+    return outcome && { setAside: outcome.setAside.replaceAll('\0', ' ') }
+  } catch {
+    return 'failed'
+  }
 }
 
 export function ownerOf(lane: string): string {

@@ -1,59 +1,58 @@
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import { afterAll, expect, test } from '@jest/globals'
+import { afterEach, expect, jest, test } from '@jest/globals'
 import Database from 'libsql'
-import { EmbeddedStore } from '../../src/store/embedded.js'
-import { fakeClock } from '../support/clock.js'
+import { attemptsOn, delivery, drained, gate, newDatabase, until } from '../support/store.js'
 
-const directory = mkdtempSync(join(tmpdir(), 'plimsoll-store-'))
-afterAll(() => rmSync(directory, { recursive: true }))
+afterEach(() => void jest.restoreAllMocks())
 
-const log = { info() {}, warn() {}, error() {} }
-const open = (name: string) => new EmbeddedStore(join(directory, name, 'plimsoll.db'), fakeClock(), log)
-const delivery = (id: string, lane = 'acme/ship#1') => ({ id, lane, name: 'issues', payload: '{}', happenedAt: 0 })
+test('whatever a crash left is a repeat, and the attempt that it cut off counts as a failure', async () => {
+  const { open } = await newDatabase('embedded')
+  const [crashed, hang] = [await open(), gate()]
+  const before = await attemptsOn(crashed, () => hang.opened)
+  for (const id of ['a', 'b']) await crashed.enqueue(delivery(id))
+  await until(() => before.length)
+  const closed = crashed.close()
 
-function signal() {
-  let raise = () => {}
-  const raised = new Promise<void>((resolve) => (raise = resolve))
-  return { raise, raised }
-}
-
-test('one item runs in order, and holds up no other', async () => {
-  const store = open('order')
-  const [other, last] = [signal(), signal()]
-  const finished: string[] = []
-  await store.work(async ({ id }) => {
-    if (id === 'first') await other.raised
-    finished.push(id)
-    if (id === 'other') other.raise()
-    if (id === 'second') last.raise()
-  })
-  for (const each of [delivery('first'), delivery('second'), delivery('other', 'acme/ship#2')])
-    await store.enqueue(each)
-  await last.raised
-  await store.close()
-  expect(finished).toEqual(['other', 'first', 'second'])
-})
-
-test('what was stored is there after a restart: waiting work, seen ids and sweeps', async () => {
-  const before = open('restart')
-  await before.enqueue(delivery('a'))
-  await before.remember('acme/ship', '42')
-  await before.close()
-
-  const after = open('restart')
-  const handled = await new Promise((resolve) => void after.work(async (each) => resolve(each)))
-  expect([handled, await after.enqueue(delivery('a')), await after.recall('Acme/Ship')]).toEqual([
-    delivery('a'),
-    false,
-    '42',
+  const next = await open()
+  await next.enqueue(delivery('c'))
+  const after = await attemptsOn(next)
+  await drained(next)
+  hang.open()
+  await closed
+  expect(after.map(({ id, failures, isRepeat }) => [id, failures, isRepeat])).toEqual([
+    ['a', 1, true],
+    ['b', 0, true],
+    ['c', 0, false],
   ])
-  await after.close()
 })
 
-test('a database from a newer Plimsoll is refused', async () => {
-  await open('newer').close()
-  new Database(join(directory, 'newer', 'plimsoll.db')).exec('PRAGMA user_version = 99')
-  expect(() => open('newer')).toThrow('its schema is version 99')
+test('a file that takes no write is reported once, and then recovers without running anything twice', async () => {
+  const { open, url, logged } = await newDatabase('embedded')
+  const [store, slow] = [await open(), gate()]
+  const attempts = await attemptsOn(store, () => slow.opened)
+  for (const id of ['a', 'b']) await store.enqueue(delivery(id))
+  await until(() => attempts.length)
+
+  const locker = new Database(url.slice('file:'.length))
+  locker.exec('BEGIN IMMEDIATE')
+  slow.open()
+  await expect(store.status()).rejects.toThrow('locked')
+  await until(() => logged.length)
+  locker.exec('ROLLBACK')
+  locker.close()
+  await drained(store)
+  expect([attempts.map(({ id }) => id), logged.length]).toEqual([['a', 'b'], 1])
+})
+
+test('a full file is unready until what it refused would fit', async () => {
+  const { open } = await newDatabase('embedded')
+  const exec = jest.spyOn(Database.prototype, 'exec')
+  const store = await open()
+  const connection = exec.mock.contexts[0] as Database.Database
+  const large = { ...delivery('a'), payload: 'x'.repeat(1_000_000) }
+
+  connection.exec('PRAGMA max_page_count = 50')
+  await expect(store.enqueue(large)).rejects.toThrow('full')
+  await expect(store.status()).rejects.toThrow('full')
+  connection.exec('PRAGMA max_page_count = 5000')
+  expect([(await store.status()).waiting, await store.enqueue(large)]).toEqual([0, true])
 })

@@ -3,6 +3,7 @@ import { GitHubError, UsageError } from '../../core/errors.js'
 import { oneLine } from '../../core/text.js'
 import { addCheckCommand } from './check.js'
 import { addConfigCommand } from './config.js'
+import { addDeliveriesCommand } from './deliveries.js'
 import { addServeCommand } from './serve.js'
 import { addSkewCommand } from './skew.js'
 import { addSweepCommand } from './sweep.js'
@@ -15,6 +16,7 @@ const COMMANDS: readonly ((program: Command, context: CliContext) => void)[] = [
   addSkewCommand,
   addSweepCommand,
   addConfigCommand,
+  addDeliveriesCommand,
 ]
 
 export async function runCli(args: readonly string[], terminal: Terminal): Promise<ExitCode> {

@@ -1,0 +1,23 @@
+import { type Command, Option } from 'commander'
+import type { DeliveriesFlags } from './deliveries-run.js'
+import type { CliContext } from './terminal.js'
+
+const EXAMPLES = `
+Reads the server's DATABASE_URL (file:data/plimsoll.db), and needs no credentials for GitHub.
+
+Examples:
+  plimsoll deliveries
+  plimsoll deliveries --retry 72d3162e-cc78-11e3-81ab-4c9367dc0958`
+
+export function addDeliveriesCommand(program: Command, { terminal, setExitCode }: CliContext): void {
+  program
+    .command('deliveries')
+    .description('list or retry the events that a server set aside')
+    .option('--retry <id>', 'put that delivery back in the queue')
+    .addOption(new Option('--format <format>', 'how to print the result').choices(['text', 'json']).default('text'))
+    .addHelpText('after', EXAMPLES)
+    .action(async (flags: DeliveriesFlags) => {
+      const { runDeliveries } = await import('./deliveries-run.js')
+      setExitCode(await runDeliveries(flags, terminal))
+    })
+}
