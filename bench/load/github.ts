@@ -10,7 +10,8 @@ const repo = sandbox.createRepository('owner-1/ship', { labels: ['priority/backl
 for (let installation = 2; installation <= INSTALLATIONS; installation++) {
   sandbox.owners.push({ login: `owner-${installation}`, installation, members: [], teams: {} })
 }
-const issue = existingIssue({ sandbox, repo })
+// An ordinary comment is stored only on an item with a label, which might be a lifecycle label.
+const issue = existingIssue({ sandbox, repo }, ['kind/bug'])
 sandbox.repository = () => repo
 repo.item = () => issue
 repo.roleOf = () => 'triage'
