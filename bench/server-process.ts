@@ -53,7 +53,10 @@ export class ServerProcess {
 
   async gauge(name: string): Promise<number> {
     const metrics = await (await fetch(`${this.url}/metrics`)).text()
-    const value = new RegExp(`^${name} (\\d+)$`, 'm').exec(metrics)?.[1]
+    const value = metrics
+      .split('\n')
+      .find((line) => line.startsWith(`${name} `))
+      ?.slice(name.length)
     if (value === undefined) throw new Error(`/metrics has no ${name}.`)
     return Number(value)
   }

@@ -33,27 +33,29 @@ export function play(script: readonly Line[], deployment: Deployment, faultSeed?
     while (servers.length < deployment.replicas) servers.push(await start())
     const tally = { kills: 0, failedCalls: 0, repeats: 0 }
     const deadline = performance.now() + PATIENCE_MS
-    let [lines, typed] = [script, 0]
+    let lines = script
 
     async function typeAll(perTick: number, afterTick?: () => void): Promise<void> {
       for (; lines.length > 0 && performance.now() < deadline; await delay(TICK_MS)) {
         lines = typeSome(lines, items, perTick)
-        typed += perTick
         afterTick?.()
       }
     }
 
     async function killInTurn(roll: () => number): Promise<void> {
-      // Until every line has had its turn. Those that still wait for an earlier one are typed in peace.
-      while (typed < script.length && performance.now() < deadline) {
+      // Catch-up is cut short too. The last server is the first to get through a round once all has been typed.
+      let last: ServerProcess | undefined
+      while (performance.now() < deadline) {
         await delay(LIFE_MS.least + roll() * LIFE_MS.spread)
+        if (await last?.gauge('plimsoll_catch_up_rounds_total{outcome="done"}')) return
+        const isAllTyped = lines.length === 0
         const [victim] = servers.splice(Math.floor(roll() * servers.length), 1)
         await victim?.stop('SIGKILL')
         tally.kills++
         await delay(BALANCER_LAG_MS)
         if (servers[0]) sandbox.deliverTo(servers[0].url)
         servers.push(await start())
-        if (lines.length === 0) return
+        if (isAllTyped) last = servers.at(-1)
       }
     }
 
@@ -67,8 +69,8 @@ export function play(script: readonly Line[], deployment: Deployment, faultSeed?
 
     const [server] = servers
     if (!server) throw new Error('No server is left.')
-    do await server.drained(deadline - performance.now())
-    while (!(await isAllDelivered(sandbox, server)) && performance.now() < deadline)
+    do await delay(500)
+    while (!(sandbox.idle && (await server.drained(0))) && performance.now() < deadline)
     return { items, untyped: lines.length, setAside: await server.gauge('plimsoll_deliveries_set_aside'), ...tally }
   })
 }
@@ -94,13 +96,4 @@ function repeater({ webhooks }: Sandbox, roll: () => number, tally: { repeats: n
       void webhooks.redeliver(delivery)
     }
   }
-}
-
-/** Whether every comment of a person's has reached a server, and none is still waiting there. */
-async function isAllDelivered({ webhooks }: Sandbox, server: ServerProcess): Promise<boolean> {
-  await delay(500)
-  const arrived = new Set(webhooks.attempts.filter(({ status }) => status === 202).map(({ delivery }) => delivery.guid))
-  const isOwed = ({ guid, body }: { guid: string; body: string }): boolean =>
-    !arrived.has(guid) && (JSON.parse(body) as { sender: { type: string } }).sender.type === 'User'
-  return !webhooks.deliveries.some(isOwed) && (await server.drained(0))
 }
