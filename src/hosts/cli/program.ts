@@ -4,6 +4,8 @@ import { oneLine } from '../../core/text.js'
 import { addCheckCommand } from './check.js'
 import { addConfigCommand } from './config.js'
 import { addDeliveriesCommand } from './deliveries.js'
+import { addLabelsCommand } from './labels.js'
+import { withRemedy } from './remedy.js'
 import { addServeCommand } from './serve.js'
 import { addSkewCommand } from './skew.js'
 import { addSweepCommand } from './sweep.js'
@@ -15,6 +17,7 @@ const COMMANDS: readonly ((program: Command, context: CliContext) => void)[] = [
   addCheckCommand,
   addSkewCommand,
   addSweepCommand,
+  addLabelsCommand,
   addConfigCommand,
   addDeliveriesCommand,
 ]
@@ -36,7 +39,8 @@ export async function runCli(args: readonly string[], terminal: Terminal): Promi
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage
     if (!(error instanceof UsageError || error instanceof GitHubError)) throw error
-    terminal.stderr.write(`error: ${oneLine(error.message)}\n`)
+    const message = error instanceof GitHubError ? withRemedy(error, terminal.env) : error.message
+    terminal.stderr.write(`error: ${oneLine(message)}\n`)
     return EXIT.usage
   }
 }

@@ -1,0 +1,27 @@
+import { type Command, Option } from 'commander'
+import type { LabelsFlags } from './labels-run.js'
+import type { CliContext } from './terminal.js'
+
+const HELP = `
+No label is ever changed or deleted.
+
+Examples:
+  plimsoll labels sync acme/ship
+  plimsoll labels sync acme/ship --apply`
+
+export function addLabelsCommand(program: Command, { terminal, setExitCode }: CliContext): void {
+  program
+    .command('labels')
+    .description("work with a repository's labels")
+    .addHelpText('after', HELP)
+    .command('sync')
+    .description('create the labels that the config needs')
+    .argument('<repository>', 'OWNER/REPO')
+    .option('--apply', 'create them; without it, only show which are missing')
+    .addOption(new Option('--format <format>', 'how to print the result').choices(['text', 'json']).default('text'))
+    .addHelpText('after', HELP)
+    .action(async (name: string, flags: LabelsFlags) => {
+      const { runLabelsSync } = await import('./labels-run.js')
+      setExitCode(await runLabelsSync(name, flags, terminal))
+    })
+}
