@@ -71,6 +71,9 @@ export function play(script: readonly Line[], deployment: Deployment, faultSeed?
     if (!server) throw new Error('No server is left.')
     do await delay(500)
     while (!(sandbox.idle && (await server.drained(0))) && performance.now() < deadline)
+    if (faultSeed === undefined && sandbox.webhooks.attempts.some(({ status }) => status !== 202)) {
+      throw new Error('A delivery failed in the run without faults, so there is nothing to compare with.')
+    }
     return { items, untyped: lines.length, setAside: await server.gauge('plimsoll_deliveries_set_aside'), ...tally }
   })
 }
