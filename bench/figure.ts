@@ -1,7 +1,7 @@
 export interface Figure {
   readonly name: string
   readonly value: number
-  readonly unit: 'requests' | 'ms' | 'MB' | 'items' | 'times' | 'kB' | 'a second'
+  readonly unit: 'requests' | 'ms' | 'kB' | 'MB' | 'items' | 'times' | 'a second'
   /** The most that `value` may be. A figure without one is there for comparison. */
   readonly budget?: number
 }

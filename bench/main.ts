@@ -1,4 +1,5 @@
 import { cpus, totalmem } from 'node:os'
+import { action } from './action.js'
 import { burst } from './burst.js'
 import { check } from './check.js'
 import { faults } from './faults/faults.js'
@@ -10,7 +11,7 @@ import { requests } from './requests.js'
 import { sweep } from './sweep.js'
 
 const BENCHMARKS = new Map<string, Benchmark>(
-  Object.entries({ requests, latency, burst, pull, check, sweep, faults, load }),
+  Object.entries({ requests, latency, burst, pull, check, sweep, action, faults, load }),
 )
 
 const wanted = process.argv.slice(2)

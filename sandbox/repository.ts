@@ -39,6 +39,7 @@ export class Repository {
   readonly milestones: Milestone[] = []
   readonly items: Item[] = []
   readonly checkRuns: CheckRun[] = []
+  readonly statuses: Json[] = []
   readonly git: Git
   archived = false
   hasIssues = true

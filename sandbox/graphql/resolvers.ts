@@ -55,6 +55,7 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
       oid ? commitNode(repo, oid) : blobNode(repo, expression),
     issues: (filter: ItemFilter) => itemConnection(repo, false, filter),
     pullRequests: (filter: ItemFilter) => itemConnection(repo, true, filter),
+    labels: (paging: Paging) => connection(repo.labels, paging, ({ name }) => ({ name })),
     issueOrPullRequest: byNumber,
     pullRequest: byNumber,
   }
@@ -86,12 +87,17 @@ function blobNode(repo: Repository, expression: string): Json | null {
 }
 
 function itemConnection(repo: Repository, pulls: boolean, { states, orderBy, ...paging }: ItemFilter): Json {
-  if (orderBy && (orderBy.field !== 'CREATED_AT' || orderBy.direction !== 'ASC')) {
-    throw new Error('items are listed oldest first only')
-  }
   const items = repo.items.filter(
     (item) => item.isPull === pulls && (states?.includes(item.state.toUpperCase()) ?? true),
   )
+  if (orderBy?.field === 'UPDATED_AT' && orderBy.direction === 'DESC') {
+    return listConnection(
+      items.toSorted((a, b) => b.updatedAt - a.updatedAt),
+      paging,
+      itemNode,
+    )
+  }
+  if (orderBy && (orderBy.field !== 'CREATED_AT' || orderBy.direction !== 'ASC')) throw new Error('no such order')
   return connection(items, paging, itemNode)
 }
 
@@ -127,6 +133,15 @@ function itemNode(item: Item): Json {
     ...(item instanceof Pull && {
       isDraft: item.draft,
       headRefOid: item.headSha,
+      baseRefName: item.baseRef,
+      statusCheckRollup: {
+        contexts: (paging: Paging) =>
+          connection(
+            item.repo.checkRuns.filter(({ headSha }) => headSha === item.headSha),
+            paging,
+            ({ name, externalId }) => ({ __typename: 'CheckRun', name, externalId }),
+          ),
+      },
       reviews: (paging: Paging) =>
         connection(item.reviews, paging, (review) => ({
           ...postNode(review),

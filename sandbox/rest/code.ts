@@ -100,6 +100,12 @@ export const codeRoutes: Routes = {
     return page(call, runs.map(checkRunJson), (check_runs) => ({ total_count: runs.length, check_runs }))
   },
 
+  'POST /repos/:owner/:repo/statuses/:sha': (call) => {
+    const status = { sha: call.param('sha'), ...fieldsOf<Json>(call, 'context', 'state', 'description') }
+    repoOf(call).statuses.push(status)
+    return created(status)
+  },
+
   'GET /repos/:owner/:repo/check-runs/:id': (call) => ok(checkRunJson(checkRunOf(call))),
 
   'PATCH /repos/:owner/:repo/check-runs/:id': (call) => ok(update(checkRunOf(call), checkRunFields(call))),

@@ -1,3 +1,5 @@
+import type { CheckRun } from './check.js'
+import type { Pull } from './item.js'
 import type { OpenItem } from './open-item.js'
 import type { Repository } from './repository.js'
 
@@ -11,11 +13,18 @@ export interface Access {
   readonly isBelowTriage: boolean
 }
 
+export interface ListedPull extends Pick<Pull, 'number' | 'title' | 'baseRef' | 'updatedAt'> {
+  /** Plimsoll's check runs on its head. */
+  readonly checks: readonly Pick<CheckRun, 'name' | 'subject'>[]
+}
+
 /** A repository's open items. Nothing here is cached. */
 export interface Backlog {
   access(): Promise<Access>
   /** Every open item with its latest acts, a page at a time. */
   openItems(access: Pick<Access, 'hasIssues'>): AsyncIterable<OpenItem>
+  /** Every open pull request, the most recently updated first. */
+  openPulls(): AsyncIterable<ListedPull>
   /** Those of the items that are still here and open, in one request. */
   reread(numbers: readonly number[]): Promise<OpenItem[]>
   /** Undefined when the item has since been closed, moved or deleted. */

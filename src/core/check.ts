@@ -9,7 +9,13 @@ export interface MergeGroup {
 
 /** What a check run is a verdict on. A commit alone does not say: GitHub names no pull request for a fork's. */
 export type CheckSubject =
-  { readonly kind: 'pull'; readonly pull: number } | ({ readonly kind: 'merge-group' } & MergeGroup)
+  | {
+      readonly kind: 'pull'
+      readonly pull: number
+      /** A digest of what the verdict rests on besides the commit. When that changes, the verdict is out of date. */
+      readonly basis?: string
+    }
+  | ({ readonly kind: 'merge-group' } & MergeGroup)
 
 export interface Annotation {
   readonly path: string
@@ -29,6 +35,10 @@ export interface CheckRun {
   readonly title: string
   readonly summary: string
   readonly annotations: readonly Annotation[]
+  /** Set when the verdict is meant to block a merge: the commit status that says the same where a check run cannot. */
+  readonly statusName?: string
+  /** What the command line would print as JSON. */
+  readonly result?: object
 }
 
 export type Target = Pick<CheckRun, 'headSha' | 'subject' | 'seenAt'>

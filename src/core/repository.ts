@@ -65,6 +65,8 @@ export interface Writer {
   comment(number: number, body: string): Promise<void>
   editComment(id: number, body: string): Promise<void>
   publishCheck(run: CheckRun): Promise<void>
+  /** The same verdict as a commit status. */
+  publishStatus(name: string, run: CheckRun): Promise<void>
 }
 
 export type ItemRef = Pick<Item, 'number' | 'isPull'>

@@ -25,5 +25,5 @@ async function rerun(event: RerunEvent, host: Host): Promise<void> {
 
 async function subjectsOf(headSha: string, { repository, self }: Host): Promise<CheckSubject[]> {
   const ours = (await repository.reader.pastChecks(headSha)).filter(({ publisher }) => sameLogin(publisher, self))
-  return [...new Map(ours.map(({ subject }) => [JSON.stringify(subject), subject])).values()]
+  return [...new Map(ours.map(({ subject }) => [`${subject.kind} ${subject.pull}`, subject])).values()]
 }

@@ -12,6 +12,14 @@ export interface Failure {
   readonly error: GitHubError
 }
 
+export interface ExecutorOptions {
+  readonly log: Log
+  /** A check run made with a workflow's token is unreliable as a required check, so the Action adds a status. */
+  readonly postsStatuses?: boolean
+  /** Hears of each effect once it has landed, or failed. */
+  readonly onEffect?: (effect: Effect, item: ItemRef, error?: GitHubError) => void
+}
+
 /** Applies plans to one item for the length of one run. Nothing else writes to GitHub. */
 export class Executor {
   /** The item's labels as GitHub last returned them in this run. */
@@ -26,7 +34,7 @@ export class Executor {
     private readonly repository: Repository,
     private readonly item: ItemRef,
     private readonly names: LabelNames,
-    private readonly log: Log,
+    private readonly options: ExecutorOptions,
   ) {}
 
   /** The labels that this run has added or removed. */
@@ -49,14 +57,20 @@ export class Executor {
     const failures: Failure[] = []
     for (const effect of plan) {
       try {
-        await this.#perform(effect)
+        await this.#land(effect)
       } catch (error) {
         if (!(error instanceof GitHubError)) throw error
-        this.log.warn({ item: this.item.number, effect: effect.kind, error: error.message }, 'a write failed')
+        this.options.log.warn({ item: this.item.number, effect: effect.kind, error: error.message }, 'a write failed')
+        this.options.onEffect?.(effect, this.item, error)
         failures.push({ effect, error })
       }
     }
     return failures
+  }
+
+  async #land(effect: Effect): Promise<void> {
+    await this.#perform(effect)
+    this.options.onEffect?.(effect, this.item)
   }
 
   async #perform(effect: Effect): Promise<void> {
@@ -79,6 +93,9 @@ export class Executor {
       case 'edit-comment':
         return writer.editComment(effect.id, effect.body)
       case 'check':
+        // The status goes first: a check that is there tells a scheduled run that nothing is left to do.
+        if (this.options.postsStatuses && effect.run.statusName)
+          await writer.publishStatus(effect.run.statusName, effect.run)
         return writer.publishCheck(effect.run)
       case 'confirm-head': {
         const { headSha, baseRef } = await this.repository.reader.pull(number)
@@ -86,9 +103,9 @@ export class Executor {
         throw new OutdatedError('the pull request changed in the meantime')
       }
       case 'log':
-        return this.log.warn({ item: number, ...effect.fields }, effect.message)
+        return this.options.log.warn({ item: number, ...effect.fields }, effect.message)
       case 'sequence':
-        for (const step of effect.effects) await this.#perform(step)
+        for (const step of effect.effects) await this.#land(step)
     }
   }
 

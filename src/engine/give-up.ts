@@ -34,6 +34,6 @@ export async function tellOfFailure(
   const cause =
     failure instanceof Postponed || failure instanceof GitHubError ? code(messageOf(failure)) : 'an error in Plimsoll'
   const remark = `Your commands could not be completed, even after several tries: ${cause}. Some may have taken effect. Please check, and write again any that did not.`
-  const executor = new Executor(repository, item, config.labelNames, log)
+  const executor = new Executor(repository, item, config.labelNames, { log })
   await executor.apply([{ kind: 'comment', body: replyBody(post, actor, [remark], COMMENT_KIND) }])
 }

@@ -1,15 +1,14 @@
 import type { Actor } from '../core/actor.js'
 import type { Clock } from '../core/clock.js'
-import type { Log } from '../core/log.js'
 import type { Repository } from '../core/repository.js'
+import type { ExecutorOptions } from './executor.js'
 
 /** What a way of running Plimsoll gives the engine for one event. */
-export interface Host {
+export interface Host extends ExecutorOptions {
   readonly repository: Repository
   /** The login that Plimsoll runs under. */
   readonly self: string
   readonly clock: Clock
-  readonly log: Log
   /** Whether the event may have run before, or have been overtaken. */
   readonly isLate?: boolean
   /** Counts a reply to the actor, and says whether it is within their allowance. */

@@ -11,7 +11,8 @@ import type { Host } from './host.js'
 /** Every check that branch protection may require must answer here too, or the queue waits for ever. */
 const VERDICTS: readonly ((situation: QueueSituation) => Promise<Plan>)[] = [compatibilityInQueue]
 
-export async function runMergeGroup(event: MergeGroupEvent, { repository, self, log }: Host): Promise<void> {
+export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise<void> {
+  const { repository, self } = host
   const { reader } = repository
   const { headSha, baseSha, baseRef } = event
   const target: Target = { headSha, subject: { kind: 'merge-group', baseSha, baseRef, pull: event.pull } }
@@ -20,6 +21,6 @@ export async function runMergeGroup(event: MergeGroupEvent, { repository, self, 
     event.pull === undefined ? undefined : reader.pull(event.pull),
   ])
 
-  const executor = new Executor(repository, { number: event.pull ?? 0, isPull: true }, new LabelNames(), log)
+  const executor = new Executor(repository, { number: event.pull ?? 0, isPull: true }, new LabelNames(), host)
   for (const verdict of VERDICTS) await executor.apply(await verdict({ event, target, pull, loaded, reader, self }))
 }

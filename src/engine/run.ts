@@ -23,10 +23,10 @@ const FEATURES: readonly Feature[] = [revival, automaticLabels, requiredLabels, 
 
 /** One run: the commands, then what follows from the item's state, then the reply. */
 export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> {
-  const { repository, self, clock, log } = host
+  const { repository, self, clock } = host
   const loaded = await configOrProblems(repository.reader)
   const config = loaded.isValid ? loaded.config : DEFAULT_CONFIG
-  const executor = new Executor(repository, event.item, config.labelNames, log)
+  const executor = new Executor(repository, event.item, config.labelNames, host)
   const now = new Date(clock.now())
   const orders: Order[] = []
   const situation = createSituation({ event, config, reader: repository.reader, self, now, orders }, executor)

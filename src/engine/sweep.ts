@@ -189,7 +189,7 @@ class Sweep {
       const due = item && (await this.#judge(item, config))
       if (!item || !due || (due.action !== candidate.action && due.action !== 'revive')) continue
 
-      const executor = new Executor(this.repository, item, config.labelNames, this.options.log)
+      const executor = new Executor(this.repository, item, config.labelNames, this.options)
       const failure = await applyInTurn(executor, due.plan)
       if (failure?.error instanceof OutdatedError && ++candidate.tries < TRIES) return batch.slice(index)
       if (failure) {

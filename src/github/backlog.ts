@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Access, Backlog, OpenItem } from '../core/backlog.js'
+import type { Access, Backlog, ListedPull, OpenItem } from '../core/backlog.js'
 import { GitHubError } from '../core/errors.js'
 import { fullName, type Repo } from '../core/item.js'
 import { type Connection, isCutOff, type Params, type QueryOptions } from './connection.js'
@@ -13,6 +13,7 @@ import {
   PULL_HISTORY,
   REVIEW_VARIABLES,
 } from './history.js'
+import { listOpenPulls } from './open-pulls.js'
 import { labelNames, time, who } from './shapes.js'
 
 /** GitHub cuts a query off after 10 s, so a page is kept well below what it allows. */
@@ -117,6 +118,10 @@ export class GitHubBacklog implements Backlog {
         after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null
       } while (after !== null)
     }
+  }
+
+  openPulls(): AsyncIterable<ListedPull> {
+    return listOpenPulls(this.connection, this.repo)
   }
 
   /** A page that GitHub cuts off is halved, and the size that worked is kept. */

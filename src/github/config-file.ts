@@ -5,12 +5,16 @@ import { fullName, type Repo } from '../core/item.js'
 import type { ConfigFile } from '../core/repository.js'
 import { SHARED_REPO } from './caches.js'
 import type { Connection } from './connection.js'
-import { BLOB_FIELDS, blob } from './shapes.js'
+import { BLOB_FIELDS, blob, labelNames } from './shapes.js'
 
 const [YML, YAML] = CONFIG_PATHS
 
-const QUERY = `query Config($owner: String!, $name: String!) {
-  own: repository(owner: $owner, name: $name) { ...files }
+const QUERY = `query Config($owner: String!, $name: String!, $isCold: Boolean!) {
+  viewer @include(if: $isCold) { login }
+  own: repository(owner: $owner, name: $name) {
+    ...files
+    labels(first: 100) @include(if: $isCold) { nodes { name } }
+  }
   shared: repository(owner: $owner, name: "${SHARED_REPO}") { ...files }
 }
 fragment files on Repository {
@@ -18,12 +22,31 @@ fragment files on Repository {
   yaml: object(expression: "HEAD:${YAML}") { ${BLOB_FIELDS} }
 }`
 
-const files = z.object({ yml: blob.nullable(), yaml: blob.nullable() }).nullable()
-const answer = z.object({ own: files, shared: files })
+const files = z.object({ yml: blob.nullable(), yaml: blob.nullable() })
+const answer = z.object({
+  viewer: z.object({ login: z.string() }).optional(),
+  own: files.extend({ labels: z.object({ nodes: labelNames }).optional() }).nullable(),
+  shared: files.nullable(),
+})
 
-/** Looks in all four places with one request. */
 export async function fetchConfigFile(connection: Connection, repo: Repo): Promise<ConfigFile | undefined> {
-  const { own, shared } = await connection.query(QUERY, { owner: repo.owner, name: repo.name }, answer)
+  return configIn(await connection.query(QUERY, { ...repo, isCold: false }, answer), repo)
+}
+
+export interface ColdStart {
+  readonly config: ConfigFile | undefined
+  /** The first hundred. One that is not among them is looked up afresh, like any that a cache lacks. */
+  readonly labels: readonly string[]
+  readonly login: string
+}
+
+/** All that a process with empty caches needs before its first command, in the config's one request. */
+export async function fetchColdStart(connection: Connection, repo: Repo): Promise<ColdStart> {
+  const found = await connection.query(QUERY, { ...repo, isCold: true }, answer)
+  return { config: configIn(found, repo), labels: found.own?.labels?.nodes ?? [], login: found.viewer?.login ?? '' }
+}
+
+function configIn({ own, shared }: z.output<typeof answer>, repo: Repo): ConfigFile | undefined {
   if (!own) throw new GitHubError(`there is no repository ${fullName(repo)}, or this token cannot see it`, 404)
 
   const sharedName = fullName({ owner: repo.owner, name: SHARED_REPO })

@@ -1,10 +1,11 @@
 import { LRUCache } from 'lru-cache'
 import type { BulkRepository } from '../core/backlog.js'
 import type { Clock } from '../core/clock.js'
-import type { Repo } from '../core/item.js'
+import { fullName, type Repo } from '../core/item.js'
 import type { Repository } from '../core/repository.js'
 import { GitHubBacklog } from './backlog.js'
 import { Caches } from './caches.js'
+import { fetchColdStart } from './config-file.js'
 import { type Client, Connection, type Setting } from './connection.js'
 import { BulkPacer, Pacer } from './pacer.js'
 import { RateLimit } from './rate-limit.js'
@@ -44,6 +45,14 @@ export class Gateway {
       clock,
       onResponse: this.onResponse,
     })
+  }
+
+  /** Fills the caches that a command needs, and resolves with the client's own login. */
+  async warm(client: Client, repo: Repo): Promise<string> {
+    const { config, labels, login } = await fetchColdStart(new Connection(client, this.#settingFor(repo)), repo)
+    await this.caches.config.get(fullName(repo), async () => config)
+    await this.caches.labels.get(fullName(repo), async () => labels)
+    return login
   }
 
   open(client: Client, repo: Repo, { canPostpone = false } = {}): Repository {

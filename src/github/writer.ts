@@ -6,6 +6,7 @@ import { fullName, type Item, type Milestone, type Repo } from '../core/item.js'
 import type { LabelDefinition } from '../core/labels.js'
 import type { CloseReason } from '../core/plan.js'
 import type { ItemRef, Writer } from '../core/repository.js'
+import { shorten } from '../core/text.js'
 import type { Caches } from './caches.js'
 import { publishCheckRun } from './check-runs.js'
 import type { Connection, Params } from './connection.js'
@@ -86,6 +87,15 @@ export class GitHubWriter implements Writer {
 
   async editComment(id: number, body: string): Promise<void> {
     await this.connection.write('PATCH /repos/{owner}/{repo}/issues/comments/{id}', { id, body }, shapes.writing)
+  }
+
+  async publishStatus(context: string, { headSha: sha, conclusion, title }: CheckRun): Promise<void> {
+    const status = {
+      context,
+      state: conclusion === 'failure' ? 'failure' : 'success',
+      description: shorten(title, 140),
+    }
+    await this.connection.write('POST /repos/{owner}/{repo}/statuses/{sha}', { sha, ...status }, z.unknown())
   }
 
   publishCheck(run: CheckRun): Promise<void> {

@@ -38,7 +38,8 @@ export class Judge {
       return { call, ...decision }
     } catch (error) {
       if (!(error instanceof GitHubError)) throw error
-      return { call, problem: `It was not run, because a lookup failed: ${code(error.message)}` }
+      const who = whoMay(line.command, this.situation.config)
+      return { call, problem: `It was not run, because a lookup failed: ${code(error.message)}. It is for ${who}.` }
     }
   }
 

@@ -14,11 +14,15 @@ const SUMMARY_BYTES = 60_000
 /** Each fifty cost a write. The summary says how many findings there are in all. */
 const MOST_ANNOTATIONS = 1000
 
+export const CHECK_NAME = 'plimsoll/compatibility'
+export const STATUS_NAME = 'plimsoll/compatible'
+
 export function compatibilityRun(
   target: Target,
-  verdict: Pick<CheckRun, 'conclusion' | 'title' | 'summary'> & Partial<Pick<CheckRun, 'annotations'>>,
+  verdict: Pick<CheckRun, 'conclusion' | 'title' | 'summary'> &
+    Partial<Pick<CheckRun, 'annotations' | 'statusName' | 'result'>>,
 ): CheckRun {
-  return { name: 'plimsoll/compatibility', ...target, annotations: [], ...verdict }
+  return { name: CHECK_NAME, ...target, annotations: [], ...verdict }
 }
 
 export function assessedRun(
@@ -34,6 +38,8 @@ export function assessedRun(
     conclusion: isClean ? 'success' : enforce && outstanding.length > 0 ? 'failure' : 'neutral',
     title: tally(report).replace(/\.$/, note && outstanding.length === 0 ? ', accepted' : ''),
     summary: [note, reportAsMarkdown(report, { limit: SUMMARY_BYTES })].filter(Boolean).join('\n\n'),
+    statusName: enforce ? STATUS_NAME : undefined,
+    result: { findings: report.findings, skipped: report.skipped },
     annotations: report.findings
       .slice(0, MOST_ANNOTATIONS)
       .map((finding) => annotation(finding, enforce, accepted.has(finding))),
@@ -41,7 +47,8 @@ export function assessedRun(
 }
 
 export function unreadRun(target: Target, enforce: boolean, error: GitHubError): CheckRun {
-  return compatibilityRun(target, {
+  return compatibilityRun(provisional(target), {
+    statusName: enforce ? STATUS_NAME : undefined,
     conclusion: enforce ? 'failure' : 'neutral',
     title: 'Not checked: GitHub could not be read',
     summary: `${code(error.message, 500)}\n\nRe-run this check to try again.`,
@@ -49,11 +56,19 @@ export function unreadRun(target: Target, enforce: boolean, error: GitHubError):
 }
 
 export function misconfiguredRun(target: Target, problems: readonly ConfigProblem[]): CheckRun {
-  return compatibilityRun(target, {
+  return compatibilityRun(provisional(target), {
+    // Whether the config asks for `enforce` cannot be known.
+    statusName: STATUS_NAME,
     conclusion: 'failure',
     title: 'Not checked: the config is invalid',
     summary: `Repair the config on the default branch, then re-run this check.\n\n${problemsAsMarkdown(problems)}`,
   })
+}
+
+/** A verdict that rests on nothing is out of date from the start, so that a scheduled run tries again. */
+function provisional(target: Target): Target {
+  const { subject } = target
+  return subject.kind === 'pull' ? { ...target, subject: { ...subject, basis: undefined } } : target
 }
 
 function annotation(finding: Finding, enforce: boolean, accepted: boolean): Annotation {

@@ -1,7 +1,19 @@
+import { createHash } from 'node:crypto'
+import { compatibilityFor } from '../../config/compatibility.js'
+import type { Config } from '../../config/schema.js'
 import type { Target } from '../../core/check.js'
 import { involves } from '../../core/event.js'
 import type { Pull } from '../../core/item.js'
 import type { Situation } from '../feature.js'
+import { titleLabels } from '../labeling/matching.js'
+
+export function basisOf(
+  { baseRef, title }: Pick<Pull, 'baseRef' | 'title'>,
+  { compatibility, labels }: Config,
+): string {
+  const inputs = [baseRef, compatibilityFor(compatibility, baseRef), labels, titleLabels(title, labels.titles)]
+  return createHash('sha256').update(JSON.stringify(inputs)).digest('hex').slice(0, 12)
+}
 
 /** The pull request, if the run calls for new checks. It is read afresh, so that a late event checks today's head. */
 export async function pullToCheck(situation: Situation): Promise<{ pull: Pull; target: Target } | undefined> {
@@ -12,5 +24,12 @@ export async function pullToCheck(situation: Situation): Promise<{ pull: Pull; t
   if (pull?.state !== 'open') return undefined
 
   const seenAt = event.head?.sha === pull.headSha ? event.head.at : pull.updatedAt
-  return { pull, target: { headSha: pull.headSha, subject: { kind: 'pull', pull: pull.number }, seenAt } }
+  return {
+    pull,
+    target: {
+      headSha: pull.headSha,
+      subject: { kind: 'pull', pull: pull.number, basis: basisOf(pull, situation.config) },
+      seenAt,
+    },
+  }
 }

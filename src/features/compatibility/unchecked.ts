@@ -3,7 +3,7 @@ import type { ConfigProblem } from '../../config/problems.js'
 import type { CheckRun, Target } from '../../core/check.js'
 import type { PullChanges } from '../../core/repository.js'
 import { defineFeature, type Feature } from '../feature.js'
-import { compatibilityRun, misconfiguredRun } from './check-run.js'
+import { compatibilityRun, misconfiguredRun, STATUS_NAME } from './check-run.js'
 import { proposedConfigs } from './config-check.js'
 import { pullToCheck } from './pull-to-check.js'
 
@@ -20,6 +20,7 @@ export async function isRepair(changes: PullChanges): Promise<boolean> {
 export function runWithoutConfig(target: Target, repairs: boolean, problems: readonly ConfigProblem[]): CheckRun {
   if (!repairs) return misconfiguredRun(target, problems)
   return compatibilityRun(target, {
+    statusName: STATUS_NAME,
     conclusion: 'success',
     title: 'Repairs the config',
     summary: 'It changes nothing but the config.',

@@ -15,7 +15,7 @@ async function gather(situation: Situation): Promise<RequiredFacts | undefined> 
   const hasFamily = (labels: readonly string[], family: string): boolean =>
     labels.some((label) => labelNames.isUnder(label, `${family}/`))
   const families = config.labels.require.filter(
-    (family) => involves(event, 'opened', 'reopened') || hasFamily(changed, family),
+    (family) => involves(event, 'opened', 'reopened', 'rerun') || hasFamily(changed, family),
   )
   if (families.length === 0) return undefined
 
@@ -24,8 +24,8 @@ async function gather(situation: Situation): Promise<RequiredFacts | undefined> 
     families.filter((family) => hasFamily(present, family) === isMet).map((family) => `needs-${family}`)
   const add = needs(false).filter((label) => !labelNames.has(present, label))
   const remove = needs(true).filter((label) => labelNames.has(present, label))
-  // Whoever takes the last kind off asks for needs-kind again; a push asks for nothing.
-  return { add, remove, history: await gatherHistory(situation, involves(event, 'pushed') ? add : []) }
+  // Whoever takes the last kind off asks for needs-kind again; a push or a re-run asks for nothing.
+  return { add, remove, history: await gatherHistory(situation, involves(event, 'pushed', 'rerun') ? add : []) }
 }
 
 function decide({ add, remove, history }: RequiredFacts, config: Config, now: Date): Plan {

@@ -1,0 +1,45 @@
+import { compatibilityFor } from '../config/compatibility.js'
+import type { ConfigResult } from '../config/parse.js'
+import type { BulkRepository, ListedPull } from '../core/backlog.js'
+import { DAY } from '../core/clock.js'
+import { CHECK_NAME } from '../features/compatibility/check-run.js'
+import { basisOf } from '../features/compatibility/pull-to-check.js'
+import { configOrProblems } from './config.js'
+import type { Host } from './host.js'
+import { runItemEvent } from './run.js'
+
+/** Keeps one run within a workflow token's hourly budget. The next run takes the rest. */
+const MOST_PULLS = 50
+
+/** Checks and labels the open pull requests that no event did, or whose verdict is out of date. Resolves with them. */
+export async function checkUncheckedPulls(host: Host & { readonly repository: BulkRepository }): Promise<number[]> {
+  const { repository, self, clock } = host
+  const loaded = await configOrProblems(repository.reader)
+  // Listed first, since a write would move a pull request in the list.
+  const due = new Set<number>()
+  for await (const pull of repository.backlog.openPulls()) {
+    if (isDue(pull, loaded, clock.now())) due.add(pull.number)
+    if (due.size === MOST_PULLS) break
+  }
+
+  const checked: number[] = []
+  for (const number of due) {
+    if (!(await repository.hasRateLimitToSpare())) break
+    const item = await repository.reader.item(number)
+    const actor = { login: self, isBot: true }
+    await runItemEvent({ kind: 'item', repo: repository.repo, actor, item, changes: ['rerun'], at: 0 }, host)
+    checked.push(number)
+  }
+  return checked
+}
+
+function isDue(pull: ListedPull, loaded: ConfigResult, now: number): boolean {
+  const bases = pull.checks.flatMap(({ name, subject }) =>
+    name === CHECK_NAME && subject.kind === 'pull' && subject.pull === pull.number ? [subject.basis] : [],
+  )
+  if (!loaded.isValid) return bases.length === 0
+  const { config } = loaded
+  // With the check off there is no record of a visit, so the labels of whatever changed lately are looked at.
+  if (!compatibilityFor(config.compatibility, pull.baseRef)) return now - pull.updatedAt < DAY
+  return bases.at(-1) !== basisOf(pull, config)
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod'
+import type { ListedPull } from '../core/backlog.js'
+import type { Repo } from '../core/item.js'
+import { subjectOf } from './check-subject.js'
+import type { Connection } from './connection.js'
+import { time } from './shapes.js'
+
+const QUERY = `query PullChecks($owner: String!, $name: String!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    pullRequests(states: OPEN, first: 25, after: $after, orderBy: { field: UPDATED_AT, direction: DESC }) {
+      pageInfo { hasNextPage endCursor }
+      nodes {
+        number title baseRefName updatedAt
+        statusCheckRollup { contexts(last: 100) { nodes { ... on CheckRun { name externalId } } } }
+      }
+    }
+  }
+}`
+
+const context = z.object({ name: z.string().default(''), externalId: z.string().nullish() })
+
+const pull = z
+  .object({
+    number: z.number(),
+    title: z.string(),
+    baseRefName: z.string(),
+    updatedAt: time,
+    statusCheckRollup: z.object({ contexts: z.object({ nodes: z.array(context) }) }).nullable(),
+  })
+  .transform(({ baseRefName, statusCheckRollup, ...rest }): ListedPull => {
+    const checks = (statusCheckRollup?.contexts.nodes ?? []).flatMap(({ name, externalId }) => {
+      const subject = subjectOf(name, externalId ?? null)
+      return subject ? [{ name, subject }] : []
+    })
+    return { ...rest, baseRef: baseRefName, checks }
+  })
+
+const answer = z.object({
+  repository: z.object({
+    pullRequests: z.object({
+      pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
+      nodes: z.array(pull),
+    }),
+  }),
+})
+
+export async function* listOpenPulls(connection: Connection, repo: Repo): AsyncIterable<ListedPull> {
+  let after: string | null = null
+  do {
+    const page: z.output<typeof answer> = await connection.query(QUERY, { ...repo, after }, answer)
+    const { nodes, pageInfo }: typeof page.repository.pullRequests = page.repository.pullRequests
+    yield* nodes
+    after = pageInfo.hasNextPage ? pageInfo.endCursor : null
+  } while (after !== null)
+}

@@ -1,0 +1,76 @@
+import type { GitHubError } from '../../core/errors.js'
+import type { Log } from '../../core/log.js'
+import type { Effect } from '../../core/plan.js'
+import type { ItemRef } from '../../core/repository.js'
+import { allOf, code } from '../../core/text.js'
+
+/** For a fork's pull request, or Dependabot's, these events get a token that cannot write. */
+const READ_ONLY_FOR_FORKS = ['pull_request', 'pull_request_review', 'pull_request_review_comment']
+
+/** What a run did and failed to do, for the step's summary and its log. */
+export class Journal {
+  result: unknown = {}
+  readonly problems: string[] = []
+  readonly #lines: string[] = []
+  readonly #reports: string[] = []
+
+  constructor(private readonly eventName: string) {}
+
+  /** A failed write is heard of through `note`, so only a feature's failure is taken from here. */
+  readonly log: Log = {
+    info() {},
+    warn() {},
+    error: (fields, message) => void this.problems.push(`${message}: ${Object.values(fields).join(': ')}`),
+  }
+
+  readonly note = (effect: Effect, { number }: ItemRef, error?: GitHubError): void => {
+    if (error) {
+      // The pull request's next push has its own run.
+      if (error.status !== 409) this.problems.push(this.#explain(error))
+      return
+    }
+    const deed = describe(effect)
+    if (deed) this.#lines.push(`- #${number}: ${deed}`)
+    if (effect.kind !== 'check') return
+    this.#reports.push(`#### ${effect.run.name} on #${number}\n\n${effect.run.summary}`)
+    this.result = effect.run.result ?? this.result
+  }
+
+  get summary(): string {
+    const failures = [...new Set(this.problems)].map((problem) => `- Failed: ${code(problem, 500)}`)
+    return [[...this.#lines, ...failures].join('\n'), ...this.#reports].filter(Boolean).join('\n\n')
+  }
+
+  #explain({ status, message, isTransient }: GitHubError): string {
+    if (status !== 403 || isTransient || /locked|archived/i.test(message)) return message
+    const fix = READ_ONLY_FOR_FORKS.includes(this.eventName)
+      ? `${this.eventName} gets a read-only token on a fork's pull request: use pull_request_target, and write commands in ordinary comments`
+      : 'the token is read-only: give the workflow write permission for issues, pull-requests, checks and statuses'
+    return `GitHub refused a write, because ${fix}`
+  }
+}
+
+function describe(effect: Effect): string | undefined {
+  const listed = (verb: string, labels: readonly string[]): string[] =>
+    labels.length > 0 ? [`${verb} ${allOf(labels.map((label) => code(label)))}`] : []
+  switch (effect.kind) {
+    case 'labels':
+      return [...listed('added', effect.add), ...listed('took off', effect.remove)].join('; ')
+    case 'milestone':
+      return effect.milestone ? `set the milestone ${code(effect.milestone.title)}` : 'cleared the milestone'
+    case 'close':
+      return 'closed'
+    case 'reopen':
+      return 'reopened'
+    case 'comment':
+      return 'commented'
+    case 'edit-comment':
+      return 'updated its comment'
+    case 'check':
+      return `${effect.run.name} is ${effect.run.conclusion}`
+    case 'log':
+      return `${effect.message}: ${code(Object.values(effect.fields).join(', '))}`
+    default:
+      return undefined
+  }
+}

@@ -1,0 +1,65 @@
+import { readFile } from 'node:fs/promises'
+import { z } from 'zod'
+import { MINUTE, systemClock } from '../../core/clock.js'
+import { UsageError } from '../../core/errors.js'
+import { dispatch } from '../../engine/dispatch.js'
+import { mayBeWanted } from '../../engine/interest.js'
+import { Gateway } from '../../github/gateway.js'
+import { PayloadError, toEvent } from '../../github/payloads.js'
+import { createClient, parseRepository, userToken } from '../cli/repository.js'
+import { type Environment, variable, writesPerMinute } from '../environment.js'
+import { runCommand } from './command.js'
+import { Journal } from './journal.js'
+import type { Outcome } from './outcome.js'
+import { runSchedule } from './schedule.js'
+import { blindToOrganisation } from './workflow-token.js'
+
+const NOTHING: Outcome = { result: {}, summary: 'Plimsoll had nothing to do.', problems: [] }
+
+export async function runAction(inputs: { token: string; command: string }, runner: Environment): Promise<Outcome> {
+  const [eventName, eventPath, fullName] = ['GITHUB_EVENT_NAME', 'GITHUB_EVENT_PATH', 'GITHUB_REPOSITORY'].map((name) =>
+    variable(runner, name),
+  )
+  if (!eventName || !eventPath || !fullName)
+    throw new UsageError('this runs only as a step of a GitHub Actions workflow')
+  if (!inputs.token)
+    throw new UsageError("the input `token` is empty: leave it out to use the workflow's own GITHUB_TOKEN")
+  const env = { ...runner, GITHUB_TOKEN: inputs.token }
+  if (inputs.command) return runCommand(inputs.command, fullName, env)
+  if (eventName === 'workflow_dispatch') throw new UsageError('the input `command` is empty: give one, such as `sweep`')
+
+  const payload: unknown = JSON.parse(await readFile(eventPath, 'utf8'))
+  const event = eventName === 'schedule' ? 'schedule' : eventOf(eventName, payload)
+  if (!event) return NOTHING
+
+  const [repo, client, clock] = [parseRepository(fullName), createClient(userToken(env), env), systemClock]
+  const gateway = new Gateway(writesPerMinute(env), clock)
+  const self = await gateway.warm(client, repo)
+  const journal = new Journal(eventName)
+  const host = { self, clock, postsStatuses: true, log: journal.log, onEffect: journal.note }
+  if (event === 'schedule') {
+    const cron = z.object({ schedule: z.string() }).safeParse(payload).data?.schedule ?? ''
+    return runSchedule(
+      cron,
+      { ...host, repository: blindToOrganisation(gateway.openInBulk(client, repo), self) },
+      journal,
+    )
+  }
+
+  // A run that waited in a queue, or that someone re-ran, may have been overtaken.
+  const isOld = event.kind === 'item' && clock.now() - (event.post?.writtenAt ?? event.at) > MINUTE
+  const isLate = isOld || Number(runner.GITHUB_RUN_ATTEMPT) > 1
+  await dispatch(event, { ...host, isLate, repository: blindToOrganisation(gateway.open(client, repo), self) })
+  return { result: journal.result, summary: journal.summary || NOTHING.summary, problems: journal.problems }
+}
+
+function eventOf(name: string, payload: unknown): Parameters<typeof dispatch>[0] | undefined {
+  try {
+    const event = toEvent(name === 'pull_request_target' ? 'pull_request' : name, payload)
+    return event && event.kind !== 'repo' && mayBeWanted(event) ? event : undefined
+  } catch (error) {
+    throw error instanceof PayloadError
+      ? new UsageError(`the ${name} event was not understood: ${error.message}`)
+      : error
+  }
+}

@@ -1,0 +1,35 @@
+import { Command, CommanderError } from 'commander'
+import { GitHubError, UsageError } from '../../core/errors.js'
+import { oneLine } from '../../core/text.js'
+import { withRemedy } from './remedy.js'
+import { type CliContext, EXIT, type ExitCode, type Terminal } from './terminal.js'
+
+export type AddCommand = (program: Command, context: CliContext) => void
+
+/** The Action gives its own short list, which keeps the server out of its bundle. */
+export async function runCommands(
+  commands: readonly AddCommand[],
+  args: readonly string[],
+  terminal: Terminal,
+): Promise<ExitCode> {
+  let exitCode: ExitCode = EXIT.ok
+  const program = new Command('plimsoll')
+    .description('Release triage for GitHub: slash commands, lifecycle sweeps and compatibility warnings.')
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => terminal.stdout.write(text),
+      writeErr: (text) => terminal.stderr.write(text),
+    })
+  for (const add of commands) add(program, { terminal, setExitCode: (code) => (exitCode = code) })
+
+  try {
+    await program.parseAsync(args, { from: 'user' })
+    return exitCode
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage
+    if (!(error instanceof UsageError || error instanceof GitHubError)) throw error
+    const message = error instanceof GitHubError ? withRemedy(error, terminal.env) : error.message
+    terminal.stderr.write(`error: ${oneLine(message)}\n`)
+    return EXIT.usage
+  }
+}

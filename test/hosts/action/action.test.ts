@@ -1,0 +1,149 @@
+import { execFileSync } from 'node:child_process'
+import { join } from 'node:path'
+import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals'
+import { Sandbox } from '../../../sandbox/sandbox.js'
+import { ACTIONS, runStep, type Trigger, triggerOf } from '../../../sandbox/workflow.js'
+import { isAtMostDaily } from '../../../src/hosts/action/schedule.js'
+
+const CONFIG = '.github/plimsoll.yml'
+const ENFORCED = 'compatibility: { enforce: true, kubernetes: { oldest: 1.29 } }'
+const [HOURLY, DAILY] = ['17 * * * *', '47 3 * * *'].map((schedule) => ({ name: 'schedule', payload: { schedule } }))
+const DISPATCH = { name: 'workflow_dispatch', payload: {} }
+const goMod = (minor: number) => `module ship\n\nrequire k8s.io/apiserver v0.${minor}.1\n`
+
+let sandbox: Sandbox
+let bundle: string
+beforeAll(async () => {
+  sandbox = await Sandbox.start()
+  // Away from any node_modules, as on a runner.
+  bundle = join(sandbox.directory, 'index.mjs')
+  execFileSync('npm', ['run', '--silent', 'build:action', '--', bundle])
+}, 60_000)
+afterEach(() => {
+  sandbox.network.fault = () => undefined
+})
+afterAll(() => sandbox.stop())
+
+function start(config = '') {
+  const repo = sandbox.createRepository(`acme/ship${sandbox.repositories.length}`, {
+    roles: { maya: 'write', tom: 'triage' },
+    labels: ['priority/backlog', 'priority/important-soon'],
+    files: { [CONFIG]: config, 'go.mod': goMod(29) },
+  })
+  const run = (trigger: Trigger, env = {}) => runStep(sandbox, repo, bundle, trigger, env)
+  return {
+    repo,
+    run,
+    on: (act: () => unknown, env = {}) => run(triggerOf(sandbox, act), env),
+    issue: (days = 1, title = 'It leaks', ...labels: string[]) =>
+      sandbox.daysAgo(days, () => repo.openIssue('rita', { title, labels })),
+    pull: () => repo.openPull('rita', { title: 'Update', files: { 'go.mod': goMod(30) } }),
+  }
+}
+
+test('from cold, a priority that displaces another takes four requests, and a plain comment none', async () => {
+  const { on, issue } = start()
+  const item = issue(1, 'It leaks', 'priority/backlog')
+  const step = await on(() => item.comment('tom', '/priority important-soon'))
+  expect([step.code, step.requests.length, item.labelNames]).toEqual([0, 4, ['priority/important-soon']])
+  expect(step.summary).toBe('- #1: added `priority/important-soon`\n')
+  expect((await on(() => issue().comment('sam', 'Me too.'))).requests).toEqual([])
+})
+
+test('with enforce, a pull request gets a status beside its check, which an acceptance turns', async () => {
+  const { repo, run, on, pull } = start(ENFORCED)
+  let opened
+  const trigger = triggerOf(sandbox, () => (opened = pull()))
+  const step = await run({ ...trigger, name: 'pull_request_target' })
+  expect(step).toMatchObject({ code: 0, result: { findings: [{ path: 'go.mod', severity: 'breaking' }], skipped: [] } })
+  expect(step.summary).toContain('`go.mod:3`')
+  await on(() => opened.comment('maya', '/skew-accept 1.29 is dropped'))
+  await on(() => opened.push('rita', { a: 'a' }))
+  expect(repo.statuses.map(({ context, state }) => `${String(context)} ${String(state)}`)).toEqual(
+    ['failure', 'success', 'success'].map((state) => `plimsoll/compatible ${state}`),
+  )
+})
+
+test('a schedule checks a pull request once, and again when its verdict is out of date', async () => {
+  const { repo, run, pull } = start('labels: { require: kind }')
+  const opened = pull()
+  const checked = async () => ((await run(HOURLY)).result as any).checked
+  expect([await checked(), opened.labelNames, await checked()]).toEqual([[1], ['needs-kind', 'skew/notice'], []])
+  opened.removeLabel('maya', 'needs-kind')
+  repo.push('maya', { [CONFIG]: `${ENFORCED}\nlabels: { require: kind }` })
+  expect([await checked(), opened.labelNames, await checked()]).toEqual([[1], ['skew/breaking'], []])
+})
+
+test('only a daily schedule sweeps, and only previews until sweeps are enabled', async () => {
+  const { repo, run, issue } = start()
+  const item = issue(100, '::error::@all | ##[group]')
+  const preview = await run(DAILY)
+  expect(preview).toMatchObject({ code: 0, result: { applied: false, actions: [{ number: 1, action: 'stale' }] } })
+  expect(preview.summary).toContain('| #1 | stale | `::error::@all \\| ##[group]` |')
+  expect(preview.log).not.toMatch(/::|##\[/)
+  repo.push('maya', { [CONFIG]: 'lifecycle: { enabled: true }' })
+  await run(HOURLY)
+  expect(item.labelNames).toEqual([])
+  await run(DAILY)
+  expect([item.labelNames, item.comments.map(({ by }) => by)]).toEqual([['lifecycle/stale'], [ACTIONS]])
+})
+
+test.each([
+  ['0 0 * * *', true],
+  ['30 1 * * 1', true],
+  ['*/30 1 * * *', false],
+  ['0 1,13 * * *', false],
+  ['0 9-17 * * *', false],
+])('the cron %j sweeps: %s', (cron, sweeps) => {
+  expect(isAtMostDaily(cron)).toBe(sweeps)
+})
+
+test('a dispatched command runs on its own repository', async () => {
+  const { run, issue } = start()
+  const item = issue(100)
+  expect(await run(DISPATCH, { INPUT_COMMAND: 'sweep --apply --limit "5"' })).toMatchObject({
+    code: 0,
+    result: { applied: true },
+  })
+  expect(item.labelNames).toEqual(['lifecycle/stale'])
+})
+
+test('a re-run does not reply again, nor undo what a person did since', async () => {
+  const { run, issue } = start()
+  const item = issue()
+  const trigger = triggerOf(sandbox, () => item.comment('tom', '/close'))
+  await run(trigger)
+  item.reopen('maya')
+  await run(trigger, { GITHUB_RUN_ATTEMPT: '2' })
+  expect([item.state, item.comments.length]).toEqual(['open', 2])
+})
+
+test('a team is a refusal that says why, and who may', async () => {
+  const { on, issue } = start('commands: { close: { allow: ["team:crew"] } }')
+  const item = issue()
+  await on(() => item.comment('maya', '/close'))
+  expect([item.state, item.comments[1].body]).toEqual([
+    'open',
+    expect.stringMatching(/token cannot see teams.*the team `crew`/),
+  ])
+})
+
+test.each([
+  [DAILY, { INPUT_TOKEN: '' }, 'the input `token` is empty'],
+  [DAILY, { GITHUB_REPOSITORY: 'acme/nope' }, 'no repository acme/nope'],
+  [DISPATCH, {}, 'the input `command` is empty'],
+  [DISPATCH, { INPUT_COMMAND: 'serve' }, 'must start with sweep'],
+  [DISPATCH, { INPUT_COMMAND: 'sweep other/repo --apply' }, 'too many arguments'],
+  [DISPATCH, { INPUT_COMMAND: 'sweep --limit "##[x]"' }, 'whole number'],
+  [{ name: 'issues', payload: { action: 'opened' } }, {}, 'was not understood'],
+])('%j with %j fails with one line', async (trigger, env, cause) => {
+  const { code, log } = await start().run(trigger, env)
+  expect([code, log.trim().split('\n'), log.includes('##[')]).toEqual([1, [expect.stringContaining(cause)], false])
+})
+
+test("a fork's read-only token is named, with what to use instead", async () => {
+  const { on, pull } = start(ENFORCED)
+  sandbox.network.fault = ({ kind }) => (kind === 'write' ? { status: 403 } : undefined)
+  const { code, log } = await on(pull)
+  expect([code, log.trim().split('\n')]).toEqual([1, [expect.stringMatching(/read-only.*pull_request_target/)]])
+})
