@@ -48,8 +48,9 @@ export class DeliveryLog {
   constructor(
     private readonly connection: Connection,
     clock: Clock,
+    isPaced = true,
   ) {
-    this.#pacer = new Pacer(ASKS_PER_MINUTE, clock)
+    this.#pacer = new Pacer(isPaced ? ASKS_PER_MINUTE : 0, clock)
   }
 
   /** Newest first. GitHub's `status=failure` means 400 to 599, which leaves out a server that never answered. */

@@ -76,7 +76,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
   })
 
   const catchUp = new CatchUp({
-    deliveryLog: (signal) => new DeliveryLog(gateway.connect(appClient, signal), clock),
+    deliveryLog: (signal) => new DeliveryLog(gateway.connect(appClient, signal), clock, settings.writesPerMinute > 0),
     store,
     clock,
     log,
