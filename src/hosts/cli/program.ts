@@ -1,6 +1,7 @@
 import { addCheckCommand } from './check.js'
 import { addConfigCommand } from './config.js'
 import { addDeliveriesCommand } from './deliveries.js'
+import { addInitCommand } from './init.js'
 import { addLabelsCommand } from './labels.js'
 import { type AddCommand, runCommands } from './runner.js'
 import { addServeCommand } from './serve.js'
@@ -10,6 +11,7 @@ import type { ExitCode, Terminal } from './terminal.js'
 
 /** Each imports its heavy parts when it runs, so that no command pays for another's. */
 const COMMANDS: readonly AddCommand[] = [
+  addInitCommand,
   addServeCommand,
   addCheckCommand,
   addSkewCommand,

@@ -1,0 +1,42 @@
+name: Plimsoll
+
+on:
+  issues:
+    types: [opened, edited, reopened, labeled, unlabeled, assigned, unassigned, milestoned, demilestoned]
+  issue_comment:
+    types: [created, edited]
+  pull_request_target:
+    types: [opened, edited, reopened, synchronize, labeled, unlabeled, assigned, unassigned]
+  pull_request_review:
+    types: [submitted, edited]
+  pull_request_review_comment:
+    types: [created, edited]
+  merge_group:
+  schedule:
+    - cron: "17 * * * *" # checks the pull requests that no event could
+    - cron: "47 3 * * *" # sweeps too, or previews until lifecycle.enabled is set
+  workflow_dispatch:
+    inputs:
+      command:
+        description: "Such as: sweep --limit 10"
+        required: true
+
+permissions:
+  contents: read
+  issues: write
+  pull-requests: write
+  checks: write
+  statuses: write
+
+# One item's runs go one at a time. Without `queue`, a newer run cancels the one that waits, and its command with it.
+concurrency:
+  group: plimsoll-${{ github.event.issue.number || github.event.pull_request.number || github.event.merge_group.head_sha || 'repository' }}
+  queue: max # GitHub Enterprise Server lacks this key: delete the whole block there
+
+jobs:
+  plimsoll:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: plimsoll-bot/plimsoll@v0
+        with:
+          command: ${{ inputs.command }}

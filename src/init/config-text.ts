@@ -1,0 +1,81 @@
+import type { Project } from './project.js'
+import type { StaleImport } from './stale.js'
+import type { Sweep } from './stale-step.js'
+import type { Survey } from './survey.js'
+import { type Mapping, yamlLines } from './yaml-text.js'
+
+/** No comment holds text from the repository, so only values need quoting. */
+export function configText({ names, paths, stale, project }: Survey): string {
+  return [
+    '# Every key is optional. After an edit, run: plimsoll config check',
+    'version: 1',
+    '',
+    'labels:',
+    '  size: true # size/XS to size/XXL',
+    ...commented("This repository's own names for standard labels.", { names: Object.fromEntries(names) }),
+    ...commented('Labels for pull requests, by the files that they change.', { paths: Object.fromEntries(paths) }),
+    '',
+    'lifecycle:',
+    ...(stale ? importedLifecycle(stale) : NEW_LIFECYCLE),
+    '',
+    'compatibility:',
+    ...compatibility(project),
+    '',
+  ].join('\n')
+}
+
+function commented(comment: string, keys: Mapping): string[] {
+  const lines = yamlLines(keys, '  ')
+  return lines.length > 0 ? [`  # ${comment}`, ...lines] : []
+}
+
+const NEW_LIFECYCLE = [
+  '  enabled: false # true: stale after 90 idle days, rotten 30 later, closed 30 after that',
+  '  spareUnanswered: true # never age what no maintainer has answered',
+]
+
+function importedLifecycle({ isEnabled, issues, pulls }: StaleImport): string[] {
+  return [
+    isEnabled
+      ? '  enabled: true'
+      : '  enabled: false # not all of actions/stale was carried over: preview a sweep first',
+    '  rottenAfter: false # stale, then closed, as with actions/stale',
+    ...yamlLines({ issues: sweepKeys(issues), pulls: sweepKeys(pulls) }, '  '),
+  ]
+}
+
+function sweepKeys(sweep: Sweep | undefined): Mapping | false {
+  if (!sweep) return false
+  const { staleAfter, closeAfter, only, exempt, messages } = sweep
+  const { labels, assignees, drafts } = exempt
+  return {
+    staleAfter,
+    closeAfter,
+    only,
+    exempt: { labels, assignees: assignees || undefined, drafts: drafts || undefined },
+    messages,
+  }
+}
+
+function compatibility({ oldestCluster, servesApi, api, docs }: Project): string[] {
+  return [
+    '  enforce: false # true: a breaking finding fails the check',
+    ...(oldestCluster
+      ? commented("The oldest supported cluster, from the chart's kubeVersion.", {
+          kubernetes: { oldest: oldestCluster },
+        })
+      : [
+          '  # If this runs on Kubernetes, which is the oldest cluster that you support?',
+          '  # kubernetes: { oldest: "1.30" }',
+        ]),
+    ...commented(
+      servesApi
+        ? 'An APIService is shipped, so k8s.io/apiserver must suit the oldest cluster.'
+        : 'No APIService was found. Set this to true if the project runs an aggregated API server.',
+      { servesApi },
+    ),
+    ...commented('A change to the API that leaves the docs alone gets a notice.', {
+      apiDocs: api.length > 0 && docs.length > 0 ? { api, docs } : undefined,
+    }),
+  ]
+}

@@ -1,0 +1,61 @@
+import { allOf, count } from '../core/text.js'
+import type { Note } from './checkout.js'
+import type { Survey } from './survey.js'
+
+/** What the new config turns on and leaves off, and what it could not take over. */
+export function reportLines(survey: Survey): string[] {
+  const { project, stale, paths, notes } = survey
+  const holding = notes.filter(({ holdsSweeps }) => holdsSweeps)
+  const hasApiDocs = project.api.length > 0 && project.docs.length > 0
+  const features: readonly (readonly [isOn: unknown, on: string, off?: string])[] = [
+    [true, 'slash commands, and compatibility warnings on pull requests'],
+    [true, `size labels, and ${count(paths.size, 'path label')}`],
+    [
+      hasApiDocs,
+      'a notice when the API changes and its docs do not',
+      'notices about API docs: no API with docs was found',
+    ],
+    [
+      project.oldestCluster,
+      `checks against Kubernetes ${project.oldestCluster} and later`,
+      'checks against your oldest cluster: set compatibility.kubernetes.oldest',
+    ],
+    [
+      stale?.isEnabled,
+      'daily sweeps, carried over from actions/stale',
+      'sweeps, which only preview: set lifecycle.enabled',
+    ],
+    [false, '', 'failing the check for a breaking change: set compatibility.enforce'],
+  ]
+  return [
+    ...section(
+      'On',
+      features.flatMap(([isOn, on]) => (isOn ? on : [])),
+    ),
+    ...section(
+      'Off',
+      features.flatMap(([isOn, , off = '']) => (isOn ? [] : off)),
+    ),
+    ...section('Sweeps are off, since they might touch items that actions/stale spared', holding.map(located)),
+    ...section('Changed or left behind', notes.filter(({ holdsSweeps }) => !holdsSweeps).map(located)),
+    ...section('Next', nextSteps(survey)),
+  ]
+}
+
+function nextSteps({ stale, hasLabeler }: Survey): string[] {
+  const steps = ['Preview a sweep: plimsoll sweep OWNER/REPO']
+  if (stale) {
+    const when = stale.isEnabled ? 'Delete' : 'When you set lifecycle.enabled, delete'
+    steps.push(`${when} ${allOf(stale.paths)}, or just the actions/stale steps, so that only one bot sweeps.`)
+  }
+  if (hasLabeler) steps.push('Remove actions/labeler, unless you need a rule that was left behind.')
+  return [...steps, 'Commit both files to the default branch, then comment /plimsoll help on an issue.']
+}
+
+function located({ path, line, text }: Note): string {
+  return `${path}:${line}: ${text}`
+}
+
+function section(title: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? ['', `${title}:`, ...lines.map((line) => `  ${line}`)] : []
+}

@@ -1,0 +1,117 @@
+import { lifecycleSection } from '../config/lifecycle.js'
+import { FROZEN, ROTTEN } from '../core/labels.js'
+import { nodeAt, scalarAt } from '../policy/formats/yaml.js'
+import { isLabelName, type Note } from './checkout.js'
+import { StaleInputs } from './stale-inputs.js'
+import type { Step } from './steps.js'
+
+export const USUAL_LABEL = 'Stale'
+
+/** What one step does to issues, or to pull requests. */
+export interface Sweep {
+  readonly step: Step
+  readonly label: string
+  readonly staleAfter: number | false
+  readonly closeAfter: number | false
+  readonly only: { readonly labels: string[]; readonly anyLabels: string[] }
+  readonly exempt: { readonly labels: string[]; readonly assignees: boolean; readonly drafts: boolean }
+  readonly messages: { readonly stale: string | undefined; readonly close: string | undefined }
+}
+
+const OFF = /^false$/i
+
+/** Inputs with no counterpart: why, the value that needs no word, and whether the input narrows a sweep. */
+const LEFT_BEHIND: readonly (readonly [names: string, why: string, usual?: RegExp | undefined, narrows?: true])[] = [
+  ['start-date', 'Plimsoll sweeps items of any age', undefined, true],
+  ['only-issue-types', 'Plimsoll sweeps issues of every type', undefined, true],
+  ['include-only-assigned', 'Plimsoll sweeps unassigned items too', OFF, true],
+  ['debug-only', 'Plimsoll previews until lifecycle.enabled is set', OFF, true],
+  ['delete-branch', 'Plimsoll deletes no branch', OFF],
+  ['close-issue-label close-pr-label', 'Plimsoll adds no label on closing'],
+  ['close-issue-reason', 'Plimsoll closes an issue as not planned', /^not_planned$/],
+  ['ignore-updates ignore-issue-updates ignore-pr-updates', 'Plimsoll counts from the last activity', OFF],
+  [
+    'remove-stale-when-updated remove-issue-stale-when-updated remove-pr-stale-when-updated',
+    'activity always takes the label off',
+    /^true$/i,
+  ],
+  [
+    'labels-to-remove-when-stale labels-to-add-when-unstale labels-to-remove-when-unstale',
+    'a sweep changes no other label',
+  ],
+  ['skip-stale-issue-message skip-stale-pr-message', 'every step comes with a comment', OFF],
+  ['operations-per-run', 'lifecycle.limit counts items instead, 50 a sweep'],
+  ['sort-by ascending', 'the item that has waited longest goes first'],
+  ['enable-statistics', 'every sweep prints its totals', /^true$/i],
+  ['repo-token', 'the new workflow uses its own token', /^\$\{\{\s*(secrets\.GITHUB_TOKEN|github\.token)\s*\}\}$/i],
+]
+
+/** Such a condition only keeps the workflow from running in forks. */
+const NOT_IN_FORKS = /^(\$\{\{)?\s*github\.repository(_owner)?\s*==\s*'[^']*'\s*(\}\})?$/
+
+/** A kind of item that the step neither marks nor closes has no sweep. */
+export function readStaleStep(step: Step, notes: Note[]): Record<'issues' | 'pulls', Sweep | undefined> {
+  const inputs = new StaleInputs(step, notes)
+  const [issues, pulls] = (['issue', 'pr'] as const).map((kind) => {
+    const sweep = readSweep(step, inputs, kind)
+    return sweep.staleAfter || sweep.closeAfter ? sweep : undefined
+  })
+  for (const [names, why, usual, narrows] of LEFT_BEHIND) {
+    for (const name of names.split(' ')) {
+      if (inputs.differs(name, usual)) inputs.note(name, `is not carried over: ${why}`, narrows)
+    }
+  }
+  for (const name of inputs.unasked()) inputs.hold(name, 'is not an input that Plimsoll knows, and may spare items')
+
+  if (!nodeAt(step.workflow, 'on', 'schedule')) inputs.hold('actions/stale', 'runs on no schedule here')
+  for (const condition of [scalarAt(step.job, 'if'), scalarAt(step.node, 'if')]) {
+    if (!condition || NOT_IN_FORKS.test(condition.text.trim())) continue
+    notes.push({ path: step.path, line: condition.line, text: 'this condition is not carried over', holdsSweeps: true })
+  }
+  return { issues, pulls }
+}
+
+function readSweep(step: Step, inputs: StaleInputs, kind: 'issue' | 'pr'): Sweep {
+  const choose = (pattern: string): string => inputs.choose(pattern.replace('*', kind), pattern.replace('*-', ''))
+
+  const [allMilestones, someMilestones] = [choose('exempt-all-*-milestones'), choose('exempt-*-milestones')]
+  const onlyOpen = 'is carried over for open milestones only: Plimsoll sweeps the items of a closed one'
+  if (inputs.isOn(allMilestones)) inputs.hold(allMilestones, onlyOpen)
+  if (inputs.differs(someMilestones)) inputs.hold(someMilestones, onlyOpen)
+
+  const someAssignees = choose('exempt-*-assignees')
+  if (inputs.differs(someAssignees)) inputs.note(someAssignees, 'now spares every assigned item')
+
+  return {
+    step,
+    label: readLabel(inputs, `stale-${kind}-label`),
+    staleAfter: inputs.days(choose('days-before-*-stale'), 60, Math.ceil),
+    // actions/stale drops this one's fraction.
+    closeAfter: inputs.days(choose('days-before-*-close'), 7, Math.trunc),
+    only: { labels: inputs.labels(choose('only-*-labels')), anyLabels: inputs.labels(choose('any-of-*-labels')) },
+    exempt: {
+      labels: inputs.labels(`exempt-${kind}-labels`),
+      assignees: inputs.isOn(choose('exempt-all-*-assignees')) || inputs.differs(someAssignees),
+      drafts: kind === 'pr' && inputs.isOn('exempt-draft-pr'),
+    },
+    messages: {
+      stale: readMessage(inputs, `stale-${kind}-message`),
+      close: readMessage(inputs, `close-${kind}-message`),
+    },
+  }
+}
+
+function readLabel(inputs: StaleInputs, name: string): string {
+  const label = inputs.text(name) ?? USUAL_LABEL
+  if (isLabelName(label) && ![ROTTEN, FROZEN].includes(label.toLowerCase())) return label
+  inputs.hold(name, `is not carried over: "${label}" cannot be Plimsoll's stale label`)
+  return USUAL_LABEL
+}
+
+function readMessage(inputs: StaleInputs, name: string): string | undefined {
+  const message = inputs.text(name, { decidesWhatIsSwept: false })
+  const [problem] = lifecycleSection.safeParse({ messages: { stale: message } }).error?.issues ?? []
+  if (!problem) return message
+  inputs.note(name, `is not carried over: it ${problem.message}`)
+  return undefined
+}

@@ -1,0 +1,27 @@
+import { itemsAt, scalarAt, type YamlNode } from '../policy/formats/yaml.js'
+import { type Checkout, entriesAt, type Note, oneDocument, parseFile } from './checkout.js'
+
+export interface Step {
+  readonly path: string
+  readonly workflow: YamlNode | undefined
+  readonly job: YamlNode
+  readonly node: YamlNode
+}
+
+/** The steps of the repository's workflows that use an action, given as `owner/name` in lower case. */
+export function stepsUsing(action: string, checkout: Checkout, notes: Note[]): Step[] {
+  const usesAction = (step: YamlNode): boolean =>
+    scalarAt(step, 'uses')?.text.trim().toLowerCase().startsWith(`${action}@`) ?? false
+  return checkout.paths
+    .filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path))
+    .flatMap((path) => {
+      const workflow = parseFile(checkout, path, notes, (text) =>
+        text.toLowerCase().includes(action) ? oneDocument(text) : undefined,
+      )
+      return entriesAt(workflow, 'jobs').flatMap(([, job]) =>
+        itemsAt(job, 'steps')
+          .filter(usesAction)
+          .map((node) => ({ path, workflow, job, node })),
+      )
+    })
+}
