@@ -8,9 +8,11 @@ import { addServeCommand } from './serve.js'
 import { addSkewCommand } from './skew.js'
 import { addSweepCommand } from './sweep.js'
 import type { ExitCode, Terminal } from './terminal.js'
+import { addVersionOption } from './version.js'
 
 /** Each imports its heavy parts when it runs, so that no command pays for another's. */
 const COMMANDS: readonly AddCommand[] = [
+  addVersionOption,
   addInitCommand,
   addServeCommand,
   addCheckCommand,
