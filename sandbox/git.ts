@@ -28,7 +28,7 @@ export class Git {
   /** Nothing of the user's own git settings. */
   readonly #options
 
-  constructor(directory: string) {
+  constructor(readonly directory: string) {
     this.#options = {
       env: { PATH: process.env.PATH, GIT_DIR: directory, GIT_CONFIG_NOSYSTEM: '1' },
       maxBuffer: Number.POSITIVE_INFINITY,
