@@ -20,8 +20,9 @@ interface Rule {
 
 const USUAL_PATHS = ['.github/labeler.yml', '.github/labeler.yaml']
 const OPTIONS = ['changed-files-labels-limit', 'max-files-changed']
-/** Extended patterns, double negation, and the slashes and `#` with which a glob matches nothing in the labeler. */
-const READ_OTHERWISE = /[?*+@!]\(|^!!|^!?(\.?\/|#|$)|\/$/
+/** Extended patterns, double negation and comments, which Plimsoll's globs lack. */
+const READ_OTHERWISE = /[?*+@!]\(|^!!|^!?(#|$)/
+const OUTER_SLASH = /^!?\.?\/|\/$/
 
 /** Path labels from actions/labeler's config, in the form of version 4 or 5. */
 export function importLabeler(checkout: Checkout, notes: Note[]): Map<string, string[]> {
@@ -39,6 +40,13 @@ export function importLabeler(checkout: Checkout, notes: Note[]): Map<string, st
         continue
       }
       const globs = globsFor(rulesOf(node), leave)
+      for (const glob of globs.filter((one) => OUTER_SLASH.test(one))) {
+        notes.push({
+          path,
+          line: node.line,
+          text: `${label}: "${glob}" may match more now, being read as in CODEOWNERS`,
+        })
+      }
       if (globs.length > 0) labels.set(label, globs)
     }
   }

@@ -46,6 +46,9 @@ const LEFT_BEHIND: readonly (readonly [names: string, why: string, usual?: RegEx
   ['repo-token', 'the new workflow uses its own token', /^\$\{\{\s*(secrets\.GITHUB_TOKEN|github\.token)\s*\}\}$/i],
 ]
 
+/** Before version 4, a kind of item with no stale message was skipped. */
+const NEEDS_MESSAGE = /@v?[123](\.|$)/
+
 /** Such a condition only keeps the workflow from running in forks. */
 const NOT_IN_FORKS = /^(\$\{\{)?\s*github\.repository(_owner)?\s*==\s*'[^']*'\s*(\}\})?$/
 
@@ -54,7 +57,11 @@ export function readStaleStep(step: Step, notes: Note[]): Record<'issues' | 'pul
   const inputs = new StaleInputs(step, notes)
   const [issues, pulls] = (['issue', 'pr'] as const).map((kind) => {
     const sweep = readSweep(step, inputs, kind)
-    return sweep.staleAfter || sweep.closeAfter ? sweep : undefined
+    if (!sweep.staleAfter && !sweep.closeAfter) return undefined
+    const message = `stale-${kind}-message`
+    if (!NEEDS_MESSAGE.test(scalarAt(step.node, 'uses')?.text ?? '') || inputs.differs(message)) return sweep
+    inputs.note(message, 'is not set, so this version of actions/stale left such items alone, as Plimsoll will')
+    return undefined
   })
   for (const [names, why, usual, narrows] of LEFT_BEHIND) {
     for (const name of names.split(' ')) {
@@ -82,13 +89,18 @@ function readSweep(step: Step, inputs: StaleInputs, kind: 'issue' | 'pr'): Sweep
   const someAssignees = choose('exempt-*-assignees')
   if (inputs.differs(someAssignees)) inputs.note(someAssignees, 'now spares every assigned item')
 
+  const allLabels = choose('only-*-labels')
+  if (/(^|,)\s*(,|$)/.test(inputs.text(allLabels) ?? 'unset')) {
+    inputs.hold(allLabels, 'has a stray comma, with which no item matched')
+  }
+
   return {
     step,
     label: readLabel(inputs, `stale-${kind}-label`),
     staleAfter: inputs.days(choose('days-before-*-stale'), 60, Math.ceil),
     // actions/stale drops this one's fraction.
     closeAfter: inputs.days(choose('days-before-*-close'), 7, Math.trunc),
-    only: { labels: inputs.labels(choose('only-*-labels')), anyLabels: inputs.labels(choose('any-of-*-labels')) },
+    only: { labels: inputs.labels(allLabels), anyLabels: inputs.labels(choose('any-of-*-labels')) },
     exempt: {
       labels: inputs.labels(`exempt-${kind}-labels`),
       assignees: inputs.isOn(choose('exempt-all-*-assignees')) || inputs.differs(someAssignees),

@@ -51,6 +51,7 @@ test.each([
   ['exempt-issue-labels: "${{ env.KEEP }}"', false],
   ['exempt-issue-labels: [a, b]', false],
   ['exempt-issue-label: pinned', false],
+  ['only-labels: "a,"', false],
   ['exempt-draft-pr: yes', false],
   ['days-before-stale: 30 days', false],
   ['days-before-close: "${{ vars.DAYS }}"', false],
@@ -85,6 +86,11 @@ test.each([
   ['a repeated input', staleWorkflow('only-labels: a, only-labels: b'), /not read: .*already/],
 ])('sweeps stay off with %s', (_name, workflow, note) => {
   expect(imported(workflow)).toMatchObject({ isEnabled: false, notes: expect.stringMatching(note) })
+})
+
+test('before version 4, a kind with no stale message is left alone', () => {
+  const { issues, pulls } = imported(staleWorkflow('stale-issue-message: Idle').replace('@v9', '@v3.0.1'))
+  expect([issues.isLeftAlone, pulls.isLeftAlone]).toEqual([false, true])
 })
 
 test('with nothing to import, unanswered items are spared', () => {

@@ -7,7 +7,7 @@ test.each([
   ['[b, { any: [a/**, "!a/x"] }]', ['a/**', '!a/x', 'b'], []],
   ['["!a/**"]', ['**', '!a/**'], []],
   ['[{ any: [a/**, "**/*.go"] }, { all: [c] }, b]', ['b'], ['any', 'all']],
-  ['["+(a|b)/**", docs/]', undefined, ['"+(a|b)/**"', '"docs/"']],
+  ['["+(a|b)/**"]', undefined, ['"+(a|b)/**"']],
   ['[{ changed-files: [{ any-glob-to-any-file: [a, b] }] }, { head-branch: ^x }]', ['a', 'b'], ['head-branch']],
   ['[{ any: [{ changed-files: [{ all-globs-to-any-file: [a/**, "!a/x"] }] }] }]', ['a/**', '!a/x'], []],
   ['[{ all: [{ changed-files: [{ any-glob-to-any-file: a }] }] }]', ['a'], []],
@@ -21,6 +21,16 @@ test.each([
   const { config, notes } = initOn({ '.github/labeler.yml': `x: ${rules}` })
   expect(config.labels.paths.x).toEqual(globs)
   expect(notes).toEqual(left.map((name) => `x: ${name} is not carried over`))
+})
+
+test('a glob with an outer slash is kept, and named', () => {
+  const { config, notes } = initOn({ '.github/labeler.yml': 'x: ./a.go' })
+  expect([config.labels.paths.x, notes]).toEqual([['./a.go'], [expect.stringContaining('may match more')]])
+})
+
+test('a table that merely lists APIService ships none', () => {
+  const files = { 'go.mod': 'require k8s.io/api v0.29.0', 'versions.yaml': '- version: v1\n  kind: APIService' }
+  expect(initOn(files).text).toContain('servesApi: false')
 })
 
 test("the labeler's config is read from where its workflow says", () => {
