@@ -20,10 +20,13 @@ const STYLES: Readonly<Record<string, string>> = {
 function row(line: string, index: number): string {
   const spans = `[0m${line}`.split('\u001b').map((piece) => {
     const end = piece.indexOf('m') + 1
-    const text = piece.slice(end).replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll(' ', '\u00a0')
+    const text = piece.slice(end).replaceAll('&', '&amp;').replaceAll('<', '&lt;')
     return text && `<tspan${STYLES[piece.slice(0, end)] ?? ''}>${text}</tspan>`
   })
-  return line && `<text x="${MARGIN}" y="${MARGIN + CELL.height * (index + 0.75)}">${spans.join('')}</text>\n`
+  return (
+    line &&
+    `<text xml:space="preserve" x="${MARGIN}" y="${MARGIN + CELL.height * (index + 0.75)}">${spans.join('')}</text>\n`
+  )
 }
 
 const output = execFileSync('script', ['-qec', `stty cols ${COLUMNS}; npm run -s demo`, '/dev/null'], {
