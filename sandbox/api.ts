@@ -7,12 +7,14 @@ import { accessRoutes } from './rest/access.js'
 import { codeRoutes } from './rest/code.js'
 import { deliveryRoutes } from './rest/deliveries.js'
 import { issueRoutes } from './rest/issues.js'
+import { registrationRoutes } from './rest/registration.js'
 
 const ROUTES = Object.entries({
   ...accessRoutes,
   ...issueRoutes,
   ...codeRoutes,
   ...deliveryRoutes,
+  ...registrationRoutes,
   'POST /graphql': answerQuery,
 }).map(([route, answer]) => ({
   pattern: new RegExp(`^${route.replace(/:(\w+)/g, '(?<$1>[^/]+)').replace(/\*(\w+)/, '(?<$1>.+)')}$`),

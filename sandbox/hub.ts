@@ -8,6 +8,8 @@ const DAY = 86_400_000
 
 /** Everything that this GitHub holds. */
 export class Hub implements World {
+  /** What the App says that it was granted. Nothing here enforces it. */
+  grants: { permissions: Record<string, string>; events: string[] } = { permissions: {}, events: [] }
   readonly credentials = new Credentials()
   readonly owners: Owner[] = []
   readonly repositories: Repository[] = []

@@ -128,7 +128,7 @@ async function readRequest(incoming: IncomingMessage, origin: string): Promise<A
   return {
     method,
     url,
-    kind: /^\/app(\/|$)/.test(url.pathname) ? 'auth' : reads ? 'read' : 'write',
+    kind: /^\/app(\/|$)|^\/repos\/[^/]+\/[^/]+\/installation$/.test(url.pathname) ? 'auth' : reads ? 'read' : 'write',
     token: headers.authorization?.split(' ')[1] ?? '',
     body: JSON.parse((await text(incoming)) || '{}') as Json,
   }

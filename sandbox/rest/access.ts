@@ -12,7 +12,7 @@ function requireAmong(logins: readonly Login[] | undefined, { param }: Call): vo
 }
 
 export const accessRoutes: Routes = {
-  'GET /app': () => ok(APP),
+  'GET /app': ({ hub, url }) => ok({ ...APP, html_url: `${url.origin}/apps/${APP.slug}`, ...hub.grants }),
 
   'GET /app/installations': (call) =>
     page(

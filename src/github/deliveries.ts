@@ -15,6 +15,8 @@ export interface DeliveryRow {
   readonly at: number
   readonly isRedelivery: boolean
   readonly succeeded: boolean
+  /** The server's answer, or 0 for none. */
+  readonly status: number
 }
 
 const rows = z.array(
@@ -35,6 +37,7 @@ const rows = z.array(
         event,
         at: Date.parse(delivered_at),
         isRedelivery: redelivery,
+        status: status_code ?? 0,
         succeeded: status_code !== null && status_code >= 200 && status_code < 300,
       }),
     ),

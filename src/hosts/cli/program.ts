@@ -1,10 +1,12 @@
 import { addCheckCommand } from './check.js'
 import { addConfigCommand } from './config.js'
 import { addDeliveriesCommand } from './deliveries.js'
+import { addDoctorCommand } from './doctor.js'
 import { addInitCommand } from './init.js'
 import { addLabelsCommand } from './labels.js'
 import { type AddCommand, runCommands } from './runner.js'
 import { addServeCommand } from './serve.js'
+import { addSetupCommand } from './setup.js'
 import { addSkewCommand } from './skew.js'
 import { addSweepCommand } from './sweep.js'
 import type { ExitCode, Terminal } from './terminal.js'
@@ -14,7 +16,9 @@ import { addVersionOption } from './version.js'
 const COMMANDS: readonly AddCommand[] = [
   addVersionOption,
   addInitCommand,
+  addSetupCommand,
   addServeCommand,
+  addDoctorCommand,
   addCheckCommand,
   addSkewCommand,
   addSweepCommand,

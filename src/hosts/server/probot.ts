@@ -5,7 +5,12 @@ import type { ServerSettings } from './settings.js'
 const PLAIN = { userAgent: 'plimsoll', retry: { enabled: false }, throttle: { enabled: false } }
 
 export function createProbot(
-  { appId, privateKey, webhookSecret, apiUrl }: ServerSettings,
+  {
+    appId,
+    privateKey,
+    webhookSecret,
+    apiUrl,
+  }: Pick<ServerSettings, 'appId' | 'privateKey' | 'webhookSecret' | 'apiUrl'>,
   log: Logger,
 ): Promise<Probot> {
   // Probot would renew a token at github.com, whatever the API's address.

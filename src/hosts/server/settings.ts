@@ -43,7 +43,7 @@ export function readServerSettings(env: Environment): ServerSettings {
   }
 }
 
-function privateKey(env: Environment): string {
+export function privateKey(env: Environment): string {
   const inline = variable(env, 'PRIVATE_KEY')
   const name = inline ? 'PRIVATE_KEY' : 'PRIVATE_KEY_PATH'
   try {

@@ -1,0 +1,28 @@
+import { z } from 'zod'
+import { GitHubError } from '../core/errors.js'
+import { fullName, type Repo } from '../core/item.js'
+import type { Connection } from './connection.js'
+import { ifNotFound } from './failures.js'
+
+export interface RepositoryAccess {
+  readonly isArchived: boolean
+  /** Undefined for a token that is no person's, such as a workflow's. */
+  readonly canPush: boolean | undefined
+}
+
+const access = z
+  .object({ archived: z.boolean(), permissions: z.object({ pull: z.boolean(), push: z.boolean() }).optional() })
+  .transform(
+    ({ archived, permissions }): RepositoryAccess => ({
+      isArchived: archived,
+      canPush: permissions?.pull ? permissions.push : undefined,
+    }),
+  )
+
+export async function fetchAccess(connection: Connection, repo: Repo): Promise<RepositoryAccess> {
+  const found = await connection
+    .read('GET /repos/{owner}/{repo}', { owner: repo.owner, repo: repo.name }, access)
+    .catch(ifNotFound(undefined))
+  if (!found) throw new GitHubError(`there is no repository ${fullName(repo)}, or this token cannot see it`, 404)
+  return found
+}

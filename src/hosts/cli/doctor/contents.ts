@@ -1,0 +1,46 @@
+import { formatProblem } from '../../../config/problems.js'
+import type { Config } from '../../../config/schema.js'
+import { fullName } from '../../../core/item.js'
+import type { Repository } from '../../../core/repository.js'
+import { allOf, count } from '../../../core/text.js'
+import { loadConfig } from '../../../engine/config.js'
+import { syncLabels } from '../../../engine/label-sync.js'
+import type { RepositoryAccess } from '../../../github/repository-access.js'
+import { type Diagnosis, ifRefused, ok, problem, skipped, warning } from './diagnosis.js'
+
+const NAMED_LABELS = 3
+
+/** What is in the repository itself, whoever is asking. */
+export async function diagnoseContents(repository: Repository, { isArchived }: RepositoryAccess): Promise<Diagnosis[]> {
+  return [
+    ...(isArchived
+      ? [problem('repository', 'It is archived, and so read-only.', 'Unarchive it in its settings.')]
+      : []),
+    ...(await diagnoseConfig(repository).catch(ifRefused('config', 'Grant the permission contents (read).'))),
+  ]
+}
+
+async function diagnoseConfig(repository: Repository): Promise<Diagnosis[]> {
+  const file = await repository.reader.configFile()
+  const loaded = await loadConfig(repository.reader)
+  if (!loaded.isValid) {
+    const fix = 'Correct it on the default branch. "plimsoll config check" tries a change before you push it.'
+    return [
+      ...loaded.problems.map((found) => problem('config', formatProblem(found), fix)),
+      skipped('labels', 'Which are needed depends on the config.'),
+    ]
+  }
+  return [
+    ok('config', file ? `${file.name} is valid.` : 'There is none, so the defaults hold.'),
+    ...(await diagnoseLabels(repository, loaded.config).catch(ifRefused('labels', 'Grant the permission issues.'))),
+  ]
+}
+
+async function diagnoseLabels(repository: Repository, config: Config): Promise<Diagnosis[]> {
+  const { present, missing } = await syncLabels(repository, config, false)
+  if (missing.length === 0) return [ok('labels', `Nothing is missing: the config needs ${count(present, 'label')}.`)]
+  const names = missing.slice(0, NAMED_LABELS).map(({ name }) => name)
+  if (missing.length > NAMED_LABELS) names.push(`${missing.length - NAMED_LABELS} more`)
+  const fix = `Each is created on first use, or now by: plimsoll labels sync ${fullName(repository.repo)} --apply`
+  return [warning('labels', `The repository lacks ${allOf(names)}.`, fix)]
+}
