@@ -35,7 +35,11 @@ export function diagnoseGrants(
     const found: Diagnosis[] = []
     if (unasked.length > 0) {
       found.push(
-        problem(check, `The App lacks ${allOf(unasked)}.`, `Add what is missing at ${settingsUrl}/permissions`),
+        problem(
+          check,
+          `The App does not ask for ${allOf(unasked)}.`,
+          `Add what is missing at ${settingsUrl}/permissions`,
+        ),
       )
     }
     if (unaccepted.length > 0) {
