@@ -60,7 +60,10 @@ const exempt = z
       .describe(
         'Labels that keep an item from ageing, besides `lifecycle/frozen`, `release-blocker`, `help wanted`, `good first issue`, `triage/accepted` and the top three priorities.',
       ),
-    milestones: z.boolean().default(true).describe('Spare the items in an open milestone.'),
+    milestones: z
+      .literal([true, false, 'all'])
+      .default(true)
+      .describe('Spare the items in an open milestone. `all` spares those in a closed one too.'),
     assignees: z.boolean().default(false).describe('Spare the items that are assigned to someone.'),
     drafts: z.boolean().default(false).describe('Spare draft pull requests.'),
     authors: listOf(login).default([]).describe('Spare the items that these logins opened.'),

@@ -20,7 +20,8 @@ export interface OpenItem {
   readonly isLocked: boolean
   readonly isDraft: boolean
   readonly isAssigned: boolean
-  readonly isInOpenMilestone: boolean
+  /** The state of its milestone. */
+  readonly milestone: 'open' | 'closed' | undefined
   /** A pull request's head commit. */
   readonly head: string | undefined
   /** Oldest first. Nothing is missing between its first act and now. */

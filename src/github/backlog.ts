@@ -200,7 +200,7 @@ function toOpenItem(found: Node): OpenItem {
     isLocked: found.locked,
     isDraft: found.isDraft,
     isAssigned: found.assignees.totalCount > 0,
-    isInOpenMilestone: found.milestone?.state === 'OPEN',
+    milestone: found.milestone ? (found.milestone.state === 'OPEN' ? 'open' : 'closed') : undefined,
     head: found.headRefOid,
     ...historyOf(found.timelineItems, found.reviews, found.updatedAt),
   }

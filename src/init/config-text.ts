@@ -47,12 +47,17 @@ function importedLifecycle({ isEnabled, issues, pulls }: StaleImport): string[] 
 function sweepKeys(sweep: Sweep | undefined): Mapping | false {
   if (!sweep) return false
   const { staleAfter, closeAfter, only, exempt, messages } = sweep
-  const { labels, assignees, drafts } = exempt
+  const { labels, milestones, assignees, drafts } = exempt
   return {
     staleAfter,
     closeAfter,
     only,
-    exempt: { labels, assignees: assignees || undefined, drafts: drafts || undefined },
+    exempt: {
+      labels,
+      milestones: milestones ? 'all' : undefined,
+      assignees: assignees || undefined,
+      drafts: drafts || undefined,
+    },
     messages,
   }
 }

@@ -14,7 +14,12 @@ export interface Sweep {
   readonly staleAfter: number | false
   readonly closeAfter: number | false
   readonly only: { readonly labels: string[]; readonly anyLabels: string[] }
-  readonly exempt: { readonly labels: string[]; readonly assignees: boolean; readonly drafts: boolean }
+  readonly exempt: {
+    readonly labels: string[]
+    readonly milestones: boolean
+    readonly assignees: boolean
+    readonly drafts: boolean
+  }
   readonly messages: { readonly stale: string | undefined; readonly close: string | undefined }
 }
 
@@ -81,10 +86,8 @@ export function readStaleStep(step: Step, notes: Note[]): Record<'issues' | 'pul
 function readSweep(step: Step, inputs: StaleInputs, kind: 'issue' | 'pr'): Sweep {
   const choose = (pattern: string): string => inputs.choose(pattern.replace('*', kind), pattern.replace('*-', ''))
 
-  const [allMilestones, someMilestones] = [choose('exempt-all-*-milestones'), choose('exempt-*-milestones')]
-  const onlyOpen = 'is carried over for open milestones only: Plimsoll sweeps the items of a closed one'
-  if (inputs.isOn(allMilestones)) inputs.hold(allMilestones, onlyOpen)
-  if (inputs.differs(someMilestones)) inputs.hold(someMilestones, onlyOpen)
+  const someMilestones = choose('exempt-*-milestones')
+  if (inputs.differs(someMilestones)) inputs.note(someMilestones, 'now spares every item that has a milestone')
 
   const someAssignees = choose('exempt-*-assignees')
   if (inputs.differs(someAssignees)) inputs.note(someAssignees, 'now spares every assigned item')
@@ -103,6 +106,7 @@ function readSweep(step: Step, inputs: StaleInputs, kind: 'issue' | 'pr'): Sweep
     only: { labels: inputs.labels(allLabels), anyLabels: inputs.labels(choose('any-of-*-labels')) },
     exempt: {
       labels: inputs.labels(`exempt-${kind}-labels`),
+      milestones: inputs.isOn(choose('exempt-all-*-milestones')) || inputs.differs(someMilestones),
       assignees: inputs.isOn(choose('exempt-all-*-assignees')) || inputs.differs(someAssignees),
       drafts: kind === 'pr' && inputs.isOn('exempt-draft-pr'),
     },

@@ -24,6 +24,11 @@ test.each([
   expect(notes).toMatch(note)
 })
 
+test('an exemption by milestone covers closed milestones too, as it did', () => {
+  const { issues, pulls, isEnabled } = imported(staleWorkflow('exempt-all-issue-milestones: true'))
+  expect([issues.exempt.milestones, pulls.exempt.milestones, isEnabled]).toEqual(['all', true, true])
+})
+
 test('a variant replaces the general input, even with false', () => {
   const { issues, pulls } = imported(
     staleWorkflow(
@@ -46,8 +51,7 @@ test.each([
   ['only-issue-types: Bug', false],
   ['include-only-assigned: true', false],
   ['debug-only: "${{ inputs.dry }}"', false],
-  ['exempt-all-milestones: true', false],
-  ['exempt-pr-milestones: v1', false],
+  ['exempt-pr-milestones: v1', true],
   ['exempt-issue-labels: "${{ env.KEEP }}"', false],
   ['exempt-issue-labels: [a, b]', false],
   ['exempt-issue-label: pinned', false],

@@ -34,7 +34,7 @@ export function openItem(history: readonly Act[], details: Partial<OpenItem> = {
     isLocked: false,
     isDraft: false,
     isAssigned: false,
-    isInOpenMilestone: false,
+    milestone: undefined,
     head: undefined,
     history,
     isHistoryWhole: true,

@@ -34,7 +34,8 @@ export function whyExempt(item: OpenItem, config: Config): string | undefined {
   const { exempt } = lifecycleFor(config, item.isPull)
   const labelled = whyLabelled(item, config, [...EXEMPT_LABELS, ...exempt.labels])
   if (labelled) return labelled
-  if (exempt.milestones && item.isInOpenMilestone) return 'it is in an open milestone'
+  if (exempt.milestones && item.milestone === 'open') return 'it is in an open milestone'
+  if (exempt.milestones === 'all' && item.milestone) return 'it is in a milestone'
   if (exempt.assignees && item.isAssigned) return 'it is assigned'
   if (exempt.drafts && item.isDraft) return 'it is a draft'
   if (isListed(item.author, exempt.authors)) return `${item.author.login} opened it`
