@@ -42,6 +42,14 @@ export class Postponed extends Error {
   }
 }
 
+/** For `.catch`: turns GitHub's refusal into a value, and lets a postponement or a fault of ours through. */
+export function ifRefused<Value>(value: Value): (error: unknown) => Value {
+  return (error) => {
+    if (error instanceof GitHubError) return value
+    throw error
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

@@ -10,7 +10,7 @@ export interface Delivery {
   readonly payload: string
   /** `owner/repo#1`, `owner/repo@sha` or `owner/repo`. A lane's deliveries run one at a time, in order of arrival. */
   readonly lane: string
-  /** By GitHub's clock, in milliseconds; 0 where the payload does not say. */
+  /** By GitHub's clock, in microseconds; 0 where the payload does not say. */
   readonly happenedAt: number
 }
 

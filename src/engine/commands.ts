@@ -1,4 +1,5 @@
 import { type ConfigProblem, problemsAsMarkdown } from '../config/problems.js'
+import { ifRefused } from '../core/errors.js'
 import type { LabelNames } from '../core/label-names.js'
 import type { Effect, LabelsEffect } from '../core/plan.js'
 import { code } from '../core/text.js'
@@ -86,7 +87,7 @@ async function applyAspect(
   const labels = effects.filter((effect) => effect.kind === 'labels')
   const [failure] = await executor.apply([labels.length > 0 ? netLabels(labels, names) : last])
   // Labels take several writes, and those before the one that failed stand.
-  const present = failure && labels.length > 0 ? await executor.labels().catch(() => undefined) : undefined
+  const present = failure && labels.length > 0 ? await executor.labels().catch(ifRefused(undefined)) : undefined
 
   return verdicts.map((verdict): Verdict => {
     const [effect] = effectsOf(verdict)

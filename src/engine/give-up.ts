@@ -1,12 +1,12 @@
 import { DEFAULT_CONFIG } from '../config/schema.js'
-import { GitHubError, messageOf, Postponed } from '../core/errors.js'
+import { GitHubError, ifRefused, messageOf, Postponed } from '../core/errors.js'
 import type { ItemEvent } from '../core/event.js'
 import { code } from '../core/text.js'
 import { isHeard } from '../features/commands/permission.js'
 import { recognize } from '../features/commands/recognize.js'
 import { commandsFor } from '../features/commands/registry.js'
 import { hasReplyTo, replyBody } from '../features/commands/reply.js'
-import { loadConfig } from './config.js'
+import { configOrProblems } from './config.js'
 import { Executor } from './executor.js'
 import type { Host } from './host.js'
 
@@ -22,12 +22,9 @@ export async function tellOfFailure(
   const { post, actor, item } = event
   const { reader } = repository
   // Asked even with nobody to tell: an answer shows that the trouble lies with this event, and not with GitHub.
-  const timeline = await reader.timelineSince(item.number, post?.writtenAt ?? event.at).catch((error: unknown) => {
-    if (error instanceof GitHubError) return []
-    throw error
-  })
-  const loaded = await loadConfig(reader).catch(() => undefined)
-  const config = loaded?.isValid ? loaded.config : DEFAULT_CONFIG
+  const timeline = await reader.timelineSince(item.number, post?.writtenAt ?? event.at).catch(ifRefused([]))
+  const loaded = await configOrProblems(reader)
+  const config = loaded.isValid ? loaded.config : DEFAULT_CONFIG
   if (!post || !isHeard(actor, config) || recognize(post, commandsFor(config), config).length === 0) return
   if (hasReplyTo(post.id, timeline, self, COMMENT_KIND)) return
 

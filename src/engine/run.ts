@@ -1,5 +1,5 @@
 import { DEFAULT_CONFIG } from '../config/schema.js'
-import { messageOf, Postponed } from '../core/errors.js'
+import { ifRefused, messageOf, Postponed } from '../core/errors.js'
 import type { ItemEvent } from '../core/event.js'
 import { code } from '../core/text.js'
 import { replyBody } from '../features/commands/reply.js'
@@ -68,5 +68,5 @@ async function runFeature(
 
 async function isReplyWelcome({ event, config, reader }: Situation, { mayReplyTo }: Host): Promise<boolean> {
   if (!mayReplyTo || (await mayReplyTo(event.actor))) return true
-  return isAmong(event.actor, ['triage'], { config, reader }).catch(() => false)
+  return isAmong(event.actor, ['triage'], { config, reader }).catch(ifRefused(false))
 }

@@ -1,6 +1,7 @@
 import type { Audience } from '../config/audience.js'
 import type { Config } from '../config/schema.js'
 import { type Actor, atLeast, isListed, ROLES, sameLogin } from '../core/actor.js'
+import { GitHubError } from '../core/errors.js'
 import type { Reader } from '../core/repository.js'
 
 interface Setting {
@@ -20,6 +21,7 @@ export async function isAmong(actor: Actor, audiences: readonly Audience[], sett
     try {
       if (await lookUp(actor, audience, setting.reader)) return true
     } catch (error) {
+      if (!(error instanceof GitHubError)) throw error
       failure ??= error
     }
   }

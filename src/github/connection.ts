@@ -156,10 +156,12 @@ export class Connection {
       try {
         return await attempt()
       } catch (thrown) {
-        const error = asGitHubError(thrown, clock.now())
+        let error = asGitHubError(thrown, clock.now())
         if (error.status === 401 && !isTokenFresh) {
-          isTokenFresh = await this.#refreshToken()
+          const refreshed = await this.#refreshToken()
+          isTokenFresh = refreshed === true
           if (isTokenFresh) continue
+          if (refreshed instanceof GitHubError) error = refreshed
         }
         if (!error.isTransient || isFinal?.(error)) throw error
 
@@ -187,9 +189,14 @@ export class Connection {
   }
 
   /** An installation's token can expire or be revoked while it is cached. Any other kind cannot be renewed. */
-  async #refreshToken(): Promise<boolean> {
-    const renewed: unknown = await this.client.auth({ type: 'installation', refresh: true }).catch(() => undefined)
-    return z.object({ installationId: z.number() }).safeParse(renewed).success
+  async #refreshToken(): Promise<boolean | GitHubError> {
+    try {
+      const renewed: unknown = await this.client.auth({ type: 'installation', refresh: true })
+      return z.object({ installationId: z.number() }).safeParse(renewed).success
+    } catch (error) {
+      const wasRequest = z.object({ status: z.number() }).safeParse(error).success
+      return wasRequest && asGitHubError(error, this.setting.clock.now())
+    }
   }
 }
 

@@ -1,6 +1,12 @@
 import { expect, test } from '@jest/globals'
+import { Octokit } from '@octokit/rest'
 import fc from 'fast-check'
+import { BOT } from '../../sandbox/model.js'
 import { HOUR, MINUTE } from '../../src/core/clock.js'
+import { Gateway } from '../../src/github/gateway.js'
+import { toEvent } from '../../src/github/payloads.js'
+import { dispatchPatiently } from '../../src/hosts/action/patience.js'
+import { deliveryFor } from '../../src/hosts/server/intake.js'
 import { Worker } from '../../src/hosts/server/worker.js'
 import { startBot } from '../support/bot.js'
 import { fakeClock } from '../support/clock.js'
@@ -159,11 +165,14 @@ test('a token that GitHub no longer takes is renewed', async () => {
   const item = issue()
   await say(item, 'tom', '/area hull')
   const revoked = new Set<string>()
+  let renewals = 0
   const realNow = Date.now
   // Octokit itself waits out a 401 on a token that is only seconds old.
   Date.now = () => realNow() + 10_000
   sandbox.network.fault = ({ kind, token }) => {
     if (revoked.size === 0) revoked.add(token)
+    // The first attempt at a new one fails too.
+    if (kind === 'auth' && ++renewals === 1) return { status: 503 }
     return kind !== 'auth' && revoked.has(token) ? { status: 401 } : undefined
   }
   const replies = await say(item, 'tom', '/kind bug').finally(() => (Date.now = realNow))
@@ -186,7 +195,7 @@ test.each([
     clock,
     log,
   })
-  const delivery = { id: 'a', name: 'issues', payload: '{}', lane: 'a/b#1', happenedAt: clock.now() + offset }
+  const delivery = { id: 'a', name: 'issues', payload: '{}', lane: 'a/b#1', happenedAt: (clock.now() + offset) * 1000 }
   clock.advance(wait)
   await worker.handle(delivery, {
     receivedAt: clock.now(),
@@ -202,4 +211,47 @@ test('a comment that no feature could want is not stored', async () => {
   const { issue, lose, sandbox, attempt } = await start()
   await attempt(lose(issue(), 'sam', 'Me too, see a/b.'), LATE)
   expect(sandbox.requests).toEqual([])
+})
+
+test('two comments of one second are ordered by their ids', async () => {
+  const { sandbox, issue, lose } = await start()
+  sandbox.now = () => Date.UTC(2026, 5, 1)
+  const item = issue()
+  const [first, second] = ['/milestone clear', '/milestone v2.0'].map((body) => {
+    const { id, name, payload } = lose(item, 'tom', body)
+    return deliveryFor(id, name, JSON.stringify(payload), undefined)!.happenedAt
+  })
+  expect([first < second, Math.floor(second / 1e6) * 1000]).toEqual([true, Date.UTC(2026, 5, 1)])
+})
+
+test('a lookup that may yet say yes is waited for, though another was refused', async () => {
+  const { sandbox, issue, attempt, pending } = await startBot({
+    config: 'commands: { close: { allow: ["team:crew", write] } }',
+  })
+  const item = issue()
+  item.comment('maya', '/close')
+  sandbox.network.fault = ({ url }) =>
+    /teams/.test(url.pathname) ? { status: 403 } : /permission/.test(url.pathname) ? {} : undefined
+  await expect(attempt(pending.pop())).rejects.toThrow('502')
+  expect(repliesOn(item)).toEqual([])
+})
+
+test('in the Action, a command that failed for good is told of, and a re-run still carries it out', async () => {
+  const { sandbox, clock, issue, lose } = await start()
+  const item = issue()
+  const { name, payload } = lose(item, 'tom', '/kind bug')
+  const quiet = () => {}
+  const log = { debug: quiet, info: quiet, warn: quiet, error: quiet }
+  const client = new Octokit({ auth: sandbox.cliEnv(BOT).GITHUB_TOKEN, baseUrl: sandbox.url, log })
+  const repository = new Gateway(0, clock).open(client, { owner: 'acme', name: 'ship' }, { canPostpone: true })
+  const run = (isLate: boolean) =>
+    dispatchPatiently(toEvent(name, payload) as any, { repository, self: BOT, clock, log, isLate })
+  sandbox.network.fault = ({ method, url }) => (method === 'POST' && url.pathname.endsWith('/labels') ? {} : undefined)
+  await expect(run(false)).rejects.toThrow('502')
+  sandbox.network.fault = () => undefined
+  await run(true)
+  expect([item.labelNames, repliesOn(item)]).toEqual([
+    ['kind/bug'],
+    [expect.stringContaining('could not be completed')],
+  ])
 })

@@ -63,7 +63,7 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
     const delivery = deliveryFor(id, name, JSON.stringify(payload), BOT)
     const usual = { receivedAt: clock.now(), failures: 0, isRepeat: false, isOutOfOrder: false }
     // The test's clock jumps ahead of the sandbox's, which would make everything late.
-    return delivery && worker.handle({ ...delivery, happenedAt: clock.now() }, { ...usual, ...details })
+    return delivery && worker.handle({ ...delivery, happenedAt: clock.now() * 1000 }, { ...usual, ...details })
   }
 
   /** Handles all that has happened, echoes included, and resolves with the requests that it took. */

@@ -1,8 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { z } from 'zod'
-import { MINUTE, systemClock } from '../../core/clock.js'
+import { SECOND, systemClock } from '../../core/clock.js'
 import { UsageError } from '../../core/errors.js'
-import { dispatch } from '../../engine/dispatch.js'
 import { mayBeWanted } from '../../engine/interest.js'
 import { Gateway } from '../../github/gateway.js'
 import { PayloadError, toEvent } from '../../github/payloads.js'
@@ -11,8 +10,12 @@ import { type Environment, variable, writesPerMinute } from '../environment.js'
 import { runCommand } from './command.js'
 import { Journal } from './journal.js'
 import type { Outcome } from './outcome.js'
+import { dispatchPatiently } from './patience.js'
 import { runSchedule } from './schedule.js'
 import { blindToOrganisation } from './workflow-token.js'
+
+/** A runner takes long enough to start for someone to change their mind, so most runs count as late. */
+const ON_TIME = 10 * SECOND
 
 const NOTHING: Outcome = { result: {}, summary: 'Plimsoll had nothing to do.', problems: [] }
 
@@ -46,14 +49,14 @@ export async function runAction(inputs: { token: string; command: string }, runn
     )
   }
 
-  // A run that waited in a queue, or that someone re-ran, may have been overtaken.
-  const isOld = event.kind === 'item' && clock.now() - (event.post?.writtenAt ?? event.at) > MINUTE
+  const isOld = event.kind === 'item' && clock.now() - (event.post?.writtenAt ?? event.at) > ON_TIME
   const isLate = isOld || Number(runner.GITHUB_RUN_ATTEMPT) > 1
-  await dispatch(event, { ...host, isLate, repository: blindToOrganisation(gateway.open(client, repo), self) })
+  const repository = blindToOrganisation(gateway.open(client, repo, { canPostpone: true }), self)
+  await dispatchPatiently(event, { ...host, isLate, repository })
   return { result: journal.result, summary: journal.summary || NOTHING.summary, problems: journal.problems }
 }
 
-function eventOf(name: string, payload: unknown): Parameters<typeof dispatch>[0] | undefined {
+function eventOf(name: string, payload: unknown): Parameters<typeof dispatchPatiently>[0] | undefined {
   try {
     const event = toEvent(name === 'pull_request_target' ? 'pull_request' : name, payload)
     return event && event.kind !== 'repo' && mayBeWanted(event) ? event : undefined

@@ -9,8 +9,14 @@ export function deliveryFor(id: string, name: string, payload: string, self: str
   const event = toEvent(name, JSON.parse(payload))
   const isEcho = event?.kind !== 'merge-group' && event?.actor.login === self
   if (!event || isEcho || !mayBeWanted(event)) return undefined
-  const happenedAt = event.kind === 'item' ? (event.post?.writtenAt ?? event.at) : 0
-  return { id, name, payload, lane: laneOf(event), happenedAt }
+  return { id, name, payload, lane: laneOf(event), happenedAt: microsecondsOf(event) }
+}
+
+/** GitHub's times have whole seconds. Its ids rise, so a comment's id orders it among those of its second. */
+function microsecondsOf(event: Event): number {
+  if (event.kind !== 'item') return 0
+  const commentId = Number(/^comment-(\d+)$/.exec(event.post?.id ?? '')?.[1] ?? 0)
+  return (event.post?.writtenAt ?? event.at) * 1000 + (commentId % 1_000_000)
 }
 
 function laneOf(event: Event): string {

@@ -50,6 +50,16 @@ export class Worker {
       })
     }
 
+    const setAside = (reason: string): { setAside: string } => {
+      log.error({ id, error: reason }, 'set a delivery aside')
+      report('set-aside')
+      return { setAside: reason }
+    }
+    // Decided before it runs again, since this event may be what keeps killing the process.
+    if (attempt.failures >= TRIES && start - attempt.receivedAt > PATIENCE) {
+      return setAside('for two hours, GitHub was down or the server stopped on each attempt')
+    }
+
     this.#inHand.set(id, { isLate: this.#isLate(delivery, attempt), isLast: attempt.failures >= TRIES - 1 })
     try {
       await probot.receive({ id, name, payload: JSON.parse(payload) as unknown } as Parameters<Probot['receive']>[0])
@@ -58,20 +68,16 @@ export class Worker {
       return undefined
     } catch (thrown) {
       const error: unknown = thrown instanceof AggregateError ? thrown.errors[0] : thrown
-      const isOutOfPatience = attempt.failures >= TRIES - 1 && start - attempt.receivedAt > PATIENCE
-      if (!(error instanceof GaveUp) && !isOutOfPatience) {
-        report('retry')
-        throw error
-      }
-      log.error({ id, error: messageOf(error) }, 'set a delivery aside')
-      report('set-aside')
-      return { setAside: messageOf(error) }
+      if (error instanceof GaveUp) return setAside(messageOf(error))
+      report('retry')
+      throw error
     } finally {
       this.#inHand.delete(id)
     }
   }
 
   #isLate({ happenedAt }: Delivery, { isRepeat, isOutOfOrder }: Attempt): boolean {
-    return isRepeat || isOutOfOrder || happenedAt < this.#startedAt || this.parts.clock.now() - happenedAt > MINUTE
+    const at = happenedAt / 1000
+    return isRepeat || isOutOfOrder || at < this.#startedAt || this.parts.clock.now() - at > MINUTE
   }
 }
