@@ -83,7 +83,10 @@ export class StaleInputs {
 
   labels(name: string): string[] {
     const names = (this.text(name) ?? '').split(',').flatMap((label) => label.trim() || [])
-    for (const label of names) if (!isLabelName(label)) this.hold(name, `has "${label}", which cannot be a label`)
+    for (const label of names.filter((each) => !isLabelName(each))) {
+      const hint = label.includes('\n') ? ': separate labels with commas, not lines' : ''
+      this.hold(name, `has "${label}", which cannot be a label${hint}`)
+    }
     return [...new Set(names.filter(isLabelName))]
   }
 

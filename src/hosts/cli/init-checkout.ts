@@ -30,6 +30,12 @@ function readText(file: string): string {
     if (text.includes('\0')) throw new Error(NOT_TEXT)
     return text
   } catch (error) {
-    throw new FormatError(messageOf(error), 1)
+    throw new FormatError(isUndecodable(error) ? NOT_TEXT : messageOf(error), 1)
   }
+}
+
+function isUndecodable(error: unknown): boolean {
+  return (
+    typeof error === 'object' && error !== null && 'code' in error && error.code === 'ERR_ENCODING_INVALID_ENCODED_DATA'
+  )
 }

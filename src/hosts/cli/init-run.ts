@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { CONFIG_PATHS } from '../../config/paths.js'
 import { formatProblem } from '../../config/problems.js'
 import { messageOf, UsageError } from '../../core/errors.js'
-import { inertInLogs, oneLine } from '../../core/text.js'
+import { allOf, inertInLogs, oneLine } from '../../core/text.js'
 import { parseConfig } from '../../features/parse-config.js'
 import { configText } from '../../init/config-text.js'
 import { reportLines } from '../../init/report.js'
@@ -48,8 +48,14 @@ export function runInit({ C: root, force = false }: InitOptions, terminal: Termi
 
   const wroteConfig = write(CONFIG_PATHS, config)
   const wroteWorkflow = write(WORKFLOW_PATHS, workflowText(action))
-  if (!existsSync(join(root, '.git'))) print('This is not the top of a git repository, where GitHub looks for them.')
+  if (!existsSync(join(root, '.git'))) {
+    print('This is not the top of a git repository, where GitHub looks for them. Name the top with -C.')
+  }
   if (wroteConfig) print(...reportLines(found))
+  else if (found.stale) {
+    const workflows = allOf(found.stale.paths)
+    print(`Nothing was carried over from actions/stale in ${workflows}. Do not let both bots sweep.`)
+  }
   if (wroteWorkflow) {
     print('', `Plimsoll is not yet published at ${action}. Until it is, point "uses:" at a release in your own fork.`)
   }

@@ -49,8 +49,18 @@ test('only --force overwrites, under either spelling', async () => {
   expect(() => read(CONFIG)).toThrow('ENOENT')
 })
 
-test('a workflow that is not UTF-8 is named', async () => {
-  const { init } = workTree({ [STALE]: Buffer.from(staleWorkflow(''), 'utf16le') })
+test('a kept config leaves actions/stale behind, and says so', async () => {
+  const { init } = workTree({ [CONFIG]: '# Mine', [STALE]: staleWorkflow('') })
+  expect((await init()).stdout).toContain(`Nothing was carried over from actions/stale in ${STALE}.`)
+})
+
+test('exempt labels on separate lines are explained', async () => {
+  const { init } = workTree({ [STALE]: staleWorkflow('exempt-issue-labels: "pinned\\nsecurity"') })
+  expect((await init()).stdout).toContain('separate labels with commas, not lines')
+})
+
+test.each(['', '\ufeff'])('a workflow that is not UTF-8 is named, with BOM %j', async (bom) => {
+  const { init } = workTree({ [STALE]: Buffer.from(bom + staleWorkflow(''), 'utf16le') })
   expect((await init()).stdout).toContain(`${STALE}:1: not read: the file is not UTF-8 text`)
 })
 
