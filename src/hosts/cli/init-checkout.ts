@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { NOT_TEXT } from '../../config/parse.js'
@@ -26,16 +27,10 @@ export function openCheckout(root: string): Checkout {
 function readText(file: string): string {
   try {
     if (statSync(file).size > MAX_FILE_BYTES) throw new Error('the file is over the limit of 5 MB')
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file))
-    if (text.includes('\0')) throw new Error(NOT_TEXT)
-    return text
+    const bytes = readFileSync(file)
+    if (!isUtf8(bytes) || bytes.includes(0)) throw new Error(NOT_TEXT)
+    return new TextDecoder().decode(bytes)
   } catch (error) {
-    throw new FormatError(isUndecodable(error) ? NOT_TEXT : messageOf(error), 1)
+    throw new FormatError(messageOf(error), 1)
   }
-}
-
-function isUndecodable(error: unknown): boolean {
-  return (
-    typeof error === 'object' && error !== null && 'code' in error && error.code === 'ERR_ENCODING_INVALID_ENCODED_DATA'
-  )
 }
