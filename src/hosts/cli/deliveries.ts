@@ -1,5 +1,6 @@
-import { type Command, Option } from 'commander'
+import type { Command } from 'commander'
 import type { DeliveriesFlags } from './deliveries-run.js'
+import { formatOption } from './format-option.js'
 import type { CliContext } from './terminal.js'
 
 const EXAMPLES = `
@@ -14,7 +15,7 @@ export function addDeliveriesCommand(program: Command, { terminal, setExitCode }
     .command('deliveries')
     .description('list or retry the events that a server set aside')
     .option('--retry <id>', 'put that delivery back in the queue')
-    .addOption(new Option('--format <format>', 'how to print the result').choices(['text', 'json']).default('text'))
+    .addOption(formatOption())
     .addHelpText('after', EXAMPLES)
     .action(async (flags: DeliveriesFlags) => {
       const { runDeliveries } = await import('./deliveries-run.js')

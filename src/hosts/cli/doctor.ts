@@ -1,5 +1,6 @@
-import { type Command, Option } from 'commander'
+import type { Command } from 'commander'
 import type { DoctorFlags } from './doctor/run.js'
+import { formatOption } from './format-option.js'
 import type { CliContext } from './terminal.js'
 
 const HELP = `
@@ -16,7 +17,7 @@ export function addDoctorCommand(program: Command, { terminal, setExitCode }: Cl
     .command('doctor')
     .description('check credentials, permissions, events, config and labels')
     .argument('<repository>', 'OWNER/REPO')
-    .addOption(new Option('--format <format>', 'how to print the result').choices(['text', 'json']).default('text'))
+    .addOption(formatOption())
     .addHelpText('after', HELP)
     .action(async (name: string, flags: DoctorFlags) => {
       const { runDoctor } = await import('./doctor/run.js')

@@ -1,4 +1,5 @@
-import { type Command, Option } from 'commander'
+import type { Command } from 'commander'
+import { formatOption } from './format-option.js'
 import type { LabelsFlags } from './labels-run.js'
 import type { CliContext } from './terminal.js'
 
@@ -18,7 +19,7 @@ export function addLabelsCommand(program: Command, { terminal, setExitCode }: Cl
     .description('create the labels that the config needs')
     .argument('<repository>', 'OWNER/REPO')
     .option('--apply', 'create them; without it, only show which are missing')
-    .addOption(new Option('--format <format>', 'how to print the result').choices(['text', 'json']).default('text'))
+    .addOption(formatOption())
     .addHelpText('after', HELP)
     .action(async (name: string, flags: LabelsFlags) => {
       const { runLabelsSync } = await import('./labels-run.js')

@@ -1,4 +1,5 @@
-import { type Command, Option } from 'commander'
+import type { Command } from 'commander'
+import { formatOption } from './format-option.js'
 import type { SkewFlags } from './skew-run.js'
 import type { CliContext } from './terminal.js'
 
@@ -19,7 +20,7 @@ export function addSkewCommand(program: Command, { terminal, setExitCode }: CliC
     .argument('<versions...>', 'NAME=VERSION, or - to read the output of "kubectl version"')
     .option('--upgrade-to <version>', 'print a safe order of steps to this version')
     .option('--config <file>', 'the config (default: .github/plimsoll.yml or .yaml, if there is one)')
-    .addOption(new Option('--format <format>', 'how to print the result').choices(['text', 'json']).default('text'))
+    .addOption(formatOption())
     .addHelpText('after', HELP)
     .action(async (words: string[], flags: SkewFlags) => {
       const { runSkew } = await import('./skew-run.js')

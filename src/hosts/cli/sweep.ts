@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { DAY } from '../../core/clock.js'
+import { formatOption } from './format-option.js'
 import type { SweepFlags } from './sweep-run.js'
 import type { CliContext } from './terminal.js'
 
@@ -25,7 +26,7 @@ export function addSweepCommand(program: Command, { terminal, setExitCode }: Cli
       ),
     )
     .addOption(previewOnly('--as-of <date>', 'preview the end of a later day (YYYY-MM-DD, UTC)', endOfDay))
-    .addOption(new Option('--format <format>', 'how to print the result').choices(['text', 'json']).default('text'))
+    .addOption(formatOption())
     .addHelpText('after', EXAMPLES)
     .action(async (name: string, flags: SweepFlags) => {
       const { runSweep } = await import('./sweep-run.js')
