@@ -10,3 +10,8 @@ export function codeList(values: readonly string[], shown: number): string {
 export function withJobs(advice: string, jobs: readonly string[] = []): string {
   return jobs.length === 0 ? advice : `${advice} Run ${codeList(jobs, 20)} before merging.`
 }
+
+/** A Kubernetes minor, as `1.30`. */
+export function release(minor: number | undefined): string {
+  return code(`1.${minor}`)
+}

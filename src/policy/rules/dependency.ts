@@ -2,7 +2,7 @@ import { code } from '../../core/text.js'
 import { API_SERVER, CORE_MODULES, minorOfModule, RELEASED_WITH_KUBERNETES } from '../data/kubernetes-modules.js'
 import { type GoMod, parseGoMod } from '../formats/go-mod.js'
 import type { Change, Draft } from '../rule.js'
-import { codeList } from '../wording.js'
+import { codeList, release } from '../wording.js'
 
 /** A Kubernetes module whose minor at the head is known. */
 interface Module {
@@ -150,8 +150,4 @@ function names(modules: readonly Module[]): string {
     modules.map(({ name }) => name),
     3,
   )
-}
-
-function release(minor: number): string {
-  return code(`1.${minor}`)
 }

@@ -2,6 +2,7 @@ import { code } from '../../../core/text.js'
 import { SERVED_APIS, type ServedApi } from '../../data/served-apis.js'
 import type { Severity } from '../../report.js'
 import type { ClusterMinors } from '../../settings.js'
+import { release } from '../../wording.js'
 
 /** The clusters that one file is for. */
 export interface Supported extends ClusterMinors {
@@ -58,8 +59,4 @@ export function verdictOn(api: ServedApi, range: Supported): Verdict | undefined
 
 function serves({ since, gone = Infinity }: ServedApi, minor: number): boolean {
   return since <= minor && minor < gone
-}
-
-function release(minor: number | undefined): string {
-  return code(`1.${minor}`)
 }
