@@ -5,6 +5,7 @@ import { commandsSection } from './commands.js'
 import { compatibilitySection } from './compatibility.js'
 import { labelsSection } from './labels.js'
 import { lifecycleSection } from './lifecycle.js'
+import { gateKey, releaseNotesSection, reviewSection } from './review.js'
 import { listOf, login } from './values.js'
 
 export const CONFIG_VERSION = 1
@@ -27,9 +28,16 @@ export const configSchema = z
     labels: labelsSection,
     lifecycle: lifecycleSection,
     compatibility: compatibilitySection,
+    gate: gateKey,
+    review: reviewSection,
+    releaseNotes: releaseNotesSection,
   })
   .transform((config) => ({ ...config, labelNames: new LabelNames(config.labels.names) }))
 
 export type Config = z.output<typeof configSchema>
 
 export const DEFAULT_CONFIG: Config = configSchema.parse({})
+
+export function hasGate({ gate, review, releaseNotes }: Config): boolean {
+  return gate || review.enabled || releaseNotes.required
+}

@@ -18,7 +18,13 @@ export interface Post {
 export type Change =
   | 'opened'
   | 'reopened'
+  /** Merged too: the item's state says which. */
+  | 'closed'
   | 'commented'
+  /** A review's verdict came or went. */
+  | 'reviewed'
+  /** It became a draft, or stopped being one. */
+  | 'drafted'
   | 'edited'
   | 'retitled'
   | 'retargeted'

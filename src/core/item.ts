@@ -26,6 +26,7 @@ export interface Pull extends Item {
   readonly baseRef: string
   readonly baseSha: string
   readonly changedFiles: number
+  readonly isDraft: boolean
   /** By GitHub's clock, in milliseconds. The head was there no later than this. */
   readonly updatedAt: number
 }

@@ -6,6 +6,13 @@ export const GOOD_FIRST_ISSUE = 'good first issue'
 export const SKEW_BREAKING = 'skew/breaking'
 export const SKEW_NOTICE = 'skew/notice'
 export const SKEW_ACCEPTED = 'skew/accepted'
+export const LGTM = 'lgtm'
+export const APPROVED = 'approved'
+export const HOLD = 'do-not-merge/hold'
+export const NOTE = 'release-note'
+export const NOTE_NONE = 'release-note-none'
+export const NOTE_ACTION_REQUIRED = 'release-note-action-required'
+export const NOTE_NEEDED = 'do-not-merge/release-note-label-needed'
 export const RELEASE_BLOCKERS: readonly string[] = ['priority/critical-urgent', 'release-blocker']
 
 export interface LabelDefinition {
@@ -51,6 +58,13 @@ const STANDARD: readonly (readonly [name: string, color: string, description: st
   [SKEW_BREAKING, 'b60205', 'Will or may break users on other versions.'],
   [SKEW_NOTICE, 'fbca04', 'Touches compatibility, and deserves a look.'],
   [SKEW_ACCEPTED, '5319e7', 'Breaks compatibility, and a maintainer has accepted that.'],
+  [LGTM, '15dd18', 'A reviewer is content with the diff. A push that changes it takes this label off.'],
+  [APPROVED, '0ffa16', 'An owner of each changed file has approved.'],
+  [HOLD, 'e11d21', 'Someone asked that this not be merged yet.'],
+  [NOTE, 'c2e0c6', 'Has a note for the changelog.'],
+  [NOTE_NONE, 'c2e0c6', 'Needs no note in the changelog.'],
+  [NOTE_ACTION_REQUIRED, 'c2e0c6', 'Has a note that users must act on when they upgrade.'],
+  [NOTE_NEEDED, 'e11d21', 'Needs a release note, or NONE in its place.'],
 ]
 
 const FAMILY_COLORS = new Map([

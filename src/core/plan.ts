@@ -12,6 +12,13 @@ export interface LabelsEffect {
   readonly only?: readonly string[]
 }
 
+/** Asks for a run on another pull request, as its Re-run button would. */
+export interface Revisit {
+  readonly number: number
+  /** The name of the one check to bring up to date. Without it, the labels and all checks are. */
+  readonly check?: string
+}
+
 /** One GitHub operation on one item. It states what should be true, not what the payload says is missing. */
 export type Effect =
   | LabelsEffect
@@ -23,6 +30,7 @@ export type Effect =
   | { readonly kind: 'check'; readonly run: CheckRun }
   /** Fails if the pull request has moved on, so that what follows it in a sequence cannot overwrite a newer verdict. */
   | { readonly kind: 'confirm-head'; readonly headSha: string; readonly baseRef: string }
+  | ({ readonly kind: 'revisit' } & Revisit)
   /** Writes nothing to GitHub: tells the operator why something was left undone. */
   | { readonly kind: 'log'; readonly message: string; readonly fields: object }
   /** Stops at the first failure: warn, then close. */

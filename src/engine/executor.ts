@@ -4,7 +4,7 @@ import type { Item } from '../core/item.js'
 import type { LabelNames } from '../core/label-names.js'
 import { labelStyle } from '../core/labels.js'
 import type { Log } from '../core/log.js'
-import type { Effect, LabelsEffect, Plan } from '../core/plan.js'
+import type { Effect, LabelsEffect, Plan, Revisit } from '../core/plan.js'
 import type { ItemRef, Repository } from '../core/repository.js'
 
 export interface Failure {
@@ -16,6 +16,7 @@ export interface ExecutorOptions {
   readonly log: Log
   /** A check run made with a workflow's token is unreliable as a required check, so the Action adds a status. */
   readonly postsStatuses?: boolean
+  readonly revisit?: (revisit: Revisit) => Promise<void>
   /** Hears of each effect once it has landed, or failed. */
   readonly onEffect?: (effect: Effect, item: ItemRef, error?: GitHubError) => void
 }
@@ -102,6 +103,8 @@ export class Executor {
         if (headSha === effect.headSha && baseRef === effect.baseRef) return
         throw new OutdatedError('the pull request changed in the meantime')
       }
+      case 'revisit':
+        return this.options.revisit?.({ number: effect.number, check: effect.check })
       case 'log':
         return this.options.log.warn({ item: number, ...effect.fields }, effect.message)
       case 'sequence':

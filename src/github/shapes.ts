@@ -66,6 +66,7 @@ export const pull = itemFields
     head: z.object({ sha: z.string() }),
     base: z.object({ sha: z.string(), ref: z.string() }),
     changed_files: z.number(),
+    draft: z.boolean().default(false),
     updated_at: time,
   })
   .transform(
@@ -75,6 +76,7 @@ export const pull = itemFields
       baseRef: raw.base.ref,
       baseSha: raw.base.sha,
       changedFiles: raw.changed_files,
+      isDraft: raw.draft,
       updatedAt: raw.updated_at,
     }),
   )

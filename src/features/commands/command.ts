@@ -42,6 +42,8 @@ export interface CommandInfo {
   /** The labels, or the prefixes ending in a slash, that `/label` must leave to this command. */
   readonly owns?: readonly string[]
   readonly isForPulls?: boolean
+  /** The config key without which it is silent, and so left to any other bot that serves it. */
+  readonly needs?: 'review.enabled' | 'releaseNotes.required'
   /** What it sets. Of two commands with the same aspect, the one written later has the last word. */
   readonly aspect?: 'labels' | 'milestone' | 'state'
   /** Whether it must see the item as it is now, and not as the payload has it. */

@@ -5,7 +5,7 @@ import { anyOf, code } from '../../core/text.js'
 import type { CommandInfo } from './command.js'
 
 export type Permission = Pick<CommandInfo, 'audience' | 'exception'>
-export type Named = Pick<CommandInfo, 'name'>
+export type Named = Pick<CommandInfo, 'name' | 'needs'>
 
 function settingFor({ name }: Named, { commands }: Config): Exclude<Config['commands'], false>[string] | undefined {
   return commands && (Object.hasOwn(commands, name) ? commands[name] : undefined)
@@ -17,7 +17,8 @@ export function isHeard(actor: Actor, config: Config): boolean {
 }
 
 export function isEnabled(command: Named, config: Config): boolean {
-  return settingFor(command, config) !== false
+  const switches = { 'review.enabled': config.review.enabled, 'releaseNotes.required': config.releaseNotes.required }
+  return settingFor(command, config) !== false && (command.needs === undefined || switches[command.needs])
 }
 
 /** `allow` replaces the whole default, the exception included. */

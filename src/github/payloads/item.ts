@@ -32,7 +32,10 @@ const edits = z
 const ITEM_ACTIONS = new Map<string, Change>([
   ['opened', 'opened'],
   ['reopened', 'reopened'],
+  ['closed', 'closed'],
   ['synchronize', 'pushed'],
+  ['converted_to_draft', 'drafted'],
+  ['ready_for_review', 'drafted'],
   ['labeled', 'labeled'],
   ['unlabeled', 'unlabeled'],
   ['assigned', 'assigned'],
