@@ -1,16 +1,10 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
+import { DIFF_ARGUMENTS, type FileChange, parseDiff } from './diff.js'
+import { type Login, timestamp } from './model.js'
 
 /** Contents by path; null deletes the file. */
 export type Files = Readonly<Record<string, string | Buffer | null>>
-
-export interface FileChange {
-  readonly filename: string
-  readonly previous_filename?: string
-  readonly status: 'added' | 'removed' | 'modified' | 'renamed'
-  readonly additions: number
-  readonly deletions: number
-}
 
 export interface NewCommit {
   readonly ref: string
@@ -21,7 +15,26 @@ export interface NewCommit {
   readonly message: string
 }
 
-const STATUS: Record<string, FileChange['status']> = { A: 'added', D: 'removed', R: 'renamed' }
+export interface Signature {
+  readonly name: string
+  readonly email: string
+  /** ISO 8601. */
+  readonly date: string
+}
+
+export interface Commit {
+  readonly tree: string
+  readonly parents: readonly string[]
+  readonly author: Signature
+  readonly committer: Signature
+  readonly message: string
+}
+
+export type StoredCommit = Commit & { readonly sha: string }
+
+export function signatureOf(by: Login, at: number): Signature {
+  return { name: by, email: `${by}@example.com`, date: timestamp(at) }
+}
 
 /** A repository's files and commits: a real, bare git repository. */
 export class Git {
@@ -79,16 +92,53 @@ export class Git {
 
   /** What `head` changed since its merge base with `base`. */
   changes(base: string, head: string): FileChange[] {
-    const diff = (format: string) => this.#run(['diff', '-z', '--find-renames', format, `${base}...${head}`])
-    const counts = [...diff('--numstat').matchAll(/([\d-]+)\t([\d-]+)\t(?:\0[^\0]+\0)?[^\0]+\0/g)]
-    const names = [...diff('--name-status').matchAll(/(?:(R)\d+\0([^\0]+)|([A-Z]))\0([^\0]+)\0/g)]
-    return names.map(([, renamed, previous, letter, filename = ''], index) => ({
-      filename,
-      previous_filename: previous,
-      status: STATUS[renamed ?? letter ?? ''] ?? 'modified',
-      additions: Number(counts[index]?.[1]) || 0,
-      deletions: Number(counts[index]?.[2]) || 0,
-    }))
+    return parseDiff(this.#run([...DIFF_ARGUMENTS, `${base}...${head}`]))
+  }
+
+  /** Oldest first. Takes the revisions and options of `git log`. */
+  log(...revisions: string[]): StoredCommit[] {
+    const format = ['%H', '%T', '%P', '%an', '%ae', '%at', '%cn', '%ce', '%ct', '%B'].join('%n')
+    const records = this.#run(['log', '-z', '--reverse', '--topo-order', `--format=${format}`, ...revisions, '--'])
+    const signature = ([name = '', email = '', at]: string[]) => ({ name, email, date: timestamp(Number(at) * 1000) })
+    return records
+      .split('\0')
+      .filter(Boolean)
+      .map((record) => {
+        const [sha = '', tree = '', parents = '', ...rest] = record.split('\n')
+        const [author, committer] = [signature(rest), signature(rest.slice(3))]
+        const message = rest.slice(6).join('\n').trimEnd()
+        return { sha, tree, parents: parents.split(' ').filter(Boolean), author, committer, message }
+      })
+  }
+
+  show(sha: string): StoredCommit {
+    const [commit] = this.log('-1', sha)
+    if (!commit) throw new Error(`there is no commit ${sha}`)
+    return commit
+  }
+
+  /** Writes a commit that no branch points to. */
+  store({ tree, parents, author, committer, message }: Commit): string {
+    const line = ({ name, email, date }: Signature) => `${name} <${email}> ${Date.parse(date) / 1000} +0000`
+    const header = [`tree ${tree}`, ...parents.map((sha) => `parent ${sha}`)]
+    const text = [...header, `author ${line(author)}`, `committer ${line(committer)}`, '', message].join('\n')
+    return this.#run(['hash-object', '-w', '-t', 'commit', '--stdin'], Buffer.from(text)).trim()
+  }
+
+  /** The tree of their merge, or undefined if they conflict. */
+  mergeTree(ours: string, theirs: string): string | undefined {
+    return this.#ask(['merge-tree', '--write-tree', ours, theirs])?.toString().trim()
+  }
+
+  /** The tips of the branches, by name. */
+  branches(): Map<string, string> {
+    const lines = this.#run(['for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads'])
+    return new Map([...lines.matchAll(/(.+) (\w+)/g)].map(([, name = '', sha = '']) => [name, sha]))
+  }
+
+  /** Null deletes it. False if git refuses the name. */
+  setRef(ref: string, sha: string | null): boolean {
+    return this.#ask(sha ? ['update-ref', ref, sha] : ['update-ref', '-d', ref]) !== undefined
   }
 
   #run(args: string[], input?: Buffer): string {

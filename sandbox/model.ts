@@ -27,6 +27,12 @@ export interface Post {
   edit?: { readonly by: Login; readonly at: number }
 }
 
+export interface Review extends Post {
+  state: 'commented' | 'approved' | 'changes_requested' | 'dismissed'
+  /** The head when it was given. */
+  readonly commit: string
+}
+
 /** What happened to an item, in the words of GitHub's timeline. */
 export type Happening =
   | { readonly event: 'commented'; readonly comment: Post }
@@ -36,6 +42,7 @@ export type Happening =
   | { readonly event: 'renamed'; readonly rename: { from: string; to: string } }
   | { readonly event: 'committed' | 'head_ref_force_pushed'; readonly sha: string }
   | { readonly event: 'base_ref_changed' | 'closed' | 'reopened' | 'reviewed' }
+  | { readonly event: 'convert_to_draft' | 'ready_for_review' | 'review_dismissed' | 'merged' }
 
 export type TimelineEntry = Happening & { readonly id: number; readonly by: Login; at: number }
 

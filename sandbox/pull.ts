@@ -1,27 +1,41 @@
-import type { FileChange, Files } from './git.js'
+import type { FileChange } from './diff.js'
+import { type Files, signatureOf } from './git.js'
 import { Item, type NewItem } from './item.js'
-import { type CheckRun, type Json, type Login, type Post, timestamp } from './model.js'
+import { MERGES, type MergeMethod, rebased } from './merges.js'
+import { type CheckRun, type Json, type Login, type Post, type Review } from './model.js'
 import type { Repository } from './repository.js'
-import { postJson, pullJson } from './shapes.js'
+import { postJson, pullJson, reviewJson } from './shapes.js'
+
+/** Of new `files`, or of a `head` commit that is already in the repository. */
+export type NewPull = NewItem & { base?: string; draft?: boolean; branch?: string } & (
+    | { files: Files }
+    | { head: string }
+  )
 
 export class Pull extends Item {
   override readonly isPull = true
-  readonly reviews: Post[] = []
+  readonly reviews: Review[] = []
   readonly threadReplies: Post[] = []
+  readonly headRef: string
   baseRef: string
   baseSha: string
   headSha: string
   files: FileChange[] = []
-  draft = false
+  draft: boolean
+  mergeSha: string | undefined
+  mergedAt: number | undefined
 
-  constructor(repo: Repository, number: number, author: Login, details: NewItem & { files: Files; base: string }) {
+  constructor(repo: Repository, number: number, author: Login, details: NewPull & { base: string }) {
     super(repo, number, author, details)
     const baseSha = repo.git.resolve(details.base)
     if (!baseSha) throw new Error(`${repo.fullName} has no branch "${details.base}"`)
     this.baseRef = details.base
     this.baseSha = baseSha
-    this.headSha = baseSha
-    this.#commit(author, details.files)
+    this.headRef = details.branch ?? `change-${number}`
+    this.draft = details.draft ?? false
+    this.headSha = 'head' in details ? details.head : baseSha
+    if ('files' in details) this.#commit(author, details.files)
+    else this.#adoptHead(author)
   }
 
   /** The latest run of that name on the head commit. */
@@ -29,9 +43,9 @@ export class Pull extends Item {
     return this.repo.checkRuns.findLast((run) => run.name === name && run.headSha === this.headSha)
   }
 
-  push(by: Login, files: Files): void {
+  push(by: Login, files: Files, message?: string): void {
     const before = this.headSha
-    this.#commit(by, files)
+    this.#commit(by, files, message)
     this.announce('synchronize', by, { before, after: this.headSha })
   }
 
@@ -40,6 +54,7 @@ export class Pull extends Item {
     const before = this.headSha
     const isForced = this.repo.git.mergeBase(before, sha) !== before
     this.headSha = sha
+    this.repo.git.setRef(`refs/pull/${this.number}/head`, sha)
     this.files = this.repo.git.changes(this.baseSha, sha)
     this.record(by, { event: isForced ? 'head_ref_force_pushed' : 'committed', sha })
     this.announce('synchronize', by, { before, after: sha })
@@ -68,15 +83,44 @@ export class Pull extends Item {
     return sha
   }
 
-  review(by: Login, body: string): void {
-    const review = {
-      ...postJson(this.#addReview(by, body)),
-      state: 'commented',
-      commit_id: this.headSha,
-      submitted_at: timestamp(this.updatedAt),
-    }
+  /** Replays its commits on the base's tip, and force-pushes. */
+  rebase(by: Login): void {
+    const tip = this.#baseTip()
+    const sha = rebased(this, tip, signatureOf(by, this.repo.world.now()))
+    this.baseSha = tip
+    this.moveTo(by, sha)
+  }
+
+  /** Returns the base's new tip. */
+  merge(by: Login, method: MergeMethod = 'merge'): string {
+    if (this.state !== 'open') throw new Error(`#${this.number} is not open`)
+    const now = this.repo.world.now()
+    this.mergeSha = MERGES[method](this, this.#baseTip(), signatureOf(by, now))
+    this.mergedAt = now
+    this.repo.advance(by, this.baseRef, this.mergeSha)
+    this.record(by, { event: 'merged' })
+    this.close(by)
+    return this.mergeSha
+  }
+
+  setDraft(by: Login, isDraft: boolean): void {
+    if (this.draft === isDraft) return
+    this.draft = isDraft
+    this.record(by, { event: isDraft ? 'convert_to_draft' : 'ready_for_review' })
+    this.announce(isDraft ? 'converted_to_draft' : 'ready_for_review', by)
+  }
+
+  review(by: Login, body: string, state: Exclude<Review['state'], 'dismissed'> = 'commented'): Review {
+    const review = this.#addReview(by, body, state)
     this.record(by, { event: 'reviewed' })
-    this.send('pull_request_review', by, () => ({ action: 'submitted', review, pull_request: pullJson(this) }))
+    this.#announceReview('submitted', by, review)
+    return review
+  }
+
+  dismissReview(by: Login, review: Review): void {
+    review.state = 'dismissed'
+    this.record(by, { event: 'review_dismissed' })
+    this.#announceReview('dismissed', by, review)
   }
 
   /** A lone reply in a review thread is a review with no body, and GitHub leaves it out of the timeline. */
@@ -90,6 +134,7 @@ export class Pull extends Item {
 
   override age(ms: number): void {
     super.age(ms)
+    if (this.mergedAt !== undefined) this.mergedAt -= ms
     for (const post of [...this.reviews, ...this.threadReplies]) post.at -= ms
   }
 
@@ -97,17 +142,31 @@ export class Pull extends Item {
     this.send('pull_request', by, () => ({ action, ...details, number: this.number, pull_request: pullJson(this) }))
   }
 
-  #addReview(by: Login, body: string): Post {
-    const review = this.newPost(by, body)
+  #announceReview(action: string, by: Login, review: Review): void {
+    this.send('pull_request_review', by, () => ({ action, review: reviewJson(review), pull_request: pullJson(this) }))
+  }
+
+  #baseTip(): string {
+    return this.repo.git.resolve(`refs/heads/${this.baseRef}`) ?? this.baseSha
+  }
+
+  #adoptHead(by: Login): void {
+    this.repo.git.setRef(`refs/pull/${this.number}/head`, this.headSha)
+    this.files = this.repo.git.changes(this.baseSha, this.headSha)
+    this.record(by, { event: 'committed', sha: this.headSha })
+  }
+
+  #addReview(by: Login, body: string, state: Review['state'] = 'commented'): Review {
+    const review = { ...this.newPost(by, body), state, commit: this.headSha }
     this.reviews.push(review)
     this.updatedAt = review.at
     return review
   }
 
-  #commit(by: Login, files: Files): void {
+  #commit(by: Login, files: Files, message = this.title): void {
     const { git, world } = this.repo
     const ref = `refs/pull/${this.number}/head`
-    this.headSha = git.commit({ ref, parent: this.headSha, files, by, at: world.now(), message: this.title })
+    this.headSha = git.commit({ ref, parent: this.headSha, files, by, at: world.now(), message })
     this.files = git.changes(this.baseSha, this.headSha)
     this.record(by, { event: 'committed', sha: this.headSha })
   }

@@ -10,7 +10,7 @@ import {
   sameName,
   type World,
 } from './model.js'
-import { Pull } from './pull.js'
+import { type NewPull, Pull } from './pull.js'
 import { checkRunJson, milestoneJson, repositoryJson, userJson } from './shapes.js'
 
 /** An organisation, with the App installed on all of its repositories. */
@@ -90,7 +90,7 @@ export class Repository {
     return this.#open(new Item(this, this.items.length + 1, by, details), details)
   }
 
-  openPull(by: Login, details: NewItem & { files: Files; base?: string }): Pull {
+  openPull(by: Login, details: NewPull): Pull {
     const base = details.base ?? this.defaultBranch
     return this.#open(new Pull(this, this.items.length + 1, by, { ...details, base }), details)
   }
@@ -110,6 +110,25 @@ export class Repository {
       return { ref, before: before ?? '0'.repeat(40), after, ...flags, commits: [commit], head_commit: commit }
     })
     return after
+  }
+
+  /** Moves a branch on to a commit that descends from its tip. */
+  advance(by: Login, branch: string, after: string): void {
+    const ref = `refs/heads/${branch}`
+    const before = this.git.resolve(ref)
+    if (!before) throw new Error(`${this.fullName} has no branch "${branch}"`)
+    this.git.setRef(ref, after)
+    this.announce('push', by, () => {
+      const commits = this.git.log(`${before}..${after}`).map(({ sha, parents: [parent = before], message }) => {
+        const commit = { id: sha, message, added: [] as string[], modified: [] as string[], removed: [] as string[] }
+        for (const { filename, previous_filename, status } of this.git.changes(parent, sha)) {
+          commit[status === 'renamed' ? 'added' : status].push(filename)
+          if (previous_filename) commit.removed.push(previous_filename)
+        }
+        return commit
+      })
+      return { ref, before, after, created: false, deleted: false, forced: false, commits, head_commit: commits.at(-1) }
+    })
   }
 
   /** The Re-run button of one check run, or with `all` that of its whole suite. As for a fork, neither names a pull request. */

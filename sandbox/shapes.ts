@@ -1,7 +1,18 @@
 // The JSON of REST replies and webhooks: GitHub's names, and only a few more fields than Plimsoll reads.
-import type { FileChange } from './git.js'
+import type { FileChange } from './diff.js'
 import type { Item } from './item.js'
-import { APP, BOT, type CheckRun, isBot, type Json, type Login, type Milestone, type Post, timestamp } from './model.js'
+import {
+  APP,
+  BOT,
+  type CheckRun,
+  isBot,
+  type Json,
+  type Login,
+  type Milestone,
+  type Post,
+  type Review,
+  timestamp,
+} from './model.js'
 import type { Pull } from './pull.js'
 import type { Repository } from './repository.js'
 
@@ -37,6 +48,15 @@ export function postJson(post: Post): Json {
   }
 }
 
+/** A webhook has the state in lower case, and REST in upper case. */
+export function reviewJson(review: Review): Json {
+  return { ...postJson(review), state: review.state, commit_id: review.commit, submitted_at: timestamp(review.at) }
+}
+
+function mergedAt(item: Item): string | null {
+  return 'mergedAt' in item && typeof item.mergedAt === 'number' ? timestamp(item.mergedAt) : null
+}
+
 function itemJson(item: Item): Json {
   return {
     id: item.id,
@@ -59,7 +79,7 @@ export function issueJson(item: Item): Json {
   return {
     ...itemJson(item),
     state_reason: item.stateReason,
-    ...(item.isPull && { pull_request: { merged_at: null } }),
+    ...(item.isPull && { pull_request: { merged_at: mergedAt(item) } }),
   }
 }
 
@@ -68,9 +88,10 @@ export function pullJson(pull: Pull): Json {
   return {
     ...itemJson(pull),
     draft: pull.draft,
-    merged: false,
-    merged_at: null,
-    head: { ref: `change-${pull.number}`, sha: pull.headSha, repo },
+    merged: pull.mergeSha !== undefined,
+    merged_at: mergedAt(pull),
+    merge_commit_sha: pull.mergeSha ?? null,
+    head: { ref: pull.headRef, sha: pull.headSha, repo },
     base: { ref: pull.baseRef, sha: pull.baseSha, repo },
     changed_files: pull.files.length,
     additions: pull.files.reduce((sum, file) => sum + file.additions, 0),
@@ -90,6 +111,7 @@ export function checkRunJson({
   externalId,
   startedAt,
   conclusion,
+  title,
   annotations,
 }: CheckRun): Json {
   return {
@@ -100,6 +122,6 @@ export function checkRunJson({
     started_at: startedAt,
     app: { slug: by.replace('[bot]', '') },
     conclusion: conclusion ?? null,
-    output: { annotations_count: annotations.length },
+    output: { title: title ?? null, annotations_count: annotations.length },
   }
 }

@@ -1,7 +1,7 @@
 import { found } from '../exchange.js'
 import { type Annotation, type CheckRun, type Json, timestamp } from '../model.js'
 import { Pull } from '../pull.js'
-import { checkRunJson, fileJson, postJson, pullJson } from '../shapes.js'
+import { checkRunJson, fileJson, postJson, pullJson, reviewJson } from '../shapes.js'
 import { setState } from './issues.js'
 import { type Call, created, fieldsOf, invalid, itemOf, ok, page, type Routes, repoOf } from './route.js'
 
@@ -61,7 +61,11 @@ export const codeRoutes: Routes = {
 
   'GET /repos/:owner/:repo/pulls/:number/files': (call) => page(call, pullOf(call).files.slice(0, 3000).map(fileJson)),
 
-  'GET /repos/:owner/:repo/pulls/:number/reviews': (call) => page(call, pullOf(call).reviews.map(postJson)),
+  'GET /repos/:owner/:repo/pulls/:number/reviews': (call) =>
+    page(
+      call,
+      pullOf(call).reviews.map((review) => ({ ...reviewJson(review), state: review.state.toUpperCase() })),
+    ),
 
   'GET /repos/:owner/:repo/pulls/:number/comments': (call) => page(call, pullOf(call).threadReplies.map(postJson)),
 
@@ -96,7 +100,10 @@ export const codeRoutes: Routes = {
   },
 
   'GET /repos/:owner/:repo/commits/:sha/check-runs': (call) => {
-    const runs = repoOf(call).checkRuns.filter(({ headSha }) => headSha === call.param('sha'))
+    const wanted = call.url.searchParams.get('check_name')
+    const runs = repoOf(call).checkRuns.filter(
+      ({ headSha, name }) => headSha === call.param('sha') && name === (wanted ?? name),
+    )
     return page(call, runs.map(checkRunJson), (check_runs) => ({ total_count: runs.length, check_runs }))
   },
 
