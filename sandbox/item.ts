@@ -28,6 +28,7 @@ export class Item {
   readonly timeline: TimelineEntry[] = []
   title: string
   body: string | null
+  edit: Post['edit']
   state: 'open' | 'closed' = 'open'
   stateReason: string | null = null
   milestone: Milestone | null = null
@@ -117,6 +118,7 @@ export class Item {
   editBody(by: Login, body: string): void {
     const from = this.body ?? ''
     this.body = body
+    this.edit = { by, at: this.repo.world.now() }
     this.updatedAt = this.repo.world.now()
     this.announce('edited', by, { changes: { body: { from } } })
   }

@@ -110,6 +110,8 @@ function itemNode(item: Item): Json {
     __typename: item.isPull ? 'PullRequest' : 'Issue',
     number: item.number,
     title: item.title,
+    body: item.body ?? '',
+    ...editNode(item),
     state: item.state.toUpperCase(),
     closed: item.state === 'closed',
     locked: item.locked,
@@ -119,12 +121,7 @@ function itemNode(item: Item): Json {
     milestone: item.milestone && { ...item.milestone, state: item.milestone.state.toUpperCase() },
     labels: (paging: Paging) => listConnection(item.labels, paging, ({ name }) => ({ name })),
     assignees: (paging: Paging) => listConnection(item.assignees, paging, actorNode),
-    comments: (paging: Paging) =>
-      connection(item.comments, paging, (comment) => ({
-        ...postNode(comment),
-        editor: comment.edit ? actorNode(comment.edit.by) : null,
-        lastEditedAt: comment.edit ? timestamp(comment.edit.at) : null,
-      })),
+    comments: (paging: Paging) => connection(item.comments, paging, postNode),
     timelineItems: ({ itemTypes, since, ...paging }: Paging & { itemTypes?: string[]; since?: string }) => {
       const wanted = itemTypes?.map((type) => type.replaceAll('_', ''))
       const entries = item.timeline.filter(({ event }) => wanted?.includes(TIMELINE_TYPES[event].toUpperCase()) ?? true)
@@ -170,7 +167,11 @@ function actNode({ by, at }: { by: Login; at: number }): Json {
 }
 
 function postNode(post: Post): Json {
-  return { ...actNode(post), fullDatabaseId: String(post.id), body: post.body }
+  return { ...actNode(post), fullDatabaseId: String(post.id), body: post.body, ...editNode(post) }
+}
+
+function editNode({ edit }: Pick<Post, 'edit'>): Json {
+  return { editor: edit ? actorNode(edit.by) : null, lastEditedAt: edit ? timestamp(edit.at) : null }
 }
 
 function timelineNode(entry: TimelineEntry): Json {

@@ -49,9 +49,16 @@ export interface LabelEvent {
   readonly at: Date
 }
 
+/** The last change to a text. */
+export interface Edit {
+  readonly actor: Actor
+  readonly at: number
+}
+
 /** Something on an item's timeline that a late command must take into account. */
 export type Happening = { readonly actor: Actor; readonly at: number } & (
-  | { readonly kind: 'post'; readonly id: string; readonly body: string }
+  | { readonly kind: 'post'; readonly id: string; readonly body: string; readonly edit?: Edit }
+  | { readonly kind: 'opened'; readonly body: string; readonly edit?: Edit }
   | { readonly kind: 'labeled' | 'unlabeled'; readonly label: string }
   | { readonly kind: 'closed' | 'reopened' | 'milestone' }
 )

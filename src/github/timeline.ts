@@ -1,6 +1,7 @@
 import { z } from 'zod'
+import type { Actor } from '../core/actor.js'
 import { SECOND } from '../core/clock.js'
-import type { Happening, Repo } from '../core/item.js'
+import type { Edit, Happening, Repo } from '../core/item.js'
 import type { Connection } from './connection.js'
 import { queryItem } from './item-query.js'
 import { time, WHO, who } from './shapes.js'
@@ -15,7 +16,8 @@ const KINDS = {
 } as const
 
 const EVENTS = Object.keys(KINDS)
-const POST = `fullDatabaseId createdAt body author ${WHO}`
+const TEXT = `createdAt body author ${WHO} lastEditedAt editor ${WHO}`
+const POST = `fullDatabaseId ${TEXT}`
 const TYPES = [...EVENTS, 'IssueComment'].map((type) => type.replace(/\B[A-Z]/g, '_$&').toUpperCase())
 const TIMELINE = `timelineItems(since: $since, first: 100, after: $after, itemTypes: [${TYPES.join(', ')}]) {
   pageInfo { hasNextPage endCursor }
@@ -26,22 +28,31 @@ const TIMELINE = `timelineItems(since: $since, first: 100, after: $after, itemTy
 }`
 
 /** Reviews come from their own list, because the timeline leaves out a lone reply in a thread. */
-const QUERY = `query Timeline($owner: String!, $name: String!, $number: Int!, $since: DateTime!, $after: String) {
+const QUERY = `query Timeline($owner: String!, $name: String!, $number: Int!, $since: DateTime!, $after: String, $before: String) {
   repository(owner: $owner, name: $name) {
     item: issueOrPullRequest(number: $number) {
-      ... on Issue { ${TIMELINE} }
+      ... on Issue { ${TEXT} ${TIMELINE} }
       ... on PullRequest {
-        ${TIMELINE}
-        reviews(last: 50) { nodes { submittedAt ${POST} comments(last: 50) { nodes { ${POST} } } } }
+        ${TEXT} ${TIMELINE}
+        reviews(last: 50, before: $before) {
+          pageInfo { hasPreviousPage startCursor }
+          nodes { submittedAt ${POST} comments(last: 100) { nodes { ${POST} } } }
+        }
       }
     }
   }
 }`
 
-const post = z.object({ fullDatabaseId: z.coerce.string(), createdAt: time, body: z.string(), author: who })
+const text = z.object({ createdAt: time, body: z.string(), author: who, lastEditedAt: time.nullable(), editor: who })
+const post = text.extend({ fullDatabaseId: z.coerce.string() })
+
+function toText(raw: z.output<typeof text>): { body: string; actor: Actor; edit?: Edit } {
+  const { body, author: actor, lastEditedAt, editor } = raw
+  return { body, actor, ...(lastEditedAt !== null && { edit: { actor: editor, at: lastEditedAt } }) }
+}
 
 function toPost(kind: string, raw: z.output<typeof post>, at = raw.createdAt): Happening {
-  return { kind: 'post', id: `${kind}-${raw.fullDatabaseId}`, body: raw.body, actor: raw.author, at }
+  return { kind: 'post', id: `${kind}-${raw.fullDatabaseId}`, ...toText(raw), at }
 }
 
 const event = z
@@ -64,12 +75,17 @@ const review = post
     at === null ? [] : [toPost('review', raw, at), ...comments.nodes.map((each) => toPost('review-comment', each, at))],
   )
 
-const page = z.object({
+const page = text.extend({
   timelineItems: z.object({
     pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
     nodes: z.array(z.union([event, post.transform((raw) => toPost('comment', raw))])),
   }),
-  reviews: z.object({ nodes: z.array(review) }).optional(),
+  reviews: z
+    .object({
+      pageInfo: z.object({ hasPreviousPage: z.boolean(), startCursor: z.string().nullable() }),
+      nodes: z.array(review),
+    })
+    .optional(),
 })
 
 export async function fetchTimelineSince(
@@ -79,19 +95,25 @@ export async function fetchTimelineSince(
   at: number,
 ): Promise<Happening[]> {
   const since = new Date(at - SECOND).toISOString()
-  const happenings: Happening[] = []
+  const read = (after: string | null, before: string | null): Promise<z.output<typeof page>> =>
+    queryItem(connection, QUERY, { ...repo, number, since, after, before }, page)
+
+  let current = await read(null, null)
+  const opened: Happening = { kind: 'opened', ...toText(current), at: current.createdAt }
+  const happenings = [...current.timelineItems.nodes]
   let after: string | null = null
-  for (;;) {
-    const { timelineItems, reviews }: z.output<typeof page> = await queryItem(
-      connection,
-      QUERY,
-      { ...repo, number, since, after },
-      page,
-    )
-    happenings.push(...timelineItems.nodes)
-    after = timelineItems.pageInfo.endCursor
-    if (timelineItems.pageInfo.hasNextPage) continue
-    const recent = (reviews?.nodes.flat() ?? []).filter((happening) => happening.at >= at)
-    return [...happenings, ...recent].sort((a, b) => a.at - b.at)
+  while (current.timelineItems.pageInfo.hasNextPage) {
+    after = current.timelineItems.pageInfo.endCursor
+    current = await read(after, null)
+    happenings.push(...current.timelineItems.nodes)
   }
+
+  const isRecent = (happening: Happening): boolean => happening.at >= at
+  let { reviews } = current
+  const reviewed = reviews?.nodes.flat() ?? []
+  while (reviews?.pageInfo.hasPreviousPage && reviewed.every(isRecent)) {
+    reviews = (await read(after, reviews.pageInfo.startCursor)).reviews
+    reviewed.unshift(...(reviews?.nodes.flat() ?? []))
+  }
+  return [...[opened].filter(isRecent), ...happenings, ...reviewed.filter(isRecent)].sort((a, b) => a.at - b.at)
 }

@@ -33,7 +33,10 @@ export async function commandedLabels(
         commands,
         isException: false,
       }
-      const { effects = [] } = await command.judge(request, situation)
+      const { effects = [] } = await command.judge(request, {
+        ...situation,
+        event: { ...situation.event, actor: author },
+      })
       const relevant = effects.filter((effect) => effect.kind === 'labels').filter(concerns)
       const { audience } = permissionFor(command, config)
       if (relevant.length > 0 && (await isAmong(author, audience, { config, reader, author: item.author }))) {

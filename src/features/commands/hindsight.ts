@@ -50,7 +50,7 @@ export async function gatherLaterChoices(
         if (aspect === 'labels') choices.labels.push(...effects.filter((effect) => effect.kind === 'labels'))
         else if (!problem) choices[aspect] = true
       }
-    } else if (isListed(actor, config.robots)) {
+    } else if (happening.kind === 'opened' || isListed(actor, config.robots)) {
       continue
     } else if ('label' in happening) {
       const [add, remove] = happening.kind === 'labeled' ? [[happening.label], []] : [[], [happening.label]]

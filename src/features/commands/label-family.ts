@@ -52,10 +52,12 @@ export function labelFamily({ isExclusive, isClosed, ...info }: Family): Command
 }
 
 /** One name for each label of the family that exists, is standard, or is named in the config. */
-function familyLabels(prefix: string, existing: readonly string[], { config }: Request): string[] {
+function familyLabels(prefix: string, existing: readonly string[], { config, commands }: Request): string[] {
   const { labelNames } = config
   const all = [...standardLabels(prefix), ...Object.keys(config.labels.names), ...existing]
-  const family = all.filter((label) => labelNames.isUnder(label, prefix))
+  // A configured prefix, such as `do-not-merge`, must not reach a label that has a command of its own.
+  const owned = commands.flatMap(({ owns = [] }) => owns)
+  const family = all.filter((label) => labelNames.isUnder(label, prefix) && !labelNames.has(owned, label))
   return [...new Map(family.map((label) => [labelNames.key(label), label])).values()]
 }
 

@@ -21,6 +21,11 @@ export function isEnabled(command: Named, config: Config): boolean {
   return settingFor(command, config) !== false && (command.needs === undefined || switches[command.needs])
 }
 
+/** Whether the config says who may run it, which sets the default's conditions aside. */
+export function hasAllowList(command: Named, config: Config): boolean {
+  return Boolean(settingFor(command, config))
+}
+
 /** `allow` replaces the whole default, the exception included. */
 export function permissionFor(command: Permission & Named, config: Config): Permission {
   const setting = settingFor(command, config)

@@ -11,6 +11,9 @@ const SHORTEST_SUGGESTED = 5
 /** With more than this in one post, none of them runs. */
 export const MOST_COMMANDS = 50
 
+/** Prow's other names for a command. */
+const SYNONYMS = new Map([['remove-hold', 'unhold']])
+
 export interface Invocation {
   readonly call: Call
   readonly command: Command
@@ -33,7 +36,8 @@ export function recognize(
     .flatMap(namesOf)
     .filter((name) => name.length >= SHORTEST_SUGGESTED)
 
-  return callsIn(post).flatMap((call): (Invocation | NearMiss)[] => {
+  return callsIn(post).flatMap((written): (Invocation | NearMiss)[] => {
+    const call = { ...written, name: SYNONYMS.get(written.name) ?? written.name }
     const command = commands.find((candidate) => namesOf(candidate).includes(call.name))
     if (command) return isEnabled(command, config) ? [{ call, command }] : []
     const suggestion = suggestible.find(

@@ -2,6 +2,7 @@ import type { Config } from '../../config/schema.js'
 import type { Command } from './command.js'
 import { close } from './definitions/close.js'
 import { goodFirstIssue, help } from './definitions/help-wanted.js'
+import { hold } from './definitions/hold.js'
 import { kind } from './definitions/kind.js'
 import { label } from './definitions/label.js'
 import { lifecycle } from './definitions/lifecycle.js'
@@ -28,6 +29,7 @@ export const BUILT_IN_COMMANDS: readonly Command[] = [
   label,
   help,
   goodFirstIssue,
+  hold,
   skew,
   skewAccept,
   plimsoll,

@@ -1,0 +1,109 @@
+import { type Actor, sameLogin } from '../../core/actor.js'
+import { MINUTE } from '../../core/clock.js'
+import type { Happening } from '../../core/item.js'
+import { HOLD } from '../../core/labels.js'
+import type { Situation } from '../feature.js'
+import { isAmong } from '../standing.js'
+import type { Command } from './command.js'
+import { isHeard } from './permission.js'
+import { MOST_COMMANDS, recognize } from './recognize.js'
+
+/** A label that comes this soon after a post, with no other between, was asked for by the post as first written. */
+const PROMPTLY = 5 * MINUTE
+
+type Text = Extract<Happening, { readonly body: string }>
+
+/** One step in the history of a pull request's holds. */
+interface Step {
+  readonly kind: 'hold' | 'lift' | 'labeled' | 'unlabeled'
+  readonly actor: Actor
+  readonly at: number
+  readonly label?: string
+}
+
+export interface Holders {
+  /** Everyone but the author who has asked for the hold that is on, or for one that is yet to go on. */
+  readonly others: readonly Actor[]
+  /** Whether the label is on, and went on after the author had asked for it. */
+  readonly isAuthors: boolean
+}
+
+/** "/hold cancellation is broken" is a hold. */
+export function isCancel(args: string): boolean {
+  return /^cancel(?:$|[ ,.;:!])/i.test(args)
+}
+
+/** The label does not say whose it is, so this replays the timeline. */
+export async function gatherHolders(commands: readonly Command[], situation: Situation): Promise<Holders> {
+  const { event, config, reader, self } = situation
+  const { author } = event.item
+  const timeline = await reader.timelineSince(event.item.number, 0)
+
+  const steps: Step[] = []
+  for (const step of stepsIn(timeline, commands, situation)) {
+    const counts = step.label || sameLogin(step.actor.login, author.login)
+    if (counts || (isHeard(step.actor, config) && (await isAmong(step.actor, ['triage'], situation)))) steps.push(step)
+  }
+  return holdersAfter(steps, author, self)
+}
+
+function stepsIn(timeline: readonly Happening[], commands: readonly Command[], situation: Situation): Step[] {
+  const { config } = situation
+  const isHoldEvent = (happening: Happening): boolean =>
+    'label' in happening && config.labelNames.has([happening.label], HOLD)
+
+  const steps = timeline.flatMap((happening, index): Step[] => {
+    if ('label' in happening) return isHoldEvent(happening) ? [happening] : []
+    if (!('body' in happening)) return []
+    const lines = recognize({ body: happening.body }, commands, config)
+    const last = lines.findLast((line) => 'command' in line && line.command.name === 'hold')
+    if (!last || lines.length > MOST_COMMANDS) return []
+
+    const kind = last.call.name === 'hold' && !isCancel(last.call.args) ? 'hold' : 'lift'
+    const next = timeline.slice(index + 1).find((each) => isHoldEvent(each) || ('body' in each && !each.actor.isBot))
+    const isAnswered = next?.kind === 'labeled' && next.at - happening.at <= PROMPTLY
+    return sayings(happening, kind, isAnswered, situation.event.item.author).map((saying) => ({ kind, ...saying }))
+  })
+  return steps.sort((a, b) => a.at - b.at)
+}
+
+/** Who said it, and when. An edit hides both, so each doubt is settled in favour of the hold staying on. */
+function sayings(text: Text, kind: Step['kind'], isAnswered: boolean, author: Actor): Omit<Step, 'kind'>[] {
+  const { actor, edit } = text
+  // Reviews are merged into the timeline by the second, so the author's could trail the label that it caused.
+  const isReview = text.kind === 'post' && text.id.startsWith('review')
+  const at = isReview && sameLogin(actor.login, author.login) ? text.at - 1 : text.at
+  if (!edit || kind === 'lift') return [{ actor, at }]
+  if (!sameLogin(actor.login, author.login)) return [{ actor, at }, { actor, at: edit.at }, edit]
+  return isAnswered && sameLogin(edit.actor.login, author.login) ? [{ actor, at }] : [edit]
+}
+
+function holdersAfter(steps: readonly Step[], author: Actor, self: string): Holders {
+  const isAuthor = ({ actor }: Step): boolean => sameLogin(actor.login, author.login)
+  // The label may go by several names.
+  const spellings = new Set<string | undefined>()
+  let claims: Step[] = []
+  let sinceLift: Step[] = []
+  let isAuthors = false
+
+  for (const step of steps) {
+    const isOurs = sameLogin(step.actor.login, self)
+    if (step.kind === 'lift') {
+      sinceLift = []
+      if (!isAuthor(step)) claims = []
+    } else if (step.kind === 'unlabeled') {
+      spellings.delete(step.label)
+      if (spellings.size > 0) continue
+      // A hold that was written while we carried out an earlier lift still stands.
+      sinceLift = isOurs ? sinceLift : []
+      claims = sinceLift
+      isAuthors = false
+    } else {
+      if (step.kind === 'hold' || !isOurs) [claims, sinceLift] = [claims.concat(step), sinceLift.concat(step)]
+      if (step.kind === 'hold') continue
+      isAuthors = (spellings.size === 0 || isAuthors) && claims.length > 0 && claims.every(isAuthor)
+      spellings.add(step.label)
+    }
+  }
+  return { others: claims.filter((claim) => !isAuthor(claim)).map(({ actor }) => actor), isAuthors }
+}
