@@ -35,14 +35,19 @@ export function parseAliases(text: string): Aliases {
 
 /** For a file that does not parse: whatever may be an alias is unknown. */
 export function doubtfulAliases(text: string | undefined): Aliases {
-  // No key can be made out in UTF-16.
-  if (text === undefined || isTooLarge(text) || text.includes('\0')) return () => undefined
-  const suspects = new Set(visibleLines(text).flatMap(possibleKeys).map(normalName))
-  return (name) => (suspects.has(name) ? undefined : asLogin(name))
+  // No key can be made out in UTF-16, or in the path that a symbolic link holds.
+  if (text === undefined || isTooLarge(text) || text.includes('\0') || !text.includes(':')) return () => undefined
+  const suspects = new Set(visibleLines(text.toLowerCase()).flatMap(possibleKeys))
+  return (name) => (asLogin(name).length === 0 || suspects.has(wordsOf(name)[0] ?? '') ? undefined : [name])
 }
 
-/** The words before a colon, and a line's first word, since the missing colon may be what broke the file. */
+/** The words before a colon, and the first outside a list, since a missing colon may be what broke the file. */
 function possibleKeys(line: string): string[] {
-  const words = line.match(/[^\s:,"'{}[\]]+|:/g) ?? []
-  return words.filter((_, index) => index === 0 || words[index + 1] === ':')
+  const words = wordsOf(line)
+  return words.filter((_, index) => words[index + 1] === ':' || (index === 0 && !line.startsWith('- ')))
+}
+
+/** Words and colons, without the stray marks that may cling to them. */
+function wordsOf(text: string): string[] {
+  return text.match(/\w(?:[\w-]*\w)?|:/g) ?? []
 }

@@ -7,7 +7,15 @@ export const MAX_OWNERS_BYTES = 256 * 1024
 /** The top of an OWNERS or OWNERS_ALIASES file. Like Prow, it takes the first document and the last of a repeated key. */
 export function topOf(text: string): YamlMap | undefined {
   if (isTooLarge(text)) throw new FormatError(`the file is over the limit of ${MAX_OWNERS_BYTES / 1024} KB`, 1)
-  return mappingOf(parseYaml(text)[0], 'the file')
+  try {
+    return mappingOf(parseYaml(text)[0], 'the file')
+  } catch (error) {
+    // An easy slip, of which the parser's own words say nothing.
+    if (error instanceof FormatError && /^\s*- +@/.test(text.split(/\r\n?|\n/)[error.line - 1] ?? '')) {
+      throw new FormatError('a name that starts with @ must be in quotes', error.line)
+    }
+    throw error
+  }
 }
 
 export function isTooLarge(text: string): boolean {
@@ -26,7 +34,7 @@ export function field(parent: YamlMap | undefined, name: string): YamlNode | und
 
 export function mappingOf(node: YamlNode | undefined, subject: string): YamlMap | undefined {
   if (!node || isNull(node)) return undefined
-  if (node.kind !== 'map') throw new FormatError(`${subject} must hold keys, such as "name:"`, node.line)
+  if (node.kind !== 'map') throw new FormatError(`${subject} must hold "key: value" pairs`, node.line)
   return node
 }
 

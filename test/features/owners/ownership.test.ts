@@ -54,6 +54,8 @@ describe('the approvers of a/b/c.go, under a root that names root', () => {
     ['an alias without its colon', aliased('aliases:\n  a: []\n  team\n  - al', 'team, al'), 'al root'],
     ['an alias at the wrong depth', aliased('aliases:\nteam:\n- al'), 'root'],
     ['aliases without text', aliased(LINK, 'team, bo'), ''],
+    ["aliases that hold a link's target", aliased('tools/ALIASES', 'team, bo'), ''],
+    ['an alias with a stray mark', aliased('aliases:\n  a: []\n  >team: [al]'), 'root'],
     ['aliases in UTF-16', aliased(Buffer.from('aliases: { team: [al] }', 'utf16le').toString()), ''],
     [
       'a seal over a lost alias',
