@@ -1,6 +1,6 @@
 import { literalGlob } from '../core/glob.js'
-import { scalarAt } from '../policy/formats/yaml.js'
-import { type Checkout, entriesAt, isLabelName, type Note, oneDocument, parseFile, textsAt } from './checkout.js'
+import { EVERY_FILE, parseOwners } from '../features/owners/owners-file.js'
+import { type Checkout, isLabelName, type Note, parseFile } from './checkout.js'
 
 /** Path labels from the `labels` of OWNERS files, which hold for a directory and all below it. */
 export function ownersLabels(checkout: Checkout, notes: Note[]): Map<string, string[]> {
@@ -9,21 +9,20 @@ export function ownersLabels(checkout: Checkout, notes: Note[]): Map<string, str
     .filter((path) => /(^|\/)OWNERS$/.test(path) && !/(^|\/)(third_party|testdata)\//.test(path))
     .sort((a, b) => a.length - b.length)
   for (const path of parentsFirst) {
-    const root = parseFile(checkout, path, notes, (text) =>
-      /labels|no_parent_owners/.test(text) ? oneDocument(text) : undefined,
+    const file = parseFile(checkout, path, notes, (text) =>
+      /labels|no_parent_owners/.test(text) ? parseOwners(text) : undefined,
     )
-    if (!root) continue
+    if (!file) continue
     const glob = `${literalGlob(path.slice(0, -'OWNERS'.length))}**`
-    if (scalarAt(root, 'options', 'no_parent_owners')?.text === 'true') {
+    if (file.noParentOwners) {
       for (const globs of labels.values()) {
         if (globs.some((parent) => glob.startsWith(parent.slice(0, -'**'.length)))) globs.push(`!${glob}`)
       }
     }
-    for (const [filter, node] of [['.*', root] as const, ...entriesAt(root, 'filters')]) {
-      for (const label of textsAt(node, 'labels')) {
-        if (filter === '.*' && isLabelName(label)) labels.set(label, [...(labels.get(label) ?? []), glob])
-        else
-          notes.push({ path, line: node.line, text: `${label}, for files that match ${filter}, is not carried over` })
+    for (const { pattern, line, labels: names } of file.rules) {
+      for (const label of names) {
+        if (pattern === EVERY_FILE && isLabelName(label)) labels.set(label, [...(labels.get(label) ?? []), glob])
+        else notes.push({ path, line, text: `${label}, for files that match ${pattern}, is not carried over` })
       }
     }
   }
