@@ -46,7 +46,11 @@ const FILES = {
 }
 
 test('a stray mark that breaks a file gives nobody a new right', async () => {
-  const typo = fc.tuple(fc.constantFrom(...Object.keys(FILES)), fc.nat(), fc.constantFrom(...'[]{}:-"\'\t\n *&!|>@,#('))
+  const typo = fc.tuple(
+    fc.constantFrom(...Object.keys(FILES)),
+    fc.nat(),
+    fc.constantFrom(...'[]{}:-"\'\t\n *&!|>@,#('.split('')),
+  )
   await fc.assert(
     fc.asyncProperty(typo, async ([path, offset, mark]) => {
       const text = FILES[path]
@@ -64,7 +68,19 @@ test('a stray mark that breaks a file gives nobody a new right', async () => {
 })
 
 test('any text gives owners or a problem, never a crash', async () => {
-  const words = ['approvers', 'filters', 'options', 'aliases', 'al', ':', ': ', '- ', '\n', '  ', ...'[]{}"*&(\\\0']
+  const words = [
+    'approvers',
+    'filters',
+    'options',
+    'aliases',
+    'al',
+    ':',
+    ': ',
+    '- ',
+    '\n',
+    '  ',
+    ...'[]{}"*&(\\\0'.split(''),
+  ]
   const text = fc.array(fc.constantFrom(...words), { maxLength: 20 }).map((parts) => parts.join(''))
   await fc.assert(
     fc.asyncProperty(text, text, async (OWNERS, OWNERS_ALIASES) => {

@@ -37,7 +37,7 @@ const needsAmong = (people, maxLength) =>
   )
 
 test('no cover is smaller, and none as small is nearer', () => {
-  const people = [...'abcdefgh']
+  const people = 'abcdefgh'.split('')
   const subsets = Array.from({ length: 2 ** people.length }, (_, bits) => people.filter((_, at) => bits & (1 << at)))
   const keyOf = ({ approvers, nearest }) => `${approvers.toSorted().join()}/${nearest.toSorted().join()}`
   fc.assert(
