@@ -1,0 +1,48 @@
+// Parses every OWNERS and OWNERS_ALIASES file at a clone's HEAD, then times the owners of every path.
+import { Command } from 'commander'
+import { loadOwnership, type ReadFiles } from '../src/features/owners/ownership.js'
+import { isOwnersFile, readAliases, readLevel } from '../src/features/owners/read.js'
+import { fewestApprovers } from '../src/features/owners/suggest.js'
+import { Git } from '../src/git/git.js'
+import { listTree, readEntries } from '../src/git/objects.js'
+
+const program = new Command('npx tsx bench/owners.ts')
+  .argument('<repository...>', 'git directories')
+  .option('--list', 'print only the owners of each path, as lines of JSON')
+  .parse()
+
+for (const directory of program.args) {
+  const git = await Git.open(directory)
+  const tree = await listTree(git, 'HEAD')
+  const paths = [...tree.keys()]
+  const files = paths.filter((path) => /(^|\/)OWNERS(_ALIASES)?$/.test(path))
+  const entries = files.map((path) => tree.get(path))
+  const contents = new Map((await readEntries(git, entries)).map((content, index) => [files[index] ?? '', content]))
+  const read: ReadFiles = async (wanted) => wanted.map((path) => contents.get(path) ?? null)
+
+  const start = performance.now()
+  const ownership = await loadOwnership(paths, read)
+  const owners = paths.map((path) => ownership.of(path))
+  const resolved = performance.now()
+  const suggested = fewestApprovers(owners, { author: '', seed: 1 })
+  const end = performance.now()
+  if (program.opts<{ list?: boolean }>().list) {
+    for (const path of paths) console.log(JSON.stringify({ path, ...ownership.of(path) }))
+    continue
+  }
+
+  console.log(`\n${directory}`)
+  let problems = 0
+  // Vendored files have no say, but they are real samples of the format.
+  for (const [path, content] of contents) {
+    const { problem } = (path.endsWith('_ALIASES') ? readAliases(content) : await readLevel(path, content)) ?? {}
+    if (!problem) continue
+    console.log(`${path}:${problem.line} ${problem.message}`)
+    problems++
+    process.exitCode = 1
+  }
+  const counting = files.filter((path) => path === 'OWNERS_ALIASES' || isOwnersFile(path)).length
+  console.log(`${files.length} files, of which ${counting} count and ${problems} are broken`)
+  console.log(`The owners of ${paths.length} paths in ${(resolved - start).toFixed(0)} ms`)
+  console.log(`${suggested.length} approvers for them all in ${(end - resolved).toFixed(0)} ms`)
+}
