@@ -12,7 +12,7 @@ const NONE: Note = { kind: 'none' }
 const TAG = /^\s?\s?release[-_ ]?notes?(?:[-:]([\w-]+))?(?!\w):?/i
 /** "Release note" as a heading, in bold, or before a colon, and not as the start of a sentence. */
 const LABEL =
-  /^ {0,3}(?:#{1,6}\s{0,9})?[*_]{0,3}release[- ]?notes?(?:\(s\)| \([^()]{1,60}\))?(?:[*_]{0,3} ?:[*_]{0,3}|[*_]{2,3}(?=\s*$)|[\s#]*$)/i
+  /^ {0,3}(?:#{1,6}\s{0,9}(?:[^\s\w]{1,4} |:\w+: )?)?[*_]{0,3}release[- ]?notes?(?:\(s\)| \([^()]{1,60}\))?(?:[*_]{0,3} ?:[*_]{0,3}|[*_]{2,3}(?=\s*$)|[\s#]*$)/i
 /** What Kubernetes' template asks in place of that label. */
 const QUESTION = /^[#*_ ]{0,10}does this (?:pr|pull request) introduce an?y? user.facing changes?[?:*_]*/i
 const OPENING = /^ {0,3}(`{3,}|~{3,})/
@@ -20,7 +20,7 @@ const OPENING = /^ {0,3}(`{3,}|~{3,})/
 const ENDINGS = [
   /^ {0,3}(?:#{1,6}\s|[-=_*]{3,}\s*$|`{3}|~{3}|<\/?[a-z]+[\s>]|>|- \[[ x]\])/i,
   /^\*\*(?!action.required|breaking)[^*]+(?:\*\*\s*$|\*\*:|:\*\*)/i,
-  /^(?:\/[a-z-]+(?:\s|$)|cc:? @|@[\w/-]+\s*(?:@|$)|(?:fixes|closes|resolves|x?ref):? (?:\S*#\d*|http\S+)\W*$)/i,
+  /^(?:\/[a-z-]+(?:\s|$)|cc:? @|@[\w/-]+\s*(?:@|$)|(?:fixes|closes|resolves|x?ref):? (?:[\w./-]*#\d*|http\S+)\.?\s*$)/i,
   /^(?:[a-z-]+-by: |[a-z]+-commit: |change-id: |\(cherry picked from )/i,
 ]
 /** These are matched against a text's words alone, in lower case. */
@@ -28,6 +28,10 @@ const SAYS_NONE =
   /^(?:none|no|n ?a|not (?:needed|required|applicable)|no(?:ne| release notes?)(?: (?:is )?(?:needed|required))?|no user facing changes?)$/
 const PLACEHOLDER = /^(?:|todo|tbd|(?:\w+ )?(?:your |a |the )?(?:release )?notes? (?:goes )?here)$/
 const INSTRUCTION = /\b(?:write|enter|add|put|describe|provide|include)\b.{0,60}\b(?:release.note|NONE\b)/is
+/** As in the subject of a commit that edits the notes. */
+const SCOPE = /^release[- ]notes: [a-z]/
+/** To a dependency's notes, most often. */
+const LINK = /^https?:\S+(?:\n|$)/
 const ACTION_REQUIRED = /(?<![a-z])(no[\s*_]+(?:[a-z]+\s+){0,2})?action[\s_-]+required([*_]*: *(?:none|no)\W*$)?/gim
 
 /** The release note in a pull request's body, or in a commit message that holds one. */
@@ -89,7 +93,12 @@ function looseFence(lines: readonly string[]): Fence | undefined {
 function taggedNote(fence: Fence): Note | undefined {
   const [tag, suffix = ''] = TAG.exec(fence.text) ?? []
   if (tag === undefined || tag.includes('\n')) return undefined
-  const note = classified(contentOf({ ...fence, text: fence.text.slice(tag.length) }))
+  const text = fence.text.slice(tag.length)
+  // A whole block gets pasted into the template's own.
+  const repeated = `${fence.markup}release-note\n`
+  const note = classified(
+    contentOf({ ...fence, text: text.trimStart().startsWith(repeated) ? text.replace(repeated, '') : text }),
+  )
   if (note.kind !== 'note') return suffix.toLowerCase() === 'none' ? NONE : note
   return { ...note, actionRequired: note.actionRequired || suffix.toLowerCase() === 'action-required' }
 }
@@ -131,6 +140,8 @@ function labelledNote({ lines, fence }: Passage): Note {
     return classified(contentOf({ ...block, text: block.text.slice(isTag ? info.length : 0) }))
   }
   const note = classified(untilEnding(after.split('\n')))
+  if (note.kind !== 'note') return note
   // An answer to the question, such as "yes", is not yet a note.
-  return note.kind === 'note' && (QUESTION.test(label) || INSTRUCTION.test(note.text)) ? MISSING : note
+  const isTalk = QUESTION.test(label) || SCOPE.test(label) || LINK.test(note.text) || INSTRUCTION.test(note.text)
+  return isTalk ? MISSING : note
 }

@@ -14,8 +14,8 @@ export interface Passage {
   readonly fence?: Fence
 }
 
-// Only the blocks matter, and inline parsing is where the time goes.
-const markdown = new MarkdownIt({ html: true }).disable(['table', 'reference', 'lheading', 'inline'])
+// Only the blocks matter. Inline parsing is where the time goes, and each level of quotation rereads the lines in it.
+const markdown = new MarkdownIt({ html: true, maxNesting: 12 }).disable(['table', 'reference', 'lheading', 'inline'])
 
 export function withoutComments(text: string): string {
   return text.replace(/<!--.*?(?:-->|$)/gs, '')

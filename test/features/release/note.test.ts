@@ -1,3 +1,4 @@
+import { describe, expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import { noteBlock, noteIn } from '../../../src/features/release/note.js'
 
@@ -26,6 +27,9 @@ const NOTES = [
   `${fenced('Adds a flag.')}\n${fenced('Adds a flag.')}`,
   `<!--\n${fenced('An example.')}\n-->\n${fenced('Adds a flag.')}`,
   template(fenced('Adds a flag.')),
+  template(fenced(fenced('Adds a flag.'))),
+  `${'- '.repeat(20)}Deep.\n\n${fenced('Adds a flag.')}`,
+  '## 📝 Release notes\nAdds a flag.',
   template(fenced('Adds a flag.', '')),
   template(`${F}release-note\nAdds a flag.`),
   template(`${F}release-note\nAdds a flag.${F}`),
@@ -58,6 +62,8 @@ const MISSING = [
   '',
   'NONE',
   'Release notes for 1.2 are updated.',
+  'release-notes: describe the new floor',
+  'Bumps x.\n\nRelease notes: https://example.com/releases',
   `Teach the bot the ${F}release-note format.`,
   'Bumps x.\n- [Release notes](https://example.com)',
   '### Release Notes\n\n<details>\n<summary>a/dependency</summary>\n\nIts own notes.\n</details>',
