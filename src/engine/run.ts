@@ -5,11 +5,13 @@ import { code } from '../core/text.js'
 import { replyBody } from '../features/commands/reply.js'
 import { configCheck } from '../features/compatibility/config-check.js'
 import { compatibility } from '../features/compatibility/feature.js'
+import { noteFollowUp } from '../features/compatibility/note-follow-up.js'
 import { failedForConfig } from '../features/compatibility/unchecked.js'
 import type { Feature, Order, Situation } from '../features/feature.js'
 import { automaticLabels } from '../features/labeling/automatic.js'
 import { requiredLabels } from '../features/labeling/required.js'
 import { revival } from '../features/lifecycle/revival.js'
+import { noteLabels } from '../features/release/note-labels.js'
 import { kubectlHint } from '../features/skew/kubectl-hint.js'
 import { isAmong } from '../features/standing.js'
 import { runCommands } from './commands.js'
@@ -19,7 +21,16 @@ import type { Host } from './host.js'
 import { createSituation } from './situation.js'
 
 /** In order: our own writes raise no event that we act on, so each must see what those before it wrote. */
-const FEATURES: readonly Feature[] = [revival, automaticLabels, requiredLabels, configCheck, compatibility, kubectlHint]
+const FEATURES: readonly Feature[] = [
+  revival,
+  automaticLabels,
+  requiredLabels,
+  noteLabels,
+  configCheck,
+  compatibility,
+  noteFollowUp,
+  kubectlHint,
+]
 
 /** One run: the commands, then what follows from the item's state, then the reply. */
 export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> {

@@ -7,7 +7,8 @@ import type { Plan } from '../core/plan.js'
 import type { PullChanges, Reader } from '../core/repository.js'
 
 /** What a command asks of a feature that runs later in the same run. */
-export type Order = { readonly kind: 'recheck' } | { readonly kind: 'accept'; readonly reason: string }
+export type Order =
+  { readonly kind: 'recheck' } | { readonly kind: 'waive-note' } | { readonly kind: 'accept'; readonly reason: string }
 
 /** What a feature may look at while it gathers. Reads made through it are shared by all features of a run. */
 export interface Situation {

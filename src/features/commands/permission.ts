@@ -16,9 +16,14 @@ export function isHeard(actor: Actor, config: Config): boolean {
   return !actor.isBot || isListed(actor, config.robots)
 }
 
-export function isEnabled(command: Named, config: Config): boolean {
+/** Whether the feature that the command belongs to is on. */
+export function isSwitchedOn(command: Named, config: Config): boolean {
   const switches = { 'review.enabled': config.review.enabled, 'releaseNotes.required': config.releaseNotes.required }
-  return settingFor(command, config) !== false && (command.needs === undefined || switches[command.needs])
+  return command.needs === undefined || switches[command.needs]
+}
+
+export function isEnabled(command: Named, config: Config): boolean {
+  return settingFor(command, config) !== false && isSwitchedOn(command, config)
 }
 
 /** Whether the config says who may run it, which sets the default's conditions aside. */

@@ -10,6 +10,7 @@ import { milestone } from './definitions/milestone.js'
 import { plimsoll } from './definitions/plimsoll.js'
 import { prefixCommand } from './definitions/prefix.js'
 import { priority } from './definitions/priority.js'
+import { releaseNoteNone } from './definitions/release-note-none.js'
 import { reopen } from './definitions/reopen.js'
 import { skew } from './definitions/skew.js'
 import { skewAccept } from './definitions/skew-accept.js'
@@ -30,6 +31,7 @@ export const BUILT_IN_COMMANDS: readonly Command[] = [
   help,
   goodFirstIssue,
   hold,
+  releaseNoteNone,
   skew,
   skewAccept,
   plimsoll,

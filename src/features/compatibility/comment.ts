@@ -5,6 +5,7 @@ import { reportAsMarkdown } from '../../policy/markdown.js'
 import type { Inspection, Report } from '../../policy/report.js'
 import { isEnabled } from '../commands/permission.js'
 import { ACCEPT_COMMAND, type Acceptance, acceptanceFields, COMMENT_KIND, covered, isBreaking } from './acceptance.js'
+import { ASKED, noteRequest } from './note-request.js'
 
 /** GitHub takes 65,536 characters, and the marker may need nearly half of that. */
 const REPORT_BYTES = 35_000
@@ -16,11 +17,19 @@ export function acceptedNote(report: Inspection, acceptance: Acceptance | undefi
   return `${code(acceptance.by)} accepted ${count(size, 'finding')}: ${code(acceptance.reason)}`
 }
 
-export function commentBody(report: Inspection, acceptance: Acceptance | undefined, config: Config): string {
+/** An accepted change breaks users all the same, so it too needs a release note. */
+export function commentBody(
+  report: Inspection,
+  acceptance: Acceptance | undefined,
+  saysNone: boolean,
+  config: Config,
+): string {
+  const breaking = report.findings.filter(isBreaking)
+  const request = saysNone && breaking.length > 0 && noteRequest(breaking)
   return marked(
     COMMENT_KIND,
-    acceptanceFields(acceptance),
-    paragraphs(report, acceptance, config).filter(Boolean).join('\n\n'),
+    { ...acceptanceFields(acceptance), ...(request && ASKED) },
+    [...paragraphs(report, acceptance, config), request].filter(Boolean).join('\n\n'),
   )
 }
 

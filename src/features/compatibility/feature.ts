@@ -4,6 +4,7 @@ import { involves } from '../../core/event.js'
 import { defineFeature, type Situation } from '../feature.js'
 import { findPastVerdict } from './acceptance.js'
 import { asFact, assessPull } from './assess.js'
+import { saysNone } from './note-request.js'
 import { pullToCheck } from './pull-to-check.js'
 import { type CompatibilityFacts, decideCompatibility } from './verdict.js'
 
@@ -29,6 +30,7 @@ async function gather(situation: Situation): Promise<CompatibilityFacts | undefi
     assessment,
     past,
     labels: await situation.labels(),
+    saysNone: await saysNone(situation),
     accepting: order && { by: event.actor.login, reason: order.reason },
   }
 }

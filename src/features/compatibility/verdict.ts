@@ -1,7 +1,7 @@
 import type { Config } from '../../config/schema.js'
 import type { Target } from '../../core/check.js'
 import { GitHubError } from '../../core/errors.js'
-import type { Comment } from '../../core/item.js'
+import type { Comment, Pull } from '../../core/item.js'
 import { SKEW_ACCEPTED, SKEW_BREAKING, SKEW_NOTICE } from '../../core/labels.js'
 import { marked } from '../../core/marker.js'
 import type { Effect, Plan } from '../../core/plan.js'
@@ -21,6 +21,8 @@ export interface CompatibilityFacts {
   readonly assessment: Assessment | GitHubError | undefined
   readonly past: PastVerdict | GitHubError
   readonly labels: readonly string[]
+  /** Whether a release note is required, and the pull request says that it needs none. */
+  readonly saysNone: boolean
   /** Set when this run's post accepts the findings. */
   readonly accepting?: { readonly by: string; readonly reason: string }
 }
@@ -38,16 +40,21 @@ export function decideCompatibility(facts: CompatibilityFacts, config: Config): 
   const { report } = assessment
   const acceptance = accepting ? accept(report, accepting.by, accepting.reason, baseRef) : past?.acceptance
   const labels = labelPlan(labelFor(report, acceptance), facts.labels, config)
-  const comment = past ? commentPlan(report, acceptance, past, config) : []
+  const comment = past ? commentPlan(report, acceptance, past, facts.saysNone, config) : []
   const check: Effect = { kind: 'check', run: assessedRun(target, assessment, acceptance) }
-  // A check belongs to its commit, but labels and the comment belong to whichever head is the newest.
-  const ifCurrent = (...effects: Effect[]): Plan =>
-    effects.length === 0
-      ? []
-      : [{ kind: 'sequence', effects: [{ kind: 'confirm-head', headSha: target.headSha, baseRef }, ...effects] }]
+  const head = { headSha: target.headSha, baseRef }
 
   // An acceptance that was not recorded must not pass the check.
-  return accepting ? ifCurrent(...comment, check, ...labels) : [...ifCurrent(...labels, ...comment), check]
+  return accepting
+    ? ifCurrent(head, [...comment, check, ...labels])
+    : [...ifCurrent(head, [...labels, ...comment]), check]
+}
+
+/** A check belongs to its commit, but labels and the comment belong to whichever head is the newest. */
+export function ifCurrent({ headSha, baseRef }: Pick<Pull, 'headSha' | 'baseRef'>, effects: Plan): Plan {
+  return effects.length === 0
+    ? []
+    : [{ kind: 'sequence', effects: [{ kind: 'confirm-head', headSha, baseRef }, ...effects] }]
 }
 
 /** Takes back what was said while the pull request had another base. */
@@ -73,10 +80,16 @@ function labelPlan(wanted: string | undefined, present: readonly string[], { lab
   return add.length + remove.length > 0 ? [{ kind: 'labels', add, remove }] : []
 }
 
-function commentPlan(report: Inspection, acceptance: Acceptance | undefined, past: PastVerdict, config: Config): Plan {
+export function commentPlan(
+  report: Inspection,
+  acceptance: Acceptance | undefined,
+  past: PastVerdict,
+  saysNone: boolean,
+  config: Config,
+): Plan {
   const { comment } = past
   if (!comment && !acceptance && !report.findings.some(isBreaking)) return []
-  const body = commentBody(report, acceptance, config)
+  const body = commentBody(report, acceptance, saysNone, config)
   if (!comment) return [{ kind: 'comment', body }]
   // A record that is not believed is written over even with the same words, to make it ours again.
   const isCurrent = comment.body.trim() === body.trim() && Boolean(past.acceptance) === Boolean(acceptance)

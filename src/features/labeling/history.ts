@@ -42,7 +42,7 @@ function wasLastChangedByUs(label: string, history: LabelHistory, config: Config
   return last !== undefined && isPlimsoll(last.actor, history.self)
 }
 
-function isAutomation({ actor }: LabelEvent, config: Config): boolean {
+export function isAutomation({ actor }: Pick<LabelEvent, 'actor'>, config: Config): boolean {
   return actor.isBot || isListed(actor, config.robots)
 }
 
@@ -58,10 +58,17 @@ export function wasAddedAutomatically(label: string, history: LabelHistory, conf
   return wasLastChangedByUs(label, history, config) && !isCommanded
 }
 
-function isContested(label: string, history: LabelHistory, config: Config, now: Date): boolean {
+/** Whether another bot has lately undone our change too often, by removing the label or by adding it back. */
+export function isContested(
+  label: string,
+  history: LabelHistory,
+  config: Config,
+  now: Date,
+  how: 'removed' | 'added' = 'removed',
+): boolean {
   const undone = eventsOf(label, history, config).filter(
     (event) =>
-      !event.added &&
+      event.added === (how === 'added') &&
       isAutomation(event, config) &&
       !isPlimsoll(event.actor, history.self) &&
       now.getTime() - event.at.getTime() < HOUR,

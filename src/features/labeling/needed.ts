@@ -1,6 +1,14 @@
 import { lifecycleFor } from '../../config/lifecycle.js'
 import type { Config } from '../../config/schema.js'
-import { FROZEN, type LabelDefinition, labelStyle, ROTTEN, STALE, standardLabels } from '../../core/labels.js'
+import {
+  FROZEN,
+  type LabelDefinition,
+  labelStyle,
+  NOTE_LABELS,
+  ROTTEN,
+  STALE,
+  standardLabels,
+} from '../../core/labels.js'
 import { isEnabled } from '../commands/permission.js'
 import { commandsFor } from '../commands/registry.js'
 import { SIZE_LABELS } from './size.js'
@@ -12,6 +20,7 @@ export function neededLabels(config: Config): LabelDefinition[] {
     ...forCommands(config),
     ...forSweeps(config),
     ...(config.compatibility ? standardLabels('skew/') : []),
+    ...(config.releaseNotes.required ? NOTE_LABELS : []),
     ...(labels.size ? SIZE_LABELS : []),
     ...labels.require.map((family) => `needs-${family}`),
     ...Object.keys(labels.paths),

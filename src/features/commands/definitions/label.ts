@@ -1,6 +1,8 @@
+import { NOTE_LABELS } from '../../../core/labels.js'
 import { code } from '../../../core/text.js'
 import { choices, findByName } from '../choices.js'
 import { defineCommand, type Request } from '../command.js'
+import { isSwitchedOn } from '../permission.js'
 
 /** Says who sets the label, if it is not for `/label` to touch. */
 function ownerOf(label: string, { commands, config }: Request): string | undefined {
@@ -8,9 +10,14 @@ function ownerOf(label: string, { commands, config }: Request): string | undefin
   const isAmong = (owned: readonly string[] = []): boolean =>
     owned.some((name) => (name.endsWith('/') ? labelNames.isUnder(label, name) : labelNames.has([label], name)))
 
-  const command = commands.find(({ owns }) => isAmong(owns))
+  const command = commands.find((each) => isSwitchedOn(each, config) && isAmong(each.owns))
   if (command) return `with ${code(`/${command.name}`)}`
-  const automatic = ['skew/', ...(labels.size ? ['size/'] : []), ...labels.require.map((family) => `needs-${family}`)]
+  const automatic = [
+    'skew/',
+    ...(config.releaseNotes.required ? NOTE_LABELS : []),
+    ...(labels.size ? ['size/'] : []),
+    ...labels.require.map((family) => `needs-${family}`),
+  ]
   return isAmong(automatic) ? 'automatically' : undefined
 }
 
