@@ -23,7 +23,10 @@ export function withoutComments(text: string): string {
 
 /** A body cut at each fenced block, less its HTML comments. A block in a quotation is someone else's, and is prose. */
 export function passagesOf(body: string): Passage[] {
-  const lines = body.replace(/^\uFEFF/, '').split(/\r\n?|\n/)
+  const lines = body
+    .replace(/^\uFEFF/, '')
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd())
   const prose = (from: number, to?: number): string[] => withoutComments(lines.slice(from, to).join('\n')).split('\n')
 
   const passages: Passage[] = []

@@ -84,6 +84,7 @@ const MISSING = [
 describe.each([
   ['as typed', (body) => body],
   ['with CRLF and a BOM', (body) => `\uFEFF${body.replaceAll('\n', '\r\n')}`],
+  ['with trailing spaces', (body) => body.replaceAll('\n', ' \t\n')],
   ['in a commit message', (body) => `Merge pull request #1 from a/b\n\nA title\n\n${body}${TRAILERS}`],
 ])('a body %s', (_, saved) => {
   test.each(NOTES)('has a note: %j', (body) => {
@@ -151,7 +152,7 @@ test('no text breaks out of its block', () => {
   fc.assert(
     fc.property(textOf(PIECES), (middle) => {
       const text = `Adds ${middle}`.trim()
-      expect(noteIn(`${template(noteBlock(text))}${TRAILERS}`).text).toBe(text)
+      expect(noteIn(`${template(noteBlock(text))}${TRAILERS}`).text).toBe(text.replace(/ +$/gm, ''))
     }),
     { numRuns: 500 },
   )
