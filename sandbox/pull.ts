@@ -24,6 +24,7 @@ export class Pull extends Item {
   draft: boolean
   mergeSha: string | undefined
   mergedAt: number | undefined
+  queued: { base: string | undefined; head: string } | undefined
 
   constructor(repo: Repository, number: number, author: Login, details: NewPull & { base: string }) {
     super(repo, number, author, details)
@@ -78,6 +79,7 @@ export class Pull extends Item {
       this.files.map(({ filename }) => [filename, git.read(this.headSha, filename) ?? null]),
     )
     const sha = git.commit({ ref, parent, files, by, at: world.now(), message: this.title })
+    this.queued = { base: parent, head: sha }
     const group = { head_sha: sha, head_ref: ref, base_sha: parent, base_ref: `refs/heads/${this.baseRef}` }
     this.repo.announce('merge_group', by, () => ({ action: 'checks_requested', merge_group: group }))
     return sha

@@ -112,6 +112,7 @@ export function checkRunJson({
   startedAt,
   conclusion,
   title,
+  summary,
   annotations,
 }: CheckRun): Json {
   return {
@@ -122,6 +123,6 @@ export function checkRunJson({
     started_at: startedAt,
     app: { slug: by.replace('[bot]', '') },
     conclusion: conclusion ?? null,
-    output: { title: title ?? null, annotations_count: annotations.length },
+    output: { title: title ?? null, summary: summary ?? null, annotations_count: annotations.length },
   }
 }

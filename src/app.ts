@@ -2,7 +2,8 @@ import type { ApplicationFunction } from 'probot'
 import { sameLogin } from './core/actor.js'
 import type { Clock } from './core/clock.js'
 import { messageOf, Postponed } from './core/errors.js'
-import { fullName } from './core/item.js'
+import { fullName, type Repo } from './core/item.js'
+import type { Revisit } from './core/plan.js'
 import type { Announcement } from './core/store.js'
 import { dispatch } from './engine/dispatch.js'
 import { tellOfFailure } from './engine/give-up.js'
@@ -21,6 +22,9 @@ export class GaveUp extends Error {
   override readonly name = 'GaveUp'
 }
 
+/** Queues a run behind the pull request's other events, so that two never write to it at once. */
+export type QueueRevisit = (revisit: Revisit, repo: Repo, installation: number) => Promise<unknown>
+
 export interface AppServices {
   readonly gateway: Gateway
   readonly clock: Clock
@@ -30,6 +34,7 @@ export interface AppServices {
   readonly mayReplyTo: (owner: string, login: string) => Promise<boolean>
   /** Tells every replica that something which it caches has changed. */
   readonly announce: (announcement: Announcement) => Promise<void>
+  readonly revisit: QueueRevisit
   readonly tryOf: (deliveryId: string) => Try
 }
 
@@ -59,6 +64,7 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
           ...(event.kind === 'item' && { item: event.item.number }),
         }),
         mayReplyTo: (actor) => services.mayReplyTo(event.repo.owner, actor.login),
+        revisit: (revisit) => services.revisit(revisit, event.repo, context.payload.installation?.id ?? 0),
       }
       try {
         await dispatch(event, host)

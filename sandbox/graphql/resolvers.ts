@@ -112,7 +112,8 @@ function itemNode(item: Item): Json {
     title: item.title,
     body: item.body ?? '',
     ...editNode(item),
-    state: item.state.toUpperCase(),
+    state: item instanceof Pull && item.mergeSha ? 'MERGED' : item.state.toUpperCase(),
+    repository: { nameWithOwner: item.repo.fullName },
     closed: item.state === 'closed',
     locked: item.locked,
     author: actorNode(item.author),
@@ -135,6 +136,18 @@ function itemNode(item: Item): Json {
       isDraft: item.draft,
       headRefOid: item.headSha,
       baseRefName: item.baseRef,
+      baseRefOid: item.baseSha,
+      baseRef: () => ({ target: { __typename: 'Commit', oid: item.repo.git.resolve(`refs/heads/${item.baseRef}`) } }),
+      changedFiles: item.files.length,
+      isInMergeQueue: item.queued !== undefined,
+      mergeQueueEntry: item.queued && { baseCommit: { oid: item.queued.base }, headCommit: { oid: item.queued.head } },
+      commits: ({ last }: Paging) => {
+        if (last !== 1) throw new Error('only the last commit is held')
+        const twins = item.repo.items.filter((other) => other instanceof Pull && other.headSha === item.headSha)
+        return {
+          nodes: [{ commit: { associatedPullRequests: (inner: Paging) => connection(twins, inner, itemNode) } }],
+        }
+      },
       statusCheckRollup: {
         contexts: (paging: Paging) =>
           connection(

@@ -7,6 +7,10 @@ export interface MergeGroup {
   readonly pull: number | undefined
 }
 
+/** From best to worst. */
+export const CONCLUSIONS = ['success', 'neutral', 'failure'] as const
+export type Conclusion = (typeof CONCLUSIONS)[number]
+
 /** What a check run is a verdict on. A commit alone does not say: GitHub names no pull request for a fork's. */
 export type CheckSubject =
   | {
@@ -14,6 +18,8 @@ export type CheckSubject =
       readonly pull: number
       /** A digest of what the verdict rests on besides the commit. When that changes, the verdict is out of date. */
       readonly basis?: string
+      /** The pull request's own verdict, where another with the same head made the run's conclusion worse. */
+      readonly own?: Conclusion
     }
   | ({ readonly kind: 'merge-group' } & MergeGroup)
 
@@ -31,7 +37,7 @@ export interface CheckRun {
   readonly subject: CheckSubject
   /** A time by which the commit was its pull request's head. It is how a later command knows what its writer saw. */
   readonly seenAt?: number
-  readonly conclusion: 'success' | 'neutral' | 'failure'
+  readonly conclusion: Conclusion
   readonly title: string
   readonly summary: string
   readonly annotations: readonly Annotation[]
@@ -44,8 +50,7 @@ export interface CheckRun {
 export type Target = Pick<CheckRun, 'headSha' | 'subject' | 'seenAt'>
 
 /** A check run that Plimsoll published earlier. */
-export interface PastCheck {
-  readonly subject: CheckSubject
+export interface PastCheck extends Pick<CheckRun, 'subject' | 'conclusion' | 'title' | 'summary'> {
   readonly seenAt: number
   /** The login that it was published under. */
   readonly publisher: string

@@ -50,7 +50,11 @@ export interface ItemEvent {
   /** The label that came or went. */
   readonly label?: string
   /** The pull request's head when the event was sent, and a time by which it was there. */
-  readonly head?: { readonly sha: string; readonly at: number }
+  readonly head?: { readonly sha: string; readonly baseRef: string; readonly at: number }
+  /** The head that a push replaced. */
+  readonly previousHead?: string
+  /** For a re-run of one check: its name. */
+  readonly check?: string
 }
 
 /** Something that Plimsoll caches has changed. */
@@ -77,6 +81,7 @@ export interface RerunEvent {
   readonly headSha: string
   /** Undefined for all of the commit's checks. */
   readonly subject?: CheckSubject
+  readonly check?: string
 }
 
 export type Event = ItemEvent | RepoEvent | MergeGroupEvent | RerunEvent

@@ -1,10 +1,11 @@
-import type { ChangedFile, ChangeSource } from '../policy/source.js'
-import type { Role } from './actor.js'
+import type { ChangedFile, ChangeSource, FileContent } from '../policy/source.js'
+import type { Actor, Role } from './actor.js'
 import type { CheckRun, PastCheck } from './check.js'
 import type { Comment, Happening, Item, LabelEvent, Milestone, Pull, Repo, Writing } from './item.js'
 import type { LabelDefinition } from './labels.js'
 import type { OpenItem } from './open-item.js'
 import type { CloseReason } from './plan.js'
+import type { PullState } from './pull-state.js'
 
 export interface ConfigFile {
   /** For messages: the path, after the repository's name when it is the owner's shared file. */
@@ -16,12 +17,8 @@ export interface ConfigFile {
 
 export interface PullChanges extends ChangeSource {
   readonly files: readonly (ChangedFile & { readonly changedLines: number })[]
-}
-
-/** The changes to a pull request's code that GitHub dates. An ordinary push is not one of them. */
-export interface Moves {
-  readonly forcePush: { readonly at: number; readonly sha: string | undefined } | undefined
-  readonly retargetedAt: number | undefined
+  /** The same for the same diff, wherever a rebase has moved its lines. */
+  readonly digest: string
 }
 
 /** Says whether a cached list holds what the caller is after. If not, it is fetched afresh, once a run. */
@@ -42,8 +39,15 @@ export interface Reader {
   openItem(number: number): Promise<OpenItem | undefined>
   /** What the head changes since its merge base with the base. Without a pull request, only 300 files can be listed. */
   changes(range: Pick<Pull, 'baseSha' | 'headSha'>, pull: Pull | undefined): Promise<PullChanges>
-  pastChecks(sha: string): Promise<PastCheck[]>
-  lastMoves(number: number): Promise<Moves>
+  /** Small files at one commit, in the order asked. */
+  filesAt(commit: string, paths: readonly string[]): Promise<FileContent[]>
+  /** Oldest first; with a name, only the runs of that check. */
+  pastChecks(sha: string, name?: string): Promise<PastCheck[]>
+  pullState(number: number): Promise<PullState>
+  /** The commits of its step in a merge queue, once GitHub has made them. */
+  queuedRange(number: number): Promise<Pick<Pull, 'baseSha' | 'headSha'> | undefined>
+  /** Those whose review on GitHub approves the pull request's head. */
+  approvingReviewers(pull: Pull): Promise<Actor[]>
   comments(number: number): Promise<Comment[]>
   /** A pull request's reviews and review comments. */
   reviewPosts(number: number): Promise<Writing[]>

@@ -1,6 +1,7 @@
 import { sameLogin } from '../core/actor.js'
 import type { CheckSubject } from '../core/check.js'
 import type { Event, RepoEvent, RerunEvent } from '../core/event.js'
+import type { Revisit } from '../core/plan.js'
 import type { Host } from './host.js'
 import { runMergeGroup } from './merge-group.js'
 import { runItemEvent } from './run.js'
@@ -17,10 +18,17 @@ async function rerun(event: RerunEvent, host: Host): Promise<void> {
     if (subject.kind === 'merge-group') {
       await runMergeGroup({ ...subject, repo, actor, headSha }, host)
     } else {
-      const item = await host.repository.reader.item(subject.pull)
-      await runItemEvent({ kind: 'item', repo, actor, item, changes: ['rerun'], at: 0 }, host)
+      await revisit({ number: subject.pull, check: event.check }, host)
     }
   }
+}
+
+/** Runs the pull request here and now. A host with no queue serves the `revisit` effect with this. */
+export async function revisit({ number, check }: Revisit, host: Host): Promise<void> {
+  const { repo, reader } = host.repository
+  const actor = { login: host.self, isBot: true }
+  const item = await reader.item(number)
+  await runItemEvent({ kind: 'item', repo, actor, item, changes: ['rerun'], check, at: 0 }, host)
 }
 
 async function subjectsOf(headSha: string, { repository, self }: Host): Promise<CheckSubject[]> {

@@ -16,7 +16,7 @@ export interface ExecutorOptions {
   readonly log: Log
   /** A check run made with a workflow's token is unreliable as a required check, so the Action adds a status. */
   readonly postsStatuses?: boolean
-  readonly revisit?: (revisit: Revisit) => Promise<void>
+  readonly revisit?: (revisit: Revisit) => Promise<unknown>
   /** Hears of each effect once it has landed, or failed. */
   readonly onEffect?: (effect: Effect, item: ItemRef, error?: GitHubError) => void
 }
@@ -104,7 +104,8 @@ export class Executor {
         throw new OutdatedError('the pull request changed in the meantime')
       }
       case 'revisit':
-        return this.options.revisit?.({ number: effect.number, check: effect.check })
+        await this.options.revisit?.({ number: effect.number, check: effect.check })
+        return
       case 'log':
         return this.options.log.warn({ item: number, ...effect.fields }, effect.message)
       case 'sequence':

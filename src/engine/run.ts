@@ -40,14 +40,10 @@ export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> 
   const executor = new Executor(repository, event.item, config.labelNames, host)
   const now = new Date(clock.now())
   const orders: Order[] = []
-  const situation = createSituation({ event, config, reader: repository.reader, self, now, orders }, executor)
+  const isLate = host.isLate ?? false
+  const situation = createSituation({ event, config, reader: repository.reader, self, now, isLate, orders }, executor)
 
-  const { remarks, ...outcome } = await runCommands(
-    situation,
-    executor,
-    loaded.isValid ? [] : loaded.problems,
-    host.isLate ?? false,
-  )
+  const { remarks, ...outcome } = await runCommands(situation, executor, loaded.isValid ? [] : loaded.problems, isLate)
   orders.push(...outcome.orders)
   for (const feature of loaded.isValid ? FEATURES : [configCheck, failedForConfig(loaded.problems)]) {
     const failure = await runFeature(feature, situation, executor, host)

@@ -1,22 +1,36 @@
+import { hasGate } from '../config/schema.js'
+import type { PastCheck } from '../core/check.js'
 import type { Comment, Pull } from '../core/item.js'
+import type { PullState } from '../core/pull-state.js'
 import type { PullChanges } from '../core/repository.js'
 import type { Situation } from '../features/feature.js'
 import type { Executor } from './executor.js'
 
-type Given = Pick<Situation, 'event' | 'config' | 'reader' | 'self' | 'now' | 'orders'>
+type Given = Pick<Situation, 'event' | 'config' | 'reader' | 'self' | 'now' | 'isLate' | 'orders'>
 
 /** Reads each thing at most once, however many features ask. */
 export function createSituation(given: Given, executor: Executor): Situation {
   const { reader, event } = given
   const gathered = new Map<unknown, Promise<unknown>>()
 
+  const checks = new Map<string | undefined, Promise<PastCheck[]>>()
+  // The gate needs the whole state, which then spares two other reads.
+  const readsState = event.item.isPull && hasGate(given.config)
+
+  async function readState(): Promise<PullState> {
+    const state = await reader.pullState(event.item.number)
+    executor.observe(state.pull.labels)
+    return state
+  }
   async function readPull(): Promise<Pull> {
+    if (readsState) return (await situation.pullState()).pull
     const pull = await reader.pull(event.item.number)
     executor.observe(pull.labels)
     return pull
   }
   const readChanges = (): Promise<PullChanges> => situation.once(readPull).then((pull) => reader.changes(pull, pull))
-  const readComments = (): Promise<Comment[]> => reader.comments(event.item.number)
+  const readComments = async (): Promise<Comment[]> =>
+    readsState ? (await situation.pullState()).comments : reader.comments(event.item.number)
 
   const situation: Situation = {
     ...given,
@@ -28,6 +42,12 @@ export function createSituation(given: Given, executor: Executor): Situation {
     },
     labels: () => executor.labels(),
     pull: async () => ({ ...(await situation.once(readPull)), ...executor.updated }),
+    pullState: () => situation.once(readState),
+    pastChecks(name) {
+      const found = checks.get(name) ?? situation.once(readPull).then(({ headSha }) => reader.pastChecks(headSha, name))
+      checks.set(name, found)
+      return found
+    },
     changes: () => situation.once(readChanges),
     comments: () => situation.once(readComments),
     once<Facts>(gather: (situation: Situation) => Promise<Facts>) {

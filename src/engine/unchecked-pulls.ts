@@ -5,15 +5,15 @@ import { DAY } from '../core/clock.js'
 import { CHECK_NAME } from '../features/compatibility/check-run.js'
 import { basisOf } from '../features/compatibility/pull-to-check.js'
 import { configOrProblems } from './config.js'
+import { revisit } from './dispatch.js'
 import type { Host } from './host.js'
-import { runItemEvent } from './run.js'
 
 /** Keeps one run within a workflow token's hourly budget. The next run takes the rest. */
 const MOST_PULLS = 50
 
 /** Checks and labels the open pull requests that no event did, or whose verdict is out of date. Resolves with them. */
 export async function checkUncheckedPulls(host: Host & { readonly repository: BulkRepository }): Promise<number[]> {
-  const { repository, self, clock } = host
+  const { repository, clock } = host
   const loaded = await configOrProblems(repository.reader)
   // Listed first, since a write would move a pull request in the list.
   const due = new Set<number>()
@@ -25,9 +25,7 @@ export async function checkUncheckedPulls(host: Host & { readonly repository: Bu
   const checked: number[] = []
   for (const number of due) {
     if (!(await repository.hasRateLimitToSpare())) break
-    const item = await repository.reader.item(number)
-    const actor = { login: self, isBot: true }
-    await runItemEvent({ kind: 'item', repo: repository.repo, actor, item, changes: ['rerun'], at: 0 }, host)
+    await revisit({ number }, host)
     checked.push(number)
   }
   return checked

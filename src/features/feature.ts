@@ -1,9 +1,10 @@
 import type { ConfigResult } from '../config/parse.js'
 import type { Config } from '../config/schema.js'
-import type { Target } from '../core/check.js'
+import type { PastCheck, Target } from '../core/check.js'
 import type { ItemEvent, MergeGroupEvent } from '../core/event.js'
 import type { Comment, Pull } from '../core/item.js'
 import type { Plan } from '../core/plan.js'
+import type { PullState } from '../core/pull-state.js'
 import type { PullChanges, Reader } from '../core/repository.js'
 
 /** What a command asks of a feature that runs later in the same run. */
@@ -19,6 +20,8 @@ export interface Situation {
   /** The login that Plimsoll runs under. */
   readonly self: string
   readonly now: Date
+  /** Whether the event may have run before, and been cut off anywhere. */
+  readonly isLate: boolean
   /** The labels that the run has added or removed so far. */
   readonly touchedLabels: readonly string[]
   readonly orders: readonly Order[]
@@ -26,7 +29,11 @@ export interface Situation {
   labels(): Promise<readonly string[]>
   /** The pull request as it is now, which may be past the event. */
   pull(): Promise<Pull>
+  /** As it was before this run wrote anything to it. */
+  pullState(): Promise<PullState>
   changes(): Promise<PullChanges>
+  /** The runs of one check on the head, or of all, as they were when this run first asked. */
+  pastChecks(name?: string): Promise<PastCheck[]>
   /** As they were before this run wrote any. */
   comments(): Promise<Comment[]>
   /** Calls `gather` at most once a run, so that a command and a feature can share what it finds. */

@@ -4,6 +4,8 @@ import { type Clock, MINUTE } from '../core/clock.js'
 import type { RepoEvent } from '../core/event.js'
 import { fullName, type Milestone, type Repo } from '../core/item.js'
 import type { ConfigFile } from '../core/repository.js'
+import type { FileContent } from '../policy/source.js'
+import type { Listing } from './changes.js'
 
 /** Holds promises, so that concurrent askers share one request and a drop also discards one in flight. */
 export class Cache<Value> {
@@ -21,6 +23,13 @@ export class Cache<Value> {
     const key = name.toLowerCase()
     const cached = this.#entries.get(key)
     return cached && suffices(await cached) ? cached : this.#hold(key, fetch())
+  }
+
+  /** For values whose size is up to whoever opens a pull request. */
+  async getIfSmall(name: string, fetch: () => Promise<Value>, isSmall: (value: Value) => boolean): Promise<Value> {
+    const value = await this.get(name, fetch)
+    if (!isSmall(value)) this.drop(name)
+    return value
   }
 
   /** Changes a cached value without making it last any longer. */
@@ -55,11 +64,16 @@ export class Caches {
   readonly milestones: Cache<readonly Milestone[]>
   readonly roles: Cache<Role>
   readonly memberships: Cache<boolean>
+  /** These two go by commit, so they are never out of date. */
+  readonly listings: Cache<Listing>
+  readonly files: Cache<FileContent[]>
 
   constructor(clock: Clock) {
     this.config = new Cache(2000, 5 * MINUTE, clock)
     this.labels = new Cache(2000, 5 * MINUTE, clock)
     this.milestones = new Cache(2000, 5 * MINUTE, clock)
+    this.listings = new Cache(200, 5 * MINUTE, clock)
+    this.files = new Cache(200, 5 * MINUTE, clock)
     // A right that was taken away must stop working soon.
     this.roles = new Cache(10_000, MINUTE, clock)
     this.memberships = new Cache(10_000, MINUTE, clock)

@@ -1,43 +1,86 @@
+import { createHash } from 'node:crypto'
 import { z } from 'zod'
+import { OutdatedError } from '../core/errors.js'
 import type { Pull, Repo } from '../core/item.js'
 import type { PullChanges } from '../core/repository.js'
 import type { Connection } from './connection.js'
 import { FileFetcher } from './files.js'
+import * as shapes from './shapes.js'
 
 /** A comparison lists no more files than this, and does not say when it stops. */
-const COMPARE_CAP = 300
+export const COMPARE_CAP = 300
 
-const changedFile = z
-  .object({ filename: z.string(), previous_filename: z.string().optional(), status: z.string(), changes: z.number() })
-  .transform((raw): PullChanges['files'][number] => {
-    const file = { path: raw.filename, changedLines: raw.changes }
-    if (raw.status === 'renamed') return { ...file, status: 'renamed', previousPath: raw.previous_filename }
-    if (raw.status === 'added' || raw.status === 'copied') return { ...file, status: 'added' }
-    return { ...file, status: raw.status === 'removed' ? 'removed' : 'modified' }
-  })
+export interface Listing extends Omit<PullChanges, 'read'> {
+  readonly mergeBase: string
+}
+
+const digestOf = (parts: unknown): string => createHash('sha256').update(JSON.stringify(parts)).digest('base64url')
+
+const listedFile = z.object({
+  filename: z.string(),
+  previous_filename: z.string().optional(),
+  status: z.string(),
+  changes: z.number(),
+  sha: z.string().nullish(),
+  /** Absent for a binary or a large file. */
+  patch: z.string().optional(),
+})
+
+function toFile(raw: z.output<typeof listedFile>): PullChanges['files'][number] {
+  const file = { path: raw.filename, changedLines: raw.changes }
+  if (raw.status === 'renamed') return { ...file, status: 'renamed', previousPath: raw.previous_filename }
+  if (raw.status === 'added' || raw.status === 'copied') return { ...file, status: 'added' }
+  return { ...file, status: raw.status === 'removed' ? 'removed' : 'modified' }
+}
+
+/** A rebase moves a patch's line numbers. Its context stays, so that the same lines put elsewhere count as a change. */
+const changedFile = listedFile.transform((raw) => {
+  const content = raw.patch?.replace(/(^|\n)@@ [-+\d, ]+ @@/g, '$1@@') ?? raw.sha
+  return { file: toFile(raw), digest: content && digestOf([raw.filename, raw.previous_filename, raw.status, content]) }
+})
 
 const comparison = z.object({ merge_base_commit: z.object({ sha: z.string() }), files: z.array(changedFile) })
 
 /** A fork's commits are read through the base repository. */
-export async function fetchChanges(
+export async function fetchListing(
   connection: Connection,
-  repo: Repo,
   { baseSha, headSha }: Pick<Pull, 'baseSha' | 'headSha'>,
   pull: Pull | undefined,
-): Promise<PullChanges> {
+): Promise<Listing> {
   const compared = await connection.read(
     'GET /repos/{owner}/{repo}/compare/{base}...{head}',
     { base: baseSha, head: headSha, per_page: 1 },
     comparison,
   )
-  const commits = { base: compared.merge_base_commit.sha, head: headSha }
-  const fetcher = new FileFetcher(connection, repo)
-  const read: PullChanges['read'] = (requests) =>
-    fetcher.read(requests.map(({ side, path }) => ({ commit: commits[side], path })))
-  if (compared.files.length < COMPARE_CAP) return { files: compared.files, read }
-  if (!pull) return { files: compared.files, unlisted: 1, read }
+  const listing = (entries: readonly z.output<typeof changedFile>[], unlisted: number): Listing => ({
+    mergeBase: compared.merge_base_commit.sha,
+    files: entries.map(({ file }) => file),
+    unlisted,
+    digest: digestOf(unlisted > 0 ? headSha : entries.map(({ digest }) => digest ?? headSha).sort()),
+  })
+  if (compared.files.length < COMPARE_CAP) return listing(compared.files, 0)
+  if (!pull) return listing(compared.files, 1)
 
-  const route = 'GET /repos/{owner}/{repo}/pulls/{number}/files'
-  const files = await connection.list(route, { number: pull.number }, z.array(changedFile))
-  return { files, unlisted: Math.max(0, pull.changedFiles - files.length), read }
+  const route = 'GET /repos/{owner}/{repo}/pulls/{number}'
+  const entries = await connection.list(`${route}/files`, { number: pull.number }, z.array(changedFile))
+  // That list is of whatever the head is at the moment.
+  const now = await connection.read(route, { number: pull.number }, shapes.pull)
+  if (now.headSha !== pull.headSha || now.baseRef !== pull.baseRef) {
+    throw new OutdatedError('the pull request changed while its files were listed')
+  }
+  return listing(entries, Math.max(0, now.changedFiles - entries.length))
+}
+
+export function withFiles(
+  { mergeBase, ...listing }: Listing,
+  headSha: string,
+  connection: Connection,
+  repo: Repo,
+): PullChanges {
+  const commits = { base: mergeBase, head: headSha }
+  const fetcher = new FileFetcher(connection, repo)
+  return {
+    ...listing,
+    read: (requests) => fetcher.read(requests.map(({ side, path }) => ({ commit: commits[side], path }))),
+  }
 }

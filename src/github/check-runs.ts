@@ -1,9 +1,9 @@
 import { z } from 'zod'
-import type { Annotation, CheckRun, PastCheck } from '../core/check.js'
+import { type Annotation, type CheckRun, CONCLUSIONS, type PastCheck } from '../core/check.js'
 import { shorten } from '../core/text.js'
 import { externalIdOf, subjectOf } from './check-subject.js'
 import type { Connection } from './connection.js'
-import { time } from './shapes.js'
+import { body, time } from './shapes.js'
 
 const CHECK_RUNS = '/repos/{owner}/{repo}/check-runs'
 const ANNOTATIONS_PER_REQUEST = 50
@@ -47,19 +47,27 @@ export async function publishCheckRun(connection: Connection, run: CheckRun): Pr
 }
 
 const listed = z.object({
+  id: z.number(),
   name: z.string(),
   external_id: z.string().nullable(),
   started_at: time.nullable(),
+  // One of ours has no conclusion only while its annotations are still arriving.
+  conclusion: z.enum(CONCLUSIONS).catch('neutral'),
+  output: z.object({ title: body, summary: body }),
   app: z.object({ slug: z.string() }).nullable(),
 })
 
-export async function fetchPastChecks(connection: Connection, sha: string): Promise<PastCheck[]> {
+export async function fetchPastChecks(connection: Connection, sha: string, name?: string): Promise<PastCheck[]> {
   const page = z.object({ check_runs: z.array(listed) }).transform(({ check_runs }) => check_runs)
-  const runs = await connection.list('GET /repos/{owner}/{repo}/commits/{sha}/check-runs', { sha, filter: 'all' }, page)
-  return runs.flatMap(({ name, external_id, started_at, app }) => {
-    const subject = subjectOf(name, external_id)
-    return subject && app && started_at !== null ? [{ subject, seenAt: started_at, publisher: `${app.slug}[bot]` }] : []
-  })
+  const params = { sha, filter: 'all', check_name: name }
+  const runs = await connection.list('GET /repos/{owner}/{repo}/commits/{sha}/check-runs', params, page)
+  return runs
+    .sort((a, b) => a.id - b.id)
+    .flatMap(({ started_at: seenAt, app, conclusion, output, ...run }) => {
+      const subject = subjectOf(run.name, run.external_id)
+      if (!subject || !app || seenAt === null) return []
+      return [{ subject, seenAt, conclusion, ...output, publisher: `${app.slug}[bot]` }]
+    })
 }
 
 function toRest({ path, line, level, title, message }: Annotation): object {

@@ -4,14 +4,14 @@ import type { Connection } from './connection.js'
 import { queryItem } from './item-query.js'
 import { WHO, who } from './shapes.js'
 
-const COMMENTS = `comments(first: 100, after: $after) {
+export const commentsSelection = `comments(first: 100, after: $after) {
   pageInfo { hasNextPage endCursor }
   nodes { fullDatabaseId body author ${WHO} editor ${WHO} lastEditedAt }
 }`
 
 const QUERY = `query Comments($owner: String!, $name: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
-    item: issueOrPullRequest(number: $number) { ... on Issue { ${COMMENTS} } ... on PullRequest { ${COMMENTS} } }
+    item: issueOrPullRequest(number: $number) { ... on Issue { ${commentsSelection} } ... on PullRequest { ${commentsSelection} } }
   }
 }`
 
@@ -32,24 +32,27 @@ const comment = z
     }),
   )
 
-const page = z.object({
+export const commentsPage = z.object({
   pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
   nodes: z.array(comment),
 })
 
-/** Through GraphQL, since REST does not say who edited a comment. */
-export async function fetchComments(connection: Connection, repo: Repo, number: number): Promise<Comment[]> {
-  const comments: Comment[] = []
-  let after: string | null = null
-  do {
-    const found: { comments: z.output<typeof page> } = await queryItem(
-      connection,
-      QUERY,
-      { ...repo, number, after },
-      z.object({ comments: page }),
-    )
-    comments.push(...found.comments.nodes)
-    after = found.comments.pageInfo.hasNextPage ? found.comments.pageInfo.endCursor : null
-  } while (after !== null)
+type Page = z.output<typeof commentsPage>
+
+/** Through GraphQL, since REST does not say who edited a comment. `first` is a first page that came with another query. */
+export async function fetchComments(
+  connection: Connection,
+  repo: Repo,
+  number: number,
+  first?: Page,
+): Promise<Comment[]> {
+  const pageAfter = async (after: string | null): Promise<Page> =>
+    (await queryItem(connection, QUERY, { ...repo, number, after }, z.object({ comments: commentsPage }))).comments
+  let page = first ?? (await pageAfter(null))
+  const comments = [...page.nodes]
+  while (page.pageInfo.hasNextPage) {
+    page = await pageAfter(page.pageInfo.endCursor)
+    comments.push(...page.nodes)
+  }
   return comments
 }

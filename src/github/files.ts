@@ -26,13 +26,14 @@ export class FileFetcher {
   constructor(
     private readonly connection: Connection,
     private readonly repo: Repo,
+    private readonly filesPerQuery = FILES_PER_QUERY,
   ) {}
 
   /** Answers in the order asked. */
   async read(files: readonly FileAt[]): Promise<FileContent[]> {
     const contents: FileContent[] = []
-    for (let start = 0; start < files.length; start += FILES_PER_QUERY) {
-      const batch = files.slice(start, start + FILES_PER_QUERY)
+    for (let start = 0; start < files.length; start += this.filesPerQuery) {
+      const batch = files.slice(start, start + this.filesPerQuery)
       contents.push(...(this.#bytesLeft > 0 ? await this.#readBatch(batch) : batch.map(() => PAST_ALLOWANCE)))
     }
     return contents

@@ -1,5 +1,6 @@
+import { createHash } from 'node:crypto'
 import { z } from 'zod'
-import { ROLES, type Role, sameLogin } from '../core/actor.js'
+import { type Actor, ROLES, type Role, sameLogin } from '../core/actor.js'
 import type { OpenItem } from '../core/backlog.js'
 import type { PastCheck } from '../core/check.js'
 import {
@@ -13,18 +14,25 @@ import {
   type Repo,
   type Writing,
 } from '../core/item.js'
-import type { ConfigFile, Moves, PullChanges, Reader, Suffices } from '../core/repository.js'
+import type { PullState } from '../core/pull-state.js'
+import type { ConfigFile, PullChanges, Reader, Suffices } from '../core/repository.js'
+import type { FileContent } from '../policy/source.js'
 import { GitHubBacklog } from './backlog.js'
 import type { Cache, Caches } from './caches.js'
-import { fetchChanges } from './changes.js'
+import { COMPARE_CAP, fetchListing, withFiles } from './changes.js'
 import { fetchPastChecks } from './check-runs.js'
 import { fetchComments } from './comments.js'
 import { fetchConfigFile } from './config-file.js'
 import type { Connection } from './connection.js'
 import { ifNotFound } from './failures.js'
-import { fetchLastMoves } from './moves.js'
+import { FileFetcher } from './files.js'
+import { fetchPullState, fetchQueuedRange } from './pull-state.js'
+import { fetchApprovingReviewers } from './reviews.js'
 import * as shapes from './shapes.js'
 import { fetchTimelineSince } from './timeline.js'
+
+const SMALL_FILES_PER_QUERY = 200
+const MOST_CACHED_CHARACTERS = 100_000
 
 const role = z
   .object({
@@ -134,16 +142,42 @@ export class GitHubReader implements Reader {
     return this.connection.read('GET /repos/{owner}/{repo}/pulls/{number}', { number }, shapes.pull)
   }
 
-  changes(range: Pick<Pull, 'baseSha' | 'headSha'>, pull: Pull | undefined): Promise<PullChanges> {
-    return fetchChanges(this.connection, this.repo, range, pull)
+  async changes(range: Pick<Pull, 'baseSha' | 'headSha'>, pull: Pull | undefined): Promise<PullChanges> {
+    const listing = await this.caches.listings.getIfSmall(
+      `${fullName(this.repo)} ${range.baseSha} ${range.headSha}`,
+      () => fetchListing(this.connection, range, pull),
+      ({ files }) => files.length < COMPARE_CAP,
+    )
+    return withFiles(listing, range.headSha, this.connection, this.repo)
   }
 
-  pastChecks(sha: string): Promise<PastCheck[]> {
-    return fetchPastChecks(this.connection, sha)
+  filesAt(commit: string, paths: readonly string[]): Promise<FileContent[]> {
+    // A cache's names ignore case, and paths do not.
+    const digest = createHash('sha256').update(JSON.stringify(paths)).digest('hex')
+    return this.caches.files.getIfSmall(
+      `${fullName(this.repo)} ${commit} ${digest}`,
+      () =>
+        new FileFetcher(this.connection, this.repo, SMALL_FILES_PER_QUERY).read(
+          paths.map((path) => ({ commit, path })),
+        ),
+      (contents) => JSON.stringify(contents).length < MOST_CACHED_CHARACTERS,
+    )
   }
 
-  lastMoves(number: number): Promise<Moves> {
-    return fetchLastMoves(this.connection, this.repo, number)
+  pastChecks(sha: string, name?: string): Promise<PastCheck[]> {
+    return fetchPastChecks(this.connection, sha, name)
+  }
+
+  pullState(number: number): Promise<PullState> {
+    return fetchPullState(this.connection, this.repo, number)
+  }
+
+  queuedRange(number: number): Promise<Pick<Pull, 'baseSha' | 'headSha'> | undefined> {
+    return fetchQueuedRange(this.connection, this.repo, number)
+  }
+
+  approvingReviewers(pull: Pull): Promise<Actor[]> {
+    return fetchApprovingReviewers(this.connection, pull)
   }
 
   comments(number: number): Promise<Comment[]> {

@@ -151,15 +151,26 @@ test('files past 64 MB in all are named as unreadable, and no more are fetched',
   expect(contents.slice(12)).toEqual(Array(108).fill({ unreadable: expect.stringContaining('64 MB') }))
 })
 
-test("files past GitHub's listing are counted, so that the check is never an all-clear", async () => {
+function listLargePull(headAfterwards: string) {
   const files = Array.from({ length: 300 }, (_, i) => ({ filename: `${i}`, status: 'added', changes: 1 }))
+  const item = { number: 1, title: 'Large', user: null, state: 'open', labels: [], updated_at: '2026-01-01T00:00:00Z' }
   api()
     .get(/compare/)
     .reply(200, { merge_base_commit: { sha: 'a' }, files })
     .get(/pulls\/1\/files/)
     .reply(200, files)
-  const pull: any = { number: 1, baseSha: 'a', headSha: 'b', changedFiles: 340 }
-  expect((await open().reader.changes(pull, pull)).unlisted).toBe(40)
+    .get(/pulls\/1$/)
+    .reply(200, { ...item, head: { sha: headAfterwards }, base: { sha: 'a', ref: 'main' }, changed_files: 340 })
+  const pull: any = { number: 1, baseSha: 'a', baseRef: 'main', headSha: 'b' }
+  return open().reader.changes(pull, pull)
+}
+
+test("files past GitHub's listing are counted, so that the check is never an all-clear", async () => {
+  expect((await listLargePull('b')).unlisted).toBe(40)
+})
+
+test("a list that a push overtook is not taken for the old head's", async () => {
+  await expect(listLargePull('c')).rejects.toThrow('changed while its files were listed')
 })
 
 test('a symbolic link is not taken for a file that holds its target, nor a missing commit for missing files', async () => {

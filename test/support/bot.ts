@@ -6,7 +6,7 @@ import type { RepositorySeed } from '../../sandbox/repository.js'
 import { Sandbox } from '../../sandbox/sandbox.js'
 import { createApp } from '../../src/app.js'
 import { Gateway } from '../../src/github/gateway.js'
-import { deliveryFor } from '../../src/hosts/server/intake.js'
+import { deliveryFor, revisitDelivery } from '../../src/hosts/server/intake.js'
 import { createProbot } from '../../src/hosts/server/probot.js'
 import { replyAllowance } from '../../src/hosts/server/reply-allowance.js'
 import { readServerSettings } from '../../src/hosts/server/settings.js'
@@ -54,6 +54,10 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
       self: async () => BOT,
       mayReplyTo: replyAllowance(clock),
       announce: async ({ repo, changed }) => gateway.caches.drop(repo, changed),
+      revisit: async (...what) => {
+        const { id, name, payload } = revisitDelivery(...what)
+        pending.push({ id, name, payload: JSON.parse(payload) })
+      },
       tryOf: (id) => worker.tryOf(id),
     }),
   )

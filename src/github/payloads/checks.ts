@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import type { MergeGroupEvent, RerunEvent } from '../../core/event.js'
-import { subjectOf } from '../check-subject.js'
+import type { Repo } from '../../core/item.js'
+import type { Revisit } from '../../core/plan.js'
+import { externalIdOf, subjectOf } from '../check-subject.js'
 import { originOf, type Payload } from './envelope.js'
 
 const suite = z.object({ head_sha: z.string() })
@@ -14,7 +16,18 @@ export function fromCheckRun(payload: Payload, action: string): RerunEvent | und
   if (action !== 'rerequested') return undefined
   const { head_sha, name, external_id } = run.parse(payload.check_run)
   const subject = subjectOf(name, external_id)
-  return subject && { kind: 'rerun', ...originOf(payload), headSha: head_sha, subject }
+  return subject && { kind: 'rerun', ...originOf(payload), headSha: head_sha, subject, check: name }
+}
+
+/** The `check_run` payload of a Re-run button, so that a revisit can wait its turn among the pull request's webhooks. */
+export function rerunPayload({ number, check = 'plimsoll/' }: Revisit, repo: Repo, installation: number): string {
+  return JSON.stringify({
+    action: 'rerequested',
+    check_run: { name: check, head_sha: '', external_id: externalIdOf({ kind: 'pull', pull: number }) },
+    repository: { name: repo.name, owner: { login: repo.owner } },
+    installation: { id: installation },
+    sender: null,
+  })
 }
 
 export function fromCheckSuite(payload: Payload, action: string): RerunEvent | undefined {

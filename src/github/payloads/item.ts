@@ -12,6 +12,7 @@ const written = z.object({
   /** A review has these instead. Its commit is the one that its writer had open, which may be past. */
   submitted_at: shapes.time.nullish(),
   commit_id: z.string().nullish(),
+  state: z.string().nullish(),
 })
 type Written = z.output<typeof written>
 
@@ -28,6 +29,8 @@ const edits = z
     old_issue: z.unknown().optional(),
   })
   .nullish()
+
+const VERDICT = /^(approved|changes_requested)$/i
 
 const ITEM_ACTIONS = new Map<string, Change>([
   ['opened', 'opened'],
@@ -68,6 +71,7 @@ export function fromItem(itemKey: string): Translator {
     // A transferred issue is "opened" by whoever moved it, who did not write its commands.
     const isNewText = change === 'opened' && !edited?.old_issue && event.actor.login === event.item.author.login
     if (isNewText) return { ...event, post: toPost('body', written.parse(payload[itemKey]), payload) }
+    if (change === 'pushed') return { ...event, previousHead: z.string().optional().parse(payload.before) }
     return { ...event, label: z.object({ name: z.string() }).nullish().parse(payload.label)?.name }
   }
 }
@@ -76,8 +80,10 @@ export function fromPost(itemKey: string, postKey: string, kind: string): Transl
   return (payload, action) => {
     if (action === 'created' || action === 'submitted') {
       const text = written.parse(payload[postKey])
-      return { ...itemEvent(payload, itemKey, ['commented']), actor: text.user, post: toPost(kind, text, payload) }
+      const changes: Change[] = VERDICT.test(text.state ?? '') ? ['commented', 'reviewed'] : ['commented']
+      return { ...itemEvent(payload, itemKey, changes), actor: text.user, post: toPost(kind, text, payload) }
     }
+    if (action === 'dismissed') return itemEvent(payload, itemKey, ['reviewed'])
     const previous = action === 'edited' ? edits.parse(payload.changes)?.body : undefined
     if (!previous) return undefined
     return {

@@ -2,6 +2,10 @@ import { readFile } from 'node:fs/promises'
 import { z } from 'zod'
 import { SECOND, systemClock } from '../../core/clock.js'
 import { UsageError } from '../../core/errors.js'
+import type { Revisit } from '../../core/plan.js'
+import type { Repository } from '../../core/repository.js'
+import { revisit } from '../../engine/dispatch.js'
+import type { Host } from '../../engine/host.js'
 import { mayBeWanted } from '../../engine/interest.js'
 import { Gateway } from '../../github/gateway.js'
 import { PayloadError, toEvent } from '../../github/payloads.js'
@@ -39,20 +43,26 @@ export async function runAction(inputs: { token: string; command: string }, runn
   const gateway = new Gateway(writesPerMinute(env), clock)
   const self = await gateway.warm(client, repo)
   const journal = new Journal(eventName)
-  const host = { self, clock, postsStatuses: true, log: journal.log, onEffect: journal.note }
+  const hostFor = <Opened extends Repository>(opened: Opened): Host & { repository: Opened } => {
+    const host = {
+      repository: blindToOrganisation(opened, self),
+      self,
+      clock,
+      postsStatuses: true,
+      log: journal.log,
+      onEffect: journal.note,
+      revisit: (what: Revisit): Promise<void> => revisit(what, host),
+    }
+    return host
+  }
   if (event === 'schedule') {
     const cron = z.object({ schedule: z.string() }).safeParse(payload).data?.schedule ?? ''
-    return runSchedule(
-      cron,
-      { ...host, repository: blindToOrganisation(gateway.openInBulk(client, repo), self) },
-      journal,
-    )
+    return runSchedule(cron, hostFor(gateway.openInBulk(client, repo)), journal)
   }
 
   const isOld = event.kind === 'item' && clock.now() - (event.post?.writtenAt ?? event.at) > ON_TIME
   const isLate = isOld || Number(runner.GITHUB_RUN_ATTEMPT) > 1
-  const repository = blindToOrganisation(gateway.open(client, repo, { canPostpone: true }), self)
-  await dispatchPatiently(event, { ...host, isLate, repository })
+  await dispatchPatiently(event, { ...hostFor(gateway.open(client, repo, { canPostpone: true })), isLate })
   return { result: journal.result, summary: journal.summary || NOTHING.summary, problems: journal.problems }
 }
 

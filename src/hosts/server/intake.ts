@@ -1,7 +1,10 @@
+import { randomUUID } from 'node:crypto'
 import type { Event } from '../../core/event.js'
-import { fullName } from '../../core/item.js'
+import { fullName, type Repo } from '../../core/item.js'
+import type { Revisit } from '../../core/plan.js'
 import type { Delivery } from '../../core/store.js'
 import { mayBeWanted } from '../../engine/interest.js'
+import { rerunPayload } from '../../github/payloads/checks.js'
 import { toEvent } from '../../github/payloads.js'
 
 /** What to store of a webhook: nothing, if no feature wants it. Throws if the payload is not understood. */
@@ -10,6 +13,11 @@ export function deliveryFor(id: string, name: string, payload: string, self: str
   const isEcho = event?.kind !== 'merge-group' && event?.actor.login === self
   if (!event || isEcho || !mayBeWanted(event)) return undefined
   return { id, name, payload, lane: laneOf(event), happenedAt: microsecondsOf(event) }
+}
+
+export function revisitDelivery(revisit: Revisit, repo: Repo, installation: number): Delivery {
+  const payload = rerunPayload(revisit, repo, installation)
+  return { id: randomUUID(), name: 'check_run', payload, lane: `${fullName(repo)}#${revisit.number}`, happenedAt: 0 }
 }
 
 /** GitHub's times have whole seconds. Its ids rise, so a comment's id orders it among those of its second. */

@@ -1,4 +1,4 @@
-import { createApp } from '../../app.js'
+import { createApp, type QueueRevisit } from '../../app.js'
 import { SECOND, systemClock } from '../../core/clock.js'
 import { GitHubError, UsageError } from '../../core/errors.js'
 import { fetchAppLogin } from '../../github/app-identity.js'
@@ -9,6 +9,7 @@ import type { Environment } from '../environment.js'
 import { CatchUp } from './catch-up.js'
 import { Health } from './health.js'
 import { listen, type Routes } from './http.js'
+import { revisitDelivery } from './intake.js'
 import { createLog } from './log.js'
 import { Metrics } from './metrics.js'
 import { createProbot } from './probot.js'
@@ -40,6 +41,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
 
   const store = await openStore(settings.databaseUrl, clock, log)
   const worker = new Worker({ probot, clock, log, onOutcome: metrics.onOutcome })
+  const revisit: QueueRevisit = (...what) => store.enqueue(revisitDelivery(...what))
   await probot.load(
     createApp({
       gateway,
@@ -47,6 +49,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
       self,
       mayReplyTo: replyAllowance(clock),
       announce: (announcement) => store.announce(announcement),
+      revisit,
       tryOf: (id) => worker.tryOf(id),
     }),
   )
