@@ -7,11 +7,13 @@ import { accessRoutes } from './rest/access.js'
 import { codeRoutes } from './rest/code.js'
 import { deliveryRoutes } from './rest/deliveries.js'
 import { issueRoutes } from './rest/issues.js'
+import { peopleRoutes } from './rest/people.js'
 import { registrationRoutes } from './rest/registration.js'
 
 const ROUTES = Object.entries({
   ...accessRoutes,
   ...issueRoutes,
+  ...peopleRoutes,
   ...codeRoutes,
   ...deliveryRoutes,
   ...registrationRoutes,

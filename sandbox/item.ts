@@ -18,12 +18,19 @@ export interface NewItem {
   readonly milestone?: string
 }
 
+function takeFrom(names: string[], name: string): string | undefined {
+  const index = names.findIndex((each) => sameName(each, name))
+  return index < 0 ? undefined : names.splice(index, 1)[0]
+}
+
 /** An issue. Each act, a person's or the bot's, changes it, joins its timeline and raises GitHub's webhook. */
 export class Item {
   readonly id: number
   readonly isPull: boolean = false
   readonly labels: Label[] = []
   readonly assignees: Login[] = []
+  /** Of a pull request: the logins, and teams as `ORG/SLUG`, that are asked for a review. */
+  readonly reviewers: string[] = []
   readonly comments: Post[] = []
   readonly timeline: TimelineEntry[] = []
   title: string
@@ -104,11 +111,29 @@ export class Item {
   }
 
   assign(by: Login, assignee: Login): void {
+    if (this.assignees.includes(assignee)) return
     this.assignees.push(assignee)
     this.#changed(by, { event: 'assigned', assignee }, { assignee: userJson(assignee) })
   }
 
+  unassign(by: Login, login: Login): void {
+    const assignee = takeFrom(this.assignees, login)
+    if (assignee) this.#changed(by, { event: 'unassigned', assignee }, { assignee: userJson(assignee) })
+  }
+
+  requestReview(by: Login, reviewer: string): void {
+    if (this.reviewers.includes(reviewer)) return
+    this.reviewers.push(reviewer)
+    this.#changed(by, { event: 'review_requested', reviewer })
+  }
+
+  withdrawRequest(by: Login, name: string): void {
+    const reviewer = takeFrom(this.reviewers, name)
+    if (reviewer) this.#changed(by, { event: 'review_request_removed', reviewer })
+  }
+
   retitle(by: Login, title: string): void {
+    if (title === this.title) return
     const from = this.title
     this.title = title
     this.record(by, { event: 'renamed', rename: { from, to: title } })

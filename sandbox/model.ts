@@ -38,7 +38,8 @@ export type Happening =
   | { readonly event: 'commented'; readonly comment: Post }
   | { readonly event: 'labeled' | 'unlabeled'; readonly label: Label }
   | { readonly event: 'milestoned' | 'demilestoned'; readonly milestone: Milestone }
-  | { readonly event: 'assigned'; readonly assignee: Login }
+  | { readonly event: 'assigned' | 'unassigned'; readonly assignee: Login }
+  | { readonly event: 'review_requested' | 'review_request_removed'; readonly reviewer: string }
   | { readonly event: 'renamed'; readonly rename: { from: string; to: string } }
   | { readonly event: 'committed' | 'head_ref_force_pushed'; readonly sha: string }
   | { readonly event: 'base_ref_changed' | 'closed' | 'reopened' | 'reviewed' }

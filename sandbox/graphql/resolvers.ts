@@ -26,6 +26,9 @@ const TIMELINE_TYPES: Record<TimelineEntry['event'], string> = {
   reopened: 'ReopenedEvent',
   review_dismissed: 'ReviewDismissedEvent',
   reviewed: 'PullRequestReview',
+  review_request_removed: 'ReviewRequestRemovedEvent',
+  review_requested: 'ReviewRequestedEvent',
+  unassigned: 'UnassignedEvent',
   unlabeled: 'UnlabeledEvent',
 }
 

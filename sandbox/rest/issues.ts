@@ -7,7 +7,14 @@ import { type Call, created, fieldsOf, invalid, itemOf, ok, page, type Routes, r
 const NOT_ISSUE_EVENTS = ['commented', 'committed', 'reviewed']
 
 function eventJson({ by, at, ...happening }: TimelineEntry): Json {
-  return { ...happening, actor: userJson(by), created_at: timestamp(at) }
+  const event = { ...happening, actor: userJson(by), created_at: timestamp(at) }
+  if ('assignee' in happening) {
+    const assignee = userJson(happening.assignee)
+    return { ...event, actor: assignee, assignee, assigner: event.actor }
+  }
+  if (!('reviewer' in happening)) return event
+  const [login = '', slug] = happening.reviewer.split('/')
+  return { ...event, ...(slug ? { requested_team: { slug } } : { requested_reviewer: userJson(login) }) }
 }
 
 function commentBody(call: Call): string {
@@ -44,12 +51,22 @@ export const issueRoutes: Routes = {
 
   'PATCH /repos/:owner/:repo/issues/:number': (call) => {
     const item = itemOf(call)
-    type Update = { state: string; state_reason: string; milestone: number | null }
-    const { state, state_reason, milestone } = fieldsOf<Update>(call, 'state', 'state_reason', 'milestone')
+    type Update = { state: string; state_reason: string; milestone: number | null; title: string }
+    const { state, state_reason, milestone, title } = fieldsOf<Update>(
+      call,
+      'state',
+      'state_reason',
+      'milestone',
+      'title',
+    )
+    if (title !== undefined) {
+      if (!title.trim() || Array.from(title).length > 256) throw invalid('title')
+      item.retitle(call.caller.login, title)
+    }
     if (milestone !== undefined) {
-      const title = milestone === null ? null : item.repo.milestones[milestone - 1]?.title
-      if (title === undefined) throw invalid('milestone')
-      item.setMilestone(call.caller.login, title)
+      const chosen = milestone === null ? null : item.repo.milestones[milestone - 1]?.title
+      if (chosen === undefined) throw invalid('milestone')
+      item.setMilestone(call.caller.login, chosen)
     }
     setState(item, call, state, state_reason)
     return ok(issueJson(item))

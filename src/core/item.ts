@@ -60,7 +60,7 @@ export type Happening = { readonly actor: Actor; readonly at: number } & (
   | { readonly kind: 'post'; readonly id: string; readonly body: string; readonly edit?: Edit }
   | { readonly kind: 'opened'; readonly body: string; readonly edit?: Edit }
   | { readonly kind: 'labeled' | 'unlabeled'; readonly label: string }
-  | { readonly kind: 'closed' | 'reopened' | 'milestone' }
+  | { readonly kind: 'closed' | 'reopened' | 'milestone' | 'title' }
 )
 
 export interface Milestone {

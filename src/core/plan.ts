@@ -1,5 +1,6 @@
 import type { CheckRun } from './check.js'
 import type { Milestone } from './item.js'
+import type { PeopleEffect } from './people.js'
 
 export type CloseReason = 'completed' | 'not_planned' | 'duplicate'
 
@@ -22,6 +23,8 @@ export interface Revisit {
 /** One GitHub operation on one item. It states what should be true, not what the payload says is missing. */
 export type Effect =
   | LabelsEffect
+  | PeopleEffect
+  | { readonly kind: 'title'; readonly title: string }
   | { readonly kind: 'milestone'; readonly milestone: Milestone | null }
   | { readonly kind: 'close'; readonly reason: CloseReason }
   | { readonly kind: 'reopen' }

@@ -4,6 +4,7 @@ import type { CheckRun, PastCheck } from './check.js'
 import type { Comment, Happening, Item, LabelEvent, Milestone, Pull, Repo, Writing } from './item.js'
 import type { LabelDefinition } from './labels.js'
 import type { OpenItem } from './open-item.js'
+import type { Roster, RosterEvent } from './people.js'
 import type { CloseReason } from './plan.js'
 import type { PullState } from './pull-state.js'
 
@@ -55,6 +56,7 @@ export interface Reader {
   timelineSince(number: number, since: number): Promise<Happening[]>
   /** Oldest first. */
   labelEvents(number: number): Promise<LabelEvent[]>
+  rosterEvents(number: number): Promise<RosterEvent[]>
 }
 
 /** Only the executor holds one. Calls that return an item or its labels return them as GitHub now has them. */
@@ -64,6 +66,14 @@ export interface Writer {
   /** Undefined when the item did not have the label. */
   removeLabel(number: number, label: string): Promise<readonly string[] | undefined>
   setMilestone(number: number, milestone: Milestone | null): Promise<Item>
+  setTitle(number: number, title: string): Promise<Item>
+  /** Resolves with the logins that are then on the roster. */
+  changePeople(
+    number: number,
+    roster: Roster,
+    change: 'add' | 'remove',
+    names: readonly string[],
+  ): Promise<readonly string[]>
   close(item: ItemRef, reason: CloseReason): Promise<Item>
   reopen(item: ItemRef): Promise<Item>
   comment(number: number, body: string): Promise<void>

@@ -1,15 +1,17 @@
 import { type ConfigProblem, problemsAsMarkdown } from '../config/problems.js'
 import { ifRefused } from '../core/errors.js'
 import type { LabelNames } from '../core/label-names.js'
+import { type PeopleEffect, PeopleError, type Roster } from '../core/people.js'
 import type { Effect, LabelsEffect } from '../core/plan.js'
 import { code } from '../core/text.js'
 import { beforeOurAttempt, gatherLaterChoices, happenedAfter, yielding } from '../features/commands/hindsight.js'
 import { Judge, type Verdict } from '../features/commands/judge.js'
-import { netLabels } from '../features/commands/net-effect.js'
+import { netLabels, netPeople } from '../features/commands/net-effect.js'
 import { isHeard } from '../features/commands/permission.js'
 import { MOST_COMMANDS, recognize } from '../features/commands/recognize.js'
 import { commandsFor } from '../features/commands/registry.js'
 import { hasReplyTo, remarksOn } from '../features/commands/reply.js'
+import { refusedOf } from '../features/commands/roster-command.js'
 import type { Order, Situation } from '../features/feature.js'
 import type { Executor } from './executor.js'
 
@@ -17,7 +19,7 @@ import type { Executor } from './executor.js'
  * What commands can change, each written once. The state goes first, so that a `/reopen` that GitHub
  * refuses leaves the item's labels as they were.
  */
-const ASPECTS: readonly (readonly Effect['kind'][])[] = [['close', 'reopen'], ['milestone'], ['labels']]
+const ASPECTS: readonly (readonly Effect['kind'][])[] = [['close', 'reopen'], ['milestone'], ['title'], ['labels']]
 
 export interface Outcome {
   /** What to tell the post's author, from what really happened. */
@@ -52,7 +54,7 @@ export async function runCommands(
   }
 
   const later = happenedAfter(event.post, timeline)
-  const aspects = new Set(lines.map((line) => ('command' in line ? line.command.aspect : undefined)))
+  const aspects = new Set(lines.map((line) => (isLate && 'command' in line ? line.command.aspect : undefined)))
   // /reopen takes labels off too.
   if (aspects.has('state')) aspects.add('labels')
   const choices = await gatherLaterChoices(later, aspects, commands, situation)
@@ -62,6 +64,7 @@ export async function runCommands(
   let verdicts: Verdict[] = []
   for (const line of lines) verdicts.push(yielding(await judge.verdictOn(line), choices, config.labelNames))
   for (const kinds of ASPECTS) verdicts = await applyAspect(kinds, verdicts, executor, config.labelNames)
+  for (const roster of ['assignees', 'reviewers'] as const) verdicts = await applyRoster(roster, verdicts, executor)
   return { remarks: remarksOn(verdicts), orders: verdicts.flatMap(({ order }) => order ?? []) }
 }
 
@@ -102,6 +105,30 @@ async function applyAspect(
     const problem = `${shortfall}: ${code(failure.error.message)}`
     // What the command did under an earlier aspect still stands.
     return { call: verdict.call, answer: isFirst ? undefined : verdict.answer, problem }
+  })
+}
+
+/** Writes the net effect on one roster. A name that GitHub would not take is reported on the last line that gave it. */
+async function applyRoster(roster: Roster, verdicts: Verdict[], executor: Executor): Promise<Verdict[]> {
+  const effectOf = ({ effects = [] }: Verdict): PeopleEffect | undefined =>
+    effects.filter((effect) => effect.kind === 'people').find((effect) => effect.roster === roster)
+  const effects = verdicts.flatMap((verdict) => effectOf(verdict) ?? [])
+  const [failure] = effects.length > 0 ? await executor.apply([netPeople(roster, effects)]) : []
+  if (!(failure?.error instanceof PeopleError)) return verdicts
+
+  const { refusals } = failure.error
+  const lastNaming = new Map(
+    effects.flatMap((effect) => [...effect.add, ...effect.remove].map((name) => [name.toLowerCase(), effect])),
+  )
+  return verdicts.map((verdict) => {
+    const effect = effectOf(verdict)
+    const refused =
+      effect &&
+      refusedOf(
+        effect,
+        refusals.filter(({ name }) => lastNaming.get(name.toLowerCase()) === effect),
+      )
+    return refused ? { ...verdict, problem: [verdict.problem, refused].filter(Boolean).join(' ') } : verdict
   })
 }
 

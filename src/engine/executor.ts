@@ -6,6 +6,7 @@ import { labelStyle } from '../core/labels.js'
 import type { Log } from '../core/log.js'
 import type { Effect, LabelsEffect, Plan, Revisit } from '../core/plan.js'
 import type { ItemRef, Repository } from '../core/repository.js'
+import { changeRoster } from './roster.js'
 
 export interface Failure {
   readonly effect: Effect
@@ -28,8 +29,7 @@ export class Executor {
   readonly #touched = new Set<string>()
   /** The events that this run's writes would have raised, had a person made them. */
   readonly changes: Change[] = []
-  /** The item as GitHub returned it from this run's last update. */
-  updated: Item | undefined
+  #updated: Item | undefined
 
   constructor(
     private readonly repository: Repository,
@@ -37,6 +37,11 @@ export class Executor {
     private readonly names: LabelNames,
     private readonly options: ExecutorOptions,
   ) {}
+
+  /** The item as GitHub returned it from this run's last update, with any labels written since. */
+  get updated(): Item | undefined {
+    return this.#updated && { ...this.#updated, labels: this.#labels ?? this.#updated.labels }
+  }
 
   /** The labels that this run has added or removed. */
   get touchedLabels(): readonly string[] {
@@ -83,6 +88,12 @@ export class Executor {
         return this.#remove(effect)
       case 'milestone':
         return this.#note(await writer.setMilestone(number, effect.milestone))
+      case 'title':
+        this.#note(await writer.setTitle(number, effect.title))
+        this.changes.push('retitled')
+        return
+      case 'people':
+        return changeRoster(writer, number, effect)
       case 'close':
         return this.#note(await writer.close(this.item, effect.reason))
       case 'reopen':
@@ -114,7 +125,7 @@ export class Executor {
   }
 
   #note(item: Item): void {
-    this.updated = item
+    this.#updated = item
     this.#labels = item.labels
   }
 

@@ -14,6 +14,7 @@ import {
   type Repo,
   type Writing,
 } from '../core/item.js'
+import type { RosterEvent } from '../core/people.js'
 import type { PullState } from '../core/pull-state.js'
 import type { ConfigFile, PullChanges, Reader, Suffices } from '../core/repository.js'
 import type { FileContent } from '../policy/source.js'
@@ -28,6 +29,7 @@ import { ifNotFound } from './failures.js'
 import { FileFetcher } from './files.js'
 import { fetchPullState, fetchQueuedRange } from './pull-state.js'
 import { fetchApprovingReviewers } from './reviews.js'
+import { fetchRosterEvents } from './rosters.js'
 import * as shapes from './shapes.js'
 import { fetchTimelineSince } from './timeline.js'
 
@@ -193,6 +195,10 @@ export class GitHubReader implements Reader {
 
   timelineSince(number: number, since: number): Promise<Happening[]> {
     return fetchTimelineSince(this.connection, this.repo, number, since)
+  }
+
+  rosterEvents(number: number): Promise<RosterEvent[]> {
+    return fetchRosterEvents(this.connection, this.repo, number)
   }
 
   labelEvents(number: number): Promise<LabelEvent[]> {

@@ -11,6 +11,7 @@ const KINDS = {
   UnlabeledEvent: 'unlabeled',
   MilestonedEvent: 'milestone',
   DemilestonedEvent: 'milestone',
+  RenamedTitleEvent: 'title',
   ClosedEvent: 'closed',
   ReopenedEvent: 'reopened',
 } as const

@@ -4,6 +4,7 @@ import { type Clock, MINUTE } from '../core/clock.js'
 import { GitHubError } from '../core/errors.js'
 import { fullName, type Item, type Milestone, type Repo } from '../core/item.js'
 import type { LabelDefinition } from '../core/labels.js'
+import type { Roster } from '../core/people.js'
 import type { CloseReason } from '../core/plan.js'
 import type { ItemRef, Writer } from '../core/repository.js'
 import { shorten } from '../core/text.js'
@@ -11,6 +12,7 @@ import type { Caches } from './caches.js'
 import { publishCheckRun } from './check-runs.js'
 import type { Connection, Params } from './connection.js'
 import { ifNotFound } from './failures.js'
+import { writeRoster } from './rosters.js'
 import * as shapes from './shapes.js'
 
 const ISSUE = '/repos/{owner}/{repo}/issues/{number}'
@@ -60,6 +62,19 @@ export class GitHubWriter implements Writer {
       throw new GitHubError('GitHub ignored the milestone: this token may not set one', 403)
     }
     return shapes.item.parse(updated)
+  }
+
+  setTitle(number: number, title: string): Promise<Item> {
+    return this.connection.write(`PATCH ${ISSUE}`, { number, title }, shapes.item)
+  }
+
+  changePeople(
+    number: number,
+    roster: Roster,
+    change: 'add' | 'remove',
+    names: readonly string[],
+  ): Promise<readonly string[]> {
+    return writeRoster(this.connection, number, roster, change, names)
   }
 
   close(item: ItemRef, reason: CloseReason): Promise<Item> {

@@ -45,7 +45,7 @@ export interface CommandInfo {
   /** The config key without which it is silent, and so left to any other bot that serves it. */
   readonly needs?: 'review.enabled' | 'releaseNotes.required'
   /** What it sets. Of two commands with the same aspect, the one written later has the last word. */
-  readonly aspect?: 'labels' | 'milestone' | 'state'
+  readonly aspect?: 'labels' | 'milestone' | 'state' | 'title' | 'people'
   /** Whether it must see the item as it is now, and not as the payload has it. */
   readonly needsFreshItem?: boolean
 }

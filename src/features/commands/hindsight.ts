@@ -1,8 +1,9 @@
-import { isListed, isPlimsoll } from '../../core/actor.js'
+import { type Actor, isListed, isPlimsoll } from '../../core/actor.js'
 import type { Post } from '../../core/event.js'
 import type { Happening, Item } from '../../core/item.js'
 import type { LabelNames } from '../../core/label-names.js'
 import { markerOf } from '../../core/marker.js'
+import type { Roster } from '../../core/people.js'
 import type { Effect, LabelsEffect } from '../../core/plan.js'
 import type { Situation } from '../feature.js'
 import type { Command } from './command.js'
@@ -14,7 +15,10 @@ import { hasReplyTo } from './reply.js'
 /** What people have decided since a post was written, by hand or by command. */
 export interface LaterChoices {
   readonly labels: LabelsEffect[]
+  /** Whoever has been put on a roster or taken off, in lower case. */
+  readonly people: Record<Roster, Set<string>>
   milestone: boolean
+  title: boolean
   state: boolean
 }
 
@@ -32,7 +36,11 @@ export async function gatherLaterChoices(
   situation: Situation,
 ): Promise<LaterChoices> {
   const { event, config, reader, self } = situation
-  const choices: LaterChoices = { labels: [], milestone: false, state: false }
+  const people = { assignees: new Set<string>(), reviewers: new Set<string>() }
+  const choices: LaterChoices = { labels: [], people, milestone: false, title: false, state: false }
+  const choose = (roster: Roster, names: readonly string[]): void => {
+    for (const name of names) people[roster].add(name.toLowerCase())
+  }
   let item: Promise<Item> | undefined
   const readItem = (): Promise<Item> => (item ??= reader.item(event.item.number))
 
@@ -40,6 +48,8 @@ export async function gatherLaterChoices(
     const { actor } = happening
     if (!isHeard(actor, config) || isPlimsoll(actor, self)) continue
     if (happening.kind === 'post') {
+      // A review answers the request for it, and asking again would be a new one.
+      if (happening.id.startsWith('review')) choose('reviewers', [actor.login])
       const lines = recognize(happening, commands, config)
       const judge = new Judge({ ...situation, event: { ...event, actor } }, commands, readItem)
       for (const line of lines.length > MOST_COMMANDS ? [] : lines) {
@@ -47,8 +57,11 @@ export async function gatherLaterChoices(
         // What /close does depends on the state that it finds, so one that has yet to run must find ours applied.
         if (!aspect || !aspects.has(aspect) || (aspect === 'state' && !hasReplyTo(happening.id, later, self))) continue
         const { effects = [], problem } = await judge.verdictOn(line)
-        if (aspect === 'labels') choices.labels.push(...effects.filter((effect) => effect.kind === 'labels'))
-        else if (!problem) choices[aspect] = true
+        for (const effect of effects) {
+          if (effect.kind === 'labels' && aspect === 'labels') choices.labels.push(effect)
+          if (effect.kind === 'people') choose(effect.roster, [...effect.add, ...effect.remove])
+        }
+        if (aspect !== 'labels' && aspect !== 'people' && !problem) choices[aspect] = true
       }
     } else if (happening.kind === 'opened' || isListed(actor, config.robots)) {
       continue
@@ -56,8 +69,15 @@ export async function gatherLaterChoices(
       const [add, remove] = happening.kind === 'labeled' ? [[happening.label], []] : [[], [happening.label]]
       choices.labels.push({ kind: 'labels', add, remove })
     } else {
-      choices[happening.kind === 'milestone' ? 'milestone' : 'state'] = true
+      choices[happening.kind === 'closed' || happening.kind === 'reopened' ? 'state' : happening.kind] = true
     }
+  }
+
+  const isPerson = (actor: Actor): boolean =>
+    !actor.isBot && !isListed(actor, config.robots) && !isPlimsoll(actor, self)
+  const since = event.post?.writtenAt ?? 0
+  for (const { roster, name, actor, at } of aspects.has('people') ? await reader.rosterEvents(event.item.number) : []) {
+    if (at >= since && isPerson(actor)) choose(roster, [name])
   }
   return choices
 }
@@ -74,7 +94,11 @@ export function yielding(verdict: Verdict, later: LaterChoices, names: LabelName
   const kept = effects.flatMap((effect): Effect[] => {
     if (effect.kind === 'labels')
       return [later.labels.reduce((ours, theirs) => yieldLabels(ours, theirs, names), effect)]
-    return effect.kind === 'milestone' && later.milestone ? [] : [effect]
+    if (effect.kind === 'people') {
+      const isUntouched = (name: string): boolean => !later.people[effect.roster].has(name.toLowerCase())
+      return [{ ...effect, add: effect.add.filter(isUntouched), remove: effect.remove.filter(isUntouched) }]
+    }
+    return (effect.kind === 'milestone' || effect.kind === 'title') && later[effect.kind] ? [] : [effect]
   })
   return { ...verdict, effects: kept }
 }

@@ -1,5 +1,6 @@
 import type { Item } from '../../core/item.js'
 import type { LabelNames } from '../../core/label-names.js'
+import type { PeopleEffect, Roster } from '../../core/people.js'
 import type { Effect, LabelsEffect } from '../../core/plan.js'
 
 /** The item as it would be after these effects. */
@@ -7,6 +8,7 @@ export function projected(item: Item, effects: readonly Effect[], names: LabelNa
   return effects.reduce((current, effect): Item => {
     if (effect.kind === 'close') return { ...current, state: 'closed' }
     if (effect.kind === 'reopen') return { ...current, state: 'open' }
+    if (effect.kind === 'title') return { ...current, title: effect.title }
     if (effect.kind !== 'labels') return current
     const kept = current.labels.filter((label) => !names.isRemovedBy(effect, label))
     return { ...current, labels: [...kept, ...effect.add.filter((label) => !names.has(kept, label))] }
@@ -24,4 +26,16 @@ export function netLabels(effects: readonly LabelsEffect[], names: LabelNames): 
     }),
     { kind: 'labels', add: [], remove: [] },
   )
+}
+
+/** The last mention of each name wins. */
+export function netPeople(roster: Roster, effects: readonly PeopleEffect[]): PeopleEffect {
+  const last = new Map<string, { name: string; isAdded: boolean }>()
+  for (const { add, remove } of effects) {
+    for (const name of remove) last.set(name.toLowerCase(), { name, isAdded: false })
+    for (const name of add) last.set(name.toLowerCase(), { name, isAdded: true })
+  }
+  const named = (wanted: boolean): string[] =>
+    [...last.values()].filter(({ isAdded }) => isAdded === wanted).map(({ name }) => name)
+  return { kind: 'people', roster, add: named(true), remove: named(false) }
 }

@@ -1,5 +1,7 @@
 import type { Config } from '../../config/schema.js'
 import type { Command } from './command.js'
+import { assign } from './definitions/assign.js'
+import { cc } from './definitions/cc.js'
 import { close } from './definitions/close.js'
 import { goodFirstIssue, help } from './definitions/help-wanted.js'
 import { hold } from './definitions/hold.js'
@@ -12,6 +14,7 @@ import { prefixCommand } from './definitions/prefix.js'
 import { priority } from './definitions/priority.js'
 import { releaseNoteNone } from './definitions/release-note-none.js'
 import { reopen } from './definitions/reopen.js'
+import { retitle } from './definitions/retitle.js'
 import { skew } from './definitions/skew.js'
 import { skewAccept } from './definitions/skew-accept.js'
 import { triage } from './definitions/triage.js'
@@ -30,6 +33,9 @@ export const BUILT_IN_COMMANDS: readonly Command[] = [
   label,
   help,
   goodFirstIssue,
+  assign,
+  cc,
+  retitle,
   hold,
   releaseNoteNone,
   skew,

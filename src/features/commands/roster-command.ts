@@ -1,0 +1,91 @@
+import { sameLogin } from '../../core/actor.js'
+import { isTeam, type PeopleEffect, type Refusal, type Roster } from '../../core/people.js'
+import { allOf, code } from '../../core/text.js'
+import type { Situation } from '../feature.js'
+import { isAmong } from '../standing.js'
+import { type Command, type CommandInfo, type Decision, defineCommand, type Request } from './command.js'
+import { describeAudience, hasAllowList } from './permission.js'
+
+const NAME = /^[a-z\d][\w-]{0,38}(?:\[bot\]|\/[\w.-]{1,100})?$/i
+const MOST_NAMED = 10
+
+const ELIGIBLE: Record<Roster, string> = {
+  assignees:
+    'GitHub takes up to ten, from among people with write access, members of the organisation, and those who have commented here.',
+  reviewers: 'GitHub asks only collaborators for a review.',
+}
+
+interface Facts extends Pick<Situation['event'], 'actor' | 'repo'> {
+  readonly names: readonly string[]
+  readonly mayRemoveOthers: boolean
+}
+
+/** A command, with its `/un` form, that puts people on a roster. */
+export function rosterCommand(
+  roster: Roster,
+  info: Pick<CommandInfo, 'name' | 'usage' | 'summary' | 'examples' | 'isForPulls'>,
+): Command {
+  async function gather({ args, isUndo, config }: Request, situation: Situation): Promise<Facts> {
+    const { actor, repo } = situation.event
+    const names = namesIn(args, actor.login)
+    const needsTriage = isUndo && !hasAllowList(info, config) && names.some((name) => !sameLogin(name, actor.login))
+    return { actor, repo, names, mayRemoveOthers: !needsTriage || (await isAmong(actor, ['triage'], situation)) }
+  }
+
+  function objectionTo(name: string, { isUndo, item, config }: Request, facts: Facts): string | undefined {
+    if (!NAME.test(name)) return 'That is not a GitHub login.'
+    if (isTeam(name) && roster === 'assignees') return 'A team cannot be assigned.'
+    if (isTeam(name) && !sameLogin(name.slice(0, name.indexOf('/')), facts.repo.owner)) {
+      return `Only a team of ${code(facts.repo.owner)} can review here.`
+    }
+    if (!isUndo && roster === 'reviewers' && sameLogin(name, item.author.login)) {
+      return 'An author cannot review their own pull request.'
+    }
+    if (facts.mayRemoveOthers || sameLogin(name, facts.actor.login)) return undefined
+    return `Only ${describeAudience(['triage'], config)} may remove someone else.`
+  }
+
+  function decide(request: Request, facts: Facts): Decision {
+    if (facts.names.length === 0) return { problem: 'It takes logins, or nothing for yourself.' }
+    const judged = facts.names.map((name) => ({ name, why: objectionTo(name, request, facts) }))
+    const names = judged.flatMap(({ name, why }) => (why ? [] : [name]))
+    const [add, remove] = request.isUndo ? [[], names] : [names, []]
+    const objections = judged.flatMap(({ name, why }) => (why ? [{ name, why }] : []))
+    return {
+      effects: names.length > 0 ? [{ kind: 'people', roster, add, remove }] : [],
+      problem: explained(objections, request.isUndo),
+    }
+  }
+
+  return defineCommand({ ...info, undo: `un${info.name}`, audience: ['anyone'], aspect: 'people', gather, decide })
+}
+
+/** With no name, or `me`, it is the writer. */
+export function namesIn(args: string, writer: string): string[] {
+  const names = new Map<string, string>()
+  for (const word of (args || 'me').split(/[ ,;]+/)) {
+    const name = word.replace(/^@/, '').replace(/[.!?:]{1,3}$/, '')
+    const meant = sameLogin(name, 'me') ? writer : name
+    if (meant) names.set(meant.toLowerCase(), meant)
+  }
+  return [...names.values()]
+}
+
+/** Markdown: why GitHub would not take these of the effect's names. */
+export function refusedOf({ roster, add }: PeopleEffect, refusals: readonly Refusal[]): string | undefined {
+  const silently = add.length > 0 ? ELIGIBLE[roster] : 'GitHub ignored the request.'
+  return explained(
+    refusals.map(({ name, message }) => ({ name, why: message ? code(message, 300) : silently })),
+    add.length === 0,
+  )
+}
+
+function explained(failures: readonly { name: string; why: string }[], isRemoval: boolean): string | undefined {
+  const sentences = [...new Set(failures.map(({ why }) => why))].map((reason) => {
+    const names = failures.filter(({ why }) => why === reason).map(({ name }) => code(name, 60))
+    const shown =
+      names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED), `${names.length - MOST_NAMED} more`] : names
+    return `${allOf(shown)} could not be ${isRemoval ? 'removed' : 'added'}. ${reason}`
+  })
+  return sentences.join(' ') || undefined
+}
