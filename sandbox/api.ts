@@ -8,12 +8,14 @@ import { codeRoutes } from './rest/code.js'
 import { deliveryRoutes } from './rest/deliveries.js'
 import { issueRoutes } from './rest/issues.js'
 import { peopleRoutes } from './rest/people.js'
+import { protectionRoutes } from './rest/protection.js'
 import { registrationRoutes } from './rest/registration.js'
 
 const ROUTES = Object.entries({
   ...accessRoutes,
   ...issueRoutes,
   ...peopleRoutes,
+  ...protectionRoutes,
   ...codeRoutes,
   ...deliveryRoutes,
   ...registrationRoutes,

@@ -11,6 +11,7 @@ import {
   type World,
 } from './model.js'
 import { type NewPull, Pull } from './pull.js'
+import type { Protection } from './rest/protection.js'
 import { checkRunJson, milestoneJson, repositoryJson, userJson } from './shapes.js'
 
 /** An organisation, with the App installed on all of its repositories. */
@@ -41,6 +42,7 @@ export class Repository {
   readonly checkRuns: CheckRun[] = []
   readonly statuses: Json[] = []
   readonly git: Git
+  protection: Protection = {}
   archived = false
   hasIssues = true
 

@@ -1,3 +1,6 @@
+/** The name that branch protection requires. */
+export const MERGE_GATE = 'plimsoll/merge-gate'
+
 /** One pull request's step in a merge queue. */
 export interface MergeGroup {
   /** The commit before it: the base's tip, or the step of the pull request ahead in the queue. */

@@ -6,15 +6,21 @@ import { ifNotFound } from './failures.js'
 
 export interface RepositoryAccess {
   readonly isArchived: boolean
+  readonly defaultBranch: string
   /** Undefined for a token that is no person's, such as a workflow's. */
   readonly canPush: boolean | undefined
 }
 
 const access = z
-  .object({ archived: z.boolean(), permissions: z.object({ pull: z.boolean(), push: z.boolean() }).optional() })
+  .object({
+    archived: z.boolean(),
+    default_branch: z.string(),
+    permissions: z.object({ pull: z.boolean(), push: z.boolean() }).optional(),
+  })
   .transform(
-    ({ archived, permissions }): RepositoryAccess => ({
+    ({ archived, default_branch, permissions }): RepositoryAccess => ({
       isArchived: archived,
+      defaultBranch: default_branch,
       canPush: permissions?.pull ? permissions.push : undefined,
     }),
   )

@@ -1,3 +1,4 @@
+import { MERGE_GATE } from '../core/check.js'
 import type { Project } from './project.js'
 import type { StaleImport } from './stale.js'
 import type { Sweep } from './stale-step.js'
@@ -5,11 +6,15 @@ import type { Survey } from './survey.js'
 import { type Mapping, yamlLines } from './yaml-text.js'
 
 /** No comment holds text from the repository, so only values need quoting. */
-export function configText({ names, paths, stale, project }: Survey): string {
+export function configText({ names, paths, stale, project, hasOwners }: Survey): string {
   return [
     '# Every key is optional. After an edit, run: plimsoll config check',
     'version: 1',
     '',
+    `# The check ${MERGE_GATE}. It blocks nothing until branch protection or a ruleset requires it.`,
+    'gate: true',
+    '',
+    ...(hasOwners ? REVIEW : []),
     'labels:',
     '  size: true # size/XS to size/XXL',
     ...commented("This repository's own names for standard labels.", { names: Object.fromEntries(names) }),
@@ -28,6 +33,12 @@ function commented(comment: string, keys: Mapping): string[] {
   const lines = yamlLines(keys, '  ')
   return lines.length > 0 ? [`  # ${comment}`, ...lines] : []
 }
+
+const REVIEW = [
+  'review:',
+  '  enabled: false # true: /lgtm and /approve by the OWNERS files, whose labels then need no entry in labels.paths',
+  '',
+]
 
 const NEW_LIFECYCLE = [
   '  enabled: false # true: stale after 90 idle days, rotten 30 later, closed 30 after that',

@@ -1,15 +1,17 @@
+import { MERGE_GATE } from '../core/check.js'
 import { allOf, count } from '../core/text.js'
 import type { Note } from './checkout.js'
 import type { Survey } from './survey.js'
 
 /** What the new config turns on and leaves off, and what it could not take over. */
 export function reportLines(survey: Survey): string[] {
-  const { project, stale, paths, notes } = survey
+  const { project, stale, paths, notes, hasOwners } = survey
   const holding = notes.filter(({ holdsSweeps }) => holdsSweeps)
   const hasApiDocs = project.api.length > 0 && project.docs.length > 0
   const features: readonly (readonly [isOn: unknown, on: string, off?: string])[] = [
     [true, 'slash commands, and compatibility warnings on pull requests'],
     [true, `size labels, and ${count(paths.size, 'path label')}`],
+    [true, `the merge gate, which blocks nothing until branch protection requires ${MERGE_GATE}`],
     [
       hasApiDocs,
       'a notice when the API changes and its docs do not',
@@ -26,6 +28,15 @@ export function reportLines(survey: Survey): string[] {
       'sweeps, which only preview: set lifecycle.enabled',
     ],
     [false, '', 'failing the check for a breaking change: set compatibility.enforce'],
+    ...(hasOwners
+      ? [
+          [
+            false,
+            '',
+            '/lgtm and /approve by your OWNERS files: set review.enabled, which also applies their labels directly',
+          ] as const,
+        ]
+      : []),
   ]
   return [
     ...section(
@@ -49,7 +60,11 @@ function nextSteps({ stale, hasLabeler }: Survey): string[] {
     steps.push(`${when} ${allOf(stale.paths)}, or just the actions/stale steps, so that only one bot sweeps.`)
   }
   if (hasLabeler) steps.push('Remove actions/labeler, unless you need a rule that was left behind.')
-  return [...steps, 'Commit both files to the default branch, then comment /plimsoll help on an issue.']
+  return [
+    ...steps,
+    'Commit both files to the default branch, then comment /plimsoll help on an issue.',
+    `Once ${MERGE_GATE} has run on a pull request, make it a required status check.`,
+  ]
 }
 
 function located({ path, line, text }: Note): string {

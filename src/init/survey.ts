@@ -13,6 +13,7 @@ export interface Survey {
   readonly names: ReadonlyMap<string, readonly string[]>
   readonly paths: ReadonlyMap<string, readonly string[]>
   readonly hasLabeler: boolean
+  readonly hasOwners: boolean
   readonly notes: readonly Note[]
 }
 
@@ -40,6 +41,9 @@ export function survey(checkout: Checkout): Survey {
     names,
     paths: paths.size > 0 ? paths : starterPaths(project),
     hasLabeler: labeler.size > 0,
+    hasOwners: checkout.paths.some(
+      (path) => /(^|\/)OWNERS$/.test(path) && !/(^|\/)(vendor|third_party|testdata)\//.test(path),
+    ),
     // An input that holds for both kinds of item is read twice.
     notes: [...new Map(notes.map((note) => [`${note.path}:${note.line}:${note.text}`, note])).values()].sort(
       (a, b) => a.path.localeCompare(b.path, 'en') || a.line - b.line,

@@ -19,9 +19,22 @@ on:
   issue_comment:
     types: [created, edited]
   pull_request_target:
-    types: [opened, edited, reopened, synchronize, labeled, unlabeled, assigned, unassigned]
+    types:
+      - opened
+      - edited
+      - closed
+      - reopened
+      - synchronize
+      - ready_for_review
+      - converted_to_draft
+      - labeled
+      - unlabeled
+      - assigned
+      - unassigned
+      - milestoned
+      - demilestoned
   pull_request_review:
-    types: [submitted, edited]
+    types: [submitted, edited, dismissed]
   pull_request_review_comment:
     types: [created, edited]
   merge_group:

@@ -15,7 +15,7 @@ Examples:
 export function addDoctorCommand(program: Command, { terminal, setExitCode }: CliContext): void {
   program
     .command('doctor')
-    .description('check credentials, permissions, events, config and labels')
+    .description('check credentials, permissions, events, config, labels and the merge gate')
     .argument('<repository>', 'OWNER/REPO')
     .addOption(formatOption())
     .addHelpText('after', HELP)

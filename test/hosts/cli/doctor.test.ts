@@ -107,3 +107,28 @@ test.each([
   const found = diagnoseDeliveries(rows, '')
   expect([found.status, `${found.message} ${found.fix}`]).toEqual([status, expect.stringContaining(words)])
 })
+
+const GATE = 'plimsoll/merge-gate'
+const classic = (contexts: string[], enforcement_level = 'non_admins') => ({ contexts, enforcement_level })
+
+test.each<[string, any, string, RegExp]>([
+  ['gate: true', {}, 'warning', /on, but not required on main, so it blocks nothing/],
+  ['review: { enabled: true }', { classic: classic(['ci']), rulesets: [['lint']] }, 'warning', /blocks nothing/],
+  ['gate: true', { classic: classic([GATE], 'off') }, 'warning', /blocks nothing/],
+  ['gate: true', { classic: classic(['ci', GATE]) }, 'ok', /required on main, through branch protection\./],
+  ['gate: true', { rulesets: [...Array(60).fill(['ci']), [GATE]] }, 'ok', /through rulesets/],
+  ['gate: true', { classic: 'hidden', rulesets: [[GATE]] }, 'ok', /through rulesets/],
+  ['gate: true', { classic: 'hidden' }, 'skipped', /is on.*unknown, since its branch protection/],
+  ['gate: true', { rulesets: 'unavailable' }, 'skipped', /unknown, since its rulesets \(GitHub answered 404/],
+  ['gate: false', {}, 'ok', /off, and not required/],
+  ['gate: false', { classic: classic([GATE]), rulesets: 'unavailable' }, 'warning', /off, but required/],
+  ['gate: false', { rulesets: [[GATE]] }, 'warning', /off, but required on main, through rulesets/],
+])('with %j, the gate is compared with what the branch requires (%#)', async (config, protection, status, message) => {
+  const { sandbox, repo } = newBacklog(config)
+  repo.protection = protection
+  const { code, stdout } = await plimsoll(['doctor', repo.fullName, '--format', 'json'], {
+    env: sandbox.cliEnv('maya'),
+  })
+  const found = JSON.parse(stdout).checks.find(({ check }) => check === 'gate')
+  expect([code, found]).toMatchObject([0, { status, message: expect.stringMatching(message) }])
+})

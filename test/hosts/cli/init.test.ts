@@ -68,3 +68,18 @@ test('a missing directory is a usage error', async () => {
   const result = await plimsoll(['init', '-C', join(scratch, 'nowhere')])
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('cannot read a repository at') })
 })
+
+test.each([
+  ['pkg/OWNERS', true],
+  ['vendor/k8s.io/api/OWNERS', false],
+  ['.github/CODEOWNERS', false],
+])('the gate is on, and with %s, review is pointed to: %s', async (path, isPointedTo) => {
+  const { init, read } = workTree({ [path]: 'approvers: [ada]' })
+  const { stdout } = await init()
+  expect(stdout).toContain('blocks nothing until branch protection requires plimsoll/merge-gate')
+  expect(read(CONFIG)).toMatch(/^gate: true$/m)
+  expect([stdout.includes('review.enabled'), /^review:\n  enabled: false/m.test(read(CONFIG))]).toEqual([
+    isPointedTo,
+    isPointedTo,
+  ])
+})

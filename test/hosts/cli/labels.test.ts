@@ -34,8 +34,8 @@ test('--apply creates them once, and leaves a label in another case as it is', a
   expect(JSON.parse((await sync('--apply', '--format', 'json')).stdout)).toMatchObject({ applied: true, present: 3 })
   expect([repo.label('bug')?.color, repo.label('kind/bug')]).toEqual(['123456', undefined])
   expect(repo.label('priority/backlog')?.color).toBe('fbca04')
-  expect((await sync('--apply')).stdout).toBe('Nothing is missing: the config needs 29 labels.\n')
-  expect(requests('write')).toBe(26)
+  expect((await sync('--apply')).stdout).toBe('Nothing is missing: the config needs 30 labels.\n')
+  expect(requests('write')).toBe(27)
 })
 
 test('one failure is named, and does not stop the rest', async () => {

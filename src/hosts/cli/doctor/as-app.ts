@@ -58,12 +58,15 @@ export async function diagnoseAsApp(repo: Repo, gateway: Gateway, env: Environme
           `The App is not installed on ${fullName(repo)}, or there is no such repository.`,
           `Check the spelling, or install it at ${app.html_url}/installations/new`,
         )
-    const unread = (['config', 'labels'] as const).map((check) => skipped(check, 'The App cannot read the repository.'))
+    const unread = (['config', 'labels', 'gate'] as const).map((check) =>
+      skipped(check, 'The App cannot read the repository.'),
+    )
     return [credentials, absence, ...ofApp, ...unread]
   }
 
   const client = await probot.auth(installation.id)
-  const contents = await diagnoseContents(gateway.open(client, repo), await fetchAccess(gateway.connect(client), repo))
+  const installed = gateway.connect(client)
+  const contents = await diagnoseContents(gateway.open(client, repo), installed, await fetchAccess(installed, repo))
   return [credentials, ok('installation', `The App is installed on ${fullName(repo)}.`), ...ofApp, ...contents]
 }
 

@@ -1,26 +1,34 @@
 import { formatProblem } from '../../../config/problems.js'
-import type { Config } from '../../../config/schema.js'
+import { type Config, hasGate } from '../../../config/schema.js'
 import { fullName } from '../../../core/item.js'
 import type { Repository } from '../../../core/repository.js'
 import { allOf, count } from '../../../core/text.js'
 import { loadConfig } from '../../../engine/config.js'
 import { syncLabels } from '../../../engine/label-sync.js'
+import type { Connection } from '../../../github/connection.js'
 import type { RepositoryAccess } from '../../../github/repository-access.js'
 import { type Diagnosis, ifRefused, ok, problem, skipped, warning } from './diagnosis.js'
+import { diagnoseGate } from './gate.js'
 
 const NAMED_LABELS = 3
 
 /** What is in the repository itself, whoever is asking. */
-export async function diagnoseContents(repository: Repository, { isArchived }: RepositoryAccess): Promise<Diagnosis[]> {
+export async function diagnoseContents(
+  repository: Repository,
+  connection: Connection,
+  { isArchived, defaultBranch }: RepositoryAccess,
+): Promise<Diagnosis[]> {
   return [
     ...(isArchived
       ? [problem('repository', 'It is archived, and so read-only.', 'Unarchive it in its settings.')]
       : []),
-    ...(await diagnoseConfig(repository).catch(ifRefused('config', 'Grant the permission contents (read).'))),
+    ...(await diagnoseConfig(repository, connection, defaultBranch).catch(
+      ifRefused('config', 'Grant the permission contents (read).'),
+    )),
   ]
 }
 
-async function diagnoseConfig(repository: Repository): Promise<Diagnosis[]> {
+async function diagnoseConfig(repository: Repository, connection: Connection, branch: string): Promise<Diagnosis[]> {
   const file = await repository.reader.configFile()
   const loaded = await loadConfig(repository.reader)
   if (!loaded.isValid) {
@@ -28,11 +36,13 @@ async function diagnoseConfig(repository: Repository): Promise<Diagnosis[]> {
     return [
       ...loaded.problems.map((found) => problem('config', formatProblem(found), fix)),
       skipped('labels', 'Which are needed depends on the config.'),
+      skipped('gate', 'Whether it is on depends on the config.'),
     ]
   }
   return [
     ok('config', file ? `${file.name} is valid.` : 'There is none, so the defaults hold.'),
     ...(await diagnoseLabels(repository, loaded.config).catch(ifRefused('labels', 'Grant the permission issues.'))),
+    await diagnoseGate(connection, repository.repo, branch, hasGate(loaded.config)),
   ]
 }
 

@@ -10,6 +10,7 @@ export type Subject =
   | 'repository'
   | 'config'
   | 'labels'
+  | 'gate'
 
 export interface Diagnosis {
   readonly check: Subject

@@ -15,7 +15,8 @@ export async function diagnoseWithToken(repo: Repo, gateway: Gateway, env: Envir
     )
   }
   const client = createClient(token, env)
-  const access = await fetchAccess(gateway.connect(client), repo).catch(
+  const connection = gateway.connect(client)
+  const access = await fetchAccess(connection, repo).catch(
     ifRefused(
       'credentials',
       'Set GITHUB_TOKEN to a token that has not expired, and may read the repository.',
@@ -27,7 +28,7 @@ export async function diagnoseWithToken(repo: Repo, gateway: Gateway, env: Envir
     ok('credentials', `The token can read ${fullName(repo)}.`),
     diagnoseRole(access),
     skipped('installation', "To check an App's permissions, events and webhook, set APP_ID and PRIVATE_KEY."),
-    ...(await diagnoseContents(gateway.open(client, repo), access)),
+    ...(await diagnoseContents(gateway.open(client, repo), connection, access)),
   ]
 }
 
