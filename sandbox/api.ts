@@ -6,6 +6,7 @@ import { BOT } from './model.js'
 import { accessRoutes } from './rest/access.js'
 import { codeRoutes } from './rest/code.js'
 import { deliveryRoutes } from './rest/deliveries.js'
+import { gitRoutes } from './rest/git.js'
 import { issueRoutes } from './rest/issues.js'
 import { peopleRoutes } from './rest/people.js'
 import { protectionRoutes } from './rest/protection.js'
@@ -17,6 +18,7 @@ const ROUTES = Object.entries({
   ...peopleRoutes,
   ...protectionRoutes,
   ...codeRoutes,
+  ...gitRoutes,
   ...deliveryRoutes,
   ...registrationRoutes,
   'POST /graphql': answerQuery,

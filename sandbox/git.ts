@@ -86,6 +86,11 @@ export class Git {
     return mode && oid ? { mode: Number.parseInt(mode, 8), oid } : undefined
   }
 
+  /** The files under a directory, each as a line of its mode, blob and path. */
+  list(revision: string, directory: string): string[] {
+    return this.#run(['ls-tree', '-r', revision, '--', directory]).split('\n').filter(Boolean)
+  }
+
   mergeBase(base: string, head: string): string {
     return this.#run(['merge-base', base, head]).trim()
   }

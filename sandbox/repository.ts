@@ -43,6 +43,8 @@ export class Repository {
   readonly statuses: Json[] = []
   readonly git: Git
   protection: Protection = {}
+  /** What callers may not do here, of the things that only a cherry-pick needs. */
+  readonly withheld = new Set<'contents' | 'workflows' | 'pull-creation'>()
   archived = false
   hasIssues = true
 

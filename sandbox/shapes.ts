@@ -1,5 +1,7 @@
 // The JSON of REST replies and webhooks: GitHub's names, and only a few more fields than Plimsoll reads.
+
 import type { FileChange } from './diff.js'
+import type { StoredCommit } from './git.js'
 import type { Item } from './item.js'
 import {
   APP,
@@ -97,6 +99,17 @@ export function pullJson(pull: Pull): Json {
     additions: pull.files.reduce((sum, file) => sum + file.additions, 0),
     deletions: pull.files.reduce((sum, file) => sum + file.deletions, 0),
   }
+}
+
+/** As the Git Data API shows it. */
+export function gitCommitJson({ tree, parents, ...commit }: StoredCommit): Json {
+  return { ...commit, tree: { sha: tree }, parents: parents.map((sha) => ({ sha })) }
+}
+
+/** As the rest of the API shows it. */
+export function commitJson(stored: StoredCommit): Json {
+  const { sha, parents, ...commit } = gitCommitJson(stored)
+  return { sha, parents, commit }
 }
 
 export function fileJson(file: FileChange): Json {

@@ -1,7 +1,7 @@
 import { found } from '../exchange.js'
 import { type Annotation, type CheckRun, type Json, timestamp } from '../model.js'
 import { Pull } from '../pull.js'
-import { checkRunJson, fileJson, postJson, pullJson, reviewJson } from '../shapes.js'
+import { checkRunJson, commitJson, fileJson, postJson, pullJson, reviewJson } from '../shapes.js'
 import { setState } from './issues.js'
 import { type Call, created, fieldsOf, invalid, itemOf, ok, page, type Routes, repoOf } from './route.js'
 
@@ -75,7 +75,8 @@ export const codeRoutes: Routes = {
     const [base, head] = [found(git.resolve(from)), found(git.resolve(to))]
     const onFirstPage = Number(call.url.searchParams.get('page') ?? 1) === 1
     const files = onFirstPage ? git.changes(base, head).slice(0, 300).map(fileJson) : undefined
-    return ok({ merge_base_commit: { sha: git.mergeBase(base, head) }, files })
+    const commits = git.log(`${base}..${head}`).slice(0, Number(call.url.searchParams.get('per_page') ?? 250))
+    return ok({ merge_base_commit: { sha: git.mergeBase(base, head) }, commits: commits.map(commitJson), files })
   },
 
   'GET /repos/:owner/:repo/git/blobs/:sha': (call) =>

@@ -1,4 +1,5 @@
 import type { CheckRun } from './check.js'
+import type { CherryPickEffect } from './cherry-pick.js'
 import type { Milestone } from './item.js'
 import type { PeopleEffect } from './people.js'
 
@@ -25,6 +26,7 @@ export type Effect =
   | LabelsEffect
   | PeopleEffect
   | { readonly kind: 'title'; readonly title: string }
+  | CherryPickEffect
   | { readonly kind: 'milestone'; readonly milestone: Milestone | null }
   | { readonly kind: 'close'; readonly reason: CloseReason }
   | { readonly kind: 'reopen' }

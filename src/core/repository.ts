@@ -1,6 +1,7 @@
 import type { ChangedFile, ChangeSource, FileContent } from '../policy/source.js'
 import type { Actor, Role } from './actor.js'
 import type { CheckRun, PastCheck } from './check.js'
+import type { CherryPickEffect, CherryPickReader, PickOutcome } from './cherry-pick.js'
 import type { Comment, Happening, Item, LabelEvent, Milestone, Pull, Repo, Writing } from './item.js'
 import type { LabelDefinition } from './labels.js'
 import type { OpenItem } from './open-item.js'
@@ -27,6 +28,7 @@ export type Suffices<Entry> = (cached: readonly Entry[]) => boolean
 
 /** All that a feature may ask of GitHub. A refusal or an outage rejects with a `GitHubError`. */
 export interface Reader {
+  readonly cherryPicks: CherryPickReader
   /** The default branch's, or else that of the owner's `.github` repository. */
   configFile(): Promise<ConfigFile | undefined>
   roleOf(login: string): Promise<Role>
@@ -78,6 +80,7 @@ export interface Writer {
   reopen(item: ItemRef): Promise<Item>
   comment(number: number, body: string): Promise<void>
   editComment(id: number, body: string): Promise<void>
+  cherryPick(pick: CherryPickEffect): Promise<PickOutcome>
   publishCheck(run: CheckRun): Promise<void>
   /** The same verdict as a commit status. */
   publishStatus(name: string, run: CheckRun): Promise<void>

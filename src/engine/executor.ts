@@ -1,3 +1,4 @@
+import type { CherryPickEffect, PickOutcome } from '../core/cherry-pick.js'
 import { GitHubError, OutdatedError } from '../core/errors.js'
 import type { Change } from '../core/event.js'
 import type { Item } from '../core/item.js'
@@ -30,6 +31,8 @@ export class Executor {
   /** The events that this run's writes would have raised, had a person made them. */
   readonly changes: Change[] = []
   #updated: Item | undefined
+  /** How each cherry-pick came out. */
+  readonly picked = new Map<CherryPickEffect, PickOutcome>()
 
   constructor(
     private readonly repository: Repository,
@@ -114,6 +117,8 @@ export class Executor {
         if (headSha === effect.headSha && baseRef === effect.baseRef) return
         throw new OutdatedError('the pull request changed in the meantime')
       }
+      case 'cherry-pick':
+        return void this.picked.set(effect, await writer.cherryPick(effect))
       case 'revisit':
         await this.options.revisit?.({ number: effect.number, check: effect.check })
         return

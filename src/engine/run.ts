@@ -14,6 +14,7 @@ import { revival } from '../features/lifecycle/revival.js'
 import { noteLabels } from '../features/release/note-labels.js'
 import { kubectlHint } from '../features/skew/kubectl-hint.js'
 import { isAmong } from '../features/standing.js'
+import { runCherryPicks } from './cherry-picks.js'
 import { runCommands } from './commands.js'
 import { configOrProblems } from './config.js'
 import { Executor } from './executor.js'
@@ -51,6 +52,7 @@ export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> 
       remarks.push(`The ${feature.name} update that you asked for did not go through: ${code(failure)}`)
     }
   }
+  if (loaded.isValid) remarks.push(...(await runCherryPicks(situation, executor, host)))
   if (event.post && remarks.length > 0 && (await isReplyWelcome(situation, host))) {
     await executor.apply([{ kind: 'comment', body: replyBody(event.post, event.actor, remarks) }])
   }

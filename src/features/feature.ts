@@ -9,7 +9,10 @@ import type { PullChanges, Reader } from '../core/repository.js'
 
 /** What a command asks of a feature that runs later in the same run. */
 export type Order =
-  { readonly kind: 'recheck' } | { readonly kind: 'waive-note' } | { readonly kind: 'accept'; readonly reason: string }
+  | { readonly kind: 'waive-note' }
+  | { readonly kind: 'recheck' }
+  | { readonly kind: 'cherry-pick'; readonly targets: readonly string[] }
+  | { readonly kind: 'accept'; readonly reason: string }
 
 /** What a feature may look at while it gathers. Reads made through it are shared by all features of a run. */
 export interface Situation {

@@ -22,6 +22,7 @@ import { GitHubBacklog } from './backlog.js'
 import type { Cache, Caches } from './caches.js'
 import { COMPARE_CAP, fetchListing, withFiles } from './changes.js'
 import { fetchPastChecks } from './check-runs.js'
+import { GitHubCherryPickReader } from './cherry-pick/reader.js'
 import { fetchComments } from './comments.js'
 import { fetchConfigFile } from './config-file.js'
 import type { Connection } from './connection.js'
@@ -77,6 +78,10 @@ export class GitHubReader implements Reader {
     private readonly repo: Repo,
     private readonly caches: Caches,
   ) {}
+
+  get cherryPicks(): GitHubCherryPickReader {
+    return new GitHubCherryPickReader(this.connection, this.repo)
+  }
 
   configFile(): Promise<ConfigFile | undefined> {
     return this.caches.config.get(fullName(this.repo), () => fetchConfigFile(this.connection, this.repo))

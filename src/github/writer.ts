@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { CheckRun } from '../core/check.js'
+import type { CherryPickEffect, PickOutcome } from '../core/cherry-pick.js'
 import { type Clock, MINUTE } from '../core/clock.js'
 import { GitHubError } from '../core/errors.js'
 import { fullName, type Item, type Milestone, type Repo } from '../core/item.js'
@@ -10,6 +11,7 @@ import type { ItemRef, Writer } from '../core/repository.js'
 import { shorten } from '../core/text.js'
 import type { Caches } from './caches.js'
 import { publishCheckRun } from './check-runs.js'
+import { Picker } from './cherry-pick/picker.js'
 import type { Connection, Params } from './connection.js'
 import { ifNotFound } from './failures.js'
 import { writeRoster } from './rosters.js'
@@ -111,6 +113,10 @@ export class GitHubWriter implements Writer {
       description: shorten(title, 140),
     }
     await this.connection.write('POST /repos/{owner}/{repo}/statuses/{sha}', { sha, ...status }, z.unknown())
+  }
+
+  cherryPick(pick: CherryPickEffect): Promise<PickOutcome> {
+    return new Picker(this.connection, this.repo, pick).run()
   }
 
   publishCheck(run: CheckRun): Promise<void> {

@@ -12,7 +12,10 @@ const SHORTEST_SUGGESTED = 5
 export const MOST_COMMANDS = 50
 
 /** Prow's other names for a command. */
-const SYNONYMS = new Map([['remove-hold', 'unhold']])
+const SYNONYMS = new Map([
+  ['remove-hold', 'unhold'],
+  ['cherrypick', 'cherry-pick'],
+])
 
 export interface Invocation {
   readonly call: Call

@@ -2,6 +2,7 @@ import type { Config } from '../../config/schema.js'
 import type { Command } from './command.js'
 import { assign } from './definitions/assign.js'
 import { cc } from './definitions/cc.js'
+import { cherryPick } from './definitions/cherry-pick.js'
 import { close } from './definitions/close.js'
 import { goodFirstIssue, help } from './definitions/help-wanted.js'
 import { hold } from './definitions/hold.js'
@@ -38,6 +39,7 @@ export const BUILT_IN_COMMANDS: readonly Command[] = [
   retitle,
   hold,
   releaseNoteNone,
+  cherryPick,
   skew,
   skewAccept,
   plimsoll,

@@ -68,6 +68,8 @@ function describe(effect: Effect): string | undefined {
       return 'updated its comment'
     case 'check':
       return `${effect.run.name} is ${effect.run.conclusion}`
+    case 'cherry-pick':
+      return `tried a cherry-pick to ${code(effect.target)}`
     case 'log':
       return `${effect.message}: ${code(Object.values(effect.fields).join(', '))}`
     default:

@@ -1,0 +1,105 @@
+import { isPlimsoll, sameLogin } from '../core/actor.js'
+import { GitHubError, ifRefused } from '../core/errors.js'
+import { involves } from '../core/event.js'
+import type { Item, Pull } from '../core/item.js'
+import { marked, markerOf } from '../core/marker.js'
+import { code } from '../core/text.js'
+import { backportOf, kindsOf } from '../features/cherry-pick/backport.js'
+import { MOST_BRANCHES, objectionTo } from '../features/cherry-pick/branches.js'
+import { doubted, failed, leftOver, told, UNCLEAR } from '../features/cherry-pick/messages.js'
+import { gatherRequests, PICK_COMMAND } from '../features/cherry-pick/requests.js'
+import { picksOf } from '../features/cherry-pick/series.js'
+import { isEnabled } from '../features/commands/permission.js'
+import { commandsFor } from '../features/commands/registry.js'
+import type { Situation } from '../features/feature.js'
+import { Executor } from './executor.js'
+import type { Host } from './host.js'
+
+const REPORT_KIND = 'cherry-picks'
+
+/**
+ * A stage of its own, since what it says depends on how its effects came out. Resolves with the remarks for whoever
+ * ordered a pick. A merge has no post to reply to, so it gets a comment from here.
+ */
+export async function runCherryPicks(situation: Situation, executor: Executor, host: Host): Promise<string[]> {
+  const { event, config, orders } = situation
+  const ordered = orders.flatMap((order) => (order.kind === 'cherry-pick' ? order.targets : []))
+  if (ordered.length > 0) return pickAll([...new Set(ordered)], situation, executor, host)
+
+  if (involves(event, 'closed') && event.item.state === 'merged' && isEnabled(PICK_COMMAND, config)) {
+    const remarks = await keepPromises(situation, executor, host)
+    const body = marked(REPORT_KIND, {}, remarks.join('\n\n'))
+    if (remarks.length > 0) await executor.apply([{ kind: 'comment', body }])
+  }
+  return []
+}
+
+async function keepPromises(situation: Situation, executor: Executor, host: Host): Promise<string[]> {
+  const { event, config, self } = situation
+  // What was written after the merge has a run of its own.
+  const requests = await gatherRequests(situation, commandsFor(config), event.at || undefined).catch(refusal)
+  if (requests instanceof GitHubError) {
+    // Most merges have no request, so a comment here would mostly be noise.
+    host.log.error({ error: requests.message }, 'the requests for cherry-picks could not be read')
+    return []
+  }
+  const { standing, doubtful } = requests
+  if (standing.length + doubtful.length === 0) return []
+  const ours = (await situation.comments().catch(ifRefused([]))).filter(({ author }) => isPlimsoll(author, self))
+  if (ours.some(({ body }) => markerOf(body)?.kind === REPORT_KIND)) return []
+
+  const remarks = doubtful.length > 0 ? [doubted(doubtful)] : []
+  const targets: string[] = []
+  for (const target of standing.slice(0, MOST_BRANCHES)) {
+    const objection = await objectionTo(target, situation).catch(refusal)
+    if (objection instanceof GitHubError) remarks.push(failed([target], objection.message))
+    else if (objection) remarks.push(`One cherry-pick was not made. ${objection}`)
+    else targets.push(target)
+  }
+  if (standing.length > MOST_BRANCHES) remarks.push(leftOver(standing.slice(MOST_BRANCHES)))
+  return [...(await pickAll(targets, situation, executor, host)), ...remarks]
+}
+
+function refusal(error: unknown): GitHubError {
+  if (error instanceof GitHubError) return error
+  throw error
+}
+
+/** Each branch has its own outcome, and one that fails does not stop the next. */
+async function pickAll(
+  targets: readonly string[],
+  situation: Situation,
+  executor: Executor,
+  host: Host,
+): Promise<string[]> {
+  if (targets.length === 0) return []
+  const { config, reader, self } = situation
+  const pull = await situation.pull()
+  const merge = await reader.cherryPicks.mergeOf(pull.number).catch(refusal)
+  if (merge instanceof GitHubError) return [failed(targets, merge.message)]
+  const picks = picksOf(merge, pull)
+  if (!picks) return [UNCLEAR]
+
+  const remarks: string[] = []
+  for (const target of targets.slice(0, MOST_BRANCHES)) {
+    const effect = backportOf(pull, target, picks, self, config.labelNames)
+    const [failure] = await executor.apply([effect])
+    const outcome = executor.picked.get(effect)
+    remarks.push(outcome ? told(outcome, effect, picks, self) : failed([target], failure?.error.message ?? ''))
+    if (outcome?.kind === 'pull') remarks.push(...(await settleIn(outcome.pull, pull, situation, host)))
+  }
+  return targets.length > MOST_BRANCHES ? [...remarks, leftOver(targets.slice(MOST_BRANCHES))] : remarks
+}
+
+/** Our own pull request raises no event that we act on, so its labels and checks follow from here. */
+async function settleIn(backport: Item, original: Pull, { config, self }: Situation, host: Host): Promise<string[]> {
+  if (backport.state !== 'open' || !sameLogin(backport.author.login, self)) return []
+  const names = config.labelNames
+  // Once it has labels, a repeated request must not undo what people have done to them.
+  const add = backport.labels.length === 0 ? kindsOf(original, names) : []
+  const failures = await new Executor(host.repository, backport, names, host).apply([
+    { kind: 'labels', add, remove: [] },
+    { kind: 'revisit', number: backport.number },
+  ])
+  return failures.map(({ error }) => `The labels or checks of #${backport.number} were not set: ${code(error.message)}`)
+}

@@ -1,0 +1,38 @@
+import { byNearness, nearest } from '../../core/nearest.js'
+import { anyOf, code, oneLine } from '../../core/text.js'
+import { unquoted } from '../commands/choices.js'
+import type { Situation } from '../feature.js'
+
+export const MOST_BRANCHES = 10
+/** Leaves room for our prefixes within GitHub's 255 bytes. */
+const LONGEST_NAME = 200
+/** The rules of `git check-ref-format --branch`. */
+const NOT_A_BRANCH = /[\s~^:?*[\\]|\.\.|@\{|\/\/|^[-./]|\/\.|\.lock(\/|$)|[./]$|^(@|HEAD)?$/
+
+export function isBranchName(name: string): boolean {
+  return !NOT_A_BRANCH.test(name) && oneLine(name) === name && Buffer.byteLength(name) <= LONGEST_NAME
+}
+
+export function branchesIn(args: string): string[] {
+  const names = args.split(' ').map((word) => unquoted(word.replace(/,$/, '')))
+  return [...new Set(names.filter(Boolean))]
+}
+
+function readBranchNames({ reader }: Situation): Promise<string[]> {
+  return reader.cherryPicks.branchNames()
+}
+
+/** Markdown: why the pull request cannot be picked to that branch, if it cannot. */
+export async function objectionTo(target: string, situation: Situation): Promise<string | undefined> {
+  if (!isBranchName(target)) return `${code(target, 80)} is not a valid branch name.`
+  const pull = await situation.pull()
+  if (target === pull.baseRef) return `${code(target)} is this pull request's own base.`
+  if (await situation.reader.cherryPicks.hasBranch(target)) return undefined
+
+  const others = (await situation.once(readBranchNames)).filter((name) => name !== pull.baseRef)
+  const near = byNearness(target, others)
+    .slice(0, 3)
+    .filter((name) => nearest(target, [name]) !== undefined || name.includes(target))
+  const hint = near.length > 0 ? ` Did you mean ${anyOf(near.map((name) => code(name)))}?` : ''
+  return `There is no branch ${code(target)}.${hint}`
+}
