@@ -134,3 +134,9 @@ test('the refusals', async () => {
     ...(await say(issue(), 'maya', '/hold')),
   ]).toMatchSnapshot()
 })
+
+test("a new title does not lift a maintainer's hold, even where titles set that label", async () => {
+  const { play, isHeld } = await start({ config: `labels: { titles: { ${HOLD}: [draft] } }` })
+  await play('rita: /retitle draft: tar', 'maya: /hold', 'rita: /unhold', 'rita: /retitle Tar')
+  expect(isHeld()).toBe(true)
+})
