@@ -13,7 +13,8 @@ export interface Access {
   readonly isBelowTriage: boolean
 }
 
-export interface ListedPull extends Pick<Pull, 'number' | 'title' | 'baseRef' | 'updatedAt'> {
+export interface ListedPull
+  extends Pick<Pull, 'number' | 'title' | 'body' | 'isDraft' | 'labels' | 'baseRef' | 'updatedAt'> {
   /** Plimsoll's check runs on its head. */
   readonly checks: readonly Pick<CheckRun, 'name' | 'subject'>[]
 }

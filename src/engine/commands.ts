@@ -5,7 +5,7 @@ import { type PeopleEffect, PeopleError, type Roster } from '../core/people.js'
 import type { Effect, LabelsEffect } from '../core/plan.js'
 import { code } from '../core/text.js'
 import { beforeOurAttempt, gatherLaterChoices, happenedAfter, yielding } from '../features/commands/hindsight.js'
-import { Judge, type Verdict } from '../features/commands/judge.js'
+import { freshItem, Judge, type Verdict } from '../features/commands/judge.js'
 import { netLabels, netPeople } from '../features/commands/net-effect.js'
 import { isHeard } from '../features/commands/permission.js'
 import { MOST_COMMANDS, recognize } from '../features/commands/recognize.js'
@@ -58,9 +58,7 @@ export async function runCommands(
   // /reopen takes labels off too.
   if (aspects.has('state')) aspects.add('labels')
   const choices = await gatherLaterChoices(later, aspects, commands, situation)
-  const judge = new Judge(situation, commands, async () =>
-    beforeOurAttempt(await reader.item(event.item.number), later, self),
-  )
+  const judge = new Judge(situation, commands, async () => beforeOurAttempt(await freshItem(situation), later, self))
   let verdicts: Verdict[] = []
   for (const line of lines) verdicts.push(yielding(await judge.verdictOn(line), choices, config.labelNames))
   for (const kinds of ASPECTS) verdicts = await applyAspect(kinds, verdicts, executor, config.labelNames)

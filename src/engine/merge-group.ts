@@ -4,12 +4,13 @@ import { LabelNames } from '../core/label-names.js'
 import type { Plan } from '../core/plan.js'
 import { compatibilityInQueue } from '../features/compatibility/merge-group.js'
 import type { QueueSituation } from '../features/feature.js'
+import { gateInQueue } from '../features/gate/merge-group.js'
 import { configOrProblems } from './config.js'
 import { Executor } from './executor.js'
 import type { Host } from './host.js'
 
 /** Every check that branch protection may require must answer here too, or the queue waits for ever. */
-const VERDICTS: readonly ((situation: QueueSituation) => Promise<Plan>)[] = [compatibilityInQueue]
+const VERDICTS: readonly ((situation: QueueSituation) => Promise<Plan>)[] = [gateInQueue, compatibilityInQueue]
 
 export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise<void> {
   const { repository, self } = host

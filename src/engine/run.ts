@@ -1,3 +1,4 @@
+import type { ConfigResult } from '../config/parse.js'
 import { DEFAULT_CONFIG } from '../config/schema.js'
 import { ifRefused, messageOf, Postponed } from '../core/errors.js'
 import type { ItemEvent } from '../core/event.js'
@@ -8,12 +9,16 @@ import { compatibility } from '../features/compatibility/feature.js'
 import { noteFollowUp } from '../features/compatibility/note-follow-up.js'
 import { failedForConfig } from '../features/compatibility/unchecked.js'
 import type { Feature, Order, Situation } from '../features/feature.js'
+import { GATE } from '../features/gate/due.js'
+import { gate, gateWithoutConfig } from '../features/gate/feature.js'
 import { automaticLabels } from '../features/labeling/automatic.js'
 import { requiredLabels } from '../features/labeling/required.js'
 import { revival } from '../features/lifecycle/revival.js'
 import { noteLabels } from '../features/release/note-labels.js'
+import { review } from '../features/review/feature.js'
 import { kubectlHint } from '../features/skew/kubectl-hint.js'
 import { isAmong } from '../features/standing.js'
+import { mindingTwins, partedTwins } from '../features/twins.js'
 import { runCherryPicks } from './cherry-picks.js'
 import { runCommands } from './commands.js'
 import { configOrProblems } from './config.js'
@@ -27,11 +32,19 @@ const FEATURES: readonly Feature[] = [
   automaticLabels,
   requiredLabels,
   noteLabels,
+  review,
   configCheck,
-  compatibility,
+  mindingTwins(compatibility),
   noteFollowUp,
+  gate,
+  partedTwins,
   kubectlHint,
 ]
+
+function featuresFor({ check }: ItemEvent, loaded: ConfigResult): readonly Feature[] {
+  if (loaded.isValid) return check === GATE ? [review, gate] : FEATURES
+  return [configCheck, mindingTwins(failedForConfig(loaded.problems)), gateWithoutConfig(loaded.problems)]
+}
 
 /** One run: the commands, then what follows from the item's state, then the reply. */
 export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> {
@@ -46,7 +59,7 @@ export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> 
 
   const { remarks, ...outcome } = await runCommands(situation, executor, loaded.isValid ? [] : loaded.problems, isLate)
   orders.push(...outcome.orders)
-  for (const feature of loaded.isValid ? FEATURES : [configCheck, failedForConfig(loaded.problems)]) {
+  for (const feature of featuresFor(event, loaded)) {
     const failure = await runFeature(feature, situation, executor, host)
     if (failure !== undefined && orders.some(({ kind }) => feature.serves?.includes(kind))) {
       remarks.push(`The ${feature.name} update that you asked for did not go through: ${code(failure)}`)

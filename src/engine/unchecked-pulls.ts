@@ -1,9 +1,11 @@
 import { compatibilityFor } from '../config/compatibility.js'
 import type { ConfigResult } from '../config/parse.js'
+import { hasGate } from '../config/schema.js'
 import type { BulkRepository, ListedPull } from '../core/backlog.js'
 import { DAY } from '../core/clock.js'
 import { CHECK_NAME } from '../features/compatibility/check-run.js'
 import { basisOf } from '../features/compatibility/pull-to-check.js'
+import { GATE, gateBasis } from '../features/gate/due.js'
 import { configOrProblems } from './config.js'
 import { revisit } from './dispatch.js'
 import type { Host } from './host.js'
@@ -32,12 +34,15 @@ export async function checkUncheckedPulls(host: Host & { readonly repository: Bu
 }
 
 function isDue(pull: ListedPull, loaded: ConfigResult, now: number): boolean {
-  const bases = pull.checks.flatMap(({ name, subject }) =>
-    name === CHECK_NAME && subject.kind === 'pull' && subject.pull === pull.number ? [subject.basis] : [],
-  )
-  if (!loaded.isValid) return bases.length === 0
+  const basesOf = (check: string): (string | undefined)[] =>
+    pull.checks.flatMap(({ name, subject }) =>
+      name === check && subject.kind === 'pull' && subject.pull === pull.number ? [subject.basis] : [],
+    )
+  // A review that lets a fork's repair through raises no event that could write.
+  if (!loaded.isValid) return basesOf(CHECK_NAME).length === 0 || now - pull.updatedAt < DAY
   const { config } = loaded
+  if (hasGate(config) && basesOf(GATE).at(-1) !== gateBasis(pull, config)) return true
   // With the check off there is no record of a visit, so the labels of whatever changed lately are looked at.
   if (!compatibilityFor(config.compatibility, pull.baseRef)) return now - pull.updatedAt < DAY
-  return bases.at(-1) !== basisOf(pull, config)
+  return basesOf(CHECK_NAME).at(-1) !== basisOf(pull, config)
 }

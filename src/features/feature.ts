@@ -7,11 +7,14 @@ import type { Plan } from '../core/plan.js'
 import type { PullState } from '../core/pull-state.js'
 import type { PullChanges, Reader } from '../core/repository.js'
 
+export const REVIEW_ORDERS = ['lgtm', 'unlgtm', 'approve', 'unapprove', 'unapprove-all'] as const
+
 /** What a command asks of a feature that runs later in the same run. */
 export type Order =
   | { readonly kind: 'waive-note' }
   | { readonly kind: 'recheck' }
   | { readonly kind: 'cherry-pick'; readonly targets: readonly string[] }
+  | { readonly kind: (typeof REVIEW_ORDERS)[number]; readonly isWriter?: boolean }
   | { readonly kind: 'accept'; readonly reason: string }
 
 /** What a feature may look at while it gathers. Reads made through it are shared by all features of a run. */

@@ -14,6 +14,9 @@ export interface FileAt {
   readonly path: string
 }
 
+/** A symbolic link comes with its target. */
+type Fetched = string | { readonly unreadable: string; readonly target?: string } | null
+
 const LINK_MODE = 0o120000
 
 const entry = z.object({ mode: z.number(), oid: z.string(), object: blob.nullable() }).nullable()
@@ -30,8 +33,8 @@ export class FileFetcher {
   ) {}
 
   /** Answers in the order asked. */
-  async read(files: readonly FileAt[]): Promise<FileContent[]> {
-    const contents: FileContent[] = []
+  async read(files: readonly FileAt[]): Promise<Fetched[]> {
+    const contents: Fetched[] = []
     for (let start = 0; start < files.length; start += this.filesPerQuery) {
       const batch = files.slice(start, start + this.filesPerQuery)
       contents.push(...(this.#bytesLeft > 0 ? await this.#readBatch(batch) : batch.map(() => PAST_ALLOWANCE)))
@@ -39,7 +42,7 @@ export class FileFetcher {
     return contents
   }
 
-  async #readBatch(batch: readonly FileAt[]): Promise<FileContent[]> {
+  async #readBatch(batch: readonly FileAt[]): Promise<Fetched[]> {
     // Paths travel as variables, so that no file name can alter the query.
     const aliases = batch.map((_, index) => `f${index}`)
     const variables = Object.fromEntries(
@@ -49,15 +52,15 @@ export class FileFetcher {
       ]),
     )
     const { repository } = await this.connection.query(queryFor(aliases), { ...variables, ...this.repo }, answer)
-    const contents: FileContent[] = []
+    const contents: Fetched[] = []
     for (const alias of aliases) contents.push(await this.#contentOf(repository[alias]?.file ?? null))
     return contents
   }
 
-  async #contentOf(found: z.output<typeof entry>): Promise<FileContent> {
+  async #contentOf(found: z.output<typeof entry>): Promise<Fetched> {
     const file = found?.object
     if (!found || file?.byteSize === undefined) return null
-    if (found.mode === LINK_MODE) return { unreadable: IS_LINK }
+    if (found.mode === LINK_MODE) return { unreadable: IS_LINK, target: file.text ?? undefined }
     if (file.byteSize > MAX_FILE_BYTES) return { unreadable: TOO_LARGE }
     if (typeof file.text !== 'string') return { unreadable: 'it is not UTF-8 text' }
     this.#bytesLeft -= file.byteSize

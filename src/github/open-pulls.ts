@@ -3,14 +3,14 @@ import type { ListedPull } from '../core/backlog.js'
 import type { Repo } from '../core/item.js'
 import { subjectOf } from './check-subject.js'
 import type { Connection } from './connection.js'
-import { time } from './shapes.js'
+import { body, labelNames, time } from './shapes.js'
 
 const QUERY = `query PullChecks($owner: String!, $name: String!, $after: String) {
   repository(owner: $owner, name: $name) {
     pullRequests(states: OPEN, first: 25, after: $after, orderBy: { field: UPDATED_AT, direction: DESC }) {
       pageInfo { hasNextPage endCursor }
       nodes {
-        number title baseRefName updatedAt
+        number title body isDraft baseRefName updatedAt labels(first: 100) { nodes { name } }
         statusCheckRollup { contexts(last: 100) { nodes { ... on CheckRun { name externalId } } } }
       }
     }
@@ -23,6 +23,9 @@ const pull = z
   .object({
     number: z.number(),
     title: z.string(),
+    body,
+    isDraft: z.boolean(),
+    labels: z.object({ nodes: labelNames }).transform(({ nodes }) => nodes),
     baseRefName: z.string(),
     updatedAt: time,
     statusCheckRollup: z.object({ contexts: z.object({ nodes: z.array(context) }) }).nullable(),

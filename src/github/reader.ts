@@ -27,14 +27,13 @@ import { fetchComments } from './comments.js'
 import { fetchConfigFile } from './config-file.js'
 import type { Connection } from './connection.js'
 import { ifNotFound } from './failures.js'
-import { FileFetcher } from './files.js'
 import { fetchPullState, fetchQueuedRange } from './pull-state.js'
 import { fetchApprovingReviewers } from './reviews.js'
 import { fetchRosterEvents } from './rosters.js'
 import * as shapes from './shapes.js'
+import { fetchSmallFiles } from './small-files.js'
 import { fetchTimelineSince } from './timeline.js'
 
-const SMALL_FILES_PER_QUERY = 200
 const MOST_CACHED_CHARACTERS = 100_000
 
 const role = z
@@ -163,10 +162,7 @@ export class GitHubReader implements Reader {
     const digest = createHash('sha256').update(JSON.stringify(paths)).digest('hex')
     return this.caches.files.getIfSmall(
       `${fullName(this.repo)} ${commit} ${digest}`,
-      () =>
-        new FileFetcher(this.connection, this.repo, SMALL_FILES_PER_QUERY).read(
-          paths.map((path) => ({ commit, path })),
-        ),
+      () => fetchSmallFiles(this.connection, this.repo, commit, paths),
       (contents) => JSON.stringify(contents).length < MOST_CACHED_CHARACTERS,
     )
   }

@@ -182,7 +182,9 @@ test('a symbolic link is not taken for a file that holds its target, nor a missi
   api()
     .post('/graphql')
     .reply(200, { data: { repository: { f0: link } } })
-  expect(await changes.read([{ side: 'head', path: 'crd.yaml' }])).toEqual([{ unreadable: 'it is a symbolic link' }])
+  expect(await changes.read([{ side: 'head', path: 'crd.yaml' }])).toEqual([
+    { unreadable: 'it is a symbolic link', target: '../crd.yaml' },
+  ])
   api()
     .post('/graphql')
     .times(4)

@@ -37,8 +37,13 @@ export interface CommandInfo {
   readonly examples: readonly string[]
   /** Who may run it, unless the config says otherwise. */
   readonly audience: readonly Audience[]
-  /** When anyone may. It is judged on a fresh read of the item. */
-  readonly exception?: { readonly who: string; readonly applies: (request: Request) => boolean }
+  /** Who else may. It is judged on a fresh read of the item. */
+  readonly exception?: {
+    readonly who: string
+    readonly applies: (request: Request, situation: Situation) => boolean | Promise<boolean>
+  }
+  /** Who alone can, whatever the config allows. The command checks this itself. */
+  readonly condition?: string
   /** The labels, or the prefixes ending in a slash, that `/label` must leave to this command. */
   readonly owns?: readonly string[]
   readonly isForPulls?: boolean

@@ -1,4 +1,5 @@
 import { lifecycleFor } from '../../config/lifecycle.js'
+import { hasGate } from '../../config/schema.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Item } from '../../core/item.js'
 import { RELEASE_BLOCKERS } from '../../core/labels.js'
@@ -16,6 +17,12 @@ export interface Verdict extends Decision {
   readonly call: Call
 }
 
+/** Where there is a gate, it reads the pull request anyway. */
+export function freshItem(situation: Situation): Promise<Item> {
+  const { event, config, reader } = situation
+  return event.item.isPull && hasGate(config) ? situation.pull() : reader.item(event.item.number)
+}
+
 /** Authorises and decides a post's commands in order. Each sees the item as those before it would leave it. */
 export class Judge {
   readonly #effects: Effect[] = []
@@ -24,7 +31,7 @@ export class Judge {
   constructor(
     private readonly situation: Situation,
     private readonly commands: readonly Command[],
-    private readonly readItem = (): Promise<Item> => situation.reader.item(situation.event.item.number),
+    private readonly readItem = (): Promise<Item> => freshItem(situation),
   ) {}
 
   async verdictOn(line: Invocation | NearMiss): Promise<Verdict> {
@@ -59,7 +66,7 @@ export class Judge {
       commands: this.commands,
       isException,
     }
-    if (isException && !exception?.applies(request)) return refusal
+    if (isException && !(await exception?.applies(request, this.situation))) return refusal
 
     const decision = await command.judge(request, this.situation)
     const guarded = await this.#guardedLabel(decision.effects ?? [])
@@ -73,15 +80,18 @@ export class Judge {
     return projected(await (this.#fresh ?? event.item), this.#effects, config.labelNames)
   }
 
-  /** A label that blocks a release or spares an item from sweeps needs triage, even to displace it. */
+  /** A label that blocks a release, opens the gate or spares an item from sweeps needs triage, even to displace it. */
   async #guardedLabel(effects: readonly Effect[]): Promise<string | undefined> {
     const { event, config, reader } = this.situation
     const names = config.labelNames
     const changes = effects.filter((effect) => effect.kind === 'labels')
     const sparing = [false, true].flatMap((isPull) => lifecycleFor(config, isPull).exempt.labels)
-    const atStake = [...RELEASE_BLOCKERS, ...config.lifecycle.exempt.labels, ...sparing].filter((label) =>
-      changes.some((change) => names.has(change.add, label) || names.isRemovedBy(change, label)),
-    )
+    const atStake = [
+      ...RELEASE_BLOCKERS,
+      ...config.review.requireLabels,
+      ...config.lifecycle.exempt.labels,
+      ...sparing,
+    ].filter((label) => changes.some((change) => names.has(change.add, label) || names.isRemovedBy(change, label)))
     if (atStake.length === 0 || (await isAmong(event.actor, ['triage'], { config, reader }))) return undefined
 
     const { labels } = await this.#item(true)

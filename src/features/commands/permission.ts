@@ -40,6 +40,11 @@ export function permissionFor(command: Permission & Named, config: Config): Perm
 /** Markdown, from the same permission that is enforced. */
 export function whoMay(command: CommandInfo, config: Config): string {
   const { audience, exception } = permissionFor(command, config)
+  if (command.condition) {
+    return audience.includes('anyone')
+      ? command.condition
+      : `${command.condition}, but only ${describeAudience(audience, config)}`
+  }
   return [describeAudience(audience, config), exception?.who].filter(Boolean).join('; ')
 }
 

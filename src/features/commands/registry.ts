@@ -1,5 +1,6 @@
 import type { Config } from '../../config/schema.js'
 import type { Command } from './command.js'
+import { approve } from './definitions/approve.js'
 import { assign } from './definitions/assign.js'
 import { cc } from './definitions/cc.js'
 import { cherryPick } from './definitions/cherry-pick.js'
@@ -8,6 +9,7 @@ import { goodFirstIssue, help } from './definitions/help-wanted.js'
 import { hold } from './definitions/hold.js'
 import { kind } from './definitions/kind.js'
 import { label } from './definitions/label.js'
+import { lgtm } from './definitions/lgtm.js'
 import { lifecycle } from './definitions/lifecycle.js'
 import { milestone } from './definitions/milestone.js'
 import { plimsoll } from './definitions/plimsoll.js'
@@ -38,6 +40,8 @@ export const BUILT_IN_COMMANDS: readonly Command[] = [
   cc,
   retitle,
   hold,
+  lgtm,
+  approve,
   releaseNoteNone,
   cherryPick,
   skew,

@@ -2,6 +2,8 @@ import type { Config } from '../../config/schema.js'
 import { involves } from '../../core/event.js'
 import type { Plan } from '../../core/plan.js'
 import { defineFeature, type Situation } from '../feature.js'
+import { reviewSoFar } from '../review/gather.js'
+import { ownersLabels } from '../review/review.js'
 import { gatherHistory, type LabelChanges, type LabelHistory, politely, wasAddedAutomatically } from './history.js'
 import { pathLabels, titleLabels } from './matching.js'
 import { SIZE_LABELS, sizeLabel } from './size.js'
@@ -14,18 +16,22 @@ async function gather(situation: Situation): Promise<AutomaticFacts | undefined>
   const { event, config } = situation
   const { labelNames, labels: settings } = config
   const byFiles = [...Object.keys(settings.paths), ...(settings.size ? SIZE_LABELS : [])]
-  const managed = [...Object.keys(settings.titles), ...byFiles]
+  const configured = [...Object.keys(settings.titles), ...byFiles]
   const isDue = involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'retitled', 'rerun')
-  if (!event.item.isPull || !isDue || managed.length === 0) return undefined
+  if (!event.item.isPull || !isDue || (configured.length === 0 && !config.review.enabled)) return undefined
 
   const pull = await situation.pull()
   if (pull.state !== 'open') return undefined
   const { matching, isWhole } = byFiles.length > 0 ? await matchFiles(situation) : { matching: [], isWhole: true }
-  matching.push(...titleLabels(pull.title, settings.titles))
+  const review = config.review.enabled ? await situation.once(reviewSoFar) : undefined
+  matching.push(...titleLabels(pull.title, settings.titles), ...(review ? ownersLabels(review) : []))
 
   const present = await situation.labels()
   // A file that GitHub did not list may be the one that a label is there for.
-  const removable = isWhole ? managed : managed.filter((label) => !Object.hasOwn(settings.paths, label))
+  const removable =
+    isWhole && !review?.unlisted
+      ? [...configured, ...(review?.record.labels ?? [])]
+      : configured.filter((label) => !Object.hasOwn(settings.paths, label))
   const add = [...new Set(matching)].filter((label) => !labelNames.has(present, label))
   const remove = removable.filter((label) => labelNames.has(present, label) && !labelNames.has(matching, label))
   return { add, remove, history: await gatherHistory(situation, [...add, ...remove]) }
@@ -48,5 +54,5 @@ export function decideAutomatic({ add, remove, history }: AutomaticFacts, config
   return politely({ add: add.filter((label) => !(isSizedByHand && isSize(label))), remove }, history, config, now)
 }
 
-/** Labels a pull request by its paths, its title and its size. */
+/** Labels a pull request by its paths, their OWNERS files, its title and its size. */
 export const automaticLabels = defineFeature({ name: 'automatic labels', gather, decide: decideAutomatic })

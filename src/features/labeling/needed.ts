@@ -1,8 +1,10 @@
 import { lifecycleFor } from '../../config/lifecycle.js'
 import type { Config } from '../../config/schema.js'
 import {
+  APPROVED,
   FROZEN,
   type LabelDefinition,
+  LGTM,
   labelStyle,
   NOTE_LABELS,
   ROTTEN,
@@ -20,6 +22,7 @@ export function neededLabels(config: Config): LabelDefinition[] {
     ...forCommands(config),
     ...forSweeps(config),
     ...(config.compatibility ? standardLabels('skew/') : []),
+    ...(config.review.enabled ? [LGTM, APPROVED, ...config.review.requireLabels] : []),
     ...(config.releaseNotes.required ? NOTE_LABELS : []),
     ...(labels.size ? SIZE_LABELS : []),
     ...labels.require.map((family) => `needs-${family}`),

@@ -1,0 +1,55 @@
+import { atLeast, sameLogin } from '../../../core/actor.js'
+import { APPROVED } from '../../../core/labels.js'
+import { APPROVE_COMMAND } from '../../review/belief.js'
+import { CODE_CHANGED, isCancelling, isReviewOfThisCode } from '../../review/commanding.js'
+import { problemList, suggestion, tooLarge } from '../../review/comment.js'
+import { after } from '../../review/deeds.js'
+import { reviewSoFar } from '../../review/gather.js'
+import { LONGEST_RECORD, packed } from '../../review/record.js'
+import { hasUnownedPaths, isApprover, type Review } from '../../review/review.js'
+import { type Decision, defineCommand } from '../command.js'
+
+export const approve = defineCommand({
+  ...APPROVE_COMMAND,
+  undo: 'remove-approve',
+  usage: ['/approve [cancel]'],
+  summary: 'Approves the changed files that you own. `approved` goes on once every one is covered.',
+  examples: ['/approve', '/approve cancel'],
+  condition: 'approvers in the OWNERS of a changed file, or writers where it has none',
+  owns: [APPROVED],
+  isForPulls: true,
+  needs: 'review.enabled',
+  async gather(request, situation) {
+    if ((await situation.pull()).state !== 'open') return undefined
+    const review = await situation.once(reviewSoFar)
+    const by = situation.event.actor.login
+    const isWriter = hasUnownedPaths(review) && atLeast(await situation.reader.roleOf(by), 'write')
+    const isOwner = review.paths.some((path) => isApprover({ by, isWriter }, review.ownership.of(path)))
+    const isSameCode = isOwner && isCancelling(request) === false && (await isReviewOfThisCode(situation))
+    return { review, by, isWriter, isOwner, isSameCode }
+  },
+  decide(request, facts) {
+    const isCancel = isCancelling(request)
+    if (isCancel === undefined) return { problem: 'It takes `cancel` or nothing after it.' }
+    if (!facts) return { problem: 'This pull request is no longer open.' }
+    const { review, by, isWriter, isOwner, isSameCode } = facts
+    if (isCancel) {
+      const hasSay = isOwner || review.record.approvals.some((approval) => sameLogin(approval.by, by))
+      return hasSay ? { order: { kind: 'unapprove' } } : { problem: 'You have no approval here to cancel.' }
+    }
+    if (review.unlisted > 0) return { problem: tooLarge(review) }
+    if (!isOwner) return notAnOwner(review)
+    if (!isSameCode) return CODE_CHANGED
+    const { record } = after(review, [{ kind: 'approve', by, at: Number.MAX_SAFE_INTEGER, isWriter }], true)
+    if (packed(record).length > LONGEST_RECORD) {
+      return { problem: 'Its paths are too many to record in one comment. Split the pull request.' }
+    }
+    return { order: { kind: 'approve', isWriter } }
+  },
+})
+
+function notAnOwner(review: Review): Decision {
+  const refusal = `You are not an approver of any file that this changes. ${suggestion(review)}`.trim()
+  const broken = problemList('This is broken on the base branch, and grants nothing:', review.ownership.problems)
+  return { problem: broken ? `${refusal}\n\n${broken}` : refusal }
+}

@@ -1,0 +1,54 @@
+import { createHash } from 'node:crypto'
+import type { Config } from '../../config/schema.js'
+import { involves } from '../../core/event.js'
+import type { Pull } from '../../core/item.js'
+import { APPROVED, LGTM, NOTE } from '../../core/labels.js'
+import { callsIn } from '../commands/parse.js'
+import type { Situation } from '../feature.js'
+import { noteIn } from '../release/note.js'
+
+export const GATE = 'plimsoll/merge-gate'
+
+export type GateInputs = Pick<Pull, 'baseRef' | 'title' | 'body' | 'isDraft' | 'labels'>
+
+/** Prow's bare `do-not-merge` too, and whatever the repository calls one of these, or has given such a name. */
+export function isBlocking(label: string, { labelNames }: Config): boolean {
+  return [label, labelNames.key(label)].some((name) => /^do-not-merge(\/|$)/i.test(name))
+}
+
+export function isWorkInProgress(title: string): boolean {
+  return /^\W*wip(?![\p{L}\p{N}_])/iu.test(title)
+}
+
+function matters(label: string, config: Config): boolean {
+  const { labelNames, review, releaseNotes } = config
+  if (review.enabled && labelNames.has([label], LGTM, APPROVED, ...review.requireLabels)) return true
+  return isBlocking(label, config) || (releaseNotes.required && labelNames.isUnder(label, NOTE))
+}
+
+/** Whether the gate must be published whatever it said before: its runs are also the record of when a head was seen. */
+export function isGateRenewed({ event, orders }: Situation): boolean {
+  return (
+    involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'rerun') ||
+    orders.some(({ kind }) => kind === 'recheck')
+  )
+}
+
+/** Whether anything that the gate rests on may have changed. It asks GitHub nothing. */
+export function isGateDue(situation: Situation): boolean {
+  const { event, config, orders, touchedLabels, isLate } = situation
+  if (!event.item.isPull) return false
+  if (isGateRenewed(situation) || involves(event, 'retitled', 'drafted') || orders.length > 0) return true
+  // An attempt that was cut off may have written a label and not the gate.
+  if (isLate && !(event.post && involves(event, 'commented') && callsIn(event.post).length === 0)) return true
+  return [...touchedLabels, ...(event.label === undefined ? [] : [event.label])].some((label) => matters(label, config))
+}
+
+/** A digest of what a listing of pull requests shows of the gate's inputs. When it changes, the gate is out of date. */
+export function gateBasis({ baseRef, title, body, isDraft, labels }: GateInputs, config: Config): string {
+  const { review, releaseNotes } = config
+  const relevant = labels.filter((label) => matters(label, config)).sort()
+  const note = releaseNotes.required && noteIn(body).kind
+  const inputs = [review, note, baseRef, isWorkInProgress(title), isDraft, relevant]
+  return createHash('sha256').update(JSON.stringify(inputs)).digest('hex').slice(0, 12)
+}

@@ -1,0 +1,86 @@
+import type { ConfigProblem } from '../../config/problems.js'
+import { hasGate } from '../../config/schema.js'
+import { sameLogin } from '../../core/actor.js'
+import type { CheckRun } from '../../core/check.js'
+import { ifRefused } from '../../core/errors.js'
+import { involves } from '../../core/event.js'
+import type { Pull } from '../../core/item.js'
+import type { Plan } from '../../core/plan.js'
+import { seenAt } from '../compatibility/pull-to-check.js'
+import type { Feature, Situation } from '../feature.js'
+import { reviewNow } from '../review/feature.js'
+import { besideTwins } from '../twins.js'
+import { type GateVerdict, gateRun, unjudged } from './check-run.js'
+import { GATE, gateBasis, isGateDue, isGateRenewed } from './due.js'
+import { verdictWithoutConfig } from './misconfigured.js'
+import { obstaclesTo } from './obstacles.js'
+
+/** A verdict with no basis is out of date from the start, so that a scheduled run tries again. */
+type Judgement = GateVerdict & { readonly basis?: string }
+
+/** Says whether a pull request may merge. It runs last, to see all that the run wrote. */
+export const gate: Feature = {
+  name: 'merge gate',
+  async plan(situation) {
+    const { config } = situation
+    if (!hasGate(config) || !isGateDue(situation)) return []
+    return publish(situation, async () => {
+      const pull = { ...(await situation.pull()), labels: await situation.labels() }
+      const review = config.review.enabled ? await situation.once(reviewNow) : undefined
+      return {
+        obstacles: obstaclesTo(pull, review, config),
+        breakage: review?.breakage,
+        basis: gateBasis(pull, config),
+      }
+    })
+  },
+}
+
+/** Stands in for the gate while the config is invalid, when there is no telling whether one is wanted. */
+export function gateWithoutConfig(problems: readonly ConfigProblem[]): Feature {
+  return {
+    name: gate.name,
+    async plan(situation) {
+      const { event, reader } = situation
+      if (!isGateDue(situation) && !involves(event, 'reviewed')) return []
+      return publish(situation, async (pull) => verdictWithoutConfig(pull, await situation.changes(), problems, reader))
+    },
+  }
+}
+
+async function publish(situation: Situation, judge: (pull: Pull) => Promise<Judgement>): Promise<Plan> {
+  const { event, reader } = situation
+  // Even when the usual read is refused, there must be a head to shut the gate on.
+  const pull = (await situation.pull().catch(ifRefused(undefined))) ?? (await reader.pull(event.item.number))
+  if (pull.state !== 'open') return []
+
+  const verdict: Judgement = await judge(pull).catch(unjudged)
+  const state = await situation.pullState().catch(ifRefused(undefined))
+  const subject = { kind: 'pull', pull: pull.number, basis: verdict.basis } as const
+  const own = gateRun({ headSha: pull.headSha, subject, seenAt: seenAt(pull, event) }, verdict)
+  const { run, revisits } = await besideTwins(own, situation, state?.twins)
+  if (!isGateRenewed(situation) && (await isPublished(run, situation).catch(ifRefused(false)))) return []
+
+  // The queue asks about its own commit once, and would merge it over a hold that came afterwards.
+  const range =
+    state?.isQueued &&
+    own.conclusion === 'failure' &&
+    (await reader.queuedRange(pull.number).catch(ifRefused(undefined)))
+  const inQueue =
+    range &&
+    gateRun(
+      {
+        headSha: range.headSha,
+        subject: { kind: 'merge-group', baseSha: range.baseSha, baseRef: pull.baseRef, pull: pull.number },
+      },
+      verdict,
+    )
+  return [...(inQueue ? [{ kind: 'check', run: inQueue } as const] : []), { kind: 'check', run }, ...revisits]
+}
+
+async function isPublished(run: CheckRun, situation: Situation): Promise<boolean> {
+  const last = (await situation.pastChecks(GATE)).at(-1)
+  if (last?.subject.kind !== 'pull' || run.subject.kind !== 'pull' || !sameLogin(last.publisher, situation.self))
+    return false
+  return last.subject.basis === run.subject.basis && last.conclusion === run.conclusion && last.summary === run.summary
+}

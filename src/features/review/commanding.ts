@@ -1,0 +1,29 @@
+import type { Decision } from '../commands/command.js'
+import { isHeadAsWritten, sightingsOfHead } from '../commands/same-code.js'
+import type { Situation } from '../feature.js'
+import { GATE } from '../gate/due.js'
+import { reviewSoFar } from './gather.js'
+
+/** The check that it orders is the sighting that lets the command count next time. */
+export const CODE_CHANGED: Decision = {
+  problem:
+    'The code changed, or I had not seen it yet, when you wrote this. Look at it as it is now, then say it again.',
+  order: { kind: 'recheck' },
+}
+
+export function isReviewOfThisCode(situation: Situation): Promise<boolean> {
+  return isHeadAsWritten(situation, async () => {
+    const sightings = await sightingsOfHead(situation, GATE)
+    const { pull, comment } = await situation.once(reviewSoFar)
+    // A pull request from before review was turned on has only its last update to go by, which any push moves.
+    return comment ? sightings : [...sightings, pull.updatedAt]
+  })
+}
+
+/** Undefined for anything else: "/approve once it passes" must not approve. */
+export function isCancelling({ args, isUndo }: { args: string; isUndo: boolean }): boolean | undefined {
+  const word = args.toLowerCase()
+  if (word === 'cancel') return isUndo ? undefined : true
+  // Prow's `no-issue` waives a rule that is not here.
+  return word === '' || word === 'no-issue' ? isUndo : undefined
+}

@@ -1,0 +1,87 @@
+import { marked } from '../../core/marker.js'
+import { allOf, code, count, table } from '../../core/text.js'
+import type { Owners, OwnersProblem } from '../owners/ownership.js'
+import { fewestApprovers } from '../owners/suggest.js'
+import { COMMENT_KIND, packed } from './record.js'
+import { type Coverage, coverage, isApproved, lgtmBy, type Review } from './review.js'
+
+const MOST_ROWS = 40
+const MOST_NAMES = 5
+const MOST_SUGGESTED = 30
+const MOST_PROBLEMS = 5
+
+export function statusComment(review: Review): string {
+  const { ownership, breakage } = review
+  const paragraphs = [
+    headline(review),
+    review.unlisted > 0 ? tooLarge(review) : coverageTable(coverage(review)),
+    review.unlisted > 0 ? '' : suggestion(review),
+    problemList('This pull request leaves an OWNERS file broken:', breakage),
+    problemList('On the base branch, this is broken and grants nothing:', ownership.problems),
+    '<sub>Say `/lgtm` or `/approve` in a comment, and add `cancel` to take it back. This comment is the record of them: if anyone edits or deletes it, they must be given again.</sub>',
+  ]
+  return marked(COMMENT_KIND, { record: packed(review.record) }, paragraphs.filter(Boolean).join('\n\n'))
+}
+
+function headline(review: Review): string {
+  const by = lgtmBy(review)
+  const reviewed = by === undefined ? '' : ` It looks good to ${code(by)}.`
+  if (isApproved(review)) return by ? `**Approved.**${reviewed}` : '**Approved, and waiting for `/lgtm`.**'
+  return by ? `**Waiting for approval.**${reviewed}` : '**Waiting for approval and `/lgtm`.**'
+}
+
+export function tooLarge({ unlisted }: Review): string {
+  return `GitHub does not list ${unlisted} of its files, so it cannot be approved. Split it into pull requests of at most 3,000 files.`
+}
+
+function names(logins: readonly string[], limit = MOST_NAMES): string[] {
+  const shown = logins.slice(0, limit).map((login) => code(login, 45))
+  return logins.length > limit ? [...shown, `${logins.length - limit} more`] : shown
+}
+
+/** A row for each OWNERS file and state, those that still need someone first. */
+function coverageTable(covered: readonly Coverage[]): string {
+  const groups = new Map<string, { owner: string; state: string; paths: string[]; isDone: boolean }>()
+  for (const { path, owners, approvedBy } of covered) {
+    const isDone = approvedBy.length > 0
+    const owner = owners.file === undefined ? 'None' : code(owners.file, 120)
+    const state = isDone ? `Approved by ${allOf(names(approvedBy))}` : `**Needs** ${whoApproves(owners)}`
+    const group = groups.get(owner + state) ?? { owner, state, paths: [], isDone }
+    groups.set(owner + state, group)
+    group.paths.push(path)
+  }
+  const rows = [...groups.values()]
+    .sort((a, b) => Number(a.isDone) - Number(b.isDone))
+    .map(({ owner, state, paths: [first = '', ...rest] }) => {
+      const files = rest.length > 0 ? `${code(first, 120)} and ${rest.length} more` : code(first, 120)
+      return [owner, files, state]
+    })
+  const more = rows.length > MOST_ROWS ? `\n\nAnd ${count(rows.length - MOST_ROWS, 'more row')}.` : ''
+  return table(['Owners', 'Files', 'Approval'], rows.slice(0, MOST_ROWS)) + more
+}
+
+function whoApproves({ approvers, isWritersToApprove }: Owners): string {
+  if (isWritersToApprove) return 'someone with write access'
+  if (approvers.length === 0) return 'the broken file to be repaired first'
+  return `${approvers.length > 1 ? 'one of ' : ''}${names(approvers).join(', ')}`
+}
+
+/** Markdown that names who can approve what is left. Empty if nothing is. */
+export function suggestion(review: Review): string {
+  const waiting = coverage(review).flatMap(({ owners, approvedBy }) => (approvedBy.length === 0 ? [owners] : []))
+  const { author, number } = review.pull
+  const owned = waiting.filter(({ approvers }) => approvers.length > 0)
+  const people = names(fewestApprovers(owned, { author: author.login, seed: number }), MOST_SUGGESTED)
+  if (waiting.some(({ isWritersToApprove }) => isWritersToApprove)) people.push('someone with write access')
+  return people.length > 0 ? `For approval, ask ${allOf(people)}.` : ''
+}
+
+export function problemList(heading: string, problems: readonly OwnersProblem[]): string {
+  const lines = problems.slice(0, MOST_PROBLEMS).map((problem) => `- ${problemText(problem)}`)
+  if (problems.length > MOST_PROBLEMS) lines.push(`- And ${problems.length - MOST_PROBLEMS} more.`)
+  return lines.length > 0 ? `${heading}\n\n${lines.join('\n')}` : ''
+}
+
+export function problemText({ path, line, message }: OwnersProblem): string {
+  return `${code(`${path}:${line}`)}: ${code(message)}`
+}

@@ -1,0 +1,50 @@
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib'
+import { z } from 'zod'
+
+export const COMMENT_KIND = 'review'
+/** A comment holds 65,536 characters, and the rest is for people to read. */
+export const LONGEST_RECORD = 36_000
+const MOST_UNPACKED_BYTES = 32 * 1024 * 1024
+
+/** Who last spoke, and when. It outlives a withdrawal, so that an older command that comes late changes nothing. */
+const say = z.object({
+  by: z.string(),
+  at: z.number(),
+  /** The id of the post. A label that was set by hand has none. */
+  post: z.string().optional(),
+})
+
+const record = z.object({
+  /** What is right for one branch may not be for another. */
+  base: z.string(),
+  /** `diff` is the digest of what was reviewed, or null once withdrawn. */
+  lgtm: say.extend({ diff: z.string().nullable() }).optional(),
+  /** `paths` is empty once withdrawn. `isWriter` is set where a path had no owner. */
+  approvals: z.array(say.extend({ paths: z.array(z.string()), isWriter: z.boolean().optional() })),
+  /** Every label that OWNERS files have given the pull request, so that one which no longer applies can go. */
+  labels: z.array(z.string()),
+})
+
+export type Say = z.output<typeof say>
+/** Kept in the marker of the status comment. */
+export type ReviewRecord = z.output<typeof record>
+export type Approval = ReviewRecord['approvals'][number]
+
+export function emptyRecord(base: string): ReviewRecord {
+  return { base, approvals: [], labels: [] }
+}
+
+/** Whole paths, since a digest short enough to fit could be matched by a crafted name. */
+export function packed(value: ReviewRecord): string {
+  const options = { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } }
+  return brotliCompressSync(JSON.stringify(record.parse(value)), options).toString('base64url')
+}
+
+export function unpacked(text: string): ReviewRecord | undefined {
+  try {
+    const json = brotliDecompressSync(Buffer.from(text, 'base64url'), { maxOutputLength: MOST_UNPACKED_BYTES })
+    return record.parse(JSON.parse(json.toString()))
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,65 @@
+import type { Comment, Pull } from '../../core/item.js'
+import type { Owners, Ownership, OwnersProblem } from '../owners/ownership.js'
+import type { Approval, ReviewRecord } from './record.js'
+
+/** A pull request under review. */
+export interface Review {
+  readonly pull: Pull
+  /** What needs approval: each changed path, and both sides of a rename. */
+  readonly paths: readonly string[]
+  /** How many changed files GitHub did not list. */
+  readonly unlisted: number
+  readonly diff: string
+  /** At the base branch's tip. */
+  readonly ownership: Ownership
+  /** What is wrong with the OWNERS files as the pull request leaves them. */
+  readonly breakage: readonly OwnersProblem[]
+  /** The status comment, if there is one yet. */
+  readonly comment: Comment | undefined
+  /** As much of the comment's record as is believed. */
+  readonly record: ReviewRecord
+}
+
+export function isApprover({ by, isWriter }: Pick<Approval, 'by' | 'isWriter'>, owners: Owners): boolean {
+  return owners.isWritersToApprove ? isWriter === true : owners.approvers.includes(by.toLowerCase())
+}
+
+export function isNamedInOwners(login: string, { paths, ownership }: Review): boolean {
+  return paths.some((path) => {
+    const { approvers, reviewers } = ownership.of(path)
+    return [approvers, reviewers].some((names) => names.includes(login.toLowerCase()))
+  })
+}
+
+export function hasUnownedPaths({ paths, ownership }: Review): boolean {
+  return paths.some((path) => ownership.of(path).isWritersToApprove)
+}
+
+export function ownersLabels({ paths, ownership }: Review): string[] {
+  return [...new Set(paths.flatMap((path) => ownership.of(path).labels))]
+}
+
+export interface Coverage {
+  readonly path: string
+  readonly owners: Owners
+  /** Those who approved the path, and still may. */
+  readonly approvedBy: readonly string[]
+}
+
+export function coverage({ paths, ownership, record }: Review): Coverage[] {
+  const approvals = record.approvals.map((approval) => ({ ...approval, seen: new Set(approval.paths) }))
+  return paths.map((path) => {
+    const owners = ownership.of(path)
+    const covering = approvals.filter((approval) => approval.seen.has(path) && isApprover(approval, owners))
+    return { path, owners, approvedBy: covering.map(({ by }) => by) }
+  })
+}
+
+export function isApproved(review: Review): boolean {
+  return review.unlisted === 0 && coverage(review).every(({ approvedBy }) => approvedBy.length > 0)
+}
+
+/** Whoever gave the `lgtm` that stands. */
+export function lgtmBy({ record, diff }: Review): string | undefined {
+  return record.lgtm?.diff === diff ? record.lgtm.by : undefined
+}
