@@ -5,17 +5,17 @@ public: false
 
 default_permissions:
   metadata: read # a commenter's role in the repository
-  contents: read # the config, and the files that a pull request changes
+  contents: read # the config, and the files that a pull request changes. /cherry-pick needs write
   issues: write # label, comment on, close and reopen issues; create labels
   pull_requests: write # the same on pull requests, which GitHub grants separately
-  checks: write # the plimsoll/compatibility and plimsoll/config check runs
+  checks: write # the check runs: compatibility, config and the merge gate
   merge_queues: read # hear when a merge queue wants a verdict
   members: read # `member` and `team:` in `allow` and `triagers`
 
 default_events:
   - issues # commands in a body, needs-* labels, revival
   - issue_comment # commands, on issues and pull requests
-  - pull_request # automatic labels and compatibility
+  - pull_request # automatic labels, compatibility, the merge gate and cherry-picks
   - pull_request_review # commands in a review
   - pull_request_review_comment # commands in a review thread
   - check_run # the Re-run button

@@ -8,10 +8,11 @@ import { latency } from './latency.js'
 import { load } from './load/load.js'
 import { pull } from './pull.js'
 import { requests } from './requests.js'
+import { review } from './review.js'
 import { sweep } from './sweep.js'
 
 const BENCHMARKS = new Map<string, Benchmark>(
-  Object.entries({ requests, latency, burst, pull, check, sweep, action, faults, load }),
+  Object.entries({ requests, latency, burst, pull, review, check, sweep, action, faults, load }),
 )
 
 const wanted = process.argv.slice(2)

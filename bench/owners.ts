@@ -1,10 +1,12 @@
 // Parses every OWNERS and OWNERS_ALIASES file at a clone's HEAD, then times the owners of every path.
 import { Command } from 'commander'
+import { followingLinks } from '../src/core/links.js'
 import { loadOwnership, type ReadFiles } from '../src/features/owners/ownership.js'
 import { isOwnersFile, readAliases, readLevel } from '../src/features/owners/read.js'
 import { fewestApprovers } from '../src/features/owners/suggest.js'
 import { Git } from '../src/git/git.js'
 import { listTree, readEntries } from '../src/git/objects.js'
+import { IS_LINK } from '../src/policy/source.js'
 
 const program = new Command('npx tsx bench/owners.ts')
   .argument('<repository...>', 'git directories')
@@ -16,8 +18,18 @@ for (const directory of program.args) {
   const tree = await listTree(git, 'HEAD')
   const paths = [...tree.keys()]
   const files = paths.filter((path) => /(^|\/)OWNERS(_ALIASES)?$/.test(path))
-  const entries = files.map((path) => tree.get(path))
-  const contents = new Map((await readEntries(git, entries)).map((content, index) => [files[index] ?? '', content]))
+  const found = await followingLinks(files, async (wanted) => {
+    const entries = wanted.map((path) => tree.get(path))
+    // A link's blob is its target.
+    const texts = await readEntries(
+      git,
+      entries.map((entry) => entry && { ...entry, mode: '100644' }),
+    )
+    return texts.map((text, index) =>
+      entries[index]?.mode === '120000' && typeof text === 'string' ? { unreadable: IS_LINK, target: text } : text,
+    )
+  })
+  const contents = new Map(found.map((content, index) => [files[index] ?? '', content]))
   const read: ReadFiles = async (wanted) => wanted.map((path) => contents.get(path) ?? null)
 
   const start = performance.now()

@@ -53,7 +53,7 @@ export interface ItemEvent {
   readonly head?: { readonly sha: string; readonly baseRef: string; readonly at: number }
   /** The head that a push replaced. */
   readonly previousHead?: string
-  /** For a re-run of one check: its name. */
+  /** For a revisit that concerns one check: its name. */
   readonly check?: string
 }
 

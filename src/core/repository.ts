@@ -42,7 +42,7 @@ export interface Reader {
   openItem(number: number): Promise<OpenItem | undefined>
   /** What the head changes since its merge base with the base. Without a pull request, only 300 files can be listed. */
   changes(range: Pick<Pull, 'baseSha' | 'headSha'>, pull: Pull | undefined): Promise<PullChanges>
-  /** Small files at one commit, in the order asked. */
+  /** Small files at one commit, in the order asked. A symbolic link is followed. */
   filesAt(commit: string, paths: readonly string[]): Promise<FileContent[]>
   /** Oldest first; with a name, only the runs of that check. */
   pastChecks(sha: string, name?: string): Promise<PastCheck[]>

@@ -1,5 +1,6 @@
 import type { ConfigResult } from '../config/parse.js'
 import { DEFAULT_CONFIG } from '../config/schema.js'
+import { MERGE_GATE } from '../core/check.js'
 import { ifRefused, messageOf, Postponed } from '../core/errors.js'
 import type { ItemEvent } from '../core/event.js'
 import { code } from '../core/text.js'
@@ -9,7 +10,6 @@ import { compatibility } from '../features/compatibility/feature.js'
 import { noteFollowUp } from '../features/compatibility/note-follow-up.js'
 import { failedForConfig } from '../features/compatibility/unchecked.js'
 import type { Feature, Order, Situation } from '../features/feature.js'
-import { GATE } from '../features/gate/due.js'
 import { gate, gateWithoutConfig } from '../features/gate/feature.js'
 import { automaticLabels } from '../features/labeling/automatic.js'
 import { requiredLabels } from '../features/labeling/required.js'
@@ -42,7 +42,7 @@ const FEATURES: readonly Feature[] = [
 ]
 
 function featuresFor({ check }: ItemEvent, loaded: ConfigResult): readonly Feature[] {
-  if (loaded.isValid) return check === GATE ? [review, gate] : FEATURES
+  if (loaded.isValid) return check === MERGE_GATE ? [gate] : FEATURES
   return [configCheck, mindingTwins(failedForConfig(loaded.problems)), gateWithoutConfig(loaded.problems)]
 }
 

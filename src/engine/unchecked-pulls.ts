@@ -2,10 +2,11 @@ import { compatibilityFor } from '../config/compatibility.js'
 import type { ConfigResult } from '../config/parse.js'
 import { hasGate } from '../config/schema.js'
 import type { BulkRepository, ListedPull } from '../core/backlog.js'
+import { MERGE_GATE } from '../core/check.js'
 import { DAY } from '../core/clock.js'
 import { CHECK_NAME } from '../features/compatibility/check-run.js'
 import { basisOf } from '../features/compatibility/pull-to-check.js'
-import { GATE, gateBasis } from '../features/gate/due.js'
+import { gateBasis } from '../features/gate/due.js'
 import { configOrProblems } from './config.js'
 import { revisit } from './dispatch.js'
 import type { Host } from './host.js'
@@ -41,7 +42,7 @@ function isDue(pull: ListedPull, loaded: ConfigResult, now: number): boolean {
   // A review that lets a fork's repair through raises no event that could write.
   if (!loaded.isValid) return basesOf(CHECK_NAME).length === 0 || now - pull.updatedAt < DAY
   const { config } = loaded
-  if (hasGate(config) && basesOf(GATE).at(-1) !== gateBasis(pull, config)) return true
+  if (hasGate(config) && basesOf(MERGE_GATE).at(-1) !== gateBasis(pull, config)) return true
   // With the check off there is no record of a visit, so the labels of whatever changed lately are looked at.
   if (!compatibilityFor(config.compatibility, pull.baseRef)) return now - pull.updatedAt < DAY
   return basesOf(CHECK_NAME).at(-1) !== basisOf(pull, config)

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Repo } from '../core/item.js'
+import type { FileOrLink } from '../core/links.js'
 import { type FileContent, IS_LINK, MAX_FILE_BYTES, TOO_LARGE } from '../policy/source.js'
 import type { Connection } from './connection.js'
 import { BLOB_FIELDS, blob } from './shapes.js'
@@ -13,9 +14,6 @@ export interface FileAt {
   readonly commit: string
   readonly path: string
 }
-
-/** A symbolic link comes with its target. */
-type Fetched = string | { readonly unreadable: string; readonly target?: string } | null
 
 const LINK_MODE = 0o120000
 
@@ -33,8 +31,8 @@ export class FileFetcher {
   ) {}
 
   /** Answers in the order asked. */
-  async read(files: readonly FileAt[]): Promise<Fetched[]> {
-    const contents: Fetched[] = []
+  async read(files: readonly FileAt[]): Promise<FileOrLink[]> {
+    const contents: FileOrLink[] = []
     for (let start = 0; start < files.length; start += this.filesPerQuery) {
       const batch = files.slice(start, start + this.filesPerQuery)
       contents.push(...(this.#bytesLeft > 0 ? await this.#readBatch(batch) : batch.map(() => PAST_ALLOWANCE)))
@@ -42,7 +40,7 @@ export class FileFetcher {
     return contents
   }
 
-  async #readBatch(batch: readonly FileAt[]): Promise<Fetched[]> {
+  async #readBatch(batch: readonly FileAt[]): Promise<FileOrLink[]> {
     // Paths travel as variables, so that no file name can alter the query.
     const aliases = batch.map((_, index) => `f${index}`)
     const variables = Object.fromEntries(
@@ -52,12 +50,12 @@ export class FileFetcher {
       ]),
     )
     const { repository } = await this.connection.query(queryFor(aliases), { ...variables, ...this.repo }, answer)
-    const contents: Fetched[] = []
+    const contents: FileOrLink[] = []
     for (const alias of aliases) contents.push(await this.#contentOf(repository[alias]?.file ?? null))
     return contents
   }
 
-  async #contentOf(found: z.output<typeof entry>): Promise<Fetched> {
+  async #contentOf(found: z.output<typeof entry>): Promise<FileOrLink> {
     const file = found?.object
     if (!found || file?.byteSize === undefined) return null
     if (found.mode === LINK_MODE) return { unreadable: IS_LINK, target: file.text ?? undefined }

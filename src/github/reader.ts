@@ -14,6 +14,7 @@ import {
   type Repo,
   type Writing,
 } from '../core/item.js'
+import { followingLinks } from '../core/links.js'
 import type { RosterEvent } from '../core/people.js'
 import type { PullState } from '../core/pull-state.js'
 import type { ConfigFile, PullChanges, Reader, Suffices } from '../core/repository.js'
@@ -27,13 +28,15 @@ import { fetchComments } from './comments.js'
 import { fetchConfigFile } from './config-file.js'
 import type { Connection } from './connection.js'
 import { ifNotFound } from './failures.js'
+import { FileFetcher } from './files.js'
 import { fetchPullState, fetchQueuedRange } from './pull-state.js'
 import { fetchApprovingReviewers } from './reviews.js'
 import { fetchRosterEvents } from './rosters.js'
 import * as shapes from './shapes.js'
-import { fetchSmallFiles } from './small-files.js'
 import { fetchTimelineSince } from './timeline.js'
 
+/** Most of those asked for do not exist. */
+const SMALL_FILES_PER_QUERY = 200
 const MOST_CACHED_CHARACTERS = 100_000
 
 const role = z
@@ -158,11 +161,12 @@ export class GitHubReader implements Reader {
   }
 
   filesAt(commit: string, paths: readonly string[]): Promise<FileContent[]> {
+    const fetcher = new FileFetcher(this.connection, this.repo, SMALL_FILES_PER_QUERY)
     // A cache's names ignore case, and paths do not.
     const digest = createHash('sha256').update(JSON.stringify(paths)).digest('hex')
     return this.caches.files.getIfSmall(
       `${fullName(this.repo)} ${commit} ${digest}`,
-      () => fetchSmallFiles(this.connection, this.repo, commit, paths),
+      () => followingLinks(paths, (wanted) => fetcher.read(wanted.map((path) => ({ commit, path })))),
       (contents) => JSON.stringify(contents).length < MOST_CACHED_CHARACTERS,
     )
   }

@@ -1,8 +1,8 @@
 import type { CheckRun, Target } from '../../core/check.js'
+import { MERGE_GATE } from '../../core/check.js'
 import { messageOf, Postponed } from '../../core/errors.js'
 import { allOf, code, shorten } from '../../core/text.js'
 import type { OwnersProblem } from '../owners/ownership.js'
-import { GATE } from './due.js'
 import type { Obstacle } from './obstacles.js'
 
 /** With the longest of them, still under GitHub's 65,535 bytes. */
@@ -29,7 +29,7 @@ export function gateRun(target: Target, { obstacles, breakage = [] }: GateVerdic
   const annotations = breakage
     .slice(0, MOST_LISTED)
     .map((problem) => ({ ...problem, level: 'failure', title: 'Broken OWNERS file' }) as const)
-  return { name: GATE, statusName: GATE, ...target, ...verdict, annotations }
+  return { name: MERGE_GATE, statusName: MERGE_GATE, ...target, ...verdict, annotations }
 }
 
 /** For `.catch`. Whatever goes wrong shuts the gate, since leaving it alone could leave it open. */

@@ -7,8 +7,6 @@ import { callsIn } from '../commands/parse.js'
 import type { Situation } from '../feature.js'
 import { noteIn } from '../release/note.js'
 
-export const GATE = 'plimsoll/merge-gate'
-
 export type GateInputs = Pick<Pull, 'baseRef' | 'title' | 'body' | 'isDraft' | 'labels'>
 
 /** Prow's bare `do-not-merge` too, and whatever the repository calls one of these, or has given such a name. */
@@ -29,7 +27,8 @@ function matters(label: string, config: Config): boolean {
 /** Whether the gate must be published whatever it said before: its runs are also the record of when a head was seen. */
 export function isGateRenewed({ event, orders }: Situation): boolean {
   return (
-    involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'rerun') ||
+    involves(event, 'opened', 'reopened', 'pushed', 'retargeted') ||
+    (involves(event, 'rerun') && event.check === undefined) ||
     orders.some(({ kind }) => kind === 'recheck')
   )
 }
@@ -38,7 +37,7 @@ export function isGateRenewed({ event, orders }: Situation): boolean {
 export function isGateDue(situation: Situation): boolean {
   const { event, config, orders, touchedLabels, isLate } = situation
   if (!event.item.isPull) return false
-  if (isGateRenewed(situation) || involves(event, 'retitled', 'drafted') || orders.length > 0) return true
+  if (isGateRenewed(situation) || involves(event, 'retitled', 'drafted', 'rerun') || orders.length > 0) return true
   // An attempt that was cut off may have written a label and not the gate.
   if (isLate && !(event.post && involves(event, 'commented') && callsIn(event.post).length === 0)) return true
   return [...touchedLabels, ...(event.label === undefined ? [] : [event.label])].some((label) => matters(label, config))

@@ -2,6 +2,7 @@ import type { ConfigProblem } from '../../config/problems.js'
 import { hasGate } from '../../config/schema.js'
 import { sameLogin } from '../../core/actor.js'
 import type { CheckRun } from '../../core/check.js'
+import { MERGE_GATE } from '../../core/check.js'
 import { ifRefused } from '../../core/errors.js'
 import { involves } from '../../core/event.js'
 import type { Pull } from '../../core/item.js'
@@ -11,7 +12,7 @@ import type { Feature, Situation } from '../feature.js'
 import { reviewNow } from '../review/feature.js'
 import { besideTwins } from '../twins.js'
 import { type GateVerdict, gateRun, unjudged } from './check-run.js'
-import { GATE, gateBasis, isGateDue, isGateRenewed } from './due.js'
+import { gateBasis, isGateDue, isGateRenewed } from './due.js'
 import { verdictWithoutConfig } from './misconfigured.js'
 import { obstaclesTo } from './obstacles.js'
 
@@ -79,7 +80,7 @@ async function publish(situation: Situation, judge: (pull: Pull) => Promise<Judg
 }
 
 async function isPublished(run: CheckRun, situation: Situation): Promise<boolean> {
-  const last = (await situation.pastChecks(GATE)).at(-1)
+  const last = (await situation.pastChecks(MERGE_GATE)).at(-1)
   if (last?.subject.kind !== 'pull' || run.subject.kind !== 'pull' || !sameLogin(last.publisher, situation.self))
     return false
   return last.subject.basis === run.subject.basis && last.conclusion === run.conclusion && last.summary === run.summary

@@ -1,7 +1,7 @@
+import { MERGE_GATE } from '../../core/check.js'
 import type { Decision } from '../commands/command.js'
 import { isHeadAsWritten, sightingsOfHead } from '../commands/same-code.js'
 import type { Situation } from '../feature.js'
-import { GATE } from '../gate/due.js'
 import { reviewSoFar } from './gather.js'
 
 /** The check that it orders is the sighting that lets the command count next time. */
@@ -13,7 +13,7 @@ export const CODE_CHANGED: Decision = {
 
 export function isReviewOfThisCode(situation: Situation): Promise<boolean> {
   return isHeadAsWritten(situation, async () => {
-    const sightings = await sightingsOfHead(situation, GATE)
+    const sightings = await sightingsOfHead(situation, MERGE_GATE)
     const { pull, comment } = await situation.once(reviewSoFar)
     // A pull request from before review was turned on has only its last update to go by, which any push moves.
     return comment ? sightings : [...sightings, pull.updatedAt]

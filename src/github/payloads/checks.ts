@@ -16,17 +16,26 @@ export function fromCheckRun(payload: Payload, action: string): RerunEvent | und
   if (action !== 'rerequested') return undefined
   const { head_sha, name, external_id } = run.parse(payload.check_run)
   const subject = subjectOf(name, external_id)
-  return subject && { kind: 'rerun', ...originOf(payload), headSha: head_sha, subject, check: name }
+  return (
+    subject && {
+      kind: 'rerun',
+      ...originOf(payload),
+      headSha: head_sha,
+      subject,
+      check: z.string().optional().parse(payload.only),
+    }
+  )
 }
 
 /** The `check_run` payload of a Re-run button, so that a revisit can wait its turn among the pull request's webhooks. */
-export function rerunPayload({ number, check = 'plimsoll/' }: Revisit, repo: Repo, installation: number): string {
+export function rerunPayload({ number, check }: Revisit, repo: Repo, installation: number): string {
   return JSON.stringify({
     action: 'rerequested',
-    check_run: { name: check, head_sha: '', external_id: externalIdOf({ kind: 'pull', pull: number }) },
+    check_run: { name: 'plimsoll/', head_sha: '', external_id: externalIdOf({ kind: 'pull', pull: number }) },
     repository: { name: repo.name, owner: { login: repo.owner } },
     installation: { id: installation },
     sender: null,
+    only: check,
   })
 }
 

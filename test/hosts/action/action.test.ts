@@ -147,3 +147,34 @@ test("a fork's read-only token is named, with what to use instead", async () => 
   const { code, log } = await on(pull)
   expect([code, log.trim().split('\n')]).toEqual([1, [expect.stringMatching(/read-only.*pull_request_target/)]])
 })
+
+test('the gate is a status, opened only by commands that are still there', async () => {
+  const { repo, on, pull } = start('review: { enabled: true }')
+  repo.createLabel('maya', 'lgtm')
+  repo.push('maya', { OWNERS: 'approvers: [rosa]' })
+  const gate = () => repo.statuses.findLast(({ context }) => context === 'plimsoll/merge-gate')?.state
+  let opened
+  await on(() => (opened = pull()))
+  expect(gate()).toBe('failure')
+  await on(() => opened.comment('rosa', '/approve'))
+  await on(() => opened.addLabel('maya', 'lgtm'))
+  await on(() => opened.retitle('rita', 'Update it'))
+  expect(gate()).toBe('success')
+
+  // Another workflow copies the record to a pull request that rosa never saw.
+  let other
+  await on(() => (other = repo.openPull('rita', { title: 'Other', files: { 'go.mod': goMod(31) } })))
+  other.comment(ACTIONS, opened.comments.find(({ body }) => body.includes('v1 review')).body)
+  await on(() => other.comment('maya', '/lgtm'))
+  expect([gate(), other.labelNames.includes('approved')]).toEqual(['failure', false])
+}, 30_000)
+
+test('a schedule brings up to date a gate that no event could', async () => {
+  const { repo, run, pull } = start('gate: true\ncompatibility: { enforce: false }')
+  const opened = pull()
+  const gateAfter = async () => [((await run(HOURLY)).result as any).checked, repo.statuses.at(-1)?.state]
+  expect(await gateAfter()).toEqual([[1], 'success'])
+  expect(await gateAfter()).toEqual([[], 'success'])
+  opened.addLabel('tom', 'do-not-merge/hold')
+  expect(await gateAfter()).toEqual([[1], 'failure'])
+}, 30_000)
