@@ -5,7 +5,9 @@ import { labelName, listOf } from './values.js'
 export const gateKey = z
   .boolean()
   .default(false)
-  .describe('Runs the check `plimsoll/merge-gate`. `review.enabled` and `releaseNotes.required` each run it too.')
+  .describe(
+    'Runs the check `plimsoll/merge-gate`. `review.enabled`, `releaseNotes.required` and `release` each run it too.',
+  )
 
 export const reviewSection = z
   .strictObject({

@@ -5,6 +5,7 @@ import { commandsSection } from './commands.js'
 import { compatibilitySection } from './compatibility.js'
 import { labelsSection } from './labels.js'
 import { lifecycleSection } from './lifecycle.js'
+import { releaseSection } from './release.js'
 import { gateKey, releaseNotesSection, reviewSection } from './review.js'
 import { listOf, login } from './values.js'
 
@@ -31,6 +32,7 @@ export const configSchema = z
     gate: gateKey,
     review: reviewSection,
     releaseNotes: releaseNotesSection,
+    release: releaseSection,
   })
   .transform((config) => ({ ...config, labelNames: new LabelNames(config.labels.names) }))
 
@@ -38,6 +40,6 @@ export type Config = z.output<typeof configSchema>
 
 export const DEFAULT_CONFIG: Config = configSchema.parse({})
 
-export function hasGate({ gate, review, releaseNotes }: Config): boolean {
-  return gate || review.enabled || releaseNotes.required
+export function hasGate({ gate, review, releaseNotes, release }: Config): boolean {
+  return gate || review.enabled || releaseNotes.required || release !== undefined
 }

@@ -14,7 +14,6 @@ export const NOTE_NONE = 'release-note-none'
 export const NOTE_ACTION_REQUIRED = 'release-note-action-required'
 export const NOTE_NEEDED = 'do-not-merge/release-note-label-needed'
 export const NOTE_LABELS: readonly string[] = [NOTE, NOTE_NONE, NOTE_ACTION_REQUIRED, NOTE_NEEDED]
-export const RELEASE_BLOCKERS: readonly string[] = ['priority/critical-urgent', 'release-blocker']
 
 export interface LabelDefinition {
   readonly name: string

@@ -1,8 +1,8 @@
 import { lifecycleFor } from '../../config/lifecycle.js'
+import { blockersOf } from '../../config/release.js'
 import { hasGate } from '../../config/schema.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Item } from '../../core/item.js'
-import { RELEASE_BLOCKERS } from '../../core/labels.js'
 import type { Effect } from '../../core/plan.js'
 import { code } from '../../core/text.js'
 import type { Situation } from '../feature.js'
@@ -87,7 +87,7 @@ export class Judge {
     const changes = effects.filter((effect) => effect.kind === 'labels')
     const sparing = [false, true].flatMap((isPull) => lifecycleFor(config, isPull).exempt.labels)
     const atStake = [
-      ...RELEASE_BLOCKERS,
+      ...blockersOf(config),
       ...config.review.requireLabels,
       ...config.lifecycle.exempt.labels,
       ...sparing,

@@ -1,12 +1,12 @@
 import { lifecycleFor } from '../../config/lifecycle.js'
+import { blockersOf } from '../../config/release.js'
 import type { Config } from '../../config/schema.js'
 import { isListed } from '../../core/actor.js'
 import type { OpenItem } from '../../core/backlog.js'
-import { FROZEN, GOOD_FIRST_ISSUE, HELP_WANTED, RELEASE_BLOCKERS } from '../../core/labels.js'
+import { FROZEN, GOOD_FIRST_ISSUE, HELP_WANTED } from '../../core/labels.js'
 
-const ALWAYS_EXEMPT = [FROZEN, ...RELEASE_BLOCKERS]
+const alwaysExempt = (config: Config): string[] => [FROZEN, ...blockersOf(config)]
 const EXEMPT_LABELS = [
-  ...ALWAYS_EXEMPT,
   HELP_WANTED,
   GOOD_FIRST_ISSUE,
   'triage/accepted',
@@ -32,7 +32,7 @@ export function whyOutOfBounds(item: OpenItem, config: Config): string | undefin
 /** Why the item must not age, if so. It can still be revived. */
 export function whyExempt(item: OpenItem, config: Config): string | undefined {
   const { exempt } = lifecycleFor(config, item.isPull)
-  const labelled = whyLabelled(item, config, [...EXEMPT_LABELS, ...exempt.labels])
+  const labelled = whyLabelled(item, config, [...alwaysExempt(config), ...EXEMPT_LABELS, ...exempt.labels])
   if (labelled) return labelled
   if (exempt.milestones && item.milestone === 'open') return 'it is in an open milestone'
   if (exempt.milestones === 'all' && item.milestone) return 'it is in a milestone'
@@ -44,7 +44,7 @@ export function whyExempt(item: OpenItem, config: Config): string | undefined {
 
 /** Why not even a wait for its author may close the item, if so. */
 export function whyAlwaysExempt(item: OpenItem, config: Config): string | undefined {
-  return whyLabelled(item, config, ALWAYS_EXEMPT)
+  return whyLabelled(item, config, alwaysExempt(config))
 }
 
 function whyLabelled(item: OpenItem, { labelNames }: Config, labels: readonly string[]): string | undefined {

@@ -1,0 +1,37 @@
+import { z } from 'zod'
+import { globs, labelName, listOf, text } from './values.js'
+
+const DEFAULT_BLOCKERS = ['priority/critical-urgent', 'release-blocker']
+
+const freeze = z.strictObject({
+  milestone: text.describe('The milestone that a pull request must be in.'),
+  branches: globs
+    .refine((names) => names.length > 0, 'needs at least one branch')
+    .describe('The frozen base branches, or globs.'),
+})
+
+export const releaseSection = z
+  .strictObject({
+    blockers: listOf(labelName)
+      .default(DEFAULT_BLOCKERS)
+      .describe('The labels that block a release. They take triage to set, and are never swept.'),
+    milestones: z
+      .record(z.string().min(1).max(1000), text)
+      .default({})
+      .describe(
+        'By base branch or glob: the milestone for a pull request that merges without one. An exact name wins over a glob, and a later glob over an earlier one.',
+      ),
+    freeze: listOf(freeze)
+      .default([])
+      .describe(
+        'A code freeze, or a list of them: the gate passes a pull request to those branches only if it is in the milestone.',
+      ),
+  })
+  .optional()
+  .describe('Releases. Setting any of this runs the merge gate.')
+
+type Section = { readonly release?: z.output<typeof releaseSection> }
+
+export function blockersOf({ release }: Section): readonly string[] {
+  return release?.blockers ?? DEFAULT_BLOCKERS
+}
