@@ -1,4 +1,4 @@
-import { type Fence, type Passage, passagesOf, withoutComments } from './passages.js'
+import { type Fence, type Passage, passagesOf, withoutComments, withoutGenerated } from './passages.js'
 
 export type Note =
   | { readonly kind: 'missing' }
@@ -23,9 +23,11 @@ const ENDINGS = [
   /^(?:\/[a-z-]+(?:\s|$)|cc:? @|@[\w/-]+\s*(?:@|$)|(?:fixes|closes|resolves|x?ref):? (?:[\w./-]*#\d*|http\S+)\.?\s*$)/i,
   /^(?:[a-z-]+-by: |[a-z]+-commit: |change-id: |\(cherry picked from )/i,
 ]
-/** These are matched against a text's words alone, in lower case. */
+/** This and `PLACEHOLDER` are matched against a text's words alone, in lower case. */
 const SAYS_NONE =
   /^(?:none|no|n ?a|not (?:needed|required|applicable)|no(?:ne| release notes?)(?: (?:is )?(?:needed|required))?|no user facing changes?)$/
+/** A NONE with its reason. A comma or a colon takes capitals, since "None, True and False…" is a note. */
+const EXPLAINED_NONE = [/^\W{0,3}(?:none|n\/a)(?:\W{0,3} (?:\(.*\)\.?|[-–—] .*)|\. .*)$/i, /^(?:NONE|N\/A)[,;:] .*$/]
 const PLACEHOLDER = /^(?:|todo|tbd|(?:\w+ )?(?:your |a |the )?(?:release )?notes? (?:goes )?here)$/
 const INSTRUCTION = /\b(?:write|enter|add|put|describe|provide|include)\b.{0,60}\b(?:release.note|NONE\b)/is
 /** As in the subject of a commit that edits the notes. */
@@ -42,7 +44,8 @@ export function noteIn(body: string): Note {
   const fenced = combined(tagged)
   if (fenced.kind !== 'missing') return fenced
 
-  const labelled = combined(passages.map(labelledNote))
+  const own = withoutGenerated(body)
+  const labelled = combined((own === body ? passages : passagesOf(own)).map(labelledNote))
   // The words above an empty block are likely the template's own.
   return tagged.length > 0 && labelled.kind === 'note' ? MISSING : labelled
 }
@@ -65,11 +68,8 @@ function combined(found: readonly Note[]): Note {
 function classified(written: string): Note {
   // Templates leave their advice inside the block too.
   const text = written.replace(/^<!--(?:(?!<!--).)*?-->\n?/gms, '').trim()
-  const words = (
-    withoutComments(text.replace(/^(\W{0,3}none\W{0,3}) (?:\(.*\)\.?|[-–—] .*)$/i, '$1')).match(/[\p{L}\p{N}]+/gu) ?? []
-  )
-    .join(' ')
-    .toLowerCase()
+  if (EXPLAINED_NONE.some((pattern) => pattern.test(text))) return NONE
+  const words = (withoutComments(text).match(/[\p{L}\p{N}]+/gu) ?? []).join(' ').toLowerCase()
   if (PLACEHOLDER.test(words)) return MISSING
   if (SAYS_NONE.test(words)) return NONE
   const actionRequired = [...text.matchAll(ACTION_REQUIRED)].some(([, no, none]) => !no && !none)
@@ -93,11 +93,12 @@ function looseFence(lines: readonly string[]): Fence | undefined {
 function taggedNote(fence: Fence): Note | undefined {
   const [tag, suffix = ''] = TAG.exec(fence.text) ?? []
   if (tag === undefined || tag.includes('\n')) return undefined
-  const text = fence.text.slice(tag.length)
-  // A whole block gets pasted into the template's own.
-  const repeated = `${fence.markup}release-note\n`
-  const note = classified(
-    contentOf({ ...fence, text: text.trimStart().startsWith(repeated) ? text.replace(repeated, '') : text }),
+  // A whole block gets pasted into the template's own, and the NONE there may be left in.
+  const parts = fence.text.slice(tag.length).split(`\n${fence.markup}release-note\n`)
+  const note = combined(
+    parts.map((text, at) =>
+      classified(contentOf({ ...fence, text, isClosed: fence.isClosed && at === parts.length - 1 })),
+    ),
   )
   if (note.kind !== 'note') return suffix.toLowerCase() === 'none' ? NONE : note
   return { ...note, actionRequired: note.actionRequired || suffix.toLowerCase() === 'action-required' }

@@ -21,6 +21,16 @@ export function withoutComments(text: string): string {
   return text.replace(/<!--.*?(?:-->|$)/gs, '')
 }
 
+/** What other bots write under a "Release notes" heading: a summary of the diff, and a dependency's changelog. */
+const GENERATED = [
+  /<!-- This is an auto-generated comment.*?(?:<!-- end of auto-generated comment[^>]*>|$)/gis,
+  /### Release Notes\s{1,9}<details>(?:.*<\/details>|.*)/s,
+]
+
+export function withoutGenerated(body: string): string {
+  return GENERATED.reduce((text, pattern) => text.replace(pattern, ''), body)
+}
+
 /** A body cut at each fenced block, less its HTML comments. A block in a quotation is someone else's, and is prose. */
 export function passagesOf(body: string): Passage[] {
   const lines = body

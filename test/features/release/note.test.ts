@@ -9,7 +9,16 @@ const ADVICE = '<!--\nWithout a note, write "NONE".\n\nSay "action required" if 
 const template = (text) =>
   `#### What it does\n\nThings.\n\n#### Does this PR introduce a user-facing change?\n${ADVICE}\n${text}\n\n#### More docs\n\n${ADVICE}\n${fenced('', 'docs')}`
 
+const SUMMARY =
+  '<!-- This is an auto-generated comment: release notes by a.bot -->\n## Release Notes\n\n* Many things\n<!-- end of auto-generated comment: release notes by a.bot -->'
+const CHANGELOG =
+  '### Release Notes\n\n<details>\n<summary>a/dependency</summary>\n\n#### Release notes\n\nAction required: theirs.\n\n</details>'
+
 const NOTES = [
+  template(fenced(`NONE\n${fenced('Adds a flag.')}`)),
+  template(fenced(`${fenced('Adds a flag.')}\nNONE`)),
+  `${CHANGELOG}\n\n${fenced('Adds a flag.')}`,
+  `### Release Notes\n\n<details>\n\n${fenced('Adds a flag.')}\n\n</details>`,
   fenced('Adds a flag.'),
   fenced('\n  Adds a flag.  \n', 'Release-Notes'),
   fenced('Adds a flag.', ' release-note '),
@@ -47,6 +56,8 @@ const NONES = [
   ...['NONE', 'None', 'none.', '"NONE"', '`NONE`', '- none', 'NO', 'N/A', 'NONE (tests only)', 'None - a refactor'].map(
     (text) => fenced(text),
   ),
+  ...['NONE, docs only', 'None. It is a refactor.', 'N/A - docs only', 'n/a (tests)'].map((text) => fenced(text)),
+  `Release note: NONE\n\n${SUMMARY}`,
   fenced('No release note needed.'),
   fenced('NONE <!-- or a note -->'),
   fenced('', 'release-note-none'),
@@ -61,6 +72,8 @@ const NONES = [
 const MISSING = [
   '',
   'NONE',
+  SUMMARY,
+  CHANGELOG,
   'Release notes for 1.2 are updated.',
   'release-notes: describe the new floor',
   'Bumps x.\n\nRelease notes: https://example.com/releases',
@@ -98,6 +111,7 @@ describe.each([
     'Two things:\n\n- one\n- two',
     'None of the flags is needed now.',
     'none: the driver starts faster.',
+    'None, True and False are accepted.',
     'Kube-proxy: starts faster.',
     '修复了崩溃',
   ])('keeps all of %j', (text) => {
