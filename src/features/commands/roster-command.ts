@@ -60,12 +60,14 @@ export function rosterCommand(
   return defineCommand({ ...info, undo: `un${info.name}`, audience: ['anyone'], aspect: 'people', gather, decide })
 }
 
-/** With no name, or `me`, it is the writer. */
+/** With no name, or `me`, it is the writer. In a remark, as in "@maya let me know", `me` is only a word. */
 export function namesIn(args: string, writer: string): string[] {
   const names = new Map<string, string>()
-  for (const word of (args || 'me').split(/[ ,;]+/)) {
+  const words = (args || 'me').split(/[ ,;]+/).filter(Boolean)
+  const hasRemark = args.includes('@') && words.filter((word) => !word.startsWith('@')).length > 1
+  for (const word of words) {
     const name = word.replace(/^@/, '').replace(/[.!?:]{1,3}$/, '')
-    const meant = sameLogin(name, 'me') ? writer : name
+    const meant = sameLogin(name, 'me') && !hasRemark ? writer : name
     if (meant) names.set(meant.toLowerCase(), meant)
   }
   return [...names.values()]

@@ -20,6 +20,9 @@ test.each([
   ['@maya, @tom; @acme/riggers.', ['maya', 'tom', 'acme/riggers']],
   ['@maya @Maya', ['Maya']],
   ['@ ,', []],
+  ['@maya me', ['maya', 'sam']],
+  ['to me', ['to', 'sam']],
+  ['@maya let me know', ['maya', 'let', 'me', 'know']],
 ])('%j names %j', (args, names) => expect(namesIn(args, 'sam')).toEqual(names))
 
 test('the net effect leaves a roster as the lines would, one by one', () => {
