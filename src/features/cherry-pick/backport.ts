@@ -1,15 +1,16 @@
 import type { CherryPickEffect } from '../../core/cherry-pick.js'
+import { CLOSING } from '../../core/closing.js'
 import type { Pull } from '../../core/item.js'
 import type { LabelNames } from '../../core/label-names.js'
-import { marked } from '../../core/marker.js'
+import { marked, markerOf } from '../../core/marker.js'
 import { code, oneLine, shorten } from '../../core/text.js'
-import { noteBlock, noteIn } from '../release/note.js'
+import { type Note, noteBlock, noteIn } from '../release/note.js'
 import type { Picks } from './series.js'
 
+const MARKER_KIND = 'cherry-pick'
 const LONGEST_TITLE = 256
 /** Leaves room within GitHub's 65,536 characters. */
 const LONGEST_NOTE = 20_000
-const CLOSING = /\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s*((?:[\w.-]+\/[\w.-]+)?#\d+|gh-\d+|https?:\S+\/\d+)/gi
 
 type Original = Pick<Pull, 'number' | 'title' | 'body' | 'labels' | 'baseRef'>
 
@@ -32,7 +33,11 @@ export function backportOf(
   }
 }
 
-export function kindsOf({ labels }: Original, names: LabelNames): string[] {
+export function isBackport({ body }: Pick<Pull, 'body'>): boolean {
+  return markerOf(body)?.kind === MARKER_KIND
+}
+
+export function kindsOf({ labels }: Pick<Pull, 'labels'>, names: LabelNames): string[] {
   return labels.filter((label) => names.isUnder(label, 'kind/'))
 }
 
@@ -48,12 +53,15 @@ function bodyFor({ number, body, labels }: Original, target: string, names: Labe
   const branch = /^[a-z\d./-]+$/i.test(target) ? target : code(target)
   const note = noteIn(body)
   const isNone = note.kind === 'none' || names.has(labels, 'release-note-none')
-  const text = note.kind === 'note' ? shorten(note.text, LONGEST_NOTE) : isNone ? 'NONE' : undefined
+  const text = note.kind === 'note' ? textOf(note) : isNone ? 'NONE' : undefined
   // Other bots take a line for a command even in a code block, unless it is indented.
   const block = text === undefined ? [] : [noteBlock(text).replace(/^\//gm, ' /')]
-  return marked(
-    'cherry-pick',
-    { of: String(number) },
-    [`Cherry pick of #${number} on ${branch}.`, ...block].join('\n\n'),
-  )
+  return marked(MARKER_KIND, { of: String(number) }, [`Cherry pick of #${number} on ${branch}.`, ...block].join('\n\n'))
+}
+
+/** The call for action may have been in the block's tag alone, or in the part that is cut off. */
+function textOf({ text, actionRequired }: Extract<Note, { kind: 'note' }>): string {
+  const short = shorten(text, LONGEST_NOTE)
+  const copy = noteIn(noteBlock(short))
+  return actionRequired && !(copy.kind === 'note' && copy.actionRequired) ? `Action required: ${short}` : short
 }

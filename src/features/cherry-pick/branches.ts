@@ -1,6 +1,7 @@
 import { byNearness, nearest } from '../../core/nearest.js'
 import { anyOf, code, oneLine } from '../../core/text.js'
 import { unquoted } from '../commands/choices.js'
+import { isCancel } from '../commands/holders.js'
 import type { Situation } from '../feature.js'
 
 export const MOST_BRANCHES = 10
@@ -14,6 +15,7 @@ export function isBranchName(name: string): boolean {
 }
 
 export function branchesIn(args: string): string[] {
+  if (isCancel(args)) return []
   const names = args.split(' ').map((word) => unquoted(word.replace(/,$/, '')))
   return [...new Set(names.filter(Boolean))]
 }
@@ -32,7 +34,7 @@ export async function objectionTo(target: string, situation: Situation): Promise
   const others = (await situation.once(readBranchNames)).filter((name) => name !== pull.baseRef)
   const near = byNearness(target, others)
     .slice(0, 3)
-    .filter((name) => nearest(target, [name]) !== undefined || name.includes(target))
+    .filter((name) => nearest(target, [name]) !== undefined || name.includes(target) || target.endsWith(`/${name}`))
   const hint = near.length > 0 ? ` Did you mean ${anyOf(near.map((name) => code(name)))}?` : ''
   return `There is no branch ${code(target)}.${hint}`
 }

@@ -1,6 +1,7 @@
 import type { Config } from '../../config/schema.js'
 import { involves } from '../../core/event.js'
 import type { Plan } from '../../core/plan.js'
+import { isBackport, kindsOf } from '../cherry-pick/backport.js'
 import { defineFeature, type Situation } from '../feature.js'
 import { reviewSoFar } from '../review/gather.js'
 import { ownersLabels } from '../review/review.js'
@@ -33,7 +34,9 @@ async function gather(situation: Situation): Promise<AutomaticFacts | undefined>
       ? [...configured, ...(review?.record.labels ?? [])]
       : configured.filter((label) => !Object.hasOwn(settings.paths, label))
   const add = [...new Set(matching)].filter((label) => !labelNames.has(present, label))
-  const remove = removable.filter((label) => labelNames.has(present, label) && !labelNames.has(matching, label))
+  // A backport has its kinds from the original, whatever its own title and paths say.
+  const kept = isBackport(pull) ? [...matching, ...kindsOf({ labels: present }, labelNames)] : matching
+  const remove = removable.filter((label) => labelNames.has(present, label) && !labelNames.has(kept, label))
   return { add, remove, history: await gatherHistory(situation, [...add, ...remove]) }
 }
 

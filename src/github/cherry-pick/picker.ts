@@ -9,6 +9,9 @@ import { type Applied, Scratch } from './scratch.js'
 
 const PULLS = '/repos/{owner}/{repo}/pulls'
 
+/** One that was closed unmerged does not stand in the way of another try. */
+const stands = ({ state }: Item): boolean => state !== 'closed'
+
 /**
  * Carries out one cherry-pick. The scratch branch, the finished branch and the pull request come in that order, each
  * after the one before is done with, so what is there tells a later attempt where to resume.
@@ -36,13 +39,16 @@ export class Picker {
   }
 
   async #resume(): Promise<PickOutcome> {
-    const pull = await this.#findPull()
+    const pulls = await this.#listPulls()
+    const pull = pulls.find(stands)
     if (pull) return { kind: 'pull', pull }
 
     const { branch } = this.pick
     const tip = await this.#git.commitAt(branch)
     if (tip && !this.#isOurs(tip)) return { kind: 'taken', branch }
-    const obstacle = tip ? undefined : await this.#build().catch((error: unknown) => this.#asForbidden(error))
+    // A closed pull request's branch was made for the target as it was then.
+    const isBuilt = tip !== undefined && pulls.length === 0
+    const obstacle = isBuilt ? undefined : await this.#build(tip).catch((error: unknown) => this.#asForbidden(error))
     return obstacle ?? { kind: 'pull', pull: await this.#open() }
   }
 
@@ -60,8 +66,9 @@ export class Picker {
   }
 
   /** Creates the finished branch, or resolves with why not. */
-  async #build(): Promise<PickOutcome | undefined> {
-    const { target, attempts } = this.pick
+  async #build(outdated: GitCommit | undefined): Promise<PickOutcome | undefined> {
+    const { target, attempts, branch } = this.pick
+    if (outdated) await this.#git.deleteBranch(branch)
     const scratch = new Scratch(this.#git, this.pick.scratch)
     const taken = { kind: 'taken', branch: this.pick.scratch } as const
     if (!(await scratch.clear())) return taken
@@ -103,10 +110,12 @@ export class Picker {
     }
   }
 
-  /** One that was closed unmerged does not stand in the way of another try. */
   async #findPull(): Promise<Item | undefined> {
+    return (await this.#listPulls()).find(stands)
+  }
+
+  #listPulls(): Promise<Item[]> {
     const filter = { head: `${this.repo.owner}:${this.pick.branch}`, state: 'all' }
-    const pulls = await this.connection.list(`GET ${PULLS}`, filter, z.array(shapes.item))
-    return pulls.find(({ state }) => state !== 'closed')
+    return this.connection.list(`GET ${PULLS}`, filter, z.array(shapes.item))
   }
 }

@@ -78,6 +78,16 @@ describe('after the merge', () => {
     })
   })
 
+  test('it keeps a kind that its title would not have earned', async () => {
+    const { repo, merged, ask, deliver } = await start('labels: { titles: { kind/bug: [fix] } }')
+    merged()
+    await ask()
+    const [backport] = backportsIn(repo)
+    backport?.push('maya', { VERSION: '1.1\n' })
+    await deliver()
+    expect(backport?.labelNames).toEqual(['kind/bug'])
+  })
+
   test('each branch has its own outcome, in one reply', async () => {
     const { repo, quietly, merged, ask } = await start()
     quietly(() => repo.push('maya', { hull: hull({ 4: 'rotten' }) }, 'release-0'))
@@ -155,6 +165,21 @@ describe('after the merge', () => {
     expect(await ask()).toContain('is #3, which has merged.')
   })
 
+  test.each([
+    ['has conflicts', hull({ 0: 'old paint', 4: 'rotten' })],
+    ['already has this change', hull({ 0: 'old paint', 4: 'patched' })],
+  ])('after one was closed unmerged, asking again finds that the branch %s by now', async (reply, text) => {
+    const { repo, merged, ask, quietly } = await start()
+    merged('squash')
+    await ask()
+    quietly(() => {
+      backportsIn(repo)[0]?.close('maya')
+      repo.push('maya', { hull: text, mast: null, spar: 'tall\n', logo: Buffer.from([0, 1]) }, 'release-1')
+    })
+    expect(await ask()).toContain(reply)
+    expect(branchesOf(repo)).toEqual(['main', 'release-1'])
+  })
+
   test.each([BRANCH, 'plimsoll-scratch-1-to-release-1'])("a person's branch called %s is left alone", async (name) => {
     const { repo, merged, ask, quietly } = await start()
     merged()
@@ -227,6 +252,7 @@ One cherry-pick was not made. There is no branch \`gone\`."
   test.each([
     ['someone who may not', (pull) => pull.comment('tom', ASK)],
     ['a bot', (pull) => pull.comment('lint[bot]', ASK)],
+    ['an attempt to cancel', (pull) => pull.comment('maya', '/cherry-pick cancel release-1')],
     ['a quotation', (pull) => pull.comment('maya', `> ${ASK}`)],
     ['a comment edited to withdraw it', (pull) => pull.editComment('maya', pull.comment('maya', ASK), 'No.')],
     ["an outsider's body that a writer tidied", (pull) => pull.editBody('maya', ASK)],
@@ -261,6 +287,8 @@ test('bad requests are told why', async () => {
   expect(await ask('/cherry-pick')).toContain('It needs a branch')
   expect(await ask(ASK, 'rita')).toContain('It is for people with write access.')
   expect(await ask('/cherry-pick Release-1')).toContain('There is no branch `Release-1`. Did you mean `release-1`?')
+  expect(await ask('/cherry-pick origin/release-1')).toContain('Did you mean `release-1`?')
+  expect(await ask('/cherry-pick cancel release-1')).toMatch(/`: To withdraw a request, delete it or edit it out\.$/)
   expect(await ask('/cherry-pick a b c d e f g h i j k')).toContain('At most 10 branches')
   expect(await say(issue(), 'maya', ASK)).toEqual([expect.stringContaining('It is for pull requests only.')])
   quietly(() => pull.close('rita'))

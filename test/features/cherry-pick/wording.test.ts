@@ -45,6 +45,13 @@ test.each([
   expect(noteIn(backport(pull).body).kind).toBe(kind)
 })
 
+test.each([
+  ['```release-note-action-required\nRename it.\n```', 'Action required: Rename it.'],
+  ['```release-note\nRename it (action required).\n```', 'Rename it (action required).'],
+])('%j still requires action', (body, text) => {
+  expect(noteIn(backport({ body }).body)).toEqual({ kind: 'note', text, actionRequired: true })
+})
+
 const name = fc.string({
   unit: fc.constantFrom('a', 'b', 'é', '.', '/', '-', '@', '{', '.lock', '~', "'", '$', '`', ';', '\\'),
   maxLength: 5,

@@ -2,6 +2,7 @@ import { branchesIn, MOST_BRANCHES, objectionTo } from '../../cherry-pick/branch
 import { doubted, promised, TOO_MANY } from '../../cherry-pick/messages.js'
 import { gatherRequests, PICK_COMMAND } from '../../cherry-pick/requests.js'
 import { defineCommand } from '../command.js'
+import { isCancel } from '../holders.js'
 
 export const cherryPick = defineCommand({
   ...PICK_COMMAND,
@@ -10,6 +11,7 @@ export const cherryPick = defineCommand({
   examples: ['/cherry-pick release-1.13'],
   isForPulls: true,
   async gather({ args, commands }, situation) {
+    if (isCancel(args)) return { refusal: 'To withdraw a request, delete it or edit it out.' }
     const asked = branchesIn(args)
     if (asked.length === 0) return { refusal: 'It needs a branch, such as `/cherry-pick release-1.13`.' }
     if (asked.length > MOST_BRANCHES) return { refusal: TOO_MANY }

@@ -1,12 +1,10 @@
+import { CLOSING } from '../../../core/closing.js'
 import { code, oneLine } from '../../../core/text.js'
 import { defineCommand, noFacts } from '../command.js'
 
 /** GitHub's limit. */
 const LONGEST_TITLE = 256
 const VISIBLE = /[^\s\p{Default_Ignorable_Code_Point}]/u
-/** A pull request's title goes into its merge or squash commit, where GitHub acts on these. */
-const CLOSES_ISSUE =
-  /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?: ?: ?| )(?:(?:[\w.-]+\/[\w.-]+)?#|GH-|https?:\/\/\S+\/(?:issues|pull)\/)\d+/i
 
 export const retitle = defineCommand({
   name: 'retitle',
@@ -21,7 +19,7 @@ export const retitle = defineCommand({
     if (!VISIBLE.test(title)) return { problem: 'It needs a title.' }
     const { length } = Array.from(title)
     if (length > LONGEST_TITLE) return { problem: `That is ${length} characters, over the limit of ${LONGEST_TITLE}.` }
-    const [closing] = (item.isPull && CLOSES_ISSUE.exec(title)) || []
+    const [closing] = (item.isPull && title.match(CLOSING)) || []
     if (closing) return { problem: `${code(closing)} in a title would close that issue on merge. Put it in the body.` }
     return { effects: [{ kind: 'title', title }] }
   },
