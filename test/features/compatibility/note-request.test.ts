@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals'
+import { HOUR } from '../../../src/core/clock.js'
 import { noteRequest } from '../../../src/features/compatibility/note-request.js'
 import { noteBlock, noteIn } from '../../../src/features/release/note.js'
 import { startBot } from '../../support/bot.js'
@@ -17,6 +18,8 @@ async function opened(note: string, files = flags('root'), config = REQUIRED) {
   await bot.deliver()
   const after = (act: () => unknown) => {
     now += 1000
+    // A cached list of files would hide whether it is asked for.
+    bot.clock.advance(HOUR)
     act()
     return bot.deliver()
   }
