@@ -15,8 +15,13 @@ export interface Label {
 
 export interface Milestone {
   readonly number: number
-  readonly title: string
+  /** Can be renamed, and timelines then keep the old title. */
+  title: string
+  readonly url: string
   state: 'open' | 'closed'
+  createdAt: number
+  closedAt?: number
+  dueOn?: number
 }
 
 export interface Post {

@@ -83,8 +83,14 @@ export class Repository {
     return label
   }
 
+  get url(): string {
+    return `https://github.example/${this.fullName}`
+  }
+
   createMilestone(by: Login, title: string): Milestone {
-    const milestone: Milestone = { number: this.milestones.length + 1, title, state: 'open' }
+    const number = this.milestones.length + 1
+    const url = `${this.url}/milestone/${number}`
+    const milestone: Milestone = { number, title, url, state: 'open', createdAt: this.world.now() }
     this.milestones.push(milestone)
     this.announce('milestone', by, () => ({ action: 'created', milestone: milestoneJson(milestone) }))
     return milestone

@@ -35,8 +35,9 @@ export function repositoryJson(repo: Repository): Json {
   }
 }
 
-export function milestoneJson(milestone: Milestone): Json {
-  return { ...milestone, due_on: null }
+export function milestoneJson({ number, title, state, url, createdAt, closedAt, dueOn }: Milestone): Json {
+  const [created_at, closed_at, due_on] = [createdAt, closedAt, dueOn].map((at) => (at ? timestamp(at) : null))
+  return { number, title, state, html_url: url, created_at, closed_at, due_on }
 }
 
 export function postJson(post: Post): Json {

@@ -68,6 +68,15 @@ export interface Milestone {
   readonly title: string
 }
 
+export interface MilestoneDetails extends Milestone {
+  readonly isOpen: boolean
+  readonly url: string
+  readonly createdAt: number
+  readonly closedAt?: number
+  /** `YYYY-MM-DD`. */
+  readonly dueOn?: string
+}
+
 export function nounFor(item: Pick<Item, 'isPull'>): string {
   return item.isPull ? 'pull request' : 'issue'
 }

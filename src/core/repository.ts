@@ -2,7 +2,7 @@ import type { ChangedFile, ChangeSource, FileContent } from '../policy/source.js
 import type { Actor, Role } from './actor.js'
 import type { CheckRun, PastCheck } from './check.js'
 import type { CherryPickEffect, CherryPickReader, PickOutcome } from './cherry-pick.js'
-import type { Comment, Happening, Item, LabelEvent, Milestone, Pull, Repo, Writing } from './item.js'
+import type { Comment, Happening, Item, LabelEvent, Milestone, MilestoneDetails, Pull, Repo, Writing } from './item.js'
 import type { LabelDefinition } from './labels.js'
 import type { OpenItem } from './open-item.js'
 import type { Roster, RosterEvent } from './people.js'
@@ -36,6 +36,8 @@ export interface Reader {
   isInTeam(slug: string, login: string): Promise<boolean>
   labels(suffices: Suffices<string>): Promise<readonly string[]>
   openMilestones(suffices: Suffices<Milestone>): Promise<readonly Milestone[]>
+  /** Open and closed, read afresh. */
+  milestones(): Promise<MilestoneDetails[]>
   item(number: number): Promise<Item>
   pull(number: number): Promise<Pull>
   /** With its whole history. Undefined when it is closed or gone. */

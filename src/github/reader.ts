@@ -10,6 +10,7 @@ import {
   type Item,
   type LabelEvent,
   type Milestone,
+  type MilestoneDetails,
   type Pull,
   type Repo,
   type Writing,
@@ -29,6 +30,7 @@ import { fetchConfigFile } from './config-file.js'
 import type { Connection } from './connection.js'
 import { ifNotFound } from './failures.js'
 import { FileFetcher } from './files.js'
+import { fetchMilestones } from './milestones.js'
 import { fetchPullState, fetchQueuedRange } from './pull-state.js'
 import { fetchApprovingReviewers } from './reviews.js'
 import { fetchRosterEvents } from './rosters.js'
@@ -123,6 +125,10 @@ export class GitHubReader implements Reader {
     const milestones = z.array(z.object({ number: z.number(), title: z.string() }))
     // GitHub lists only the open ones unless asked otherwise.
     return this.#catalogue(this.caches.milestones, 'GET /repos/{owner}/{repo}/milestones', milestones, suffices)
+  }
+
+  milestones(): Promise<MilestoneDetails[]> {
+    return fetchMilestones(this.connection)
   }
 
   /** One reader fetches a list afresh only once, or fifty mistyped values would cost fifty requests. */
