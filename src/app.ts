@@ -45,11 +45,12 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
       const event = toEvent(context.name, context.payload)
       if (!event) return
       const self = await services.self()
+      const installation = context.payload.installation?.id ?? 0
 
       if (event.kind === 'repo') {
         // The cache already holds a label that we made ourselves.
         const isEcho = event.changed === 'labels' && sameLogin(event.actor.login, self)
-        if (!isEcho) await services.announce({ repo: event.repo, changed: event.changed })
+        if (!isEcho) await services.announce({ repo: event.repo, changed: event.changed, installation })
         return
       }
 
@@ -64,7 +65,7 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
           ...(event.kind === 'item' && { item: event.item.number }),
         }),
         mayReplyTo: (actor) => services.mayReplyTo(event.repo.owner, actor.login),
-        revisit: (revisit) => services.revisit(revisit, event.repo, context.payload.installation?.id ?? 0),
+        revisit: (revisit) => services.revisit(revisit, event.repo, installation),
       }
       try {
         await dispatch(event, host)

@@ -156,7 +156,12 @@ function itemNode(item: Item): Json {
           connection(
             item.repo.checkRuns.filter(({ headSha }) => headSha === item.headSha),
             paging,
-            ({ name, externalId }) => ({ __typename: 'CheckRun', name, externalId }),
+            ({ name, externalId, conclusion }) => ({
+              __typename: 'CheckRun',
+              name,
+              externalId,
+              conclusion: conclusion?.toUpperCase(),
+            }),
           ),
       },
       reviews: (paging: Paging) =>

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { globMatcher } from '../core/glob.js'
+import { forBranch } from '../core/glob.js'
 import { RULES } from '../policy/rules/registry.js'
 import { type ClusterRange, kubernetesMinor, type Settings } from '../policy/settings.js'
 import { apiDocs } from './api-docs.js'
@@ -89,10 +89,7 @@ export function compatibilityFor(
 ): (Settings & { enforce: boolean }) | false {
   if (!section) return false
   const { branches, ...general } = section
-  const matching = Object.entries(branches)
-    .filter(([name]) => branch !== undefined && (name === branch || globMatcher([name])(branch)))
-    .sort(([a], [b]) => Number(a === branch) - Number(b === branch))
-    .map(([, overrides]) => overrides)
+  const matching = branch === undefined ? [] : forBranch(branches, branch)
   if (matching.at(-1) === false) return false
 
   const settings = matching.filter((overrides) => overrides !== false).reduce(override, general)

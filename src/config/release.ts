@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { globMatcher } from '../core/glob.js'
+import type { Pull } from '../core/item.js'
 import { globs, labelName, listOf, text } from './values.js'
 
 const DEFAULT_BLOCKERS = ['priority/critical-urgent', 'release-blocker']
@@ -34,4 +36,12 @@ type Section = { readonly release?: z.output<typeof releaseSection> }
 
 export function blockersOf({ release }: Section): readonly string[] {
   return release?.blockers ?? DEFAULT_BLOCKERS
+}
+
+/** The milestones that a freeze asks of the pull request, and that it is not in. */
+export function freezesOn({ baseRef, milestone }: Pick<Pull, 'baseRef' | 'milestone'>, { release }: Section): string[] {
+  const asked = (release?.freeze ?? []).filter(({ branches }) => globMatcher(branches)(baseRef))
+  return asked
+    .map((frozen) => frozen.milestone)
+    .filter((title) => title.toLowerCase() !== milestone?.trim().toLowerCase())
 }

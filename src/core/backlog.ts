@@ -14,9 +14,9 @@ export interface Access {
 }
 
 export interface ListedPull
-  extends Pick<Pull, 'number' | 'title' | 'body' | 'isDraft' | 'labels' | 'baseRef' | 'updatedAt'> {
+  extends Pick<Pull, 'number' | 'title' | 'body' | 'isDraft' | 'labels' | 'milestone' | 'baseRef' | 'updatedAt'> {
   /** Plimsoll's check runs on its head. */
-  readonly checks: readonly Pick<CheckRun, 'name' | 'subject'>[]
+  readonly checks: readonly (Pick<CheckRun, 'name' | 'subject'> & { readonly isSuccess: boolean })[]
 }
 
 /** A repository's open items. Nothing here is cached. */
@@ -24,8 +24,8 @@ export interface Backlog {
   access(): Promise<Access>
   /** Every open item with its latest acts, a page at a time. */
   openItems(access: Pick<Access, 'hasIssues'>): AsyncIterable<OpenItem>
-  /** Every open pull request, the most recently updated first. */
-  openPulls(): AsyncIterable<ListedPull>
+  /** Every open pull request, the most recently updated first. Their checks take the permission to read statuses. */
+  openPulls(options: { withChecks: boolean }): AsyncIterable<ListedPull>
   /** Those of the items that are still here and open, in one request. */
   reread(numbers: readonly number[]): Promise<OpenItem[]>
   /** Undefined when the item has since been closed, moved or deleted. */

@@ -14,6 +14,14 @@ export function globMatcher(globs: readonly string[]): (path: string) => boolean
   return (path) => patterns.findLast(({ pattern }) => pattern.match(path))?.excludes === false
 }
 
+/** The values whose key is the branch or a glob for it, in order, except that the exact name comes last. */
+export function forBranch<Value>(byBranch: Readonly<Record<string, Value>>, branch: string): Value[] {
+  return Object.entries(byBranch)
+    .filter(([name]) => name === branch || globMatcher([name])(branch))
+    .sort(([a], [b]) => Number(a === branch) - Number(b === branch))
+    .map(([, value]) => value)
+}
+
 /** The glob that matches this path and no other. */
 export function literalGlob(path: string): string {
   return path.replace(/[\\*?[\]{}!]/g, '\\$&')

@@ -19,6 +19,8 @@ export interface Item {
   readonly state: 'open' | 'closed' | 'merged'
   /** In the repository's own spelling: read them through `LabelNames`. */
   readonly labels: readonly string[]
+  /** Its title. */
+  readonly milestone: string | undefined
 }
 
 export interface Pull extends Item {

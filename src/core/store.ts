@@ -39,7 +39,7 @@ export interface QueueStatus {
   readonly setAside: number
 }
 
-export type Announcement = Pick<RepoEvent, 'repo' | 'changed'>
+export type Announcement = Pick<RepoEvent, 'repo' | 'changed'> & { readonly installation?: number }
 
 /** All that a server keeps, and all that replicas share. What Plimsoll knows about an item lives on GitHub. */
 export interface Store {

@@ -1,4 +1,4 @@
-import { sameLogin } from '../core/actor.js'
+import { type Actor, sameLogin } from '../core/actor.js'
 import type { CheckSubject } from '../core/check.js'
 import type { Event, RepoEvent, RerunEvent } from '../core/event.js'
 import type { Revisit } from '../core/plan.js'
@@ -18,15 +18,18 @@ async function rerun(event: RerunEvent, host: Host): Promise<void> {
     if (subject.kind === 'merge-group') {
       await runMergeGroup({ ...subject, repo, actor, headSha }, host)
     } else {
-      await revisit({ number: subject.pull, check: event.check }, host)
+      await revisit({ number: subject.pull, check: event.check }, host, actor)
     }
   }
 }
 
 /** Runs the pull request here and now. A host with no queue serves the `revisit` effect with this. */
-export async function revisit({ number, check }: Revisit, host: Host): Promise<void> {
+export async function revisit(
+  { number, check }: Revisit,
+  host: Host,
+  actor: Actor = { login: host.self, isBot: true },
+): Promise<void> {
   const { repo, reader } = host.repository
-  const actor = { login: host.self, isBot: true }
   const item = await reader.item(number)
   await runItemEvent({ kind: 'item', repo, actor, item, changes: ['rerun'], check, at: 0 }, host)
 }

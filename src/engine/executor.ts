@@ -90,7 +90,9 @@ export class Executor {
         await this.#add(effect.add)
         return this.#remove(effect)
       case 'milestone':
-        return this.#note(await writer.setMilestone(number, effect.milestone))
+        this.#note(await writer.setMilestone(number, effect.milestone))
+        this.changes.push('milestoned')
+        return
       case 'title':
         this.#note(await writer.setTitle(number, effect.title))
         this.changes.push('retitled')
@@ -98,7 +100,9 @@ export class Executor {
       case 'people':
         return changeRoster(writer, number, effect)
       case 'close':
-        return this.#note(await writer.close(this.item, effect.reason))
+        this.#note(await writer.close(this.item, effect.reason))
+        this.changes.push('closed')
+        return
       case 'reopen':
         this.#note(await writer.reopen(this.item))
         this.changes.push('reopened')

@@ -2,7 +2,7 @@ import type { ConfigResult } from '../config/parse.js'
 import { DEFAULT_CONFIG } from '../config/schema.js'
 import { MERGE_GATE } from '../core/check.js'
 import { ifRefused, messageOf, Postponed } from '../core/errors.js'
-import type { ItemEvent } from '../core/event.js'
+import { type ItemEvent, involves } from '../core/event.js'
 import { code } from '../core/text.js'
 import { replyBody } from '../features/commands/reply.js'
 import { configCheck } from '../features/compatibility/config-check.js'
@@ -14,6 +14,7 @@ import { gate, gateWithoutConfig } from '../features/gate/feature.js'
 import { automaticLabels } from '../features/labeling/automatic.js'
 import { requiredLabels } from '../features/labeling/required.js'
 import { revival } from '../features/lifecycle/revival.js'
+import { mergeMilestone } from '../features/release/merge-milestone.js'
 import { noteLabels } from '../features/release/note-labels.js'
 import { review } from '../features/review/feature.js'
 import { kubectlHint } from '../features/skew/kubectl-hint.js'
@@ -38,6 +39,7 @@ const FEATURES: readonly Feature[] = [
   noteFollowUp,
   gate,
   partedTwins,
+  mergeMilestone,
   kubectlHint,
 ]
 
@@ -61,7 +63,9 @@ export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> 
   orders.push(...outcome.orders)
   for (const feature of featuresFor(event, loaded)) {
     const failure = await runFeature(feature, situation, executor, host)
-    if (failure !== undefined && orders.some(({ kind }) => feature.serves?.includes(kind))) {
+    const isAskedFor =
+      orders.some(({ kind }) => feature.serves?.includes(kind)) || (feature.isVital && involves(event, 'commented'))
+    if (failure !== undefined && isAskedFor) {
       remarks.push(`The ${feature.name} update that you asked for did not go through: ${code(failure)}`)
     }
   }

@@ -7,7 +7,7 @@ import type { Plan } from '../core/plan.js'
 import type { PullState } from '../core/pull-state.js'
 import type { PullChanges, Reader } from '../core/repository.js'
 
-export const REVIEW_ORDERS = ['lgtm', 'unlgtm', 'approve', 'unapprove', 'unapprove-all'] as const
+export const REVIEW_ORDERS = ['lgtm', 'unlgtm', 'approve', 'unapprove'] as const
 
 /** What a command asks of a feature that runs later in the same run. */
 export type Order =
@@ -59,6 +59,8 @@ export interface Feature {
   readonly name: string
   /** The orders that it carries out. If it fails, whoever gave one is told. */
   readonly serves?: readonly Order['kind'][]
+  /** Whether anyone whose comment called for it is told that it failed. */
+  readonly isVital?: boolean
   plan(situation: Situation): Promise<Plan>
 }
 

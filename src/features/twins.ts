@@ -34,6 +34,9 @@ const isWorse = (a: Conclusion, b: Conclusion): boolean => CONCLUSIONS.indexOf(a
 export async function besideTwins(run: CheckRun, situation: Situation, known: readonly number[] = []): Promise<Shared> {
   const { subject } = run
   if (subject.kind !== 'pull' || run.conclusion === 'failure') return { run, revisits: [] }
+  // Such a revisit asks for none in turn, so two cannot go on for ever.
+  const revisitsOf = (numbers: readonly number[]): Plan =>
+    situation.event.check ? [] : numbers.map((number) => ({ kind: 'revisit', number, check: run.name }))
   try {
     const unjudged = known.map((number): [number, Conclusion] => [number, 'failure'])
     const verdicts = new Map([...unjudged, ...verdictsOfOthers(await situation.pastChecks(run.name), situation)])
@@ -47,16 +50,17 @@ export async function besideTwins(run: CheckRun, situation: Situation, known: re
       return {
         run: {
           ...run,
-          subject: { ...subject, own: run.conclusion },
+          subject: { ...subject, own: run.conclusion, basis: undefined },
           conclusion,
           title: `Held back by #${number}, which has the same head`,
           summary: `${note}\n\nApart from that: ${run.summary}`,
         },
-        // That puts the twin's own findings back on show. A revisit asks for none, so two cannot go on for ever.
-        revisits: situation.event.check ? [] : [{ kind: 'revisit', number, check: run.name }],
+        // That puts the twin's own findings back on show.
+        revisits: revisitsOf([number]),
       }
     }
-    return { run, revisits: [] }
+    // A twin's run may be under way beside this one, and its worse verdict land first.
+    return { run, revisits: run.statusName ? revisitsOf([...verdicts.keys()].slice(-MOST_TWINS)) : [] }
   } catch (error) {
     if (!(error instanceof GitHubError)) throw error
     if (!run.statusName) return { run, revisits: [] }
@@ -96,9 +100,13 @@ export const partedTwins: Feature = {
   name: 'twins',
   async plan(situation) {
     const { event, config, reader } = situation
-    const left = involves(event, 'closed') ? event.head?.sha : event.previousHead
     const compatibility = compatibilityFor(config.compatibility, event.head?.baseRef)
-    if (left === undefined || !(hasGate(config) || (compatibility && compatibility.enforce))) return []
+    if (!event.item.isPull || !(hasGate(config) || (compatibility && compatibility.enforce))) return []
+    // The run on show may be a closed twin's, and so may the Re-run button.
+    const hasLeft =
+      involves(event, 'closed') || (involves(event, 'rerun') && event.item.state !== 'open' && !event.actor.isBot)
+    const left = hasLeft ? (event.head?.sha ?? (await situation.pull()).headSha) : event.previousHead
+    if (left === undefined) return []
     const others = [...verdictsOfOthers(await reader.pastChecks(left), situation).keys()]
     return others.slice(-MOST_TWINS).map((number) => ({ kind: 'revisit', number }))
   },

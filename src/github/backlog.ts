@@ -120,8 +120,8 @@ export class GitHubBacklog implements Backlog {
     }
   }
 
-  openPulls(): AsyncIterable<ListedPull> {
-    return listOpenPulls(this.connection, this.repo)
+  openPulls({ withChecks }: { withChecks: boolean }): AsyncIterable<ListedPull> {
+    return listOpenPulls(this.connection, this.repo, withChecks)
   }
 
   /** A page that GitHub cuts off is halved, and the size that worked is kept. */

@@ -33,9 +33,9 @@ function toFile(raw: z.output<typeof listedFile>): PullChanges['files'][number] 
   return { ...file, status: raw.status === 'removed' ? 'removed' : 'modified' }
 }
 
-/** A rebase moves a patch's line numbers. Its context stays, so that the same lines put elsewhere count as a change. */
+/** A rebase moves a hunk's line numbers and heading. Its context stays, so that the same lines put elsewhere count as a change. */
 const changedFile = listedFile.transform((raw) => {
-  const content = raw.patch?.replace(/(^|\n)@@ [-+\d, ]+ @@/g, '$1@@') ?? raw.sha
+  const content = raw.patch?.replace(/(^|\n)@@ [^\n]*/g, '$1@@') ?? raw.sha
   return { file: toFile(raw), digest: content && digestOf([raw.filename, raw.previous_filename, raw.status, content]) }
 })
 

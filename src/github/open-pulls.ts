@@ -3,21 +3,25 @@ import type { ListedPull } from '../core/backlog.js'
 import type { Repo } from '../core/item.js'
 import { subjectOf } from './check-subject.js'
 import type { Connection } from './connection.js'
-import { body, labelNames, time } from './shapes.js'
+import { body, labelNames, milestoneTitle, time } from './shapes.js'
 
-const QUERY = `query PullChecks($owner: String!, $name: String!, $after: String) {
+const QUERY = `query PullChecks($owner: String!, $name: String!, $after: String, $size: Int!, $withChecks: Boolean!) {
   repository(owner: $owner, name: $name) {
-    pullRequests(states: OPEN, first: 25, after: $after, orderBy: { field: UPDATED_AT, direction: DESC }) {
+    pullRequests(states: OPEN, first: $size, after: $after, orderBy: { field: UPDATED_AT, direction: DESC }) {
       pageInfo { hasNextPage endCursor }
       nodes {
-        number title body isDraft baseRefName updatedAt labels(first: 100) { nodes { name } }
-        statusCheckRollup { contexts(last: 100) { nodes { ... on CheckRun { name externalId } } } }
+        number title body isDraft baseRefName updatedAt milestone { title } labels(first: 100) { nodes { name } }
+        statusCheckRollup @include(if: $withChecks) { contexts(last: 100) { nodes { ... on CheckRun { name externalId conclusion } } } }
       }
     }
   }
 }`
 
-const context = z.object({ name: z.string().default(''), externalId: z.string().nullish() })
+const context = z.object({
+  name: z.string().default(''),
+  externalId: z.string().nullish(),
+  conclusion: z.string().nullish(),
+})
 
 const pull = z
   .object({
@@ -26,14 +30,15 @@ const pull = z
     body,
     isDraft: z.boolean(),
     labels: z.object({ nodes: labelNames }).transform(({ nodes }) => nodes),
+    milestone: milestoneTitle,
     baseRefName: z.string(),
     updatedAt: time,
-    statusCheckRollup: z.object({ contexts: z.object({ nodes: z.array(context) }) }).nullable(),
+    statusCheckRollup: z.object({ contexts: z.object({ nodes: z.array(context) }) }).nullish(),
   })
   .transform(({ baseRefName, statusCheckRollup, ...rest }): ListedPull => {
-    const checks = (statusCheckRollup?.contexts.nodes ?? []).flatMap(({ name, externalId }) => {
+    const checks = (statusCheckRollup?.contexts.nodes ?? []).flatMap(({ name, externalId, conclusion }) => {
       const subject = subjectOf(name, externalId ?? null)
-      return subject ? [{ name, subject }] : []
+      return subject ? [{ name, subject, isSuccess: conclusion === 'SUCCESS' }] : []
     })
     return { ...rest, baseRef: baseRefName, checks }
   })
@@ -47,10 +52,18 @@ const answer = z.object({
   }),
 })
 
-export async function* listOpenPulls(connection: Connection, repo: Repo): AsyncIterable<ListedPull> {
+export async function* listOpenPulls(
+  connection: Connection,
+  repo: Repo,
+  withChecks: boolean,
+): AsyncIterable<ListedPull> {
   let after: string | null = null
   do {
-    const page: z.output<typeof answer> = await connection.query(QUERY, { ...repo, after }, answer)
+    const page: z.output<typeof answer> = await connection.query(
+      QUERY,
+      { ...repo, after, withChecks, size: withChecks ? 25 : 100 },
+      answer,
+    )
     const { nodes, pageInfo }: typeof page.repository.pullRequests = page.repository.pullRequests
     yield* nodes
     after = pageInfo.hasNextPage ? pageInfo.endCursor : null

@@ -4,14 +4,14 @@ import type { Moves, PullState } from '../core/pull-state.js'
 import { commentsPage, commentsSelection, fetchComments } from './comments.js'
 import type { Connection } from './connection.js'
 import { queryItem } from './item-query.js'
-import { body, labelNames, time, WHO, who } from './shapes.js'
+import { body, labelNames, milestoneTitle, time, WHO, who } from './shapes.js'
 
 const QUERY = `query PullState($owner: String!, $name: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
     item: pullRequest(number: $number) {
       number title body state isDraft updatedAt changedFiles isInMergeQueue author ${WHO}
       headRefOid baseRefName baseRefOid baseRef { target { oid } }
-      labels(first: 100) { nodes { name } }
+      milestone { title } labels(first: 100) { nodes { name } }
       ${commentsSelection}
       commits(last: 1) {
         nodes { commit { associatedPullRequests(last: 20) { nodes { number state headRefOid repository { nameWithOwner } } } } }
@@ -58,6 +58,7 @@ const answer = z.object({
   baseRefOid: z.string(),
   baseRef: z.object({ target: z.object({ oid: z.string() }) }).nullable(),
   labels: z.object({ nodes: labelNames }),
+  milestone: milestoneTitle,
   comments: commentsPage,
   commits: nodesOf(z.object({ commit: z.object({ associatedPullRequests: nodesOf(associated).nullable() }) })),
   forced: nodesOf(move),
@@ -98,6 +99,7 @@ function pullOf(found: Answer): Pull {
     isPull: true,
     state: STATES[found.state],
     labels: found.labels.nodes,
+    milestone: found.milestone,
     headSha: found.headRefOid,
     baseRef: found.baseRefName,
     baseSha: tip ?? found.baseRefOid,

@@ -32,6 +32,11 @@ export const body = z
 
 export const labelNames = z.array(z.object({ name: z.string() }).transform(({ name }) => name))
 
+export const milestoneTitle = z
+  .object({ title: z.string() })
+  .nullish()
+  .transform((milestone) => milestone?.title)
+
 const mergedAt = z.string().nullish()
 
 const itemFields = z.object({
@@ -41,6 +46,7 @@ const itemFields = z.object({
   user: actor,
   state: z.enum(['open', 'closed']),
   labels: labelNames,
+  milestone: milestoneTitle,
   merged_at: mergedAt,
   /** On a pull request seen as an issue. */
   pull_request: z.object({ merged_at: mergedAt }).nullish(),
@@ -56,6 +62,7 @@ function toItem(raw: z.output<typeof itemFields>): Item {
     author: raw.user,
     state: (raw.merged_at ?? raw.pull_request?.merged_at) ? 'merged' : raw.state,
     labels: raw.labels,
+    milestone: raw.milestone,
   }
 }
 

@@ -57,7 +57,7 @@ export class GitHubWriter implements Writer {
     const updated = await this.connection.write(
       `PATCH ${ISSUE}`,
       { number, milestone: wanted },
-      z.looseObject({ milestone: z.object({ number: z.number() }).nullable() }),
+      z.looseObject({ milestone: z.looseObject({ number: z.number() }).nullable() }),
     )
     // Without the right to set a milestone, GitHub answers 200 and changes nothing.
     if ((updated.milestone?.number ?? null) !== wanted) {

@@ -38,6 +38,9 @@ on:
   pull_request_review_comment:
     types: [created, edited]
   merge_group:
+  push: # a changed config, such as a freeze, updates the open pull requests
+    branches: ["**"]
+    paths: [.github/plimsoll.yml, .github/plimsoll.yaml]
   schedule:
     - cron: "17 * * * *" # checks the pull requests that no event could
     - cron: "47 3 * * *" # sweeps too, or previews until lifecycle.enabled is set
@@ -56,7 +59,7 @@ permissions:
 
 # One item's runs go one at a time. Without \`queue\`, a newer run cancels the one that waits, and its command with it.
 concurrency:
-  group: plimsoll-\${{ github.event.issue.number || github.event.pull_request.number || github.event.merge_group.head_sha || 'repository' }}
+  group: plimsoll-\${{ github.event.issue.number || github.event.pull_request.number || github.event.merge_group.head_sha || github.event.after || 'repository' }}
   queue: max # GitHub Enterprise Server lacks this key: delete the whole block there
 
 jobs:

@@ -123,8 +123,8 @@ export class EmbeddedStore implements Store {
     }
   }
 
-  async announce({ repo, changed }: Announcement): Promise<void> {
-    for (const listener of this.#listeners) listener({ repo, changed })
+  async announce(announcement: Announcement): Promise<void> {
+    for (const listener of this.#listeners) listener(announcement)
   }
 
   async listen(listener: (announcement: Announcement | undefined) => void): Promise<void> {

@@ -10,6 +10,7 @@ const notice = z.object({
   sender: z.string(),
   repo: z.object({ owner: z.string(), name: z.string() }),
   changed: z.enum(['config', 'labels', 'milestones']),
+  installation: z.number().optional(),
 })
 
 type Listener = (announcement: Announcement | undefined) => void
@@ -25,9 +26,12 @@ export class PostgresAnnouncements {
     private readonly db: Db,
   ) {}
 
-  async announce({ repo, changed }: Announcement): Promise<void> {
-    this.#tell({ repo, changed })
-    await this.pool.query('SELECT pg_notify($1, $2)', [CHANNEL, JSON.stringify({ sender: this.#self, repo, changed })])
+  async announce(announcement: Announcement): Promise<void> {
+    this.#tell(announcement)
+    await this.pool.query('SELECT pg_notify($1, $2)', [
+      CHANNEL,
+      JSON.stringify({ sender: this.#self, ...announcement }),
+    ])
   }
 
   async listen(listener: Listener): Promise<void> {

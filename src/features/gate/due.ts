@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { freezesOn } from '../../config/release.js'
 import type { Config } from '../../config/schema.js'
 import { involves } from '../../core/event.js'
 import type { Pull } from '../../core/item.js'
@@ -7,7 +8,7 @@ import { callsIn } from '../commands/parse.js'
 import type { Situation } from '../feature.js'
 import { noteIn } from '../release/note.js'
 
-export type GateInputs = Pick<Pull, 'baseRef' | 'title' | 'body' | 'isDraft' | 'labels'>
+export type GateInputs = Pick<Pull, 'baseRef' | 'title' | 'body' | 'isDraft' | 'labels' | 'milestone'>
 
 /** Prow's bare `do-not-merge` too, and whatever the repository calls one of these, or has given such a name. */
 export function isBlocking(label: string, { labelNames }: Config): boolean {
@@ -38,16 +39,18 @@ export function isGateDue(situation: Situation): boolean {
   const { event, config, orders, touchedLabels, isLate } = situation
   if (!event.item.isPull) return false
   if (isGateRenewed(situation) || involves(event, 'retitled', 'drafted', 'rerun') || orders.length > 0) return true
+  if (involves(event, 'milestoned') && config.release?.freeze.length) return true
   // An attempt that was cut off may have written a label and not the gate.
   if (isLate && !(event.post && involves(event, 'commented') && callsIn(event.post).length === 0)) return true
   return [...touchedLabels, ...(event.label === undefined ? [] : [event.label])].some((label) => matters(label, config))
 }
 
 /** A digest of what a listing of pull requests shows of the gate's inputs. When it changes, the gate is out of date. */
-export function gateBasis({ baseRef, title, body, isDraft, labels }: GateInputs, config: Config): string {
+export function gateBasis(pull: GateInputs, config: Config): string {
+  const { baseRef, title, body, isDraft, labels } = pull
   const { review, releaseNotes } = config
   const relevant = labels.filter((label) => matters(label, config)).sort()
-  const note = releaseNotes.required && noteIn(body).kind
-  const inputs = [review, note, baseRef, isWorkInProgress(title), isDraft, relevant]
+  const note = releaseNotes.required && { ...noteIn(body), text: undefined }
+  const inputs = [review, note, baseRef, isWorkInProgress(title), isDraft, relevant, freezesOn(pull, config)]
   return createHash('sha256').update(JSON.stringify(inputs)).digest('hex').slice(0, 12)
 }

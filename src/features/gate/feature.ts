@@ -13,7 +13,7 @@ import { reviewNow } from '../review/feature.js'
 import { besideTwins } from '../twins.js'
 import { type GateVerdict, gateRun, unjudged } from './check-run.js'
 import { gateBasis, isGateDue, isGateRenewed } from './due.js'
-import { verdictWithoutConfig } from './misconfigured.js'
+import { mayWantGate, verdictWithoutConfig } from './misconfigured.js'
 import { obstaclesTo } from './obstacles.js'
 
 /** A verdict with no basis is out of date from the start, so that a scheduled run tries again. */
@@ -22,6 +22,7 @@ type Judgement = GateVerdict & { readonly basis?: string }
 /** Says whether a pull request may merge. It runs last, to see all that the run wrote. */
 export const gate: Feature = {
   name: 'merge gate',
+  isVital: true,
   async plan(situation) {
     const { config } = situation
     if (!hasGate(config) || !isGateDue(situation)) return []
@@ -44,6 +45,7 @@ export function gateWithoutConfig(problems: readonly ConfigProblem[]): Feature {
     async plan(situation) {
       const { event, reader } = situation
       if (!isGateDue(situation) && !involves(event, 'reviewed')) return []
+      if (!(await mayWantGate(situation).catch(ifRefused(true)))) return []
       return publish(situation, async (pull) => verdictWithoutConfig(pull, await situation.changes(), problems, reader))
     },
   }
@@ -79,9 +81,11 @@ async function publish(situation: Situation, judge: (pull: Pull) => Promise<Judg
   return [...(inQueue ? [{ kind: 'check', run: inQueue } as const] : []), { kind: 'check', run }, ...revisits]
 }
 
-async function isPublished(run: CheckRun, situation: Situation): Promise<boolean> {
-  const last = (await situation.pastChecks(MERGE_GATE)).at(-1)
-  if (last?.subject.kind !== 'pull' || run.subject.kind !== 'pull' || !sameLogin(last.publisher, situation.self))
-    return false
-  return last.subject.basis === run.subject.basis && last.conclusion === run.conclusion && last.summary === run.summary
+/** A twin's success says as much as our own, but its failure gives other reasons. */
+async function isPublished({ subject, conclusion, summary }: CheckRun, situation: Situation): Promise<boolean> {
+  const runs = await situation.pastChecks(MERGE_GATE)
+  const own = runs.findLast((run) => run.subject.pull === subject.pull && sameLogin(run.publisher, situation.self))
+  if (own?.subject.kind !== 'pull' || subject.kind !== 'pull') return false
+  const isOnShow = own === runs.at(-1) || (conclusion === 'success' && runs.at(-1)?.conclusion === 'success')
+  return isOnShow && own.subject.basis === subject.basis && own.conclusion === conclusion && own.summary === summary
 }

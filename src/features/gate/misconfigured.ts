@@ -1,11 +1,22 @@
+import { isConfigPath } from '../../config/paths.js'
 import { type ConfigProblem, problemsAsMarkdown } from '../../config/problems.js'
 import { DEFAULT_CONFIG } from '../../config/schema.js'
 import { atLeast, sameLogin } from '../../core/actor.js'
+import { MERGE_GATE } from '../../core/check.js'
 import type { Pull } from '../../core/item.js'
 import type { PullChanges, Reader } from '../../core/repository.js'
 import { isRepair } from '../compatibility/unchecked.js'
+import type { Situation } from '../feature.js'
 import type { GateVerdict } from './check-run.js'
 import { obstaclesTo } from './obstacles.js'
+
+/** A failure that nothing would ever replace is not for a project with no gate. A required check that is absent blocks too. */
+export async function mayWantGate(situation: Situation): Promise<boolean> {
+  const text = (await situation.reader.configFile())?.text
+  if (text === undefined || /gate|review|release/i.test(text)) return true
+  if ((await situation.pastChecks(MERGE_GATE)).length > 0) return true
+  return (await situation.changes()).files.some(({ path }) => isConfigPath(path))
+}
 
 /** With no config to say what the gate needs, only its repair passes, on the word of a second person who may write. */
 export async function verdictWithoutConfig(

@@ -1,6 +1,9 @@
+import { freezesOn } from '../../config/release.js'
 import type { Config } from '../../config/schema.js'
 import { APPROVED, HOLD, LGTM, NOTE, NOTE_ACTION_REQUIRED, NOTE_NEEDED, NOTE_NONE } from '../../core/labels.js'
 import { code } from '../../core/text.js'
+import { milestone } from '../commands/definitions/milestone.js'
+import { isEnabled, whoMay } from '../commands/permission.js'
 import { problemText, suggestion, tooLarge } from '../review/comment.js'
 import { isApproved, lgtmBy, type Review } from '../review/review.js'
 import { type GateInputs, isBlocking, isWorkInProgress } from './due.js'
@@ -24,6 +27,7 @@ const UNEARNED = 'The label is on, but nobody who may give it did so for this co
 /** `review` is set where review is enabled. */
 export function obstaclesTo(pull: GateInputs, review: Review | undefined, config: Config): Obstacle[] {
   const found = [
+    ...freezesOn(pull, config).map((title) => frozen(pull, title, config)),
     ...unreadiness(pull),
     ...blockingLabels(pull, config),
     ...(review ? reviewGaps(pull, review, config) : []),
@@ -31,6 +35,25 @@ export function obstaclesTo(pull: GateInputs, review: Review | undefined, config
   const isNoted = config.labelNames.has(pull.labels, NOTE, NOTE_NONE, NOTE_ACTION_REQUIRED)
   if (config.releaseNotes.required && !isNoted) found.push(NEEDS_NOTE)
   return [...new Set(found)]
+}
+
+/** Whether the gate could be open, going by what a listing shows. */
+export function mayBeOpen(pull: GateInputs, config: Config): boolean {
+  const required = config.review.enabled ? config.review.requireLabels : []
+  return (
+    obstaclesTo(pull, undefined, config).length === 0 &&
+    required.every((label) => config.labelNames.has(pull.labels, label))
+  )
+}
+
+function frozen({ baseRef }: GateInputs, title: string, config: Config): Obstacle {
+  const grant = isEnabled(milestone, config)
+    ? `It is granted with ${code(`/milestone ${title}`)}, which is for ${whoMay(milestone, config)}.`
+    : 'It is granted by setting that milestone.'
+  return {
+    brief: `is outside the code freeze for ${title}`,
+    detail: `${code(baseRef)} is in code freeze: only pull requests in the milestone ${code(title)} may merge. Wait for the thaw, or ask for an exception in a comment, saying why this cannot wait and what the risk is. ${grant}`,
+  }
 }
 
 function unreadiness({ isDraft, title }: GateInputs): Obstacle[] {

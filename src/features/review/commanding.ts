@@ -1,17 +1,29 @@
 import { MERGE_GATE } from '../../core/check.js'
-import type { Decision } from '../commands/command.js'
+import type { Decision, Request } from '../commands/command.js'
 import { isHeadAsWritten, sightingsOfHead } from '../commands/same-code.js'
 import type { Situation } from '../feature.js'
 import { reviewSoFar } from './gather.js'
 
 /** The check that it orders is the sighting that lets the command count next time. */
-export const CODE_CHANGED: Decision = {
+const CODE_CHANGED: Decision = {
   problem:
     'The code changed, or I had not seen it yet, when you wrote this. Look at it as it is now, then say it again.',
   order: { kind: 'recheck' },
 }
 
-export function isReviewOfThisCode(situation: Situation): Promise<boolean> {
+/** Undefined if the post is about the code that is there now. One that counted when it first came is not refused. */
+export async function refusalForNewCode(situation: Situation): Promise<Decision | undefined> {
+  if (await isReviewOfThisCode(situation)) return undefined
+  const { lgtm, approvals } = (await situation.once(reviewSoFar)).record
+  return [lgtm, ...approvals].some((said) => said?.post && said.post === situation.event.post?.id) ? {} : CODE_CHANGED
+}
+
+/** A closed pull request can be reopened, so a cancel still counts there. */
+export function isTooLate(request: Request): boolean {
+  return request.item.state === 'merged' || (request.item.state === 'closed' && !isCancelling(request))
+}
+
+function isReviewOfThisCode(situation: Situation): Promise<boolean> {
   return isHeadAsWritten(situation, async () => {
     const sightings = await sightingsOfHead(situation, MERGE_GATE)
     const { pull, comment } = await situation.once(reviewSoFar)
@@ -21,7 +33,7 @@ export function isReviewOfThisCode(situation: Situation): Promise<boolean> {
 }
 
 /** Undefined for anything else: "/approve once it passes" must not approve. */
-export function isCancelling({ args, isUndo }: { args: string; isUndo: boolean }): boolean | undefined {
+export function isCancelling({ args, isUndo }: Request): boolean | undefined {
   const word = args.toLowerCase()
   if (word === 'cancel') return isUndo ? undefined : true
   // Prow's `no-issue` waives a rule that is not here.

@@ -1,5 +1,5 @@
 import { sameLogin } from '../../core/actor.js'
-import type { REVIEW_ORDERS } from '../feature.js'
+import { type Order, REVIEW_ORDERS } from '../feature.js'
 import type { Approval, ReviewRecord, Say } from './record.js'
 import { isApprover, ownersLabels, type Review } from './review.js'
 
@@ -8,8 +8,14 @@ const MOST_LABELS = 100
 /** A command that was allowed, or a label that was set or taken off by hand. */
 export interface Deed extends Say {
   /** `unapprove-all` is the label `approved` being taken off. */
-  readonly kind: (typeof REVIEW_ORDERS)[number]
+  readonly kind: (typeof REVIEW_ORDERS)[number] | 'unapprove-all'
   readonly isWriter?: boolean
+}
+
+export function deedsIn(orders: readonly Order[], say: Say): Deed[] {
+  const isForReview = (order: Order): order is Extract<Order, { kind: Deed['kind'] }> =>
+    REVIEW_ORDERS.some((kind) => kind === order.kind)
+  return orders.filter(isForReview).map((order) => ({ ...order, ...say }))
 }
 
 /** The review once the deeds are done. Of one post's deeds, the last of each sort stands. */

@@ -2,46 +2,27 @@ import type { Config } from '../../config/schema.js'
 import { involves } from '../../core/event.js'
 import { APPROVED, LGTM } from '../../core/labels.js'
 import type { Effect, Plan } from '../../core/plan.js'
-import { approve } from '../commands/definitions/approve.js'
-import { lgtm } from '../commands/definitions/lgtm.js'
-import { Judge } from '../commands/judge.js'
-import { isHeard } from '../commands/permission.js'
-import { defineFeature, type Order, REVIEW_ORDERS, type Situation } from '../feature.js'
+import { defineFeature, REVIEW_ORDERS, type Situation } from '../feature.js'
 import { isGateDue } from '../gate/due.js'
+import { isAutomation } from '../labeling/history.js'
+import { deedsByHand } from './by-hand.js'
 import { statusComment } from './comment.js'
-import { after, type Deed } from './deeds.js'
+import { after, type Deed, deedsIn } from './deeds.js'
 import { reviewSoFar } from './gather.js'
 import { isApproved, lgtmBy, type Review } from './review.js'
 
 /** For `situation.once`, after the commands: the review as this run leaves it. */
 export async function reviewNow(situation: Situation): Promise<Review> {
-  const { event, config, orders } = situation
   const review = await situation.once(reviewSoFar)
-  const say = { by: event.actor.login, at: event.post?.writtenAt ?? event.at, post: event.post?.id }
-  const deeds = [...orders, ...(await ordersByHand(situation, review))].flatMap((order): Deed[] =>
-    isForReview(order) ? [{ ...order, ...say }] : [],
-  )
-  return after(review, deeds, config.labelNames.has(review.pull.labels, LGTM))
+  const hasLgtm = situation.config.labelNames.has(review.pull.labels, LGTM)
+  const [byHand, ordered] = [await deedsByHand(review, situation), commanded(situation)]
+  // An attempt that was cut off has recorded its `lgtm` and not put the label on, which is no lapse.
+  const isRetry = ordered.some(({ kind, post }) => kind === 'lgtm' && post === review.record.lgtm?.post)
+  return after(after(review, byHand, hasLgtm || isRetry), ordered, hasLgtm)
 }
 
-function isForReview(order: Order): order is Extract<Order, { kind: Deed['kind'] }> {
-  return REVIEW_ORDERS.some((kind) => kind === order.kind)
-}
-
-/** A label put on by hand is judged as its command would be. Whoever can take one off has withdrawn it. */
-async function ordersByHand(situation: Situation, review: Review): Promise<Order[]> {
-  const { event, config } = situation
-  const { label = '', head, actor } = event
-  const command = [lgtm, approve].find(({ owns = [] }) => config.labelNames.has([label], ...owns))
-  if (!command || !head || !isHeard(actor, config)) return []
-  if (involves(event, 'unlabeled')) {
-    if (command === lgtm) return [{ kind: 'unlgtm' }]
-    return isApproved(review) ? [{ kind: 'unapprove-all' }] : []
-  }
-  const post = { id: 'label', body: '', writtenAt: event.at, seen: { headSha: head.sha, baseRef: head.baseRef } }
-  const judge = new Judge({ ...situation, event: { ...event, post } }, [command])
-  const { order } = await judge.verdictOn({ call: { name: command.name, args: '' }, command })
-  return order ? [order] : []
+function commanded({ event: { actor, post }, orders }: Situation): Deed[] {
+  return post ? deedsIn(orders, { by: actor.login, at: post.writtenAt, post: post.id }) : []
 }
 
 interface ReviewFacts {
@@ -54,12 +35,14 @@ interface ReviewFacts {
 
 async function gather(situation: Situation): Promise<ReviewFacts | undefined> {
   const { event, config, self } = situation
-  if (!config.review.enabled || !isGateDue(situation) || (await situation.pull()).state !== 'open') return undefined
+  if (!config.review.enabled || !isGateDue(situation)) return undefined
+  // A withdrawal must hold when the pull request is reopened.
+  if ((await situation.pull()).state !== 'open' && commanded(situation).length === 0) return undefined
   return {
     review: await situation.once(reviewNow),
     labels: await situation.labels(),
     self,
-    leavesLabels: !isHeard(event.actor, config) && involves(event, 'labeled', 'unlabeled'),
+    leavesLabels: isAutomation(event, config) && involves(event, 'labeled', 'unlabeled'),
   }
 }
 

@@ -34,7 +34,7 @@ export function rerunPayload({ number, check }: Revisit, repo: Repo, installatio
     check_run: { name: 'plimsoll/', head_sha: '', external_id: externalIdOf({ kind: 'pull', pull: number }) },
     repository: { name: repo.name, owner: { login: repo.owner } },
     installation: { id: installation },
-    sender: null,
+    sender: { login: 'plimsoll', type: 'Bot' },
     only: check,
   })
 }

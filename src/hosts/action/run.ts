@@ -36,7 +36,8 @@ export async function runAction(inputs: { token: string; command: string }, runn
   if (eventName === 'workflow_dispatch') throw new UsageError('the input `command` is empty: give one, such as `sweep`')
 
   const payload: unknown = JSON.parse(await readFile(eventPath, 'utf8'))
-  const event = eventName === 'schedule' ? 'schedule' : eventOf(eventName, payload)
+  // A workflow is not told which files a push changed, so its own `paths` must pick out the config.
+  const event = eventName === 'schedule' || eventName === 'push' ? 'schedule' : eventOf(eventName, payload)
   if (!event) return NOTHING
 
   const [repo, client, clock] = [parseRepository(fullName), createClient(userToken(env), env), systemClock]

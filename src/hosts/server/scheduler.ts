@@ -11,6 +11,7 @@ import { SHARED_REPO } from '../../github/caches.js'
 import type { Client } from '../../github/connection.js'
 import type { Gateway } from '../../github/gateway.js'
 import { listInstallations, listRepositories } from '../../github/installations.js'
+import type { Gatekeeper } from './gatekeeper.js'
 
 const ROUND = 5 * MINUTE
 
@@ -19,6 +20,8 @@ export interface SchedulerParts {
   readonly clientFor: (installation?: number) => Promise<Client>
   readonly gateway: Gateway
   readonly store: Pick<Store, 'exclusively' | 'recall' | 'remember' | 'listen'>
+  /** Shown each repository whenever its config is read, or has changed. */
+  readonly gatekeeper: Pick<Gatekeeper, 'look'>
   readonly clock: Clock
   readonly log: Log
 }
@@ -87,7 +90,11 @@ export class Scheduler {
     const [owner, name] = [announcement.repo.owner.toLowerCase(), announcement.repo.name.toLowerCase()]
     const isAffected = (repo: Repo): boolean =>
       repo.owner.toLowerCase() === owner && (name === SHARED_REPO || repo.name.toLowerCase() === name)
+    // Gates cannot wait for a sweep to end, nor for a new repository to be listed.
+    const { gatekeeper } = this.parts
+    if (announcement.installation) gatekeeper.look(announcement.repo, announcement.installation, { isNews: true })
     for (const [id, repos] of this.#listed) {
+      if (name === SHARED_REPO) for (const repo of repos.filter(isAffected)) gatekeeper.look(repo, id, { isNews: true })
       const affected = repos.filter((repo) => isAffected(repo) && !this.#changed.has(fullName(repo)))
       for (const repo of affected) this.#changed.add(fullName(repo))
       if (affected.length > 0) this.#visitInTurn(id, affected)
@@ -118,6 +125,7 @@ export class Scheduler {
     const repository = gateway.openInBulk(await clientFor(installation), repo, signal)
     const result = await loadConfig(repository.reader)
     this.#nextLook.set(name, now + SHORTEST_INTERVAL)
+    this.parts.gatekeeper.look(repo, installation)
     if (!result.isValid) {
       log.warn({ repo: name, problems: result.problems.map(formatProblem) }, 'not swept: the config is invalid')
       return

@@ -7,6 +7,7 @@ import { Gateway } from '../../github/gateway.js'
 import { openStore } from '../../store/open.js'
 import type { Environment } from '../environment.js'
 import { CatchUp } from './catch-up.js'
+import { Gatekeeper } from './gatekeeper.js'
 import { Health } from './health.js'
 import { listen, type Routes } from './http.js'
 import { revisitDelivery } from './intake.js'
@@ -87,7 +88,9 @@ export async function startServer(env: Environment): Promise<RunningServer> {
     onRound: metrics.onRound,
   })
   catchUp.start()
-  const scheduler = new Scheduler({ clientFor: (id) => probot.auth(id), gateway, store, clock, log })
+  const parts = { clientFor: (id?: number) => probot.auth(id), gateway, store, clock, log }
+  const gatekeeper = new Gatekeeper({ ...parts, revisit, writesPerMinute: settings.writesPerMinute })
+  const scheduler = new Scheduler({ ...parts, gatekeeper })
   scheduler.start()
   log.info({ url: listener.url }, 'Plimsoll is listening')
 
@@ -97,7 +100,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
       health.isStopping = true
       log.info({}, 'stopping: finishing the events in flight')
       try {
-        await Promise.all([scheduler.stop(), catchUp.stop()])
+        await Promise.all([scheduler.stop(), gatekeeper.stop(), catchUp.stop()])
         await store.close()
       } finally {
         // Last, so that probes hear why, and webhooks are stored for as long as they can be.

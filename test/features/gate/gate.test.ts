@@ -107,6 +107,12 @@ describe('it fails closed', () => {
     expect(gateOf(pull)).toBe('failure')
   })
 
+  test('or else says that it could not', async () => {
+    const { sandbox, pull, say } = await plain()
+    sandbox.network.failOnce(/POST .*check-runs/, { status: 422 })
+    expect(await say(pull, 'tom', '/hold')).toEqual([expect.stringMatching(/merge gate update .* did not go through/)])
+  })
+
   test('when an attempt was cut off between the label and the gate', async () => {
     const { pull, pending, attempt } = await plain()
     pull.comment('tom', '/close\n/reopen\n/hold')
@@ -118,6 +124,10 @@ describe('it fails closed', () => {
 
 describe('with an invalid config', () => {
   const CONFIG = '.github/plimsoll.yml'
+
+  test('a project that has no gate is given none', async () => {
+    expect((await startReview(undefined, { config: 'labels: maybe' })).pull.check(GATE)).toBeUndefined()
+  })
 
   test('no review opens it', async () => {
     const { pull, deliver } = await startReview(undefined, { config: 'gate: maybe' })
@@ -191,12 +201,29 @@ describe('a second pull request with the same head', () => {
 
   test.each<[string, (pull) => unknown]>([
     ['closed', (pull) => pull.close('ada')],
+    ['closed by command', (pull) => pull.comment('pat', '/close')],
     ['pushed to', (pull) => pull.push('pat', { 'b.md': 'b' })],
   ])('passes once the first is %s', async (_, act) => {
     const { pull, twin, deliver } = await twins()
     act(pull)
     await deliver()
     expect(gateOf(twin)).toBe('success')
+  })
+
+  test('is held though the other was judged while its hold was being written', async () => {
+    const { sandbox, repo, pull, pending, deliver, attempt } = await plain()
+    const twin = repo.openPull('sam', { title: 'Twin', head: pull.headSha, draft: true })
+    await deliver()
+    twin.setDraft('sam', false)
+    // The first one's failure lands between the twin's reads and its write.
+    sandbox.network.fault = (request) => {
+      if (/^POST .*check-runs/.test(describeRequest(request)))
+        sandbox.daysAgo(0, () => pull.addLabel('tom', 'do-not-merge/hold'))
+      return undefined
+    }
+    await attempt(pending.shift())
+    await deliver()
+    expect(gateOf(pull)).toBe('failure')
   })
 
   test('counts though its webhook was lost', async () => {

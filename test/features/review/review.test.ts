@@ -69,9 +69,9 @@ describe('/lgtm', () => {
       return story
     }
 
-    test('stays over a rebase that moves its lines', async () => {
+    test('stays over a rebase that moves its lines and changes their heading', async () => {
       const { repo, pull, deliver } = await reviewed()
-      repo.push('ada', { 'a.txt': `- new\n- top\n${lines(40)}`, 'b.txt': 'b' })
+      repo.push('ada', { 'a.txt': `func New() {\n- top\n${lines(40)}`, 'b.txt': 'b' })
       pull.rebase('pat')
       await deliver()
       expect([pull.labelNames, gateOf(pull)]).toEqual([['approved', 'lgtm'], 'success'])
@@ -372,3 +372,108 @@ describe('OWNERS files', () => {
     expect(shown(pull)).toContain('`` docs/@all\\|`x` /close.md ``')
   })
 })
+
+describe('once it is green', () => {
+  async function green(options = {}) {
+    const story = await startReview(undefined, options)
+    await story.say(story.pull, 'dora', '/lgtm\n/approve')
+    return story
+  }
+
+  test('approved stays off though the webhook of its removal is lost', async () => {
+    const { pull, pending, deliver } = await green()
+    pull.removeLabel('ada', 'approved')
+    pending.length = 0
+    pull.retitle('pat', 'Mend it')
+    await deliver()
+    expect([pull.labelNames, gateOf(pull)]).toEqual([['lgtm'], 'failure'])
+  })
+
+  test.each([
+    [['/lgtm cancel\n/close', '/reopen'], ['approved']],
+    [['/close', '/reopen\n/lgtm cancel'], ['approved']],
+    [['/close', '/approve cancel', '/reopen'], ['lgtm']],
+  ])('a cancel beside a close holds: %j', async (bodies, labels) => {
+    const { pull, say } = await green({ config: `${REVIEW}triagers: ["user:dora"]` })
+    for (const body of bodies) await say(pull, 'dora', body)
+    expect([pull.state, pull.labelNames, gateOf(pull)]).toEqual(['open', labels, 'failure'])
+  })
+
+  test('an approval that is delivered again after a push is not refused, and covers nothing more', async () => {
+    const { pull, pending, deliver, attempt } = await startReview()
+    pull.comment('dora', '/approve')
+    const [command] = pending
+    await deliver()
+    pull.push('pat', { 'docs/new.md': 'n' })
+    await deliver()
+    await attempt(command, { isRepeat: true })
+    expect([pull.labelNames, pull.comments.length]).toEqual([[], 2])
+  })
+
+  test('a listed robot that keeps putting lgtm on is not fought', async () => {
+    const { pull, deliver } = await startReview(undefined, { config: `${REVIEW}robots: ["sync[bot]"]` })
+    pull.addLabel('sync[bot]', 'lgtm')
+    await deliver()
+    expect([pull.labelNames, gateOf(pull)]).toEqual([['lgtm'], 'failure'])
+  })
+})
+
+describe('labels by hand', () => {
+  test('count though their webhooks are lost, but not for a later push', async () => {
+    for (const [isPushed, labels] of [
+      [false, ['approved', 'lgtm']],
+      [true, []],
+    ] as const) {
+      const { sandbox, pull, pending, deliver } = await startReview()
+      for (const label of ['lgtm', 'approved']) pull.addLabel('dora', label)
+      pending.length = 0
+      sandbox.now = () => Date.now() + 5000
+      if (isPushed) pull.push('pat', { 'docs/a.md': 'other' })
+      else pull.retitle('pat', 'Mend it')
+      await deliver()
+      expect(pull.labelNames).toEqual(labels)
+    }
+  })
+
+  test('put on and taken off, with the webhooks reversed, come to nothing', async () => {
+    const { pull, pending, deliver } = await startReview()
+    pull.addLabel('dora', 'approved')
+    pull.removeLabel('dora', 'approved')
+    pending.reverse()
+    await deliver()
+    expect(pull.labelNames).toEqual([])
+  })
+
+  test('an lgtm goes with a push in the same second', async () => {
+    const { pull, deliver } = await startReview()
+    pull.addLabel('dora', 'lgtm')
+    await deliver()
+    pull.push('pat', { 'docs/a.md': 'other' })
+    await deliver()
+    expect(pull.labelNames).toEqual([])
+  })
+})
+
+test('cut off at any request and run again, a review ends the same', async () => {
+  for (let spared = 0; ; spared++) {
+    const { sandbox, pull, pending, attempt, deliver } = await startReview()
+    pull.comment('dora', '/lgtm\n/approve')
+    const command = pending.shift()
+    let seen = 0
+    sandbox.network.fault = () => (seen++ < spared ? undefined : { status: 502 })
+    const wasCutOff = await attempt(command).then(
+      () => false,
+      () => true,
+    )
+    sandbox.network.fault = () => undefined
+    if (wasCutOff) await attempt(command, { isRepeat: true })
+    await deliver()
+    expect([spared, pull.labelNames, gateOf(pull), pull.comments.length]).toEqual([
+      spared,
+      ['approved', 'lgtm'],
+      'success',
+      2,
+    ])
+    if (!wasCutOff) break
+  }
+}, 60_000)

@@ -178,3 +178,12 @@ test('a schedule brings up to date a gate that no event could', async () => {
   opened.addLabel('tom', 'do-not-merge/hold')
   expect(await gateAfter()).toEqual([[1], 'failure'])
 }, 30_000)
+
+test('a push of the config shuts the open gates first', async () => {
+  const { repo, run, on, pull } = start('gate: true')
+  const [ready, held] = [pull(), repo.openPull('rita', { title: 'WIP', files: { a: 'a' } })]
+  await run(HOURLY)
+  const step = await on(() => repo.push('maya', { [CONFIG]: 'release: { freeze: { milestone: v2, branches: main } }' }))
+  expect(step.result).toEqual({ checked: [ready.number, held.number] })
+  expect(repo.statuses.findLast(({ sha }) => sha === ready.headSha)?.state).toBe('failure')
+}, 30_000)

@@ -53,6 +53,7 @@ function schedule(clock, { held = new Set<string>(), writesPerMinute = 0, swept 
             log: quiet,
           }),
     gateway,
+    gatekeeper: { look: ignore },
     store: {
       recall: async (name) => swept.get(name),
       remember: async (name, value) => void swept.set(name, value),

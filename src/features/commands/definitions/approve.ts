@@ -1,7 +1,7 @@
 import { atLeast, sameLogin } from '../../../core/actor.js'
 import { APPROVED } from '../../../core/labels.js'
 import { APPROVE_COMMAND } from '../../review/belief.js'
-import { CODE_CHANGED, isCancelling, isReviewOfThisCode } from '../../review/commanding.js'
+import { isCancelling, isTooLate, refusalForNewCode } from '../../review/commanding.js'
 import { problemList, suggestion, tooLarge } from '../../review/comment.js'
 import { after } from '../../review/deeds.js'
 import { reviewSoFar } from '../../review/gather.js'
@@ -19,27 +19,28 @@ export const approve = defineCommand({
   owns: [APPROVED],
   isForPulls: true,
   needs: 'review.enabled',
+  needsFreshItem: true,
   async gather(request, situation) {
-    if ((await situation.pull()).state !== 'open') return undefined
+    if (isTooLate(request)) return undefined
     const review = await situation.once(reviewSoFar)
     const by = situation.event.actor.login
     const isWriter = hasUnownedPaths(review) && atLeast(await situation.reader.roleOf(by), 'write')
     const isOwner = review.paths.some((path) => isApprover({ by, isWriter }, review.ownership.of(path)))
-    const isSameCode = isOwner && isCancelling(request) === false && (await isReviewOfThisCode(situation))
-    return { review, by, isWriter, isOwner, isSameCode }
+    const refusal = isOwner && isCancelling(request) === false ? await refusalForNewCode(situation) : undefined
+    return { review, by, isWriter, isOwner, refusal }
   },
   decide(request, facts) {
     const isCancel = isCancelling(request)
     if (isCancel === undefined) return { problem: 'It takes `cancel` or nothing after it.' }
     if (!facts) return { problem: 'This pull request is no longer open.' }
-    const { review, by, isWriter, isOwner, isSameCode } = facts
+    const { review, by, isWriter, isOwner, refusal } = facts
     if (isCancel) {
       const hasSay = isOwner || review.record.approvals.some((approval) => sameLogin(approval.by, by))
       return hasSay ? { order: { kind: 'unapprove' } } : { problem: 'You have no approval here to cancel.' }
     }
     if (review.unlisted > 0) return { problem: tooLarge(review) }
     if (!isOwner) return notAnOwner(review)
-    if (!isSameCode) return CODE_CHANGED
+    if (refusal) return refusal
     const { record } = after(review, [{ kind: 'approve', by, at: Number.MAX_SAFE_INTEGER, isWriter }], true)
     if (packed(record).length > LONGEST_RECORD) {
       return { problem: 'Its paths are too many to record in one comment. Split the pull request.' }

@@ -1,7 +1,7 @@
 import { sameLogin } from '../../../core/actor.js'
 import { LGTM } from '../../../core/labels.js'
 import { LGTM_COMMAND } from '../../review/belief.js'
-import { CODE_CHANGED, isCancelling, isReviewOfThisCode } from '../../review/commanding.js'
+import { isCancelling, isTooLate, refusalForNewCode } from '../../review/commanding.js'
 import { reviewSoFar } from '../../review/gather.js'
 import { isNamedInOwners } from '../../review/review.js'
 import { defineCommand } from '../command.js'
@@ -17,25 +17,25 @@ export const lgtm = defineCommand({
     async applies(request, situation) {
       const { actor, item } = situation.event
       // The author is let through to be told why not.
-      if (sameLogin(actor.login, item.author.login) || request.item.state !== 'open') return true
+      if (sameLogin(actor.login, item.author.login) || isTooLate(request)) return true
       return isNamedInOwners(actor.login, await situation.once(reviewSoFar))
     },
   },
   owns: [LGTM],
   isForPulls: true,
   needs: 'review.enabled',
+  needsFreshItem: true,
   async gather(request, situation) {
-    const { author, state } = await situation.pull()
-    const isAuthor = sameLogin(situation.event.actor.login, author.login)
-    const isAboutCode = state === 'open' && !isAuthor && isCancelling(request) === false
-    return { isOpen: state === 'open', isAuthor, isSameCode: isAboutCode && (await isReviewOfThisCode(situation)) }
+    const isAuthor = sameLogin(situation.event.actor.login, request.item.author.login)
+    const isAboutCode = !isTooLate(request) && !isAuthor && isCancelling(request) === false
+    return { isAuthor, refusal: isAboutCode ? await refusalForNewCode(situation) : undefined }
   },
-  decide(request, { isOpen, isAuthor, isSameCode }) {
+  decide(request, { isAuthor, refusal }) {
     const isCancel = isCancelling(request)
     if (isCancel === undefined) return { problem: 'It takes `cancel` or nothing after it.' }
-    if (!isOpen) return { problem: 'This pull request is no longer open.' }
+    if (isTooLate(request)) return { problem: 'This pull request is no longer open.' }
     if (isCancel) return { order: { kind: 'unlgtm' } }
     if (isAuthor) return { problem: 'You cannot give it to your own pull request. It needs a second pair of eyes.' }
-    return isSameCode ? { order: { kind: 'lgtm' } } : CODE_CHANGED
+    return refusal ?? { order: { kind: 'lgtm' } }
   },
 })

@@ -5,7 +5,7 @@ import { defineCommand } from '../command.js'
 
 const isClear = (args: string): boolean => args.toLowerCase() === 'clear'
 
-function find(open: readonly Milestone[], args: string): Milestone | undefined {
+export function findMilestone(open: readonly Milestone[], args: string): Milestone | undefined {
   return findByName(open, args, ({ title }) => title)
 }
 
@@ -17,9 +17,9 @@ export const milestone = defineCommand({
   audience: ['triage'],
   aspect: 'milestone',
   gather: async ({ args }, { reader }) =>
-    isClear(args) ? [] : reader.openMilestones((cached) => find(cached, args) !== undefined),
+    isClear(args) ? [] : reader.openMilestones((cached) => findMilestone(cached, args) !== undefined),
   decide({ args }, open) {
-    const chosen = isClear(args) ? null : find(open, args)
+    const chosen = isClear(args) ? null : findMilestone(open, args)
     if (chosen !== undefined) return { effects: [{ kind: 'milestone', milestone: chosen }] }
 
     const titles = open.map(({ title }) => title)

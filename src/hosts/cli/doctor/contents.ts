@@ -9,6 +9,7 @@ import type { Connection } from '../../../github/connection.js'
 import type { RepositoryAccess } from '../../../github/repository-access.js'
 import { type Diagnosis, ifRefused, ok, problem, skipped, warning } from './diagnosis.js'
 import { diagnoseGate } from './gate.js'
+import { diagnoseMilestones } from './milestones.js'
 
 const NAMED_LABELS = 3
 
@@ -42,6 +43,9 @@ async function diagnoseConfig(repository: Repository, connection: Connection, br
   return [
     ok('config', file ? `${file.name} is valid.` : 'There is none, so the defaults hold.'),
     ...(await diagnoseLabels(repository, loaded.config).catch(ifRefused('labels', 'Grant the permission issues.'))),
+    ...(await diagnoseMilestones(repository.reader, loaded.config).catch(
+      ifRefused('milestones', 'Grant the permission issues.'),
+    )),
     await diagnoseGate(connection, repository.repo, branch, hasGate(loaded.config)),
   ]
 }

@@ -10,6 +10,7 @@ export type Subject =
   | 'repository'
   | 'config'
   | 'labels'
+  | 'milestones'
   | 'gate'
 
 export interface Diagnosis {

@@ -1,0 +1,54 @@
+import { type Config, configSchema, hasGate } from '../../config/schema.js'
+import { type GateInputs, gateBasis } from './due.js'
+import { mayBeOpen } from './obstacles.js'
+
+/** Null stands for an invalid config, under which every gate is shut. */
+export type GateSettings = Config | null
+
+/** The part of a config that gates rest on, in the config's own format, so that a later Plimsoll can read it. */
+export function storedForm(settings: GateSettings): unknown {
+  if (!settings) return null
+  const { version, review, releaseNotes, release, labels } = settings
+  return {
+    version,
+    gate: hasGate(settings),
+    review,
+    releaseNotes,
+    release: { freeze: release?.freeze ?? [] },
+    labels: { names: labels.names },
+  }
+}
+
+export function fromStoredForm(stored: unknown): GateSettings {
+  return configSchema.safeParse(stored).data ?? null
+}
+
+export interface Outdated<Listed> {
+  /** Their gates may be open, and must not be. */
+  readonly toShut: Listed[]
+  /** Those that could merge come first. */
+  readonly rest: Listed[]
+}
+
+/** The pull requests whose gates may differ from what they were under any of the `past` settings. */
+export function outdatedGates<Listed extends GateInputs>(
+  pulls: readonly Listed[],
+  past: readonly GateSettings[],
+  now: GateSettings,
+): Outdated<Listed> {
+  const basis = (pull: Listed, settings: GateSettings): string | null => settings && gateBasis(pull, settings)
+  const isReady = (pull: Listed, settings: GateSettings): boolean => settings !== null && mayBeOpen(pull, settings)
+  const outdated = pulls.filter(
+    (pull) => past.length === 0 || past.some((then) => basis(pull, then) !== basis(pull, now)),
+  )
+  // With no memory of this repository, a freeze may be all that is new.
+  const earlier = past.length > 0 ? past : [now && { ...now, release: undefined }]
+  const isToShut = (pull: Listed): boolean =>
+    earlier.some(
+      (then) => isReady(pull, then) && (!isReady(pull, now) || (now?.review.enabled && !then?.review.enabled)),
+    )
+  return {
+    toShut: outdated.filter(isToShut),
+    rest: outdated.filter((pull) => !isToShut(pull)).sort((a, b) => Number(isReady(b, now)) - Number(isReady(a, now))),
+  }
+}
