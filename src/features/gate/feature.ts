@@ -1,12 +1,12 @@
 import type { ConfigProblem } from '../../config/problems.js'
 import { hasGate } from '../../config/schema.js'
 import { sameLogin } from '../../core/actor.js'
-import type { CheckRun } from '../../core/check.js'
-import { MERGE_GATE } from '../../core/check.js'
+import { type CheckRun, MERGE_GATE } from '../../core/check.js'
 import { ifRefused } from '../../core/errors.js'
 import { involves } from '../../core/event.js'
 import type { Pull } from '../../core/item.js'
 import type { Plan } from '../../core/plan.js'
+import type { Reader } from '../../core/repository.js'
 import { seenAt } from '../compatibility/pull-to-check.js'
 import type { Feature, Situation } from '../feature.js'
 import { reviewNow } from '../review/feature.js'
@@ -64,21 +64,16 @@ async function publish(situation: Situation, judge: (pull: Pull) => Promise<Judg
   const { run, revisits } = await besideTwins(own, situation, state?.twins)
   if (!isGateRenewed(situation) && (await isPublished(run, situation).catch(ifRefused(false)))) return []
 
-  // The queue asks about its own commit once, and would merge it over a hold that came afterwards.
-  const range =
-    state?.isQueued &&
-    own.conclusion === 'failure' &&
-    (await reader.queuedRange(pull.number).catch(ifRefused(undefined)))
-  const inQueue =
-    range &&
-    gateRun(
-      {
-        headSha: range.headSha,
-        subject: { kind: 'merge-group', baseSha: range.baseSha, baseRef: pull.baseRef, pull: pull.number },
-      },
-      verdict,
-    )
-  return [...(inQueue ? [{ kind: 'check', run: inQueue } as const] : []), { kind: 'check', run }, ...revisits]
+  const queued = state?.isQueued && own.conclusion === 'failure' ? await inQueue(pull, verdict, reader) : []
+  return [...queued, { kind: 'check', run }, ...revisits]
+}
+
+/** The queue asks about its own commit once, and would merge it over a hold that came afterwards. */
+async function inQueue({ number, baseRef }: Pull, verdict: GateVerdict, reader: Reader): Promise<Plan> {
+  const range = await reader.queuedRange(number).catch(ifRefused(undefined))
+  if (!range) return []
+  const subject = { kind: 'merge-group', baseSha: range.baseSha, baseRef, pull: number } as const
+  return [{ kind: 'check', run: gateRun({ headSha: range.headSha, subject }, verdict) }]
 }
 
 /** A twin's success says as much as our own, but its failure gives other reasons. */
