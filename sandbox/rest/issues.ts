@@ -47,6 +47,15 @@ export const issueRoutes: Routes = {
     return page(call, wanted.map(milestoneJson))
   },
 
+  'GET /repos/:owner/:repo/issues': (call) => {
+    const asked = (name: string): string | null => call.url.searchParams.get(name)
+    if (asked('state') !== 'open' || asked('direction') !== 'asc' || !Number(asked('milestone')))
+      throw new Error("only a milestone's open items are listed, oldest first")
+    const isWanted = ({ state, milestone }: Item) =>
+      state === 'open' && milestone?.number === Number(asked('milestone'))
+    return page(call, repoOf(call).items.filter(isWanted), (items) => items.map(issueJson))
+  },
+
   'GET /repos/:owner/:repo/issues/:number': (call) => ok(issueJson(itemOf(call))),
 
   'PATCH /repos/:owner/:repo/issues/:number': (call) => {

@@ -1,5 +1,5 @@
 import type { CheckRun } from './check.js'
-import type { Pull } from './item.js'
+import type { Item, Milestone, Pull } from './item.js'
 import type { OpenItem } from './open-item.js'
 import type { Repository } from './repository.js'
 
@@ -30,6 +30,9 @@ export interface Backlog {
   reread(numbers: readonly number[]): Promise<OpenItem[]>
   /** Undefined when the item has since been closed, moved or deleted. */
   withWholeHistory(number: number): Promise<OpenItem | undefined>
+  openItemsIn(milestone: Milestone): Promise<Item[]>
+  /** Undefined when it has left the milestone or the repository. */
+  itemIfIn(number: number, milestone: Milestone): Promise<Item | undefined>
 }
 
 /** A repository opened for work that nobody is waiting for: its writes are slower, and give way to commands. */

@@ -4,3 +4,6 @@ export interface Log {
   warn(fields: object, message: string): void
   error(fields: object, message: string): void
 }
+
+/** For work whose report names every failure, which a log would only say twice. */
+export const SILENT: Log = { info() {}, warn() {}, error() {} }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Access, Backlog, ListedPull, OpenItem } from '../core/backlog.js'
 import { GitHubError } from '../core/errors.js'
-import { fullName, type Repo } from '../core/item.js'
+import { fullName, type Item, type Milestone, type Repo } from '../core/item.js'
 import { type Connection, isCutOff, type Params, type QueryOptions } from './connection.js'
 import {
   AUTHOR,
@@ -13,6 +13,7 @@ import {
   PULL_HISTORY,
   REVIEW_VARIABLES,
 } from './history.js'
+import { fetchItemIfIn, listOpenItemsIn } from './milestone-items.js'
 import { listOpenPulls } from './open-pulls.js'
 import { labelNames, time, who } from './shapes.js'
 
@@ -158,6 +159,14 @@ export class GitHubBacklog implements Backlog {
       }
     }
     return known && toOpenItem(known)
+  }
+
+  openItemsIn(milestone: Milestone): Promise<Item[]> {
+    return listOpenItemsIn(this.connection, milestone)
+  }
+
+  itemIfIn(number: number, milestone: Milestone): Promise<Item | undefined> {
+    return fetchItemIfIn(this.connection, number, milestone)
   }
 
   async #nodes(numbers: readonly number[], cursors: Params = {}): Promise<Node[]> {

@@ -4,6 +4,7 @@ import { addDeliveriesCommand } from './deliveries.js'
 import { addDoctorCommand } from './doctor.js'
 import { addInitCommand } from './init.js'
 import { addLabelsCommand } from './labels.js'
+import { addRolloverCommand } from './rollover.js'
 import { type AddCommand, runCommands } from './runner.js'
 import { addServeCommand } from './serve.js'
 import { addSetupCommand } from './setup.js'
@@ -22,6 +23,7 @@ const COMMANDS: readonly AddCommand[] = [
   addCheckCommand,
   addSkewCommand,
   addSweepCommand,
+  addRolloverCommand,
   addLabelsCommand,
   addConfigCommand,
   addDeliveriesCommand,

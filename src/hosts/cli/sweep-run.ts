@@ -1,5 +1,5 @@
 import { systemClock } from '../../core/clock.js'
-import type { Log } from '../../core/log.js'
+import { SILENT } from '../../core/log.js'
 import { explain } from '../../engine/explain.js'
 import { sweep } from '../../engine/sweep.js'
 import { progressBar } from './progress.js'
@@ -14,9 +14,6 @@ export interface SweepFlags {
   readonly asOf?: Date
   readonly format: 'text' | 'json'
 }
-
-/** The report names every failure, so the log would only say it twice. */
-const SILENT: Log = { info() {}, warn() {}, error() {} }
 
 export async function runSweep(name: string, flags: SweepFlags, { env, stdout, stderr }: Terminal): Promise<ExitCode> {
   const { apply = false, limit, asOf, format } = flags

@@ -1,6 +1,16 @@
+import type { Revisit } from '../../core/plan.js'
+
 export interface Output extends NodeJS.WritableStream {
   readonly isTTY?: boolean
   readonly columns?: number
+}
+
+/** What the Action adds, when a command runs as a workflow's step. */
+export interface Step {
+  /** Takes the result as Markdown, for people. What is printed is JSON, for later steps. */
+  readonly summarize: (markdown: string) => void
+  /** Runs a pull request that the command changed, for which the workflow gets no event. */
+  readonly revisit: (revisit: Revisit) => Promise<void>
 }
 
 /** What a command may touch of its process, so that tests can run one without spawning it. */
@@ -11,6 +21,7 @@ export interface Terminal {
   readonly stdout: Output
   /** Progress and logs. */
   readonly stderr: Output
+  readonly step?: Step
 }
 
 export const EXIT = {

@@ -1,0 +1,127 @@
+import type { ConfigProblem } from '../config/problems.js'
+import type { Config } from '../config/schema.js'
+import type { BulkRepository } from '../core/backlog.js'
+import { MERGE_GATE } from '../core/check.js'
+import { GitHubError, OutdatedError, UsageError } from '../core/errors.js'
+import { fullName, type Item, type Milestone } from '../core/item.js'
+import { fateOf, movesGate } from '../features/release/rollover.js'
+import { loadConfig } from './config.js'
+import { Executor, type ExecutorOptions } from './executor.js'
+
+/** How often to start over with an item whose write keeps being held up. */
+const TRIES = 4
+
+export interface RolloverOptions extends ExecutorOptions {
+  readonly from: Milestone
+  readonly to: Milestone
+  readonly includeBlockers: boolean
+  readonly apply: boolean
+  readonly onProgress?: (progress: { readonly done: number; readonly total: number }) => void
+}
+
+export type Entry = Pick<Item, 'number' | 'title'>
+
+export interface RolloverReport {
+  readonly applied: boolean
+  readonly from: string
+  readonly to: string
+  /** Or, in a preview, to be moved. */
+  readonly moved: Entry[]
+  /** Those that stay where they are. */
+  readonly blockers: Entry[]
+  /** Closed, or taken out of the milestone, while they waited their turn. */
+  readonly skipped: (Entry & { readonly reason: 'closed' | 'left' })[]
+  readonly failed: (Entry & { readonly error: string })[]
+  /** The items that an early stop put off. */
+  deferred: number
+  stoppedBy?: 'rate-limit' | { readonly problems: readonly ConfigProblem[] }
+}
+
+/** Lists first and writes afterwards, since each move shifts the list. It keeps no state: a new run finds what is left. */
+export function rollover(repository: BulkRepository, options: RolloverOptions): Promise<RolloverReport> {
+  return new Rollover(repository, options).run()
+}
+
+class Rollover {
+  readonly #report: RolloverReport
+
+  constructor(
+    private readonly repository: BulkRepository,
+    private readonly options: RolloverOptions,
+  ) {
+    const heading = { applied: options.apply, from: options.from.title, to: options.to.title }
+    this.#report = { ...heading, moved: [], blockers: [], skipped: [], failed: [], deferred: 0 }
+  }
+
+  async run(): Promise<RolloverReport> {
+    const { from, apply, onProgress } = this.options
+    const config = await this.#config()
+    if (!config) return this.#report
+    if (apply) await this.#checkAccess()
+
+    const items = await this.repository.backlog.openItemsIn(from)
+    const queue = items.filter((item) => this.#isToMove(item, item, config))
+    if (!apply) return { ...this.#report, moved: queue.map(entryOf) }
+
+    for (const [done, item] of queue.entries()) {
+      onProgress?.({ done, total: queue.length })
+      await this.#move(item).catch((error: unknown) => {
+        if (!(error instanceof GitHubError)) throw error
+        this.#report.failed.push({ ...entryOf(item), error: error.message })
+      })
+      if (this.#report.stoppedBy) return { ...this.#report, deferred: queue.length - done }
+    }
+    return this.#report
+  }
+
+  async #checkAccess(): Promise<void> {
+    const { isArchived, isBelowTriage } = await this.repository.backlog.access()
+    const name = fullName(this.repository.repo)
+    if (isArchived) throw new UsageError(`${name} is archived, so nothing in it can be moved`)
+    if (isBelowTriage) throw new UsageError(`this token may not set milestones in ${name}: a rollover needs triage`)
+  }
+
+  /** Asked again before every move: a paced run can take hours, in which a label may come to block. */
+  async #config(): Promise<Config | undefined> {
+    const result = await loadConfig(this.repository.reader)
+    if (result.isValid) return result.config
+    this.#report.stoppedBy = { problems: result.problems }
+    return undefined
+  }
+
+  /** Records why, if it is not. */
+  #isToMove(listed: Item, current: Item | undefined, config: Config): boolean {
+    const fate = fateOf(current, config, this.options.includeBlockers)
+    if (fate === 'blocker') this.#report.blockers.push(entryOf(listed))
+    else if (fate !== 'move') this.#report.skipped.push({ ...entryOf(listed), reason: fate })
+    return fate === 'move'
+  }
+
+  /** Waits for the pacer, then reads, then writes: in that order, so that no write rests on an old read. */
+  async #move(item: Item, tries = 1): Promise<void> {
+    const { repository, options } = this
+    if (!(await repository.hasRateLimitToSpare())) {
+      this.#report.stoppedBy = 'rate-limit'
+      return
+    }
+    await repository.reserveWrites(1)
+    const config = await this.#config()
+    if (!config || !this.#isToMove(item, await repository.backlog.itemIfIn(item.number, options.from), config)) return
+
+    const executor = new Executor(repository, item, config.labelNames, options)
+    const [refused] = await executor.apply([{ kind: 'milestone', milestone: options.to }])
+    if (refused?.error instanceof OutdatedError && tries < TRIES) return this.#move(item, tries + 1)
+    if (refused) throw refused.error
+    this.#report.moved.push(entryOf(item))
+
+    if (!movesGate(item, config)) return
+    const [unchecked] = await executor.apply([{ kind: 'revisit', number: item.number, check: MERGE_GATE }])
+    if (!unchecked) return
+    const error = `it was moved, but its merge gate was not updated: ${unchecked.error.message}`
+    this.#report.failed.push({ ...entryOf(item), error })
+  }
+}
+
+function entryOf({ number, title }: Item): Entry {
+  return { number, title }
+}
