@@ -8,6 +8,7 @@ import type { OpenItem } from './open-item.js'
 import type { Roster, RosterEvent } from './people.js'
 import type { CloseReason } from './plan.js'
 import type { PullState } from './pull-state.js'
+import type { HostedRanges } from './range.js'
 
 export interface ConfigFile {
   /** For messages: the path, after the repository's name when it is the owner's shared file. */
@@ -29,6 +30,7 @@ export type Suffices<Entry> = (cached: readonly Entry[]) => boolean
 /** All that a feature may ask of GitHub. A refusal or an outage rejects with a `GitHubError`. */
 export interface Reader {
   readonly cherryPicks: CherryPickReader
+  readonly ranges: HostedRanges
   /** The default branch's, or else that of the owner's `.github` repository. */
   configFile(): Promise<ConfigFile | undefined>
   roleOf(login: string): Promise<Role>

@@ -13,7 +13,7 @@ export async function resolveCommit(git: Git, revision: string): Promise<string>
   return commit
 }
 
-async function findCommit(git: Git, revision: string): Promise<string | undefined> {
+export async function findCommit(git: Git, revision: string): Promise<string | undefined> {
   const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]
   const id = await git.lookUp(args).catch((error: unknown) => {
     // Git dies outright on some revisions, such as `@{upstream}` where there is none.

@@ -32,6 +32,7 @@ import { ifNotFound } from './failures.js'
 import { FileFetcher } from './files.js'
 import { fetchMilestones } from './milestones.js'
 import { fetchPullState, fetchQueuedRange } from './pull-state.js'
+import { GitHubRanges } from './range/reader.js'
 import { fetchApprovingReviewers } from './reviews.js'
 import { fetchRosterEvents } from './rosters.js'
 import * as shapes from './shapes.js'
@@ -85,6 +86,10 @@ export class GitHubReader implements Reader {
 
   get cherryPicks(): GitHubCherryPickReader {
     return new GitHubCherryPickReader(this.connection, this.repo)
+  }
+
+  get ranges(): GitHubRanges {
+    return new GitHubRanges(this.connection, this.repo)
   }
 
   configFile(): Promise<ConfigFile | undefined> {

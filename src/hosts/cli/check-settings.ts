@@ -24,7 +24,7 @@ export async function findSettings(git: Git, { file, commits, branch }: Places):
   return { settings: compatibilityFor(result.config.compatibility, branch) }
 }
 
-async function committedConfig(git: Git, commits: readonly string[]): Promise<ConfigResult> {
+export async function committedConfig(git: Git, commits: readonly string[]): Promise<ConfigResult> {
   for (const commit of commits) {
     const tree = await listTree(git, commit, CONFIG_PATHS)
     const path = CONFIG_PATHS.find((candidate) => tree.has(candidate))

@@ -4,6 +4,7 @@ import { addDeliveriesCommand } from './deliveries.js'
 import { addDoctorCommand } from './doctor.js'
 import { addInitCommand } from './init.js'
 import { addLabelsCommand } from './labels.js'
+import { addNotesCommand } from './notes.js'
 import { addRolloverCommand } from './rollover.js'
 import { type AddCommand, runCommands } from './runner.js'
 import { addServeCommand } from './serve.js'
@@ -24,6 +25,7 @@ const COMMANDS: readonly AddCommand[] = [
   addSkewCommand,
   addSweepCommand,
   addRolloverCommand,
+  addNotesCommand,
   addLabelsCommand,
   addConfigCommand,
   addDeliveriesCommand,

@@ -1,0 +1,31 @@
+import type { Note } from '../note.js'
+
+/** A merged pull request, or a commit that came by none. */
+export interface Change {
+  readonly pull: number | null
+  readonly commit: string
+  readonly title: string
+  readonly note: Note
+  /** Standard names, without `kind/`. */
+  readonly kinds: readonly string[]
+  /** What it is a cherry-pick of. */
+  readonly origins: readonly Origin[]
+}
+
+/** A pull request's number, or a commit's id. */
+export type Origin = number | string
+
+export interface Landed {
+  /** Oldest first. */
+  readonly changes: readonly Change[]
+  /** The change that each origin names, in the range or out of it, where that could be found. */
+  readonly originals: ReadonlyMap<Origin, Change>
+}
+
+export function originsOf(changes: readonly Change[]): { pulls: number[]; commits: string[] } {
+  const origins = [...new Set(changes.flatMap((change) => change.origins))]
+  return {
+    pulls: origins.filter((origin) => typeof origin === 'number'),
+    commits: origins.filter((origin) => typeof origin === 'string'),
+  }
+}

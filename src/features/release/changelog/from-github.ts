@@ -1,0 +1,83 @@
+import type { LabelNames } from '../../../core/label-names.js'
+import type { AssociatedCommit, Ends, HostedRanges, MergedPull } from '../../../core/range.js'
+import { type Change, type Landed, type Origin, originsOf } from './change.js'
+import { inPlaceOfMerge, Lines } from './lines.js'
+import { changeInPull, changesInMessage, pullsNamedBy } from './messages.js'
+
+/** The pull requests whose merge commits are in the range, and the commits that came by none. */
+export async function landedOnGitHub(github: HostedRanges, ends: Ends, names: LabelNames): Promise<Landed> {
+  const commits = await github.commitsIn(ends)
+  const lines = new Lines(commits, ends.to)
+  const pulls = new Map<number, MergedPull>()
+  const asked = new Set<number>()
+  const fetchPulls = async (numbers: readonly number[]): Promise<void> => {
+    const fresh = [...new Set(numbers)].filter((number) => !asked.has(number))
+    for (const number of fresh) asked.add(number)
+    for (const pull of await github.mergedPulls(fresh)) pulls.set(pull.number, pull)
+  }
+
+  await fetchPulls(
+    commits.flatMap((commit) => {
+      const inRange = commit.pulls.filter(({ mergeCommit }) => lines.get(mergeCommit))
+      return inRange.length > 0 ? inRange.map(({ number }) => number) : pullsNamedBy(commit)
+    }),
+  )
+  const changes = changesAlong(lines, [...pulls.values()], names)
+
+  const origins = originsOf(changes)
+  const picked = await github.commits(origins.commits.filter((sha) => !lines.get(sha)))
+  picked.push(...origins.commits.flatMap((sha) => lines.get(sha) ?? []))
+  await fetchPulls([...origins.pulls, ...picked.flatMap((commit) => introducerOf(commit) ?? [])])
+
+  const originals = new Map<Origin, Change>()
+  for (const number of origins.pulls) {
+    const pull = pulls.get(number)
+    if (pull) originals.set(number, changeInPull(pull, '', names))
+  }
+  for (const commit of picked) {
+    const pull = pulls.get(introducerOf(commit) ?? 0)
+    const [original] = pull ? [changeInPull(pull, '', names)] : directChange(commit, names)
+    if (original) originals.set(commit.sha, original)
+  }
+  return { changes, originals }
+}
+
+function introducerOf({ sha, pulls }: AssociatedCommit): number | undefined {
+  return (pulls.find(({ mergeCommit }) => mergeCommit === sha) ?? pulls[0])?.number
+}
+
+/** A pull request that its subject names was merged elsewhere, so the commit is a copy of it. */
+function directChange(commit: AssociatedCommit, names: LabelNames): Change[] {
+  return changesInMessage(commit, names).map((change) => ({
+    ...change,
+    pull: null,
+    origins: change.pull === null ? change.origins : [change.pull],
+  }))
+}
+
+function changesAlong(lines: Lines<AssociatedCommit>, pulls: readonly MergedPull[], names: LabelNames): Change[] {
+  const mergedAt = new Map<string, MergedPull[]>()
+  for (const pull of pulls) mergedAt.set(pull.mergeCommit, [...(mergedAt.get(pull.mergeCommit) ?? []), pull])
+
+  const changesOn = (line: readonly AssociatedCommit[]): Change[] => {
+    const newestFirst: (readonly Change[])[] = []
+    let rebased: readonly MergedPull[] = []
+    for (const commit of line.toReversed()) {
+      const merged = mergedAt.get(commit.sha) ?? []
+      const sides = lines.sidesOf(commit)
+      const brought = sides.flatMap(changesOn)
+      if (merged.length > 0) {
+        rebased = sides.length === 0 ? merged : []
+        // It only brought a feature branch up to date.
+        if (line !== lines.main && sides.length > 0 && sides.flat().length === 0) continue
+        const own = merged.map((pull) => changeInPull(pull, commit.message, names))
+        newestFirst.push([...brought.filter(({ pull }) => pull !== null), ...own])
+      } else if (!rebased.some((pull) => commit.pulls.some(({ number }) => number === pull.number))) {
+        rebased = []
+        newestFirst.push(inPlaceOfMerge(directChange(commit, names), brought))
+      }
+    }
+    return newestFirst.reverse().flat()
+  }
+  return changesOn(lines.main)
+}

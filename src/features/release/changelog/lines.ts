@@ -1,0 +1,59 @@
+import type { LoggedCommit } from '../../../core/range.js'
+import type { Change } from './change.js'
+
+/** A range's commits, as the lines of first parents that they form. */
+export class Lines<Commit extends LoggedCommit> {
+  readonly #commits: ReadonlyMap<string, Commit>
+  /** The first-parent history of the range's end, oldest first. */
+  readonly main: readonly Commit[]
+  readonly #sides = new Map<string, Commit[][]>()
+  readonly #bringers = new Map<string, Commit>()
+
+  constructor(commits: readonly Commit[], tip: string) {
+    this.#commits = new Map(commits.map((commit) => [commit.sha, commit]))
+    const seen = new Set<string>()
+    const lineFrom = (sha: string): Commit[] => {
+      const line: Commit[] = []
+      for (let at = this.get(sha); at && !seen.has(at.sha); at = this.get(at.parents[0])) {
+        seen.add(at.sha)
+        line.push(at)
+      }
+      return line.reverse()
+    }
+    this.main = lineFrom(tip)
+    // A commit belongs to the earliest merge that brings it.
+    const pending = this.main.toReversed()
+    for (let merge = pending.pop(); merge; merge = pending.pop()) {
+      const sides = merge.parents.slice(1).map(lineFrom)
+      this.#sides.set(merge.sha, sides)
+      for (const commit of sides.flat().reverse()) {
+        this.#bringers.set(commit.sha, merge)
+        pending.push(commit)
+      }
+    }
+  }
+
+  get(sha: string | undefined): Commit | undefined {
+    return this.#commits.get(sha ?? '')
+  }
+
+  /** The lines that a merge brings in, each oldest first. */
+  sidesOf({ sha }: Commit): readonly (readonly Commit[])[] {
+    return this.#sides.get(sha) ?? []
+  }
+
+  /** The merge that brought the commit in. Those of the main line have none. */
+  bringerOf(sha: string): Commit | undefined {
+    return this.#bringers.get(sha)
+  }
+}
+
+/**
+ * What a merge that is no pull request stands for. One that brings pull requests, as when a release branch catches up
+ * with the trunk, gives way to them.
+ */
+export function inPlaceOfMerge(own: readonly Change[], brought: readonly Change[]): readonly Change[] {
+  const isTelling = ({ note }: Change): boolean => note.kind === 'note'
+  if (!brought.some((change) => change.pull !== null || isTelling(change))) return own
+  return [...brought, ...own.filter(isTelling)]
+}
