@@ -6,13 +6,14 @@ import { faults } from './faults/faults.js'
 import { type Benchmark, isMissed, row } from './figure.js'
 import { latency } from './latency.js'
 import { load } from './load/load.js'
+import { notes } from './notes.js'
 import { pull } from './pull.js'
 import { requests } from './requests.js'
 import { review } from './review.js'
 import { sweep } from './sweep.js'
 
 const BENCHMARKS = new Map<string, Benchmark>(
-  Object.entries({ requests, latency, burst, pull, review, check, sweep, action, faults, load }),
+  Object.entries({ requests, latency, burst, pull, review, check, sweep, notes, action, faults, load }),
 )
 
 const wanted = process.argv.slice(2)

@@ -10,6 +10,7 @@ import { gitRoutes } from './rest/git.js'
 import { issueRoutes } from './rest/issues.js'
 import { peopleRoutes } from './rest/people.js'
 import { protectionRoutes } from './rest/protection.js'
+import { rangeRoutes } from './rest/ranges.js'
 import { registrationRoutes } from './rest/registration.js'
 
 const ROUTES = Object.entries({
@@ -19,6 +20,7 @@ const ROUTES = Object.entries({
   ...protectionRoutes,
   ...codeRoutes,
   ...gitRoutes,
+  ...rangeRoutes,
   ...deliveryRoutes,
   ...registrationRoutes,
   'POST /graphql': answerQuery,

@@ -40,6 +40,7 @@ export function signatureOf(by: Login, at: number): Signature {
 export class Git {
   /** Nothing of the user's own git settings. */
   readonly #options
+  readonly #histories = new Map<string, StoredCommit[]>()
 
   constructor(readonly directory: string) {
     this.#options = {
@@ -114,6 +115,24 @@ export class Git {
         const message = rest.slice(6).join('\n').trimEnd()
         return { sha, tree, parents: parents.split(' ').filter(Boolean), author, committer, message }
       })
+  }
+
+  /** Newest first, by date. It takes SHAs only, so that it can be kept for the next page. */
+  history(...revisions: string[]): StoredCommit[] {
+    const key = revisions.join(' ')
+    const commits = this.#histories.get(key) ?? this.log('--date-order', ...revisions).reverse()
+    this.#histories.set(key, commits)
+    return commits
+  }
+
+  tree(sha: string, isRecursive: boolean): Record<string, string | undefined>[] | undefined {
+    const listing = this.#ask(['ls-tree', '-z', ...(isRecursive ? ['-r', '-t'] : []), '--end-of-options', sha])
+    const records = listing?.toString().matchAll(/(\d+) (\w+) (\w+)\t(\P{Cc}+)/gu)
+    return records && Array.from(records, ([, mode, type, id, path]) => ({ mode, type, sha: id, path }))
+  }
+
+  tags(): string[] {
+    return this.#run(['tag', '--list']).split('\n').filter(Boolean)
   }
 
   show(sha: string): StoredCommit {

@@ -24,6 +24,8 @@ export class Pull extends Item {
   draft: boolean
   mergeSha: string | undefined
   mergedAt: number | undefined
+  /** The commits that its merge added to the base. */
+  landed: readonly string[] = []
   queued: { base: string | undefined; head: string } | undefined
 
   constructor(repo: Repository, number: number, author: Login, details: NewPull & { base: string }) {
@@ -97,7 +99,9 @@ export class Pull extends Item {
   merge(by: Login, method: MergeMethod = 'merge'): string {
     if (this.state !== 'open') throw new Error(`#${this.number} is not open`)
     const now = this.repo.world.now()
-    this.mergeSha = MERGES[method](this, this.#baseTip(), signatureOf(by, now))
+    const tip = this.#baseTip()
+    this.mergeSha = MERGES[method](this, tip, signatureOf(by, now))
+    this.landed = this.repo.git.log(`${tip}..${this.mergeSha}`).map(({ sha }) => sha)
     this.mergedAt = now
     this.repo.advance(by, this.baseRef, this.mergeSha)
     this.record(by, { event: 'merged' })

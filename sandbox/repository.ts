@@ -46,6 +46,8 @@ export class Repository {
   /** What callers may not do here, of the things that only a cherry-pick needs. */
   readonly withheld = new Set<'contents' | 'workflows' | 'pull-creation'>()
   archived = false
+  /** How many entries of a tree are listed. */
+  treeLimit = 100_000
   hasIssues = true
 
   constructor(

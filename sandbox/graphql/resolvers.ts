@@ -5,6 +5,7 @@ import type { Item } from '../item.js'
 import { isBot, type Json, type Login, type Post, type TimelineEntry, timestamp } from '../model.js'
 import { Pull } from '../pull.js'
 import type { Repository } from '../repository.js'
+import { historyFields, mergeFields, revisionNode } from './commits.js'
 import { connection, listConnection, type Paging } from './connection.js'
 
 const BLOB_TEXT_LIMIT = 512 * 1024
@@ -59,7 +60,11 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
     isArchived: repo.archived,
     hasIssuesEnabled: repo.hasIssues,
     object: ({ expression = '', oid }: { expression?: string; oid?: string }) =>
-      oid ? commitNode(repo, oid) : blobNode(repo, expression),
+      oid
+        ? commitNode(repo, oid)
+        : expression.includes(':')
+          ? blobNode(repo, expression)
+          : revisionNode(repo, expression),
     issues: (filter: ItemFilter) => itemConnection(repo, false, filter),
     pullRequests: (filter: ItemFilter) => itemConnection(repo, true, filter),
     labels: (paging: Paging) => connection(repo.labels, paging, ({ name }) => ({ name })),
@@ -70,6 +75,7 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
 
 function commitNode(repo: Repository, oid: string): Json {
   return {
+    ...historyFields(repo, oid),
     __typename: 'Commit',
     file: ({ path }: { path: string }) => {
       const entry = repo.git.entry(oid, path)
@@ -136,6 +142,7 @@ function itemNode(item: Item): Json {
       )
     },
     ...(item instanceof Pull && {
+      ...mergeFields(item),
       isDraft: item.draft,
       headRefOid: item.headSha,
       baseRefName: item.baseRef,

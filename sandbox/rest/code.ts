@@ -73,10 +73,12 @@ export const codeRoutes: Routes = {
     const { git } = repoOf(call)
     const [from = '', to = ''] = call.param('range').split('...')
     const [base, head] = [found(git.resolve(from)), found(git.resolve(to))]
-    const onFirstPage = Number(call.url.searchParams.get('page') ?? 1) === 1
-    const files = onFirstPage ? git.changes(base, head).slice(0, 300).map(fileJson) : undefined
-    const commits = git.log(`${base}..${head}`).slice(0, Number(call.url.searchParams.get('per_page') ?? 250))
-    return ok({ merge_base_commit: { sha: git.mergeBase(base, head) }, commits: commits.map(commitJson), files })
+    const number = Number(call.url.searchParams.get('page') ?? 1)
+    const size = Number(call.url.searchParams.get('per_page') ?? 250)
+    const files = number === 1 ? git.changes(base, head).slice(0, 300).map(fileJson) : undefined
+    const all = git.history(`${base}..${head}`).toReversed()
+    const commits = all.slice((number - 1) * size, number * size).map(commitJson)
+    return ok({ merge_base_commit: { sha: git.mergeBase(base, head) }, total_commits: all.length, commits, files })
   },
 
   'GET /repos/:owner/:repo/git/blobs/:sha': (call) =>

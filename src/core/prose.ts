@@ -9,7 +9,7 @@ const CODE_SPAN = /(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)/g
 /** What GitHub makes a mention, link or emoji of even behind a backslash, and a backtick that could pair with ours. */
 const LIVE = /@|#\d|gh-\d|:\/\/|www\.|:[\w+-]+:|\b(?=[a-f]{0,39}\d)[\da-f]{7,40}\b|`/i
 /** Less the punctuation around it. */
-const WORD = /[^\s()[\]"',;*.:!?](?:[^\s()[\]]*[^\s()[\]"',;*.!?])?/g
+const WORD = /[^\s()[\]"',;*.:!?](?:[^\s()[\]]*[^\s()[\]"',;*.:!?])?/g
 const INLINE_MARKUP = /[\\*[\]<~|$]|&(?=#|\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu
 
 /**

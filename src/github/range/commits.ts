@@ -45,12 +45,11 @@ const history = z.object({ object: z.object({ history: z.object({ nodes: z.array
 const sha = z.object({ sha: z.string() }).transform((raw) => raw.sha)
 const comparison = z.object({ merge_base_commit: sha, total_commits: z.number(), commits: z.array(sha) })
 
-export function fetchCommits(queries: Queries, shas: readonly string[]): Promise<AssociatedCommit[]> {
+export async function fetchCommits(queries: Queries, shas: readonly string[]): Promise<AssociatedCommit[]> {
   const lookup = { name: 'Commits', type: 'GitObjectID!', field: 'object(oid: $key) { ...commit }', fragment: FRAGMENT }
   // The id of a blob or a tree matches no fragment.
-  return queries
-    .each(shas, lookup, z.union([commit, z.strictObject({}).transform(() => null)]))
-    .then((found) => found.filter((each) => each !== null))
+  const found = await queries.each(shas, lookup, z.union([commit, z.strictObject({}).transform(() => null)]))
+  return found.filter((each) => each !== null)
 }
 
 /**

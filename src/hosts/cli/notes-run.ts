@@ -28,7 +28,7 @@ export async function runNotes(name: string | undefined, flags: NotesFlags, term
   const landed = await source.landed(ends, config.labelNames)
 
   let risks: Risks
-  if (landed.changes.length === 0) {
+  if (landed.isEmpty) {
     risks = { kind: 'off', reason: 'the range is empty' }
     if (ends.from !== ends.to)
       complain(`"${flags.from}" already has all of "${flags.to}". Are --from and --to swapped?`)

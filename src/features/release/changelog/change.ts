@@ -16,6 +16,8 @@ export interface Change {
 export type Origin = number | string
 
 export interface Landed {
+  /** Whether the range has no commit at all. */
+  readonly isEmpty: boolean
   /** Oldest first. */
   readonly changes: readonly Change[]
   /** The change that each origin names, in the range or out of it, where that could be found. */

@@ -2,7 +2,7 @@ import { UsageError } from '../../../core/errors.js'
 import type { LabelNames } from '../../../core/label-names.js'
 import type { CloneRanges, Ends, LoggedCommit } from '../../../core/range.js'
 import { type Change, type Landed, type Origin, originsOf } from './change.js'
-import { inPlaceOfMerge, Lines } from './lines.js'
+import { Lines, standingFor } from './lines.js'
 import { changesInMessage, pullsNamedBy } from './messages.js'
 
 /** The changes that the range's first-parent messages tell of. */
@@ -16,10 +16,10 @@ export async function landedInClone(clone: CloneRanges, ends: Ends, names: Label
         throw new UsageError('this shallow clone holds only part of the range: run `git fetch --unshallow`')
       }
       const own = changesInMessage(commit, names)
-      return pullsNamedBy(commit).length > 0 ? own : inPlaceOfMerge(own, lines.sidesOf(commit).flatMap(changesOn))
+      return pullsNamedBy(commit).length > 0 ? own : standingFor(commit, own, lines.sidesOf(commit).flatMap(changesOn))
     })
   const changes = changesOn(lines.main)
-  return { changes, originals: await originalsOf(changes, clone, lines, names) }
+  return { isEmpty: commits.length === 0, changes, originals: await originalsOf(changes, clone, lines, names) }
 }
 
 async function originalsOf(

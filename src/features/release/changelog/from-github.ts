@@ -1,7 +1,7 @@
 import type { LabelNames } from '../../../core/label-names.js'
 import type { AssociatedCommit, Ends, HostedRanges, MergedPull } from '../../../core/range.js'
 import { type Change, type Landed, type Origin, originsOf } from './change.js'
-import { inPlaceOfMerge, Lines } from './lines.js'
+import { Lines, standingFor } from './lines.js'
 import { changeInPull, changesInMessage, pullsNamedBy } from './messages.js'
 
 /** The pull requests whose merge commits are in the range, and the commits that came by none. */
@@ -39,7 +39,7 @@ export async function landedOnGitHub(github: HostedRanges, ends: Ends, names: La
     const [original] = pull ? [changeInPull(pull, '', names)] : directChange(commit, names)
     if (original) originals.set(commit.sha, original)
   }
-  return { changes, originals }
+  return { isEmpty: commits.length === 0, changes, originals }
 }
 
 function introducerOf({ sha, pulls }: AssociatedCommit): number | undefined {
@@ -74,7 +74,7 @@ function changesAlong(lines: Lines<AssociatedCommit>, pulls: readonly MergedPull
         newestFirst.push([...brought.filter(({ pull }) => pull !== null), ...own])
       } else if (!rebased.some((pull) => commit.pulls.some(({ number }) => number === pull.number))) {
         rebased = []
-        newestFirst.push(inPlaceOfMerge(directChange(commit, names), brought))
+        newestFirst.push(standingFor(commit, directChange(commit, names), brought))
       }
     }
     return newestFirst.reverse().flat()

@@ -49,11 +49,15 @@ export class Lines<Commit extends LoggedCommit> {
 }
 
 /**
- * What a merge that is no pull request stands for. One that brings pull requests, as when a release branch catches up
- * with the trunk, gives way to them.
+ * What a commit that is no pull request stands for. A merge that brings pull requests, as when a release branch catches
+ * up with the trunk, gives way to them, and one that brings nothing new is no change.
  */
-export function inPlaceOfMerge(own: readonly Change[], brought: readonly Change[]): readonly Change[] {
-  const isTelling = ({ note }: Change): boolean => note.kind === 'note'
-  if (!brought.some((change) => change.pull !== null || isTelling(change))) return own
-  return [...brought, ...own.filter(isTelling)]
+export function standingFor(
+  commit: LoggedCommit,
+  own: readonly Change[],
+  brought: readonly Change[],
+): readonly Change[] {
+  const hasNote = ({ note }: Change): boolean => note.kind === 'note'
+  const givesWay = brought.length === 0 || brought.some((change) => change.pull !== null || hasNote(change))
+  return commit.parents.length > 1 && givesWay ? [...brought, ...own.filter(hasNote)] : own
 }

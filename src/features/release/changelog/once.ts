@@ -47,6 +47,8 @@ function saysMore(change: Change, told: Change): boolean {
 function completed(change: Change, others: readonly Change[]): Change {
   return {
     ...change,
+    // A cherry-pick's own title is padded, and often cut short.
+    title: (change.origins.length === 1 && typeof change.origins[0] === 'number' && others[0]?.title) || change.title,
     note: change.note.kind === 'missing' ? noteOfAll(others, change.origins.length) : change.note,
     kinds: change.kinds.length > 0 ? change.kinds : [...new Set(others.flatMap(({ kinds }) => kinds))],
   }

@@ -1,0 +1,50 @@
+import { found } from '../exchange.js'
+import type { StoredCommit } from '../git.js'
+import type { Json } from '../model.js'
+import { Pull } from '../pull.js'
+import type { Repository } from '../repository.js'
+import { listConnection, type Paging } from './connection.js'
+
+const indexes = new WeakMap<Repository, { version: string; pulls: Map<string, Pull[]> }>()
+
+/** As on GitHub, a commit is tied to the pull request that landed it, and to any that merely contains it. */
+function pullsWith(repo: Repository): Map<string, Pull[]> {
+  const all = repo.items.filter((item) => item instanceof Pull)
+  const version = `${all.length} ${all.reduce((sum, pull) => sum + pull.timeline.length, 0)}`
+  const known = indexes.get(repo)
+  if (known?.version === version) return known.pulls
+  const pulls = new Map<string, Pull[]>()
+  for (const pull of all) {
+    for (const sha of new Set([pull.headSha, ...pull.landed])) pulls.set(sha, [...(pulls.get(sha) ?? []), pull])
+  }
+  indexes.set(repo, { version, pulls })
+  return pulls
+}
+
+export function mergeFields({ mergeSha }: Pull): Json {
+  return { merged: mergeSha !== undefined, mergeCommit: mergeSha ? { oid: mergeSha } : null }
+}
+
+/** An annotated tag is an object of its own, which points to the commit. */
+export function revisionNode({ git }: Repository, revision: string): Json | null {
+  const oid = git.resolve(revision)
+  if (!oid) return null
+  const commit = { __typename: 'Commit', oid }
+  return git.resolve(`${revision}^{tag}`) ? { __typename: 'Tag', target: commit } : commit
+}
+
+/** Git is asked only for the fields that a query has. */
+export function historyFields(repo: Repository, oid: string): Json {
+  let index: Map<string, Pull[]> | undefined
+  const fields = (sha: string, load: () => StoredCommit): Json => ({
+    oid: sha,
+    message: () => load().message,
+    parents: (paging: Paging) => listConnection(load().parents, paging, (parent) => ({ oid: parent })),
+    associatedPullRequests: (paging: Paging) => {
+      index ??= pullsWith(repo)
+      return listConnection(index.get(sha) ?? [], paging, (pull) => ({ number: pull.number, ...mergeFields(pull) }))
+    },
+    history: (paging: Paging) => listConnection(repo.git.history(sha), paging, (each) => fields(each.sha, () => each)),
+  })
+  return fields(oid, () => found(repo.git.history('--ignore-missing', '-1', oid)[0]))
+}

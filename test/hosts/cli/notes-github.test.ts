@@ -1,0 +1,141 @@
+import { execFileSync } from 'node:child_process'
+import { expect, test } from '@jest/globals'
+import { signatureOf } from '../../../sandbox/git.js'
+import { landMany } from '../../../sandbox/long-history.js'
+import { noteBlock } from '../../../src/features/release/note.js'
+import { plimsoll } from '../../support/cli.js'
+import { useBacklogs } from '../../support/sweep.js'
+
+const newBacklog = useBacklogs()
+const engines = (node: number) => ({ 'web/app/package.json': `{ "name": "ship", "engines": { "node": ">=${node}" } }` })
+
+function released(config?: string) {
+  const { repo, sandbox, requests } = newBacklog(config)
+  const start = repo.push('maya', engines(18))
+  const open = (body: string, details = {}) =>
+    repo.openPull('ana', { title: 'A change', body, files: { [`${repo.items.length}.txt`]: 'text' }, ...details })
+  const notes = async (from = start, to = 'main') => {
+    const args = ['notes', repo.fullName, '--from', from, '--to', to, '--format', 'json']
+    const { stdout, ...result } = await plimsoll(args, { env: sandbox.cliEnv('maya') })
+    const report = JSON.parse(stdout || '{ "notes": [], "missing": [] }')
+    return { ...result, ...report, told: [...report.notes, ...report.missing].map(({ pull, text }) => [pull, text]) }
+  }
+  return { repo, sandbox, requests, start, open, notes }
+}
+
+test.each(['merge', 'squash', 'rebase'] as const)('a %s history gives each pull request once', async (method) => {
+  const { repo, open, notes } = released()
+  const direct = repo.push('maya', { 'direct.txt': 'text' })
+  const pull = open(noteBlock('Adds a retry flag.').replace('flag.', 'flag.\r\nIt is off by default.'))
+  pull.push('ana', { 'more.txt': 'text' })
+  const commit = pull.merge('maya', method)
+  open('No block.').merge('maya', method)
+  open('No block.', { labels: ['release-note-none'] }).merge('maya', method)
+  repo.openPull('ana', { title: 'Still open', body: noteBlock('Not yet.'), head: direct })
+
+  expect(await notes()).toMatchObject({
+    code: 0,
+    notes: [{ pull: 1, commit, text: 'Adds a retry flag.\nIt is off by default.', kinds: [], actionRequired: false }],
+    missing: [{ pull: null, commit: direct }, { pull: 2 }],
+  })
+})
+
+test('a feature branch counts for what it shipped, and not for catching up', async () => {
+  const { repo, open, notes } = released()
+  for (const branch of ['feature', 'abandoned']) repo.push('maya', { [branch]: 'text' }, branch)
+  const tip = open(noteBlock('On the trunk.')).merge('maya')
+  for (const base of ['feature', 'abandoned'])
+    repo.openPull('ana', { title: 'Catch up', head: tip, base }).merge('maya')
+  open(noteBlock('Never shipped.'), { base: 'abandoned' }).merge('maya')
+  const head = open(noteBlock('A part.'), { base: 'feature' }).merge('maya', 'squash')
+  repo.openPull('ana', { title: 'Feature', body: noteBlock('The whole.'), head }).merge('maya')
+  expect((await notes()).told).toEqual([
+    [1, 'On the trunk.'],
+    [5, 'A part.'],
+    [6, 'The whole.'],
+  ])
+})
+
+test('a pull request merged into a branch before the last release is found', async () => {
+  const { repo, sandbox, open, notes } = released()
+  repo.push('maya', { feature: 'text' }, 'feature')
+  const head = open(noteBlock('An old part.'), { base: 'feature' }).merge('maya', 'squash')
+  const from = sandbox.daysAgo(-1, () => repo.push('maya', { release: 'text' }))
+  sandbox.daysAgo(-2, () => repo.openPull('ana', { title: 'Feature', head }).merge('maya'))
+  expect((await notes(from)).told).toEqual([
+    [1, 'An old part.'],
+    [2, undefined],
+  ])
+})
+
+test("labels give kinds under the repository's names, and backports take their originals' notes", async () => {
+  const { repo, start, open, notes } = released('labels: { names: { kind/bug: Defect } }')
+  repo.git.setRef('refs/heads/release', start)
+  open(noteBlock('Fixes the winch.'), { labels: ['defect'] }).merge('maya')
+  const squash = open(noteBlock('Oils it.'), { labels: ['release-note-action-required'] }).merge('maya', 'squash')
+  const tip = open('<!-- plimsoll:v1 cherry-pick of=1 -->\nA backport.', { base: 'release' }).merge('maya')
+  const author = signatureOf('ana', Date.now())
+  const message = `Oil it\n\n(cherry picked from commit ${squash})\n(cherry picked from commit ${'a'.repeat(40)})`
+  const picked = repo.git.store({ tree: repo.git.show(tip).tree, parents: [tip], author, committer: author, message })
+  expect((await notes(start, picked)).notes).toMatchObject([
+    { pull: null, text: 'Oils it.', actionRequired: true },
+    { pull: 3, text: 'Fixes the winch.', kinds: ['bug'] },
+  ])
+})
+
+test('a long range stays within its budget, and a query that is cut off is halved', async () => {
+  const { repo, sandbox, requests, notes } = released('compatibility: false')
+  const methods = ['merge', 'squash', 'rebase', 'push'] as const
+  const texts = Array.from({ length: 200 }, (_, index) => `Note ${index}.`)
+  landMany(
+    repo,
+    texts.map((text, index) => ({ method: methods[index % 4], title: 'A change', body: noteBlock(text) })),
+  )
+  const { told } = await notes()
+  expect(told.map(([, text]) => text)).toEqual(texts)
+  expect(requests('read')).toBeLessThanOrEqual(10 + 450 / 100 + 150 / 100)
+
+  sandbox.network.fault = ({ body }: any) => (body.variables?.k60 ? { status: 504 } : undefined)
+  expect((await notes()).told).toEqual(told)
+})
+
+test.each([100_000, 320])('risks are found past 300 files, where a tree lists %d entries', async (treeLimit) => {
+  const { repo, notes } = released()
+  repo.treeLimit = treeLimit
+  const many = Array.from({ length: 400 }, (_, index) => [`docs${index % 2}/${index}.md`, `Page ${index}`])
+  repo.push('maya', { ...Object.fromEntries(many), ...engines(20) })
+  expect((await notes()).upgradeRisks).toMatchObject({
+    checked: true,
+    findings: [{ rule: 'version-floor', path: 'web/app/package.json' }],
+    skipped: [],
+  })
+})
+
+test('risks are counted from a release that is no ancestor, and a failure keeps the notes', async () => {
+  const { repo, sandbox, open, notes } = released()
+  repo.push('maya', engines(16), 'release')
+  open(noteBlock('Adds a sail.')).merge('maya')
+  expect((await notes('release')).upgradeRisks.findings).toMatchObject([{ rule: 'version-floor' }])
+
+  sandbox.network.failOnce(/git\/trees/, { status: 403 })
+  expect(await notes('release')).toMatchObject({
+    code: 1,
+    told: [[1, 'Adds a sail.']],
+    upgradeRisks: { checked: false, reason: expect.stringContaining('403') },
+  })
+})
+
+test('tags, and empty, swapped and unknown revisions', async () => {
+  const { repo, open, notes } = released()
+  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.org', '-c', 'tag.gpgSign=false']
+  execFileSync('git', ['--git-dir', repo.git.directory, ...identity, 'tag', '-am', 'Release', 'v1.13.0', 'main'])
+  expect(await notes('v1.13.0')).toMatchObject({ code: 0, told: [], stderr: '' })
+  open('').merge('maya')
+  expect(await notes('v1.13.0')).toMatchObject({ missing: [{ pull: 1 }] })
+  expect(await notes('main', 'v1.13.0')).toMatchObject({
+    code: 0,
+    told: [],
+    stderr: expect.stringContaining('swapped'),
+  })
+  expect(await notes('v1.31.0')).toMatchObject({ code: 2, stderr: expect.stringContaining('Did you mean "v1.13.0"') })
+})
