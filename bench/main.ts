@@ -1,5 +1,6 @@
 import { cpus, totalmem } from 'node:os'
 import { action } from './action.js'
+import { burndown } from './burndown.js'
 import { burst } from './burst.js'
 import { check } from './check.js'
 import { faults } from './faults/faults.js'
@@ -13,7 +14,7 @@ import { review } from './review.js'
 import { sweep } from './sweep.js'
 
 const BENCHMARKS = new Map<string, Benchmark>(
-  Object.entries({ requests, latency, burst, pull, review, check, sweep, notes, action, faults, load }),
+  Object.entries({ requests, latency, burst, pull, review, check, sweep, burndown, notes, action, faults, load }),
 )
 
 const wanted = process.argv.slice(2)

@@ -68,6 +68,8 @@ function describe(item: Item, entry: TimelineEntry): string {
       return `set the milestone ${paint('green', entry.milestone.title)}`
     case 'demilestoned':
       return `cleared the milestone ${paint('red', entry.milestone.title)}`
+    case 'assigned':
+      return `assigned ${entry.assignee}`
     case 'committed':
       return `pushed a change to ${item instanceof Pull ? item.files.map((file) => file.filename).join(', ') : ''}`
     case 'closed':

@@ -1,6 +1,7 @@
 import { styleText } from 'node:util'
 
 const WIDTH = Math.min(process.stdout.columns || 100, 100)
+const BRIEF_CELL = 16
 const HAS_COLOUR = process.stdout.isTTY && process.stdout.hasColors()
 
 export function paint(style: Parameters<typeof styleText>[0], text: string): string {
@@ -21,7 +22,12 @@ export function aside(text: string): void {
 
 /** A comment's Markdown, wrapped behind a bar and without what GitHub would hide. */
 export function quote(markdown: string, indent: number): void {
-  const visible = tablesAsLists(markdown.replace(/^<!--.*-->$/gm, '').trim())
+  const shown = markdown
+    .replace(/^<!--.*-->$/gm, '')
+    .replace(/^```mermaid\n[^`]*```$/gm, '(GitHub draws a chart here.)')
+    .replace(/\[(#\d+)\]\(\S+\)/g, '$1')
+    .replace(/^(#+ .*)\n\n/gm, '$1\n')
+  const visible = tablesAsLists(shown.trim())
   for (const row of visible.split('\n').flatMap((line) => wrap(line, WIDTH - indent - 2))) {
     const styled = row
       .replace(/^#+ (.*)/, '**$1**')
@@ -30,11 +36,24 @@ export function quote(markdown: string, indent: number): void {
   }
 }
 
-/** A terminal is too narrow for a table of sentences. */
+/** A terminal is too narrow for a table of sentences. Short cells share a line, each after its column's name. */
 function tablesAsLists(markdown: string): string {
-  return markdown.replace(/^\|.*\|\n\|[ :|-]+\|\n/gm, '').replace(/^\| (.*) \|$/gm, (_, row: string) => {
-    const cells = row.split(' | ').map((cell) => cell.replaceAll('<br>', ', ').replaceAll('\\|', '|'))
-    return `- ${cells.join('\n    ')}`
+  const cellsOf = (row: string): string[] =>
+    row
+      .slice(2, -2)
+      .split(' | ')
+      .map((cell) => cell.replaceAll('<br>', ', ').replaceAll('\\|', '|'))
+  return markdown.replace(/^(\|.*\|)\n\|[ :|-]+\|((?:\n\|.*\|)+)/gm, (_, top: string, body: string) => {
+    const names = cellsOf(top).slice(1)
+    const rows = body.trim().split('\n').map(cellsOf)
+    const isBrief = rows.every((cells) => cells.slice(1).every((cell) => cell.length <= BRIEF_CELL))
+    const entries = rows.map(([first, ...rest]) => {
+      const details = isBrief
+        ? [rest.flatMap((cell, index) => (cell === 'none' ? [] : `${names[index]}: ${cell}`)).join(', ')]
+        : rest
+      return `- ${[first, ...details].join('\n    ')}`
+    })
+    return entries.join('\n')
   })
 }
 

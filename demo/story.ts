@@ -1,4 +1,5 @@
 import { BOT } from '../sandbox/model.js'
+import { DAY } from '../src/core/clock.js'
 import { CHANNEL_PATH, channel, PROJECT } from './project.js'
 import { aside, heading, print } from './screen.js'
 import type { Stage } from './stage.js'
@@ -8,6 +9,7 @@ export async function playStory(stage: Stage): Promise<void> {
   await triage(stage)
   await breakingPull(stage)
   await sweeps(stage)
+  await burndown(stage)
 }
 
 async function triage({ sandbox, repo, tell }: Stage): Promise<void> {
@@ -53,4 +55,15 @@ async function sweeps({ sandbox, repo, tell, plimsoll }: Stage): Promise<void> {
     await plimsoll('sweep', PROJECT, '--apply')
     await tell()
   }
+}
+
+async function burndown({ sandbox, repo, tell }: Stage): Promise<void> {
+  heading('5. The release lead asks whether v1.13 can ship')
+  print()
+  for (const milestone of repo.milestones.slice(0, 1)) milestone.dueOn = sandbox.now() + 7 * DAY
+  const tracker = repo.openIssue('maya', { title: 'Release v1.13', labels: ['triage/accepted'], milestone: 'v1.13' })
+  tracker.assign('maya', 'maya')
+  tracker.comment('maya', '/burndown')
+  await sandbox.until(() => tracker.comments.at(-1)?.by === BOT)
+  await tell()
 }

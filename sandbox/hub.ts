@@ -51,6 +51,7 @@ export class Hub implements World {
   /** Lets days pass, by moving all history back: Plimsoll keeps its real clock. */
   age(days: number): void {
     for (const item of this.repositories.flatMap((repo) => repo.items)) item.age(days * DAY)
+    for (const milestone of this.repositories.flatMap((repo) => repo.milestones)) milestone.createdAt -= days * DAY
   }
 
   now(): number {

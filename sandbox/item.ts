@@ -106,8 +106,8 @@ export class Item {
     if (next === previous) return
     this.milestone = next
     if (previous)
-      this.#changed(by, { event: 'demilestoned', milestone: previous }, { milestone: milestoneJson(previous) })
-    if (next) this.#changed(by, { event: 'milestoned', milestone: next }, { milestone: milestoneJson(next) })
+      this.#changed(by, { event: 'demilestoned', milestone: { ...previous } }, { milestone: milestoneJson(previous) })
+    if (next) this.#changed(by, { event: 'milestoned', milestone: { ...next } }, { milestone: milestoneJson(next) })
   }
 
   assign(by: Login, assignee: Login): void {

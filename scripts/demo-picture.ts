@@ -38,14 +38,17 @@ const lineWith = (words: string): number => {
   if (index < 0) throw new Error(`The demo no longer says "${words}".`)
   return index
 }
-const lines = output.slice(lineWith('1. A maintainer'), lineWith('ana raises the other') - 1)
+const lines = [
+  ...output.slice(lineWith('1. A maintainer'), lineWith('ana raises the other')),
+  ...output.slice(lineWith('5. The release lead'), lineWith('Unassigned (') - 1),
+]
 
 const width = COLUMNS * CELL.width + 2 * MARGIN
 const height = lines.length * CELL.height + 2 * MARGIN
 writeFileSync(
   'docs/images/demo.svg',
   `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">
-<title>The first three scenes of npm run demo</title>
+<title>Scenes from npm run demo</title>
 <rect width="100%" height="100%" rx="8" fill="#0d1117"/>
 <g font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14" fill="#d1d7e0">
 ${lines.map(row).join('')}</g>

@@ -2,41 +2,15 @@
 import { Refusal } from '../exchange.js'
 import type { Hub } from '../hub.js'
 import type { Item } from '../item.js'
-import { isBot, type Json, type Login, type Post, type TimelineEntry, timestamp } from '../model.js'
+import { isBot, type Json, type Login, timestamp } from '../model.js'
 import { Pull } from '../pull.js'
 import type { Repository } from '../repository.js'
 import { historyFields, mergeFields, revisionNode } from './commits.js'
 import { connection, listConnection, type Paging } from './connection.js'
+import { itemLists, pullsThatClose, stateOf } from './item-lists.js'
+import { actorNode, editNode, postNode, TIMELINE_TYPES, timelineNode } from './timeline.js'
 
 const BLOB_TEXT_LIMIT = 512 * 1024
-
-const TIMELINE_TYPES: Record<TimelineEntry['event'], string> = {
-  assigned: 'AssignedEvent',
-  base_ref_changed: 'BaseRefChangedEvent',
-  closed: 'ClosedEvent',
-  commented: 'IssueComment',
-  committed: 'PullRequestCommit',
-  convert_to_draft: 'ConvertToDraftEvent',
-  demilestoned: 'DemilestonedEvent',
-  head_ref_force_pushed: 'HeadRefForcePushedEvent',
-  labeled: 'LabeledEvent',
-  merged: 'MergedEvent',
-  milestoned: 'MilestonedEvent',
-  ready_for_review: 'ReadyForReviewEvent',
-  renamed: 'RenamedTitleEvent',
-  reopened: 'ReopenedEvent',
-  review_dismissed: 'ReviewDismissedEvent',
-  reviewed: 'PullRequestReview',
-  review_request_removed: 'ReviewRequestRemovedEvent',
-  review_requested: 'ReviewRequestedEvent',
-  unassigned: 'UnassignedEvent',
-  unlabeled: 'UnlabeledEvent',
-}
-
-interface ItemFilter extends Paging {
-  readonly states?: readonly string[]
-  readonly orderBy?: { field: string; direction: string }
-}
 
 export function queryRoot(hub: Hub, viewer: Login): Json {
   return {
@@ -65,8 +39,9 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
         : expression.includes(':')
           ? blobNode(repo, expression)
           : revisionNode(repo, expression),
-    issues: (filter: ItemFilter) => itemConnection(repo, false, filter),
-    pullRequests: (filter: ItemFilter) => itemConnection(repo, true, filter),
+    ...itemLists(() => repo.items, itemNode),
+    milestone: ({ number }: { number: number }) =>
+      itemLists(() => repo.items.filter(({ milestone }) => milestone?.number === number), itemNode),
     labels: (paging: Paging) => connection(repo.labels, paging, ({ name }) => ({ name })),
     issueOrPullRequest: byNumber,
     pullRequest: byNumber,
@@ -99,21 +74,6 @@ function blobNode(repo: Repository, expression: string): Json | null {
   }
 }
 
-function itemConnection(repo: Repository, pulls: boolean, { states, orderBy, ...paging }: ItemFilter): Json {
-  const items = repo.items.filter(
-    (item) => item.isPull === pulls && (states?.includes(item.state.toUpperCase()) ?? true),
-  )
-  if (orderBy?.field === 'UPDATED_AT' && orderBy.direction === 'DESC') {
-    return listConnection(
-      items.toSorted((a, b) => b.updatedAt - a.updatedAt),
-      paging,
-      itemNode,
-    )
-  }
-  if (orderBy && (orderBy.field !== 'CREATED_AT' || orderBy.direction !== 'ASC')) throw new Error('no such order')
-  return connection(items, paging, itemNode)
-}
-
 function itemNode(item: Item): Json {
   return {
     __typename: item.isPull ? 'PullRequest' : 'Issue',
@@ -121,8 +81,18 @@ function itemNode(item: Item): Json {
     title: item.title,
     body: item.body ?? '',
     ...editNode(item),
-    state: item instanceof Pull && item.mergeSha ? 'MERGED' : item.state.toUpperCase(),
-    repository: { nameWithOwner: item.repo.fullName },
+    url: `${item.repo.url}/${item.isPull ? 'pull' : 'issues'}/${item.number}`,
+    state: stateOf(item),
+    repository: {
+      nameWithOwner: item.repo.fullName,
+      isPrivate: false,
+      defaultBranchRef: { name: item.repo.defaultBranch },
+    },
+    closedAt: () => {
+      const closing = item.state === 'closed' && item.timeline.findLast(({ event }) => event === 'closed')
+      return closing ? timestamp(closing.at) : null
+    },
+    closedByPullRequestsReferences: (paging: Paging) => connection(pullsThatClose(item), paging, itemNode),
     closed: item.state === 'closed',
     locked: item.locked,
     author: actorNode(item.author),
@@ -183,31 +153,4 @@ function itemNode(item: Item): Json {
         })),
     }),
   }
-}
-
-/** GraphQL drops the `[bot]` that REST shows. */
-function actorNode(login: Login): Json {
-  return { __typename: isBot(login) ? 'Bot' : 'User', login: login.replace(/\[bot\]$/, '') }
-}
-
-function actNode({ by, at }: { by: Login; at: number }): Json {
-  return { actor: actorNode(by), author: actorNode(by), createdAt: timestamp(at), submittedAt: timestamp(at) }
-}
-
-function postNode(post: Post): Json {
-  return { ...actNode(post), fullDatabaseId: String(post.id), body: post.body, ...editNode(post) }
-}
-
-function editNode({ edit }: Pick<Post, 'edit'>): Json {
-  return { editor: edit ? actorNode(edit.by) : null, lastEditedAt: edit ? timestamp(edit.at) : null }
-}
-
-function timelineNode(entry: TimelineEntry): Json {
-  const node = { __typename: TIMELINE_TYPES[entry.event], ...actNode(entry) }
-  if ('comment' in entry) return { ...node, ...postNode(entry.comment) }
-  if ('label' in entry) return { ...node, label: { name: entry.label.name } }
-  if (!('sha' in entry)) return node
-  const signature = { user: isBot(entry.by) ? null : actorNode(entry.by), name: entry.by }
-  const commit = { oid: entry.sha, committedDate: timestamp(entry.at), author: signature, committer: signature }
-  return { ...node, commit, afterCommit: commit }
 }

@@ -38,6 +38,11 @@ export class LabelNames {
     return this.#spellings.get(this.key(label))?.[0] ?? label
   }
 
+  /** Every name under which an item may carry it. */
+  allSpellings(label: string): string[] {
+    return [...new Set([label, this.key(label), ...(this.#spellings.get(this.key(label)) ?? [])])]
+  }
+
   /** Whether the repository calls it something else, so that an item may carry it under several names. */
   isRenamed(label: string): boolean {
     return this.#spellings.has(this.key(label))

@@ -4,6 +4,7 @@ import type { CheckRun, PastCheck } from './check.js'
 import type { CherryPickEffect, CherryPickReader, PickOutcome } from './cherry-pick.js'
 import type { Comment, Happening, Item, LabelEvent, Milestone, MilestoneDetails, Pull, Repo, Writing } from './item.js'
 import type { LabelDefinition } from './labels.js'
+import type { MilestoneItems } from './milestone-items.js'
 import type { OpenItem } from './open-item.js'
 import type { Roster, RosterEvent } from './people.js'
 import type { CloseReason } from './plan.js'
@@ -31,6 +32,7 @@ export type Suffices<Entry> = (cached: readonly Entry[]) => boolean
 export interface Reader {
   readonly cherryPicks: CherryPickReader
   readonly ranges: HostedRanges
+  readonly milestoneItems: MilestoneItems
   /** The default branch's, or else that of the owner's `.github` repository. */
   configFile(): Promise<ConfigFile | undefined>
   roleOf(login: string): Promise<Role>

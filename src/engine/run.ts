@@ -14,6 +14,7 @@ import { gate, gateWithoutConfig } from '../features/gate/feature.js'
 import { automaticLabels } from '../features/labeling/automatic.js'
 import { requiredLabels } from '../features/labeling/required.js'
 import { revival } from '../features/lifecycle/revival.js'
+import { burndownReport } from '../features/release/burndown/feature.js'
 import { mergeMilestone } from '../features/release/merge-milestone.js'
 import { noteLabels } from '../features/release/note-labels.js'
 import { review } from '../features/review/feature.js'
@@ -41,6 +42,7 @@ const FEATURES: readonly Feature[] = [
   partedTwins,
   mergeMilestone,
   kubectlHint,
+  burndownReport,
 ]
 
 function featuresFor({ check }: ItemEvent, loaded: ConfigResult): readonly Feature[] {

@@ -13,6 +13,7 @@ export const REVIEW_ORDERS = ['lgtm', 'unlgtm', 'approve', 'unapprove'] as const
 export type Order =
   | { readonly kind: 'waive-note' }
   | { readonly kind: 'recheck' }
+  | { readonly kind: 'burndown'; readonly milestone: string }
   | { readonly kind: 'cherry-pick'; readonly targets: readonly string[] }
   | { readonly kind: (typeof REVIEW_ORDERS)[number]; readonly isWriter?: boolean }
   | { readonly kind: 'accept'; readonly reason: string }

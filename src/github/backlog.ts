@@ -73,6 +73,10 @@ const node = z.object({
 })
 type Node = z.output<typeof node>
 
+/** For other queries that list open items. The fragments are called `issue` and `pull`. */
+export const OPEN_ITEM_FRAGMENTS = { issue: ISSUE, pull: PULL }
+export const openItem = node.transform(toOpenItem)
+
 const total = z.object({ totalCount: z.number() })
 const access = z
   .object({

@@ -30,6 +30,7 @@ import { fetchConfigFile } from './config-file.js'
 import type { Connection } from './connection.js'
 import { ifNotFound } from './failures.js'
 import { FileFetcher } from './files.js'
+import { GitHubMilestoneItems } from './milestone-items/reader.js'
 import { fetchMilestones } from './milestones.js'
 import { fetchPullState, fetchQueuedRange } from './pull-state.js'
 import { GitHubRanges } from './range/reader.js'
@@ -90,6 +91,10 @@ export class GitHubReader implements Reader {
 
   get ranges(): GitHubRanges {
     return new GitHubRanges(this.connection, this.repo)
+  }
+
+  get milestoneItems(): GitHubMilestoneItems {
+    return new GitHubMilestoneItems(this.connection, this.repo)
   }
 
   configFile(): Promise<ConfigFile | undefined> {

@@ -35,7 +35,7 @@ afterAll(() => rmSync(scratch, { recursive: true }))
 const actsIn = (output: string) =>
   [...output.matchAll(/^ {2}(#\d) {2}(\S+) +(.*)$/gm)].map(([, ...parts]) => parts.join(' '))
 
-test('tells of a command, a refusal, a breaking pull request and a sweep', () => {
+test('tells of a command, a refusal, a breaking pull request, a sweep and a burndown', () => {
   expect(actsIn(story).join('\n')).toMatchInlineSnapshot(`
 "#1 ana opened an issue: Volumes fail to mount after the upgrade
 #1 maya commented
@@ -61,9 +61,16 @@ test('tells of a command, a refusal, a breaking pull request and a sweep', () =>
 #3 plimsoll[bot] added the label lifecycle/rotten
 #3 plimsoll[bot] removed the label lifecycle/stale
 #3 plimsoll[bot] commented
-#3 plimsoll[bot] closed it as not planned"
+#3 plimsoll[bot] closed it as not planned
+#4 maya opened an issue: Release v1.13
+#4 maya added the label triage/accepted
+#4 maya set the milestone v1.13
+#4 maya assigned maya
+#4 maya commented
+#4 plimsoll[bot] commented"
 `)
   expect(story).toMatch(/│ .*@sam/)
+  expect(story).toMatch(/Not ready to ship[^]*#1 `Volumes fail to mount/)
   expect(story).toMatch(/at channels\/stable:4 +recommendedVersion: 1\.30\.4/)
 })
 

@@ -9,6 +9,7 @@ export function projected(item: Item, effects: readonly Effect[], names: LabelNa
     if (effect.kind === 'close') return { ...current, state: 'closed' }
     if (effect.kind === 'reopen') return { ...current, state: 'open' }
     if (effect.kind === 'title') return { ...current, title: effect.title }
+    if (effect.kind === 'milestone') return { ...current, milestone: effect.milestone?.title }
     if (effect.kind !== 'labels') return current
     const kept = current.labels.filter((label) => !names.isRemovedBy(effect, label))
     return { ...current, labels: [...kept, ...effect.add.filter((label) => !names.has(kept, label))] }

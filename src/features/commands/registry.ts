@@ -2,6 +2,7 @@ import type { Config } from '../../config/schema.js'
 import type { Command } from './command.js'
 import { approve } from './definitions/approve.js'
 import { assign } from './definitions/assign.js'
+import { burndown } from './definitions/burndown.js'
 import { cc } from './definitions/cc.js'
 import { cherryPick } from './definitions/cherry-pick.js'
 import { close } from './definitions/close.js'
@@ -44,6 +45,7 @@ export const BUILT_IN_COMMANDS: readonly Command[] = [
   approve,
   releaseNoteNone,
   cherryPick,
+  burndown,
   skew,
   skewAccept,
   plimsoll,

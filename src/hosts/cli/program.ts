@@ -1,3 +1,4 @@
+import { addBurndownCommand } from './burndown.js'
 import { addCheckCommand } from './check.js'
 import { addConfigCommand } from './config.js'
 import { addDeliveriesCommand } from './deliveries.js'
@@ -24,6 +25,7 @@ const COMMANDS: readonly AddCommand[] = [
   addCheckCommand,
   addSkewCommand,
   addSweepCommand,
+  addBurndownCommand,
   addRolloverCommand,
   addNotesCommand,
   addLabelsCommand,

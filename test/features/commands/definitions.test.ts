@@ -11,10 +11,15 @@ test('every definition is in the registry', () => {
 
 test('every example in the help runs without a problem', async () => {
   const labels = ['area/storage', 'sig/node', 'release-blocker', 'needs design']
-  const { repo, say } = await startBot({ labels, roles: { octocat: 'write' }, milestones: ['v1.13', 'Spring Cleanup'] })
+  const { sandbox, repo, say } = await startBot({
+    labels,
+    roles: { octocat: 'write' },
+    milestones: ['v1.13', 'Spring Cleanup'],
+  })
   repo.push('ada', {}, 'release-1.13')
   const pull = repo.openPull('rita', { title: 'Caulk the hull', files: { 'go.mod': 'require (' } })
   for (const example of BUILT_IN_COMMANDS.flatMap(({ examples }) => examples)) {
+    sandbox.daysAgo(0, () => pull.setMilestone('ada', 'v1.13'))
     expect((await say(pull, 'ada', example)).join()).not.toContain(`\`${example}\`:`)
   }
 })

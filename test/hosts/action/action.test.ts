@@ -50,6 +50,18 @@ test('from cold, a priority that displaces another takes four requests, and a pl
   expect((await on(() => issue().comment('sam', 'Me too.'))).requests).toEqual([])
 })
 
+test('/burndown keeps one comment', async () => {
+  const { repo, on, issue } = start()
+  repo.createMilestone('maya', 'v2.0')
+  const tracker = issue(1, 'Release v2.0', 'release-blocker')
+  await on(() => tracker.comment('tom', '/milestone v2.0\n/burndown'))
+  sandbox.daysAgo(0, () => tracker.removeLabel('tom', 'release-blocker'))
+  expect((await on(() => tracker.comment('tom', '/burndown'))).code).toBe(0)
+  expect(tracker.comments.filter(({ by }) => by === ACTIONS).map(({ body }) => body)).toEqual([
+    expect.stringContaining('Nothing blocks the release'),
+  ])
+})
+
 test('with enforce, a pull request gets a status beside its check, which an acceptance turns', async () => {
   const { repo, run, on, pull } = start(ENFORCED)
   let opened

@@ -1,0 +1,41 @@
+import { formatProblem } from '../../config/problems.js'
+import { fullName } from '../../core/item.js'
+import { loadConfig } from '../../engine/config.js'
+import { compileBurndown } from '../../features/release/burndown/compile.js'
+import { gatherBurndown } from '../../features/release/burndown/gather.js'
+import { burndownAsMarkdown } from '../../features/release/burndown/markdown.js'
+import { type Burndown, isBlocked, verdictOf } from '../../features/release/burndown/report.js'
+import { milestoneCalled } from './milestone.js'
+import { openRepository } from './repository.js'
+import { EXIT, type ExitCode, type Terminal } from './terminal.js'
+
+export interface BurndownFlags {
+  readonly milestone: string
+  readonly failOnBlockers?: true
+  readonly format: 'markdown' | 'json' | 'html'
+}
+
+export async function runBurndown(name: string, flags: BurndownFlags, terminal: Terminal): Promise<ExitCode> {
+  const { env, stdout, stderr } = terminal
+  const { repo, reader } = openRepository(name, env)
+  const loaded = await loadConfig(reader)
+  if (!loaded.isValid) {
+    stderr.write(`${loaded.problems.map(formatProblem).join('\n')}\n`)
+    return EXIT.no
+  }
+
+  const milestones = await reader.milestones()
+  const subject = { repository: fullName(repo), milestone: milestoneCalled(flags.milestone, milestones), milestones }
+  const report = compileBurndown(await gatherBurndown(subject, loaded.config, reader), loaded.config, new Date())
+  stdout.write(`${(await render(report, flags.format)).trimEnd()}\n`)
+  if (!flags.failOnBlockers || !isBlocked(report)) return EXIT.ok
+
+  const { headline, detail } = verdictOf(report)
+  stderr.write(`${headline}. ${detail}\n`)
+  return EXIT.no
+}
+
+async function render(report: Burndown, format: BurndownFlags['format']): Promise<string> {
+  if (format === 'html') return (await import('./burndown-page/page.js')).burndownPage(report)
+  return format === 'json' ? JSON.stringify(report, null, 2) : burndownAsMarkdown(report)
+}

@@ -1,0 +1,48 @@
+import { expect, test } from '@jest/globals'
+import { GitHubMilestoneItems } from '../../src/github/milestone-items/reader.js'
+
+const WHEN = '2030-01-01T00:00:00Z'
+const page = (nodes: unknown[]) => ({
+  nodes,
+  pageInfo: { hasNextPage: false, hasPreviousPage: false, startCursor: null, endCursor: null },
+})
+const link = (number: number, nameWithOwner: string, isPrivate: boolean) => ({
+  number,
+  title: 'The winch',
+  url: `https://git.example/${nameWithOwner}/pull/${number}`,
+  state: 'OPEN',
+  repository: { nameWithOwner, isPrivate },
+})
+const blocker = {
+  ...link(1, 'acme/ship', true),
+  createdAt: WHEN,
+  updatedAt: WHEN,
+  closed: false,
+  closedAt: null,
+  locked: false,
+  author: null,
+  milestone: null,
+  labels: page([]),
+  owners: page([]),
+  assignees: { totalCount: 0 },
+  moves: page([]),
+  timelineItems: page([]),
+  closedByPullRequestsReferences: page([
+    link(2, 'acme/ship', true),
+    link(3, 'acme/vault', true),
+    null,
+    link(4, 'acme/dock', false),
+  ]),
+}
+
+test('lists a repeated item once, without the pull requests of other private repositories', async () => {
+  const connection: any = {
+    query: async (query, _, schema) =>
+      schema.parse({ repository: { page: page(query.includes('page: issues') ? [blocker, null, blocker] : []) } }),
+  }
+  const found = await new GitHubMilestoneItems(connection, { owner: 'acme', name: 'ship' }).unscheduled([
+    'P0',
+    'urgent',
+  ])
+  expect(found.map(({ linkedPulls }) => linkedPulls.map(({ number }) => number))).toEqual([[2, 4]])
+})
