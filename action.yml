@@ -9,7 +9,7 @@ inputs:
     description: The token to act with.
     default: ${{ github.token }}
   command:
-    description: For workflow_dispatch, a command to run on this repository, such as `sweep --apply`.
+    description: A command to run on this repository, such as `sweep --apply` or `burndown --milestone v1.13`.
     default: ""
 
 outputs:

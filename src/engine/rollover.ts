@@ -4,9 +4,10 @@ import type { BulkRepository } from '../core/backlog.js'
 import { MERGE_GATE } from '../core/check.js'
 import { GitHubError, OutdatedError, UsageError } from '../core/errors.js'
 import { fullName, type Item, type Milestone } from '../core/item.js'
-import { fateOf, movesGate } from '../features/release/rollover.js'
+import { fateOf, hasFreeze } from '../features/release/rollover.js'
 import { loadConfig } from './config.js'
 import { Executor, type ExecutorOptions } from './executor.js'
+import { isGateOutdated } from './unchecked-pulls.js'
 
 /** How often to start over with an item whose write keeps being held up. */
 const TRIES = 4
@@ -63,6 +64,7 @@ class Rollover {
     const queue = items.filter((item) => this.#isToMove(item, item, config))
     if (!apply) return { ...this.#report, moved: queue.map(entryOf) }
 
+    if (this.options.revisit && hasFreeze(config)) await this.#mendGates(config)
     for (const [done, item] of queue.entries()) {
       onProgress?.({ done, total: queue.length })
       await this.#move(item).catch((error: unknown) => {
@@ -100,10 +102,7 @@ class Rollover {
   /** Waits for the pacer, then reads, then writes: in that order, so that no write rests on an old read. */
   async #move(item: Item, tries = 1): Promise<void> {
     const { repository, options } = this
-    if (!(await repository.hasRateLimitToSpare())) {
-      this.#report.stoppedBy = 'rate-limit'
-      return
-    }
+    if (!(await this.#mayGoOn())) return
     await repository.reserveWrites(1)
     const config = await this.#config()
     if (!config || !this.#isToMove(item, await repository.backlog.itemIfIn(item.number, options.from), config)) return
@@ -114,14 +113,35 @@ class Rollover {
     if (refused) throw refused.error
     this.#report.moved.push(entryOf(item))
 
-    if (!movesGate(item, config)) return
-    const [unchecked] = await executor.apply([{ kind: 'revisit', number: item.number, check: MERGE_GATE }])
-    if (!unchecked) return
-    const error = `it was moved, but its merge gate was not updated: ${unchecked.error.message}`
-    this.#report.failed.push({ ...entryOf(item), error })
+    if (item.isPull && hasFreeze(config)) await this.#updateGate(item, config)
+  }
+
+  /** An earlier run may have been cut off between a move and its gate. */
+  async #mendGates(config: Config): Promise<void> {
+    const outdated: Entry[] = []
+    for await (const pull of this.repository.backlog.openPulls({ withChecks: true })) {
+      if (pull.milestone === this.options.to.title && isGateOutdated(pull, config)) outdated.push(entryOf(pull))
+    }
+    for (const pull of outdated) {
+      if (await this.#mayGoOn()) await this.#updateGate(pull, config)
+    }
+  }
+
+  async #updateGate(pull: Entry, { labelNames }: Config): Promise<void> {
+    const { number } = pull
+    const executor = new Executor(this.repository, { number, isPull: true }, labelNames, this.options)
+    const [refused] = await executor.apply([{ kind: 'revisit', number, check: MERGE_GATE }])
+    if (!refused) return
+    const error = `it was moved, but its merge gate was not updated: ${refused.error.message}`
+    this.#report.failed.push({ ...entryOf(pull), error })
+  }
+
+  async #mayGoOn(): Promise<boolean> {
+    if (!(await this.repository.hasRateLimitToSpare())) this.#report.stoppedBy = 'rate-limit'
+    return !this.#report.stoppedBy
   }
 }
 
-function entryOf({ number, title }: Item): Entry {
+function entryOf({ number, title }: Entry): Entry {
   return { number, title }
 }

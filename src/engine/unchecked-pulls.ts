@@ -1,6 +1,6 @@
 import { compatibilityFor } from '../config/compatibility.js'
 import type { ConfigResult } from '../config/parse.js'
-import { hasGate } from '../config/schema.js'
+import { type Config, hasGate } from '../config/schema.js'
 import type { BulkRepository, ListedPull } from '../core/backlog.js'
 import { MERGE_GATE } from '../core/check.js'
 import { DAY } from '../core/clock.js'
@@ -55,11 +55,15 @@ function lastRun({ checks, number }: ListedPull, check: string): { basis?: strin
     .at(-1)
 }
 
+export function isGateOutdated(pull: ListedPull, config: Config): boolean {
+  return hasGate(config) && lastRun(pull, MERGE_GATE)?.basis !== gateBasis(pull, config)
+}
+
 function isDue(pull: ListedPull, loaded: ConfigResult, now: number): boolean {
   // A review that lets a fork's repair through raises no event that could write.
   if (!loaded.isValid) return !lastRun(pull, CHECK_NAME) || now - pull.updatedAt < DAY
   const { config } = loaded
-  if (hasGate(config) && lastRun(pull, MERGE_GATE)?.basis !== gateBasis(pull, config)) return true
+  if (isGateOutdated(pull, config)) return true
   // With the check off there is no record of a visit, so the labels of whatever changed lately are looked at.
   if (!compatibilityFor(config.compatibility, pull.baseRef)) return now - pull.updatedAt < DAY
   return lastRun(pull, CHECK_NAME)?.basis !== basisOf(pull, config)

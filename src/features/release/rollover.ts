@@ -12,6 +12,6 @@ export function fateOf(item: Item | undefined, config: Config, includeBlockers: 
 }
 
 /** Under a freeze, a pull request's milestone is its permit to merge. */
-export function movesGate({ isPull }: Pick<Item, 'isPull'>, { release }: Config): boolean {
-  return isPull && Boolean(release?.freeze.length)
+export function hasFreeze({ release }: Config): boolean {
+  return Boolean(release?.freeze.length)
 }

@@ -36,9 +36,14 @@ export class Journal {
     this.result = effect.run.result ?? this.result
   }
 
-  get summary(): string {
+  /** A line for each write, without the checks' reports. */
+  get deeds(): string {
     const failures = [...new Set(this.problems)].map((problem) => `- Failed: ${code(problem, 500)}`)
-    return [[...this.#lines, ...failures].join('\n'), ...this.#reports].filter(Boolean).join('\n\n')
+    return [...this.#lines, ...failures].join('\n')
+  }
+
+  get summary(): string {
+    return [this.deeds, ...this.#reports].filter(Boolean).join('\n\n')
   }
 
   #explain({ status, message, isTransient }: GitHubError): string {

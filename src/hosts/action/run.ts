@@ -2,21 +2,15 @@ import { readFile } from 'node:fs/promises'
 import { z } from 'zod'
 import { SECOND, systemClock } from '../../core/clock.js'
 import { UsageError } from '../../core/errors.js'
-import type { Revisit } from '../../core/plan.js'
-import type { Repository } from '../../core/repository.js'
-import { revisit } from '../../engine/dispatch.js'
-import type { Host } from '../../engine/host.js'
 import { mayBeWanted } from '../../engine/interest.js'
-import { Gateway } from '../../github/gateway.js'
 import { PayloadError, toEvent } from '../../github/payloads.js'
-import { createClient, parseRepository, userToken } from '../cli/repository.js'
-import { type Environment, variable, writesPerMinute } from '../environment.js'
+import { type Environment, variable } from '../environment.js'
 import { runCommand } from './command.js'
+import { connect } from './connect.js'
 import { Journal } from './journal.js'
 import type { Outcome } from './outcome.js'
 import { dispatchPatiently } from './patience.js'
 import { runSchedule } from './schedule.js'
-import { blindToOrganisation } from './workflow-token.js'
 
 /** A runner takes long enough to start for someone to change their mind, so most runs count as late. */
 const ON_TIME = 10 * SECOND
@@ -32,7 +26,8 @@ export async function runAction(inputs: { token: string; command: string }, runn
   if (!inputs.token)
     throw new UsageError("the input `token` is empty: leave it out to use the workflow's own GITHUB_TOKEN")
   const env = { ...runner, GITHUB_TOKEN: inputs.token }
-  if (inputs.command) return runCommand(inputs.command, fullName, env)
+  const journal = new Journal(eventName)
+  if (inputs.command) return runCommand(inputs.command, fullName, env, journal)
   if (eventName === 'workflow_dispatch') throw new UsageError('the input `command` is empty: give one, such as `sweep`')
 
   const payload: unknown = JSON.parse(await readFile(eventPath, 'utf8'))
@@ -40,30 +35,15 @@ export async function runAction(inputs: { token: string; command: string }, runn
   const event = eventName === 'schedule' || eventName === 'push' ? 'schedule' : eventOf(eventName, payload)
   if (!event) return NOTHING
 
-  const [repo, client, clock] = [parseRepository(fullName), createClient(userToken(env), env), systemClock]
-  const gateway = new Gateway(writesPerMinute(env), clock)
-  const self = await gateway.warm(client, repo)
-  const journal = new Journal(eventName)
-  const hostFor = <Opened extends Repository>(opened: Opened): Host & { repository: Opened } => {
-    const host = {
-      repository: blindToOrganisation(opened, self),
-      self,
-      clock,
-      postsStatuses: true,
-      log: journal.log,
-      onEffect: journal.note,
-      revisit: (what: Revisit): Promise<void> => revisit(what, host),
-    }
-    return host
-  }
+  const hosts = await connect(fullName, env, journal)
   if (event === 'schedule') {
     const cron = z.object({ schedule: z.string() }).safeParse(payload).data?.schedule ?? ''
-    return runSchedule(cron, hostFor(gateway.openInBulk(client, repo)), journal)
+    return runSchedule(cron, hosts.inBulk(), journal)
   }
 
-  const isOld = event.kind === 'item' && clock.now() - (event.post?.writtenAt ?? event.at) > ON_TIME
+  const isOld = event.kind === 'item' && systemClock.now() - (event.post?.writtenAt ?? event.at) > ON_TIME
   const isLate = isOld || Number(runner.GITHUB_RUN_ATTEMPT) > 1
-  await dispatchPatiently(event, { ...hostFor(gateway.open(client, repo, { canPostpone: true })), isLate })
+  await dispatchPatiently(event, { ...hosts.prompt({ canPostpone: true }), isLate })
   return { result: journal.result, summary: journal.summary || NOTHING.summary, problems: journal.problems }
 }
 

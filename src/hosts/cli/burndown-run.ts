@@ -28,6 +28,7 @@ export async function runBurndown(name: string, flags: BurndownFlags, terminal: 
   const subject = { repository: fullName(repo), milestone: milestoneCalled(flags.milestone, milestones), milestones }
   const report = compileBurndown(await gatherBurndown(subject, loaded.config, reader), loaded.config, new Date())
   stdout.write(`${(await render(report, flags.format)).trimEnd()}\n`)
+  terminal.step?.summarize(burndownAsMarkdown(report))
   if (!flags.failOnBlockers || !isBlocked(report)) return EXIT.ok
 
   const { headline, detail } = verdictOf(report)

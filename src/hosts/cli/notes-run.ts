@@ -43,6 +43,7 @@ export async function runNotes(name: string | undefined, flags: NotesFlags, term
   terminal.stdout.write(
     flags.format === 'json' ? asJson(changelog, risks) : inertInLogs(changelogAsMarkdown(changelog, risks)),
   )
+  terminal.step?.summarize(changelogAsMarkdown(changelog, risks))
   if (risks.kind !== 'failed') return EXIT.ok
   complain(`error: the upgrade risks were not checked: ${risks.reason}`)
   return EXIT.no

@@ -145,6 +145,10 @@ test.each([
   [DAILY, { GITHUB_REPOSITORY: 'acme/nope' }, 'no repository acme/nope'],
   [DISPATCH, {}, 'the input `command` is empty'],
   [DISPATCH, { INPUT_COMMAND: 'serve' }, 'must start with sweep'],
+  [DISPATCH, { INPUT_COMMAND: 'notes -C . --from a --to b' }, 'takes no -C'],
+  [DISPATCH, { INPUT_COMMAND: 'burndown --milestone v1 --format=html' }, 'takes no --format'],
+  [DISPATCH, { INPUT_COMMAND: 'burndown --milestone' }, 'argument missing'],
+  [DISPATCH, { INPUT_COMMAND: 'rollover --from v1 --to v2' }, 'no milestone "v1"'],
   [DISPATCH, { INPUT_COMMAND: 'sweep other/repo --apply' }, 'too many arguments'],
   [DISPATCH, { INPUT_COMMAND: 'sweep --limit "##[x]"' }, 'whole number'],
   [{ name: 'issues', payload: { action: 'opened' } }, {}, 'was not understood'],
@@ -199,3 +203,49 @@ test('a push of the config shuts the open gates first', async () => {
   expect(step.result).toEqual({ checked: [ready.number, held.number] })
   expect(repo.statuses.findLast(({ sha }) => sha === ready.headSha)?.state).toBe('failure')
 }, 30_000)
+
+test('a burndown gates a release job on any event, and reads GitHub once for its JSON and its summary', async () => {
+  const { repo, run, issue } = start()
+  repo.createMilestone('maya', 'Spring release')
+  const blocker = issue(3, '::error::It sinks', 'release-blocker')
+  blocker.setMilestone('maya', 'Spring release')
+  const command = 'burndown --milestone "Spring release" --fail-on-blockers'
+  const gate = () => run({ name: 'release', payload: {} }, { INPUT_COMMAND: command })
+
+  const blocked = await gate()
+  expect(blocked).toMatchObject({ code: 1, result: { open: 1, blockers: [{ number: 1 }] } })
+  expect(blocked.log.trim()).toMatch(/^::error::Not ready to ship.* 1 open blocker.*$/)
+  expect(blocked.summary).toMatch(/Not ready to ship.*`::error::It sinks`.*```mermaid/s)
+  expect(blocked.requests.filter((call) => call.includes('/milestones'))).toHaveLength(1)
+  blocker.close('maya')
+  expect(await gate()).toMatchObject({ code: 0, result: { open: 0, closed: 1 } })
+})
+
+test('notes are JSON in the result and Markdown in the summary', async () => {
+  const { repo, run } = start()
+  const pull = repo.openPull('rita', { title: 'Oil', body: '```release-note\nOils the winch.\n```', files: { a: 'a' } })
+  const from = pull.baseSha
+  pull.merge('maya')
+  const step = await run(DISPATCH, { INPUT_COMMAND: `notes --from ${from} --to main` })
+  expect(step).toMatchObject({ code: 0, result: { notes: [{ pull: 1, text: 'Oils the winch.' }] } })
+  expect(step.summary).toMatch(/^- .*Oils the winch/m)
+})
+
+test('under a freeze, a rollover updates the gates of what it moves, and a second run those that it missed', async () => {
+  const { repo, run } = start('release: { freeze: { milestone: v1, branches: main } }')
+  for (const title of ['v1', 'v2']) repo.createMilestone('maya', title)
+  const pulls = ['a', 'b'].map((name) =>
+    repo.openPull('rita', { title: name, files: { [name]: name }, milestone: 'v1' }),
+  )
+  const gates = () => pulls.map(({ headSha }) => repo.statuses.findLast(({ sha }) => sha === headSha)?.state)
+  const roll = () => run(DISPATCH, { INPUT_COMMAND: 'rollover --from v1 --to v2 --apply' })
+  await run(HOURLY)
+  expect(gates()).toEqual(['success', 'success'])
+
+  sandbox.network.failOnce(new RegExp(`POST .*statuses/${pulls[1].headSha}`), { status: 422 })
+  const first = await roll()
+  expect([first.code, gates()]).toEqual([1, ['failure', 'success']])
+  expect(first.result).toMatchObject({ moved: [{ number: 1 }, { number: 2 }] })
+  expect(first.summary).toMatchSnapshot()
+  expect([(await roll()).code, gates()]).toEqual([0, ['failure', 'failure']])
+})
