@@ -13,7 +13,7 @@ import {
   PULL_HISTORY,
   REVIEW_VARIABLES,
 } from './history.js'
-import { fetchItemIfIn, listOpenItemsIn } from './milestone-items.js'
+import { fetchItemIfIn, listOpenItemsIn } from './milestone-backlog.js'
 import { listOpenPulls } from './open-pulls.js'
 import { labelNames, time, who } from './shapes.js'
 
