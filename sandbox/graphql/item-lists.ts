@@ -9,8 +9,8 @@ interface Filters {
   /** Any of them. */
   readonly labels?: readonly string[]
   readonly since?: string
-  /** Null asks for those in no milestone. */
-  readonly milestoneNumber?: string | null
+  /** Asks for those in no milestone. */
+  readonly milestone?: null
 }
 
 interface Arguments extends Paging, Pick<Filters, 'states' | 'labels'> {
@@ -41,12 +41,12 @@ export function itemLists(items: () => readonly Item[], node: (item: Item) => Js
   return { issues: listOf(false), pullRequests: listOf(true) }
 }
 
-function passes(item: Item, { states, labels, since, milestoneNumber }: Filters): boolean {
+function passes(item: Item, { states, labels, since, milestone }: Filters): boolean {
   return (
     (states?.includes(stateOf(item)) ?? true) &&
     (labels?.some((wanted) => item.labels.some(({ name }) => sameName(name, wanted))) ?? true) &&
     (since === undefined || item.updatedAt >= Date.parse(since)) &&
-    (milestoneNumber === undefined || milestoneNumber === (item.milestone && String(item.milestone.number)))
+    (milestone === undefined || !item.milestone)
   )
 }
 

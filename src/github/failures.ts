@@ -26,7 +26,13 @@ export const graphqlFailure = z.object({
   ),
 })
 
-const GRAPHQL_STATUS: Readonly<Record<string, number>> = { NOT_FOUND: 404, FORBIDDEN: 403, RATE_LIMITED: 429 }
+const GRAPHQL_STATUS: Readonly<Record<string, number>> = {
+  NOT_FOUND: 404,
+  FORBIDDEN: 403,
+  RATE_LIMITED: 429,
+  // Like one that runs out of time, such a query may pass when it asks for less.
+  RESOURCE_LIMITS_EXCEEDED: 502,
+}
 
 /** Turns whatever Octokit throws into a `GitHubError` that holds no request, and so no token. */
 export function asGitHubError(error: unknown, now: number): GitHubError {

@@ -1,4 +1,6 @@
 import { expect, test } from '@jest/globals'
+import { systemClock } from '../../src/core/clock.js'
+import { Connection } from '../../src/github/connection.js'
 import { GitHubMilestoneItems } from '../../src/github/milestone-items/reader.js'
 
 const WHEN = '2030-01-01T00:00:00Z'
@@ -45,4 +47,19 @@ test('lists a repeated item once, without the pull requests of other private rep
     'urgent',
   ])
   expect(found.map(({ linkedPulls }) => linkedPulls.map(({ number }) => number))).toEqual([[2, 4]])
+})
+
+test("halves a page that exceeds GitHub's resource limits, and believes none of its partial answer", async () => {
+  const sizes: number[] = []
+  async function graphql(query: string, { size }) {
+    const answer = (nodes: unknown[]) => ({ repository: { page: page(nodes) } })
+    if (!query.includes('page: issues')) return answer([])
+    sizes.push(size)
+    if (size <= 25) return answer([blocker])
+    const errors = [{ type: 'RESOURCE_LIMITS_EXCEEDED', message: 'Resource limits for this query exceeded.' }]
+    throw Object.assign(new Error('Request failed'), { headers: {}, data: answer([null]), errors })
+  }
+  const connection = new Connection({ graphql } as any, { clock: systemClock, rateLimit: { heldUntil: 0 } } as any)
+  const found = await new GitHubMilestoneItems(connection, { owner: 'acme', name: 'ship' }).unscheduled(['P0'])
+  expect([found.map(({ number }) => number), sizes]).toEqual([[1], [100, 50, 25]])
 })

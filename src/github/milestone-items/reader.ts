@@ -4,8 +4,9 @@ import { fullName, type Repo } from '../../core/item.js'
 import type { ActiveItem, DescribedItem, MilestoneItems, TrackedItem } from '../../core/milestone-items.js'
 import type { OpenItem } from '../../core/open-item.js'
 import { GitHubBacklog } from '../backlog.js'
-import { type Connection, isCutOff, type Params } from '../connection.js'
+import type { Connection, Params } from '../connection.js'
 import { queryItem } from '../item-query.js'
+import { Queries } from '../range/queries.js'
 import {
   ACTIVE_ITEM,
   DESCRIBED_ITEM,
@@ -18,7 +19,6 @@ import {
   TRACKED_ITEM,
 } from './shapes.js'
 
-const ITEMS_PER_PAGE = 100
 const ACTS_WHEN_LISTING = 10
 const ITEMS_PER_REREAD = 50
 
@@ -72,7 +72,7 @@ export class GitHubMilestoneItems implements MilestoneItems {
         ACTIVE_ITEM,
       )
     return [
-      ...(await list('Issue', 'filterBy: { states: OPEN, labels: $labels, milestoneNumber: null }')),
+      ...(await list('Issue', 'filterBy: { states: OPEN, labels: $labels, milestone: null }')),
       ...(await list('PullRequest', 'states: OPEN, labels: $labels')),
     ].filter((item) => item.milestone === undefined)
   }
@@ -98,31 +98,21 @@ export class GitHubMilestoneItems implements MilestoneItems {
     return items
   }
 
-  /** A page that GitHub cuts off is halved, and the size that worked is kept. */
   async #list<Found extends TrackedItem>(listing: Listing, depth: Depth<Listed<Found>>): Promise<Found[]> {
     const { milestone, values, updatedSince = -Infinity } = listing
     const query = queryFor(listing, depth)
     const page = z.object({ page: pageOf(depth.schema) })
     const scope = milestone === undefined ? page : z.object({ scope: page.nullable() }).transform(({ scope }) => scope)
-    const answer = z.object({ repository: scope.nullable() })
+    const queries = new Queries(this.connection, this.repo)
 
     // GitHub can list an item once for each label that matches.
     const items = new Map<number, Found>()
-    let size = ITEMS_PER_PAGE
     let after: string | null = null
     for (;;) {
-      const variables: Params = { ...this.repo, ...values, milestone, size, after, acts: ACTS_WHEN_LISTING }
-      const found = await this.connection
-        .query(query, variables, answer, { canShrink: size > 1 })
-        .catch((error: unknown) => {
-          if (size === 1 || !isCutOff(error)) throw error
-        })
-      if (!found) {
-        size = Math.ceil(size / 2)
-        continue
-      }
-      if (!found.repository) throw new GitHubError(`${fullName(this.repo)} or its milestone is no longer there`, 404)
-      const { nodes, next } = found.repository.page
+      const variables: Params = { ...values, milestone, after, acts: ACTS_WHEN_LISTING }
+      const found = await queries.ask((size) => ({ query, variables: { ...variables, size } }), scope.nullable())
+      if (!found) throw new GitHubError(`${fullName(this.repo)} or its milestone is no longer there`, 404)
+      const { nodes, next } = found.page
       const wanted = nodes.filter(({ updatedAt }) => updatedAt >= updatedSince)
       for (const item of wanted) items.set(item.number, await this.#withAllMoves(item))
       if (next === null || wanted.length < nodes.length) return [...items.values()]
