@@ -117,10 +117,17 @@ function progressOf({ open, closed }: Burndown): string {
   return `${open} of ${count(open + closed, 'item')} ${open === 1 ? 'is' : 'are'} open.`
 }
 
-function deadlineOf({ dueOn, generatedAt, milestoneState }: Burndown): string | undefined {
+/** Negative once it is overdue. Undefined for a milestone that has no due date, or is closed. */
+export function daysLeft({ dueOn, generatedAt, milestoneState }: Burndown): number | undefined {
+  if (dueOn === null || milestoneState === 'closed') return undefined
+  return (Date.parse(dueOn) - Date.parse(generatedAt.slice(0, 10))) / DAY
+}
+
+function deadlineOf(report: Burndown): string | undefined {
+  const { dueOn, milestoneState } = report
   if (milestoneState === 'closed') return 'The milestone is closed.'
-  if (dueOn === null) return undefined
-  const days = (Date.parse(dueOn) - Date.parse(generatedAt.slice(0, 10))) / DAY
+  const days = daysLeft(report)
+  if (days === undefined) return undefined
   if (days === 0) return 'It is due today.'
   return days > 0
     ? `It is due in ${count(days, 'day')}, on ${dueOn}.`

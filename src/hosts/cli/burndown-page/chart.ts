@@ -1,8 +1,8 @@
 import { area, line } from 'd3-shape'
 import { count } from '../../../core/text.js'
-import type { Burndown, DayCount } from '../../../features/release/burndown/report.js'
+import { type Burndown, type DayCount, daysLeft } from '../../../features/release/burndown/report.js'
 import { countAxis, dayAxis, percent, type Scales, scalesFor } from './axes.js'
-import { daysLeft, fullDate } from './dates.js'
+import { fullDate } from './dates.js'
 import { type Html, html } from './html.js'
 
 const LEGEND = html`<span class="legend" aria-hidden="true"><span class="key">Open items</span><span class="key needed">Pace needed</span></span>`

@@ -1,6 +1,3 @@
-import { DAY } from '../../../core/clock.js'
-import type { Burndown } from '../../../features/release/burndown/report.js'
-
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec']
 
 type When = string | number | Date
@@ -18,10 +15,4 @@ export function monthAndYear(when: When): string {
 
 export function fullDate(when: When): string {
   return `${new Date(when).getUTCDate()} ${monthAndYear(when)}`
-}
-
-/** Negative once it is overdue. Undefined for a milestone that has no due date, or is closed. */
-export function daysLeft({ dueOn, generatedAt, milestoneState }: Burndown): number | undefined {
-  if (dueOn === null || milestoneState === 'closed') return undefined
-  return (Date.parse(dueOn) - Date.parse(generatedAt.slice(0, 10))) / DAY
 }
