@@ -1,16 +1,14 @@
 import { getInput, setFailed, setOutput, summary } from '@actions/core'
 import { GitHubError, UsageError } from '../../core/errors.js'
-import { inertInLogs, oneLine, shorten } from '../../core/text.js'
+import { inertInLogs, oneLine } from '../../core/text.js'
 import { withRemedy } from '../cli/remedy.js'
+import { cutToFit } from './outcome.js'
 import { runAction } from './run.js'
-
-/** A step's summary may hold 1 MiB, and a character up to three bytes. */
-const LONGEST_SUMMARY = 300_000
 
 try {
   const outcome = await runAction({ token: getInput('token'), command: getInput('command') }, process.env)
   setOutput('result', JSON.stringify(outcome.result))
-  await summary.addRaw(shorten(outcome.summary, LONGEST_SUMMARY), true).write()
+  await summary.addRaw(cutToFit(outcome.summary), true).write()
   for (const problem of new Set(outcome.problems)) setFailed(inertInLogs(oneLine(problem)))
 } catch (error) {
   if (!(error instanceof UsageError || error instanceof GitHubError)) throw error

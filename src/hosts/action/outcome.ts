@@ -6,3 +6,13 @@ export interface Outcome {
   /** Plain text, a line each. Any of them fails the step. */
   readonly problems: readonly string[]
 }
+
+/** A step's summary may hold 1 MiB, and a character up to three bytes. */
+const LONGEST_SUMMARY = 300_000
+
+/** Cuts between lines, since users' text in half a code span would be Markdown. */
+export function cutToFit(summary: string): string {
+  if (summary.length <= LONGEST_SUMMARY) return summary
+  const kept = summary.slice(0, summary.lastIndexOf('\n', LONGEST_SUMMARY) + 1)
+  return `${kept}\n**The rest is too long for a step's summary.**`
+}

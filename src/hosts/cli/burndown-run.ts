@@ -9,6 +9,9 @@ import { milestoneCalled } from './milestone.js'
 import { openRepository } from './repository.js'
 import { EXIT, type ExitCode, type Terminal } from './terminal.js'
 
+/** More would crowd the counts and the chart out of a step's summary. */
+const ROWS_IN_A_SUMMARY = 200
+
 export interface BurndownFlags {
   readonly milestone: string
   readonly failOnBlockers?: true
@@ -28,7 +31,7 @@ export async function runBurndown(name: string, flags: BurndownFlags, terminal: 
   const subject = { repository: fullName(repo), milestone: milestoneCalled(flags.milestone, milestones), milestones }
   const report = compileBurndown(await gatherBurndown(subject, loaded.config, reader), loaded.config, new Date())
   stdout.write(`${(await render(report, flags.format)).trimEnd()}\n`)
-  terminal.step?.summarize(burndownAsMarkdown(report))
+  terminal.step?.summarize(burndownAsMarkdown(report, ROWS_IN_A_SUMMARY))
   if (!flags.failOnBlockers || !isBlocked(report)) return EXIT.ok
 
   const { headline, detail } = verdictOf(report)

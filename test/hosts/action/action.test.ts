@@ -221,6 +221,15 @@ test('a burndown gates a release job on any event, and reads GitHub once for its
   expect(await gate()).toMatchObject({ code: 0, result: { open: 0, closed: 1 } })
 })
 
+test("a large burndown's summary keeps its chart, and its result every row", async () => {
+  const { repo, run } = start()
+  repo.createMilestone('maya', 'v2.0')
+  for (let made = 0; made < 230; made++) repo.openIssue('rita', { title: 'It leaks', milestone: 'v2.0' })
+  const step = await run(DISPATCH, { INPUT_COMMAND: 'burndown --milestone v2.0' })
+  expect(step.summary).toMatch(/### Unassigned \(230\).*And 30 more\..*```mermaid/s)
+  expect((step.result as any).unassigned).toHaveLength(230)
+})
+
 test('notes are JSON in the result and Markdown in the summary', async () => {
   const { repo, run } = start()
   const pull = repo.openPull('rita', { title: 'Oil', body: '```release-note\nOils the winch.\n```', files: { a: 'a' } })

@@ -18,8 +18,8 @@ export interface Section {
   readonly isMinor?: boolean
 }
 
-export function burndownAsMarkdown(report: Burndown): string {
-  const sections = sectionsOf(report, { href: ({ url }) => url, mostRows: Infinity })
+export function burndownAsMarkdown(report: Burndown, mostRows = Infinity): string {
+  const sections = sectionsOf(report, { href: ({ url }) => url, mostRows })
   return [leadOf(report), ...sections.map(({ markdown }) => markdown), `As of ${timeOf(report)}.`].join('\n\n')
 }
 
