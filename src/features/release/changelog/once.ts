@@ -31,17 +31,22 @@ export function eachOnce({ changes, originals }: Landed): Change[] {
           untold.flatMap(({ original }) => original ?? []),
         ),
       )
-    for (const id of [identity(change), ...untold.map((source) => source.id)])
+    const taken = told?.note.kind === 'none' ? sources : untold
+    for (const id of [identity(change), ...taken.map((source) => source.id)])
       speakers.set(id, isFolded ? earlier : change)
   }
   return changes.flatMap((change) => kept.get(change) ?? [])
 }
 
-/** A picked commit may be only a part of a change, so a different note counts unless it calls itself a cherry-pick. */
+/**
+ * A picked commit may be only a part of a change, so a different note counts unless it calls itself a cherry-pick. No
+ * note is lost to a `NONE`.
+ */
 function saysMore(change: Change, told: Change): boolean {
   const [own, other] = [textOf(change), textOf(told)]
   const isWholePick = change.origins.some((origin) => typeof origin === 'number')
-  return own !== undefined && other !== undefined && own !== other && !isWholePick
+  if (own === undefined) return false
+  return told.note.kind === 'none' || (other !== undefined && own !== other && !isWholePick)
 }
 
 function completed(change: Change, others: readonly Change[]): Change {

@@ -20,6 +20,8 @@ test.each([
   ['that says NONE', [change(2, 'NONE', 1)], [change(1, 'A')], ['2 none']],
   ['of a NONE', [change(2, '', 1)], [change(1, 'NONE')], ['2 none']],
   ['of a NONE and an unknown', [change(3, '', 1, 2)], [change(1, 'NONE')], ['3 missing']],
+  ['with a note, of a NONE', [change(1, 'NONE'), change(2, 'B', 1), change(3, 'B', 1)], [], ['1 none', '2 B']],
+  ['with a note, of a commit of a NONE', [change(1, 'NONE'), change(2, 'B', 'c1')], [], ['1 none', '2 B']],
   ['made twice', [change(2, 'A', 1), change(3, 'A', 1)], [], ['2 A']],
   ['of a cherry-pick', [change(1, 'A'), change(2, '', 1), change(3, '', 2)], [], ['1 A']],
   ['of two', [change(3, '', 1, 2)], [change(1, 'A'), change(2, 'B')], ['3 A\nB']],
