@@ -1,12 +1,13 @@
 import { formatProblem } from '../../config/problems.js'
 import { allOf, code, count, oneLine, shorten, table } from '../../core/text.js'
 import type { Entry, RolloverReport } from '../../engine/rollover.js'
+import { printableJson } from './reports/json.js'
 
 const TITLE_WIDTH = 72
 const REASONS = { closed: 'closed meanwhile', left: 'left meanwhile' } as const
 
 export function asJson({ applied, from, to, moved, blockers, skipped, failed, deferred }: RolloverReport): string {
-  return JSON.stringify({ applied, from, to, moved, blockers, skipped, failed, deferred }, null, 2)
+  return printableJson({ applied, from, to, moved, blockers, skipped, failed, deferred }).trimEnd()
 }
 
 export function asText(report: RolloverReport): string {

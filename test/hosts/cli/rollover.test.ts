@@ -33,6 +33,13 @@ test('a preview names what would move and what stays, as text, and writes nothin
   expect(stdout).toMatchSnapshot()
 })
 
+test('JSON keeps a title whole, but cannot drive a terminal', async () => {
+  const { issue, roll } = newRelease()
+  const { title } = issue('a\u202eb\u009b31m')
+  const { stdout } = await roll([...NEXT, '--format', 'json'])
+  expect([JSON.parse(stdout).moved[0].title, /[\u202e\u009b]/.test(stdout)]).toEqual([title, false])
+})
+
 test('open issues and pull requests move, over several pages; the closed, the blockers and the rest stay', async () => {
   const { repo, issue, roll, places, milestones } = newRelease('labels: { names: { priority/critical-urgent: P0 } }')
   issue('Upgrades fail', 'p0')
