@@ -20,21 +20,27 @@ const MOST_PULLS = 50
  * Checks and labels the open pull requests that no event did, or whose verdict is out of date. Resolves with them.
  * Open gates that must be shut go first and have no ceiling; then come those that could merge.
  */
-export async function checkUncheckedPulls(host: Host & { readonly repository: BulkRepository }): Promise<number[]> {
+export async function checkUncheckedPulls(
+  host: Host & { readonly repository: BulkRepository },
+  { isConfigNew = false } = {},
+): Promise<number[]> {
   const { repository, clock } = host
   const loaded = await configOrProblems(repository.reader)
   const isReady = (pull: ListedPull): boolean => loaded.isValid && mayBeOpen(pull, loaded.config)
   const isGated = !loaded.isValid || hasGate(loaded.config)
   // Listed first, since a write would move a pull request in the list.
   const [toShut, due] = [new Set<number>(), new Map<number, ListedPull>()]
+  // Nothing looks at these again, so they have no ceiling either.
+  const leftShut: number[] = []
   for await (const pull of repository.backlog.openPulls({ withChecks: true })) {
     if (isGated && lastRun(pull, MERGE_GATE)?.isSuccess && !isReady(pull)) toShut.add(pull.number)
     else if (isDue(pull, loaded, clock.now())) due.set(pull.number, pull)
-    if (!isGated && due.size === MOST_PULLS) break
+    if (!isGated && isConfigNew && lastRun(pull, MERGE_GATE)?.isSuccess === false) leftShut.push(pull.number)
+    if (!isGated && !isConfigNew && due.size === MOST_PULLS) break
   }
   const rest = [...due.values()].sort((a, b) => Number(isReady(b)) - Number(isReady(a))).slice(0, MOST_PULLS)
   const revisits: Revisit[] = [
-    ...[...toShut].map((number) => ({ number, check: MERGE_GATE })),
+    ...[...toShut, ...leftShut].map((number) => ({ number, check: MERGE_GATE })),
     ...rest.map(({ number }) => ({ number })),
   ]
 
@@ -44,7 +50,7 @@ export async function checkUncheckedPulls(host: Host & { readonly repository: Bu
     await revisit(next, host)
     checked.push(next.number)
   }
-  return checked
+  return [...new Set(checked)]
 }
 
 function lastRun({ checks, number }: ListedPull, check: string): { basis?: string; isSuccess: boolean } | undefined {

@@ -5,9 +5,9 @@ import { subjectOf } from './check-subject.js'
 import type { Connection } from './connection.js'
 import { body, labelNames, milestoneTitle, time } from './shapes.js'
 
-const QUERY = `query PullChecks($owner: String!, $name: String!, $after: String, $size: Int!, $withChecks: Boolean!) {
+const QUERY = `query PullChecks($owner: String!, $name: String!, $after: String, $size: Int!, $withChecks: Boolean!, $order: IssueOrder!) {
   repository(owner: $owner, name: $name) {
-    pullRequests(states: OPEN, first: $size, after: $after, orderBy: { field: UPDATED_AT, direction: DESC }) {
+    pullRequests(states: OPEN, first: $size, after: $after, orderBy: $order) {
       pageInfo { hasNextPage endCursor }
       nodes {
         number title body isDraft baseRefName updatedAt milestone { title } labels(first: 100) { nodes { name } }
@@ -57,11 +57,13 @@ export async function* listOpenPulls(
   repo: Repo,
   withChecks: boolean,
 ): AsyncIterable<ListedPull> {
+  // Newest first skips one that is updated between two pages. A caller that sees the checks finds it the next time.
+  const order = withChecks ? { field: 'UPDATED_AT', direction: 'DESC' } : { field: 'CREATED_AT', direction: 'ASC' }
   let after: string | null = null
   do {
     const page: z.output<typeof answer> = await connection.query(
       QUERY,
-      { ...repo, after, withChecks, size: withChecks ? 25 : 100 },
+      { ...repo, after, withChecks, order, size: withChecks ? 25 : 100 },
       answer,
     )
     const { nodes, pageInfo }: typeof page.repository.pullRequests = page.repository.pullRequests

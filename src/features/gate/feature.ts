@@ -14,7 +14,7 @@ import { besideTwins } from '../twins.js'
 import { type GateVerdict, gateRun, unjudged } from './check-run.js'
 import { gateBasis, isGateDue, isGateRenewed } from './due.js'
 import { mayWantGate, verdictWithoutConfig } from './misconfigured.js'
-import { obstaclesTo } from './obstacles.js'
+import { isOnlyFrozen, obstaclesTo } from './obstacles.js'
 
 /** A verdict with no basis is out of date from the start, so that a scheduled run tries again. */
 type Judgement = GateVerdict & { readonly basis?: string }
@@ -25,7 +25,7 @@ export const gate: Feature = {
   isVital: true,
   async plan(situation) {
     const { config } = situation
-    if (!hasGate(config) || !isGateDue(situation)) return []
+    if (!(hasGate(config) ? isGateDue(situation) : await isLeftFrozen(situation))) return []
     return publish(situation, async () => {
       const pull = { ...(await situation.pull()), labels: await situation.labels() }
       const review = config.review.enabled ? await situation.once(reviewNow) : undefined
@@ -36,6 +36,16 @@ export const gate: Feature = {
       }
     })
   },
+}
+
+/**
+ * A freeze may go together with the section that turned the gate on. Only what it alone held is then let go, so that a
+ * lost config opens no gate that waited for a review.
+ */
+async function isLeftFrozen(situation: Situation): Promise<boolean> {
+  if (!involves(situation.event, 'rerun')) return false
+  const last = (await situation.pastChecks(MERGE_GATE)).at(-1)
+  return isOnlyFrozen(last?.summary ?? '')
 }
 
 /** Stands in for the gate while the config is invalid, when there is no telling whether one is wanted. */

@@ -22,6 +22,8 @@ const NEEDS_NOTE: Obstacle = {
     'It needs a release note. Put one in the description, in a code block tagged `release-note`. If users will notice no change, write `NONE` there or say `/release-note-none`.',
 }
 
+const FROZEN = 'is in code freeze:'
+
 const UNEARNED = 'The label is on, but nobody who may give it did so for this code.'
 
 /** `review` is set where review is enabled. */
@@ -46,13 +48,19 @@ export function mayBeOpen(pull: GateInputs, config: Config): boolean {
   )
 }
 
+/** Whether a published gate lists a freeze and nothing else. */
+export function isOnlyFrozen(summary: string): boolean {
+  const listed = summary.split('\n').filter((line) => line.startsWith('- '))
+  return listed.length > 0 && listed.every((line) => line.includes(FROZEN))
+}
+
 function frozen({ baseRef }: GateInputs, title: string, config: Config): Obstacle {
   const grant = isEnabled(milestone, config)
     ? `It is granted with ${code(`/milestone ${title}`)}, which is for ${whoMay(milestone, config)}.`
     : 'It is granted by setting that milestone.'
   return {
     brief: `is outside the code freeze for ${title}`,
-    detail: `${code(baseRef)} is in code freeze: only pull requests in the milestone ${code(title)} may merge. Wait for the thaw, or ask for an exception in a comment, saying why this cannot wait and what the risk is. ${grant}`,
+    detail: `${code(baseRef)} ${FROZEN} only pull requests in the milestone ${code(title)} may merge. Wait for the thaw, or ask for an exception in a comment, saying why this cannot wait and what the risk is. ${grant}`,
   }
 }
 

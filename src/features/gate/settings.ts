@@ -6,7 +6,7 @@ import { mayBeOpen } from './obstacles.js'
 export type GateSettings = Config | null
 
 /** The part of a config that gates rest on, in the config's own format, so that a later Plimsoll can read it. */
-export function storedForm(settings: GateSettings): unknown {
+export function storedForm(settings: GateSettings): object | null {
   if (!settings) return null
   const { version, review, releaseNotes, release, labels } = settings
   return {
@@ -17,6 +17,11 @@ export function storedForm(settings: GateSettings): unknown {
     release: { freeze: release?.freeze ?? [] },
     labels: { names: labels.names },
   }
+}
+
+/** What to assume of a repository that is not remembered: it had no gate, or a freeze is all that is new. */
+export function storedFormBefore(settings: GateSettings): object {
+  return { ...storedForm(settings), gate: false, release: undefined }
 }
 
 export function fromStoredForm(stored: unknown): GateSettings {
@@ -38,15 +43,10 @@ export function outdatedGates<Listed extends GateInputs>(
 ): Outdated<Listed> {
   const basis = (pull: Listed, settings: GateSettings): string | null => settings && gateBasis(pull, settings)
   const isReady = (pull: Listed, settings: GateSettings): boolean => settings !== null && mayBeOpen(pull, settings)
-  const outdated = pulls.filter(
-    (pull) => past.length === 0 || past.some((then) => basis(pull, then) !== basis(pull, now)),
-  )
-  // With no memory of this repository, a freeze may be all that is new.
-  const earlier = past.length > 0 ? past : [now && { ...now, release: undefined }]
+  const isNewGate = now !== null && hasGate(now) && past.some((then) => then?.gate === false)
+  const outdated = pulls.filter((pull) => isNewGate || past.some((then) => basis(pull, then) !== basis(pull, now)))
   const isToShut = (pull: Listed): boolean =>
-    earlier.some(
-      (then) => isReady(pull, then) && (!isReady(pull, now) || (now?.review.enabled && !then?.review.enabled)),
-    )
+    past.some((then) => isReady(pull, then) && (!isReady(pull, now) || (now?.review.enabled && !then?.review.enabled)))
   return {
     toShut: outdated.filter(isToShut),
     rest: outdated.filter((pull) => !isToShut(pull)).sort((a, b) => Number(isReady(b, now)) - Number(isReady(a, now))),

@@ -14,13 +14,14 @@ export function isAtMostDaily(cron: string): boolean {
   return /^\s*\d+\s+\d+\s/.test(cron)
 }
 
+/** A push of the config has no `cron`. */
 export async function runSchedule(
   cron: string,
   host: Host & { readonly repository: BulkRepository },
   journal: Journal,
 ): Promise<Outcome> {
   const { repository, clock, log } = host
-  const checked = await checkUncheckedPulls(host)
+  const checked = await checkUncheckedPulls(host, { isConfigNew: cron === '' })
   const pulls = [`Looked at ${count(checked.length, 'pull request')} with no current verdict.`, journal.summary].join(
     '\n\n',
   )

@@ -3,25 +3,41 @@ import type { QueueRevisit } from '../../app.js'
 import { hasGate } from '../../config/schema.js'
 import type { BulkRepository, ListedPull } from '../../core/backlog.js'
 import { MERGE_GATE } from '../../core/check.js'
-import { type Clock, MINUTE } from '../../core/clock.js'
+import { type Clock, MINUTE, SECOND } from '../../core/clock.js'
 import { GitHubError, messageOf } from '../../core/errors.js'
 import { fullName, type Repo } from '../../core/item.js'
 import type { Log } from '../../core/log.js'
 import type { Store } from '../../core/store.js'
 import { loadConfig } from '../../engine/config.js'
-import { fromStoredForm, type GateSettings, outdatedGates, storedForm } from '../../features/gate/settings.js'
+import {
+  fromStoredForm,
+  type GateSettings,
+  outdatedGates,
+  storedForm,
+  storedFormBefore,
+} from '../../features/gate/settings.js'
 import type { Client } from '../../github/connection.js'
 import type { Gateway } from '../../github/gateway.js'
 
 interface Parts {
   readonly clientFor: (installation: number) => Promise<Client>
   readonly gateway: Gateway
-  readonly store: Pick<Store, 'exclusively' | 'recall' | 'remember'>
+  readonly store: Pick<Store, 'announce' | 'exclusively' | 'recall' | 'remember'>
   readonly revisit: QueueRevisit
   readonly writesPerMinute: number
   readonly clock: Clock
   readonly log: Log
 }
+
+interface Job {
+  readonly installation: number
+  readonly isNews: boolean
+  readonly signal: AbortSignal
+}
+
+const LOCK_RETRY = 10 * SECOND
+
+const keyOf = (repo: Repo): string => `gates ${fullName(repo)}`
 
 /** All the settings under which some open pull request's gate may have been published. */
 const memory = z.object({ version: z.literal(1), settings: z.array(z.unknown()) })
@@ -41,7 +57,7 @@ export class Gatekeeper {
     previous?.abort.abort()
     const abort = new AbortController()
     const done: Promise<void> = Promise.resolve(previous?.done)
-      .then(() => this.#persist(repo, installation, abort.signal))
+      .then(() => this.#persist(repo, { installation, isNews, signal: abort.signal }))
       .catch((error: unknown) => {
         if (!abort.signal.aborted)
           this.parts.log.error({ repo: name, error: messageOf(error) }, 'gates were not updated')
@@ -50,22 +66,30 @@ export class Gatekeeper {
     this.#running.set(name, { abort, done })
   }
 
+  /** Carries on with work that was cut short. If there is none, it asks GitHub nothing. */
+  async resume(repo: Repo, installation: number): Promise<void> {
+    if ((await this.#recall(repo)).length > 1) this.look(repo, installation)
+  }
+
   async idle(): Promise<void> {
     await Promise.all([...this.#running.values()].map(({ done }) => done))
   }
 
-  /** What is left undone is taken up at the next look, since the old settings are still remembered. */
+  /** What is left undone is taken up by `resume`, since the old settings are still remembered. */
   async stop(): Promise<void> {
     this.#isStopped = true
     for (const { abort } of this.#running.values()) abort.abort()
     await this.idle()
   }
 
-  async #persist(repo: Repo, installation: number, signal: AbortSignal): Promise<void> {
+  async #persist(repo: Repo, job: Job): Promise<void> {
     const { clientFor, gateway, clock } = this.parts
+    const { installation, signal } = job
     for (;;) {
       try {
-        return await this.#update(gateway.openInBulk(await clientFor(installation), repo, signal), installation, signal)
+        if (await this.#update(gateway.openInBulk(await clientFor(installation), repo, signal), job)) return
+        // The replica that has the lock may stop before it is done, as in a rolling restart.
+        await clock.sleep(LOCK_RETRY, signal)
       } catch (error) {
         if (!(error instanceof GitHubError && error.isTransient)) throw error
         await clock.sleep(MINUTE, signal)
@@ -73,37 +97,47 @@ export class Gatekeeper {
     }
   }
 
-  async #update(repository: BulkRepository, installation: number, signal: AbortSignal): Promise<void> {
-    const { store } = this.parts
-    const key = `gates ${fullName(repository.repo)}`
-    const recall = async (): Promise<unknown[]> =>
-      memory.safeParse(JSON.parse((await store.recall(key)) ?? '{}')).data?.settings ?? []
-    const remember = (settings: unknown[]): Promise<void> =>
-      store.remember(key, JSON.stringify({ version: 1, settings }))
+  async #recall(repo: Repo): Promise<unknown[]> {
+    return memory.safeParse(JSON.parse((await this.parts.store.recall(keyOf(repo))) ?? '{}')).data?.settings ?? []
+  }
 
+  #remember(repo: Repo, settings: unknown[]): Promise<void> {
+    return this.parts.store.remember(keyOf(repo), JSON.stringify({ version: 1, settings }))
+  }
+
+  /** Resolves with false if another replica has the lock. */
+  async #update(repository: BulkRepository, job: Job): Promise<boolean> {
+    const { store } = this.parts
+    const { repo } = repository
     const loaded = await loadConfig(repository.reader)
     const now = loaded.isValid ? loaded.config : null
     const stored = storedForm(now)
     const isNow = (settings: unknown): boolean => JSON.stringify(settings) === JSON.stringify(stored)
-    const known = await recall()
-    if (now && !hasGate(now)) return known.length > 0 ? remember([]) : undefined
     // An invalid config gives no gate to a repository that never had one.
-    if (known.length > 0 ? known.every(isNow) : !now) return
+    const isCurrent = (known: unknown[]): boolean => (known.length > 0 ? known.every(isNow) : !now || !hasGate(now))
+    if (isCurrent(await this.#recall(repo))) return true
 
-    await store.exclusively(key, async () => {
-      const past = await recall()
-      if (past.length > 0) await remember([...past.filter((settings) => !isNow(settings)), stored])
-      await this.#revisitAll(repository, installation, past.map(fromStoredForm), now, signal)
-      await remember([stored])
+    let hadLock = false
+    await store.exclusively(keyOf(repo), async () => {
+      hadLock = true
+      const known = await this.#recall(repo)
+      if (isCurrent(known)) return
+      const past = known.length > 0 ? known : [storedFormBefore(now)]
+      await this.#remember(repo, [...past.filter((settings) => !isNow(settings)), stored])
+      // The push went unheard, so another replica would judge these pull requests by the config that it has cached.
+      if (!job.isNews && known.length > 0 && !known.some(isNow))
+        await store.announce({ repo, changed: 'config', installation: job.installation })
+      await this.#revisitAll(repository, past.map(fromStoredForm), now, job)
+      await this.#remember(repo, now && !hasGate(now) ? [] : [stored])
     })
+    return hadLock
   }
 
   async #revisitAll(
     repository: BulkRepository,
-    installation: number,
     past: readonly GateSettings[],
     now: GateSettings,
-    signal: AbortSignal,
+    { installation, signal }: Job,
   ): Promise<void> {
     const { revisit, writesPerMinute, clock, log } = this.parts
     const pulls: ListedPull[] = []

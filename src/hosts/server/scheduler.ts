@@ -21,7 +21,7 @@ export interface SchedulerParts {
   readonly gateway: Gateway
   readonly store: Pick<Store, 'exclusively' | 'recall' | 'remember' | 'listen'>
   /** Shown each repository whenever its config is read, or has changed. */
-  readonly gatekeeper: Pick<Gatekeeper, 'look'>
+  readonly gatekeeper: Pick<Gatekeeper, 'look' | 'resume'>
   readonly clock: Clock
   readonly log: Log
 }
@@ -70,6 +70,8 @@ export class Scheduler {
         const repos = await listRepositories(gateway.connect(await clientFor(id), signal))
         this.#listed.set(id, repos)
         this.#visitInTurn(id, repos)
+        // Its turn could be hours away, behind the sweeps of others.
+        for (const repo of repos) await this.parts.gatekeeper.resume(repo, id)
       })
     }
   }

@@ -28,6 +28,18 @@ describe('a freeze', () => {
     expect(gateOf((await frozen(freeze)).pull)).toBe(conclusion)
   })
 
+  test.each([
+    ['', 'success'],
+    ['review: { enabled: true }', 'failure'],
+  ])('that is deleted with all of the config, beside %j, leaves %s', async (rest, conclusion) => {
+    const config = `release: { freeze: { milestone: v2.0, branches: main } }\n${rest}`
+    const { repo, pull, deliver } = await startReview(undefined, { config })
+    repo.push('ada', { '.github/plimsoll.yml': '' })
+    repo.rerun('ada', pull.check(GATE)!)
+    await deliver()
+    expect(gateOf(pull)).toBe(conclusion)
+  })
+
   test('catches a pull request that is already in the merge queue', async () => {
     const { repo, pull, deliver } = await startReview(undefined, { config: 'gate: true' })
     repo.push('ada', { '.github/plimsoll.yml': 'release: { freeze: { milestone: v2.0, branches: main } }' })

@@ -204,6 +204,15 @@ test('a push of the config shuts the open gates first', async () => {
   expect(repo.statuses.findLast(({ sha }) => sha === ready.headSha)?.state).toBe('failure')
 }, 30_000)
 
+test('a freeze that goes with its whole section lets go of what it alone held', async () => {
+  const { repo, run, on, pull } = start('release: { freeze: { milestone: v2, branches: main } }')
+  const pulls = [pull(), repo.openPull('rita', { title: 'WIP', files: { a: 'a' } })]
+  await run(HOURLY)
+  await on(() => repo.push('maya', { [CONFIG]: '' }))
+  const gates = pulls.map(({ headSha }) => repo.statuses.findLast(({ sha }) => sha === headSha)?.state)
+  expect([gates, (await run(HOURLY)).result]).toEqual([['success', 'failure'], { checked: [] }])
+}, 30_000)
+
 test('a burndown gates a release job on any event, and reads GitHub once for its JSON and its summary', async () => {
   const { repo, run, issue } = start()
   repo.createMilestone('maya', 'Spring release')

@@ -34,6 +34,8 @@ function start({ writesPerMinute = 0 } = {}) {
   const memory = new Map<string, string>()
   const queued: { number: number; check?: string; at: number }[] = []
   let onRevisit = ignore
+  /** Another replica. */
+  const other = { holdsLockFor: 0, heard: [] as string[] }
   const keeper = new Gatekeeper({
     clientFor: async (installation) =>
       new Octokit({ baseUrl: sandbox.url, auth: sandbox.credentials.issue({ login: BOT, installation }) }),
@@ -41,17 +43,19 @@ function start({ writesPerMinute = 0 } = {}) {
     store: {
       recall: async (name) => memory.get(name),
       remember: async (name, value) => void memory.set(name, value),
-      exclusively: (_, work) => work(),
+      exclusively: async (_, work) => (other.holdsLockFor-- > 0 ? undefined : work()),
+      announce: async ({ changed }) => void other.heard.push(changed),
     },
     revisit: async (revisit) => [queued.push({ ...revisit, at: clock.now() }), onRevisit()],
     writesPerMinute,
     clock,
     log: { info: ignore, warn: ignore, error: ignore },
   })
-  const tell = (config: string) => {
+  const ship = [{ owner: 'acme', name: 'ship' }, repo.owner.installation] as const
+  const tell = (config: string, isNews = true) => {
     repo.push('ada', { [CONFIG]: config })
     gateway.caches.clear()
-    keeper.look({ owner: 'acme', name: 'ship' }, repo.owner.installation, { isNews: true })
+    keeper.look(...ship, { isNews })
   }
   /** Resolves with the pull requests revisited, in order. */
   async function change(config: string, meanwhile?: string) {
@@ -65,7 +69,14 @@ function start({ writesPerMinute = 0 } = {}) {
     await keeper.idle()
     return queued.map(({ number }) => number)
   }
-  return { open, change, queued, memory }
+  const failNext = () => {
+    queued.length = 0
+    onRevisit = () => {
+      onRevisit = ignore
+      throw new Error('cut off')
+    }
+  }
+  return { open, change, tell, failNext, keeper, ship, other, queued, memory }
 }
 
 test('a freeze and its end revisit only those that they concern, the ready ones first', async () => {
@@ -94,6 +105,53 @@ test('a freeze that is lifted half-way leaves no gate shut', async () => {
   expect(await change(FROZEN, OPEN)).toEqual([2, 2, 1])
 })
 
+test('a first freeze that is reverted half-way, gate and all, is undone and then forgotten', async () => {
+  const { change } = start()
+  expect(await change(FROZEN, '{}')).toEqual([2, 2, 1])
+  expect(await change('gate: maybe')).toEqual([])
+})
+
+test('a replica takes over from one that had the lock and did not finish', async () => {
+  const { change, other } = start()
+  await change(OPEN)
+  other.holdsLockFor = 3
+  expect(await change(FROZEN)).toEqual([2, 1])
+})
+
+test('work that was cut off is resumed, and finished work is not', async () => {
+  const { change, tell, failNext, keeper, ship, queued } = start()
+  await change(OPEN)
+  failNext()
+  tell(FROZEN)
+  for (let round = 0; round < 3; round++) {
+    await keeper.idle()
+    await keeper.resume(...ship)
+  }
+  expect(queued.map(({ number }) => number)).toEqual([2, 2, 1])
+})
+
+test('the other replicas are told of a change whose push went unheard', async () => {
+  const { change, tell, keeper, other } = start()
+  await change(OPEN)
+  await change(FROZEN)
+  expect(other.heard).toEqual([])
+  tell(OPEN, false)
+  await keeper.idle()
+  expect(other.heard).toEqual(['config'])
+})
+
+test('a pull request that is updated during the listing is not missed', async () => {
+  const { open, change } = start()
+  const pulls = Array.from({ length: 120 }, () => open())
+  await change(OPEN)
+  sandbox.network.fault = ({ body }: any) => {
+    if (body?.variables?.after)
+      sandbox.daysAgo(-1, () => [pulls[0]!, pulls[119]!].map((pull) => pull.comment('pat', 'Any news?')))
+    return undefined
+  }
+  expect(new Set(await change(FROZEN)).size).toBe(122)
+})
+
 test('shutting keeps only to the pace of writes, and opening to 400 an hour too', async () => {
   const { open, change, queued } = start({ writesPerMinute: 60 })
   await change(OPEN)
@@ -114,6 +172,10 @@ test('through the server, a push of the config shuts a gate and opens it again',
   story.repo.push('maya', { [CONFIG]: FROZEN })
   await story.sandbox.until(() => gateOf(pull) === 'failure')
   story.repo.push('maya', { [CONFIG]: OPEN })
+  await story.sandbox.until(() => gateOf(pull) === 'success')
+  story.repo.push('maya', { [CONFIG]: FROZEN })
+  await story.sandbox.until(() => gateOf(pull) === 'failure')
+  story.repo.push('maya', { [CONFIG]: '' })
   await story.sandbox.until(() => gateOf(pull) === 'success')
   expect(pull.comments).toEqual([])
 })

@@ -42,6 +42,7 @@ function schedule(clock, { held = new Set<string>(), writesPerMinute = 0, swept 
   const note = (fields, message) => logged.push(`${fields.repo}: ${message}`)
   const quiet = { debug: ignore, info: ignore, warn: ignore, error: ignore }
   const listeners: any[] = []
+  const resumed: string[] = []
   const gateway = new Gateway(writesPerMinute, clock)
   const scheduler = new Scheduler({
     clientFor: async (installation) =>
@@ -53,7 +54,7 @@ function schedule(clock, { held = new Set<string>(), writesPerMinute = 0, swept 
             log: quiet,
           }),
     gateway,
-    gatekeeper: { look: ignore },
+    gatekeeper: { look: ignore, resume: async (repo) => void resumed.push(repo.name) },
     store: {
       recall: async (name) => swept.get(name),
       remember: async (name, value) => void swept.set(name, value),
@@ -68,7 +69,7 @@ function schedule(clock, { held = new Set<string>(), writesPerMinute = 0, swept 
     gateway.caches.drop(repo, 'config')
     for (const listener of listeners) listener({ repo, changed: 'config' })
   }
-  return { scheduler, announce, swept, logged, round: () => scheduler.round().then(() => scheduler.idle()) }
+  return { scheduler, announce, swept, logged, resumed, round: () => scheduler.round().then(() => scheduler.idle()) }
 }
 
 test('every installation is swept, but only where a valid config asks for it', async () => {
@@ -79,8 +80,9 @@ test('every installation is swept, but only where a valid config asks for it', a
     'other/on': ENABLED,
   }
   const marked = Object.entries(configs).map(([name, config]) => backlog(name, config))
-  const { round, logged } = schedule(fakeClock(Date.now()))
+  const { round, logged, resumed } = schedule(fakeClock(Date.now()))
   await round()
+  expect(resumed.sort()).toEqual(['broken', 'off', 'on', 'on'])
   expect(marked.map((count) => count())).toEqual([0, 0, 1, 1])
   expect(logged).toEqual(['acme/broken: not swept: the config is invalid'])
 })
