@@ -9,7 +9,7 @@ import { releaseSection } from './release.js'
 import { gateKey, releaseNotesSection, reviewSection } from './review.js'
 import { listOf, login } from './values.js'
 
-export const CONFIG_VERSION = 1
+const CONFIG_VERSION = 1
 
 export const configSchema = z
   .strictObject({

@@ -34,9 +34,8 @@ export async function runCommands(
   situation: Situation,
   executor: Executor,
   configProblems: readonly ConfigProblem[],
-  isLate: boolean,
 ): Promise<Outcome> {
-  const { event, config, reader, self } = situation
+  const { event, config, reader, self, isLate } = situation
   if (!event.post || !isHeard(event.actor, config)) return only()
 
   const commands = commandsFor(config)

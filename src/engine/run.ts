@@ -46,7 +46,8 @@ const FEATURES: readonly Feature[] = [
 ]
 
 function featuresFor({ check }: ItemEvent, loaded: ConfigResult): readonly Feature[] {
-  if (loaded.isValid) return check === MERGE_GATE ? [gate] : FEATURES
+  // The gate goes by the note's label, which a pull request from before that setting lacks.
+  if (loaded.isValid) return check === MERGE_GATE ? [noteLabels, gate] : FEATURES
   return [configCheck, mindingTwins(failedForConfig(loaded.problems)), gateWithoutConfig(loaded.problems)]
 }
 
@@ -61,7 +62,7 @@ export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> 
   const isLate = host.isLate ?? false
   const situation = createSituation({ event, config, reader: repository.reader, self, now, isLate, orders }, executor)
 
-  const { remarks, ...outcome } = await runCommands(situation, executor, loaded.isValid ? [] : loaded.problems, isLate)
+  const { remarks, ...outcome } = await runCommands(situation, executor, loaded.isValid ? [] : loaded.problems)
   orders.push(...outcome.orders)
   for (const feature of featuresFor(event, loaded)) {
     const failure = await runFeature(feature, situation, executor, host)

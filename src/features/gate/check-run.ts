@@ -1,5 +1,4 @@
-import type { CheckRun, Target } from '../../core/check.js'
-import { MERGE_GATE } from '../../core/check.js'
+import { type CheckRun, MERGE_GATE, type Target } from '../../core/check.js'
 import { messageOf, Postponed } from '../../core/errors.js'
 import { allOf, code, shorten } from '../../core/text.js'
 import type { OwnersProblem } from '../owners/ownership.js'

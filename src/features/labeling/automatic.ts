@@ -51,7 +51,7 @@ async function matchFiles(situation: Situation): Promise<{ matching: string[]; i
   return { matching, isWhole: !changes.unlisted }
 }
 
-export function decideAutomatic({ add, remove, history }: AutomaticFacts, config: Config, now: Date): Plan {
+function decideAutomatic({ add, remove, history }: AutomaticFacts, config: Config, now: Date): Plan {
   const isSize = (label: string): boolean => SIZE_LABELS.includes(label)
   const isSizedByHand = remove.some((label) => isSize(label) && !wasAddedAutomatically(label, history, config))
   return politely({ add: add.filter((label) => !(isSizedByHand && isSize(label))), remove }, history, config, now)

@@ -2,7 +2,7 @@ import { Buffer } from 'node:buffer'
 import { FormatError } from '../../policy/formats/format-error.js'
 import { isNull, parseYaml, type YamlMap, type YamlNode, type YamlScalar } from '../../policy/formats/yaml.js'
 
-export const MAX_OWNERS_BYTES = 256 * 1024
+const MAX_OWNERS_BYTES = 256 * 1024
 
 /** The top of an OWNERS or OWNERS_ALIASES file. Like Prow, it takes the first document and the last of a repeated key. */
 export function topOf(text: string): YamlMap | undefined {

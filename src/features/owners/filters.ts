@@ -3,9 +3,9 @@ import { FormatError } from '../../policy/formats/format-error.js'
 import { EVERY_FILE, type OwnersRule } from './owners-file.js'
 
 // Matching is linear in the path, and these bound the factor.
-export const MAX_FILTERS = 100
-export const MAX_FILTER_LENGTH = 1000
-export const MAX_FILTER_STEPS = 10_000
+const MAX_FILTERS = 100
+const MAX_FILTER_LENGTH = 1000
+const MAX_FILTER_STEPS = 10_000
 
 export interface CompiledRule extends OwnersRule {
   /** The path is relative to the OWNERS file's directory. */

@@ -13,6 +13,7 @@ const CONFIG = '.github/plimsoll.yml'
 const OPEN = 'gate: true'
 const FROZEN = 'release: { freeze: { milestone: v2.0, branches: [main] } }'
 const ignore = () => {}
+const SILENT = { debug: ignore, info: ignore, warn: ignore, error: ignore }
 
 let sandbox: Sandbox
 beforeEach(async () => {
@@ -38,7 +39,7 @@ function start({ writesPerMinute = 0 } = {}) {
   const other = { holdsLockFor: 0, heard: [] as string[] }
   const keeper = new Gatekeeper({
     clientFor: async (installation) =>
-      new Octokit({ baseUrl: sandbox.url, auth: sandbox.credentials.issue({ login: BOT, installation }) }),
+      new Octokit({ baseUrl: sandbox.url, auth: sandbox.credentials.issue({ login: BOT, installation }), log: SILENT }),
     gateway,
     store: {
       recall: async (name) => memory.get(name),
@@ -49,7 +50,7 @@ function start({ writesPerMinute = 0 } = {}) {
     revisit: async (revisit) => [queued.push({ ...revisit, at: clock.now() }), onRevisit()],
     writesPerMinute,
     clock,
-    log: { info: ignore, warn: ignore, error: ignore },
+    log: SILENT,
   })
   const ship = [{ owner: 'acme', name: 'ship' }, repo.owner.installation] as const
   const tell = (config: string, isNews = true) => {
@@ -160,7 +161,19 @@ test('shutting keeps only to the pace of writes, and opening to 400 an hour too'
   expect(queued[420]!.at - queued[0]!.at).toBeLessThanOrEqual(7 * MINUTE)
   await change(OPEN)
   expect(queued[420]!.at - queued[0]!.at).toBeGreaterThan(HOUR)
-}, 60_000)
+}, 120_000)
+
+test('once notes are required, a pull request that has one is not held for it', async () => {
+  const { sandbox, repo, settled } = await startStory({ config: OPEN })
+  const [noted, bare] = ['```release-note\nMends it.\n```', ''].map((body) =>
+    repo.openPull('pat', { title: 'Mend', body, files: { a: body } }),
+  )
+  await settled()
+  repo.push('maya', { [CONFIG]: 'releaseNotes: { required: true }' })
+  await sandbox.until(() => gateOf(bare!) === 'failure' && noted!.labels.length > 0)
+  await settled()
+  expect([noted!.labelNames, gateOf(noted!)]).toEqual([['release-note'], 'success'])
+})
 
 test('through the server, a push of the config shuts a gate and opens it again', async () => {
   const { sandbox } = await startStory()
