@@ -1,5 +1,9 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8'
 import { runCli } from './program.js'
+
+// Left alone, V8 lets answers already read pile up to four times the live heap before it collects them.
+setFlagsFromString('--heap-growing-percent=50')
 
 // `plimsoll … | head` closes the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
