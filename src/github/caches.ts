@@ -1,17 +1,24 @@
 import { LRUCache } from 'lru-cache'
 import type { Role } from '../core/actor.js'
-import { type Clock, MINUTE } from '../core/clock.js'
+import { type Clock, MINUTE, SECOND } from '../core/clock.js'
 import type { RepoEvent } from '../core/event.js'
 import { fullName, type Milestone, type Repo } from '../core/item.js'
 import type { ConfigFile } from '../core/repository.js'
 import type { FileContent } from '../policy/source.js'
 import type { Listing } from './changes.js'
 
+const PURGE_EVERY = 5 * SECOND
+
 /** Holds promises, so that concurrent askers share one request and a drop also discards one in flight. */
 export class Cache<Value> {
   readonly #entries: LRUCache<string, Promise<Value>>
+  #purgedAt = 0
 
-  constructor(max: number, ttl: number, clock: Clock) {
+  constructor(
+    max: number,
+    ttl: number,
+    private readonly clock: Clock,
+  ) {
     this.#entries = new LRUCache({ max, ttl, ttlResolution: 0, perf: clock })
   }
 
@@ -42,7 +49,16 @@ export class Cache<Value> {
   #hold(key: string, value: Promise<Value>, noUpdateTTL = false): Promise<Value> {
     this.#entries.set(key, value, { noUpdateTTL })
     value.catch(() => this.#entries.peek(key) === value && this.#entries.delete(key))
+    this.#purgeExpired()
     return value
+  }
+
+  /** An expired entry would otherwise keep its memory until the cache is full. */
+  #purgeExpired(): void {
+    const now = this.clock.now()
+    if (now - this.#purgedAt < PURGE_EVERY) return
+    this.#purgedAt = now
+    this.#entries.purgeStale()
   }
 
   drop(name: string): void {
