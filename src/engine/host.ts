@@ -1,6 +1,7 @@
 import type { Actor } from '../core/actor.js'
 import type { Clock } from '../core/clock.js'
 import type { Repository } from '../core/repository.js'
+import type { Inspector } from '../policy/check.js'
 import type { ExecutorOptions } from './executor.js'
 
 /** What a way of running Plimsoll gives the engine for one event. */
@@ -9,6 +10,8 @@ export interface Host extends ExecutorOptions {
   /** The login that Plimsoll runs under. */
   readonly self: string
   readonly clock: Clock
+  /** Runs the compatibility rules. Without it they run on this thread. */
+  readonly inspect?: Inspector
   /** Whether the event may have run before, or have been overtaken. */
   readonly isLate?: boolean
   /** Counts a reply to the actor, and says whether it is within their allowance. */

@@ -5,6 +5,7 @@ import type { Plan } from '../core/plan.js'
 import { compatibilityInQueue } from '../features/compatibility/merge-group.js'
 import type { QueueSituation } from '../features/feature.js'
 import { gateInQueue } from '../features/gate/merge-group.js'
+import { inspect as inspectHere } from '../policy/check.js'
 import { configOrProblems } from './config.js'
 import { Executor } from './executor.js'
 import type { Host } from './host.js'
@@ -13,7 +14,7 @@ import type { Host } from './host.js'
 const VERDICTS: readonly ((situation: QueueSituation) => Promise<Plan>)[] = [gateInQueue, compatibilityInQueue]
 
 export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise<void> {
-  const { repository, self } = host
+  const { repository, self, inspect = inspectHere } = host
   const { reader } = repository
   const { headSha, baseSha, baseRef } = event
   const target: Target = { headSha, subject: { kind: 'merge-group', baseSha, baseRef, pull: event.pull } }
@@ -23,5 +24,6 @@ export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise
   ])
 
   const executor = new Executor(repository, { number: event.pull ?? 0, isPull: true }, new LabelNames(), host)
-  for (const verdict of VERDICTS) await executor.apply(await verdict({ event, target, pull, loaded, reader, self }))
+  for (const verdict of VERDICTS)
+    await executor.apply(await verdict({ event, target, pull, loaded, reader, inspect, self }))
 }

@@ -21,6 +21,7 @@ import { review } from '../features/review/feature.js'
 import { kubectlHint } from '../features/skew/kubectl-hint.js'
 import { isAmong } from '../features/standing.js'
 import { mindingTwins, partedTwins } from '../features/twins.js'
+import { inspect as inspectHere } from '../policy/check.js'
 import { runCherryPicks } from './cherry-picks.js'
 import { runCommands } from './commands.js'
 import { configOrProblems } from './config.js'
@@ -53,14 +54,17 @@ function featuresFor({ check }: ItemEvent, loaded: ConfigResult): readonly Featu
 
 /** One run: the commands, then what follows from the item's state, then the reply. */
 export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> {
-  const { repository, self, clock } = host
+  const { repository, self, clock, inspect = inspectHere } = host
   const loaded = await configOrProblems(repository.reader)
   const config = loaded.isValid ? loaded.config : DEFAULT_CONFIG
   const executor = new Executor(repository, event.item, config.labelNames, host)
   const now = new Date(clock.now())
   const orders: Order[] = []
   const isLate = host.isLate ?? false
-  const situation = createSituation({ event, config, reader: repository.reader, self, now, isLate, orders }, executor)
+  const situation = createSituation(
+    { event, config, reader: repository.reader, inspect, self, now, isLate, orders },
+    executor,
+  )
 
   const { remarks, ...outcome } = await runCommands(situation, executor, loaded.isValid ? [] : loaded.problems)
   orders.push(...outcome.orders)

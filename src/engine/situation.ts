@@ -6,7 +6,7 @@ import type { PullChanges } from '../core/repository.js'
 import type { Situation } from '../features/feature.js'
 import type { Executor } from './executor.js'
 
-type Given = Pick<Situation, 'event' | 'config' | 'reader' | 'self' | 'now' | 'isLate' | 'orders'>
+type Given = Pick<Situation, 'event' | 'config' | 'reader' | 'inspect' | 'self' | 'now' | 'isLate' | 'orders'>
 
 /** Reads each thing at most once, however many features ask. */
 export function createSituation(given: Given, executor: Executor): Situation {

@@ -6,6 +6,7 @@ import type { Comment, Pull } from '../core/item.js'
 import type { Plan } from '../core/plan.js'
 import type { PullState } from '../core/pull-state.js'
 import type { PullChanges, Reader } from '../core/repository.js'
+import type { Inspector } from '../policy/check.js'
 
 export const REVIEW_ORDERS = ['lgtm', 'unlgtm', 'approve', 'unapprove'] as const
 
@@ -24,6 +25,7 @@ export interface Situation {
   readonly event: ItemEvent
   readonly config: Config
   readonly reader: Reader
+  readonly inspect: Inspector
   /** The login that Plimsoll runs under. */
   readonly self: string
   readonly now: Date
@@ -48,7 +50,7 @@ export interface Situation {
 }
 
 /** What there is to go on for a merge group. */
-export interface QueueSituation extends Pick<Situation, 'reader' | 'self'> {
+export interface QueueSituation extends Pick<Situation, 'reader' | 'inspect' | 'self'> {
   readonly event: MergeGroupEvent
   readonly target: Target
   /** The pull request that this step of the queue merges, if GitHub names it. */

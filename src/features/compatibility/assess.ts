@@ -1,6 +1,5 @@
 import { compatibilityFor } from '../../config/compatibility.js'
 import { GitHubError } from '../../core/errors.js'
-import { inspect } from '../../policy/check.js'
 import type { Inspection } from '../../policy/report.js'
 import type { Situation } from '../feature.js'
 
@@ -13,7 +12,7 @@ export interface Assessment {
 export async function assessPull(situation: Situation): Promise<Assessment | undefined> {
   const settings = compatibilityFor(situation.config.compatibility, (await situation.pull()).baseRef)
   if (!settings) return undefined
-  return { report: await inspect(await situation.changes(), settings), enforce: settings.enforce }
+  return { report: await situation.inspect(await situation.changes(), settings), enforce: settings.enforce }
 }
 
 /** For `.catch`. A check that never appears would explain nothing, so a read that fails is reported in it. */

@@ -1,7 +1,6 @@
 import { compatibilityFor } from '../../config/compatibility.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Plan } from '../../core/plan.js'
-import { inspect } from '../../policy/check.js'
 import type { QueueSituation } from '../feature.js'
 import { findPastVerdict } from './acceptance.js'
 import { asFact } from './assess.js'
@@ -18,6 +17,7 @@ export async function compatibilityInQueue({
   pull,
   loaded,
   reader,
+  inspect,
   self,
 }: QueueSituation): Promise<Plan> {
   if (!loaded.isValid) {
