@@ -18,6 +18,7 @@ export interface Milestone {
   /** Can be renamed, and timelines then keep the old title. */
   title: string
   readonly url: string
+  description?: string
   state: 'open' | 'closed'
   createdAt: number
   closedAt?: number

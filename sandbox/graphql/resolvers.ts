@@ -40,8 +40,10 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
           ? blobNode(repo, expression)
           : revisionNode(repo, expression),
     ...itemLists(() => repo.items, itemNode),
-    milestone: ({ number }: { number: number }) =>
-      itemLists(() => repo.items.filter(({ milestone }) => milestone?.number === number), itemNode),
+    milestone: ({ number }: { number: number }) => ({
+      description: repo.milestones[number - 1]?.description ?? null,
+      ...itemLists(() => repo.items.filter(({ milestone }) => milestone?.number === number), itemNode),
+    }),
     labels: (paging: Paging) => connection(repo.labels, paging, ({ name }) => ({ name })),
     issueOrPullRequest: byNumber,
     pullRequest: byNumber,
@@ -98,7 +100,7 @@ function itemNode(item: Item): Json {
     author: actorNode(item.author),
     createdAt: timestamp(item.createdAt),
     updatedAt: timestamp(item.updatedAt),
-    milestone: item.milestone && { ...item.milestone, state: item.milestone.state.toUpperCase() },
+    milestone: item.milestone && { description: null, ...item.milestone, state: item.milestone.state.toUpperCase() },
     labels: (paging: Paging) => listConnection(item.labels, paging, ({ name }) => ({ name })),
     assignees: (paging: Paging) => listConnection(item.assignees, paging, actorNode),
     comments: (paging: Paging) => connection(item.comments, paging, postNode),

@@ -25,6 +25,7 @@ export type Change =
   | 'reviewed'
   /** It became a draft, or stopped being one. */
   | 'drafted'
+  | 'review-requested'
   | 'edited'
   | 'retitled'
   | 'retargeted'

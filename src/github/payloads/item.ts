@@ -39,6 +39,7 @@ const ITEM_ACTIONS = new Map<string, Change>([
   ['synchronize', 'pushed'],
   ['converted_to_draft', 'drafted'],
   ['ready_for_review', 'drafted'],
+  ['review_requested', 'review-requested'],
   ['labeled', 'labeled'],
   ['unlabeled', 'unlabeled'],
   ['assigned', 'assigned'],
