@@ -29,11 +29,16 @@ export async function gitChangeSource(git: Git, commits: Commits): Promise<Chang
 
   // A file that did not change is the same on both sides, so one listing serves, and only if a rule asks for one.
   let unchanged: Promise<Map<string, TreeEntry>> | undefined
+  const tree = (): Promise<Map<string, TreeEntry>> => (unchanged ??= listTree(git, commits.head))
   const entryOf = async ({ side, path }: FileRequest): Promise<TreeEntry | undefined> => {
     const difference = differences.get(path)
-    return difference ? difference[side] : (await (unchanged ??= listTree(git, commits.head))).get(path)
+    return difference ? difference[side] : (await tree()).get(path)
   }
-  return { files, read: async (requests) => readEntries(git, await Promise.all(requests.map(entryOf))) }
+  return {
+    files,
+    read: async (requests) => readEntries(git, await Promise.all(requests.map(entryOf))),
+    list: async () => [...(await tree())].flatMap(([path, entry]) => (isRegularFile(entry) ? [path] : [])),
+  }
 }
 
 async function listDifferences(git: Git, { base, head }: Commits): Promise<Map<string, Difference>> {

@@ -5,6 +5,7 @@ import type { Pull, Repo } from '../core/item.js'
 import type { PullChanges } from '../core/repository.js'
 import type { Connection } from './connection.js'
 import { FileFetcher } from './files.js'
+import { fetchPaths } from './paths.js'
 import * as shapes from './shapes.js'
 
 /** A comparison lists no more files than this, and does not say when it stops. */
@@ -82,5 +83,6 @@ export function withFiles(
   return {
     ...listing,
     read: (requests) => fetcher.read(requests.map(({ side, path }) => ({ commit: commits[side], path }))),
+    list: () => fetchPaths(connection, headSha),
   }
 }

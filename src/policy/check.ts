@@ -9,6 +9,7 @@ import { RULES } from './rules/registry.js'
 import { Scope } from './scope.js'
 import { clusterMinors, type Settings } from './settings.js'
 import type { ChangeSource } from './source.js'
+import { untouchedPaths } from './untouched.js'
 
 /** Reports what a change would break. Rejects only if `source.read` does, or if the settings are not valid. */
 export async function checkCompatibility(source: ChangeSource, settings: Settings = {}): Promise<Report> {
@@ -39,6 +40,7 @@ export async function runRules(
     versions: (files, parse) => reader.versions(files, parse),
     read: (request, parse) => reader.read(request, parse),
     peek: (request) => reader.peek(request),
+    untouchedPaths: untouchedPaths(source, settings),
     skip: (path, reason) => reader.skip(path, reason),
   }
   const applying = Object.entries(entries)

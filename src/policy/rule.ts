@@ -47,6 +47,8 @@ export interface Change {
   read<Parsed>(request: FileRequest, parse: Parser<Parsed>): Promise<{ parsed: Parsed | undefined } | 'skipped'>
   /** A file as it is, to tell whether it is needed at all. Nothing is reported, and reading it again is free. */
   peek(request: FileRequest): Promise<FileContent>
+  /** The head's files that the change leaves alone, less those that are ignored or not shipped. It may cost a request. */
+  untouchedPaths(): Promise<readonly string[]>
   /** Lists a file that was read and still cannot be judged. Values in the reason go through `code`. */
   skip(path: string, reason: string): void
 }

@@ -27,4 +27,6 @@ export interface ChangeSource {
   readonly unlisted?: number
   /** Answers in the order asked. Requests come in a few large batches. A rejection rejects the whole check. */
   read(requests: readonly FileRequest[]): Promise<FileContent[]>
+  /** The paths of the head's files, changed or not. Asked for at most once, and only when something seems removed. */
+  list?(): Promise<string[]>
 }

@@ -15,7 +15,7 @@ export function changeOf(base: Files, head: Files, renames: Record<string, strin
     rounds.push(requests.map(({ side, path }) => `${side}:${path}`))
     return requests.map(({ side, path }) => ({ base, head })[side][path] ?? null)
   }
-  return { files, read, rounds }
+  return { files, read, rounds, list: async () => Object.keys(head) }
 }
 
 export function reportOn(base: Files, head: Files, settings?: Settings) {
