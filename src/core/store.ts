@@ -18,6 +18,8 @@ export interface Attempt {
   readonly receivedAt: number
   /** How many earlier attempts rejected or were cut off. An operator's retry starts it again from 0. */
   readonly failures: number
+  /** How many of those were cut off by the death of their process. */
+  readonly crashes: number
   /** Whether some of the work may be done already: after a failure, a crash, or an operator's retry. */
   readonly isRepeat: boolean
   /** Whether catch-up asked for it, or its lane has already handled something that happened later. */

@@ -32,6 +32,7 @@ const MIGRATIONS: readonly string[] = [
    CREATE INDEX redeliveries_by_age ON redeliveries (touched_at);
    CREATE TABLE memos (name TEXT PRIMARY KEY, value TEXT NOT NULL);
    CREATE TABLE probe (filler BLOB);`,
+  'ALTER TABLE deliveries ADD crashes INTEGER NOT NULL DEFAULT 0;',
 ]
 
 type Value = string | number | null

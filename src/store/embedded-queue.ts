@@ -2,7 +2,16 @@ import { z } from 'zod'
 import type { Clock } from '../core/clock.js'
 import type { Delivery, QueueStatus, SetAside } from '../core/store.js'
 import type { EmbeddedDatabase } from './embedded-database.js'
-import { backOff, type Claim, KEEP_SET_ASIDE_FOR, type Outcome, ownerOf, PRUNE_AT_ONCE, REMEMBER_FOR } from './rules.js'
+import {
+  backOff,
+  type Claim,
+  ISOLATE_AFTER_CRASHES,
+  KEEP_SET_ASIDE_FOR,
+  type Outcome,
+  ownerOf,
+  PRUNE_AT_ONCE,
+  REMEMBER_FOR,
+} from './rules.js'
 
 const flag = z.number().transform(Boolean)
 const named = z.object({ id: z.string(), name: z.string(), lane: z.string(), receivedAt: z.number() })
@@ -11,6 +20,7 @@ const due = named.extend({
   payload: z.string(),
   happenedAt: z.number(),
   failures: z.number(),
+  crashes: z.number(),
   isRepeat: flag,
   isOutOfOrder: flag,
 })
@@ -46,8 +56,8 @@ export class EmbeddedQueue {
 
   /** A power cut can lose the record of an attempt, so all that an earlier run left counts as a repeat. */
   resume(): void {
-    const sql = `UPDATE deliveries SET is_repeat = 1, failures = failures + is_in_hand, is_in_hand = 0,
-        due_at = CASE WHEN is_in_hand OR due_at IS NOT NULL THEN 0 END
+    const sql = `UPDATE deliveries SET is_repeat = 1, failures = failures + is_in_hand,
+        crashes = crashes + is_in_hand, is_in_hand = 0, due_at = CASE WHEN is_in_hand OR due_at IS NOT NULL THEN 0 END
       WHERE state = 'waiting' AND position <= ?`
     this.database.write(() => this.database.run(sql, this.#lastInherited))
   }
@@ -64,20 +74,20 @@ export class EmbeddedQueue {
     return this.database.get(owned, sql, this.clock.now()) !== undefined
   }
 
-  claim(owner: string): Claim | undefined {
+  claim(owner: string, mayIsolate: boolean): Claim | undefined {
     const sql = `SELECT id, name, lane, body AS payload, d.happened_at AS happenedAt, received_at AS receivedAt,
-        failures, is_repeat AS isRepeat,
+        failures, crashes, is_repeat AS isRepeat,
         id IN (SELECT id FROM redeliveries)
           OR (d.happened_at > 0 AND d.happened_at < coalesce(lanes.happened_at, 0)) AS isOutOfOrder
       FROM deliveries d JOIN payloads USING (id) LEFT JOIN lanes USING (lane)
-      WHERE owner = ? AND due_at <= ? ORDER BY due_at, position LIMIT 1`
-    const found = this.database.get(due, sql, owner, this.clock.now())
+      WHERE owner = ? AND due_at <= ? AND (? OR crashes < ${ISOLATE_AFTER_CRASHES}) ORDER BY due_at, position LIMIT 1`
+    const found = this.database.get(due, sql, owner, this.clock.now(), Number(mayIsolate))
     if (!found) return undefined
-    const { receivedAt, failures, isRepeat, isOutOfOrder, ...delivery } = found
+    const { receivedAt, failures, crashes, isRepeat, isOutOfOrder, ...delivery } = found
     this.database.write(() =>
       this.database.run('UPDATE deliveries SET is_in_hand = 1, due_at = NULL WHERE id = ?', delivery.id),
     )
-    return { delivery, attempt: { receivedAt, failures, isRepeat, isOutOfOrder } }
+    return { delivery, attempt: { receivedAt, failures, crashes, isRepeat, isOutOfOrder } }
   }
 
   record({ delivery: { id, lane, happenedAt }, attempt }: Claim, outcome: Outcome): void {
@@ -106,7 +116,7 @@ export class EmbeddedQueue {
       const lane = this.database.get(named.pick({ lane: true }), find, id)?.lane
       if (lane === undefined) return undefined
       const sql = `UPDATE deliveries SET position = (SELECT max(position) + 1 FROM deliveries),
-        state = 'waiting', failures = 0, is_repeat = 1, reason = NULL WHERE id = ?`
+        state = 'waiting', failures = 0, crashes = 0, is_repeat = 1, reason = NULL WHERE id = ?`
       this.database.run(sql, id)
       this.#advance(lane)
       return lane

@@ -4,7 +4,16 @@ import { messageOf } from '../core/errors.js'
 import type { Log } from '../core/log.js'
 import type { Handler } from '../core/store.js'
 import type { EmbeddedQueue } from './embedded-queue.js'
-import { attemptWith, type Claim, LANES_PER_OWNER, LANES_PER_SERVER, type Outcome, ownerOf, POLL_MS } from './rules.js'
+import {
+  attemptWith,
+  type Claim,
+  isIsolated,
+  LANES_PER_OWNER,
+  LANES_PER_SERVER,
+  type Outcome,
+  ownerOf,
+  POLL_MS,
+} from './rules.js'
 
 /** Hands what is due to the handler, within the limits on lanes. */
 export class EmbeddedWorkers {
@@ -15,6 +24,7 @@ export class EmbeddedWorkers {
   readonly #poller = setInterval(() => this.poll(), POLL_MS).unref()
   #isStopped = false
   #isFailing = false
+  #isIsolating = false
   #pruneAt = 0
 
   constructor(
@@ -52,11 +62,13 @@ export class EmbeddedWorkers {
 
   #fill(owner: string): void {
     while (!this.#isStopped && this.#running.size < LANES_PER_SERVER && this.#lanesOf(owner) < LANES_PER_OWNER) {
-      const claim = this.queue.claim(owner)
+      const claim = this.queue.claim(owner, !this.#isIsolating)
       if (!claim) return
+      if (isIsolated(claim)) this.#isIsolating = true
       this.#lanesByOwner.set(owner, this.#lanesOf(owner) + 1)
       const running: Promise<void> = this.#attempt(claim).then((outcome) => {
-        const wasFull = this.#running.size === LANES_PER_SERVER
+        const wasFull = this.#running.size === LANES_PER_SERVER || isIsolated(claim)
+        if (isIsolated(claim)) this.#isIsolating = false
         this.#running.delete(running)
         this.#lanesByOwner.set(owner, this.#lanesOf(owner) - 1)
         if (this.#lanesOf(owner) === 0) this.#lanesByOwner.delete(owner)

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import type pg from 'pg'
-import type { Db } from 'pg-boss'
+import pg from 'pg'
 import { z } from 'zod'
+import { SECOND } from '../core/clock.js'
 import type { Announcement } from '../core/store.js'
 
 const CHANNEL = 'plimsoll_announcements'
+/** How often the connection is tried, since one that only listens can die without a word. */
+const CHECK_MS = SECOND
 
 const notice = z.object({
   sender: z.string(),
@@ -15,15 +17,17 @@ const notice = z.object({
 
 type Listener = (announcement: Announcement | undefined) => void
 
-/** LISTEN and NOTIFY, over a connection that pg-boss watches and reopens. */
+/** LISTEN and NOTIFY, over a connection of its own that is watched and reopened. */
 export class PostgresAnnouncements {
   readonly #self = randomUUID()
   readonly #listeners: Listener[] = []
-  #subscription: ReturnType<NonNullable<Db['listen']>> | undefined
+  #client: pg.Client | undefined
+  #checking: Promise<void> | undefined
+  #timer: NodeJS.Timeout | undefined
 
   constructor(
     private readonly pool: pg.Pool,
-    private readonly db: Db,
+    private readonly connection: pg.ClientConfig,
   ) {}
 
   async announce(announcement: Announcement): Promise<void> {
@@ -35,18 +39,37 @@ export class PostgresAnnouncements {
   }
 
   async listen(listener: Listener): Promise<void> {
-    this.#subscription ??= this.db.listen?.(
-      CHANNEL,
-      (text) => this.#receive(text),
-      () => this.#tell(undefined),
-    )
+    this.#timer ??= setInterval(() => void this.#check().catch(() => {}), CHECK_MS).unref()
+    await this.#check()
     // Added afterwards, since the first connection is reported like a reconnection.
-    await this.#subscription
     this.#listeners.push(listener)
   }
 
   async close(): Promise<void> {
-    await (await this.#subscription)?.close()
+    clearInterval(this.#timer)
+    await this.#checking?.catch(() => {})
+    await this.#client?.end()
+  }
+
+  #check(): Promise<void> {
+    this.#checking ??= (this.#client?.query('SELECT').then(() => {}) ?? this.#connect())
+      .catch((error: unknown) => {
+        void this.#client?.end()
+        this.#client = undefined
+        throw error
+      })
+      .finally(() => (this.#checking = undefined))
+    return this.#checking
+  }
+
+  async #connect(): Promise<void> {
+    this.#client = new pg.Client(this.connection)
+      // The next check finds it broken.
+      .on('error', () => {})
+      .on('notification', ({ payload = '' }) => this.#receive(payload))
+    await this.#client.connect()
+    await this.#client.query(`LISTEN ${CHANNEL}`)
+    this.#tell(undefined)
   }
 
   #receive(text: string): void {

@@ -1,11 +1,11 @@
 import type pg from 'pg'
-import type { Db, PgBoss } from 'pg-boss'
 import { type Clock, SECOND } from '../core/clock.js'
 import type { Attempt, Delivery, QueueStatus, SetAside } from '../core/store.js'
-import { QUEUE } from './postgres-schema.js'
+import { LEASE_SECONDS } from './postgres-schema.js'
 import {
   backOff,
   type Claim,
+  ISOLATE_AFTER_CRASHES,
   KEEP_SET_ASIDE_FOR,
   LANES_PER_OWNER,
   type Outcome,
@@ -14,88 +14,97 @@ import {
   REMEMBER_FOR,
 } from './rules.js'
 
-/** One replica's hold on a job. `retryCount` tells it from a later hold by another. */
-export interface Lease {
-  readonly id: string
-  readonly retryCount: number
-  readonly deliveryId: string
+/** A claim that one replica holds for as long as it keeps renewing it. */
+export interface Lease extends Claim {
+  /** Tells it from a later hold on the same delivery. */
+  readonly token: string
 }
 
-/** pg-boss decides what runs when. Its jobs only name a row of `deliveries`, and the two change in one transaction. */
+const LEASE_END = `now() + interval '${LEASE_SECONDS} seconds'`
+
+/** Those that this replica still has in hand ran out because the database was away, not the replica. */
+const TAKE_BACK = `UPDATE plimsoll.deliveries
+  SET lease = NULL, leased_until = NULL, due_at = leased_until, is_repeat = true,
+    failures = failures + 1, crashes = crashes + 1
+  WHERE lease IS NOT NULL AND leased_until < now() AND lease <> ALL ($1::uuid[])`
+
+const LEASE = `WITH due AS (
+    SELECT id, owner, due_at, position, crashes >= ${ISOLATE_AFTER_CRASHES} AS is_isolated
+    FROM plimsoll.deliveries WHERE due_at <= now()
+  ), ranked AS (
+    SELECT *, row_number() OVER (PARTITION BY owner ORDER BY due_at, position) AS rank FROM due
+    WHERE NOT is_isolated OR ($2 AND id = (SELECT id FROM due WHERE is_isolated ORDER BY due_at, position LIMIT 1))
+  ), busy AS (
+    SELECT owner, count(*) AS lanes FROM plimsoll.deliveries WHERE lease IS NOT NULL GROUP BY owner
+  )
+  UPDATE plimsoll.deliveries d SET due_at = NULL, lease = gen_random_uuid(), leased_until = ${LEASE_END}
+  WHERE id = ANY (ARRAY(
+    SELECT id FROM ranked LEFT JOIN busy USING (owner) WHERE rank + coalesce(lanes, 0) <= ${LANES_PER_OWNER}
+    ORDER BY due_at, position LIMIT $1))
+  RETURNING lease AS token, id, name, lane, payload, happened_at AS "happenedAt", received_at AS "receivedAt",
+    failures, crashes, is_repeat AS "isRepeat",
+    EXISTS (SELECT FROM plimsoll.redeliveries r WHERE r.id = d.id)
+      OR (happened_at > 0 AND EXISTS (SELECT FROM plimsoll.lanes l WHERE l.lane = d.lane AND l.happened_at > d.happened_at))
+      AS "isOutOfOrder"`
+
+/** The queue's every change of state. Due times and leases go by the database's clock, which all replicas share. */
 export class PostgresQueue {
   constructor(
     private readonly pool: pg.Pool,
-    private readonly boss: PgBoss,
     private readonly clock: Clock,
   ) {}
 
   add({ id, name, lane, payload, happenedAt }: Delivery): Promise<boolean> {
-    return this.#transaction(async (client) => {
-      const sql = `INSERT INTO plimsoll.deliveries (id, name, lane, payload, happened_at, received_at)
-        VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO NOTHING`
-      const { rowCount } = await client.query(sql, [id, name, lane, payload, happenedAt, this.clock.now()])
-      if (rowCount) await this.#send(client, id, lane)
-      return Boolean(rowCount)
+    return this.#changeLane(lane, async (client) => {
+      const sql = `INSERT INTO plimsoll.deliveries (id, name, lane, owner, payload, happened_at, received_at)
+        VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING`
+      const values = [id, name, lane, ownerOf(lane), payload, happenedAt, this.clock.now()]
+      return (await client.query(sql, values)).rowCount === 1
     })
   }
 
-  retry(id: string): Promise<boolean> {
-    return this.#transaction(async (client) => {
-      const sql = `UPDATE plimsoll.deliveries SET state = 'waiting', is_repeat = true, reason = NULL
-        WHERE id = $1 AND state = 'set-aside' RETURNING lane`
-      const [found] = (await client.query<{ lane: string }>(sql, [id])).rows
-      if (found) await this.#send(client, id, found.lane)
-      return found !== undefined
+  async retry(id: string): Promise<boolean> {
+    const find = 'SELECT lane FROM plimsoll.deliveries WHERE id = $1'
+    const [found] = (await this.pool.query<{ lane: string }>(find, [id])).rows
+    if (!found) return false
+    const sql = `UPDATE plimsoll.deliveries SET position = DEFAULT, state = 'waiting', failures = 0, crashes = 0,
+      is_repeat = true, reason = NULL WHERE id = $1 AND state = 'set-aside'`
+    return this.#changeLane(found.lane, async (client) => (await client.query(sql, [id])).rowCount === 1)
+  }
+
+  /** Takes what is due, what a silent replica held included. Replicas take turns, so an owner's limit holds for all. */
+  lease(limit: number, inHand: readonly Lease[], mayIsolate: boolean): Promise<Lease[]> {
+    return this.#transaction('leases', async (client) => {
+      await client.query(TAKE_BACK, [inHand.map(({ token }) => token)])
+      const { rows } = await client.query<Delivery & Attempt & { token: string }>(LEASE, [limit, mayIsolate])
+      return rows.map(({ token, id, name, lane, payload, happenedAt, ...attempt }) => ({
+        token,
+        delivery: { id, name, lane, payload, happenedAt },
+        attempt,
+      }))
     })
   }
 
-  async lease(batchSize: number): Promise<Lease[]> {
-    const options = { batchSize, groupConcurrency: LANES_PER_OWNER, db: through(this.pool) }
-    const jobs = await this.boss.fetch<Pick<Lease, 'deliveryId'>>(QUEUE, options)
-    return jobs.map(({ id, retryCount, data }) => ({ id, retryCount, deliveryId: data.deliveryId }))
+  async renew(leases: readonly Lease[]): Promise<void> {
+    const sql = `UPDATE plimsoll.deliveries SET leased_until = ${LEASE_END} WHERE lease = ANY ($1::uuid[])`
+    if (leases.length > 0) await this.pool.query(sql, [leases.map(({ token }) => token)])
   }
 
-  async renew(leases: Lease[]): Promise<void> {
-    if (leases.length > 0) await this.boss.touch(QUEUE, leases, { db: through(this.pool) })
-  }
-
-  /** Undefined if the delivery no longer waits. */
-  async read({ deliveryId, retryCount }: Lease): Promise<Claim | undefined> {
-    const sql = `SELECT id, name, lane, payload, d.happened_at AS "happenedAt", received_at AS "receivedAt",
-        is_repeat AS "isRepeat",
-        EXISTS (SELECT FROM plimsoll.redeliveries WHERE id = $1)
-          OR (d.happened_at > 0 AND d.happened_at < coalesce(lanes.happened_at, 0)) AS "isOutOfOrder"
-      FROM plimsoll.deliveries d LEFT JOIN plimsoll.lanes USING (lane) WHERE id = $1 AND state = 'waiting'`
-    const [found] = (await this.pool.query<Delivery & Omit<Attempt, 'failures'>>(sql, [deliveryId])).rows
-    if (!found) return undefined
-    const { receivedAt, isRepeat, isOutOfOrder, ...delivery } = found
-    return {
-      delivery,
-      attempt: { receivedAt, failures: retryCount, isRepeat: isRepeat || retryCount > 0, isOutOfOrder },
-    }
-  }
-
-  /** Does nothing if the lease has run out: the delivery is then another attempt's. */
-  record(lease: Lease, outcome: Outcome): Promise<void> {
-    return this.#transaction(async (client) => {
-      const db = through(client)
-      const { affected } = await this.boss[outcome === 'failed' ? 'fail' : 'complete'](QUEUE, lease, null, { db })
-      if (affected === 0) return
+  /** Does nothing if the lease was taken back: the delivery is then another attempt's. */
+  async record({ token, delivery, attempt }: Lease, outcome: Outcome): Promise<void> {
+    await this.#changeLane(delivery.lane, (client) => {
       if (outcome === 'failed') {
-        // The queue's own back-off would also delay the work of a replica that died.
-        await this.boss.update(QUEUE, undefined, {
-          id: lease.id,
-          startAfter: backOff(lease.retryCount + 1) / SECOND,
-          db,
-        })
-        return
+        const sql = `UPDATE plimsoll.deliveries SET lease = NULL, leased_until = NULL, is_repeat = true,
+          failures = failures + 1, due_at = now() + make_interval(secs => $2) WHERE lease = $1`
+        return client.query(sql, [token, backOff(attempt.failures + 1) / SECOND])
       }
       const sql = `WITH settled AS (
-          UPDATE plimsoll.deliveries SET state = $2, reason = $3, payload = CASE WHEN $2 <> 'done' THEN payload END
-          WHERE id = $1 RETURNING lane, happened_at)
+          UPDATE plimsoll.deliveries SET lease = NULL, leased_until = NULL, state = $2, reason = $3,
+            payload = CASE WHEN $2 <> 'done' THEN payload END
+          WHERE lease = $1 RETURNING lane, happened_at)
         INSERT INTO plimsoll.lanes SELECT lane, happened_at, $4 FROM settled ON CONFLICT (lane)
         DO UPDATE SET happened_at = greatest(lanes.happened_at, excluded.happened_at), touched_at = excluded.touched_at`
-      await client.query(sql, [lease.deliveryId, outcome ? 'set-aside' : 'done', outcome?.setAside, this.clock.now()])
+      return client.query(sql, [token, outcome ? 'set-aside' : 'done', outcome?.setAside, this.clock.now()])
     })
   }
 
@@ -136,15 +145,24 @@ export class PostgresQueue {
     ].includes(PRUNE_AT_ONCE)
   }
 
-  async #send(client: pg.PoolClient, deliveryId: string, lane: string): Promise<void> {
-    const options = { singletonKey: lane, group: { id: ownerOf(lane) }, db: through(client) }
-    if (!(await this.boss.send(QUEUE, { deliveryId }, options))) throw new Error('the queue did not take the delivery')
+  /** Afterwards the first of the lane is due, unless it is in hand or backing off. */
+  #changeLane<Result>(lane: string, changes: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
+    return this.#transaction(`lane ${lane}`, async (client) => {
+      const result = await changes(client)
+      const sql = `UPDATE plimsoll.deliveries SET due_at = now() WHERE due_at IS NULL AND lease IS NULL AND id =
+        (SELECT id FROM plimsoll.deliveries WHERE state = 'waiting' AND lane = $1 ORDER BY position LIMIT 1)`
+      await client.query(sql, [lane])
+      return result
+    })
   }
 
-  async #transaction<Result>(changes: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
+  /** Transactions that name the same lock run one at a time. */
+  async #transaction<Result>(lock: string, changes: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
     const client = await this.pool.connect()
     try {
-      await client.query('BEGIN')
+      // A replica that hangs in mid-transaction must not keep the lock from the others.
+      await client.query(`BEGIN; SET LOCAL idle_in_transaction_session_timeout = '${LEASE_SECONDS}s'`)
+      await client.query("SELECT pg_advisory_xact_lock(hashtext('plimsoll'), hashtext($1))", [lock])
       const result = await changes(client)
       await client.query('COMMIT')
       client.release()
@@ -155,8 +173,4 @@ export class PostgresQueue {
       throw error
     }
   }
-}
-
-function through(connection: pg.Pool | pg.PoolClient): Db {
-  return { executeSql: (text, values) => connection.query(text, values) }
 }

@@ -1,11 +1,8 @@
 import pg from 'pg'
-import type { PgBoss } from 'pg-boss'
-import { DAY, HOUR, SECOND } from '../core/clock.js'
 import { checkVersion, type OpenOptions } from './rules.js'
 
-export const QUEUE = 'deliveries'
 /** A replica that is silent for this long is taken for dead. */
-export const HEARTBEAT_SECONDS = 15
+export const LEASE_SECONDS = 15
 
 /** Each entry takes the schema from its index to the next version. Once released, an entry never changes. */
 const MIGRATIONS: readonly string[] = [
@@ -32,10 +29,43 @@ const MIGRATIONS: readonly string[] = [
    CREATE TABLE plimsoll.redeliveries (id text PRIMARY KEY, count integer NOT NULL, touched_at double precision NOT NULL);
    CREATE INDEX ON plimsoll.redeliveries (touched_at);
    CREATE TABLE plimsoll.memos (name text PRIMARY KEY, value text NOT NULL);`,
+  // Version 1 kept the order and the tries in pg-boss's schema. A replica of that version that is still running can
+  // neither take nor run a delivery once that is gone, and the renamed column has it turn unready.
+  `ALTER TABLE plimsoll.version RENAME probed_at TO checked_at;
+   ALTER TABLE plimsoll.deliveries
+     ADD owner text,
+     ADD due_at timestamptz, -- set only for the first in its lane, and only while it is not in hand
+     ADD lease uuid,
+     ADD leased_until timestamptz,
+     ADD failures integer NOT NULL DEFAULT 0,
+     ADD crashes integer NOT NULL DEFAULT 0;
+   UPDATE plimsoll.deliveries SET owner = lower(split_part(lane, '/', 1)) WHERE state <> 'done';
+   DO $$ DECLARE job record; BEGIN
+     IF to_regclass('plimsoll_queue.job') IS NULL THEN RETURN; END IF;
+     LOCK plimsoll_queue.job;
+     FOR job IN
+       SELECT d.id, j.state = 'active' AS is_in_hand, j.retry_count + (j.state = 'retry')::int AS failures
+       FROM plimsoll_queue.job j JOIN plimsoll.deliveries d ON d.id = j.data ->> 'deliveryId'
+       WHERE j.state IN ('created', 'retry', 'active') AND d.state = 'waiting'
+       ORDER BY j.state = 'created', j.created_on, d.position
+     LOOP
+       UPDATE plimsoll.deliveries SET position = DEFAULT, failures = job.failures,
+         is_repeat = is_repeat OR job.failures > 0,
+         lease = CASE WHEN job.is_in_hand THEN gen_random_uuid() END,
+         leased_until = CASE WHEN job.is_in_hand THEN now() + interval '15 seconds' END
+       WHERE id = job.id;
+     END LOOP;
+   END $$;
+   DROP SCHEMA IF EXISTS plimsoll_queue CASCADE;
+   UPDATE plimsoll.deliveries SET due_at = now() WHERE lease IS NULL AND state = 'waiting'
+     AND position IN (SELECT min(position) FROM plimsoll.deliveries WHERE state = 'waiting' GROUP BY lane);
+   CREATE INDEX ON plimsoll.deliveries (lane, position) WHERE state = 'waiting';
+   CREATE INDEX ON plimsoll.deliveries (due_at) WHERE due_at IS NOT NULL;
+   CREATE INDEX ON plimsoll.deliveries (lease) WHERE lease IS NOT NULL;`,
 ]
 
-/** Brings both schemas up to date and starts pg-boss. Replicas that start together take turns. */
-export async function migrate(connection: pg.ClientConfig, boss: PgBoss, options: OpenOptions): Promise<void> {
+/** Brings the schema up to date. Replicas that start together take turns. */
+export async function migrate(connection: pg.ClientConfig, options: OpenOptions): Promise<void> {
   // The query in hand rejects as well.
   const client = new pg.Client(connection).on('error', () => {})
   try {
@@ -43,17 +73,6 @@ export async function migrate(connection: pg.ClientConfig, boss: PgBoss, options
     await client.query("SELECT pg_advisory_lock(hashtext('plimsoll'), hashtext('migration'))")
     const version = await versionOf(client)
     checkVersion(version, MIGRATIONS.length, options)
-    await boss.start()
-    await boss.createQueue(QUEUE, {
-      policy: 'key_strict_fifo',
-      heartbeatSeconds: HEARTBEAT_SECONDS,
-      // Only the handler gives up: a job that pg-boss failed for good would block its lane, and one it dropped be lost.
-      retryLimit: 1_000_000_000,
-      retentionSeconds: (3650 * DAY) / SECOND,
-      expireInSeconds: (12 * HOUR) / SECOND,
-      retryDelay: 0,
-      deleteAfterSeconds: 60,
-    })
     if (version === MIGRATIONS.length) return
     // The statements of one query are one transaction.
     await client.query(

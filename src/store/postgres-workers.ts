@@ -1,18 +1,17 @@
 import { type Clock, MINUTE, SECOND } from '../core/clock.js'
 import type { Handler } from '../core/store.js'
 import type { Lease, PostgresQueue } from './postgres-queue.js'
-import { HEARTBEAT_SECONDS } from './postgres-schema.js'
-import { attemptWith, LANES_PER_OWNER, LANES_PER_SERVER, type Outcome, POLL_MS } from './rules.js'
+import { LEASE_SECONDS } from './postgres-schema.js'
+import { attemptWith, isIsolated, LANES_PER_OWNER, LANES_PER_SERVER, type Outcome, POLL_MS } from './rules.js'
 
-/** One loop fetches for all of a replica's lanes. pg-boss's own workers would each poll, and pause between jobs. */
+/** One loop fetches for all of a replica's lanes. */
 export class PostgresWorkers {
-  /** By job. */
-  readonly #leases = new Map<string, Lease>()
+  readonly #leases = new Set<Lease>()
   /** Outcomes wait here while the database takes no write. */
-  readonly #unrecorded = new Map<string, Outcome>()
+  readonly #unrecorded = new Map<Lease, Outcome>()
   readonly #running = new Set<Promise<void>>()
   readonly #poller = setInterval(() => this.wake(), POLL_MS).unref()
-  readonly #heartbeat = setInterval(() => this.#renew(), (HEARTBEAT_SECONDS * SECOND) / 5).unref()
+  readonly #heartbeat = setInterval(() => this.#renew(), (LEASE_SECONDS * SECOND) / 5).unref()
   #fetching: Promise<void> | undefined
   #isWoken = false
   #isStopped = false
@@ -48,58 +47,44 @@ export class PostgresWorkers {
       await this.#recordAgain()
       const now = this.clock.now()
       if (now >= this.#pruneAt && !(await this.queue.prune())) this.#pruneAt = now + MINUTE
-      const room = Math.min(LANES_PER_SERVER - this.#leases.size, LANES_PER_OWNER)
-      const leases = room > 0 && !this.#isStopped ? await this.queue.lease(room) : []
+      const inHand = [...this.#leases]
+      // Small batches leave some of a backlog to the other replicas.
+      const room = Math.min(LANES_PER_SERVER - inHand.length, LANES_PER_OWNER)
+      const leases = room > 0 && !this.#isStopped ? await this.queue.lease(room, inHand, !inHand.some(isIsolated)) : []
       for (const lease of leases) this.#take(lease)
-      // A batch that one owner filled may have hidden another's work.
-      if (leases.length > 0) this.#isWoken = true
+      if (leases.length === LANES_PER_OWNER) this.#isWoken = true
     }
   }
 
   #take(lease: Lease): void {
-    const isInHand = this.#leases.has(lease.id)
-    // A lease that ran out during an outage can come back to the attempt that is still under way.
-    this.#leases.set(lease.id, lease)
-    if (isInHand) return
-    const running: Promise<void> = this.#attempt(lease)
+    this.#leases.add(lease)
+    const running: Promise<void> = attemptWith(this.handler, lease)
       .then(async (outcome) => {
         // A fetch that is still under way must not find this lane free.
         if (this.#isStopped) await this.#fetching
-        await this.#record(lease.id, outcome)
+        await this.#record(lease, outcome)
       })
       .finally(() => this.#running.delete(running))
     this.#running.add(running)
   }
 
-  async #attempt(lease: Lease): Promise<Outcome> {
+  async #record(lease: Lease, outcome: Outcome): Promise<void> {
+    this.#unrecorded.delete(lease)
     try {
-      const claim = await this.queue.read(lease)
-      return claim && (await attemptWith(this.handler, claim))
-    } catch (error) {
-      this.report(error)
-      return 'failed'
-    }
-  }
-
-  async #record(job: string, outcome: Outcome): Promise<void> {
-    const lease = this.#leases.get(job)
-    this.#unrecorded.delete(job)
-    try {
-      if (lease) await this.queue.record(lease, outcome)
-      if (this.#leases.get(job) !== lease) return await this.#record(job, outcome)
-      this.#leases.delete(job)
+      await this.queue.record(lease, outcome)
+      this.#leases.delete(lease)
       this.wake()
     } catch (error) {
-      this.#unrecorded.set(job, outcome)
+      this.#unrecorded.set(lease, outcome)
       this.report(error)
     }
   }
 
   async #recordAgain(): Promise<void> {
-    await Promise.all(Array.from(this.#unrecorded).map(([job, outcome]) => this.#record(job, outcome)))
+    await Promise.all(Array.from(this.#unrecorded).map(([lease, outcome]) => this.#record(lease, outcome)))
   }
 
   #renew(): void {
-    this.queue.renew([...this.#leases.values()]).catch(this.report)
+    this.queue.renew([...this.#leases]).catch(this.report)
   }
 }

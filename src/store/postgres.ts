@@ -1,5 +1,4 @@
 import pg from 'pg'
-import { PgBoss } from 'pg-boss'
 import { type Clock, MINUTE, SECOND } from '../core/clock.js'
 import { messageOf, UsageError } from '../core/errors.js'
 import type { Log } from '../core/log.js'
@@ -17,7 +16,6 @@ const KEEP_ALIVE = 'SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 
 
 /** The store that any number of replicas share. */
 export class PostgresStore implements Store {
-  readonly #boss: PgBoss
   readonly #pool: pg.Pool
   /** Advisory locks belong to a connection, so all of them are taken on one that stays open. */
   readonly #locks: pg.Pool
@@ -36,9 +34,9 @@ export class PostgresStore implements Store {
       connectionTimeoutMillis: PATIENCE,
       keepAlive: true,
     }
-    const store = new PostgresStore(connection, clock, log, options)
+    const store = new PostgresStore(connection, clock, log)
     try {
-      await migrate(connection, store.#boss, options)
+      await migrate(connection, options)
       return store
     } catch (error) {
       await store.close()
@@ -50,7 +48,6 @@ export class PostgresStore implements Store {
     connection: { readonly connectionString: string },
     private readonly clock: Clock,
     private readonly log: Log,
-    { mustExist = false }: OpenOptions,
   ) {
     const pool = (settings: pg.PoolConfig): pg.Pool =>
       new pg.Pool({ ...connection, query_timeout: PATIENCE, ...settings })
@@ -60,20 +57,8 @@ export class PostgresStore implements Store {
     this.#pool = pool({ max: 8 })
     // oxlint-disable-next-line typescript/no-misused-promises -- pg awaits this hook, though its types do not say so
     this.#locks = pool({ max: 1, idleTimeoutMillis: 0, onConnect: (client) => client.query(KEEP_ALIVE) })
-    this.#boss = new PgBoss({
-      ...connection,
-      max: 2,
-      schema: 'plimsoll_queue',
-      schedule: false,
-      registerInstance: false,
-      migrate: !mustExist,
-      supervise: !mustExist,
-      superviseIntervalSeconds: 3,
-      monitorIntervalSeconds: 3,
-      maintenanceIntervalSeconds: 60,
-    }).on('error', this.#report)
-    this.#queue = new PostgresQueue(this.#pool, this.#boss, clock)
-    this.#announcements = new PostgresAnnouncements(this.#pool, this.#boss.getDb())
+    this.#queue = new PostgresQueue(this.#pool, clock)
+    this.#announcements = new PostgresAnnouncements(this.#pool, { ...connection, query_timeout: PATIENCE })
   }
 
   async enqueue(delivery: Delivery): Promise<boolean> {
@@ -102,7 +87,7 @@ export class PostgresStore implements Store {
   }
 
   async status(): Promise<QueueStatus> {
-    await this.#pool.query('UPDATE plimsoll.version SET probed_at = now()')
+    await this.#pool.query('UPDATE plimsoll.version SET checked_at = now()')
     return this.#queue.status()
   }
 
@@ -155,7 +140,7 @@ export class PostgresStore implements Store {
 
   async close(): Promise<void> {
     await Promise.allSettled([this.#workers?.stop(), ...this.#arriving.values()])
-    await Promise.allSettled([this.#announcements.close(), this.#boss.stop(), this.#pool.end(), this.#locks.end()])
+    await Promise.allSettled([this.#announcements.close(), this.#pool.end(), this.#locks.end()])
   }
 
   /** An outage fails every poll, and is logged once a minute. */

@@ -5,6 +5,11 @@ import type { Attempt, Delivery, Handler } from '../core/store.js'
 export const LANES_PER_OWNER = 32
 /** Bounds a server's memory, however many owners are busy. */
 export const LANES_PER_SERVER = 256
+/**
+ * A crash counts against all that was in hand. A server runs those that were there this often one at a time, so
+ * that further crashes count only against the one that causes them.
+ */
+export const ISOLATE_AFTER_CRASHES = 2
 /** Longer than GitHub will redeliver. */
 export const REMEMBER_FOR = 7 * DAY
 export const KEEP_SET_ASIDE_FOR = 30 * DAY
@@ -34,6 +39,10 @@ export async function attemptWith(handler: Handler, { delivery, attempt }: Claim
   } catch {
     return 'failed'
   }
+}
+
+export function isIsolated({ attempt }: Claim): boolean {
+  return attempt.crashes >= ISOLATE_AFTER_CRASHES
 }
 
 export function ownerOf(lane: string): string {

@@ -117,7 +117,14 @@ function contract(kind: 'embedded' | 'postgres') {
     slow.open()
     await drained(store)
     expect(ids(attempts)).toEqual(['bad', 'slow', 'next', 'bad'])
-    expect(attempts[3]).toEqual({ ...delivery('bad'), receivedAt, failures: 0, isRepeat: true, isOutOfOrder: false })
+    expect(attempts[3]).toEqual({
+      ...delivery('bad'),
+      receivedAt,
+      failures: 0,
+      crashes: 0,
+      isRepeat: true,
+      isOutOfOrder: false,
+    })
     expect(await store.status()).toEqual({ waiting: 0, oldestReceivedAt: undefined, setAside: 0 })
   })
 
@@ -132,6 +139,21 @@ function contract(kind: 'embedded' | 'postgres') {
     busy.open()
     await drained(store)
     expect(attempts).toHaveLength(71)
+  })
+
+  test('deliveries that were in hand at two crashes run one at a time, and hold up no other', async () => {
+    const { store, url } = await start()
+    for (const id of ['a', 'b', 'c']) await store.enqueue(delivery(id, `${id}/ship#1`))
+    const table = kind === 'embedded' ? 'deliveries' : 'plimsoll.deliveries'
+    await query(url, `UPDATE ${table} SET crashes = CASE id WHEN 'c' THEN 1 ELSE 2 END`)
+    const slow = gate()
+    const attempts = await attemptsOn(store, async (_, { crashes }) => (crashes === 2 ? slow.opened : undefined))
+    await store.enqueue(delivery('new'))
+    await until(async () => (await store.status()).waiting === 2)
+    expect(attempts.map(({ crashes }) => crashes).sort((a, b) => a - b)).toEqual([0, 1, 2])
+    slow.open()
+    await drained(store)
+    expect(ids(attempts).sort()).toEqual(['a', 'b', 'c', 'new'])
   })
 
   test('a back-off holds no slot, and does not delay closing', async () => {

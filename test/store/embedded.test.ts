@@ -18,10 +18,10 @@ test('whatever a crash left is a repeat, and the attempt that it cut off counts 
   await drained(next)
   hang.open()
   await closed
-  expect(after.map(({ id, failures, isRepeat }) => [id, failures, isRepeat])).toEqual([
-    ['a', 1, true],
-    ['b', 0, true],
-    ['c', 0, false],
+  expect(after.map(({ id, failures, crashes, isRepeat }) => [id, failures, crashes, isRepeat])).toEqual([
+    ['a', 1, 1, true],
+    ['b', 0, 0, true],
+    ['c', 0, 0, false],
   ])
 })
 

@@ -60,12 +60,15 @@ describeWithPostgres('replicas', () => {
     await until(() => before.length)
     const closed = one.close()
     const after = await attemptsOn(two)
-    const silence = "UPDATE plimsoll_queue.job SET heartbeat_on = now() - interval '1 minute' WHERE retry_count = 0"
+    const silence = "UPDATE plimsoll.deliveries SET leased_until = now() - interval '1 minute' WHERE crashes = 0"
     await until(async () => (await query(url, silence)) && after.length)
     await drained(two)
     hang.open()
     await closed
-    expect([after, await two.listSetAside()]).toMatchObject([[{ id: 'a', failures: 1, isRepeat: true }], []])
+    expect([after, await two.listSetAside()]).toMatchObject([
+      [{ id: 'a', failures: 1, crashes: 1, isRepeat: true }],
+      [],
+    ])
   })
 
   test('recover from an outage, say that news may have been missed, and run nothing twice', async () => {
