@@ -1,6 +1,6 @@
 import { afterEach, expect, jest, test } from '@jest/globals'
 import Database from 'libsql'
-import { attemptsOn, delivery, drained, gate, newDatabase, until } from '../support/store.js'
+import { attemptsOn, delivery, drained, gate, newDatabase, query, until } from '../support/store.js'
 
 afterEach(() => void jest.restoreAllMocks())
 
@@ -23,6 +23,19 @@ test('whatever a crash left is a repeat, and the attempt that it cut off counts 
     ['b', 0, 0, true],
     ['c', 0, 0, false],
   ])
+})
+
+test('a file of version 1 keeps what was waiting', async () => {
+  const { open, url } = await newDatabase('embedded')
+  const old = await open()
+  for (const id of ['a', 'b']) await old.enqueue(delivery(id))
+  await old.close()
+  await query(url, 'ALTER TABLE deliveries DROP crashes; PRAGMA user_version = 1')
+
+  const store = await open()
+  const attempts = await attemptsOn(store)
+  await drained(store)
+  expect(attempts).toMatchObject(['a', 'b'].map((id) => ({ ...delivery(id), crashes: 0 })))
 })
 
 test('a file that takes no write is reported once, and then recovers without running anything twice', async () => {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { inspect } from 'node:util'
 import { expect, test } from '@jest/globals'
 import { systemClock } from '../../src/core/clock.js'
@@ -25,6 +26,33 @@ test.each([
   const error = inspect(await openStore(url, systemClock, console).catch((thrown) => thrown))
   expect(error).toContain(cause)
   expect(error).not.toContain('s3cret')
+})
+
+describeWithPostgres('a database of version 1', () => {
+  test('keeps its order, its tries and all that it remembered', async () => {
+    const { url, open, clock } = await newDatabase('postgres')
+    await query(url, readFileSync(new URL('version-1.sql', import.meta.url), 'utf8'))
+    await query(url, `UPDATE plimsoll.deliveries SET received_at = ${clock.now()}`)
+    const store = await open()
+    expect([await store.recall('swept acme/ship'), await store.enqueue(delivery('done'))]).toEqual(['42', false])
+    expect(await store.listSetAside()).toMatchObject([{ id: 'set-aside', reason: 'it broke' }])
+    await store.enqueue(delivery('new', 'Acme/ship#2'))
+
+    const attempts = await attemptsOn(store)
+    await until(() => attempts.length === 2)
+    await query(url, "UPDATE plimsoll.deliveries SET leased_until = now() WHERE id = 'in-hand'")
+    await drained(store)
+    expect(attempts.map(({ id, failures, isRepeat }) => [id, failures, isRepeat])).toEqual([
+      ['failing', 2, true],
+      ['after-failing', 0, false],
+      ['in-hand', 1, true],
+      ['behind', 0, false],
+      ['retried', 0, true],
+      ['last', 0, false],
+      ['new', 0, false],
+    ])
+    expect(attempts[3]).toMatchObject({ payload: '{"é":"behind"}', isOutOfOrder: true })
+  })
 })
 
 describeWithPostgres('replicas', () => {
