@@ -1,5 +1,6 @@
 // Source: the lifecycle markers of k8s.io/api, corrected where its release tags disagree. Removals after the newest
-// release are as scheduled. Alphas are left out: clusters do not serve them by default, and their markers are not kept to.
+// release are as scheduled. Alphas do not keep to their markers, so they go by each release's OpenAPI document, and join
+// only once they are gone. kubeadm's versions are those of `validateSupportedVersion` in its source.
 
 /** One kind at one version, served from the minor `since` up to, but not including, `gone`. */
 export interface ServedApi {
@@ -27,6 +28,7 @@ const APPS: readonly Version[] = [
   ['apps/v1', 9],
 ]
 const FLOW = 'flowcontrol.apiserver.k8s.io'
+export const KUBEADM = 'kubeadm.k8s.io'
 
 // biome-ignore format: a row for each history
 const HISTORIES: readonly History[] = [
@@ -73,10 +75,49 @@ const HISTORIES: readonly History[] = [
   ['CSIStorageCapacity', beta('storage.k8s.io', 21, 27, 24)],
   ['VolumeAttributesClass', beta('storage.k8s.io', 31, 37, 34)],
   ['StorageVersionMigration', beta('storagemigration.k8s.io', 35, 40, 37)],
+  ['InitConfiguration ClusterConfiguration JoinConfiguration', [[`${KUBEADM}/v1alpha3`, 12, 14], [`${KUBEADM}/v1beta1`, 13, 22], [`${KUBEADM}/v1beta2`, 15, 27], [`${KUBEADM}/v1beta3`, 22, 37], [`${KUBEADM}/v1beta4`, 31]], 'in steps'],
+  ['ResetConfiguration UpgradeConfiguration', [[`${KUBEADM}/v1beta4`, 31]]],
 ]
 
-/** Each kind's versions are in order, oldest first. */
-export const SERVED_APIS: readonly ServedApi[] = HISTORIES.flatMap(([kinds, versions, inSteps]) =>
+// biome-ignore format: a row for each span
+const REMOVED_ALPHAS: readonly (readonly [kinds: string, ...Version])[] = [
+  ['ExternalAdmissionHookConfiguration', 'admissionregistration.k8s.io/v1alpha1', 7, 9],
+  ['InitializerConfiguration', 'admissionregistration.k8s.io/v1alpha1', 7, 14],
+  ['ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding', 'admissionregistration.k8s.io/v1alpha1', 26, 32],
+  ['AuditSink', 'auditregistration.k8s.io/v1alpha1', 13, 19],
+  ['SelfSubjectReview', 'authentication.k8s.io/v1alpha1', 26, 32],
+  ['HorizontalPodAutoscaler', 'autoscaling/v2alpha1', 6, 8],
+  ['CronJob', 'batch/v2alpha1', 5, 21],
+  ['ScheduledJob', 'batch/v2alpha1', 4, 8],
+  ['CertificateSigningRequest', 'certificates.k8s.io/v1alpha1', 4, 6],
+  ['PodCertificateRequest', 'certificates.k8s.io/v1alpha1', 34, 35],
+  ['LeaseCandidate', 'coordination.k8s.io/v1alpha1', 31, 32],
+  // The documents list it for 1.16 alone, but its types stayed until 1.21.
+  ['EndpointSlice', 'discovery.k8s.io/v1alpha1', 16, 21],
+  ['FlowSchema PriorityLevelConfiguration', `${FLOW}/v1alpha1`, 17, 21],
+  ['ClusterCIDR', 'networking.k8s.io/v1alpha1', 25, 29],
+  ['IPAddress', 'networking.k8s.io/v1alpha1', 27, 31],
+  ['ServiceCIDR', 'networking.k8s.io/v1alpha1', 29, 31],
+  ['RuntimeClass', 'node.k8s.io/v1alpha1', 14, 24],
+  ['Role ClusterRole RoleBinding ClusterRoleBinding', 'rbac.authorization.k8s.io/v1alpha1', 3, 23],
+  ['PodScheduling ResourceClaim ResourceClaimTemplate ResourceClass', 'resource.k8s.io/v1alpha1', 26, 27],
+  ['PodSchedulingContext ResourceClaim ResourceClaimTemplate ResourceClass', 'resource.k8s.io/v1alpha2', 27, 31],
+  ['ResourceClaimParameters ResourceClassParameters ResourceSlice', 'resource.k8s.io/v1alpha2', 30, 31],
+  ['PodSchedulingContext', 'resource.k8s.io/v1alpha3', 31, 32],
+  ['DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice', 'resource.k8s.io/v1alpha3', 31, 34],
+  ['PriorityClass', 'scheduling.k8s.io/v1alpha1', 8, 23],
+  ['Workload', 'scheduling.k8s.io/v1alpha1', 35, 36],
+  ['PodGroup Workload', 'scheduling.k8s.io/v1alpha2', 36, 37],
+  ['PodPreset', 'settings.k8s.io/v1alpha1', 6, 20],
+  ['VolumeAttachment', 'storage.k8s.io/v1alpha1', 9, 23],
+  ['CSIStorageCapacity', 'storage.k8s.io/v1alpha1', 19, 24],
+  ['VolumeAttributesClass', 'storage.k8s.io/v1alpha1', 29, 35],
+  ['StorageVersionMigration', 'storagemigration.k8s.io/v1alpha1', 30, 35],
+  ['MasterConfiguration NodeConfiguration', `${KUBEADM}/v1alpha1`, 5, 12],
+  ['MasterConfiguration NodeConfiguration', `${KUBEADM}/v1alpha2`, 11, 13],
+]
+
+const SUCCESSIONS: readonly ServedApi[] = HISTORIES.flatMap(([kinds, versions, inSteps]) =>
   kinds.split(' ').flatMap((kind) =>
     versions.map(([apiVersion, since, gone], index) => {
       const later = versions.slice(index + 1)
@@ -84,3 +125,14 @@ export const SERVED_APIS: readonly ServedApi[] = HISTORIES.flatMap(([kinds, vers
     }),
   ),
 )
+
+/** Each kind's versions are in order, oldest first. */
+export const SERVED_APIS: readonly ServedApi[] = [
+  ...REMOVED_ALPHAS.flatMap(([kinds, apiVersion, since, gone]) =>
+    kinds.split(' ').map((kind) => {
+      const replacement = SUCCESSIONS.findLast((other) => other.kind === kind)?.apiVersion
+      return { apiVersion, kind, since, gone, replacement }
+    }),
+  ),
+  ...SUCCESSIONS,
+]

@@ -28,6 +28,18 @@ test.each([
   ['batch/v1beta1', 'CronJob', undefined, undefined, 'notice'],
   ['policy/v1beta1', 'PodSecurityPolicy', undefined, undefined, 'notice'],
   ['batch/v1', 'CronJob', undefined, undefined, undefined],
+  ['batch/v2alpha1', 'CronJob', '1.19', '1.21', 'breaking'],
+  ['batch/v2alpha1', 'CronJob', '1.19', '1.20', undefined],
+  ['settings.k8s.io/v1alpha1', 'PodPreset', undefined, undefined, 'notice'],
+  ['rbac.authorization.k8s.io/v1alpha1', 'Role', '1.20', '1.22', 'notice'],
+  ['resource.k8s.io/v1alpha3', 'DeviceClass', '1.33', '1.34', 'breaking'],
+  ['resource.k8s.io/v1alpha3', 'DeviceTaintRule', '1.33', '1.34', undefined],
+  ['kubeadm.k8s.io/v1beta2', 'ClusterConfiguration', '1.26', '1.27', 'breaking'],
+  ['kubeadm.k8s.io/v1beta2', 'InitConfiguration', '1.22', '1.26', 'notice'],
+  ['kubeadm.k8s.io/v1beta3', 'JoinConfiguration', '1.28', '1.36', undefined],
+  ['kubeadm.k8s.io/v1beta3', 'JoinConfiguration', '1.36', '1.37', 'breaking'],
+  ['kubeadm.k8s.io/v1beta4', 'ClusterConfiguration', '1.30', '1.32', 'breaking'],
+  ['kubeadm.k8s.io/v1beta4', 'UpgradeConfiguration', '1.31', undefined, undefined],
 ])('%s %s on %s to %s is %s', async (apiVersion, kind, oldest, newest, severity) => {
   const { findings } = await reportOn({}, { 'a.yaml': manifest(apiVersion, kind) }, { kubernetes: { oldest, newest } })
   expect(findings.map((finding) => finding.severity)).toEqual(severity ? [severity] : [])
@@ -142,6 +154,14 @@ test.each([
 test.each(['templates/crds/a.yaml', 'crds/a.yaml'])('%s belongs to the chart at the root', async (path) => {
   const chart = { 'Chart.yaml': 'kubeVersion: ">=1.19"' }
   expect((await reportOn(chart, { ...chart, [path]: NEW })).findings).toMatchObject([{ severity: 'breaking', path }])
+})
+
+test.each([
+  ['kubeadm.k8s.io/v1beta2', 'InitConfiguration', /kubeadm stops reading in.*Use `kubeadm.k8s.io\/v1beta3`/],
+  ['resource.k8s.io/v1', 'ResourceClaim', /Choose or guard it/],
+])('the advice on %s names a usable version, and never an alpha', async (apiVersion, kind, expected) => {
+  const [{ message, advice }] = (await reportOn({}, { 'a.yaml': manifest(apiVersion, kind) }, RANGE)).findings
+  expect(`${message} ${advice}`).toMatch(expected)
 })
 
 test('the messages', async () => {

@@ -1,5 +1,5 @@
 import { code } from '../../../core/text.js'
-import { SERVED_APIS, type ServedApi } from '../../data/served-apis.js'
+import { KUBEADM, SERVED_APIS, type ServedApi } from '../../data/served-apis.js'
 import type { Severity } from '../../report.js'
 import type { ClusterMinors } from '../../settings.js'
 import { release } from '../../wording.js'
@@ -17,26 +17,50 @@ export interface Verdict {
   readonly advice: string
 }
 
+/** kubeadm's config is read by a program, where the rest are served by a cluster. */
+const WORDS = {
+  cluster: {
+    serves: 'Kubernetes serves',
+    stops: 'Kubernetes stops serving',
+    served: 'served',
+    failure: 'Installs and upgrades fail on clusters that do not serve it.',
+    choose: 'Choose or guard it by `.Capabilities.APIVersions.Has` in a chart',
+    last: 'No other version replaces it, so guard it by `.Capabilities.APIVersions.Has` or do without it',
+  },
+  kubeadm: {
+    serves: 'kubeadm reads',
+    stops: 'kubeadm stops reading',
+    served: 'read',
+    failure: 'The kubeadm of that release refuses the file.',
+    choose: 'Keep a config for each version of kubeadm',
+    last: 'Convert it with `kubeadm config migrate`',
+  },
+}
+
 /** What is wrong with using an API on these clusters, if anything. */
 export function verdictOn(api: ServedApi, range: Supported): Verdict | undefined {
   const { oldest, newest } = range
   const unserved = [oldest, newest].find((minor) => minor !== undefined && !serves(api, minor))
-  const versions = SERVED_APIS.filter(({ kind }) => kind === api.kind)
+  const words = api.apiVersion.startsWith(`${KUBEADM}/`) ? WORDS.kubeadm : WORDS.cluster
+  // An alpha is no advice, since clusters do not serve one unless told to.
+  const versions = SERVED_APIS.filter(({ kind, apiVersion }) => kind === api.kind && !apiVersion.includes('alpha'))
   const servesAll = (other: ServedApi): boolean =>
     [oldest, newest].every((end) => end === undefined || serves(other, end))
 
   if (unserved !== undefined) {
     const span =
-      unserved < api.since ? `serves only from ${release(api.since)}` : `stops serving in ${release(api.gone)}`
+      unserved < api.since
+        ? `${words.serves} only from ${release(api.since)}`
+        : `${words.stops} in ${release(api.gone)}`
     const source =
       range.isFromChart && unserved === oldest ? "the chart's `kubeVersion` admits" : 'the project supports'
     const alternative = versions.findLast(servesAll)
     return {
       severity: 'breaking',
-      reason: `which Kubernetes ${span}, but ${source} ${release(unserved)}. Installs and upgrades fail on clusters that do not serve it.`,
+      reason: `which ${span}, but ${source} ${release(unserved)}. ${words.failure}`,
       advice: alternative
         ? `Use ${code(alternative.apiVersion)} instead.`
-        : 'Choose or guard it by `.Capabilities.APIVersions.Has` in a chart, or narrow the supported range and update it where the project documents it.',
+        : `${words.choose}, or narrow the supported range and update it where the project documents it.`,
     }
   }
 
@@ -45,11 +69,11 @@ export function verdictOn(api: ServedApi, range: Supported): Verdict | undefined
   // Where the range is closed, a project that has no better choice yet is left in peace.
   if (newest !== undefined && !(replacement && servesAll(replacement))) return undefined
   const move = replacement
-    ? `Move to ${code(replacement.apiVersion)}, served from ${release(replacement.since)}`
-    : 'No other version replaces it, so guard it by `.Capabilities.APIVersions.Has` or do without it'
+    ? `Move to ${code(replacement.apiVersion)}, ${words.served} from ${release(replacement.since)}`
+    : words.last
   return {
     severity: 'notice',
-    reason: `which Kubernetes stops serving in ${release(api.gone)}. Users on that release or a later one cannot install it.`,
+    reason: `which ${words.stops} in ${release(api.gone)}. Users on that release or a later one cannot install it.`,
     advice:
       newest === undefined
         ? `${move}, or declare \`compatibility.kubernetes.newest\` if they are not supported.`
