@@ -2,11 +2,12 @@ import { code } from '../../../core/text.js'
 import type { Change, Draft } from '../../rule.js'
 import { codeList } from '../../wording.js'
 import { fewOrOne, type Group, groupBy } from './grouping.js'
-import { GoSources, packageOf } from './sources.js'
+import { GoSources, type GoVersions, packageOf } from './sources.js'
 import { isVersioned, isWrittenByUsers, type LostKey, StructLosses } from './struct-losses.js'
 import { type Struct, StructPool } from './struct-pool.js'
 
 const SHOWN = 8
+const MAX_EMBEDDING_DEPTH = 4
 const TAG = /(json|yaml|toml|mapstructure):\\?"/
 const STRUCT = /^(?:type)?[ \t]+(\w+)(?:\[.{0,200}\])?[ \t]+struct\b/gm
 const TYPE = /^(?:type[ \t]+|\t)([A-Z]\w*)/gm
@@ -20,8 +21,7 @@ export async function check(change: Change): Promise<Draft[]> {
   const { files, isComplete } = await sources.parse(
     (text) => TAG.test(text) || [...text.matchAll(TYPE)].some(([, name = '']) => atRisk.has(name)),
   )
-  const [base, head] = [new StructPool(files, 'base'), new StructPool(files, 'head')]
-  const comparison = new StructLosses(base, head, isComplete)
+  const { base, comparison } = await withEmbeddedTypes(sources, files, isComplete)
   // Users write a versioned type, not its internal twin, so that is where a finding belongs.
   const structs = base.all.filter(isWrittenByUsers).sort((a, b) => Number(isVersioned(b)) - Number(isVersioned(a)))
 
@@ -48,6 +48,22 @@ export async function check(change: Change): Promise<Draft[]> {
       structsGone(group, isComplete),
     ),
   ]
+}
+
+/** A key may live on in an embedded type, or go with one. Its file is read only when a verdict depends on it. */
+async function withEmbeddedTypes(
+  sources: GoSources,
+  files: readonly GoVersions[],
+  isComplete: boolean,
+  depth = 0,
+): Promise<{ base: StructPool; comparison: StructLosses }> {
+  const base = new StructPool(files, 'base')
+  const comparison = new StructLosses(base, new StructPool(files, 'head'), isComplete)
+  const structs = depth < MAX_EMBEDDING_DEPTH ? base.all.filter(isWrittenByUsers) : []
+  const known = new Set(files.map(({ path }) => path))
+  const found = await sources.declaring(structs.flatMap((struct) => comparison.unseenTypes(struct)))
+  const more = found.filter(({ path }) => !known.has(path))
+  return more.length > 0 ? withEmbeddedTypes(sources, [...files, ...more], isComplete, depth + 1) : { base, comparison }
 }
 
 /** Keys of one struct, each with its copies in other packages. */

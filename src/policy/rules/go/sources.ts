@@ -1,19 +1,30 @@
+import { type Decoder, decodersOf } from '../../formats/go/decoders.js'
 import { flagsOf, type GoFlags } from '../../formats/go/flags.js'
 import { type GoStruct, structsOf } from '../../formats/go/structs.js'
 import { GoSyntax } from '../../formats/go/syntax.js'
 import type { Change, Versions } from '../../rule.js'
 import type { ChangedFile } from '../../source.js'
+import { groupBy } from './grouping.js'
 
 /** All that the rules ask of a Go file. Its tree, which is far larger, is not kept. */
 export interface GoFile {
   readonly flags: GoFlags
   readonly structs: readonly GoStruct[]
+  readonly decoders: ReadonlyMap<string, readonly Decoder[]>
   readonly imports: ReadonlyMap<string, string>
 }
 
 /** One changed file, with the path that it had at the base. */
 export type GoVersions<Parsed = GoFile> = Versions<Parsed> & { readonly basePath: string }
 
+/** A type, and the directories that its package may be in, likeliest first. */
+export interface TypeName {
+  readonly name: string
+  readonly directories: readonly string[]
+}
+
+const MAX_UNTOUCHED = 200
+const DECLARED = /^(?:type[ \t]+|\t)(\w+)(?:\[.{0,200}\])?[ \t]+(?:struct\b|=|[\w.]+\r?$)/gm
 const GENERATED = /^[ \t/*]*Code generated\b/m
 const NEVER_BUILT = /^\/\/(go:build| \+build) (ignore|mage|tools)\b/m
 
@@ -66,6 +77,26 @@ export class GoSources {
     return { files, isComplete: !lacksAHead(this.change.files, this.texts) && !lacksAHead(listed, files) }
   }
 
+  /** The untouched files that declare these types, each the same on both sides. One that does not parse is left out. */
+  async declaring(types: readonly TypeName[]): Promise<GoVersions[]> {
+    if (types.length === 0) return []
+    const untouched = await this.change.untouchedPaths()
+    const packages = groupBy(
+      untouched.filter((path) => path.endsWith('.go')),
+      packageOf,
+    )
+    const homes = groupBy(types, ({ directories }) => directories.find((each) => packages.has(each)) ?? '/')
+    const paths = [...homes.keys()].flatMap((directory) => packages.get(directory) ?? []).slice(0, MAX_UNTOUCHED)
+    const reading = paths.map(async (path): Promise<GoVersions[]> => {
+      const text = await this.change.peek({ side: 'head', path })
+      if (typeof text !== 'string') return []
+      const names = new Set(homes.get(packageOf(path))?.map(({ name }) => name))
+      const parsed = [...text.matchAll(DECLARED)].some(([, name = '']) => names.has(name)) && attempt(text)
+      return !parsed || parsed instanceof Error ? [] : [{ path, basePath: path, base: parsed, head: parsed }]
+    })
+    return (await Promise.all(reading)).flat()
+  }
+
   #parse(text: string): GoFile {
     const parsed = this.#parsed.get(text) ?? attempt(text)
     this.#parsed.set(text, parsed)
@@ -77,7 +108,7 @@ export class GoSources {
 function attempt(text: string): GoFile | Error {
   try {
     const go = new GoSyntax(text)
-    return { flags: flagsOf(go), structs: structsOf(go), imports: go.imports }
+    return { flags: flagsOf(go), structs: structsOf(go), decoders: decodersOf(go), imports: go.imports }
   } catch (error) {
     if (error instanceof Error) return error
     throw error

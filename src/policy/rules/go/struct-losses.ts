@@ -1,4 +1,5 @@
 import { type GoField, isExported } from '../../formats/go/structs.js'
+import type { TypeName } from './sources.js'
 import { type Key, keysOf, type Struct, type StructPool } from './struct-pool.js'
 
 /** A key that a remaining struct no longer declares. */
@@ -37,7 +38,7 @@ export class StructLosses {
   readonly #shadows = new Map<string, Struct>()
 
   constructor(
-    base: StructPool,
+    private readonly base: StructPool,
     private readonly head: StructPool,
     private readonly isComplete: boolean,
   ) {
@@ -55,8 +56,8 @@ export class StructLosses {
   }
 
   lostKeys(was: Struct): LostKey[] {
-    const declarations = this.head.find(was.directory, was.name).slice(0, MAX_DECLARATIONS)
-    const now = declarations.find(({ file }) => file === was.file) ?? declarations[0]
+    const declarations = this.#declarations(was)
+    const [now] = declarations
     if (!now) return []
     const oldFields = new Set(was.fields.map(signature))
     const lines = linesAtHead(was, now)
@@ -66,7 +67,12 @@ export class StructLosses {
     const untagged = new Set(now.fields.filter(({ tags }) => tags.size === 0).map(({ name }) => name))
     const lost = new Set<string>()
 
-    return keysOf(was.fields).flatMap((key): LostKey[] => {
+    const own = keysOf(was.fields)
+    const names = new Set(own.map(nameOf))
+    const inherited = this.#unembedded(was, now).flatMap((field) => this.base.keysThrough(was, field))
+    const others = new Set(inherited.filter((key) => names.size < names.add(nameOf(key)).size))
+
+    return [...own, ...others].flatMap((key): LostKey[] => {
       const [name, holder] = [nameOf(key), key.path.slice(0, -1).join('.')]
       if (HUB_DIRECTORY.test(was.directory) && !isVersioned(was) && untagged.has(key.field.name)) return []
       const holdings = declarations.map((struct) => this.head.holds(struct, key))
@@ -74,16 +80,39 @@ export class StructLosses {
       const isKept = holdings.some(({ answer }) => answer === 'yes')
       // What was embedded all along can have gained the key unseen only in a file that was skipped.
       const way = ways.find((field) => !oldFields.has(signature(field)) || (!isKept && !this.isComplete))
-      if (isKept && (!way || now.isAlias)) return []
+      if (isKept && (!way || now.isAlias || others.has(key))) return []
       lost.add(name)
       if (lost.has(holder)) return []
 
       const same = byGoName.get(goPath(key))
-      const line = way?.line ?? same?.field.line ?? holders.get(holder) ?? lines.get(key.field.line) ?? now.line
-      const heir = way?.type ?? this.#shadows.get(`${now.file.path} ${name}`)?.name
+      const near = others.has(key) ? undefined : lines.get(key.field.line)
+      const line = way?.line ?? same?.field.line ?? holders.get(holder) ?? near ?? now.line
+      const decoder = now.file.head?.decoders.get(now.name)?.find(({ strings }) => strings.has(key.path.at(-1) ?? ''))
+      const heir = way?.type ?? this.#shadows.get(`${now.file.path} ${name}`)?.name ?? decoder?.name
       const renamedTo = same?.formats.some((format) => key.formats.includes(format)) ? nameOf(same) : undefined
       return [{ name, was, now, line, heir, renamedTo }]
     })
+  }
+
+  /** The embedded types that the verdict on a struct depends on, and that the files at hand do not declare. */
+  unseenTypes(was: Struct): TypeName[] {
+    const [now] = this.#declarations(was)
+    if (!now) return []
+    return [
+      ...(this.#unembedded(was, now).length > 0 ? this.base.unseenTypes(was) : []),
+      ...(this.lostKeys(was).length > 0 ? this.head.unseenTypes(now) : []),
+    ]
+  }
+
+  /** What the head has under a struct's name, with the one in the same file first. */
+  #declarations(was: Struct): Struct[] {
+    const declarations = this.head.find(was.directory, was.name).slice(0, MAX_DECLARATIONS)
+    return declarations.sort((a, b) => Number(b.file === was.file) - Number(a.file === was.file))
+  }
+
+  #unembedded(was: Struct, now: Struct): GoField[] {
+    const kept = new Set(now.fields.map(signature))
+    return was.fields.filter((field) => field.isInline && !field.fields && !kept.has(signature(field)))
   }
 
   /** True of a struct that is gone, unless it was renamed or moved with all its keys. */

@@ -1,6 +1,6 @@
 import type { GoField, GoStruct } from '../../formats/go/structs.js'
 import { groupBy } from './grouping.js'
-import { type GoVersions, importedDirectories, packageOf } from './sources.js'
+import { type GoVersions, importedDirectories, packageOf, type TypeName } from './sources.js'
 
 /** A name under which a field is written. */
 export interface Key {
@@ -57,16 +57,30 @@ export class StructPool {
     return { answer: unseen.length > 0 ? 'perhaps' : 'no', via: unseen }
   }
 
+  /** The types that a struct embeds, at any depth, and that none of the files declares. */
+  unseenTypes(struct: Struct): TypeName[] {
+    return this.#layout(struct).missing
+  }
+
+  /** The keys that a struct has through one of its embedded fields. */
+  keysThrough(struct: Struct, embedded: GoField): Key[] {
+    const { parts } = this.#layout(struct)
+    return parts.flatMap(({ struct: part, via }) => (via[0] === embedded ? keysOf(part.fields) : []))
+  }
+
   #layout(struct: Struct): Layout {
     const known = this.#layouts.get(struct.fields)
     if (known) return known
-    const layout: Layout = { parts: [{ struct, via: [] }], unseen: [] }
+    const layout: Layout = { parts: [{ struct, via: [] }], unseen: [], missing: [] }
     for (const { struct: part, via } of layout.parts) {
       for (const embedded of this.#index(part.fields).inline) {
         if (layout.parts.length + layout.unseen.length > MAX_EMBEDDED) break
         const [inner, entry] = [this.#typeOf(embedded, part), via[0] ?? embedded]
         if (inner) layout.parts.push({ struct: inner, via: [entry] })
-        else if (!WELL_KNOWN.test(embedded.type)) layout.unseen.push(entry)
+        else if (!WELL_KNOWN.test(embedded.type)) {
+          layout.unseen.push(entry)
+          layout.missing.push(typeNameOf(embedded, part))
+        }
       }
     }
     this.#layouts.set(struct.fields, layout)
@@ -76,10 +90,8 @@ export class StructPool {
   /** The struct that a field of `owner` has for its type, if the change shows it. */
   #typeOf(field: GoField, owner: Struct): Struct | undefined {
     if (field.fields) return { ...owner, fields: field.fields }
-    const [first = '', second] = field.type.split('.')
-    const imported = importedDirectories(owner.imports.get(first) ?? '').filter((place) => place !== owner.directory)
-    const places = second ? imported : [owner.directory]
-    return places.map((place) => this.find(place, second ?? first)[0]).find((struct) => struct !== undefined)
+    const { name, directories } = typeNameOf(field, owner)
+    return directories.map((place) => this.find(place, name)[0]).find((struct) => struct !== undefined)
   }
 
   #fieldFor(fields: readonly GoField[], name: string, { formats, field }: Key): GoField | undefined {
@@ -106,6 +118,12 @@ export class StructPool {
   }
 }
 
+function typeNameOf({ type }: GoField, owner: Struct): TypeName {
+  const [first = '', second] = type.split('.')
+  const imported = importedDirectories(owner.imports.get(first) ?? '').filter((place) => place !== owner.directory)
+  return { name: second ?? first, directories: second ? imported : [owner.directory] }
+}
+
 export interface Holding {
   readonly answer: 'yes' | 'perhaps' | 'no'
   /** The struct's own fields through which it does, or may. */
@@ -116,6 +134,7 @@ export interface Holding {
 interface Layout {
   readonly parts: { readonly struct: Struct; readonly via: readonly GoField[] }[]
   readonly unseen: GoField[]
+  readonly missing: TypeName[]
 }
 
 interface Index {

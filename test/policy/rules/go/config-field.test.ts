@@ -38,6 +38,26 @@ test.each<[string, string, string, string[]]>([
   ['it newly embeds what has the key', config(A), config(COMMON) + struct('Common', A), ['notice 3']],
   ['it newly squashes a field', config(A), config('C Common `mapstructure:",squash"`'), ['notice 3']],
   ['a private twin now decodes the key', config(A, B), config(B) + struct('configJSON', A), ['notice 3']],
+  [
+    'its own decoder still takes the key',
+    config(A, B),
+    `${config(B)}func (c *Config) UnmarshalJSON(b []byte) error {\n\tvar old struct {\n${A}\n}\n\treturn nil\n}\n`,
+    ['notice 3'],
+  ],
+  [
+    'its own decoder does not',
+    config(A, B),
+    `${config(B)}func (c *Config) UnmarshalJSON(b []byte) error {\n\treturn nil\n}\n`,
+    ['breaking 3'],
+  ],
+  [
+    'an embedded type is taken out',
+    config(COMMON, B) + struct('Common', A),
+    config(B) + struct('Common', A),
+    ['breaking 2'],
+  ],
+  ['an embedded type is spelt out', config(COMMON) + struct('Common', A), config(A) + struct('Common', A), []],
+  ['an embedded type is renamed', config(COMMON) + struct('Common', A), config('Shared') + struct('Shared', A), []],
   ['the struct goes', config(A), '', ['notice 1']],
   ['the struct is renamed and loses a key', config(A, B), struct('Options', B), ['notice 1']],
   ['it becomes an alias of what is unseen', config(A), 'type Config = v1.Config\n', ['notice 2']],
@@ -111,4 +131,26 @@ test('the messages, with one finding for all API versions', async () => {
     { ...versions(KEPT), 'b.go': goFile(struct('Options', keyed('c', 'A')), struct('Settings', 'shared.Common')) },
   )
   expect(findings.map(({ path, message, advice }) => `${path}: ${message} ${advice}`).join('\n')).toMatchSnapshot()
+})
+
+const importing = (body: string) => `package config\n\nimport "example.org/app/pkg/defaults"\n\n${body}`
+const BACKEND = 'defaults.Backend `json:",squash"`'
+
+test.each<[string, string, string, Record<string, string>, string[]]>([
+  ['has the key', config(BACKEND, A), config(BACKEND), { 'pkg/defaults/a.go': struct('Backend', A) }, []],
+  ['is in the same package', config(COMMON, A), config(COMMON), { 'b.go': struct('Common', A) }, []],
+  [
+    'embeds what has the key',
+    config(BACKEND, A),
+    config(BACKEND),
+    { 'pkg/defaults/a.go': struct('Backend', COMMON), 'pkg/defaults/b.go': struct('Common', A) },
+    [],
+  ],
+  ['lacks the key', config(BACKEND, A), config(BACKEND), { 'pkg/defaults/a.go': struct('Backend', B) }, ['breaking']],
+  ['has only a namesake', config(BACKEND, A), config(BACKEND), { 'other/a.go': struct('Backend', A) }, ['breaking']],
+  ['is taken out', config(BACKEND, B), config(B), { 'pkg/defaults/a.go': struct('Backend', A) }, ['breaking']],
+])('an embedded type in an untouched file %s', async (_, before, after, bodies, expected) => {
+  const rest = Object.fromEntries(Object.entries(bodies).map(([path, body]) => [path, goFile(body)]))
+  const { findings } = await reportOn({ ...rest, 'a.go': importing(before) }, { ...rest, 'a.go': importing(after) })
+  expect(findings.map(({ severity }) => severity)).toEqual(expected)
 })
