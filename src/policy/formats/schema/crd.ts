@@ -25,7 +25,12 @@ export interface CrdVersion {
   readonly isDeprecated: boolean | undefined
   /** Undefined where a template may supply it; an empty mapping where there is none. */
   readonly schema: Located | undefined
+  /** Whether it has each subresource. Undefined where a template decides. */
+  readonly subresources: Readonly<Record<Subresource, boolean | undefined>>
 }
+
+export const SUBRESOURCES = ['status', 'scale'] as const
+type Subresource = (typeof SUBRESOURCES)[number]
 
 /** A cheap test. Kustomize patches and lists of resources name the kind too, but no plural. */
 export function mentionsCrd(text: string): boolean {
@@ -84,8 +89,13 @@ function versionOf(entry: Located, spec: Located, isLone: boolean): CrdVersion {
   }
   const holder = child(entry, 'schema') ?? child(spec, 'validation')
   const none: Located = { ...entry, node: { kind: 'map', line: entry.line, entries: new Map() } }
+  // In v1beta1, the versions may share their subresources.
+  const stated = child(entry, 'subresources') ?? child(spec, 'subresources')
+  const offers = (name: Subresource): boolean | undefined =>
+    child(stated, name) ? true : isOpen(stated ?? (isLone ? spec : entry)) ? undefined : false
   return {
     entry,
+    subresources: { status: offers('status'), scale: offers('scale') },
     isServed: flag('served', true),
     isStorage: flag('storage', isLone),
     isDeprecated: flag('deprecated', false),

@@ -18,8 +18,10 @@ type Load = (path: string) => Promise<YamlNode | undefined>
 export class References {
   /** The paths that it asked for, and its own. */
   readonly files = new Map<string, YamlNode | undefined>()
-  /** The first reference that leads nowhere. */
-  broken: Located | undefined
+  /** The references that lead nowhere: the first of each spelling in each file. */
+  readonly broken = new Map<string, Located>()
+  /** It refers to more files, or through more of them, than are read. */
+  isPastLimit = false
   readonly #targets = new Map<string, Located | undefined>()
   readonly #walked = new Set<YamlNode>()
 
@@ -30,6 +32,7 @@ export class References {
     for (let round = 1; waiting.length > 0; round++) {
       const paths = [...new Set(waiting.flatMap((reference) => fileOf(reference) ?? []))]
       const isAllowed = round <= MAX_ROUNDS && references.files.size + paths.length <= MAX_FILES
+      references.isPastLimit ||= !isAllowed
       const roots = isAllowed ? await Promise.all(paths.map(load)) : []
       for (const [index, path] of paths.entries()) references.files.set(path, roots[index])
       waiting = references.#explore(waiting.flatMap((reference) => references.#reach(reference) ?? []))
@@ -39,14 +42,14 @@ export class References {
 
   /** The target, named after the last step of the reference. */
   follow(reference: Located): Located | undefined {
-    const key = `${reference.path}\0${textOf(reference)}`
+    const key = keyOf(reference)
     if (!this.#targets.has(key)) this.#targets.set(key, this.#find(reference))
     return this.#targets.get(key)
   }
 
   #reach(reference: Located): Located | undefined {
     const target = this.follow(reference)
-    if (!target) this.broken ??= reference
+    if (!target && !this.broken.has(keyOf(reference))) this.broken.set(keyOf(reference), reference)
     return target
   }
 
@@ -100,8 +103,12 @@ export class References {
   }
 }
 
+function keyOf(reference: Located): string {
+  return `${reference.path}\0${textOf(reference)}`
+}
+
 /** The file that a reference names. Undefined for a URL, or a path that leaves the repository. */
-function fileOf(reference: Located): string | undefined {
+export function fileOf(reference: Located): string | undefined {
   const [file = ''] = (textOf(reference) ?? '').split('#')
   if (file === '') return reference.path
   const path = posix.join(posix.dirname(reference.path), unescape(file))

@@ -6,11 +6,15 @@ import { child, isOpen, isTrue, isUnknown, itemsOf, type Located, textOf } from 
 /** What the schemas on one side of a comparison share. */
 export interface Context {
   readonly budget: Budget
+  /** Fields that a schema does not list are dropped, as a custom resource's are. */
+  readonly prunes?: boolean
   /** The target of a `$ref`, if it has one. */
   follow(reference: Located): Located | undefined
 }
 
 type Sources = [Located, ...Located[]]
+
+export const PRESERVE = 'x-kubernetes-preserve-unknown-fields'
 
 /** Keywords that leave a part with nothing to say of its own. */
 const WRAPPING = new Set(['$ref', 'allOf', 'description', 'summary', 'title', 'example', 'examples'])

@@ -1,6 +1,7 @@
 import { textOf } from '../../formats/schema/located.js'
 import { bothKnow, type Schema } from '../../formats/schema/schema.js'
 import type { KeywordChange } from './differences.js'
+import { extentOf, INT32 } from './extent.js'
 
 /** A limit, signed so that a greater one is tighter. */
 interface Bound {
@@ -22,7 +23,8 @@ export function* boundChanges(base: Schema, head: Schema): Generator<KeywordChan
     const order = byTightness(is, was)
     if (order === 0 || !bothKnow(base, head, ...keywords)) continue
     const detail = [`${was?.text ?? 'none'} → ${is?.text ?? 'none'}`]
-    yield { kind: order > 0 ? 'tightened' : 'loosened', keyword: is?.keyword ?? '', detail }
+    const excludesNothing = order > 0 && byTightness(is, impliedBound(base, head, keywords)) <= 0
+    yield { kind: order > 0 ? 'tightened' : 'loosened', keyword: is?.keyword ?? '', detail, excludesNothing }
   }
   if (base.has('uniqueItems') !== head.has('uniqueItems') && bothKnow(base, head, 'uniqueItems')) {
     yield { kind: head.has('uniqueItems') ? 'tightened' : 'loosened', keyword: 'uniqueItems', detail: ['uniqueItems'] }
@@ -31,8 +33,24 @@ export function* boundChanges(base: Schema, head: Schema): Generator<KeywordChan
   if (was !== is && bothKnow(base, head, 'multipleOf')) {
     const isLooser = is === 0 || (was !== 0 && Number.isInteger(Number((was / is).toPrecision(12))))
     const detail = [`multipleOf ${was || 'none'} → ${is || 'none'}`]
-    yield { kind: isLooser ? 'loosened' : 'tightened', keyword: 'multipleOf', detail }
+    const excludesNothing = !isLooser && is === 1 && base.types()?.join() === 'integer'
+    yield { kind: isLooser ? 'loosened' : 'tightened', keyword: 'multipleOf', detail, excludesNothing }
   }
+}
+
+/** Whether its bounds or its enum already keep it within 32 bits. */
+export function fitsInt32(schema: Schema): boolean {
+  return BOUNDS.slice(0, 2).every((keywords, end) =>
+    [boundOf(schema, keywords), impliedBound(schema, schema, keywords)].some(
+      (bound) => bound && bound.tightness >= -Math.abs(INT32[end] ?? 0),
+    ),
+  )
+}
+
+/** The bound that the base's other keywords amount to. */
+function impliedBound(base: Schema, head: Schema, [keyword = '']: readonly string[]): Bound {
+  const [least, greatest] = extentOf(keyword.slice('min'.length), base, head)
+  return { tightness: keyword.startsWith('min') ? least : -greatest, isExclusive: false, keyword, text: '' }
 }
 
 /** The tightest that any part states. An exclusive bound is a flag in 3.0, and a number of its own in 3.1. */

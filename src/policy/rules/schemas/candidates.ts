@@ -73,3 +73,13 @@ export function withinBudget<Result>(change: Change, path: string, compare: () =
     return undefined
   }
 }
+
+/** For a file that the change leaves alone, whose faults are not the change's to answer for. */
+export function unlessMalformed<Result>(read: () => Result): Result | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (error instanceof FormatError || error instanceof RangeError) return undefined
+    throw error
+  }
+}

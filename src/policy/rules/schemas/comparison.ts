@@ -1,9 +1,9 @@
 import { entriesOf, itemsOf, type Located, type Place } from '../../formats/schema/located.js'
-import { bothKnow, fieldName, Schema } from '../../formats/schema/schema.js'
+import { bothKnow, fieldName, PRESERVE, Schema } from '../../formats/schema/schema.js'
 import type { YamlNode } from '../../formats/yaml.js'
 import { branchName, pairBranches } from './branches.js'
 import type { Difference, Kind, Role } from './differences.js'
-import { allowedValues, enumChanges, keywordChanges, PRESERVE, typeChange } from './keywords.js'
+import { allowedValues, enumChanges, keywordChanges, typeChange } from './keywords.js'
 import { hasSameKeywords, sameLeafTest } from './sameness.js'
 
 /** The API server supplies these, whether or not a resource's schema lists them. */

@@ -1,22 +1,25 @@
 import { code } from '../../../core/text.js'
 import type { Budget } from '../../formats/schema/budget.js'
-import { type Crd, type CrdVersion, knownText } from '../../formats/schema/crd.js'
-import { child, isTrue, isUnknown, type Located } from '../../formats/schema/located.js'
-import { Schema } from '../../formats/schema/schema.js'
+import { type Crd, type CrdVersion, knownText, SUBRESOURCES } from '../../formats/schema/crd.js'
+import { child, isTrue, isUnknown, itemsOf, type Located } from '../../formats/schema/located.js'
+import { PRESERVE, Schema } from '../../formats/schema/schema.js'
 import type { Draft } from '../../rule.js'
 import { SchemaComparison } from './comparison.js'
 import type { Difference, Kind } from './differences.js'
 import { draftsOf, type Observation } from './drafts.js'
-import { PRESERVE } from './keywords.js'
 
 /** What changed between two revisions of one CRD. */
 export function crdChanges(base: Crd, head: Crd, budget: Budget): Draft[] {
   const observations = [...outlineChanges(base, head)].map((difference) => observed(difference, ''))
-  const read = (schema: Located): Schema => new Schema([schema], { budget, follow: () => undefined })
+  const read = (schema: Located, { preserves }: Crd): Schema =>
+    new Schema([schema], { budget, follow: () => undefined, prunes: !preserves })
   for (const [version, was] of base.versions) {
     const is = head.versions.get(version)
-    if (was.isServed === false || is?.isServed === false || !was.schema || !is?.schema) continue
-    for (const difference of new SchemaComparison('resource').differences(read(was.schema), read(is.schema))) {
+    if (was.isServed === false || !is || is.isServed === false) continue
+    for (const difference of subresourceChanges(was, is)) observations.push(observed(difference, version))
+    if (!was.schema || !is.schema) continue
+    const comparison = new SchemaComparison('resource')
+    for (const difference of comparison.differences(read(was.schema, base), read(is.schema, head))) {
       // A CRD that keeps unknown fields throughout needs no flag on each of them.
       if (difference.kind === 'closed' && head.preserves) continue
       observations.push(observed({ ...difference, name: difference.name || (head.kind ?? head.name) }, version))
@@ -29,11 +32,31 @@ function observed(difference: Difference, version: string): Observation {
   return { ...difference, role: 'resource', scope: version, where: version && ` in ${code(version)}` }
 }
 
-function* outlineChanges(base: Crd, head: Crd): Generator<Difference> {
-  const at = (parent: Located, key: string): Difference['place'] => {
-    const { path, line } = child(parent, key) ?? parent
-    return { path, line }
+function at(parent: Located, key: string): Difference['place'] {
+  const { path, line } = child(parent, key) ?? parent
+  return { path, line }
+}
+
+function* subresourceChanges(base: CrdVersion, head: CrdVersion): Generator<Difference> {
+  const place = at(head.entry, 'subresources')
+  for (const name of SUBRESOURCES) {
+    const [had, has] = [base.subresources[name], head.subresources[name]]
+    if (had && has === false) yield { kind: 'subresource-removed', name, place }
+    if (had === false && has) yield { kind: 'subresource-added', name, place }
   }
+}
+
+function* shortNameChanges(base: Crd, head: Crd): Generator<Difference> {
+  const names = child(head.spec, 'names')
+  if (!names || isUnknown(names, 'shortNames')) return
+  const kept = new Set(itemsOf(child(names, 'shortNames')).map(knownText))
+  for (const name of itemsOf(child(child(base.spec, 'names'), 'shortNames')).map(knownText)) {
+    if (name && !kept.has(name)) yield { kind: 'short-name-removed', name, place: at(names, 'shortNames') }
+  }
+}
+
+function* outlineChanges(base: Crd, head: Crd): Generator<Difference> {
+  yield* shortNameChanges(base, head)
   const [wasScope, scope] = [scopeOf(base), scopeOf(head)]
   if (wasScope && scope && wasScope !== scope) {
     yield { kind: 'scope', name: 'scope', place: at(head.spec, 'scope'), detail: [`${wasScope} → ${scope}`] }
@@ -85,6 +108,15 @@ const EXPLANATIONS: Partial<Record<Kind, readonly [string, string]>> = {
     'Clients and manifests that use this version stop working.',
     'Keep serving it with `deprecated: true`, and migrate it out of `status.storedVersions` before it goes.',
   ],
+  'subresource-removed': [
+    'Controllers, autoscalers and `kubectl` commands that use it get "not found".',
+    'Keep it under `subresources`. If the CRD is generated, look for a lost `+kubebuilder:subresource` marker.',
+  ],
+  'subresource-added': [
+    'A cluster that still has the old CRD does not serve it, and with `status` a write to the object no longer sets the status.',
+    'Tell users to apply the new CRD before they upgrade, and check that the previous release copes with it.',
+  ],
+  'short-name-removed': ['Scripts that give it to `kubectl` stop working.', 'Keep it, or say so in the release notes.'],
   scope: [
     'A cluster that has the CRD refuses this update, and deleting it first deletes its objects.',
     'Leave it as it was, and add a new CRD beside this one.',

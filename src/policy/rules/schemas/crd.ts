@@ -6,14 +6,23 @@ import { type Crd, mentionsCrd, parseCrds } from '../../formats/schema/crd.js'
 import { child } from '../../formats/schema/located.js'
 import type { Change, Draft } from '../../rule.js'
 import { codeList } from '../../wording.js'
-import { type Candidate, Hideouts, isUnreadable, isWanted, peekAll, withinBudget } from './candidates.js'
+import {
+  type Candidate,
+  Hideouts,
+  isUnreadable,
+  isWanted,
+  peekAll,
+  unlessMalformed,
+  withinBudget,
+} from './candidates.js'
+import { possibleCopies } from './copies.js'
 import { crdChanges } from './crd-changes.js'
 import { CrdPool } from './crd-pool.js'
 
 const CRD_PATH = /(^|[^a-z])crds?([^a-z]|$)/i
-const CRD_NAME = /^ {2}name: ["']?([\w.-]+)/gm
+const LIKELY_PATH = /crd|custom-?resource|bundle|install/i
 const USUAL_DIRECTORIES = ['config/crd/bases', 'config/crd', 'deploy/crds', 'crds']
-const MAX_LOOKUPS = 50
+const MAX_GUESSED = 50
 
 /** CRDs that left a file or came into one: each is a move, a removal or an addition. */
 interface Unpaired {
@@ -21,6 +30,11 @@ interface Unpaired {
   readonly arrived: Crd[]
   /** The names of those that the head still has. */
   readonly kept: Set<string>
+}
+
+interface Copy {
+  readonly path: string
+  readonly isNarrower: boolean
 }
 
 /** CustomResourceDefinitions that accept less than they did, or merely change. */
@@ -82,28 +96,55 @@ async function compareMoves(change: Change, { left, arrived, kept }: Unpaired, u
     }
   }
   const missing = unmatched.filter(({ crd }) => !kept.has(crd.name))
-  const copies = await namesInUsualPlaces(change, missing)
+  const copies = await untouchedCopies(change, missing)
   const hideouts = new Hideouts(missing.length > 0 ? unread : [])
-  const gone = missing.filter(({ crd }) => !copies.has(crd.name) && !hideouts.mayHold(crd.kind ?? crd.name))
+  const gone = missing.filter(({ crd }) => !copies.has(crd) && !hideouts.mayHold(crd.kind ?? crd.name))
   await hideouts.listNeeded(change)
   const removals = gone.map(({ crd, path }) => removal(crd, path))
-  return [...drafts.flat(), ...removals, ...addition(pool.untaken.filter(({ name }) => !kept.has(name)))]
+  const narrower = missing.flatMap(({ crd, path }) => {
+    const copy = copies.get(crd)
+    return copy?.isNarrower ? narrowerCopy(crd, path, copy) : []
+  })
+  return [...drafts.flat(), ...removals, ...narrower, ...addition(pool.untaken.filter(({ name }) => !kept.has(name)))]
 }
 
-/** Deleting a copy leaves the CRD. Untouched files cannot be listed, so look where generators put the original. */
-async function namesInUsualPlaces(change: Change, missing: Unpaired['left']): Promise<Set<string>> {
-  const changed = new Set(change.files.map(({ path }) => path))
-  const paths = missing.slice(0, MAX_LOOKUPS).flatMap(({ crd, path }) => {
+/** The copies, in files that the change leaves alone, of CRDs that it deletes. */
+async function untouchedCopies(change: Change, missing: Unpaired['left']): Promise<Map<Crd, Copy>> {
+  const copies = new Map<Crd, Copy>()
+  if (missing.length === 0) return copies
+  const guesses = missing.slice(0, MAX_GUESSED).flatMap(({ crd, path }) => {
     const [plural, ...group] = crd.name.split('.')
     const files = [`${group.join('.')}_${plural}.yaml`, posix.basename(path)].filter((file) => /^[\w.-]+$/.test(file))
     return USUAL_DIRECTORIES.flatMap((directory) => files.map((file) => `${directory}/${file}`))
   })
-  const untouched = [...new Set(paths)].filter((path) => !changed.has(path))
-  const texts = await Promise.all(untouched.map((path) => change.peek({ side: 'head', path })))
-  const named = texts.flatMap((text) =>
-    typeof text === 'string' && mentionsCrd(text) ? [...text.matchAll(CRD_NAME)] : [],
-  )
-  return new Set(named.map(([, name = '']) => name))
+  const deleted = missing.map(({ path }) => path)
+  const wanted = new Set(missing.map(({ crd }) => crd))
+  const budget = new Budget()
+  for await (const { path, text } of possibleCopies(change, { deleted, likely: LIKELY_PATH, guesses })) {
+    const named = mentionsCrd(text) ? [...wanted].filter(({ kind, name }) => text.includes(kind ?? name)) : []
+    const held = named.length > 0 ? unlessMalformed(() => parseCrds(text, path)) : undefined
+    for (const crd of held ? named : []) {
+      const copy = new CrdPool(held ?? []).take(crd)
+      if (!copy) continue
+      const differences = unlessMalformed(() => crdChanges(crd, copy, budget))
+      const isNarrower = differences?.some(({ severity }) => severity === 'breaking') ?? false
+      copies.set(crd, { path, isNarrower })
+      if (!isNarrower) wanted.delete(crd)
+    }
+    if (wanted.size === 0) break
+  }
+  return copies
+}
+
+function narrowerCopy({ name }: Crd, path: string, copy: Copy): Draft {
+  return {
+    key: [name, 'narrower copy'],
+    severity: 'notice',
+    path,
+    line: 1,
+    message: `The CRD ${code(name)} is deleted here, and its copy in ${code(copy.path)} accepts less. Users who move to that copy may have their manifests rejected.`,
+    advice: 'Check that the copy which stays is up to date.',
+  }
 }
 
 function removal({ name }: Crd, path: string): Draft {

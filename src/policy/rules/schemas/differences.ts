@@ -39,12 +39,18 @@ const KINDS = {
   format: ['changes the format of'],
   'list-type': ['changes the list or map type of'],
   rules: ['changes the validation rules of'],
+  'rule-added': ['puts a first CEL rule on', 'resource'],
   deprecated: ['deprecates'],
   // The rest are about what surrounds a schema.
   withdrawn: ['no longer offers', 'resource', 'request', 'response'],
   dropped: ['drops'],
+  'subresource-removed': ['removes the subresource', 'resource'],
+  'subresource-added': ['adds the subresource'],
+  'short-name-removed': ['drops the short name'],
   scope: ['changes', 'resource'],
   storage: ['moves storage to'],
+  'target-removed': ['removes the target of the reference', 'request'],
+  unresolved: ['has a reference that cannot be followed:'],
   serialization: ['changes the serialization of'],
   security: ['changes the security of'],
   'operation-id': ['changes the `operationId` of'],
@@ -67,6 +73,8 @@ export interface KeywordChange {
   readonly kind: Kind
   /** The keyword to point at, if the head has it. */
   readonly keyword: string
+  /** A tighter bound that all the base's values already met. */
+  readonly excludesNothing?: boolean
   readonly detail?: readonly string[]
 }
 

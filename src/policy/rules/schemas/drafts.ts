@@ -52,7 +52,8 @@ export function draftsOf(observations: readonly Observation[], { owner, subject,
 }
 
 function identityOf({ scope, kind, name, detail = [] }: Observation): string {
-  return JSON.stringify([scope, kind, name, detail])
+  // A rule has one id, whether or not it is its field's first.
+  return JSON.stringify([scope, kind === 'rule-added' ? 'rules' : kind, name, detail])
 }
 
 const LEAD_INS: Partial<Record<Kind, string>> = { 'enum-narrowed': 'dropping ', 'enum-widened': 'adding ' }

@@ -1,10 +1,10 @@
 import { isTemplated } from '../../formats/helm.js'
 import { child, itemsOf, textOf } from '../../formats/schema/located.js'
-import { bothKnow, type Schema } from '../../formats/schema/schema.js'
-import { boundChanges } from './bounds.js'
+import { bothKnow, PRESERVE, type Schema } from '../../formats/schema/schema.js'
+import { boundChanges, fitsInt32 } from './bounds.js'
+import { bindsExistingFields } from './cel.js'
 import type { KeywordChange, Kind, Role } from './differences.js'
 
-export const PRESERVE = 'x-kubernetes-preserve-unknown-fields'
 const CEL = 'x-kubernetes-validations'
 
 /** A change of type makes the other keywords moot, so it is asked for first. */
@@ -28,7 +28,7 @@ export function* keywordChanges(base: Schema, head: Schema, role: Role): Generat
   const values = [...enumChanges(base, head)]
   const isNarrowing = ({ kind }: KeywordChange): boolean => kind === 'tightened' || kind === 'pattern-added'
   if (values[0]?.kind === 'enum-removed' && limits.some(isNarrowing)) yield { kind: 'enum-replaced', keyword: 'enum' }
-  else yield* [...values, ...limits]
+  else yield* [...values, ...limits.filter(({ excludesNothing }) => !excludesNothing)]
 
   if (bothKnow(base, head, 'nullable', 'type') && base.isNullable() !== head.isNullable()) {
     // A schema with no type admits null in OpenAPI, which its change of type already says.
@@ -91,7 +91,7 @@ function* valueChanges(base: Schema, head: Schema, role: Role): Generator<Keywor
   for (const [keyword, kind, absent] of role === 'resource' ? RESOURCE_VALUES : PLAIN_VALUES) {
     const [was = absent, is = absent] = [base, head].map((schema) => valuesOf(schema, keyword)[0])
     if (was === is || isTemplated(was + is) || !bothKnow(base, head, keyword)) continue
-    const isNarrower = keyword === 'format' && was === 'int64' && is === 'int32'
+    const isNarrower = keyword === 'format' && was === 'int64' && is === 'int32' && !fitsInt32(base)
     yield { kind: isNarrower ? 'tightened' : kind, keyword, detail: [`${was} → ${is}`] }
   }
 }
@@ -112,7 +112,8 @@ function* ruleChanges(base: Schema, head: Schema, role: Role): Generator<Keyword
     const [lost, gained] = [without(was, is), without(is, was)]
     if (lost.length + gained.length === 0 || isTemplated([...was, ...is].join()) || !bothKnow(base, head, keyword))
       continue
-    yield { kind: 'rules', keyword, detail: keyword === CEL ? gained : [keyword] }
+    const isFirst = keyword === CEL && was.length === 0 && gained.some((rule) => bindsExistingFields(rule, base, head))
+    yield { kind: isFirst ? 'rule-added' : 'rules', keyword, detail: keyword === CEL ? gained : [keyword] }
   }
 }
 

@@ -1,18 +1,20 @@
 import { posix } from 'node:path'
 import { globMatcher } from '../../../core/glob.js'
-import { code } from '../../../core/text.js'
-import { type Located, textOf } from '../../formats/schema/located.js'
+import type { Located } from '../../formats/schema/located.js'
 import { isOpenApi, mentionsOpenApi } from '../../formats/schema/openapi.js'
-import { References } from '../../formats/schema/references.js'
-import { parseYaml, type YamlNode } from '../../formats/yaml.js'
+import { fileOf, MAX_FILES, MAX_ROUNDS, References } from '../../formats/schema/references.js'
+import { parseYaml, scalarAt, type YamlNode } from '../../formats/yaml.js'
 import type { Change } from '../../rule.js'
 import type { FileRequest } from '../../source.js'
-import { type Candidate, isUnreadable, isWanted, peekAll } from './candidates.js'
+import { type Candidate, isUnreadable, isWanted, peekAll, unlessMalformed } from './candidates.js'
+import { possibleCopies, SCHEMA_FILE } from './copies.js'
 
 /** One side of a document, with the files that it refers to. */
 export interface Loaded {
   readonly root: Located
   readonly references: References
+  /** The references that lead nowhere, less those into a file that went unread. */
+  readonly dangling: readonly Located[]
 }
 
 export interface Document {
@@ -27,6 +29,7 @@ const ROOT_NAMES = ['openapi', 'swagger', 'api'].flatMap((stem) =>
 )
 const FRAGMENT =
   /\b(properties|responses|schema|allOf|oneOf|anyOf|enum|ref)["']?\s*:|\btype["']?\s*:\s*["']?(object|array|string|integer|number|boolean)\b/
+const MAX_OTHER_ROOTS = 50
 const MANIFEST = /^(apiVersion|jobs):/m
 
 /** The documents that a change edits, directly or through a file that they refer to, and the files that went unread. */
@@ -51,8 +54,8 @@ export async function changedDocuments(change: Change): Promise<{ documents: Doc
 
   const reached = new Set(documents.flatMap(pathsOf))
   const fragments = others.filter((other) => !reached.has(other.file.path) && isFragment(other))
-  for (const document of await documentsAbove(change, files, fragments)) documents.push(document)
-  for (const document of documents) await listBroken(change, files, document)
+  for (const document of await documentsUsing(change, files, fragments)) documents.push(document)
+  for (const document of documents) await listUnread(change, files, document)
   return { documents, unread: [...unread, ...others.filter(({ head }) => isUnreadable(head))] }
 }
 
@@ -60,17 +63,33 @@ function isFragment({ base }: Candidate): boolean {
   return typeof base === 'string' && FRAGMENT.test(base) && !MANIFEST.test(base)
 }
 
-/** A fragment does not say which document uses it, so look for one by its usual names in the directories above. */
-async function documentsAbove(change: Change, files: Files, fragments: readonly Candidate[]): Promise<Document[]> {
-  const changed = new Set(change.files.flatMap(({ path, previousPath }) => [path, previousPath ?? path]))
-  const isIgnored = globMatcher(change.settings.ignore ?? [])
+/** A fragment does not say which document uses it. Usual names in the directories above cost least, so they come first. */
+async function documentsUsing(change: Change, files: Files, fragments: readonly Candidate[]): Promise<Document[]> {
   const directories = new Set<string>()
   for (const { file } of fragments) {
     let directory = file.previousPath ?? file.path
     do directory = posix.dirname(directory)
     while (directories.size < directories.add(directory).size)
   }
-  const paths = [...directories].flatMap((directory) => ROOT_NAMES.map((name) => posix.join(directory, name)))
+  const usual = new Set([...directories].flatMap((directory) => ROOT_NAMES.map((name) => posix.join(directory, name))))
+  const documents = await documentsAmong(change, files, [...usual])
+  const reached = new Set(documents.flatMap(pathsOf))
+  if (fragments.every(({ file }) => reached.has(file.previousPath ?? file.path))) return documents
+
+  const others = (await change.untouchedPaths())
+    .filter((path) => SCHEMA_FILE.test(path) && !usual.has(path) && !reached.has(path))
+    .map((path) => ({ path, rank: 2 * Number(directories.has(posix.dirname(path))) + Number(API_PATH.test(path)) }))
+    .filter(({ rank }) => rank > 0)
+    // A document lies above its fragments, of which there may be many.
+    .sort((a, b) => b.rank - a.rank || a.path.split('/').length - b.path.split('/').length)
+  const paths = others.slice(0, MAX_OTHER_ROOTS).map(({ path }) => path)
+  return [...documents, ...(await documentsAmong(change, files, paths))]
+}
+
+/** Those of the files that are documents, and that refer to a changed file. */
+async function documentsAmong(change: Change, files: Files, paths: readonly string[]): Promise<Document[]> {
+  const changed = new Set(change.files.flatMap(({ path, previousPath }) => [path, previousPath ?? path]))
+  const isIgnored = globMatcher(change.settings.ignore ?? [])
   const loading = paths
     .filter((path) => !changed.has(path) && !isIgnored(path))
     .map(async (path): Promise<Document[]> => {
@@ -90,17 +109,30 @@ function pathsOf({ base, head }: Document): string[] {
   return [base, head].flatMap((side) => [...(side?.references.files.keys() ?? [])])
 }
 
-async function listBroken(change: Change, files: Files, document: Document): Promise<void> {
+/** A reference that leads nowhere hides only what it stands for. A file that is there and goes unread is skipped. */
+async function listUnread(change: Change, files: Files, document: Document): Promise<void> {
   for (const side of ['head', 'base'] as const) {
     const references = document[side]?.references
-    if (!references?.broken) continue
-    // A file that is there and cannot be read is the better thing to name.
-    const faulty = [...references.files.keys()].map((path) => ({ side, path })).find((file) => files.isFaulty(file))
-    if (faulty) await change.read(faulty, (text) => parseYaml(text))
-    const { path, line } = references.broken
-    const subject = side === 'head' ? 'Its reference' : 'Before the change, its reference'
-    change.skip(path, `${subject} ${code(textOf(references.broken) ?? '')} at line ${line} could not be resolved.`)
-    return
+    const faulty = [...(references?.files.keys() ?? [])].filter((path) => files.isFaulty({ side, path }))
+    for (const path of faulty) await change.read({ side, path }, (text) => parseYaml(text))
+    if (references?.isPastLimit) {
+      change.skip(document.path, `It refers to over ${MAX_FILES} files, or to files over ${MAX_ROUNDS} deep.`)
+    }
+  }
+}
+
+/** The untouched documents with one of these titles. Stop asking once the copy is found. */
+export async function* untouchedDocuments(
+  change: Change,
+  deleted: readonly string[],
+  titles: ReadonlySet<string>,
+): AsyncGenerator<Loaded> {
+  const files = new Files(change)
+  for await (const { path, text } of possibleCopies(change, { deleted, likely: API_PATH })) {
+    const node = mentionsOpenApi(text) ? unlessMalformed(() => parseYaml(text)[0]) : undefined
+    if (!node || !titles.has(scalarAt(node, 'info', 'title')?.text ?? '')) continue
+    const loaded = await files.load({ side: 'head', path }, node)
+    if (loaded) yield loaded
   }
 }
 
@@ -114,7 +146,10 @@ class Files {
   async load({ side, path }: FileRequest, node: YamlNode | undefined): Promise<Loaded | undefined> {
     if (!node || !isOpenApi(node)) return undefined
     const root = { node, path, line: node.line, name: '' }
-    return { root, references: await References.of(root, (other) => this.parse({ side, path: other })) }
+    const references = await References.of(root, (other) => this.parse({ side, path: other }))
+    const broken = references.isPastLimit ? [] : [...references.broken.values()]
+    const dangling = broken.filter((reference) => !this.isFaulty({ side, path: fileOf(reference) ?? '' }))
+    return { root, references, dangling }
   }
 
   parse(request: FileRequest): Promise<YamlNode | undefined> {

@@ -1,14 +1,14 @@
 import { globMatcher } from '../../../core/glob.js'
 import { code, count } from '../../../core/text.js'
 import { Budget } from '../../formats/schema/budget.js'
-import { child, type Place } from '../../formats/schema/located.js'
+import { child, type Located, type Place, textOf } from '../../formats/schema/located.js'
 import { type Api, isKnown, type Operation, readApi } from '../../formats/schema/openapi.js'
 import type { Change, Draft } from '../../rule.js'
 import { codeList } from '../../wording.js'
-import { Hideouts, withinBudget } from './candidates.js'
+import { Hideouts, unlessMalformed, withinBudget } from './candidates.js'
 import type { Kind } from './differences.js'
 import { draftsOf, type Observation } from './drafts.js'
-import { changedDocuments, type Loaded } from './openapi-documents.js'
+import { changedDocuments, type Document, type Loaded, untouchedDocuments } from './openapi-documents.js'
 import { newComparisons, operationChanges } from './operation-changes.js'
 
 interface Revision {
@@ -22,19 +22,51 @@ export async function check(change: Change): Promise<Draft[]> {
   const { documents, unread } = await changedDocuments(change)
   const revisions = documents.flatMap(({ path, base, head }): Revision[] => {
     const budget = new Budget()
-    const read = (side: Loaded | undefined): Api | undefined =>
-      side && readApi(side.root, { budget, follow: (reference) => side.references.follow(reference) })
+    const read = (side: Loaded | undefined): Api | undefined => side && apiOf(side, budget)
     return withinBudget(change, path, () => [{ path, base: read(base), head: read(head) }]) ?? []
   })
   const hideouts = new Hideouts(unread)
   const whereabouts = new Whereabouts(revisions, hideouts)
+  await findCopies(change, revisions, whereabouts)
   const compared = revisions.flatMap((revision) => {
     return withinBudget(change, revision.path, () => compare(revision, whereabouts)) ?? []
   })
   await hideouts.listNeeded(change)
   const isIgnored = globMatcher(change.settings.ignore ?? [])
   const added = revisions.flatMap((revision) => additions(revision, whereabouts))
-  return [...compared, ...added].filter(({ path }) => !isIgnored(path))
+  return [...compared, ...added, ...danglingReferences(documents)].filter(({ path }) => !isIgnored(path))
+}
+
+function apiOf({ root, references }: Loaded, budget: Budget): Api {
+  return readApi(root, { budget, follow: (reference) => references.follow(reference) })
+}
+
+/** Looks among the untouched files for the operations of each deleted document. */
+async function findCopies(change: Change, revisions: readonly Revision[], whereabouts: Whereabouts): Promise<void> {
+  const isOrphaned = ({ base, head }: Revision): boolean =>
+    !head && [...(base?.operations.values() ?? [])].some((operation) => !whereabouts.survives(operation))
+  const deleted = revisions.filter(isOrphaned)
+  if (deleted.length === 0) return
+  const [paths, titles] = [deleted.map(({ path }) => path), new Set(deleted.map(({ base }) => base?.title ?? ''))]
+  for await (const document of untouchedDocuments(change, paths, titles)) {
+    const api = unlessMalformed(() => apiOf(document, new Budget()))
+    if (api) whereabouts.addSurvivors(api)
+    if (!deleted.some(isOrphaned)) return
+  }
+}
+
+/** References that the change leaves leading nowhere. One that never led anywhere is not its doing. */
+function danglingReferences(documents: readonly Document[]): Draft[] {
+  const inherited = new Set(documents.flatMap(({ base }) => base?.dangling.map(textOf) ?? []))
+  return documents.flatMap(({ base, head }) => {
+    const title = textOf(child(child(head?.root, 'info'), 'title')) ?? ''
+    const fresh = head?.dangling.filter((reference) => !inherited.has(textOf(reference))) ?? []
+    const hadTarget = (reference: Located): boolean => base?.references.follow(reference) !== undefined
+    const observations = fresh.map((reference) =>
+      outline(hadTarget(reference) ? 'target-removed' : 'unresolved', textOf(reference) ?? '', reference),
+    )
+    return report({ title }, observations)
+  })
 }
 
 /** Follows operations across the change: a document may be split, joined, or rewritten in another format. */
@@ -48,17 +80,27 @@ class Whereabouts {
     private readonly hideouts: Hideouts,
   ) {
     for (const { base, head } of revisions) {
+      if (head) this.addSurvivors(head)
       for (const [slot, operation] of head?.operations ?? []) {
-        this.#survivors.add(`${head?.title} ${operation.route}`)
         if (base?.operations.has(slot)) continue
         this.#arrivals.set(`full ${operation.fullRoute}`, operation).set(`own ${operation.route}`, operation)
       }
     }
   }
 
+  addSurvivors({ title, operations }: Api): void {
+    for (const { route } of operations.values()) this.#survivors.add(`${title} ${route}`)
+  }
+
+  /** Whether an operation of a deleted document has moved, or has a copy. */
+  survives({ api, route, fullRoute }: Operation): boolean {
+    const hasMoved = this.#arrivals.has(`full ${fullRoute}`) || this.#arrivals.has(`own ${route}`)
+    return hasMoved || this.#survivors.has(`${api.title} ${route}`)
+  }
+
   /** Its counterpart at the head; `elsewhere` if it has none but cannot be called gone. */
   find(slot: string, operation: Operation, head: Api | undefined): Operation | 'elsewhere' | undefined {
-    const { name, route, fullRoute, api } = operation
+    const { name, route, fullRoute } = operation
     const match =
       head?.operations.get(name) ??
       head?.operations.get(slot) ??
@@ -69,7 +111,7 @@ class Whereabouts {
       return match
     }
     // Deleting one copy of a document leaves the API as it was.
-    if (head ? !isKnown(head, operation) : this.#survivors.has(`${api.title} ${route}`)) return 'elsewhere'
+    if (head ? !isKnown(head, operation) : this.survives(operation)) return 'elsewhere'
     return this.hideouts.mayHold(pathOf(name)) ? 'elsewhere' : undefined
   }
 }
@@ -110,11 +152,11 @@ function outline(kind: Kind, name: string, { path, line }: Place): Observation {
   return { kind, name, place: { path, line }, role: 'request', scope: '', where: '' }
 }
 
-function subjectOf({ title }: Api): string {
+function subjectOf({ title }: Pick<Api, 'title'>): string {
   return title ? `The API ${code(title, 60)}` : 'The API'
 }
 
-function report(api: Api, observations: readonly Observation[]): Draft[] {
+function report(api: Pick<Api, 'title'>, observations: readonly Observation[]): Draft[] {
   return draftsOf(observations, { owner: api.title, subject: subjectOf(api), explain })
 }
 
@@ -137,6 +179,12 @@ function removal(api: Api, path: string, gone: readonly Operation[]): Draft[] {
 function explain({ kind, role }: Observation, isBreaking: boolean): readonly [string, string] {
   if (kind === 'withdrawn') {
     return ['Clients that depend on it stop working.', 'Keep it, as deprecated, until clients have moved.']
+  }
+  if (kind === 'target-removed') {
+    return ['Tools that generate clients or validate requests from it fail.', 'Restore it, or mend the reference.']
+  }
+  if (kind === 'unresolved') {
+    return ['What it stands for is not compared.', 'Mend the reference, or check by hand what it points at.']
   }
   if (isBreaking && role === 'request') {
     return [

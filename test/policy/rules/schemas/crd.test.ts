@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals'
 import { dump, load } from 'js-yaml'
-import { reportOn } from '../../../support/change.js'
+import { checkCompatibility } from '../../../../src/policy/index.js'
+import { changeOf, reportOn } from '../../../support/change.js'
 import { crdFile, outcomeOf } from '../../../support/schemas.js'
 
 const PATH = 'crds/widgets.yaml'
@@ -36,6 +37,7 @@ test.each<[string, string, ...string[]]>([
   ['nullable: true', '', 'breaking: no longer allows null in spec'],
   [KEEP, '', 'breaking: no longer allows unknown fields in spec'],
   ['', 'pattern: ^a', 'breaking: puts a pattern on spec (^a)'],
+  ['', cel('a'), 'breaking: puts a first CEL rule on spec (a)'],
 
   [fields('a'), fields('a', 'b', 'c'), 'notice: adds spec.b and spec.c'],
   ['type: object', `properties: { a: { ${fields('b')}, required: [b] } }`, 'notice: adds spec.a'],
@@ -55,7 +57,6 @@ test.each<[string, string, ...string[]]>([
   ['pattern: a', '', 'notice: edits or drops the pattern of spec'],
   ['', 'nullable: true', 'notice: allows null in spec'],
   ['', 'oneOf: [{ required: [a] }, { required: [b] }]', 'notice: changes the validation rules of spec (oneOf)'],
-  ['', cel('a'), 'notice: changes the validation rules of spec (a)'],
   [cel('a'), cel('b'), 'notice: changes the validation rules of spec (b)'],
   [
     TEXT,
@@ -74,8 +75,70 @@ test.each<[string, string, ...string[]]>([
   expect(await judge(crdFile(base), crdFile(head))).toEqual(expected.map((clause) => `${clause} in v1`))
 })
 
+const breaks = async (base: string, head: string) => (await judge(base, head)).some((each) => /^breaking/.test(each))
+
+test.each([
+  [fields('a'), `${fields('a', 'b')}, maxProperties: 1`, false],
+  [fields('a'), `properties: { a: { ${TEXT} }, b: { default: 1 } }, maxProperties: 1`, true],
+  ...(
+    [
+      [fields('a', 'b'), 'maxProperties: 2', false],
+      [fields('a', 'b'), 'maxProperties: 1', true],
+      [`${fields('a')}, ${KEEP}`, 'maxProperties: 9', true],
+      [`type: object, additionalProperties: { ${TEXT} }`, 'maxProperties: 9', true],
+      [`${fields('a')}, x-kubernetes-embedded-resource: true`, 'maxProperties: 1', true],
+      [`${fields('a')}, required: [a]`, 'minProperties: 1', false],
+      [fields('a'), 'minProperties: 1', true],
+      ['enum: [ab, abc]', 'minLength: 2, maxLength: 3', false],
+      ['enum: [ab, abc]', 'maxLength: 2', true],
+      ['enum: [ab, abc]', 'minLength: 3', true],
+      ['pattern: "^[a-z]{1,63}$"', 'minLength: 1, maxLength: 63', false],
+      ['pattern: "^[a-z]{1,63}"', 'maxLength: 63', true],
+      ['format: uuid', 'maxLength: 36', false],
+      ['enum: [1, 5]', 'minimum: 1, maximum: 5', false],
+      ['enum: [1, 5]', 'maximum: 5, exclusiveMaximum: true', true],
+      ['type: integer, format: int32', 'minimum: -2147483648, maximum: 2147483647', false],
+      ['type: integer, format: int64', 'maximum: 2147483647', true],
+      ['type: integer', 'maxLength: 3, multipleOf: 1', false],
+      ['x-kubernetes-list-type: set, items: { enum: [a, b] }', 'maxItems: 2', false],
+      ['items: { enum: [a, b] }', 'maxItems: 2', true],
+    ] as const
+  ).map(([base, bound, expected]) => [base, `${base}, ${bound}`, expected] as const),
+  ['minimum: 0, maximum: 9, format: int64', 'minimum: 0, maximum: 9, format: int32', false],
+  ['maximum: 9, format: int64', 'maximum: 9, format: int32', true],
+])('a bound breaks only if a value could exceed it: { %s } to { %s }', async (base, head, expected) => {
+  expect(await breaks(crdFile(base), crdFile(head))).toBe(expected)
+})
+
+test('in a CRD that keeps unknown fields, any object can exceed a bound', async () => {
+  const keeping = (spec: string) => crdFile(spec).replace('  scope:', '  preserveUnknownFields: true\n  scope:')
+  expect(await breaks(keeping(fields('a')), keeping(`${fields('a')}, maxProperties: 1`))).toBe(true)
+})
+
+test.each([
+  ['self == oldSelf', true],
+  ['has(self.a)', true],
+  ['self.a == ".b"', true],
+  ['has(self.b) && has(self.a)', true],
+  ['self.list.all(x, has(x.b))', false],
+  ['self.list.all(x, has(x.a))', true],
+  ['has(self.c)', true],
+  ['self.list.all(x, has(x.c))', false],
+  ['!has(self.b) || has(self.a) && self.a != "x"', false],
+  ['[has(self.a), has(self.b)].exists_one(x, x)', false],
+  ['self.?x__dash__y.hasValue()', false],
+  ['!("b" in self)', false],
+])('a first CEL rule beside new fields breaks only if it is about the old ones: %s', async (rule, expected) => {
+  const spec = (own: string[], inner: string[]) =>
+    fields(...own).replace(/ }$/, `, list: { items: { ${fields(...inner)} } } }`)
+  const head = `${spec(['a', 'b', 'c', 'x-y'], ['a', 'b', 'c'])}, ${cel(`'${rule}'`)}`
+  expect(await breaks(crdFile(spec(['a', 'c'], ['a'])), crdFile(head))).toBe(expected)
+})
+
 describe('versions and the whole CRD', () => {
   const withV2 = (text: string, rest = '') => `${text}    - { name: v2${rest} }\n`
+  const offering = (subresources: string) => `${A}      subresources: { ${subresources} }
+`
   const unserved = (text: string) => text.replace('served: true', 'served: false')
   const beta = (spec: string, rest = '') =>
     `${A.slice(0, A.indexOf('  versions:')).replace('io/v1', 'io/v1beta1')}  version: v1\n${rest}  validation: { openAPIV3Schema: { properties: { spec: { ${spec} } } } }\n`
@@ -90,6 +153,28 @@ describe('versions and the whole CRD', () => {
       A.replace('name: v1', 'name: v1alpha1'),
       `${REMOVES_B}alpha1`,
     ],
+    ['status goes', offering('status: {}'), A, 'breaking: removes the subresource status in v1'],
+    [
+      'scale goes',
+      offering('status: {}, scale: { specReplicasPath: .spec.n }'),
+      offering('status: {}'),
+      'breaking: removes the subresource scale in v1',
+    ],
+    ['status comes', A, offering('status: {}'), 'notice: adds the subresource status in v1'],
+    ['an unserved version loses status', unserved(offering('status: {}')), unserved(A)],
+    ['a template may supply status', offering('status: {}'), `${A}      subresources: {{ toYaml .sub }}\n`],
+    [
+      'a shared v1beta1 status goes',
+      beta('', '  subresources: { status: {} }\n'),
+      beta(''),
+      'breaking: removes the subresource status in v1',
+    ],
+    [
+      'a shared status moves into its version',
+      A.replace('  scope:', '  subresources: { status: {} }\n  scope:'),
+      offering('status: {}'),
+    ],
+    ['a short name goes', A.replace('plural:', 'shortNames: [w], plural:'), A, 'notice: drops the short name w'],
     ['a version is added', A, withV2(A), 'notice: adds v2'],
     [
       'storage moves',
@@ -141,6 +226,19 @@ describe('the change as a whole', () => {
     ['one of two copies goes', { 'a.yaml': A, 'b.yaml': A }, { 'b.yaml': `${A}#` }],
     ['two copies become one', { 'a.yaml': A, 'b.yaml': A }, { 'c.yaml': A }],
     ['a copy goes, and the original is untouched', { 'a.yaml': A, [ORIGINAL]: A }, { [ORIGINAL]: A }],
+    ['the copy lies anywhere', { 'a.yaml': A, 'x/y.yml': `${GADGET}---\n${A}` }, { 'x/y.yml': `${GADGET}---\n${A}` }],
+    ['the copy is JSON', { 'a.yaml': A, 'x.json': JSON.stringify(load(A)) }, { 'x.json': JSON.stringify(load(A)) }],
+    [
+      'the copy accepts less',
+      { 'a.yaml': AB, 'x.yaml': A },
+      { 'x.yaml': A },
+      'notice: is deleted here, and its copy in x.yaml accepts less',
+    ],
+    ['what stays is another CRD', { 'a.yaml': A, 'x.yaml': GADGET }, { 'x.yaml': GADGET }, GONE],
+    ['what stays is a patch', { 'a.yaml': A, 'x.yaml': PATCH }, { 'x.yaml': PATCH }, GONE],
+    ['what stays is a fixture', { 'a.yaml': A, 'testdata/a.yaml': A }, { 'testdata/a.yaml': A }, GONE],
+    ['what stays is a past release', { 'a.yaml': A, 'v0.1.0/a.yaml': A }, { 'v0.1.0/a.yaml': A }, GONE],
+    ['what stays does not parse', { 'a.yaml': A, 'x.yaml': `${A}a: [` }, { 'x.yaml': `${A}a: [` }, GONE],
     ['a Kustomize patch goes', { 'patch.yaml': PATCH }, {}],
     ['it no longer parses', { 'a.yaml': A }, { 'a.yaml': 'a: [' }, 'skipped: a.yaml'],
     ['it moves into a file that does not parse', { 'a.yaml': A }, { 'b.yaml': `${A}a: [` }, 'skipped: b.yaml'],
@@ -151,6 +249,23 @@ describe('the change as a whole', () => {
   ])('%s', async (_, base, head, ...expected) => {
     expect(await outcomeOf(base, head, { rules: { openapi: 'off' } })).toEqual(expected)
   })
+})
+
+test('the search for a copy starts where one is likeliest, and stops there', async () => {
+  const rest = { ...Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`${n}.yaml`, 'a: b'])), 'z/crds.yaml': A }
+  const change = changeOf({ ...rest, 'a.yaml': A }, rest)
+  expect([(await checkCompatibility(change)).findings, change.rounds.length]).toEqual([[], 2])
+})
+
+test('a source that cannot list its files is searched in the usual places', async () => {
+  const rest = { 'config/crd/bases/example.org_widgets.yaml': A }
+  const { files, read } = changeOf({ ...rest, 'a.yaml': A }, rest)
+  expect((await checkCompatibility({ files, read })).findings).toEqual([])
+})
+
+test('a listing that fails ends the check', async () => {
+  const change = { ...changeOf({ 'a.yaml': A }, {}), list: () => Promise.reject(new Error('outage')) }
+  await expect(checkCompatibility(change)).rejects.toThrow('outage')
 })
 
 describe('Helm templates', () => {
@@ -191,11 +306,11 @@ describe('Helm templates', () => {
 })
 
 test('a finding sits on the keyword that changed, or on what held a field', async () => {
-  const [base, head] = [`${fields('a', 'b')}, maxProperties: 9`, `${fields('a')}, maxProperties: 8`].map((spec) =>
+  const [base, head] = [`${fields('a', 'b')}, maxProperties: 9`, `${fields('a')}, maxProperties: 1`].map((spec) =>
     dump(load(crdFile(spec))),
   )
   const { findings } = await reportOn({ [PATH]: base ?? '' }, { [PATH]: head ?? '' })
-  expect(findings.map(({ line }) => head?.split('\n')[line - 1]?.trim())).toEqual(['properties:', 'maxProperties: 8'])
+  expect(findings.map(({ line }) => head?.split('\n')[line - 1]?.trim())).toEqual(['properties:', 'maxProperties: 1'])
 })
 
 test('an id outlasts a move, and a further loss has a new one', async () => {

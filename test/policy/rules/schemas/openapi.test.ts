@@ -159,6 +159,7 @@ describe('Swagger 2', () => {
 describe('references and files', () => {
   const REMOVES_B = 'breaking: removes pet.b in the response of POST /pets'
   const ROOT = giving({ $ref: './schemas/pet.yaml' })
+  const UNFOLLOWED = 'notice: has a reference that cannot be followed:'
   const PET = 'api/schemas/pet.yaml'
   const one = (text: string) => ({ [PATH]: text })
   const tree = (name: string, leaf: object) => giving(ref(name), { [name]: object({ next: ref(name), ...leaf }) })
@@ -178,20 +179,55 @@ describe('references and files', () => {
     ['a schema moves to a file', one(giving(A)), { [PATH]: ROOT, [PET]: dump(A) }],
     ['only the fragment changes', { [PATH]: ROOT, [PET]: dump(AB) }, { [PATH]: ROOT, [PET]: dump(A) }, REMOVES_B],
     ['a fragment that no document uses', { [PATH]: FIRST, [PET]: dump(AB) }, { [PATH]: FIRST, [PET]: 'type: [' }],
+    ['the fragment breaks', { [PATH]: ROOT, [PET]: dump(A) }, { [PATH]: ROOT, [PET]: 'a: [' }, `skipped: ${PET}`],
+    ['a reference leads nowhere', one(giving(A)), one(giving(ref('None'))), `${UNFOLLOWED} #/components/schemas/None`],
     [
-      'the fragment breaks',
-      { [PATH]: ROOT, [PET]: dump(A) },
-      { [PATH]: ROOT, [PET]: 'a: [' },
-      `skipped: ${PATH}`,
-      `skipped: ${PET}`,
+      'a reference never led anywhere',
+      one(giving(ref('pet'), { pet: object({ a: ref('None'), b: TEXT }) })),
+      one(giving(ref('pet'), { pet: object({ a: ref('None') }) })),
+      REMOVES_B,
     ],
-    ['a reference leads nowhere', one(giving(A)), one(giving(ref('None'))), `skipped: ${PATH}`],
-    ['a reference is a URL', one(giving(A)), one(giving({ $ref: 'https://example.org/a' })), `skipped: ${PATH}`],
+    [
+      'a reference loses its target',
+      one(giving(ref('pet'), { pet: A })),
+      one(giving(ref('pet'))),
+      'breaking: removes the target of the reference #/components/schemas/pet',
+    ],
+    ['a dangling reference is mended', one(giving(ref('pet'))), one(giving(ref('pet'), { pet: A }))],
+    [
+      'only the fragment changes, under a document of any name',
+      { 'api/petstore.yaml': ROOT, [PET]: dump(AB) },
+      { 'api/petstore.yaml': ROOT, [PET]: dump(A) },
+      REMOVES_B,
+    ],
+    [
+      'a copy goes, and the other is untouched',
+      { [PATH]: BOTH, 'x/y.json': asJson(BOTH) },
+      { 'x/y.json': asJson(BOTH) },
+    ],
+    [
+      'the untouched copy lacks an operation',
+      { [PATH]: BOTH, 'x.yaml': FIRST },
+      { 'x.yaml': FIRST },
+      'breaking: loses its document, and with it 1 operation: GET /b',
+    ],
+    [
+      'the untouched document is of another API',
+      { [PATH]: FIRST, 'x.yaml': FIRST.replace('Pets', 'Toys') },
+      { 'x.yaml': FIRST.replace('Pets', 'Toys') },
+      'breaking: loses its document, and with it 1 operation: GET /a',
+    ],
+    [
+      'a reference is a URL',
+      one(giving(A)),
+      one(giving({ $ref: 'https://example.org/a' })),
+      `${UNFOLLOWED} https://example.org/a`,
+    ],
     [
       "a path's reference leads nowhere",
       one(FIRST),
       one(apiFile({ '/a': { $ref: '../../a.yaml' } })),
-      `skipped: ${PATH}`,
+      `${UNFOLLOWED} ../../a.yaml`,
     ],
     ['the document no longer parses', one(FIRST), one('paths: ['), `skipped: ${PATH}`],
     ['the document becomes JSON', one(BOTH), { 'api.json': asJson(BOTH) }],
