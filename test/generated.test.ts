@@ -15,7 +15,7 @@ test.each(Object.entries(generatedFiles()).map(([path, content]) => ({ path, con
 const validate = new Ajv({ strict: false }).compile(JSON.parse(generatedFiles()['plimsoll.schema.json']))
 
 test('the JSON Schema refuses what the parser does', () => {
-  const texts = ['lables: {}', 'labels: { size: "false" }', 'commands: { close: true }', 'version: 2']
+  const texts = ['lables: {}', 'labels: { size: maybe }', 'commands: { close: true }', 'version: 2']
   expect(texts.map((text) => validate(load(text)))).toEqual([false, false, false, false])
 })
 

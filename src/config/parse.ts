@@ -1,5 +1,8 @@
+import { globProblem } from '../core/glob.js'
 import { FormatError } from '../policy/formats/format-error.js'
 import { isNull, parseYaml, type YamlNode } from '../policy/formats/yaml.js'
+import { coerceAt } from './coerce.js'
+import { explainPasting } from './pasted.js'
 import { type ConfigProblem, describeIssue, type KeyProblem, keyProblems, unknownKey } from './problems.js'
 import { type Config, configSchema } from './schema.js'
 
@@ -24,19 +27,35 @@ export function unreadableConfig(file: string, message: string, line = 1): Confi
 export function parseConfigText(file: string, text: string, commandNames: readonly string[]): ConfigResult {
   if (Buffer.byteLength(text) > MAX_CONFIG_BYTES) return unreadableConfig(file, TOO_LARGE)
   if (text.includes('\0')) return unreadableConfig(file, NOT_TEXT)
+  const { root, result } = read(file, text, commandNames)
+  const problems = explainPasting(text, root, result.isValid ? [] : result.problems)
+  return problems.length > 0 ? { isValid: false, problems: problems.map((found) => ({ file, ...found })) } : result
+}
+
+function read(file: string, text: string, commandNames: readonly string[]): { root?: YamlNode; result: ConfigResult } {
   try {
     const [root, second] = parseYaml(text, { refuseDuplicates: true })
-    if (second) return unreadableConfig(file, 'the file holds a second YAML document: remove the ---', second.line)
-    return validate(file, root, commandNames)
+    if (second) throw new FormatError('the file holds a second YAML document: remove the ---', second.line)
+    return { root, result: validate(file, root, commandNames) }
   } catch (error) {
-    if (error instanceof FormatError) return unreadableConfig(file, error.message, error.line)
+    if (error instanceof FormatError) return { result: unreadableConfig(file, error.message, error.line) }
     throw error
   }
 }
 
+/** Only where a key refuses text is it read as the number or boolean that it spells, so a label `no` stays a label. */
+function parseAsMeant(data: unknown): ReturnType<typeof configSchema.safeParse> {
+  const parsed = configSchema.safeParse(data, { error: describeIssue })
+  const mistyped = keyProblems(parsed.error?.issues ?? []).filter(({ isWrongType }) => isWrongType)
+  const coerced = mistyped.map(({ path }) => coerceAt(data, path))
+  return coerced.includes(true) ? configSchema.safeParse(data, { error: describeIssue }) : parsed
+}
+
 function validate(file: string, root: YamlNode | undefined, commandNames: readonly string[]): ConfigResult {
-  const parsed = configSchema.safeParse(root ? plainValue(root) : {}, { error: describeIssue })
-  const found = parsed.success ? commandProblems(parsed.data, commandNames) : keyProblems(parsed.error.issues)
+  const parsed = parseAsMeant(root ? plainValue(root) : {})
+  const found = parsed.success
+    ? [...commandProblems(parsed.data, commandNames), ...branchProblems(parsed.data)]
+    : keyProblems(parsed.error.issues)
   if (parsed.success && found.length === 0) return { isValid: true, config: parsed.data }
 
   // A newer format's keys would bury the one problem that matters.
@@ -57,6 +76,20 @@ function commandProblems(config: Config, builtIn: readonly string[]): KeyProblem
     ...unknown.map((name) => ({ path: ['commands', name], message: unknownKey(name, known, 'command') })),
     ...taken.map((name) => ({ path: ['labels', 'prefixes'], message: `lists ${name}, which is a command already` })),
   ]
+}
+
+/** These keys are globs too. */
+function branchProblems({ compatibility, release }: Config): KeyProblem[] {
+  const byBranch = [
+    [['compatibility', 'branches'], compatibility ? compatibility.branches : {}],
+    [['release', 'milestones'], release?.milestones ?? {}],
+  ] as const
+  return byBranch.flatMap(([parent, values]) =>
+    Object.keys(values).flatMap((glob) => {
+      const message = globProblem(glob)
+      return message ? [{ path: [...parent, glob], message }] : []
+    }),
+  )
 }
 
 function plainValue(node: YamlNode): unknown {

@@ -12,6 +12,8 @@ export interface ConfigProblem {
 export interface KeyProblem {
   readonly path: readonly PropertyKey[]
   readonly message: string
+  /** The key takes another type of value. */
+  readonly isWrongType?: boolean
 }
 
 export function formatProblem({ file, line, message }: ConfigProblem): string {
@@ -33,7 +35,7 @@ export function unknownKey(key: string, known: readonly string[], noun = 'key'):
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   array: 'a list',
-  boolean: 'true or false, without quotes',
+  boolean: 'true or false',
   int: 'a whole number',
   number: 'a number',
   object: 'a mapping of keys to values',
@@ -75,7 +77,7 @@ export function keyProblems(issues: readonly z.core.$ZodIssue[], parent: readonl
       case 'invalid_union':
         return unionProblems(issue, path)
       default:
-        return [{ path, message: issue.message }]
+        return [{ path, message: issue.message, isWrongType: isWrongShape({ ...issue, path: [] }) }]
     }
   })
 }
@@ -90,7 +92,7 @@ function isWrongShape(issue: z.core.$ZodIssue): boolean {
 function unionProblems(issue: z.core.$ZodIssueInvalidUnion, path: readonly PropertyKey[]): KeyProblem[] {
   const meant = issue.errors.find((branch) => !branch.every(isWrongShape))
   if (meant) return keyProblems(meant, path)
-  if (issue.message.startsWith('must be ')) return [{ path, message: issue.message }]
+  if (issue.message.startsWith('must be ')) return [{ path, message: issue.message, isWrongType: true }]
   const shapes = keyProblems(issue.errors.flat()).map(({ message }) => message.replace(/^must be /, ''))
-  return [{ path, message: `must be ${anyOf([...new Set(shapes)])}` }]
+  return [{ path, message: `must be ${anyOf([...new Set(shapes)])}`, isWrongType: true }]
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { globProblem } from '../core/glob.js'
 
 /** Text. A bare number, such as the milestone `2026`, is text too. */
 export const text = z
@@ -16,4 +17,9 @@ export const login = text
   .transform((name) => name.replace(/^@/, ''))
   .refine((name) => /^[\w-]+(\[bot\])?$/i.test(name), 'must be a GitHub login')
 
-export const globs = listOf(text.refine((glob) => glob.length <= 1000, 'is over the limit of 1,000 characters'))
+export const globs = listOf(
+  text.superRefine((glob, context) => {
+    const message = globProblem(glob)
+    if (message) context.addIssue({ code: 'custom', message })
+  }),
+)

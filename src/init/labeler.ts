@@ -1,3 +1,4 @@
+import { globProblem } from '../core/glob.js'
 import { scalarAt, type YamlNode } from '../policy/formats/yaml.js'
 import {
   type Checkout,
@@ -20,8 +21,8 @@ interface Rule {
 
 const USUAL_PATHS = ['.github/labeler.yml', '.github/labeler.yaml']
 const OPTIONS = ['changed-files-labels-limit', 'max-files-changed']
-/** Extended patterns, double negation and comments, which Plimsoll's globs lack. */
-const READ_OTHERWISE = /[?*+@!]\(|^!!|^!?(#|$)/
+/** Double negation and comments, which Plimsoll's globs lack, and `!(`, which the labeler takes for an exclusion. */
+const READ_OTHERWISE = /^![!(]|^!?(#|$)/
 const OUTER_SLASH = /^!?\.?\/|\/$/
 
 /** Path labels from actions/labeler's config, in the form of version 4 or 5. */
@@ -126,7 +127,7 @@ function globsFor(rules: readonly Rule[], leave: (rule: Rule) => void): string[]
     const { globs = [] } = rule
     const excluded = globs.filter((glob) => glob.startsWith('!'))
     const [included = '**', another] = globs.filter((glob) => !glob.startsWith('!'))
-    const isPortable = globs.length > 0 && globs.every((glob) => glob.length <= 1000 && !READ_OTHERWISE.test(glob))
+    const isPortable = globs.length > 0 && globs.every((glob) => !globProblem(glob) && !READ_OTHERWISE.test(glob))
     if (!isPortable || another !== undefined || (excluded.length > 0 && narrowed.length > 0)) leave(rule)
     else if (excluded.length > 0) narrowed = [included, ...excluded]
     else plain.push(included)

@@ -35,11 +35,9 @@ test.each([
   ['every: daily', 'every must be a number with m, h or d, such as 24h'],
   ['closeAfter: 0', 'closeAfter must be at least 1'],
   ['closeAfter: -1', 'closeAfter must be at least 1'],
-  ['closeAfter: "false"', 'closeAfter must be a whole number of days, or false'],
   ['closeAfter: [30]', 'closeAfter must be a whole number of days, or false'],
   ['staleAfter: 1.5', 'staleAfter must be a whole number of days, or false'],
   ['staleAfter: true', 'staleAfter must be a whole number of days, or false'],
-  ['enabled: "false"', 'enabled must be true or false, without quotes'],
   ['messages: { close: [Bye] }', 'messages.close must be text'],
   ['pulls: { messages: { close: [Bye] } }', 'pulls.messages.close must be text'],
   [

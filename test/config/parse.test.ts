@@ -46,8 +46,7 @@ test.each([
   ['commands:\n  close:\n    allow:\n      - team: crew', '4: commands.close.allow[0] must be anyone'],
   ['commands:\n  close:\n    allow:', '3: commands.close.allow must be'],
   ['triagers: [anyone]', '1: triagers[0] must be member, team:SLUG or user:LOGIN'],
-  ['labels:\n  size: "false"', '2: labels.size must be true or false, without quotes'],
-  ['labels:\n  size: no', '2: labels.size must be true or false'],
+  ['labels:\n  size: nope', '2: labels.size must be true or false'],
   ['labels:\n  prefixes: [close]', '2: labels.prefixes lists close, which is a command already'],
   [
     'labels:\n  names:\n    kind/bug: bad\n    kind/flake: BAD',

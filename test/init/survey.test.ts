@@ -7,7 +7,7 @@ test.each([
   ['[b, { any: [a/**, "!a/x"] }]', ['a/**', '!a/x', 'b'], []],
   ['["!a/**"]', ['**', '!a/**'], []],
   ['[{ any: [a/**, "**/*.go"] }, { all: [c] }, b]', ['b'], ['any', 'all']],
-  ['["+(a|b)/**"]', undefined, ['"+(a|b)/**"']],
+  ['["+(a|b)/**", "@(c/d|e)", "!(f)/**"]', ['+(a|b)/**'], ['"@(c/d|e)"', '"!(f)/**"']],
   ['[{ changed-files: [{ any-glob-to-any-file: [a, b] }] }, { head-branch: ^x }]', ['a', 'b'], ['head-branch']],
   ['[{ any: [{ changed-files: [{ all-globs-to-any-file: [a/**, "!a/x"] }] }] }]', ['a/**', '!a/x'], []],
   ['[{ all: [{ changed-files: [{ any-glob-to-any-file: a }] }] }]', ['a'], []],
