@@ -3,6 +3,7 @@ import { FROZEN, ROTTEN } from '../core/labels.js'
 import { nodeAt, scalarAt } from '../policy/formats/yaml.js'
 import { isLabelName, type Note } from './checkout.js'
 import { StaleInputs } from './stale-inputs.js'
+import { isBeforeVersion4 } from './stale-version.js'
 import type { Step } from './steps.js'
 
 export const USUAL_LABEL = 'Stale'
@@ -51,20 +52,26 @@ const LEFT_BEHIND: readonly (readonly [names: string, why: string, usual?: RegEx
   ['repo-token', 'the new workflow uses its own token', /^\$\{\{\s*(secrets\.GITHUB_TOKEN|github\.token)\s*\}\}$/i],
 ]
 
-/** Before version 4, a kind of item with no stale message was skipped. */
-const NEEDS_MESSAGE = /@v?[123](\.|$)/
-
 /** Such a condition only keeps the workflow from running in forks. */
 const NOT_IN_FORKS = /^(\$\{\{)?\s*github\.repository(_owner)?\s*==\s*'[^']*'\s*(\}\})?$/
 
 /** A kind of item that the step neither marks nor closes has no sweep. */
 export function readStaleStep(step: Step, notes: Note[]): Record<'issues' | 'pulls', Sweep | undefined> {
   const inputs = new StaleInputs(step, notes)
+  // Such a version skipped a kind of item that had no stale message.
+  const needsMessage = isBeforeVersion4(step)
   const [issues, pulls] = (['issue', 'pr'] as const).map((kind) => {
     const sweep = readSweep(step, inputs, kind)
     if (!sweep.staleAfter && !sweep.closeAfter) return undefined
     const message = `stale-${kind}-message`
-    if (!NEEDS_MESSAGE.test(scalarAt(step.node, 'uses')?.text ?? '') || inputs.differs(message)) return sweep
+    if (needsMessage === false || inputs.differs(message)) return sweep
+    if (needsMessage === undefined) {
+      inputs.note(
+        'actions/stale',
+        'is pinned to a commit that is no release before version 4, and is read as a later one',
+      )
+      return sweep
+    }
     inputs.note(message, 'is not set, so this version of actions/stale left such items alone, as Plimsoll will')
     return undefined
   })

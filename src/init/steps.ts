@@ -3,6 +3,8 @@ import { type Checkout, entriesAt, type Note, oneDocument, parseFile } from './c
 
 export interface Step {
   readonly path: string
+  /** The workflow's text, for the comments that YAML drops. */
+  readonly lines: readonly string[]
   readonly workflow: YamlNode | undefined
   readonly job: YamlNode
   readonly node: YamlNode
@@ -15,13 +17,14 @@ export function stepsUsing(action: string, checkout: Checkout, notes: Note[]): S
   return checkout.paths
     .filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path))
     .flatMap((path) => {
-      const workflow = parseFile(checkout, path, notes, (text) =>
-        text.toLowerCase().includes(action) ? oneDocument(text) : undefined,
-      )
+      const { workflow, lines = [] } =
+        parseFile(checkout, path, notes, (text) =>
+          text.toLowerCase().includes(action) ? { workflow: oneDocument(text), lines: text.split(/\r\n?|\n/) } : {},
+        ) ?? {}
       return entriesAt(workflow, 'jobs').flatMap(([, job]) =>
         itemsAt(job, 'steps')
           .filter(usesAction)
-          .map((node) => ({ path, workflow, job, node })),
+          .map((node) => ({ path, lines, workflow, job, node })),
       )
     })
 }

@@ -92,9 +92,24 @@ test.each([
   expect(imported(workflow)).toMatchObject({ isEnabled: false, notes: expect.stringMatching(note) })
 })
 
-test('before version 4, a kind with no stale message is left alone', () => {
-  const { issues, pulls } = imported(staleWorkflow('stale-issue-message: Idle').replace('@v9', '@v3.0.1'))
-  expect([issues.isLeftAlone, pulls.isLeftAlone]).toEqual([false, true])
+const UNKNOWN = '1'.repeat(40)
+
+test.each([
+  ['v3.0.1', true],
+  ['releases/v1', true],
+  ['v10', false],
+  ['98ed4cb500039dbcccf4bd9bedada4d0187f2757', true],
+  ['98ed4cb500039dbcccf4bd9bedada4d0187f2757 # v9', true],
+  ['3a9db7e6a41a89f618792c92c0e97cc736e1b13f # v10.0.0', false],
+  [`${UNKNOWN} # v3.0.19`, true],
+  [`${UNKNOWN} # tag=v2`, true],
+  [`${UNKNOWN} # ratchet:actions/stale@v3`, true],
+  [`${UNKNOWN} #3.0.1`, true],
+  [`${UNKNOWN} # runs 2 times`, false],
+  [UNKNOWN, false],
+])('actions/stale@%s leaves a kind with no stale message alone: %s', (ref, isLeftAlone) => {
+  const { issues, pulls, isEnabled } = imported(staleWorkflow('stale-issue-message: Idle').replace('@v9', `@${ref}`))
+  expect([isEnabled, issues.staleAfter, issues.isLeftAlone, pulls.isLeftAlone]).toEqual([true, 60, false, isLeftAlone])
 })
 
 test('with nothing to import, unanswered items are spared', () => {
