@@ -8,7 +8,15 @@ export function oneLine(text: string): string {
 
 /** A workflow's log takes `::name` at the start of a line, and `##[name]` anywhere, for commands. */
 export function inertInLogs(text: string): string {
-  return text.replace(/^([^\S\n]*):(?=:)/gm, '$1:\u200b').replaceAll('##[', '##\u200b[')
+  return text.replace(/^((?:[^\S\r\n]|\u0085)*):(?=:)/gm, '$1:\u200b').replaceAll('##[', '##\u200b[')
+}
+
+/** The same for JSON, which still parses to the same values. Only a string can hold these, and none starts a line. */
+export function jsonInertInLogs(json: string): string {
+  return json.replace(
+    /(?<=#)#(?=\[)|[\u0085\u2028\u2029]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
 }
 
 export function shorten(text: string, limit: number): string {

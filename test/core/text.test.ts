@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import MarkdownIt from 'markdown-it'
-import { globMatcher } from '../../src/core/glob.js'
+import { globMatcher, literalGlob } from '../../src/core/glob.js'
 import { marked, markerOf } from '../../src/core/marker.js'
 import { editsBetween, nearest } from '../../src/core/nearest.js'
-import { cell, code, inertInLogs, shorten } from '../../src/core/text.js'
+import { cell, code, inertInLogs, jsonInertInLogs, shorten } from '../../src/core/text.js'
 
 const markdown = new MarkdownIt({ html: true, linkify: true })
 const hostile = fc.string({
@@ -62,6 +62,30 @@ test.each([
   [['docs/**', '!docs/old/**'], 'docs/old/a.md', false],
   [['!docs/**'], 'src/a.ts', false],
   [['*.md'], 'docs/a.md', false],
+  [['+(spec|test)/**'], 'spec/a.txt', true],
+  [['**/*.@(yml|yaml)'], 'a/b.json', false],
+  [['!(docs)/**'], 'src/a.ts', true],
+  [['!(docs)/**'], 'docs/a.md', false],
+  [['**', '!+(spec|test)/**'], 'test/a.ts', false],
+  [['app/(shop)/**'], 'app/(shop)/a.ts', true],
+  [['+(*a|a*)[bc]'], 'a'.repeat(255), false],
 ])('the globs %j on %s: %s', (globs, path, expected) => {
   expect(globMatcher(globs)(path)).toBe(expected)
+})
+
+test('a literal glob matches its path', () => {
+  const name = fc.string({ unit: fc.constantFrom(...'a+@!?*()|[]{},'.split('')), minLength: 1 })
+  fc.assert(fc.property(name, (path) => globMatcher([literalGlob(path)])(path)))
+})
+
+test('neither text nor JSON holds a workflow command, and JSON keeps its values', () => {
+  const unit = fc.constantFrom('#', '##[', '[', ':', '::', ' ', '\n', '\r', '\\', '"', '\u0085', '\u2028', 'a')
+  fc.assert(
+    fc.property(fc.string({ unit }), (title) => {
+      const json = jsonInertInLogs(JSON.stringify({ [title]: [title] }, null, 2))
+      expect(JSON.parse(json)).toEqual({ [title]: [title] })
+      for (const output of [json, inertInLogs(title)]) expect(output).not.toMatch(/^[\s\u0085]*::|##\[/m)
+    }),
+    { numRuns: 500 },
+  )
 })

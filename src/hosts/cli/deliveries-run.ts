@@ -1,7 +1,7 @@
 import { systemClock } from '../../core/clock.js'
 import { messageOf, UsageError } from '../../core/errors.js'
 import type { SetAside } from '../../core/store.js'
-import { count, inertInLogs, oneLine, shorten } from '../../core/text.js'
+import { count, oneLine, shorten } from '../../core/text.js'
 import { DEFAULT_DATABASE_URL } from '../../store/location.js'
 import { openStore } from '../../store/open.js'
 import { variable } from '../environment.js'
@@ -16,7 +16,7 @@ export interface DeliveriesFlags {
 
 export async function runDeliveries({ retry, format }: DeliveriesFlags, terminal: Terminal): Promise<ExitCode> {
   const print = (json: object, text: string): void => {
-    terminal.stdout.write(`${inertInLogs(format === 'json' ? JSON.stringify(json, null, 2) : text)}\n`)
+    terminal.stdout.write(`${format === 'json' ? JSON.stringify(json, null, 2) : text}\n`)
   }
   const url = variable(terminal.env, 'DATABASE_URL') ?? DEFAULT_DATABASE_URL
   // Whatever the store would log also fails the call in hand.

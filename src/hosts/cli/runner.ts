@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import { GitHubError, UsageError } from '../../core/errors.js'
 import { oneLine } from '../../core/text.js'
+import { inertTerminal } from './inert-terminal.js'
 import { withRemedy } from './remedy.js'
 import { type CliContext, EXIT, type ExitCode, type Terminal } from './terminal.js'
 
@@ -10,12 +11,15 @@ export type AddCommand = (program: Command, context: CliContext) => void
 export async function runCommands(
   commands: readonly AddCommand[],
   args: readonly string[],
-  terminal: Terminal,
+  unfiltered: Terminal,
 ): Promise<ExitCode> {
+  let format: unknown
+  const terminal = inertTerminal(unfiltered, () => format === 'json' || format === 'sarif')
   let exitCode: ExitCode = EXIT.ok
   const program = new Command('plimsoll')
     .description('Release triage for GitHub: slash commands, lifecycle sweeps and compatibility warnings.')
     .exitOverride()
+    .hook('preAction', (_program, command) => void (format = command.getOptionValue('format')))
     .configureOutput({
       writeOut: (text) => terminal.stdout.write(text),
       writeErr: (text) => terminal.stderr.write(text),

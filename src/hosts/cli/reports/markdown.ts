@@ -1,7 +1,6 @@
-import { inertInLogs } from '../../../core/text.js'
 import { reportAsMarkdown } from '../../../policy/markdown.js'
 import type { Report } from '../../../policy/report.js'
 
 export function render(report: Report): string {
-  return inertInLogs(reportAsMarkdown(report, { limit: Infinity }))
+  return reportAsMarkdown(report, { limit: Infinity })
 }

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util'
-import { inertInLogs, oneLine, shorten } from '../../../core/text.js'
+import { oneLine, shorten } from '../../../core/text.js'
 import type { Finding, Report } from '../../../policy/report.js'
 import type { ChangeSource } from '../../../policy/source.js'
 import { coverage, tally } from '../../../policy/summary.js'
@@ -27,9 +27,7 @@ export async function render(report: Report, { source, useColour }: ReportContex
   const skipped = report.skipped.map(
     ({ path, reason }) => `${paint('bold', `${oneLine(path)}:`)} ${paint(['bold', 'magenta'], 'skipped:')} ${reason}`,
   )
-  return inertInLogs(
-    `${[...findings, ...skipped, `${paint('bold', tally(report))} ${coverage(report)}`].join('\n\n')}\n`,
-  )
+  return `${[...findings, ...skipped, `${paint('bold', tally(report))} ${coverage(report)}`].join('\n\n')}\n`
 }
 
 /** Line 1 stands for a whole file, so it is never quoted. */
