@@ -1,3 +1,4 @@
+import type { Conclusion } from '../core/check.js'
 import type { CherryPickEffect, PickOutcome } from '../core/cherry-pick.js'
 import { GitHubError, OutdatedError } from '../core/errors.js'
 import type { Change } from '../core/event.js'
@@ -5,6 +6,7 @@ import type { Item } from '../core/item.js'
 import type { LabelNames } from '../core/label-names.js'
 import { labelStyle } from '../core/labels.js'
 import type { Log } from '../core/log.js'
+import { type PeopleEffect, PeopleError } from '../core/people.js'
 import type { Effect, LabelsEffect, Plan, Revisit } from '../core/plan.js'
 import type { ItemRef, Repository } from '../core/repository.js'
 import { changeRoster } from './roster.js'
@@ -14,13 +16,20 @@ export interface Failure {
   readonly error: GitHubError
 }
 
+/** An effect as it came out, or a write that it took along the way. */
+export type Applied =
+  | Effect
+  | { readonly kind: 'create-label'; readonly name: string }
+  | { readonly kind: 'status'; readonly name: string; readonly conclusion: Conclusion }
+  | { readonly kind: 'picked'; readonly target: string; readonly outcome: PickOutcome }
+
 export interface ExecutorOptions {
   readonly log: Log
   /** A check run made with a workflow's token is unreliable as a required check, so the Action adds a status. */
   readonly postsStatuses?: boolean
   readonly revisit?: (revisit: Revisit) => Promise<unknown>
-  /** Hears of each effect once it has landed, or failed. */
-  readonly onEffect?: (effect: Effect, item: ItemRef, error?: GitHubError) => void
+  /** Hears of each write once it has landed, and of each effect that failed. */
+  readonly onEffect?: (effect: Applied, item: ItemRef, error?: GitHubError) => void
 }
 
 /** Applies plans to one item for the length of one run. Nothing else writes to GitHub. */
@@ -79,7 +88,12 @@ export class Executor {
 
   async #land(effect: Effect): Promise<void> {
     await this.#perform(effect)
-    this.options.onEffect?.(effect, this.item)
+    // These tell of their own writes, which may be fewer or more than were planned.
+    if (effect.kind !== 'labels' && effect.kind !== 'people') this.#tell(effect)
+  }
+
+  #tell(applied: Applied): void {
+    this.options.onEffect?.(applied, this.item)
   }
 
   async #perform(effect: Effect): Promise<void> {
@@ -98,7 +112,7 @@ export class Executor {
         this.changes.push('retitled')
         return
       case 'people':
-        return changeRoster(writer, number, effect)
+        return this.#changeRoster(effect)
       case 'close':
         this.#note(await writer.close(this.item, effect.reason))
         this.changes.push('closed')
@@ -113,16 +127,21 @@ export class Executor {
         return writer.editComment(effect.id, effect.body)
       case 'check':
         // The status goes first: a check that is there tells a scheduled run that nothing is left to do.
-        if (this.options.postsStatuses && effect.run.statusName)
+        if (this.options.postsStatuses && effect.run.statusName) {
           await writer.publishStatus(effect.run.statusName, effect.run)
+          this.#tell({ kind: 'status', name: effect.run.statusName, conclusion: effect.run.conclusion })
+        }
         return writer.publishCheck(effect.run)
       case 'confirm-head': {
         const { headSha, baseRef } = await this.repository.reader.pull(number)
         if (headSha === effect.headSha && baseRef === effect.baseRef) return
         throw new OutdatedError('the pull request changed in the meantime')
       }
-      case 'cherry-pick':
-        return void this.picked.set(effect, await writer.cherryPick(effect))
+      case 'cherry-pick': {
+        const outcome = await writer.cherryPick(effect)
+        this.picked.set(effect, outcome)
+        return this.#tell({ kind: 'picked', target: effect.target, outcome })
+      }
       case 'revisit':
         await this.options.revisit?.({ number: effect.number, check: effect.check })
         return
@@ -138,6 +157,18 @@ export class Executor {
     this.#labels = item.labels
   }
 
+  async #changeRoster(effect: PeopleEffect): Promise<void> {
+    try {
+      await changeRoster(this.repository.writer, this.item.number, effect)
+      this.#tell(effect)
+    } catch (error) {
+      if (!(error instanceof PeopleError)) throw error
+      const wasTaken = (name: string): boolean => !error.refusals.some((refusal) => refusal.name === name)
+      this.#tell({ ...effect, add: effect.add.filter(wasTaken), remove: effect.remove.filter(wasTaken) })
+      throw error
+    }
+  }
+
   async #add(labels: readonly string[]): Promise<void> {
     const wanted = labels
       .filter((label) => !this.names.has(this.#labels ?? [], label))
@@ -150,9 +181,11 @@ export class Executor {
       wanted.filter((name) => !existing.some((label) => label.toLowerCase() === name.toLowerCase()))
     for (const name of missingFrom(await reader.labels((cached) => missingFrom(cached).length === 0))) {
       await writer.createLabel({ name, ...labelStyle(this.names.key(name)) })
+      this.#tell({ kind: 'create-label', name })
     }
     this.#labels = await writer.addLabels(this.item.number, wanted)
     for (const label of wanted) this.#touched.add(label)
+    this.#tell({ kind: 'labels', add: wanted, remove: [] })
   }
 
   async #remove(effect: LabelsEffect): Promise<void> {
@@ -166,6 +199,7 @@ export class Executor {
       const remaining = await this.repository.writer.removeLabel(this.item.number, label)
       this.#labels = remaining ?? this.#labels?.filter((name) => name !== label)
       this.#touched.add(label)
+      if (remaining) this.#tell({ kind: 'labels', add: [], remove: [label] })
     }
   }
 }

@@ -32,11 +32,22 @@ export class GitHubWriter implements Writer {
   async createLabel(label: LabelDefinition): Promise<void> {
     await this.connection
       .write('POST /repos/{owner}/{repo}/labels', { ...label }, z.unknown())
-      .catch((error: unknown) => {
+      .catch(async (error: unknown) => {
         // Another item may have needed the same label a moment ago.
         if (!(error instanceof GitHubError && error.message.includes('already_exists'))) throw error
+        if (await this.#isArchived(label.name))
+          throw new GitHubError(`the label ${label.name} is archived: unarchive it on GitHub`, 422)
       })
     this.caches.labels.amend(fullName(this.repo), (labels) => [...labels, label.name])
+  }
+
+  async #isArchived(name: string): Promise<boolean> {
+    const labels = await this.connection.list(
+      'GET /repos/{owner}/{repo}/labels',
+      {},
+      z.array(z.object({ name: z.string(), archived_at: z.string().nullish() })),
+    )
+    return labels.some((label) => label.archived_at && label.name.toLowerCase() === name.toLowerCase())
   }
 
   addLabels(number: number, labels: readonly string[]): Promise<readonly string[]> {
@@ -110,7 +121,8 @@ export class GitHubWriter implements Writer {
     const status = {
       context,
       state: conclusion === 'failure' ? 'failure' : 'success',
-      description: shorten(title, 140),
+      // GitHub refuses a status whose description has a character of four bytes, such as an emoji.
+      description: shorten(title.replace(/[\u{10000}-\u{10ffff}\p{Cs}]/gu, '\ufffd'), 140),
     }
     await this.connection.write('POST /repos/{owner}/{repo}/statuses/{sha}', { sha, ...status }, z.unknown())
   }

@@ -46,6 +46,7 @@ export async function runCommand(line: string, repo: string, env: Environment, j
   let host: Host | undefined
   const step: Step = {
     summarize: (markdown) => void (report = markdown),
+    onEffect: journal.note,
     // Not as bulk work: a gate that must shut cannot wait its turn.
     revisit: async (what) => revisit(what, (host ??= (await connect(repo, env, journal)).prompt())),
   }

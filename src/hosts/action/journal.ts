@@ -1,8 +1,9 @@
 import type { GitHubError } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
-import type { Effect } from '../../core/plan.js'
 import type { ItemRef } from '../../core/repository.js'
-import { allOf, code } from '../../core/text.js'
+import { code } from '../../core/text.js'
+import type { Applied } from '../../engine/executor.js'
+import { describe } from './describe.js'
 
 /** For a fork's pull request, or Dependabot's, these events get a token that cannot write. */
 const READ_ONLY_FOR_FORKS = ['pull_request', 'pull_request_review', 'pull_request_review_comment']
@@ -23,7 +24,7 @@ export class Journal {
     error: (fields, message) => void this.problems.push(`${message}: ${Object.values(fields).join(': ')}`),
   }
 
-  readonly note = (effect: Effect, { number }: ItemRef, error?: GitHubError): void => {
+  readonly note = (effect: Applied, { number }: ItemRef, error?: GitHubError): void => {
     if (error) {
       // The pull request's next push has its own run.
       if (error.status !== 409) this.problems.push(this.#explain(error))
@@ -52,32 +53,5 @@ export class Journal {
       ? `${this.eventName} gets a read-only token on a fork's pull request: use pull_request_target, and write commands in ordinary comments`
       : 'the token is read-only: give the workflow write permission for issues, pull-requests, checks and statuses'
     return `GitHub refused a write, because ${fix}`
-  }
-}
-
-function describe(effect: Effect): string | undefined {
-  const listed = (verb: string, labels: readonly string[]): string[] =>
-    labels.length > 0 ? [`${verb} ${allOf(labels.map((label) => code(label)))}`] : []
-  switch (effect.kind) {
-    case 'labels':
-      return [...listed('added', effect.add), ...listed('took off', effect.remove)].join('; ')
-    case 'milestone':
-      return effect.milestone ? `set the milestone ${code(effect.milestone.title)}` : 'cleared the milestone'
-    case 'close':
-      return 'closed'
-    case 'reopen':
-      return 'reopened'
-    case 'comment':
-      return 'commented'
-    case 'edit-comment':
-      return 'updated its comment'
-    case 'check':
-      return `${effect.run.name} is ${effect.run.conclusion}`
-    case 'cherry-pick':
-      return `tried a cherry-pick to ${code(effect.target)}`
-    case 'log':
-      return `${effect.message}: ${code(Object.values(effect.fields).join(', '))}`
-    default:
-      return undefined
   }
 }

@@ -27,6 +27,7 @@ export async function dispatchPatiently(
     }
     // If GitHub takes no comment either, the failed step is all that can tell of it.
     if (event.kind === 'item') await tellOfFailure(event, error, host).catch(() => undefined)
-    throw error.reason
+    // The log fails the step, and leaves its summary to tell of the writes that came first.
+    host.log.error({ error: error.reason.message }, 'the event was left unfinished')
   }
 }

@@ -1,4 +1,5 @@
 import type { Revisit } from '../../core/plan.js'
+import type { ExecutorOptions } from '../../engine/executor.js'
 
 export interface Output extends NodeJS.WritableStream {
   readonly isTTY?: boolean
@@ -11,6 +12,8 @@ export interface Step {
   readonly summarize: (markdown: string) => void
   /** Runs a pull request that the command changed, for which the workflow gets no event. */
   readonly revisit: (revisit: Revisit) => Promise<void>
+  /** Hears of each write, for the summary. */
+  readonly onEffect: ExecutorOptions['onEffect']
 }
 
 /** What a command may touch of its process, so that tests can run one without spawning it. */

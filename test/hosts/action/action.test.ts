@@ -46,8 +46,43 @@ test('from cold, a priority that displaces another takes four requests, and a pl
   const item = issue(1, 'It leaks', 'priority/backlog')
   const step = await on(() => item.comment('tom', '/priority important-soon'))
   expect([step.code, step.requests.length, item.labelNames]).toEqual([0, 4, ['priority/important-soon']])
-  expect(step.summary).toBe('- #1: added `priority/important-soon`\n')
+  expect(step.summary).toBe('- #1: added `priority/important-soon`\n- #1: took off `priority/backlog`\n')
   expect((await on(() => issue().comment('sam', 'Me too.'))).requests).toEqual([])
+})
+
+test('the summary tells of every write, and of none that did not happen', async () => {
+  const { on, pull } = start('gate: true')
+  const opened = pull()
+  const { summary } = await on(() =>
+    opened.comment('maya', '/retitle Oil it\n/assign @maya @stranger\n/cc @maya\n/hold\n/remove-kind bug'),
+  )
+  for (const write of [
+    'set the title to `Oil it`',
+    'assigned `maya`\n',
+    'requested a review from `maya`',
+    'created the label `do-not-merge/hold`',
+    'set the commit status plimsoll/merge-gate to failure',
+  ]) {
+    expect(summary).toContain(`- #1: ${write}`)
+  }
+  expect(summary).not.toContain('took off')
+})
+
+test('a run that a rate limit cuts short still tells of its writes', async () => {
+  const { on, issue } = start()
+  const item = issue(1, 'It leaks', 'priority/backlog')
+  sandbox.network.fault = ({ method }) =>
+    method === 'DELETE' ? { status: 429, headers: { 'retry-after': '900' } } : undefined
+  const { code, summary } = await on(() => item.comment('tom', '/priority important-soon'))
+  expect([code, summary]).toEqual([1, expect.stringMatching(/added `priority\/important-soon`\n- Failed: /)])
+})
+
+test('an emoji in a verdict stays out of its status', async () => {
+  const { repo, on, pull } = start('gate: true')
+  const opened = pull()
+  repo.createLabel('maya', 'do-not-merge/🚧')
+  await on(() => opened.addLabel('maya', 'do-not-merge/🚧'))
+  expect(repo.statuses.at(-1)).toMatchObject({ state: 'failure', description: expect.stringContaining('merge/\ufffd') })
 })
 
 test('/burndown keeps one comment', async () => {
