@@ -6,6 +6,8 @@ import { ifNotFound } from './failures.js'
 
 export interface RepositoryAccess {
   readonly isArchived: boolean
+  readonly isPublic: boolean
+  readonly isAdmin: boolean
   readonly defaultBranch: string
   /** Undefined for a token that is no person's, such as a workflow's. */
   readonly canPush: boolean | undefined
@@ -14,12 +16,15 @@ export interface RepositoryAccess {
 const access = z
   .object({
     archived: z.boolean(),
+    private: z.boolean(),
     default_branch: z.string(),
-    permissions: z.object({ pull: z.boolean(), push: z.boolean() }).optional(),
+    permissions: z.object({ pull: z.boolean(), push: z.boolean(), admin: z.boolean().optional() }).optional(),
   })
   .transform(
-    ({ archived, default_branch, permissions }): RepositoryAccess => ({
+    ({ archived, private: isPrivate, default_branch, permissions }): RepositoryAccess => ({
       isArchived: archived,
+      isPublic: !isPrivate,
+      isAdmin: permissions?.admin ?? false,
       defaultBranch: default_branch,
       canPush: permissions?.pull ? permissions.push : undefined,
     }),

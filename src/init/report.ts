@@ -1,6 +1,7 @@
 import { MERGE_GATE } from '../core/check.js'
 import { allOf, count } from '../core/text.js'
 import type { Note } from './checkout.js'
+import { allowCommand, BLOCKED_EVENT, triggersOf } from './event-policy.js'
 import type { Survey } from './survey.js'
 
 /** What the new config turns on and leaves off, and what it could not take over. */
@@ -50,6 +51,20 @@ export function reportLines(survey: Survey): string[] {
     ...section('Sweeps are off, since they might touch items that actions/stale spared', holding.map(located)),
     ...section('Changed or left behind', notes.filter(({ holdsSweeps }) => !holdsSweeps).map(located)),
     ...section('Next', nextSteps(survey)),
+  ]
+}
+
+/** What a new workflow needs in a public repository, and costs in a private one. */
+export function workflowLines(path: string, workflow: string): string[] {
+  return [
+    ...section('In a public repository', [
+      `GitHub blocks ${BLOCKED_EVENT}, so pull requests wait for the hourly run.`,
+      "To allow it for this workflow alone, an administrator runs this in the repository's directory:",
+      allowCommand(path, triggersOf(workflow)),
+    ]),
+    ...section('In a private repository', [
+      'Each run is billed as a minute or more. The schedules alone, at 25 runs a day, cost at least 750 minutes a month.',
+    ]),
   ]
 }
 

@@ -17,8 +17,8 @@ on:
   issues:
     types: [opened, edited, reopened, labeled, unlabeled, assigned, unassigned, milestoned, demilestoned]
   issue_comment:
-    types: [created, edited]
-  pull_request_target:
+    types: [created, edited, deleted]
+  pull_request_target: # a public repository must allow this event: see Settings, Actions, Policies
     types:
       - opened
       - edited
@@ -27,6 +27,7 @@ on:
       - synchronize
       - ready_for_review
       - converted_to_draft
+      - review_requested
       - labeled
       - unlabeled
       - assigned
@@ -38,10 +39,10 @@ on:
   pull_request_review_comment:
     types: [created, edited]
   merge_group:
-  push: # a changed config, such as a freeze, updates the open pull requests
+  push: # a change to the config or to OWNERS updates the open pull requests
     branches: ["**"]
-    paths: [.github/plimsoll.yml, .github/plimsoll.yaml]
-  schedule:
+    paths: [.github/plimsoll.yml, .github/plimsoll.yaml, "**/OWNERS", OWNERS_ALIASES]
+  schedule: # in a private repository, these two cost at least 750 Actions minutes a month
     - cron: "17 * * * *" # checks the pull requests that no event could
     - cron: "47 3 * * *" # sweeps too, or previews until lifecycle.enabled is set
   workflow_dispatch:

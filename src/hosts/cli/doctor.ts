@@ -15,7 +15,7 @@ Examples:
 export function addDoctorCommand(program: Command, { terminal, setExitCode }: CliContext): void {
   program
     .command('doctor')
-    .description('check credentials, permissions, events, config, labels and the merge gate')
+    .description('check credentials, permissions, events, config, labels, the merge gate and the workflow')
     .argument('<repository>', 'OWNER/REPO')
     .addOption(formatOption())
     .addHelpText('after', HELP)

@@ -4,10 +4,10 @@ import { z } from 'zod'
 import { CONFIG_PATHS } from '../../config/paths.js'
 import { formatProblem } from '../../config/problems.js'
 import { messageOf, UsageError } from '../../core/errors.js'
-import { allOf, inertInLogs, oneLine } from '../../core/text.js'
+import { allOf, oneLine } from '../../core/text.js'
 import { parseConfig } from '../../features/parse-config.js'
 import { configText } from '../../init/config-text.js'
-import { reportLines } from '../../init/report.js'
+import { reportLines, workflowLines } from '../../init/report.js'
 import { survey } from '../../init/survey.js'
 import { actionReference, WORKFLOW_PATHS, workflowText } from '../../init/workflow.js'
 import { openCheckout } from './init-checkout.js'
@@ -32,22 +32,23 @@ export function runInit({ C: root, force = false }: InitOptions, terminal: Termi
   const action = actionReference(manifest.parse(JSON.parse(ownPackage)))
 
   const print = (...lines: readonly string[]): void => {
-    for (const line of lines) terminal.stdout.write(`${inertInLogs(oneLine(line))}\n`)
+    for (const line of lines) terminal.stdout.write(`${oneLine(line)}\n`)
   }
-  const write = (spellings: readonly [string, string], text: string): boolean => {
+  const write = (spellings: readonly [string, string], text: string): string | undefined => {
     const existing = spellings.find((path) => existsSync(join(root, path)))
     if (existing && !force) {
       print(`Kept ${existing}, which is there already. --force overwrites it.`)
-      return false
+      return undefined
     }
     const path = existing ?? spellings[0]
     writeText(join(root, path), text, force)
     print(`Wrote ${path}`)
-    return true
+    return path
   }
 
-  const wroteConfig = write(CONFIG_PATHS, config)
-  const wroteWorkflow = write(WORKFLOW_PATHS, workflowText(action))
+  const workflow = workflowText(action)
+  const wroteConfig = write(CONFIG_PATHS, config) !== undefined
+  const workflowPath = write(WORKFLOW_PATHS, workflow)
   if (!existsSync(join(root, '.git'))) {
     print('This is not the top of a git repository, where GitHub looks for them. Name the top with -C.')
   }
@@ -56,10 +57,11 @@ export function runInit({ C: root, force = false }: InitOptions, terminal: Termi
     const workflows = allOf(found.stale.paths)
     print(`Nothing was carried over from actions/stale in ${workflows}. Do not let both bots sweep.`)
   }
-  if (wroteWorkflow) {
+  if (workflowPath) {
+    print(...workflowLines(workflowPath, workflow))
     print('', `Plimsoll is not yet published at ${action}. Until it is, point "uses:" at a release in your own fork.`)
   }
-  return wroteConfig && wroteWorkflow ? EXIT.ok : EXIT.no
+  return wroteConfig && workflowPath ? EXIT.ok : EXIT.no
 }
 
 function writeText(file: string, text: string, mayOverwrite: boolean): void {

@@ -1,7 +1,8 @@
 import { Octokit } from '@octokit/rest'
+import { z } from 'zod'
 import type { BulkRepository } from '../../core/backlog.js'
 import { systemClock } from '../../core/clock.js'
-import { UsageError } from '../../core/errors.js'
+import { GitHubError, UsageError } from '../../core/errors.js'
 import type { Repo } from '../../core/item.js'
 import type { Client } from '../../github/connection.js'
 import { Gateway } from '../../github/gateway.js'
@@ -28,7 +29,29 @@ export function userToken(env: Environment): string | undefined {
 export function createClient(auth: string | undefined, env: Environment): Client {
   // Octokit would print each failed request, even one that is then retried.
   const log = { debug: ignore, info: ignore, warn: ignore, error: ignore }
-  return new Octokit({ auth, baseUrl: apiUrl(env), userAgent: 'plimsoll', log })
+  const client = new Octokit({ auth, baseUrl: apiUrl(env), userAgent: 'plimsoll', log })
+  client.hook.after('request', (response) => refuseWebPage(response, env))
+  client.hook.error('request', (error) => {
+    refuseWebPage('response' in error ? error.response : undefined, env)
+    throw error
+  })
+  return client
+}
+
+/** The API itself sends pages only for outages and rate limits, which have other statuses. */
+const webPage = z.object({
+  status: z.literal([200, 404, 405, 406, 422]),
+  headers: z.object({ 'content-type': z.string().startsWith('text/html') }),
+  data: z.string().min(1),
+})
+
+function refuseWebPage(response: unknown, env: Environment): void {
+  const page = webPage.safeParse(response).data
+  if (!page) return
+  const fix = 'check GITHUB_API_URL, which is https://api.github.com, or https://HOST/api/v3 for Enterprise Server'
+  // Never as a 404, which callers take for "no such thing". A 200 may be a proxy's passing trouble.
+  const status = page.status === 200 ? 502 : 406
+  throw new GitHubError(`${new URL(apiUrl(env)).host} answered with an HTML page, not as an API: ${fix}`, status)
 }
 
 /** Opens `OWNER/REPO` with the user's token. Whatever the command line writes is bulk work. */

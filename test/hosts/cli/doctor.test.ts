@@ -48,7 +48,7 @@ test("another App's key, and a repository without the App, are problems", async 
 test('a token is checked as far as it goes', async () => {
   const { sandbox, repo } = newBacklog('commands: false\ncompatibility: false')
   const env = sandbox.cliEnv('maya')
-  expect(await doctor(repo.fullName, env)).toEqual([0, 'skipped installation'])
+  expect(await doctor(repo.fullName, env)).toEqual([0, 'skipped installation', 'skipped workflow'])
   expect(await doctor(repo.fullName, sandbox.cliEnv('rita'))).toContain('warning permissions')
   expect(await doctor(repo.fullName, { ...env, GITHUB_TOKEN: 'expired' })).toEqual([1, 'problem credentials'])
   repo.archived = true

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterAll, expect, test } from '@jest/globals'
+import { load } from 'js-yaml'
 import { staleWorkflow } from '../../support/checkout.js'
 import { plimsoll } from '../../support/cli.js'
 
@@ -82,4 +83,15 @@ test.each([
     isPointedTo,
     isPointedTo,
   ])
+})
+
+test('the command that allows pull_request_target names every trigger, for that workflow alone', async () => {
+  const { init, read } = workTree({ '.github/workflows/plimsoll.yaml': '# Old' })
+  const [command = '', body = ''] = /echo '(.*?)' \| gh api .*/.exec((await init('--force')).stdout) ?? []
+  const triggers = Object.keys((load(read('.github/workflows/plimsoll.yaml')) as any).on)
+  expect(JSON.parse(body)).toMatchObject({
+    conditions: { workflow_path: { include: ['.github/workflows/plimsoll.yaml'], exclude: [] } },
+    rules: [{ type: 'restrict_action_events', parameters: { allowed_events: triggers } }],
+  })
+  expect(readFileSync('README.md', 'utf8')).toContain(command.replace('.yaml', '.yml'))
 })

@@ -16,6 +16,7 @@ import { diagnoseContents } from './contents.js'
 import { type Diagnosis, ifRefused, ok, problem, skipped } from './diagnosis.js'
 import { diagnoseGrants } from './grants.js'
 import { diagnoseDeliveries, diagnoseWebhook } from './webhook.js'
+import { diagnoseWorkflow } from './workflow.js'
 
 const MOST_DELIVERIES = 100
 
@@ -66,7 +67,11 @@ export async function diagnoseAsApp(repo: Repo, gateway: Gateway, env: Environme
 
   const client = await probot.auth(installation.id)
   const installed = gateway.connect(client)
-  const contents = await diagnoseContents(gateway.open(client, repo), installed, await fetchAccess(installed, repo))
+  const access = await fetchAccess(installed, repo)
+  const contents = [
+    ...(await diagnoseContents(gateway.open(client, repo), installed, access)),
+    ...(await diagnoseWorkflow(repo, installed, access, env)),
+  ]
   return [credentials, ok('installation', `The App is installed on ${fullName(repo)}.`), ...ofApp, ...contents]
 }
 

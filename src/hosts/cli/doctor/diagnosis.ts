@@ -12,6 +12,7 @@ export type Subject =
   | 'labels'
   | 'milestones'
   | 'gate'
+  | 'workflow'
 
 export interface Diagnosis {
   readonly check: Subject

@@ -6,6 +6,7 @@ import type { Environment } from '../../environment.js'
 import { createClient, userToken } from '../repository.js'
 import { diagnoseContents } from './contents.js'
 import { type Diagnosis, ifRefused, ok, skipped, warning } from './diagnosis.js'
+import { diagnoseWorkflow } from './workflow.js'
 
 export async function diagnoseWithToken(repo: Repo, gateway: Gateway, env: Environment): Promise<Diagnosis[]> {
   const token = userToken(env)
@@ -29,6 +30,7 @@ export async function diagnoseWithToken(repo: Repo, gateway: Gateway, env: Envir
     diagnoseRole(access),
     skipped('installation', "To check an App's permissions, events and webhook, set APP_ID and PRIVATE_KEY."),
     ...(await diagnoseContents(gateway.open(client, repo), connection, access)),
+    ...(await diagnoseWorkflow(repo, connection, access, env)),
   ]
 }
 
