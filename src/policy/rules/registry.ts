@@ -18,7 +18,7 @@ export const RULES = {
   area: { paths: ({ areas = [] }) => areas.map(({ paths }) => paths), load: () => import('./area.js') },
   'removed-api': { paths: /\.(ya?ml|json)$/i, load: () => import('./removed-api/check.js') },
   'version-floor': {
-    paths: /(^|\/)(Chart(\.template)?\.yaml|package\.json|(pyproject|Cargo)\.toml|go\.mod)$/,
+    paths: /(^|\/)(Chart(\.template)?\.yaml|package\.json|(pyproject|Cargo)\.toml|setup\.(cfg|py)|go\.mod)$/,
     load: () => import('./version-floor/check.js'),
   },
   'api-docs': { paths: ({ apiDocs }) => [apiDocs?.api ?? []], load: () => import('./api-docs.js') },

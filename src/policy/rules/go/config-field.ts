@@ -10,6 +10,7 @@ const SHOWN = 8
 const MAX_EMBEDDING_DEPTH = 4
 const TAG = /(json|yaml|toml|mapstructure):\\?"/
 const STRUCT = /^(?:type)?[ \t]+(\w+)(?:\[.{0,200}\])?[ \t]+struct\b/gm
+const DECLARED = /^(?:type[ \t]+|\t)(\w+)(?:\[.{0,200}\])?[ \t]+(?:struct\b|=|[\w.]+\r?$)/gm
 const TYPE = /^(?:type[ \t]+|\t)([A-Z]\w*)/gm
 
 /** Keys that are gone from the structs that users write. */
@@ -61,7 +62,8 @@ async function withEmbeddedTypes(
   const comparison = new StructLosses(base, new StructPool(files, 'head'), isComplete)
   const structs = depth < MAX_EMBEDDING_DEPTH ? base.all.filter(isWrittenByUsers) : []
   const known = new Set(files.map(({ path }) => path))
-  const found = await sources.declaring(structs.flatMap((struct) => comparison.unseenTypes(struct)))
+  const unseen = structs.flatMap((struct) => comparison.unseenTypes(struct))
+  const found = await sources.untouched(unseen, (text) => Array.from(text.matchAll(DECLARED), ([, name = '']) => name))
   const more = found.filter(({ path }) => !known.has(path))
   return more.length > 0 ? withEmbeddedTypes(sources, [...files, ...more], isComplete, depth + 1) : { base, comparison }
 }

@@ -6,7 +6,7 @@ import { type Excuse, excuses } from './flag-excuses.js'
 import { type Flag, FlagPool } from './flag-pool.js'
 import { type Removal, removals } from './flag-removals.js'
 import { fewOrOne, type Group, groupBy } from './grouping.js'
-import { GoSources } from './sources.js'
+import { type GoName, GoSources, type GoVersions, packageOf } from './sources.js'
 
 const SHOWN = 8
 const CONSTANT = /\b(?!const |var )(\w+)(?: +[\w.]+)? *= *["`]([^"`\n]*)/g
@@ -14,15 +14,19 @@ const CONSTANT = /\b(?!const |var )(\w+)(?: +[\w.]+)? *= *["`]([^"`\n]*)/g
 /** Command-line flags that are gone, or newly deprecated. */
 export async function check(change: Change): Promise<Draft[]> {
   const sources = await GoSources.of(change)
-  if (!sources.texts.some(({ base }) => base !== undefined && ABOUT_FLAGS.test(base))) return []
+  const users = await sources.untouched(sources.texts.flatMap(editedNames), (text) =>
+    ABOUT_FLAGS.test(text) ? (text.match(/\w+/g) ?? []) : [],
+  )
+  if (users.length === 0 && !sources.texts.some(({ base }) => base !== undefined && ABOUT_FLAGS.test(base))) return []
   const nearby = await sources.parse((text) => ABOUT_FLAGS.test(text))
-  const wanted = namesInDoubt(new FlagPool(nearby.files, 'base'), new FlagPool(nearby.files, 'head'))
+  const known = [...nearby.files, ...users]
+  const wanted = namesInDoubt(new FlagPool(known, 'base'), new FlagPool(known, 'head'))
   const declaresOne = (text: string): boolean =>
     wanted.size > 0 &&
     [...text.matchAll(CONSTANT)].some(([, name = '', value = '']) => wanted.has(name) || wanted.has(value))
   const { files, isComplete } = await sources.parse((text) => ABOUT_FLAGS.test(text) || declaresOne(text))
 
-  const [base, head] = [new FlagPool(files, 'base'), new FlagPool(files, 'head')]
+  const [base, head] = [new FlagPool([...files, ...users], 'base'), new FlagPool([...files, ...users], 'head')]
   const excuseFor = excuses(files, sources.texts, isComplete)
   const gone = removals(base, head).map((removal) => {
     // Of a flag's copies, one that nothing excuses is the one to show.
@@ -46,6 +50,17 @@ export async function check(change: Change): Promise<Draft[]> {
 }
 
 type Gone = Removal & { readonly flag: Flag }
+
+/** Constants that seem to name a flag and get a new value, which renames it in files that the change leaves alone. */
+function editedNames({ path, base = '', head = '' }: GoVersions<string>): GoName[] {
+  const valuesIn = (text: string): Map<string, string> =>
+    new Map(Array.from(text.matchAll(CONSTANT), ([, name = '', value = '']) => [name, value]))
+  const [was, is] = [valuesIn(base), valuesIn(head)]
+  return [...was]
+    .filter(([name, value]) => (is.get(name) ?? value) !== value && /^[a-z][\w.-]*$/i.test(value))
+    .filter(([name]) => /flag|opt|arg/i.test(`${name} ${path}`))
+    .map(([name]) => ({ name, directories: [packageOf(path)] }))
+}
 
 /** Constants and names that a file which never speaks of flags may account for. */
 function namesInDoubt(base: FlagPool, head: FlagPool): Set<string> {

@@ -17,14 +17,13 @@ export interface GoFile {
 /** One changed file, with the path that it had at the base. */
 export type GoVersions<Parsed = GoFile> = Versions<Parsed> & { readonly basePath: string }
 
-/** A type, and the directories that its package may be in, likeliest first. */
-export interface TypeName {
+/** A top-level name, and the directories that its package may be in, likeliest first. */
+export interface GoName {
   readonly name: string
   readonly directories: readonly string[]
 }
 
 const MAX_UNTOUCHED = 200
-const DECLARED = /^(?:type[ \t]+|\t)(\w+)(?:\[.{0,200}\])?[ \t]+(?:struct\b|=|[\w.]+\r?$)/gm
 const GENERATED = /^[ \t/*]*Code generated\b/m
 const NEVER_BUILT = /^\/\/(go:build| \+build) (ignore|mage|tools)\b/m
 
@@ -77,21 +76,21 @@ export class GoSources {
     return { files, isComplete: !lacksAHead(this.change.files, this.texts) && !lacksAHead(listed, files) }
   }
 
-  /** The untouched files that declare these types, each the same on both sides. One that does not parse is left out. */
-  async declaring(types: readonly TypeName[]): Promise<GoVersions[]> {
-    if (types.length === 0) return []
-    const untouched = await this.change.untouchedPaths()
-    const packages = groupBy(
-      untouched.filter((path) => path.endsWith('.go')),
-      packageOf,
-    )
-    const homes = groupBy(types, ({ directories }) => directories.find((each) => packages.has(each)) ?? '/')
+  /**
+   * The untouched files of these names' packages in which `namesIn` finds one of them, each the same on both sides.
+   * One that does not parse is left out.
+   */
+  async untouched(wanted: readonly GoName[], namesIn: (text: string) => readonly string[]): Promise<GoVersions[]> {
+    if (wanted.length === 0) return []
+    const sources = (await this.change.untouchedPaths()).filter((path) => path.endsWith('.go'))
+    const packages = groupBy(sources, packageOf)
+    const homes = groupBy(wanted, ({ directories }) => directories.find((each) => packages.has(each)) ?? '/')
     const paths = [...homes.keys()].flatMap((directory) => packages.get(directory) ?? []).slice(0, MAX_UNTOUCHED)
     const reading = paths.map(async (path): Promise<GoVersions[]> => {
       const text = await this.change.peek({ side: 'head', path })
       if (typeof text !== 'string') return []
       const names = new Set(homes.get(packageOf(path))?.map(({ name }) => name))
-      const parsed = [...text.matchAll(DECLARED)].some(([, name = '']) => names.has(name)) && attempt(text)
+      const parsed = namesIn(text).some((name) => names.has(name)) && attempt(text)
       return !parsed || parsed instanceof Error ? [] : [{ path, basePath: path, base: parsed, head: parsed }]
     })
     return (await Promise.all(reading)).flat()

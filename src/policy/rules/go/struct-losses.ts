@@ -1,5 +1,5 @@
 import { type GoField, isExported } from '../../formats/go/structs.js'
-import type { TypeName } from './sources.js'
+import type { GoName } from './sources.js'
 import { type Key, keysOf, type Struct, type StructPool } from './struct-pool.js'
 
 /** A key that a remaining struct no longer declares. */
@@ -95,7 +95,7 @@ export class StructLosses {
   }
 
   /** The embedded types that the verdict on a struct depends on, and that the files at hand do not declare. */
-  unseenTypes(was: Struct): TypeName[] {
+  unseenTypes(was: Struct): GoName[] {
     const [now] = this.#declarations(was)
     if (!now) return []
     return [

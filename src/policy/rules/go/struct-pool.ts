@@ -1,6 +1,6 @@
 import type { GoField, GoStruct } from '../../formats/go/structs.js'
 import { groupBy } from './grouping.js'
-import { type GoVersions, importedDirectories, packageOf, type TypeName } from './sources.js'
+import { type GoName, type GoVersions, importedDirectories, packageOf } from './sources.js'
 
 /** A name under which a field is written. */
 export interface Key {
@@ -58,7 +58,7 @@ export class StructPool {
   }
 
   /** The types that a struct embeds, at any depth, and that none of the files declares. */
-  unseenTypes(struct: Struct): TypeName[] {
+  unseenTypes(struct: Struct): GoName[] {
     return this.#layout(struct).missing
   }
 
@@ -118,7 +118,7 @@ export class StructPool {
   }
 }
 
-function typeNameOf({ type }: GoField, owner: Struct): TypeName {
+function typeNameOf({ type }: GoField, owner: Struct): GoName {
   const [first = '', second] = type.split('.')
   const imported = importedDirectories(owner.imports.get(first) ?? '').filter((place) => place !== owner.directory)
   return { name: second ?? first, directories: second ? imported : [owner.directory] }
@@ -134,7 +134,7 @@ export interface Holding {
 interface Layout {
   readonly parts: { readonly struct: Struct; readonly via: readonly GoField[] }[]
   readonly unseen: GoField[]
-  readonly missing: TypeName[]
+  readonly missing: GoName[]
 }
 
 interface Index {

@@ -1,6 +1,7 @@
 import { looksLikeProto, parseProto } from '../../formats/proto.js'
-import { type ProtoFile, parentOf } from '../../formats/proto-model.js'
+import { type ProtoFile, parentOf, qualified } from '../../formats/proto-model.js'
 import type { Change, Draft, Versions } from '../../rule.js'
+import { possibleCopies, unlessMalformed } from '../copies.js'
 import { definitionDifferences } from './definitions.js'
 import type { Difference } from './difference.js'
 import { draftsFor } from './findings.js'
@@ -24,7 +25,7 @@ export async function check(change: Change): Promise<Draft[]> {
 
   const pairing = pairDefinitions(versions)
   // What seems to be gone may have moved into a file that was skipped.
-  const gone = versions.length < files.length ? [] : pairing.gone
+  const gone = versions.length < files.length ? [] : await withoutCopies(change, pairing.gone)
   const placed = [
     ...fileDifferences(versions, pairing),
     ...(await compareWithImports(change, versions, pairing)),
@@ -40,6 +41,23 @@ export async function check(change: Change): Promise<Draft[]> {
   const byPath = new Map(placed.map(([path]): [string, Difference[]] => [path, []]))
   for (const [path, difference] of placed) byPath.get(path)?.push(difference)
   return [...byPath].flatMap(([path, differences]) => draftsFor(path, differences))
+}
+
+/** What a deleted file defined is not gone while an untouched file defines it too. */
+async function withoutCopies(change: Change, gone: Pairing['gone']): Promise<Pairing['gone']> {
+  const orphans = gone.filter(({ home }) => !home)
+  if (orphans.length === 0) return gone
+  const missing = new Set(orphans.map(({ name }) => name))
+  const packages = [...new Set(orphans.map(({ file }) => file.package))]
+  const deleted = [...new Set(orphans.map(({ file }) => file.path))]
+  for await (const { path, text } of possibleCopies(change, { deleted, format: /\.proto$/ })) {
+    const copy = packages.some((name) => text.includes(name))
+      ? unlessMalformed(() => parseProto(text, path))
+      : undefined
+    for (const { name } of copy?.definitions ?? []) missing.delete(qualified(copy?.package ?? '', name))
+    if (missing.size === 0) break
+  }
+  return gone.filter(({ home, name }) => home ?? missing.has(name))
 }
 
 function* fileDifferences(versions: readonly Versions<ProtoFile>[], { renamedPackages }: Pairing): Generator<Placed> {

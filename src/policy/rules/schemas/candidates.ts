@@ -3,6 +3,8 @@ import { FormatError } from '../../formats/format-error.js'
 import type { Change } from '../../rule.js'
 import type { ChangedFile, FileContent } from '../../source.js'
 
+export const SCHEMA_FILE = /\.(ya?ml|json)$/i
+
 export interface Candidate {
   readonly file: ChangedFile
   readonly base: FileContent
@@ -71,15 +73,5 @@ export function withinBudget<Result>(change: Change, path: string, compare: () =
     if (!(error instanceof FormatError || error instanceof RangeError)) throw error
     change.skip(path, `It could not be judged: ${code(error.message)}.`)
     return undefined
-  }
-}
-
-/** For a file that the change leaves alone, whose faults are not the change's to answer for. */
-export function unlessMalformed<Result>(read: () => Result): Result | undefined {
-  try {
-    return read()
-  } catch (error) {
-    if (error instanceof FormatError || error instanceof RangeError) return undefined
-    throw error
   }
 }

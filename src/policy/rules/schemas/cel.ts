@@ -1,6 +1,6 @@
 import { Schema } from '../../formats/schema/schema.js'
 
-const TOKEN = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.\??\s*\w+|&&|\|\||\w+|\S/g
+const TOKEN = /"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|\.\??\s*\w+|&&|\|\||\w+|\S/g
 const ESCAPES: Readonly<Record<string, string>> = { dash: '-', dot: '.', slash: '/', underscores: '__' }
 
 /** Whether a CEL rule can reject what the base allowed. A condition that names a new field is taken to be about it. */

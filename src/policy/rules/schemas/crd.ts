@@ -6,16 +6,8 @@ import { type Crd, mentionsCrd, parseCrds } from '../../formats/schema/crd.js'
 import { child } from '../../formats/schema/located.js'
 import type { Change, Draft } from '../../rule.js'
 import { codeList } from '../../wording.js'
-import {
-  type Candidate,
-  Hideouts,
-  isUnreadable,
-  isWanted,
-  peekAll,
-  unlessMalformed,
-  withinBudget,
-} from './candidates.js'
-import { possibleCopies } from './copies.js'
+import { possibleCopies, unlessMalformed } from '../copies.js'
+import { type Candidate, Hideouts, isUnreadable, isWanted, peekAll, SCHEMA_FILE, withinBudget } from './candidates.js'
 import { crdChanges } from './crd-changes.js'
 import { CrdPool } from './crd-pool.js'
 
@@ -120,7 +112,12 @@ async function untouchedCopies(change: Change, missing: Unpaired['left']): Promi
   const deleted = missing.map(({ path }) => path)
   const wanted = new Set(missing.map(({ crd }) => crd))
   const budget = new Budget()
-  for await (const { path, text } of possibleCopies(change, { deleted, likely: LIKELY_PATH, guesses })) {
+  for await (const { path, text } of possibleCopies(change, {
+    deleted,
+    format: SCHEMA_FILE,
+    likely: LIKELY_PATH,
+    guesses,
+  })) {
     const named = mentionsCrd(text) ? [...wanted].filter(({ kind, name }) => text.includes(kind ?? name)) : []
     const held = named.length > 0 ? unlessMalformed(() => parseCrds(text, path)) : undefined
     for (const crd of held ? named : []) {

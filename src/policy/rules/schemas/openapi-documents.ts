@@ -6,8 +6,8 @@ import { fileOf, MAX_FILES, MAX_ROUNDS, References } from '../../formats/schema/
 import { parseYaml, scalarAt, type YamlNode } from '../../formats/yaml.js'
 import type { Change } from '../../rule.js'
 import type { FileRequest } from '../../source.js'
-import { type Candidate, isUnreadable, isWanted, peekAll, unlessMalformed } from './candidates.js'
-import { possibleCopies, SCHEMA_FILE } from './copies.js'
+import { possibleCopies, unlessMalformed } from '../copies.js'
+import { type Candidate, isUnreadable, isWanted, peekAll, SCHEMA_FILE } from './candidates.js'
 
 /** One side of a document, with the files that it refers to. */
 export interface Loaded {
@@ -128,7 +128,7 @@ export async function* untouchedDocuments(
   titles: ReadonlySet<string>,
 ): AsyncGenerator<Loaded> {
   const files = new Files(change)
-  for await (const { path, text } of possibleCopies(change, { deleted, likely: API_PATH })) {
+  for await (const { path, text } of possibleCopies(change, { deleted, format: SCHEMA_FILE, likely: API_PATH })) {
     const node = mentionsOpenApi(text) ? unlessMalformed(() => parseYaml(text)[0]) : undefined
     if (!node || !titles.has(scalarAt(node, 'info', 'title')?.text ?? '')) continue
     const loaded = await files.load({ side: 'head', path }, node)

@@ -5,7 +5,8 @@ import { child, type Located, type Place, textOf } from '../../formats/schema/lo
 import { type Api, isKnown, type Operation, readApi } from '../../formats/schema/openapi.js'
 import type { Change, Draft } from '../../rule.js'
 import { codeList } from '../../wording.js'
-import { Hideouts, unlessMalformed, withinBudget } from './candidates.js'
+import { unlessMalformed } from '../copies.js'
+import { Hideouts, withinBudget } from './candidates.js'
 import type { Kind } from './differences.js'
 import { draftsOf, type Observation } from './drafts.js'
 import { changedDocuments, type Document, type Loaded, untouchedDocuments } from './openapi-documents.js'
@@ -176,7 +177,7 @@ function removal(api: Api, path: string, gone: readonly Operation[]): Draft[] {
   ]
 }
 
-function explain({ kind, role }: Observation, isBreaking: boolean): readonly [string, string] {
+function explain({ kind, role, scope }: Observation, isBreaking: boolean): readonly [string, string] {
   if (kind === 'withdrawn') {
     return ['Clients that depend on it stop working.', 'Keep it, as deprecated, until clients have moved.']
   }
@@ -185,6 +186,13 @@ function explain({ kind, role }: Observation, isBreaking: boolean): readonly [st
   }
   if (kind === 'unresolved') {
     return ['What it stands for is not compared.', 'Mend the reference, or check by hand what it points at.']
+  }
+  // Only in a webhook do the two differ.
+  if (isBreaking && role !== scope) {
+    return [
+      'Receivers of the webhook that work today may fail.',
+      'Keep sending and accepting what was valid, or make this change in a new version of the API.',
+    ]
   }
   if (isBreaking && role === 'request') {
     return [

@@ -133,21 +133,36 @@ class OperationComparison {
     if (was && is) {
       const base = new Schema([{ ...was, name }], this.base.api.context)
       const head = new Schema([{ ...is, name }], this.head.api.context)
-      for (const difference of this.comparisons[direction].differences(base, head)) {
+      for (const difference of this.comparisons[this.#roleOf(direction)].differences(base, head)) {
         const isShared = !difference.name.startsWith(name)
         const where = isShared ? ` in the ${direction} of ${code(this.head.name)}` : ''
-        this.found.push({ ...difference, role: direction, scope: direction, where })
+        this.found.push({ ...difference, role: this.#roleOf(direction), scope: direction, where })
       }
     } else if (was || is) {
       this.#note(direction, is ? 'added' : 'untyped', part, is ?? this.head.entry)
     }
   }
 
-  #note(role: Direction, kind: Kind, part: string, { path, line }: Place, detail?: string): void {
+  /** A webhook's request is read by the API's users, and its response is written by them. */
+  #roleOf(direction: Direction): Direction {
+    if (!this.base.isWebhook) return direction
+    return direction === 'request' ? 'response' : 'request'
+  }
+
+  #note(direction: Direction, kind: Kind, part: string, { path, line }: Place, detail?: string): void {
     const { budget } = this.head.api.context
     const name = budget.read(`${this.base.name} ${part}`.trimEnd())
     budget.spend(30)
-    this.found.push({ kind, name, role, scope: role, where: '', place: { path, line }, detail: detail ? [detail] : [] })
+    const role = this.#roleOf(direction)
+    this.found.push({
+      kind,
+      name,
+      role,
+      scope: direction,
+      where: '',
+      place: { path, line },
+      detail: detail ? [detail] : [],
+    })
   }
 }
 

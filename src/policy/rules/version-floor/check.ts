@@ -98,12 +98,24 @@ function shiftOf(old: Requirement | undefined, current: Requirement, oldest: num
 
 function peerShift(old: Requirement, current: Requirement): Shift | undefined {
   const major = droppedMajor(old.text, current.text)
-  if (major === undefined) return undefined
+  if (major === undefined) return earlyPeerShift(old, current)
   return {
     severity: 'breaking',
     outcome: `without ${major}, from ${current.floor?.[0]}`,
     message: `The peer dependency ${code(current.subject)} goes from ${code(old.text)} to ${code(current.text)}, which drops major ${major}. Projects on that major get a conflict when they install this.`,
     advice: `Keep that major in the range if it still works, or release this as a new major and ${ANNOUNCE}.`,
+  }
+}
+
+/** Below 1.0, each minor is a major of its own. */
+function earlyPeerShift({ text, floor: from }: Requirement, current: Requirement): Shift | undefined {
+  const to = current.floor
+  if (from?.[0] !== 0 || !to || compareFloors(to, from) <= 0) return undefined
+  return {
+    severity: 'breaking',
+    outcome: `from ${to.join('.')}`,
+    message: `The peer dependency ${code(current.subject)} goes from ${code(text)} to ${code(current.text)}, which drops ${version(from)}. Projects on that version get a conflict when they install this.`,
+    advice: `Keep it in the range if it still works, or release this as a new major and ${ANNOUNCE}.`,
   }
 }
 

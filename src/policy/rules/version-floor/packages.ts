@@ -1,6 +1,7 @@
 import { parseChart } from '../../formats/chart.js'
 import { FormatError } from '../../formats/format-error.js'
 import { parseGoMod } from '../../formats/go-mod.js'
+import { lineFinder } from '../../formats/lines.js'
 import { parseToml } from '../../formats/toml.js'
 import { boundedRange, type Floor, pythonFloor, rangeFloor, versionFloor } from '../../formats/version-range.js'
 import { nodeAt, parseYaml, scalarAt, type YamlNode } from '../../formats/yaml.js'
@@ -26,6 +27,10 @@ export interface Package {
 }
 
 const MAX_ENTRIES = 500
+const SETUP_CFG = (key: string): RegExp => new RegExp(`^${key}[ \\t]*[=:]\\s*([^#;\\r\\n]*)`, 'm')
+/** Only a whole literal is read, since the script is never run. */
+const SETUP_PY = (key: string): RegExp =>
+  new RegExp(`^[^#\\r\\n]*?\\b${key}\\s*=\\s*["']([^"'\\r\\n]*)["']\\s*[,)#]`, 'm')
 const NOTHING: Package = { name: undefined, requirements: [] }
 
 /** A file that names no floor is not parsed, so a scaffold's template is not listed as skipped. */
@@ -33,6 +38,7 @@ export function parsePackage(text: string, path: string): Package {
   if (path.endsWith('go.mod')) return goModule(text)
   if (path.endsWith('package.json')) return /"(engines|peerDependencies)"/.test(text) ? npmPackage(text) : NOTHING
   if (path.endsWith('pyproject.toml')) return /requires-python|poetry/.test(text) ? pythonProject(text) : NOTHING
+  if (/setup\.(cfg|py)$/.test(path)) return setuptoolsProject(text, path.endsWith('.py') ? SETUP_PY : SETUP_CFG)
   if (path.endsWith('Cargo.toml')) return text.includes('rust-version') ? crate(text) : NOTHING
   const { name, kubeVersion } = parseChart(text)
   return { name, requirements: required('kubeVersion', 'Kubernetes', kubeVersion, rangeFloor) }
@@ -84,6 +90,12 @@ function pythonProject(text: string): Package {
   const stated = at('project', 'requires-python') ?? at('tool', 'poetry', 'dependencies', 'python')
   const name = at('project', 'name') ?? at('tool', 'poetry', 'name')
   return { name: name?.text, requirements: required('requires-python', 'Python', stated, pythonFloor) }
+}
+
+function setuptoolsProject(text: string, setting: (key: string) => RegExp): Package {
+  const [name, found] = [setting('name').exec(text), setting('python[_-]requires').exec(text)]
+  const stated = found ? { text: found[1]?.trim() ?? '', line: lineFinder(text)(found.index) } : undefined
+  return { name: name?.[1]?.trim(), requirements: required('requires-python', 'Python', stated, pythonFloor) }
 }
 
 function crate(text: string): Package {

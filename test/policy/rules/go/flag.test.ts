@@ -161,3 +161,14 @@ test('the messages', async () => {
     findings.map(({ severity, message, advice }) => `${severity}: ${message} ${advice}`).join('\n'),
   ).toMatchSnapshot()
 })
+
+test.each([
+  ['flag.Bool(flagQuiet, false, "Help.")', ['breaking main.go:4']],
+  ['flag.Bool("loud", false, "Help.")', []],
+])("a name's constant gets a new value, and an untouched file has %s", async (body, expected) => {
+  const side = (name: string) => ({
+    'main.go': program(body),
+    'names.go': `package main\nconst flagQuiet = "${name}"\n`,
+  })
+  expect(await verdict(side('quiet'), side('silent'))).toEqual(expected)
+})

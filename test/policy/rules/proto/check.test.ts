@@ -113,6 +113,8 @@ describe('across files', () => {
     ['copies change alike', { 'a.proto': OLD, 'b/a.proto': OLD }, { 'a.proto': NEW, 'b/a.proto': NEW }, ['breaking a.proto:4']],
     ['namesakes are kept apart', { 'a.proto': OLD, 'b.proto': NEW }, { 'a.proto': `${OLD}\n`, 'b.proto': `${NEW}\n` }, []],
     ['one copy is deleted', { 'a.proto': WHOLE, 'b.proto': WHOLE }, { 'b.proto': `${WHOLE}\n` }, []],
+    ['one copy is deleted, and the other is untouched', { 'a.proto': WHOLE, 'x/b.proto': WHOLE }, { 'x/b.proto': WHOLE }, []],
+    ['what stays is in another package', { 'a.proto': file('service S {}'), 'b.proto': file('service S {}', 'q') }, { 'b.proto': file('service S {}', 'q') }, ['breaking a.proto:1']],
     ['it may have moved into a skipped file', { 'a.proto': WHOLE }, { 'b.proto': `${WHOLE}{` }, ['skipped b.proto']],
     ['it is no longer a schema', { 'a.proto': WHOLE }, { 'a.proto': 'oops' }, ['skipped a.proto']],
     ['it never was', { 'a.proto': 'PROTO Arm [' }, { 'a.proto': 'PROTO Leg [' }, []],

@@ -75,7 +75,8 @@ test.each<[string, string, ...string[]]>([
   expect(await judge(crdFile(base), crdFile(head))).toEqual(expected.map((clause) => `${clause} in v1`))
 })
 
-const breaks = async (base: string, head: string) => (await judge(base, head)).some((each) => /^breaking/.test(each))
+const breaks = async (base: string, head: string) =>
+  (await judge(base, head)).some((each) => each.startsWith('breaking'))
 
 test.each([
   [fields('a'), `${fields('a', 'b')}, maxProperties: 1`, false],

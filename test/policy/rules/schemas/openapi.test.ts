@@ -15,6 +15,7 @@ const ref = (name: string) => ({ $ref: `#/components/schemas/${name}` })
 const post = (operation: object, rest?: object) => apiFile({ '/pets': { post: operation } }, rest)
 const taking = (schema: object, schemas = {}) => post({ requestBody: json(schema) }, { components: { schemas } })
 const giving = (schema: object, schemas = {}) => post({ responses: { 200: json(schema) } }, { components: { schemas } })
+const sending = (schema: object) => apiFile({}, { webhooks: { born: { post: { requestBody: json(schema) } } } })
 const listing = (...paths: string[]) => apiFile(Object.fromEntries(paths.map((path) => [path, { get: {} }])))
 const worst = (outcome: string[]) => outcome.map((line) => line.split(':')[0])[0] ?? 'clean'
 
@@ -83,6 +84,8 @@ describe('operations', () => {
   test.each<[string, string, ...string[]]>([
     [listing('/a', '/b'), listing('/a'), 'breaking: no longer offers GET /b'],
     [apiFile({}, { webhooks: { born: { post: {} } } }), apiFile({}), 'breaking: no longer offers POST born'],
+    [sending(AB), sending(A), 'breaking: removes POST born body.b'],
+    [sending(A), sending({ ...A, required: ['a'] }), 'notice: now requires POST born body.a'],
     [giving(A), EMPTY, 'breaking: no longer offers POST /pets 200 body (application/json)'],
     [EMPTY, answers({ 201: {} }), 'breaking: no longer offers POST /pets 200', 'notice: adds POST /pets 201'],
     [header(true), EMPTY, 'breaking: removes POST /pets 200 header ETag'],
