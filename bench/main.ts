@@ -5,6 +5,7 @@ import { burst } from './burst.js'
 import { check } from './check.js'
 import { faults } from './faults/faults.js'
 import { type Benchmark, isMissed, row } from './figure.js'
+import { heavy } from './heavy.js'
 import { latency } from './latency.js'
 import { load } from './load/load.js'
 import { notes } from './notes.js'
@@ -14,7 +15,21 @@ import { review } from './review.js'
 import { sweep } from './sweep.js'
 
 const BENCHMARKS = new Map<string, Benchmark>(
-  Object.entries({ requests, latency, burst, pull, review, check, sweep, burndown, notes, action, faults, load }),
+  Object.entries({
+    requests,
+    latency,
+    burst,
+    pull,
+    heavy,
+    review,
+    check,
+    sweep,
+    burndown,
+    notes,
+    action,
+    faults,
+    load,
+  }),
 )
 
 const wanted = process.argv.slice(2)

@@ -13,6 +13,7 @@ export interface Rig {
   readonly sandbox: Sandbox
   /** maya may triage here, and every label that the benchmarks use exists. */
   readonly repo: Repository
+  readonly server: ServerProcess
   readonly settled: () => Promise<void>
 }
 
@@ -31,7 +32,7 @@ export async function withWarmServer<T>(measure: (rig: Rig) => Promise<T>, files
     await server.listening()
     sandbox.deliverTo(server.url)
 
-    const rig = { sandbox, repo, settled: () => sandbox.quiet(STILL_MS) }
+    const rig = { sandbox, repo, server, settled: () => sandbox.quiet(STILL_MS) }
     await warm(rig)
     return await measure(rig)
   } finally {

@@ -10,11 +10,14 @@ import { tellOfFailure } from './engine/give-up.js'
 import type { Host } from './engine/host.js'
 import type { Gateway } from './github/gateway.js'
 import { toEvent, WEBHOOK_NAMES } from './github/payloads.js'
+import type { Inspector } from './policy/check.js'
 
 export interface Try {
   readonly isLate: boolean
   /** Whether to give up if this one fails too. */
   readonly isLast: boolean
+  /** Set for an event that must not run again: its author is only told of this. */
+  readonly givenUpFor?: Error
 }
 
 /** The event keeps failing although GitHub is up, and its author has been told. */
@@ -35,6 +38,8 @@ export interface AppServices {
   /** Tells every replica that something which it caches has changed. */
   readonly announce: (announcement: Announcement) => Promise<void>
   readonly revisit: QueueRevisit
+  /** Without it, the rules run on the calling thread. */
+  readonly inspectorFor?: (owner: string) => Inspector
   readonly tryOf: (deliveryId: string) => Try
 }
 
@@ -46,19 +51,21 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
       if (!event) return
       const self = await services.self()
       const installation = context.payload.installation?.id ?? 0
+      const { isLate, isLast, givenUpFor } = services.tryOf(context.id)
 
       if (event.kind === 'repo') {
+        if (givenUpFor) throw new GaveUp(givenUpFor.message)
         // The cache already holds a label that we made ourselves.
         const isEcho = event.changed === 'labels' && sameLogin(event.actor.login, self)
         if (!isEcho) await services.announce({ repo: event.repo, changed: event.changed, installation })
         return
       }
 
-      const { isLate, isLast } = services.tryOf(context.id)
       const host: Host = {
         repository: gateway.open(context.octokit, event.repo, { canPostpone: true }),
         self,
         clock,
+        inspect: services.inspectorFor?.(event.repo.owner),
         isLate,
         log: context.log.child({
           repo: fullName(event.repo),
@@ -68,11 +75,12 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
         revisit: (revisit) => services.revisit(revisit, event.repo, installation),
       }
       try {
+        if (givenUpFor) throw givenUpFor
         await dispatch(event, host)
       } catch (error) {
         const isRateLimited = error instanceof Postponed && error.reason.retryAfterMs !== undefined
         if (!isLast || isRateLimited) throw error
-        if (event.kind === 'item') await tellOfFailure(event, error, host)
+        await tellOfFailure(event, error, host)
         throw new GaveUp(messageOf(error))
       }
     })

@@ -7,6 +7,7 @@ function rowJson({ id, delivery, isRedelivery, at, status }: Attempt): string {
   const rest = {
     guid: delivery.guid,
     event: delivery.name,
+    action: (JSON.parse(delivery.body) as { action?: string }).action ?? null,
     redelivery: isRedelivery,
     delivered_at: timestamp(at),
     status_code: status,
@@ -29,6 +30,12 @@ export const deliveryRoutes: Routes = {
       json: `[${rows.slice(0, size).map(rowJson).join()}]`,
       headers: rows.length > size ? { link: `<${next.href}>; rel="next"` } : undefined,
     }
+  },
+
+  'GET /app/hook/deliveries/:id': ({ hub: { webhooks }, param }) => {
+    const wanted = BigInt(param('id'))
+    const attempt = found(webhooks.attempts.find(({ id }) => id === wanted))
+    return { status: 200, json: `${rowJson(attempt).slice(0, -1)},"request":{"payload":${attempt.delivery.body}}}` }
   },
 
   'POST /app/hook/deliveries/:id/attempts': ({ hub: { webhooks }, param }) => {

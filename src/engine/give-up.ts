@@ -1,6 +1,8 @@
 import { DEFAULT_CONFIG } from '../config/schema.js'
+import { type Actor, sameLogin } from '../core/actor.js'
 import { GitHubError, ifRefused, messageOf, Postponed } from '../core/errors.js'
-import type { ItemEvent } from '../core/event.js'
+import { type Event, type ItemEvent, involves, type Post, type RepoEvent } from '../core/event.js'
+import type { Item } from '../core/item.js'
 import { code } from '../core/text.js'
 import { isHeard } from '../features/commands/permission.js'
 import { recognize } from '../features/commands/recognize.js'
@@ -13,24 +15,47 @@ import type { Host } from './host.js'
 /** Not a reply, so that an operator's retry still runs the commands. */
 const COMMENT_KIND = 'set-aside'
 
-/** Tells a post's author that its commands kept failing. Rejects with `Postponed` while GitHub itself is down. */
-export async function tellOfFailure(
-  event: ItemEvent,
-  failure: unknown,
-  { repository, self, log }: Host,
-): Promise<void> {
-  const { post, actor, item } = event
+/**
+ * Tells a post's author that its commands kept failing, or a pull request's author that its checks did.
+ * Rejects with `Postponed` while GitHub itself is down.
+ */
+export async function tellOfFailure(event: Exclude<Event, RepoEvent>, failure: unknown, host: Host): Promise<void> {
+  const { repository, self, log } = host
   const { reader } = repository
+  const item = await itemOf(event, host)
+  if (!item) return
+  const since = event.kind === 'item' ? (event.post?.writtenAt ?? event.at) : 0
   // Asked even with nobody to tell: an answer shows that the trouble lies with this event, and not with GitHub.
-  const timeline = await reader.timelineSince(item.number, post?.writtenAt ?? event.at).catch(ifRefused([]))
+  const timeline = await reader.timelineSince(item.number, since).catch(ifRefused([]))
   const loaded = await configOrProblems(reader)
   const config = loaded.isValid ? loaded.config : DEFAULT_CONFIG
-  if (!post || !isHeard(actor, config) || recognize(post, commandsFor(config), config).length === 0) return
-  if (hasReplyTo(post.id, timeline, self, COMMENT_KIND)) return
-
   const cause =
     failure instanceof Postponed || failure instanceof GitHubError ? code(messageOf(failure)) : 'an error in Plimsoll'
-  const remark = `Your commands could not be completed, even after several tries: ${cause}. Some may have taken effect. Please check, and write again any that did not.`
-  const executor = new Executor(repository, item, config.labelNames, { log })
-  await executor.apply([{ kind: 'comment', body: replyBody(post, actor, [remark], COMMENT_KIND) }])
+
+  async function tell(post: Post, author: Actor, remark: string): Promise<void> {
+    if (!item || sameLogin(author.login, self) || hasReplyTo(post.id, timeline, self, COMMENT_KIND)) return
+    const executor = new Executor(repository, item, config.labelNames, { log })
+    await executor.apply([{ kind: 'comment', body: replyBody(post, author, [remark], COMMENT_KIND) }])
+  }
+
+  const post = event.kind === 'item' ? event.post : undefined
+  if (post && isHeard(event.actor, config) && recognize(post, commandsFor(config), config).length > 0) {
+    const remark = `Your commands could not be completed, even after several tries: ${cause}. Some may have taken effect. Please check, and write again any that did not.`
+    await tell(post, event.actor, remark)
+  } else if (item.isPull && (event.kind !== 'item' || changesCode(event))) {
+    // Named by the commit, so that each is told of once however often it is checked again.
+    const head = event.kind === 'item' ? event.head?.sha : event.headSha
+    const remark = `This pull request could not be checked, even after several tries: ${cause}. Its checks may be missing or out of date. A push tries again.`
+    await tell({ id: `head-${head ?? ''}`, body: '', writtenAt: since }, item.author, remark)
+  }
+}
+
+function changesCode(event: ItemEvent): boolean {
+  return involves(event, 'opened', 'reopened', 'pushed', 'retargeted')
+}
+
+async function itemOf(event: Exclude<Event, RepoEvent>, { repository }: Host): Promise<Item | undefined> {
+  if (event.kind === 'item') return event.item
+  const number = event.kind === 'rerun' ? event.subject?.pull : event.pull
+  return number === undefined ? undefined : repository.reader.item(number).catch(ifRefused(undefined))
 }

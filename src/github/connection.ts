@@ -16,7 +16,7 @@ const BACKOFF = [0.25 * SECOND, SECOND, 4 * SECOND]
 /** An event that would wait longer gives up its place, and is tried again. */
 const LONGEST_WAIT = 5 * SECOND
 
-interface Response {
+interface Answer {
   readonly status: number
   readonly headers: { readonly link?: string }
   readonly data: unknown
@@ -44,6 +44,14 @@ export interface Setting {
 export interface QueryOptions {
   /** For a caller that would rather ask for less than try again: a query that GitHub cuts off rejects at once. */
   readonly canShrink?: boolean
+  /** A longer answer is dropped unparsed, and rejects with an error that `isTooLong`. */
+  readonly maxBytes?: number
+}
+
+const TOO_LONG = 413
+
+export function isTooLong(error: unknown): boolean {
+  return error instanceof GitHubError && error.status === TOO_LONG
 }
 
 /** GitHub gives a query ten seconds. */
@@ -60,6 +68,14 @@ export class Connection {
 
   read<Result>(route: string, params: Params, schema: z.ZodType<Result>): Promise<Result> {
     return this.#retrying(async () => parse(schema, (await this.#request(route, params)).data))
+  }
+
+  /** For an answer of megabytes. Octokit's parser looks for large integers, which holds the thread many times longer. */
+  readLarge<Result>(route: string, params: Params, schema: z.ZodType<Result>): Promise<Result> {
+    return this.#retrying(async () => {
+      const { data } = await this.#request(route, params, { parseSuccessResponseBody: false })
+      return parse(schema, await new Response(z.instanceof(ReadableStream).parse(data)).json())
+    })
   }
 
   /** Every entry of a REST list. `schema` finds the entries in one page. */
@@ -103,43 +119,44 @@ export class Connection {
     query: string,
     variables: Params,
     schema: z.ZodType<Result>,
-    { canShrink }: QueryOptions = {},
+    { canShrink, maxBytes }: QueryOptions = {},
   ): Promise<Result> {
     return this.#retrying(
       async () => {
-        const request = this.#transport()
+        const request = this.#transport(maxBytes)
         const data = await this.client.graphql<unknown>(query, { ...variables, request }).catch((error: unknown) => {
           const partial = graphqlFailure.safeParse(error).data
           const errors = partial?.errors.filter(({ type }) => type !== 'NOT_FOUND')
           if (partial?.data && errors?.length === 0) return partial.data
           throw errors?.length ? asGitHubError({ ...partial, errors }, this.setting.clock.now()) : error
         })
+        if (data === TOO_LONG) throw new GitHubError(`GitHub's answer is over ${maxBytes} bytes`, TOO_LONG)
         return parse(schema, data)
       },
       { isFinal: (error) => Boolean(canShrink) && isCutOff(error) },
     )
   }
 
-  #transport(): { signal: AbortSignal; fetch: typeof fetch } {
+  #transport(maxBytes?: number): { signal: AbortSignal; fetch: typeof fetch } {
     return {
       signal: AbortSignal.timeout(TIMEOUT),
       fetch: async (...request) => {
         const response = await fetch(...request)
         this.setting.rateLimit.observe(response.headers)
         this.setting.onResponse?.({ method: request[1]?.method ?? 'GET', status: response.status })
-        return response
+        return maxBytes === undefined || !response.ok ? response : within(maxBytes, response)
       },
     }
   }
 
-  async #request(route: string, params: Params): Promise<Response> {
+  async #request(route: string, params: Params, options: Params = {}): Promise<Answer> {
     const scope = Object.entries(this.setting.scope ?? {}).filter(([name]) => route.includes(`{${name}}`))
-    const response: Response = await this.client.request(route, {
+    const response: Answer = await this.client.request(route, {
       ...Object.fromEntries(scope),
       ...params,
       headers: { 'x-github-api-version': API_VERSION },
       // A transferred issue redirects to another repository, where nobody asked us to act.
-      request: { redirect: 'manual', ...this.#transport() },
+      request: { redirect: 'manual', ...this.#transport(), ...options },
     })
     if (response.status < 300) return response
     throw new GitHubError(`GitHub answered ${response.status}: it has been moved or renamed`, response.status)
@@ -198,6 +215,18 @@ export class Connection {
       return wasRequest && asGitHubError(error, this.setting.clock.now())
     }
   }
+}
+
+/** Octokit would log a rejection as a failed request, so an answer that is too long is replaced by a mark. */
+async function within(maxBytes: number, response: Response): Promise<Response> {
+  const chunks: Uint8Array[] = []
+  let size = 0
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    size += chunk.length
+    if (size > maxBytes) return Response.json({ data: TOO_LONG })
+    chunks.push(chunk)
+  }
+  return new Response(Buffer.concat(chunks), response)
 }
 
 function parse<Result>(schema: z.ZodType<Result>, data: unknown): Result {

@@ -12,6 +12,7 @@ export interface DeliveryRow {
   readonly id: string
   readonly guid: string
   readonly event: string
+  readonly action?: string
   readonly at: number
   readonly isRedelivery: boolean
   readonly succeeded: boolean
@@ -26,15 +27,17 @@ const rows = z.array(
       id: z.union([z.bigint(), z.int()]),
       guid: z.string(),
       event: z.string(),
+      action: z.string().nullish(),
       delivered_at: z.iso.datetime({ offset: true }),
       redelivery: z.boolean(),
       status_code: z.number().nullable(),
     })
     .transform(
-      ({ id, guid, event, delivered_at, redelivery, status_code }): DeliveryRow => ({
+      ({ id, guid, event, action, delivered_at, redelivery, status_code }): DeliveryRow => ({
         id: String(id),
         guid,
         event,
+        action: action ?? undefined,
         at: Date.parse(delivered_at),
         isRedelivery: redelivery,
         status: status_code ?? 0,
@@ -42,6 +45,8 @@ const rows = z.array(
       }),
     ),
 )
+
+const sent = z.object({ request: z.object({ payload: z.unknown() }) })
 
 /** GitHub's record of the webhooks that it sent. */
 export class DeliveryLog {
@@ -62,6 +67,16 @@ export class DeliveryLog {
       yield* page.filter(({ at }) => at >= time)
       if ((page.at(-1)?.at ?? time) < time) return
     }
+  }
+
+  /** The JSON that was sent, if GitHub still has it. */
+  async payloadOf(id: string): Promise<string | undefined> {
+    const { request } = await this.connection.readLarge(
+      'GET /app/hook/deliveries/{delivery_id}',
+      { delivery_id: id },
+      sent,
+    )
+    return request.payload ? JSON.stringify(request.payload) : undefined
   }
 
   async redeliver(id: string): Promise<void> {

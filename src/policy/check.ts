@@ -2,13 +2,14 @@ import { messageOf } from '../core/errors.js'
 import { code, count } from '../core/text.js'
 import { SourceFailure } from './batched-source.js'
 import { FileReader } from './file-reader.js'
-import { byPath, merged, toFound } from './findings.js'
+import { byPath, type Found, merged, toFound } from './findings.js'
+import { PAST_LIMITS } from './limits.js'
 import type { Inspection, Report } from './report.js'
 import type { Change, RuleEntry } from './rule.js'
 import { RULES } from './rules/registry.js'
 import { Scope } from './scope.js'
 import { clusterMinors, type Settings } from './settings.js'
-import type { ChangeSource } from './source.js'
+import type { ChangedFile, ChangeSource } from './source.js'
 import { untouchedPaths } from './untouched.js'
 
 /** Reports what a change would break. Rejects only if `source.read` does, or if the settings are not valid. */
@@ -22,6 +23,34 @@ export type Inspector = typeof inspect
 
 export function inspect(source: ChangeSource, settings: Settings): Promise<Inspection> {
   return runRules(RULES, source, settings)
+}
+
+/** For a change that the rules could not finish: every file that one of them wants is skipped. It reads nothing. */
+export function uninspected(source: ChangeSource, settings: Settings): Inspection {
+  const applying = applyingRules(source, settings)
+  const reader = new FileReader(source)
+  for (const { path } of applying.flatMap(({ files }) => files))
+    reader.skip(path, `It was not checked: ${PAST_LIMITS}.`)
+  return inspectionOf([], applying, reader, source)
+}
+
+interface Applying {
+  readonly rule: string
+  readonly entry: RuleEntry
+  readonly files: ChangedFile[]
+}
+
+/** The rules that are on, and want at least one of the changed files. */
+export function applyingRules(
+  source: ChangeSource,
+  settings: Settings,
+  entries: Readonly<Record<string, RuleEntry>> = RULES,
+  scope = new Scope(source.files, settings),
+): Applying[] {
+  return Object.entries(entries)
+    .filter(([rule]) => settings.rules?.[rule] !== 'off')
+    .map(([rule, entry]) => ({ rule, entry, files: scope.filesFor(entry) }))
+    .filter(({ files }) => files.length > 0)
 }
 
 export async function runRules(
@@ -43,10 +72,7 @@ export async function runRules(
     untouchedPaths: untouchedPaths(source, settings),
     skip: (path, reason) => reader.skip(path, reason),
   }
-  const applying = Object.entries(entries)
-    .filter(([rule]) => ceilings[rule] !== 'off')
-    .map(([rule, entry]) => ({ rule, entry, files: scope.filesFor(entry) }))
-    .filter(({ files }) => files.length > 0)
+  const applying = applyingRules(source, settings, entries, scope)
 
   // No rule starts until all have loaded, so that their first reads share a round.
   // They load in turn, since Jest's loader fails when two imports at once reach the same module.
@@ -67,8 +93,10 @@ export async function runRules(
       return []
     }
   })
-  const found = (await Promise.all(runs)).flat()
+  return inspectionOf((await Promise.all(runs)).flat(), applying, reader, source)
+}
 
+function inspectionOf(found: Found[], applying: Applying[], reader: FileReader, source: ChangeSource): Inspection {
   if (source.unlisted) reader.skip('*', `${count(source.unlisted, 'more changed file')} could not be listed.`)
   return {
     ...merged(found),

@@ -2,6 +2,7 @@ import { messageOf } from '../core/errors.js'
 import { code } from '../core/text.js'
 import { BatchedSource } from './batched-source.js'
 import { FormatError } from './formats/format-error.js'
+import { isCrowdedOut } from './limits.js'
 import type { Skipped } from './report.js'
 import type { Parser, Versions } from './rule.js'
 import {
@@ -19,8 +20,13 @@ type Reading<Parsed> = { parsed: Parsed | undefined } | 'skipped'
 export class FileReader {
   readonly #source: BatchedSource
   readonly #reasons = new Map<string, string>()
+  /** By side and path, the name that each changed file is listed under. */
+  readonly #changed = new Map<string, string>()
 
   constructor(source: ChangeSource) {
+    for (const { path, previousPath = path } of source.files) {
+      this.#changed.set(`head:${path}`, path).set(`base:${previousPath}`, path)
+    }
     this.#source = new BatchedSource(source)
   }
 
@@ -49,6 +55,8 @@ export class FileReader {
 
   async peek(request: FileRequest): Promise<FileContent> {
     const content = await this.#source.read(request)
+    const changed = this.#changed.get(`${request.side}:${request.path}`)
+    if (changed !== undefined && isCrowdedOut(content)) this.skip(changed, `It was not checked: ${content.unreadable}.`)
     if (typeof content !== 'string') return content
     return Buffer.byteLength(content) > MAX_FILE_BYTES ? { unreadable: TOO_LARGE } : content.replace(/^\uFEFF/, '')
   }

@@ -136,14 +136,16 @@ test("an event that keeps failing is set aside, its author is told once, and an 
   expect(item.labelNames).toEqual(['kind/bug'])
 })
 
-test('while GitHub is down nothing is set aside, for two hours', async () => {
+test('while GitHub is down nothing is set aside, however long that lasts', async () => {
   const { sandbox, clock, issue, lose, attempt } = await start()
-  const webhook = lose(issue(), 'tom', '/kind bug')
+  const item = issue()
+  const webhook = lose(item, 'tom', '/kind bug')
   const many = { ...REPEAT, failures: 30, receivedAt: clock.now() }
   sandbox.network.fault = () => ({ status: 503 })
+  clock.advance(5 * HOUR)
   await expect(attempt(webhook, many)).rejects.toThrow('503')
-  clock.advance(2 * HOUR)
-  expect(await attempt(webhook, many)).toHaveProperty('setAside')
+  sandbox.network.fault = () => undefined
+  expect([await attempt(webhook, many), item.labelNames]).toEqual([undefined, ['kind/bug']])
 })
 
 test('a long rate limit holds back the whole installation, with no request until it is over', async () => {

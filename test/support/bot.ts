@@ -65,7 +65,7 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
   /** One attempt at one webhook, as the store would make it. */
   async function attempt({ id, name, payload }, details = {}) {
     const delivery = deliveryFor(id, name, JSON.stringify(payload), BOT)
-    const usual = { receivedAt: clock.now(), failures: 0, isRepeat: false, isOutOfOrder: false }
+    const usual = { receivedAt: clock.now(), failures: 0, crashes: 0, isRepeat: false, isOutOfOrder: false }
     // The test's clock jumps ahead of the sandbox's, which would make everything late.
     return delivery && worker.handle({ ...delivery, happenedAt: clock.now() * 1000 }, { ...usual, ...details })
   }

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache'
 import { type Clock, DAY, MINUTE } from '../../core/clock.js'
 import { GitHubError, messageOf } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
@@ -14,6 +15,14 @@ const OVERLAP = 2 * MINUTE
 /** Short of the seven days for which the store knows a repeat. */
 const HORIZON = 6 * DAY
 
+/** Most of what an App is sent: the echoes of its checks, and news of every push. Their rows alone rule them out. */
+export const UNUSED_ACTIONS: readonly string[] = [
+  'check_run.created',
+  'check_run.completed',
+  'check_suite.requested',
+  'check_suite.completed',
+]
+
 /** By GitHub's clock: nothing older is still owed. */
 const READ_UNTIL = 'catch-up:read-until'
 const LAST_ROUND = 'catch-up:last-round'
@@ -22,7 +31,9 @@ export type CatchUpOutcome = 'asked' | 'refused' | 'given-up'
 
 export interface CatchUpParts {
   /** Aborting `signal` must end its waits. */
-  readonly deliveryLog: (signal: AbortSignal) => Pick<DeliveryLog, 'since' | 'redeliver'>
+  readonly deliveryLog: (signal: AbortSignal) => Pick<DeliveryLog, 'since' | 'payloadOf' | 'redeliver'>
+  /** Whether the server would store that webhook. */
+  readonly isOfUse: (name: string, payload: string) => Promise<boolean>
   readonly store: Pick<Store, 'status' | 'has' | 'countRedelivery' | 'recall' | 'remember' | 'exclusively'>
   readonly clock: Clock
   readonly log: Log
@@ -47,6 +58,8 @@ interface Survey {
 export class CatchUp {
   readonly #stopping = new AbortController()
   readonly #github: ReturnType<CatchUpParts['deliveryLog']>
+  /** By GUID, since rounds overlap. */
+  readonly #isOfUse = new LRUCache<string, boolean>({ maxSize: 50_000, sizeCalculation: () => 1 })
   #hasJustStarted = true
   #rounds: Promise<void> | undefined
 
@@ -105,7 +118,7 @@ export class CatchUp {
     for (const { first } of queue) {
       this.#stopping.signal.throwIfAborted()
       const mustWait = isProbe && oldestOwedAt < Infinity
-      if (mustWait || (await this.#askIfOwed(first))) oldestOwedAt = Math.min(oldestOwedAt, first.at)
+      if (mustWait || (await this.#askIfOwed(first, isProbe))) oldestOwedAt = Math.min(oldestOwedAt, first.at)
     }
     this.#stopping.signal.throwIfAborted()
     await store.remember(READ_UNTIL, String(Math.min(oldestOwedAt, newestAt ?? readUntil)))
@@ -123,7 +136,7 @@ export class CatchUp {
       if (row.succeeded) {
         // The store does not know of one that arrived and was of no use.
         if (row.isRedelivery) arrived.add(row.guid)
-      } else if (!arrived.has(row.guid) && WEBHOOK_NAMES.some((name) => name === row.event)) {
+      } else if (!arrived.has(row.guid) && mayBeOfUse(row)) {
         const lastTriedAt = missed.get(row.guid)?.lastTriedAt ?? row.at
         // Times are whole seconds, so the order is kept by moving it to the place of its earliest row.
         missed.delete(row.guid)
@@ -135,28 +148,57 @@ export class CatchUp {
   }
 
   /** Whether it is still owed. Asking does not settle that: only its arrival does, or giving up. */
-  async #askIfOwed({ id: rowId, guid: id, event }: DeliveryRow): Promise<boolean> {
+  async #askIfOwed(row: DeliveryRow, isProbe: boolean): Promise<boolean> {
+    const { id: rowId, guid: id, event } = row
     const { store, log, onRedelivery } = this.parts
-    if (await store.has(id)) return false
-    const asks = await store.countRedelivery(id)
-    if (asks === MAX_ASKS + 1) {
-      onRedelivery('given-up')
-      log.error({ id, event }, "gave up on a missed webhook: redeliver it from the App's settings")
-    }
-    if (asks > MAX_ASKS) return false
+    if ((await store.has(id)) || !(await this.#wouldBeStored(row))) return false
+    // While nothing gets through, a failure says nothing of this delivery, and must not use up its tries.
+    if (!isProbe && !(await this.#takeTry(row))) return false
 
     try {
       await this.#github.redeliver(rowId)
       onRedelivery('asked')
-      log.info({ id, event, asks }, 'asked for a missed webhook')
+      log.info({ id, event }, 'asked for a missed webhook')
     } catch (error) {
       // An outage ends the round, so that the rest keep their order and their tries.
       if (!(error instanceof GitHubError) || error.isTransient) throw error
       onRedelivery('refused')
       log.warn({ id, event, error: error.message }, 'GitHub would not send a missed webhook again')
+      if (isProbe) return this.#takeTry(row)
     }
     return true
   }
+
+  /** False once it has none left. */
+  async #takeTry({ guid: id, event }: DeliveryRow): Promise<boolean> {
+    const { store, log, onRedelivery } = this.parts
+    const asks = await store.countRedelivery(id)
+    if (asks === MAX_ASKS + 1) {
+      onRedelivery('given-up')
+      log.error({ id, event }, "gave up on a missed webhook: redeliver it from the App's settings")
+    }
+    return asks <= MAX_ASKS
+  }
+
+  /** Only the payload tells an echo, or a plain comment. Reading it is not paced, as a redelivery is. */
+  async #wouldBeStored({ id, guid, event }: DeliveryRow): Promise<boolean> {
+    const known = this.#isOfUse.get(guid)
+    if (known !== undefined) return known
+    try {
+      const payload = await this.#github.payloadOf(id)
+      const isOfUse = payload === undefined || (await this.parts.isOfUse(event, payload))
+      this.#isOfUse.set(guid, isOfUse)
+      return isOfUse
+    } catch {
+      // In doubt it is asked for. If GitHub is down, that ends the round.
+      this.#stopping.signal.throwIfAborted()
+      return true
+    }
+  }
+}
+
+function mayBeOfUse({ event, action }: DeliveryRow): boolean {
+  return WEBHOOK_NAMES.some((name) => name === event) && !UNUSED_ACTIONS.includes(`${event}.${action}`)
 }
 
 function unlessAborted(work: Promise<void>, signal: AbortSignal): Promise<void> {

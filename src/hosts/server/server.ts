@@ -10,11 +10,12 @@ import { CatchUp } from './catch-up.js'
 import { Gatekeeper } from './gatekeeper.js'
 import { Health } from './health.js'
 import { listen, type Routes } from './http.js'
-import { revisitDelivery } from './intake.js'
+import { deliveryFor, revisitDelivery } from './intake.js'
 import { createLog } from './log.js'
 import { Metrics } from './metrics.js'
 import { createProbot } from './probot.js'
 import { replyAllowance } from './reply-allowance.js'
+import { RulePool } from './rules/pool.js'
 import { Scheduler } from './scheduler.js'
 import { readServerSettings } from './settings.js'
 import { receiveWebhook } from './webhook.js'
@@ -41,8 +42,14 @@ export async function startServer(env: Environment): Promise<RunningServer> {
   await checkCredentials(self)
 
   const store = await openStore(settings.databaseUrl, clock, log)
-  const worker = new Worker({ probot, clock, log, onOutcome: metrics.onOutcome })
+  const isGitHubUp = (): Promise<boolean> =>
+    fetchAppLogin(appConnection).then(
+      () => true,
+      () => false,
+    )
+  const worker = new Worker({ probot, clock, log, onOutcome: metrics.onOutcome, isGitHubUp })
   const revisit: QueueRevisit = (...what) => store.enqueue(revisitDelivery(...what))
+  const rules = new RulePool()
   await probot.load(
     createApp({
       gateway,
@@ -51,6 +58,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
       mayReplyTo: replyAllowance(clock),
       announce: (announcement) => store.announce(announcement),
       revisit,
+      inspectorFor: (owner) => rules.inspectorFor(owner),
       tryOf: (id) => worker.tryOf(id),
     }),
   )
@@ -81,6 +89,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
 
   const catchUp = new CatchUp({
     deliveryLog: (signal) => new DeliveryLog(gateway.connect(appClient, signal), clock, settings.writesPerMinute > 0),
+    isOfUse: async (name, payload) => deliveryFor('', name, payload, await self()) !== undefined,
     store,
     clock,
     log,
@@ -98,10 +107,12 @@ export async function startServer(env: Environment): Promise<RunningServer> {
     url: listener.url,
     async stop() {
       health.isStopping = true
+      rules.postponeWaiting()
       log.info({}, 'stopping: finishing the events in flight')
       try {
         await Promise.all([scheduler.stop(), gatekeeper.stop(), catchUp.stop()])
         await store.close()
+        await rules.close()
       } finally {
         // Last, so that probes hear why, and webhooks are stored for as long as they can be.
         await listener.close()

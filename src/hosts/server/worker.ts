@@ -1,12 +1,15 @@
 import type { Probot } from 'probot'
 import { GaveUp, type Try } from '../../app.js'
 import { type Clock, HOUR, MINUTE, SECOND } from '../../core/clock.js'
-import { messageOf } from '../../core/errors.js'
+import { messageOf, Postponed } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { Attempt, Delivery, Handler } from '../../core/store.js'
 
 const TRIES = 5
-/** How long an event waits out an outage or a rate limit, which is longer than either usually lasts. */
+const KILLS_THE_SERVER = 'the server stopped five times while handling it'
+/** Even telling its author can be what kills the process. Two more crashes rule out mere bad luck. */
+const MAX_CRASHES = TRIES + 2
+/** How long an event is tried for when GitHub answers other requests, but none about its item. */
 const PATIENCE = 2 * HOUR
 
 export interface Outcome {
@@ -19,6 +22,7 @@ interface Parts {
   readonly probot: Pick<Probot, 'receive'>
   readonly clock: Clock
   readonly log: Log
+  readonly isGitHubUp?: () => Promise<boolean>
   readonly onOutcome?: (outcome: Outcome) => void
 }
 
@@ -55,12 +59,12 @@ export class Worker {
       report('set-aside')
       return { setAside: reason }
     }
-    // Decided before it runs again, since this event may be what keeps killing the process.
-    if (attempt.failures >= TRIES && start - attempt.receivedAt > PATIENCE) {
-      return setAside('for two hours, GitHub was down or the server stopped on each attempt')
-    }
+    // Decided before it runs again, since it would kill the process again.
+    const givenUpFor = attempt.crashes >= TRIES ? new Error(KILLS_THE_SERVER) : undefined
+    if (attempt.crashes >= MAX_CRASHES) return setAside(KILLS_THE_SERVER)
 
-    this.#inHand.set(id, { isLate: this.#isLate(delivery, attempt), isLast: attempt.failures >= TRIES - 1 })
+    const isLast = attempt.failures >= TRIES - 1
+    this.#inHand.set(id, { isLate: this.#isLate(delivery, attempt), isLast, givenUpFor })
     try {
       await probot.receive({ id, name, payload: JSON.parse(payload) as unknown } as Parameters<Probot['receive']>[0])
       log.info({ id, event: name, lane: delivery.lane }, 'handled a delivery')
@@ -69,11 +73,20 @@ export class Worker {
     } catch (thrown) {
       const error: unknown = thrown instanceof AggregateError ? thrown.errors[0] : thrown
       if (error instanceof GaveUp) return setAside(messageOf(error))
+      if (isLast && start - attempt.receivedAt > PATIENCE && !(await this.#isOutage(error))) {
+        return setAside(`for two hours, not even its author could be told: ${messageOf(error)}`)
+      }
       report('retry')
       throw error
     } finally {
       this.#inHand.delete(id)
     }
+  }
+
+  /** An outage or a rate limit is waited out, however long it lasts. */
+  async #isOutage(error: unknown): Promise<boolean> {
+    if (error instanceof Postponed && error.reason.retryAfterMs !== undefined) return true
+    return !(await this.parts.isGitHubUp?.())
   }
 
   #isLate({ happenedAt }: Delivery, { isRepeat, isOutOfOrder }: Attempt): boolean {

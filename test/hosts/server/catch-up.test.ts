@@ -3,7 +3,8 @@ import fc from 'fast-check'
 import { DAY, HOUR, MINUTE, systemClock } from '../../../src/core/clock.js'
 import { GitHubError } from '../../../src/core/errors.js'
 import type { DeliveryRow } from '../../../src/github/deliveries.js'
-import { CatchUp } from '../../../src/hosts/server/catch-up.js'
+import { toEvent } from '../../../src/github/payloads.js'
+import { CatchUp, UNUSED_ACTIONS } from '../../../src/hosts/server/catch-up.js'
 import { fakeClock } from '../../support/clock.js'
 
 const ignore = () => {}
@@ -19,6 +20,7 @@ function world() {
     /** What becomes of a redelivery. */
     fate: (_guid: string): 'stored' | 'ignored' | 'fails' | 'pending' | Error => 'stored',
     asked: [] as string[],
+    read: [] as string[],
     outcomes: [] as string[],
     readFrom: 0,
   }
@@ -37,6 +39,12 @@ function world() {
       state.readFrom = time
       yield* rows.filter(({ at }) => at >= time).reverse()
     },
+    async payloadOf(id: string) {
+      const { guid } = rows[Number(id)]!
+      state.read.push(guid)
+      if (guid === 'unreadable') throw new GitHubError('gone', 404)
+      return guid
+    },
     async redeliver(id: string) {
       const { guid } = rows[Number(id)]!
       state.asked.push(guid)
@@ -49,6 +57,7 @@ function world() {
   const replica = (parts = {}) =>
     new CatchUp({
       deliveryLog: () => github,
+      isOfUse: async (_, payload) => payload !== 'echo',
       store: {
         async status() {
           if (!state.isStoreUp) throw new Error('full')
@@ -96,6 +105,30 @@ test('one that arrived and was of no use is not asked for again', async () => {
   state.fate = () => 'ignored'
   add('a')
   expect([await round(), await round()]).toEqual([['a'], []])
+})
+
+test('it asks only for what the server would use, and reads each payload at most once', async () => {
+  const { add, state, round } = world()
+  add('own check', { event: 'check_run', action: 'completed' })
+  add('re-run', { event: 'check_run', action: 'rerequested' })
+  for (const guid of ['echo', 'unreadable']) add(guid, { action: 'labeled' })
+  expect([await round(), await round()]).toEqual([['re-run', 'unreadable'], []])
+  expect(state.read).toEqual(['re-run', 'echo', 'unreadable'])
+})
+
+test.each(UNUSED_ACTIONS)('%s is indeed of no use', (unused) => {
+  const [name, action] = unused.split('.')
+  expect(toEvent(name!, { action })).toBeUndefined()
+})
+
+test('however long GitHub cannot reach the server, no webhook is given up', async () => {
+  const { add, state, stored, round } = world()
+  state.fate = () => 'fails'
+  add('a')
+  for (let i = 0; i < 30; i++) await round()
+  state.fate = () => 'stored'
+  await round()
+  expect([...stored]).toEqual(['a'])
 })
 
 test('it reads on from where it got to, but not past one that is owed', async () => {
