@@ -1,13 +1,23 @@
 import type { Actor } from './actor.js'
 
-/** Something that was done to an item. Edits, reactions and mentions from elsewhere are not recorded. */
+/** Something that was done to an item. Edits, reactions, mentions from elsewhere and rollovers are not recorded. */
 export type Act = { readonly actor: Actor; readonly at: number } & (
   | { readonly kind: 'comment' | 'review'; readonly body: string }
   | { readonly kind: 'labeled' | 'unlabeled'; readonly label: string }
   /** GitHub dates no ordinary push, so a commit's time is only an estimate of its push's. */
   | { readonly kind: 'commit' }
-  | { readonly kind: 'force-push' | 'reopened' | 'renamed' | 'assignee' | 'milestone' }
+  /** A move is two acts: leaving one milestone and joining another. These are their titles at the time. */
+  | { readonly kind: 'milestone'; readonly left?: string; readonly joined?: string }
+  | { readonly kind: 'force-push' | 'reopened' | 'renamed' | 'assignee' | 'ready' | 'draft' | 'review-request' }
 )
+
+/** A pull request that closes an issue when it merges. */
+export interface Fix {
+  /** As in `acme/ship#12`. */
+  readonly name: string
+  readonly openedAt: number
+  readonly closedAt: number | undefined
+}
 
 /** An open issue or pull request, as a sweep sees it. Times are milliseconds since the epoch. */
 export interface OpenItem {
@@ -16,6 +26,7 @@ export interface OpenItem {
   readonly title: string
   readonly author: Actor
   readonly createdAt: number
+  readonly updatedAt: number
   readonly labels: readonly string[]
   readonly isLocked: boolean
   readonly isDraft: boolean
@@ -24,6 +35,8 @@ export interface OpenItem {
   readonly milestone: 'open' | 'closed' | undefined
   /** A pull request's head commit. */
   readonly head: string | undefined
+  /** Empty for a pull request, and where the item was not read for a sweep. */
+  readonly fixes: readonly Fix[]
   /** Oldest first. Nothing is missing between its first act and now. */
   readonly history: readonly Act[]
   /** Whether `history` goes back to the item's opening. */

@@ -11,5 +11,5 @@ export function mayBeWanted(event: Event): boolean {
   // A pull request's body holds its release note.
   if (event.item.isPull && event.post?.id.startsWith('body-')) return true
   if (event.post && MAY_MATTER.test(event.post.body)) return true
-  return event.item.labels.length > 0 && involves(event, 'commented', 'assigned', 'milestoned')
+  return event.item.labels.length > 0 && involves(event, 'commented', 'assigned', 'milestoned', 'review-requested')
 }

@@ -2,9 +2,12 @@ import type { ConfigProblem } from '../config/problems.js'
 import type { Config } from '../config/schema.js'
 import type { BulkRepository } from '../core/backlog.js'
 import { MERGE_GATE } from '../core/check.js'
-import { GitHubError, OutdatedError, UsageError } from '../core/errors.js'
+import { GitHubError, ifRefused, OutdatedError, UsageError } from '../core/errors.js'
 import { fullName, type Item, type Milestone } from '../core/item.js'
-import { fateOf, hasFreeze } from '../features/release/rollover.js'
+import type { MilestoneDescriptions } from '../core/milestone-descriptions.js'
+import { rolloversIn, withRollovers } from '../core/rollover-record.js'
+import { isPerson } from '../features/lifecycle/ageing.js'
+import { fateOf, hasFreeze, noticeOfMove } from '../features/release/rollover.js'
 import { loadConfig } from './config.js'
 import { Executor, type ExecutorOptions } from './executor.js'
 import { isGateOutdated } from './unchecked-pulls.js'
@@ -15,6 +18,7 @@ const TRIES = 4
 export interface RolloverOptions extends ExecutorOptions {
   readonly from: Milestone
   readonly to: Milestone
+  readonly descriptions: MilestoneDescriptions
   readonly includeBlockers: boolean
   readonly apply: boolean
   readonly onProgress?: (progress: { readonly done: number; readonly total: number }) => void
@@ -38,13 +42,15 @@ export interface RolloverReport {
   stoppedBy?: 'rate-limit' | { readonly problems: readonly ConfigProblem[] }
 }
 
-/** Lists first and writes afterwards, since each move shifts the list. It keeps no state: a new run finds what is left. */
+/** Lists first and writes afterwards, since each move shifts the list. A new run finds what is left. */
 export function rollover(repository: BulkRepository, options: RolloverOptions): Promise<RolloverReport> {
   return new Rollover(repository, options).run()
 }
 
 class Rollover {
   readonly #report: RolloverReport
+  /** The items whose move would pass for a person's activity, as nothing records it. */
+  #unrecorded = new Set<number>()
 
   constructor(
     private readonly repository: BulkRepository,
@@ -65,6 +71,7 @@ class Rollover {
     if (!apply) return { ...this.#report, moved: queue.map(entryOf) }
 
     if (this.options.revisit && hasFreeze(config)) await this.#mendGates(config)
+    if (queue.length > 0) await this.#record(queue, config)
     for (const [done, item] of queue.entries()) {
       onProgress?.({ done, total: queue.length })
       await this.#move(item).catch((error: unknown) => {
@@ -81,6 +88,20 @@ class Rollover {
     const name = fullName(this.repository.repo)
     if (isArchived) throw new UsageError(`${name} is archived, so nothing in it can be moved`)
     if (isBelowTriage) throw new UsageError(`this token may not set milestones in ${name}: a rollover needs triage`)
+  }
+
+  /** Before the first move, whose webhook would otherwise revive a stale item. */
+  async #record(queue: readonly Item[], config: Config): Promise<void> {
+    const { from, to, descriptions } = this.options
+    const found = await descriptions.read(from, to)
+    const items = new Set(queue.map(({ number }) => number))
+    // A sweep sees only the milestone that an item is in now, so its earlier rollovers go along with it.
+    const earlier = rolloversIn(found.from).map((old) => ({ ...old, items: old.items.filter((n) => items.has(n)) }))
+    const own = isPerson(found.viewer, config) ? [{ from: from.title, to: to.title, items: [...items] }] : []
+    const description = withRollovers(found.to, [...earlier, ...own])
+    if (description === found.to) return
+    const isWritten = await descriptions.write(to, description).then(() => true, ifRefused(false))
+    if (!isWritten && own.length > 0) this.#unrecorded = items
   }
 
   /** Asked again before every move: a paced run can take hours, in which a label may come to block. */
@@ -105,10 +126,15 @@ class Rollover {
     if (!(await this.#mayGoOn())) return
     await repository.reserveWrites(1)
     const config = await this.#config()
-    if (!config || !this.#isToMove(item, await repository.backlog.itemIfIn(item.number, options.from), config)) return
+    const current = config && (await repository.backlog.itemIfIn(item.number, options.from))
+    if (!config || !this.#isToMove(item, current, config)) return
 
     const executor = new Executor(repository, item, config.labelNames, options)
-    const [refused] = await executor.apply([{ kind: 'milestone', milestone: options.to }])
+    const { from, to } = options
+    const notice = this.#unrecorded.has(item.number) ? noticeOfMove(current ?? item, from.title, to.title, config) : []
+    // An item that takes no comment, such as a locked one, still moves.
+    if ((await executor.apply(notice)).length === 0) this.#unrecorded.delete(item.number)
+    const [refused] = await executor.apply([{ kind: 'milestone', milestone: to }])
     if (refused?.error instanceof OutdatedError && tries < TRIES) return this.#move(item, tries + 1)
     if (refused) throw refused.error
     this.#report.moved.push(entryOf(item))

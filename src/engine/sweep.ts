@@ -53,6 +53,8 @@ export interface SweepReport {
   /** What was done, or in a preview what would be. */
   readonly actions: SweptItem[]
   readonly failures: { readonly number: number; readonly message: string }[]
+  /** Why some open items were not listed. The rest were swept. */
+  listingError?: GitHubError
   /** Set when the sweep did not start, or did not finish. */
   stoppedBy?: 'archived' | 'disabled' | 'rate-limit' | { readonly problems: readonly ConfigProblem[] }
 }
@@ -65,8 +67,15 @@ interface Candidate extends SweptItem {
 }
 
 /** Lists first and writes afterwards, so that the ceiling goes to the items that have waited longest. */
-export function sweep(repository: BulkRepository, options: SweepOptions): Promise<SweepReport> {
-  return new Sweep(repository, options).run()
+export async function sweep(repository: BulkRepository, options: SweepOptions): Promise<SweepReport> {
+  const report = await new Sweep(repository, options).run()
+  const { listingError, scanned, actions, failures } = report
+  if (listingError && options.isScheduled) {
+    options.log.info({ repo: fullName(repository.repo), scanned, actions: actions.length, failures }, 'swept in part')
+    // So that the scheduler tries again within the hour.
+    throw listingError
+  }
+  return report
 }
 
 class Sweep {
@@ -116,9 +125,10 @@ class Sweep {
 
   async #findDue(config: Config, access: Access): Promise<Candidate[]> {
     const candidates: Candidate[] = []
-    for await (const item of this.repository.backlog.openItems(access)) {
+    for await (const item of this.#openItems(access)) {
       if (!(await this.#mayGoOn())) break
-      this.options.onProgress?.({ phase: 'reading', done: ++this.#report.scanned, total: access.openItems })
+      this.#report.scanned++
+      this.options.onProgress?.({ phase: 'reading', done: this.#report.scanned, total: access.openItems })
       const due = await this.#judge(item, config)
       if (!due) continue
       const { action, reason, dueAt, plan } = due
@@ -133,6 +143,15 @@ class Sweep {
       })
     }
     return candidates.sort((a, b) => a.dueAt - b.dueAt || a.number - b.number)
+  }
+
+  async *#openItems(access: Access): AsyncIterable<OpenItem> {
+    try {
+      yield* this.repository.backlog.openItems(access)
+    } catch (error) {
+      if (!(error instanceof GitHubError) || this.#report.scanned === 0) throw error
+      this.#report.listingError = error
+    }
   }
 
   async #judge(item: OpenItem, config: Config): Promise<Due | undefined> {

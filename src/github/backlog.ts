@@ -2,6 +2,8 @@ import { z } from 'zod'
 import type { Access, Backlog, ListedPull, OpenItem } from '../core/backlog.js'
 import { GitHubError } from '../core/errors.js'
 import { fullName, type Item, type Milestone, type Repo } from '../core/item.js'
+import type { Fix } from '../core/open-item.js'
+import { withoutRollovers } from '../core/rollover-record.js'
 import { type Connection, isCutOff, type Params, type QueryOptions } from './connection.js'
 import {
   AUTHOR,
@@ -15,17 +17,24 @@ import {
 } from './history.js'
 import { fetchItemIfIn, listOpenItemsIn } from './milestone-backlog.js'
 import { listOpenPulls } from './open-pulls.js'
-import { labelNames, time, who } from './shapes.js'
+import { body, labelNames, time, who } from './shapes.js'
 
 /** GitHub cuts a query off after 10 s, so a page is kept well below what it allows. */
 const ITEMS_PER_PAGE = 50
 const ACTS_WHEN_LISTING = 15
-const MOST_ACTS = 100
+const MAX_ACTS = 100
+/** Past this many items that cannot be listed, the trouble is GitHub's and not theirs. */
+const MAX_UNLISTED = 10
 
 const FIELDS = `number title closed locked createdAt updatedAt ${AUTHOR}
-  milestone { state } assignees(first: 1) { totalCount } labels(first: 100) { nodes { name } }`
+  milestone { state description } assignees(first: 1) { totalCount } labels(first: 100) { nodes { name } }`
 const ISSUE = `fragment issue on Issue { ${FIELDS} ${ISSUE_HISTORY} }`
 const PULL = `fragment pull on PullRequest { ${FIELDS} isDraft headRefOid ${PULL_HISTORY} }`
+const FIXES = `fragment fixes on Issue {
+  fixes: closedByPullRequestsReferences(first: 100, includeClosedPrs: true) {
+    nodes { number createdAt closedAt repository { nameWithOwner } }
+  }
+}`
 
 function inRepository(name: string, variables: readonly string[], selection: string): string {
   return `query ${name}(${['$owner: String!, $name: String!', ...variables].join(', ')}) {
@@ -34,15 +43,17 @@ function inRepository(name: string, variables: readonly string[], selection: str
 }
 
 /** In order of creation, which no write changes: any other order would shift under the cursor. */
-function listOf(field: string, fragment: string): string {
+function listOf(field: string, selection: string): string {
   return `page: ${field}(states: OPEN, first: $size, after: $after, orderBy: { field: CREATED_AT, direction: ASC }) {
-    pageInfo { hasNextPage endCursor } nodes { ...${fragment} }
+    pageInfo { hasNextPage endCursor } nodes { ${selection} }
   }`
 }
 
 const PAGING = ['$size: Int!, $after: String', HISTORY_VARIABLES]
-const OPEN_ISSUES = `${inRepository('OpenIssues', PAGING, listOf('issues', 'issue'))} ${ISSUE}`
-const OPEN_PULLS = `${inRepository('OpenPulls', [...PAGING, REVIEW_VARIABLES], listOf('pullRequests', 'pull'))} ${PULL}`
+const OPEN_ISSUES = `${inRepository('OpenIssues', PAGING, listOf('issues', '...issue ...fixes'))} ${ISSUE} ${FIXES}`
+const OPEN_PULLS = `${inRepository('OpenPulls', [...PAGING, REVIEW_VARIABLES], listOf('pullRequests', '...pull'))} ${PULL}`
+const LISTS = { issues: OPEN_ISSUES, pullRequests: OPEN_PULLS }
+type List = keyof typeof LISTS
 const ACCESS = inRepository(
   'Access',
   [],
@@ -53,9 +64,24 @@ const ACCESS = inRepository(
 function itemsQuery(amount: number): string {
   const names = Array.from({ length: amount }, (_, index) => `n${index}`)
   const variables = [...names.map((name) => `$${name}: Int!`), HISTORY_VARIABLES, REVIEW_VARIABLES]
-  const fields = names.map((name) => `${name}: issueOrPullRequest(number: $${name}) { ...issue ...pull }`)
-  return `${inRepository('Items', variables, fields.join(' '))} ${ISSUE} ${PULL}`
+  const fields = names.map((name) => `${name}: issueOrPullRequest(number: $${name}) { ...issue ...fixes ...pull }`)
+  return `${inRepository('Items', variables, fields.join(' '))} ${ISSUE} ${FIXES} ${PULL}`
 }
+
+const fix = z
+  .object({
+    number: z.number(),
+    createdAt: time,
+    closedAt: time.nullable(),
+    repository: z.object({ nameWithOwner: z.string() }),
+  })
+  .transform(
+    ({ number, createdAt, closedAt, repository }): Fix => ({
+      name: `${repository.nameWithOwner}#${number}`,
+      openedAt: createdAt,
+      closedAt: closedAt ?? undefined,
+    }),
+  )
 
 const node = z.object({
   number: z.number(),
@@ -64,7 +90,8 @@ const node = z.object({
   locked: z.boolean(),
   createdAt: time,
   author: who,
-  milestone: z.object({ state: z.string() }).nullable(),
+  milestone: z.object({ state: z.string(), description: body }).nullable(),
+  fixes: z.object({ nodes: z.array(fix.nullable()) }).nullish(),
   assignees: z.object({ totalCount: z.number() }),
   labels: z.object({ nodes: labelNames }),
   isDraft: z.boolean().default(false),
@@ -95,12 +122,19 @@ const access = z
     }),
   )
 const nodesByAlias = z.record(z.string(), node.nullable())
-const listing = z.object({
-  page: z.object({
-    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
-    nodes: z.array(node.nullable()),
-  }),
-})
+const pageInfo = z
+  .object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() })
+  .transform(({ hasNextPage, endCursor }) => (hasNextPage ? endCursor : null))
+const listing = z.object({ page: z.object({ pageInfo, nodes: z.array(node.nullable()) }) })
+const bareListing = z.object({ page: z.object({ pageInfo, nodes: z.array(z.object({ number: z.number() })) }) })
+
+interface Page {
+  readonly nodes: readonly (Node | null)[]
+  /** The next page's cursor. */
+  readonly next: string | null
+  /** Why an item was left out. */
+  readonly failure?: GitHubError
+}
 
 export class GitHubBacklog implements Backlog {
   #pageSize = ITEMS_PER_PAGE
@@ -114,15 +148,24 @@ export class GitHubBacklog implements Backlog {
     return this.#ask(ACCESS, {}, access)
   }
 
+  /** Yields all that GitHub will list, and only then rejects for what it would not. */
   async *openItems({ hasIssues }: Pick<Access, 'hasIssues'>): AsyncIterable<OpenItem> {
-    for (const query of hasIssues ? [OPEN_ISSUES, OPEN_PULLS] : [OPEN_PULLS]) {
+    const failures: GitHubError[] = []
+    const lists: List[] = hasIssues ? ['issues', 'pullRequests'] : ['pullRequests']
+    for (const list of lists) {
       let after: string | null = null
       do {
-        const page = await this.#page(query, after)
+        const page: Page = await this.#page(list, after).catch((error: unknown) => {
+          if (error instanceof GitHubError) return { nodes: [], next: null, failure: error }
+          throw error
+        })
+        if (page.failure) failures.push(page.failure)
         yield* page.nodes.filter(isOpen).map(toOpenItem)
-        after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null
-      } while (after !== null)
+        after = page.next
+      } while (after !== null && failures.length < MAX_UNLISTED)
     }
+    const [first] = failures
+    if (first) throw new GitHubError([...new Set(failures.map(({ message }) => message))].join('; '), first.status)
   }
 
   openPulls({ withChecks }: { withChecks: boolean }): AsyncIterable<ListedPull> {
@@ -130,15 +173,25 @@ export class GitHubBacklog implements Backlog {
   }
 
   /** A page that GitHub cuts off is halved, and the size that worked is kept. */
-  async #page(query: string, after: string | null): Promise<z.output<typeof listing>['page']> {
+  async #page(list: List, after: string | null): Promise<Page> {
     const size = this.#pageSize
     try {
-      return (await this.#ask(query, { size, after, acts: ACTS_WHEN_LISTING }, listing, { canShrink: size > 1 })).page
+      const variables = { size, after, acts: ACTS_WHEN_LISTING }
+      const { page } = await this.#ask(LISTS[list], variables, listing, { canShrink: size > 1 })
+      return { nodes: page.nodes, next: page.pageInfo }
     } catch (error) {
-      if (size === 1 || !isCutOff(error)) throw error
-      this.#pageSize = Math.ceil(size / 2)
-      return this.#page(query, after)
+      if (!isCutOff(error)) throw error
+      this.#pageSize = size === 1 ? ITEMS_PER_PAGE : Math.ceil(size / 2)
+      return size === 1 ? this.#stepOver(list, after) : this.#page(list, after)
     }
+  }
+
+  /** One item that GitHub always cuts off would hide all that come after it. */
+  async #stepOver(list: List, after: string | null): Promise<Page> {
+    const query = inRepository('NextItem', ['$size: Int!, $after: String'], listOf(list, 'number'))
+    const { page } = await this.#ask(query, { size: 1, after }, bareListing, { canShrink: true })
+    const [item] = page.nodes
+    return { nodes: [], next: page.pageInfo, failure: item && new GitHubError(`GitHub cut off #${item.number}`, 502) }
   }
 
   async reread(numbers: readonly number[]): Promise<OpenItem[]> {
@@ -177,7 +230,7 @@ export class GitHubBacklog implements Backlog {
     const aliases = Object.fromEntries(numbers.map((number, index) => [`n${index}`, number]))
     const found = await this.#ask(
       itemsQuery(numbers.length),
-      { ...aliases, ...cursors, acts: MOST_ACTS },
+      { ...aliases, ...cursors, acts: MAX_ACTS },
       nodesByAlias,
       { canShrink: numbers.length > 1 },
     )
@@ -203,18 +256,22 @@ function isOpen(found: Node | null): found is Node {
 }
 
 function toOpenItem(found: Node): OpenItem {
+  const { history, isHistoryWhole } = historyOf(found.timelineItems, found.reviews, found.updatedAt)
   return {
     number: found.number,
     isPull: found.headRefOid !== undefined,
     title: found.title,
     author: found.author,
     createdAt: found.createdAt,
+    updatedAt: found.updatedAt,
     labels: found.labels.nodes,
     isLocked: found.locked,
     isDraft: found.isDraft,
     isAssigned: found.assignees.totalCount > 0,
     milestone: found.milestone ? (found.milestone.state === 'OPEN' ? 'open' : 'closed') : undefined,
     head: found.headRefOid,
-    ...historyOf(found.timelineItems, found.reviews, found.updatedAt),
+    fixes: found.fixes?.nodes.filter((each) => each !== null) ?? [],
+    history: withoutRollovers(history, found.number, found.milestone?.description ?? ''),
+    isHistoryWhole,
   }
 }

@@ -13,8 +13,8 @@ const ISSUE_ACTS = {
   UnlabeledEvent: `${DONE} label { name }`,
   AssignedEvent: DONE,
   UnassignedEvent: DONE,
-  MilestonedEvent: DONE,
-  DemilestonedEvent: DONE,
+  MilestonedEvent: `${DONE} milestoneTitle`,
+  DemilestonedEvent: `${DONE} milestoneTitle`,
   RenamedTitleEvent: DONE,
   ReopenedEvent: DONE,
 }
@@ -22,6 +22,9 @@ const ISSUE_ACTS = {
 const PULL_ACTS = {
   ...ISSUE_ACTS,
   HeadRefForcePushedEvent: DONE,
+  ReadyForReviewEvent: DONE,
+  ConvertToDraftEvent: DONE,
+  ReviewRequestedEvent: DONE,
   PullRequestCommit: `commit { committedDate author ${SIGNATURE} committer ${SIGNATURE} }`,
 }
 
@@ -56,11 +59,12 @@ const WEB_COMMITTERS = ['web-flow', 'GitHub']
 const PLAIN_KINDS = {
   AssignedEvent: 'assignee',
   UnassignedEvent: 'assignee',
-  MilestonedEvent: 'milestone',
-  DemilestonedEvent: 'milestone',
   RenamedTitleEvent: 'renamed',
   ReopenedEvent: 'reopened',
   HeadRefForcePushedEvent: 'force-push',
+  ReadyForReviewEvent: 'ready',
+  ConvertToDraftEvent: 'draft',
+  ReviewRequestedEvent: 'review-request',
 } as const
 const PLAIN_TYPES = Object.keys(PLAIN_KINDS) as (keyof typeof PLAIN_KINDS)[]
 
@@ -77,6 +81,12 @@ const timelineAct = z
       __typename: z.literal('PullRequestCommit'),
       commit: z.object({ committedDate: time, author: signature, committer: signature }),
     }),
+    z.object({
+      __typename: z.literal(['MilestonedEvent', 'DemilestonedEvent']),
+      createdAt: time,
+      actor: who,
+      milestoneTitle: z.string(),
+    }),
     z.object({ __typename: z.literal(PLAIN_TYPES), createdAt: time, actor: who }),
   ])
   .transform((node): Act => {
@@ -88,6 +98,10 @@ const timelineAct = z
         const kind = node.__typename === 'LabeledEvent' ? 'labeled' : 'unlabeled'
         return { kind, actor: node.actor, at: node.createdAt, label: node.label.name }
       }
+      case 'MilestonedEvent':
+        return { kind: 'milestone', actor: node.actor, at: node.createdAt, joined: node.milestoneTitle }
+      case 'DemilestonedEvent':
+        return { kind: 'milestone', actor: node.actor, at: node.createdAt, left: node.milestoneTitle }
       case 'PullRequestCommit': {
         const { author, committer, committedDate } = node.commit
         return {

@@ -3,6 +3,7 @@ import { HOUR } from '../../src/core/clock.js'
 import { SILENT } from '../../src/core/log.js'
 import { rollover } from '../../src/engine/rollover.js'
 import { Gateway } from '../../src/github/gateway.js'
+import { milestoneDescriptions } from '../../src/github/milestone-descriptions.js'
 import { createClient, parseRepository } from '../../src/hosts/cli/repository.js'
 import { fakeClock } from '../support/clock.js'
 import { useBacklogs } from '../support/sweep.js'
@@ -16,12 +17,13 @@ function newRelease(items: number, writesPerMinute: number) {
   const [clock, env] = [fakeClock(), sandbox.cliEnv('maya')]
   const gateway = new Gateway(writesPerMinute, clock)
   const repository = gateway.openInBulk(createClient(env.GITHUB_TOKEN, env), parseRepository(repo.fullName))
+  const descriptions = milestoneDescriptions(gateway.connect(createClient(env.GITHUB_TOKEN, env)), repository.repo)
   return {
     sandbox,
     repo,
     clock,
     issues,
-    run: () => rollover(repository, { from, to, apply: true, includeBlockers: false, log: SILENT }),
+    run: () => rollover(repository, { from, to, descriptions, apply: true, includeBlockers: false, log: SILENT }),
   }
 }
 
@@ -59,8 +61,8 @@ test('it stops short of the rate limit, and the next run finishes the job', asyn
 
 test('a config that breaks during the run stops it', async () => {
   const { sandbox, repo, clock, run } = newRelease(3, 0)
-  sandbox.network.fault = ({ kind }) => {
-    if (kind !== 'write') return undefined
+  sandbox.network.fault = ({ body }) => {
+    if (!('milestone' in body)) return undefined
     repo.push('maya', { '.github/plimsoll.yml': 'release: { blocker: P0 }' })
     clock.advance(HOUR)
     return undefined

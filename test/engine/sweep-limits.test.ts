@@ -1,5 +1,10 @@
 import { expect, test } from '@jest/globals'
+import { SILENT } from '../../src/core/log.js'
+import { sweep as runSweep } from '../../src/engine/sweep.js'
+import { Gateway } from '../../src/github/gateway.js'
 import { RateLimit } from '../../src/github/rate-limit.js'
+import { createClient, parseRepository } from '../../src/hosts/cli/repository.js'
+import { troubles } from '../../src/hosts/cli/sweep-report.js'
 import { STALE } from '../support/backlog.js'
 import { fakeClock } from '../support/clock.js'
 import { useBacklogs } from '../support/sweep.js'
@@ -50,4 +55,27 @@ test('with issues turned off, only pull requests are swept', async () => {
   const items = [idle(100), sandbox.daysAgo(100, () => repo.openPull('rita', { title: 'Caulk', files: { a: 'a' } }))]
   repo.hasIssues = false
   expect([(await sweep()).code, items.map((item) => item.labelNames)]).toEqual([0, [[], [STALE]]])
+})
+
+test('an item that GitHub always cuts off is named, and those after it are swept', async () => {
+  const { sandbox, repo, idle } = newBacklog()
+  const issues = [idle(100), idle(100), idle(100)]
+  sandbox.network.fault = ({ body }: any) =>
+    body.query?.includes('OpenIssues') && !body.variables.after ? { status: 502 } : undefined
+  const [clock, env] = [fakeClock(Date.now()), sandbox.cliEnv('maya')]
+  const repository = new Gateway(0, clock).openInBulk(
+    createClient(env.GITHUB_TOKEN, env),
+    parseRepository(repo.fullName),
+  )
+  const report = await runSweep(repository, { apply: true, clock, log: SILENT })
+  expect(troubles(report)).toEqual([expect.stringContaining('GitHub cut off #1')])
+  expect(issues.map(({ labelNames }) => labelNames)).toEqual([[], [STALE], [STALE]])
+})
+
+test('a list that GitHub refuses does not keep the other from being swept', async () => {
+  const { sandbox, idle, sweep } = newBacklog()
+  const issue = idle(100)
+  sandbox.network.fault = ({ body }: any) => (body.query?.includes('OpenPulls') ? { status: 403 } : undefined)
+  expect(await sweep()).toMatchObject({ code: 1, stderr: expect.stringContaining('could not be listed') })
+  expect(issue.labelNames).toEqual([STALE])
 })

@@ -15,8 +15,8 @@ test.each([
   ['ReopenedEvent', 'reopened'],
   ['HeadRefForcePushedEvent', 'force-push'],
 ])("a deleted account's %s is a person's act", (__typename, kind) => {
-  const { acts } = historyFields.timelineItems.parse(page([{ __typename, createdAt: DATE, actor: null }, null]))
-  expect(acts).toEqual([did(0, 'ghost', kind)])
+  const { acts } = historyFields.timelineItems.parse(page([{ __typename, createdAt: DATE, actor: null, milestoneTitle: 'v1' }, null]))
+  expect(acts).toMatchObject([did(0, 'ghost', kind)])
 })
 
 test.each([

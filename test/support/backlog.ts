@@ -30,6 +30,8 @@ export function openItem(history: readonly Act[], details: Partial<OpenItem> = {
     title: 'The winch jams',
     author: actor('rita'),
     createdAt: onDay(0),
+    updatedAt: history.at(-1)?.at ?? onDay(0),
+    fixes: [],
     labels: [...labels],
     isLocked: false,
     isDraft: false,

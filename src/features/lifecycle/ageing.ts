@@ -2,6 +2,7 @@ import type { Config } from '../../config/schema.js'
 import { type Actor, isListed } from '../../core/actor.js'
 import type { Act, OpenItem } from '../../core/backlog.js'
 import { MINUTE } from '../../core/clock.js'
+import type { Fix } from '../../core/open-item.js'
 import { STAGE_LABELS, STAGES, type Stage, type StepRecord, stageChangedBy, trustedRecordIn } from './steps.js'
 import type { Waits } from './waiting.js'
 
@@ -35,6 +36,12 @@ export interface Ageing {
   readonly unmarkedAt: number | undefined
   /** Whether there has been activity since the item was warned of its furthest stage. */
   readonly isAnswered: boolean
+  /** The pull requests that were opened or linked after that warning. */
+  readonly laterFixes: readonly Fix[]
+  /** A stage whose label a robot took off after a sweep's warning, and when. Nobody has answered, so it stands. */
+  readonly unlabeled: { readonly stage: Stage; readonly at: number } | undefined
+  /** Whether a pull request has changed since its last act, and no warning's head can rule out a push. */
+  readonly mayHidePush: boolean
   /** A step that has its comment, and still lacks a later write. */
   readonly unfinished: StepRecord['step']
 }
@@ -77,6 +84,10 @@ function isCrossed({ answer }: Warning, labeller: Actor, at: number): boolean {
   return !('body' in answer && LIFECYCLE_COMMAND.test(answer.body))
 }
 
+function wasOpen({ openedAt, closedAt = Infinity }: Fix, at: number): boolean {
+  return openedAt <= at && at <= closedAt
+}
+
 /** Goes through an item's history, oldest act first, telling people's activity from the lifecycle's own moves. */
 class Replay {
   #lastActivity: Activity
@@ -87,6 +98,7 @@ class Replay {
   #pending: Warning | undefined
   /** The last time that a stage's label came off after that comment. */
   #unmarkedAt: number | undefined
+  #unlabeled: Ageing['unlabeled']
 
   constructor(
     private readonly facts: Facts,
@@ -99,7 +111,7 @@ class Replay {
     const record = trustedRecordIn(act, this.facts.sweepers)
     if (record?.step === 'remind' || record?.step === 'closeWaiting') return
     const stage = stageChangedBy(act, this.config.labelNames)
-    if (act.kind === 'reopened') this.#pending = undefined
+    if (act.kind === 'reopened') this.#pending = this.#unlabeled = undefined
     if (this.#warning && (act.kind === 'commit' || act.kind === 'force-push')) this.#warning.isPushListed = true
     if (record) this.#warned(act, record)
     else if (stage && act.kind === 'labeled') this.#marked(act, stage)
@@ -109,6 +121,7 @@ class Replay {
 
   pushedBefore(at: number): void {
     this.#lastActivity = { kind: 'new-head', at }
+    this.#unlabeled = undefined
   }
 
   ageing(): Ageing {
@@ -132,6 +145,7 @@ class Replay {
     const isPushUnplaced = this.#hasMovedOn(warning) && !warning?.isPushListed && this.#unmarkedAt === undefined
     const isSwapHalfDone = stages.length > 1 && mark?.warning !== undefined
     const isPendingGood = pending !== undefined && !pending.isAnswered && !this.#hasMovedOn(pending)
+    const isHeadKnown = warning?.head !== undefined && !this.#hasMovedOn(warning)
     return {
       lastActivity: this.#lastActivity,
       stages,
@@ -140,6 +154,9 @@ class Replay {
       isAnswered:
         mark !== undefined &&
         (mark.isAnswered || isPushUnplaced || this.#hasMovedOn(mark.warning) || this.#hasMovedOn(pending)),
+      laterFixes: mark ? this.#fixesAfter(mark) : [],
+      unlabeled: furthest || this.#hasMovedOn(warning) ? undefined : this.#unlabeled,
+      mayHidePush: item.isPull && !isHeadKnown && item.updatedAt - (item.history.at(-1)?.at ?? 0) >= MOMENT,
       unfinished: isPendingGood ? pending.step : isSwapHalfDone ? 'rotten' : undefined,
     }
   }
@@ -147,6 +164,7 @@ class Replay {
   #acted(act: Act): void {
     if (!isPerson(act.actor, this.config)) return
     this.#lastActivity = { kind: act.kind, actor: act.actor, at: act.at }
+    this.#unlabeled = undefined
     if (this.#warning) this.#warning.answer ??= act
     for (const notice of [...this.#marks.values(), this.#warning]) if (notice) notice.isAnswered = true
   }
@@ -157,6 +175,12 @@ class Replay {
     this.#warning = { ...record, actor, at, isAnswered }
     this.#pending = this.#warning
     this.#unmarkedAt = undefined
+    // A warning for a label that has long been on starts its wait again.
+    for (const [stage, mark] of this.#marks) {
+      if (stage !== record.step || mark.isAnswered || at - mark.at < MOMENT) continue
+      this.#marks.set(stage, { actor, at, warning: this.#warning, isAnswered })
+      this.#pending = undefined
+    }
   }
 
   #marked({ actor, at }: Act, stage: Stage): void {
@@ -165,7 +189,7 @@ class Replay {
     const isOwn = pending && (!pending.isAnswered || at - pending.at < MOMENT || isCrossed(pending, actor, at))
     const warning = isOwn ? pending : undefined
     this.#marks.set(stage, { actor, at, warning, isAnswered: warning?.isAnswered ?? false })
-    this.#pending = undefined
+    this.#pending = this.#unlabeled = undefined
   }
 
   /** Under a person's token, a sweep's removal looks like the person's. Only one that no sweep would make is theirs. */
@@ -177,10 +201,19 @@ class Replay {
     if (isSwap || (stage === 'stale' && other?.warning && !other.isAnswered)) return
 
     // With no mark on record, the history starts after the label came, and it starts with activity.
-    const isRevival = (mark?.isAnswered ?? !this.facts.item.isHistoryWhole) || this.#hasMovedOn(mark?.warning)
+    const isRevival =
+      (mark?.isAnswered ?? !this.facts.item.isHistoryWhole) ||
+      this.#hasMovedOn(mark?.warning) ||
+      (mark !== undefined && this.#fixesAfter(mark).some((fix) => wasOpen(fix, act.at)))
+    if (!isRevival && mark?.warning) this.#unlabeled = { stage, at: act.at }
     if (!isRevival) this.#acted(act)
     this.#pending = undefined
     this.#unmarkedAt = act.at
+  }
+
+  /** A link has no date, but no sweep warns an issue that is being fixed. */
+  #fixesAfter(mark: Mark): Fix[] {
+    return this.facts.item.fixes.filter(({ openedAt }) => mark.warning !== undefined || openedAt >= mark.at)
   }
 
   /** GitHub's times have whole seconds, so a command can be listed after the label that it asked for. */

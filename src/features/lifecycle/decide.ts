@@ -5,7 +5,7 @@ import { DAY } from '../../core/clock.js'
 import { ROTTEN, STALE } from '../../core/labels.js'
 import type { Effect, Plan } from '../../core/plan.js'
 import { type Ageing, ageingOf, type Facts } from './ageing.js'
-import { whyAlwaysExempt, whyExempt, whyOutOfBounds } from './exemptions.js'
+import { whyAlwaysExempt, whyBeingFixed, whyExempt, whyOutOfBounds } from './exemptions.js'
 import { commentFor } from './messages.js'
 import { dayOf, lastPerson, whatHappened } from './reasons.js'
 import { STAGE_LABELS, type Step, stepAfter, type WaitingStep, withRecord } from './steps.js'
@@ -68,6 +68,11 @@ export function decide(facts: Facts, config: Config, now: Date): Verdict {
     const activity = answer ?? ageing.lastActivity
     return { action: 'revive', reason: whatHappened(activity), dueAt: activity.at, plan }
   }
+  const beingFixed = whyBeingFixed(ageing.laterFixes)
+  if (beingFixed) {
+    const plan: Plan = [{ kind: 'labels', add: [], remove: ageing.stages.map((stage) => STAGE_LABELS[stage]) }]
+    return { action: 'revive', reason: beingFixed, dueAt: now.getTime(), plan }
+  }
   const exempt = waiting ? whyAlwaysExempt(item, config) : whyExempt(item, config)
   if (exempt) return { reason: exempt }
 
@@ -85,24 +90,36 @@ export function decide(facts: Facts, config: Config, now: Date): Verdict {
     return { reason: reason + proviso, next: action, dueAt }
   }
   if (reply !== 'found') return { reason: UNANSWERED[reply ?? 'unknown'] }
-  if (isAnnounced)
-    return { action, reason: 'an earlier sweep commented, and was cut off', dueAt: 0, plan: WRITES[step] }
+  // The label on a closed item is what lets anyone reopen it.
+  const lost = step === 'close' && ageing.unlabeled
+  const writes: Plan = lost ? [CLOSE, { kind: 'labels', add: [STAGE_LABELS[lost.stage]], remove: [] }] : WRITES[step]
+  if (isAnnounced) return { action, reason: 'an earlier sweep commented, and was cut off', dueAt: 0, plan: writes }
 
   // The comment goes first: if the sweep is cut off, the item has not moved on without its warning.
   const body = withRecord(step, item.head, commentFor(step, item, config))
-  return { action, reason, dueAt, plan: [{ kind: 'sequence', effects: [{ kind: 'comment', body }, ...WRITES[step]] }] }
+  return { action, reason, dueAt, plan: [{ kind: 'sequence', effects: [{ kind: 'comment', body }, ...writes] }] }
 }
 
 function idleOutlook(ageing: Ageing, item: OpenItem, config: Config, now: Date): Outlook {
-  const { lastActivity, stages, markedAt, unfinished } = ageing
+  const { lastActivity, stages, markedAt, unlabeled, unfinished } = ageing
   const stage = stages.at(-1)
   if (stage && markedAt === undefined) {
     return { step: stage, reason: `${stage} since an unknown day, so its wait starts now`, dueAt: now.getTime() }
   }
-  const since = markedAt ?? lastActivity.at
-  const reason = `${stage ?? 'idle'} since ${dayOf(since)}; ${lastPerson(lastActivity)}`
-  const next = stepAfter(stage, lifecycleFor(config, item.isPull))
+  const since = markedAt ?? unlabeled?.at ?? lastActivity.at
+  const standing = unlabeled
+    ? `still ${unlabeled.stage}, though a robot took the label off on`
+    : `${stage ?? 'idle'} since`
+  const reason = `${standing} ${dayOf(since)}; ${lastPerson(lastActivity)}`
+  const next = stepAfter(stage ?? unlabeled?.stage, lifecycleFor(config, item.isPull))
   const dueAt = next ? since + next.days * DAY : Infinity
+  if (stage && next?.step === 'close' && ageing.mayHidePush) {
+    return {
+      step: stage,
+      reason: `${reason}; it has changed since, perhaps by a push, so its wait starts again`,
+      dueAt,
+    }
+  }
   if (dueAt > now.getTime() && unfinished === 'rotten' && stages.length > 1) {
     return { step: 'rotten', reason, dueAt: 0, isAnnounced: true }
   }

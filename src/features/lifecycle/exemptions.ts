@@ -4,6 +4,7 @@ import type { Config } from '../../config/schema.js'
 import { isListed } from '../../core/actor.js'
 import type { OpenItem } from '../../core/backlog.js'
 import { FROZEN, GOOD_FIRST_ISSUE, HELP_WANTED } from '../../core/labels.js'
+import type { Fix } from '../../core/open-item.js'
 
 const alwaysExempt = (config: Config): string[] => [FROZEN, ...blockersOf(config)]
 const EXEMPT_LABELS = [
@@ -34,6 +35,8 @@ export function whyExempt(item: OpenItem, config: Config): string | undefined {
   const { exempt } = lifecycleFor(config, item.isPull)
   const labelled = whyLabelled(item, config, [...alwaysExempt(config), ...EXEMPT_LABELS, ...exempt.labels])
   if (labelled) return labelled
+  const fixed = whyBeingFixed(item.fixes)
+  if (fixed) return fixed
   if (exempt.milestones && item.milestone === 'open') return 'it is in an open milestone'
   if (exempt.milestones === 'all' && item.milestone) return 'it is in a milestone'
   if (exempt.assignees && item.isAssigned) return 'it is assigned'
@@ -44,7 +47,12 @@ export function whyExempt(item: OpenItem, config: Config): string | undefined {
 
 /** Why not even a wait for its author may close the item, if so. */
 export function whyAlwaysExempt(item: OpenItem, config: Config): string | undefined {
-  return whyLabelled(item, config, alwaysExempt(config))
+  return whyLabelled(item, config, alwaysExempt(config)) ?? whyBeingFixed(item.fixes)
+}
+
+export function whyBeingFixed(fixes: readonly Fix[]): string | undefined {
+  const fix = fixes.find(({ closedAt }) => closedAt === undefined)
+  return fix && `the open pull request ${fix.name} fixes it`
 }
 
 function whyLabelled(item: OpenItem, { labelNames }: Config, labels: readonly string[]): string | undefined {

@@ -10,6 +10,9 @@ const DEEDS: Readonly<Record<Exclude<Activity['kind'], 'new-head'>, string>> = {
   'force-push': 'pushed',
   reopened: 'reopened it',
   renamed: 'renamed it',
+  ready: 'marked it ready for review',
+  draft: 'made it a draft',
+  'review-request': 'asked for a review',
   assignee: 'changed its assignees',
   milestone: 'changed its milestone',
 }

@@ -1,14 +1,31 @@
 import { lifecycleFor } from '../../config/lifecycle.js'
 import { sameLogin } from '../../core/actor.js'
 import type { Act, OpenItem } from '../../core/backlog.js'
-import { type ItemEvent, involves } from '../../core/event.js'
+import { CLOSING } from '../../core/closing.js'
+import { type Change, type ItemEvent, involves } from '../../core/event.js'
+import { fullName } from '../../core/item.js'
 import { ROTTEN, STALE } from '../../core/labels.js'
+import { rolloverOf } from '../../core/rollover-record.js'
 import { defineFeature, type Situation } from '../feature.js'
-import { isPerson } from './ageing.js'
+import { type Facts, isPerson } from './ageing.js'
 import { decide } from './decide.js'
 import { sweepersOf } from './gather.js'
 import { recordOf } from './steps.js'
 import { waitingOf } from './waiting.js'
+
+/** What an author can do to end a wait for them. */
+const ANSWERS: readonly Change[] = ['commented', 'pushed', 'drafted', 'review-requested']
+const ACTIVITY: readonly Change[] = [
+  ...ANSWERS,
+  'reopened',
+  'retitled',
+  'labeled',
+  'unlabeled',
+  'assigned',
+  'milestoned',
+]
+/** Each costs a request. Any more are left to the next sweep. */
+const MAX_FIXED_ISSUES = 3
 
 /**
  * Does at once the revival that the next sweep would. An event only prompts a look at the item's history, which is
@@ -17,31 +34,62 @@ import { waitingOf } from './waiting.js'
 export const revival = defineFeature({
   name: 'revival',
   async gather(situation) {
-    if (!mayRevive(situation)) return undefined
-    const { event, config, reader } = situation
-    const item = await reader.openItem(event.item.number)
-    return item && { item: including(actOf(event), item), sweepers: await sweepersOf(item, config, reader) }
+    const { event } = situation
+    const own = mayRevive(situation) ? await factsOf(event.item.number, situation, actOf(event)) : undefined
+    const fixed = await Promise.all(issuesNewlyFixed(situation).map((number) => factsOf(number, situation)))
+    return { own, fixed: fixed.flatMap((facts) => (facts && !facts.item.isPull ? [facts] : [])) }
   },
-  decide(facts, config, now) {
-    const verdict = decide(facts, config, now)
-    return verdict.action === 'revive' ? verdict.plan : []
+  decide({ own, fixed }, config, now) {
+    const verdict = own && decide(own, config, now)
+    const revived = fixed.filter((facts) => decide(facts, config, now).action === 'revive')
+    return [
+      ...(verdict?.action === 'revive' ? verdict.plan : []),
+      ...revived.map(({ item }) => ({ kind: 'revisit', number: item.number }) as const),
+    ]
   },
 })
+
+async function factsOf(number: number, { config, reader }: Situation, act?: Act): Promise<Facts | undefined> {
+  const item = await reader.openItem(number)
+  return item && { item: including(act, item), sweepers: await sweepersOf(item, config, reader) }
+}
+
+/** GitHub tells an issue nothing of a pull request that fixes it. The body only says where to look for the link. */
+function issuesNewlyFixed({ event, config }: Situation): number[] {
+  const { item, post } = event
+  const { enabled, isLeftAlone } = lifecycleFor(config, false)
+  if (!enabled || isLeftAlone || !item.isPull || item.state !== 'open') return []
+  const isOpening = involves(event, 'opened', 'reopened', 'retargeted')
+  if (!isOpening && !post?.id.startsWith('body-')) return []
+
+  const here = fullName(event.repo).toLowerCase()
+  const namedIn = (body: string): number[] =>
+    Array.from(body.matchAll(CLOSING)).flatMap(([, , reference = '']) => {
+      const [, repo = here, number] =
+        /(?:([\w.-]+\/[\w.-]+)(?:#|\/issues\/)|^#|^GH-)(\d{1,9})$/i.exec(reference.slice(-200)) ?? []
+      return number && repo.toLowerCase() === here ? [Number(number)] : []
+    })
+  const known = new Set(isOpening ? [] : namedIn(post?.previousBody ?? ''))
+  return [...new Set(namedIn(item.body))].filter((number) => !known.has(number)).slice(0, MAX_FIXED_ISSUES)
+}
 
 function mayRevive({ event, config, touchedLabels }: Situation): boolean {
   const { item, actor, post, label } = event
   const { enabled, isLeftAlone } = lifecycleFor(config, item.isPull)
-  if (!enabled || isLeftAlone || !isPerson(actor, config) || (post && recordOf(post.body))) return false
+  if (!enabled || isLeftAlone) return false
+  // The run that a pull request asks for, once it fixes the issue.
+  if (!item.isPull && involves(event, 'rerun')) return config.labelNames.has(item.labels, STALE, ROTTEN)
+  if (!isPerson(actor, config) || (post && (recordOf(post.body) || rolloverOf(post.body)))) return false
   // A closed item keeps its labels, which are what lets anyone reopen it.
   if (item.state !== 'open' && !involves(event, 'reopened')) return false
 
-  const isAnswer = sameLogin(actor.login, item.author.login) && involves(event, 'commented', 'pushed')
+  const isAnswer = sameLogin(actor.login, item.author.login) && involves(event, ...ANSWERS)
   if (isAnswer && waitingOf(item, config)) return true
   const marking = involves(event, 'labeled') && label !== undefined ? [label, ...touchedLabels] : touchedLabels
   return (
     config.labelNames.has(item.labels, STALE, ROTTEN) &&
     !config.labelNames.has(marking, STALE, ROTTEN) &&
-    involves(event, 'commented', 'pushed', 'reopened', 'retitled', 'labeled', 'unlabeled', 'assigned', 'milestoned')
+    involves(event, ...ACTIVITY)
   )
 }
 

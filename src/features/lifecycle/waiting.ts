@@ -69,7 +69,7 @@ function isAnswer(act: Act, { since, reminder }: Wait, item: OpenItem): boolean 
   // GitHub's times have whole seconds, so a command can be listed after the label that it asked for.
   if ('body' in act) return act.at !== since || !/^\s*\//m.test(act.body)
   if (act.kind === 'commit') return reminder?.head === undefined || reminder.head !== item.head
-  return act.kind === 'force-push'
+  return act.kind === 'force-push' || act.kind === 'ready' || act.kind === 'review-request'
 }
 
 /** A head that has moved since the reminder is the author's doing, unless the last push is plainly another's. */

@@ -1,9 +1,12 @@
+import { systemClock } from '../../core/clock.js'
 import { UsageError } from '../../core/errors.js'
 import { SILENT } from '../../core/log.js'
 import { rollover } from '../../engine/rollover.js'
+import { Gateway } from '../../github/gateway.js'
+import { milestoneDescriptions } from '../../github/milestone-descriptions.js'
 import { milestoneCalled } from './milestone.js'
 import { progressBar } from './progress.js'
-import { openRepository } from './repository.js'
+import { createClient, openRepository, userToken } from './repository.js'
 import { asJson, asMarkdown, asText, troubles } from './rollover-report.js'
 import { EXIT, type ExitCode, type Terminal } from './terminal.js'
 
@@ -24,10 +27,12 @@ export async function runRollover(name: string, flags: RolloverFlags, terminal: 
   if (from.number === to.number) throw new UsageError(`--from and --to are both "${to.title}": name the next milestone`)
   if (!to.isOpen) throw new UsageError(`the milestone "${to.title}" is closed: --to must name an open one`)
 
+  const connection = new Gateway(0, systemClock).connect(createClient(userToken(env), env))
   const bar = progressBar(stderr)
   const report = await rollover(repository, {
     from,
     to,
+    descriptions: milestoneDescriptions(connection, repository.repo),
     apply,
     includeBlockers,
     log: SILENT,

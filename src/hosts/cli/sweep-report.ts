@@ -40,8 +40,10 @@ export function asText(report: SweepReport, asOf?: Date): string {
 }
 
 /** What went wrong, a line each. */
-export function troubles({ failures, stoppedBy }: SweepReport): string[] {
+export function troubles({ failures, listingError, stoppedBy }: SweepReport): string[] {
   const failed = failures.map(({ number, message }) => oneLine(`#${number} failed: ${message}`))
+  if (listingError)
+    failed.push(oneLine(`Some open items could not be listed, and were left out: ${listingError.message}`))
   if (stoppedBy === 'rate-limit') {
     return [
       ...failed,

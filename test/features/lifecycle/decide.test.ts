@@ -100,6 +100,7 @@ describe('activity', () => {
     ['labeled', { label: 'kind/bug' }],
     ['unlabeled', { label: 'kind/bug' }],
     ...['commit', 'force-push', 'reopened', 'renamed', 'assignee', 'milestone'].map((kind) => [kind, {}]),
+    ...['ready', 'draft', 'review-request'].map((kind) => [kind, {}]),
   ] as [string, object][]
 
   test.each(acts)(
@@ -228,8 +229,65 @@ describe('a step that was cut off', () => {
     ['is dropped after an answer', 100, [warned(90, APP, 'stale'), said(92, 'omar')], NOTHING],
     ['and then needs a new comment', 182, [warned(90, APP, 'stale'), said(92, 'omar')], WARN],
     ['does not close after an answer', 152, [...rotted(), warned(150, APP, 'close'), said(151, 'omar')], REVIVE],
-    ['is not a finished one that a bot undid', 101, [...staled(), unlabeled(100, 'ci[bot]', STALE)], WARN],
+    ['is not a finished one that a bot undid', 101, [...staled(), unlabeled(100, 'ci[bot]', STALE)], NOTHING],
     ['or that a bot reopened', 161, [...rotted(), warned(150, APP, 'close'), did(160, 'ci[bot]', 'reopened')], CLOSE],
+  ])
+})
+
+describe('a robot that takes the label off', () => {
+  const bare = [...staled(), unlabeled(91, 'ci[bot]', STALE)]
+  const bareAgain = [
+    ...bare,
+    warned(121, APP, 'rotten'),
+    labeled(121, APP, ROTTEN),
+    unlabeled(122, 'old-robot', ROTTEN),
+  ]
+  table([
+    ['brings no second warning', 120, bare, NOTHING],
+    ['and does not stop the ageing', 121, bare, ROT],
+    ['whose next step can be finished', 122, [...bare, warned(121, APP, 'rotten')], 'rotten: labels'],
+    ['the close waits from the removal', 152 - SECONDS, bareAgain, NOTHING],
+    ['and puts back the label that lets anyone reopen', 152, bareAgain, 'close: comment close labels'],
+    ['an answer still stops it', 200, [...bareAgain, said(130, 'omar')], NOTHING],
+    ['and both warnings are then due again', 220, [...bareAgain, said(130, 'omar')], WARN],
+    [
+      'an undated push stops it',
+      152,
+      [...rotted(APP, HEAD), unlabeled(122, 'ci[bot]', ROTTEN)],
+      NOTHING,
+      { head: 'b2' },
+    ],
+    ['its own label was no warning', 200, [labeled(120, 'ci[bot]', ROTTEN), unlabeled(121, 'ci[bot]', ROTTEN)], WARN],
+  ])
+})
+
+describe('a pull request that fixes the issue', () => {
+  const fix = (opened: number, closed?: number) => ({
+    fixes: [{ name: 'acme/ship#2', openedAt: onDay(opened), closedAt: closed && onDay(closed) }],
+  })
+  const reminded = [labeled(10, 'maya', 'triage/needs-information'), warned(30, APP, 'remind')]
+  const revived = [...rotted(), unlabeled(131, APP, ROTTEN)]
+  table([
+    ['spares it', 900, [], NOTHING, fix(5)],
+    ['only while it is open', 900, [], WARN, fix(5, 899)],
+    ['revives it', 150, rotted(), REVIVE, fix(130)],
+    ['even if it is older than its link', 150, rotted(), REVIVE, fix(5)],
+    ['leaves a label that someone set knowing of it', 900, [labeled(10, 'maya', ROTTEN)], NOTHING, fix(5)],
+    ['but not one from before', 900, [labeled(10, 'maya', ROTTEN)], REVIVE, fix(15)],
+    ['once closed, leaves both warnings to be given again', 200, revived, WARN, fix(130, 199)],
+    ['stops the wait for the author', 44, reminded, NOTHING, { ...fix(5), config: 'lifecycle: { waiting: {} }' }],
+  ])
+})
+
+describe("a pull request under another robot's rotten label", () => {
+  const marked = [labeled(120, 'old-robot', ROTTEN)]
+  const rewarned = [...marked, warned(150, APP, 'rotten', HEAD)]
+  table([
+    ['is closed if nothing has changed', 150, marked, CLOSE, { head: HEAD }],
+    ['is warned if an old commit may have been pushed', 150, marked, ROT, { head: HEAD, updatedAt: onDay(140) }],
+    ['then waits again', 179, rewarned, NOTHING, { head: HEAD }],
+    ['and is closed', 180, rewarned, CLOSE, { head: HEAD }],
+    ['unless its head moves', 180, rewarned, REVIVE, { head: 'b2' }],
   ])
 })
 
@@ -309,6 +367,8 @@ describe('waiting for the author', () => {
     ['with no second comment if it was cut off', 45, closed, 'close: close', on],
     ['a forged reminder is none', 44, [asked, warned(30, 'omar', 'remind')], REMIND, on],
     ["the author's comment ends it", 44, [...reminded(), said(40, 'Rita')], REVIVE, on],
+    ['as does marking it ready', 44, [...reminded(), did(40, 'rita', 'ready')], REVIVE, on],
+    ['or asking for a review', 44, [...reminded(), did(40, 'rita', 'review-request')], REVIVE, on],
     ['but not one from before the label', 24, [said(9, 'rita'), asked], REMIND, on],
     ['nor the command that asked for it', 24, [asked, said(10, 'rita', '/triage needs-information')], REMIND, on],
     ["nor anyone else's", 44, [...reminded(), said(40, 'maya')], CLOSE, on],

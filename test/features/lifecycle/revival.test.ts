@@ -113,3 +113,28 @@ test('revival follows the `enabled` of the kind of item', async () => {
   }
   expect(left).toEqual([[], [STALE]])
 })
+
+test('marking a pull request ready, or asking for a review, takes the stale label off', async () => {
+  const { sandbox, repo, deliver } = await start()
+  const pulls = ['a', 'b', 'c'].map((a) => {
+    const pull = sandbox.daysAgo(9, () => repo.openPull('rita', { title: 'Caulk', files: { a }, draft: true }))
+    sandbox.daysAgo(5, () => pull.addLabel(BOT, STALE))
+    return pull
+  })
+  pulls[0].setDraft('rita', false)
+  pulls[1].requestReview('rita', 'maya')
+  pulls[2].requestReview('ci[bot]', 'maya')
+  await deliver()
+  expect(pulls.map(({ labelNames }) => labelNames.includes(STALE))).toEqual([false, false, true])
+})
+
+test('a pull request revives the issue that it fixes, and none that it only mentions', async () => {
+  const { repo, marked, deliver } = await start()
+  const issues = [marked(STALE), marked(STALE), marked(STALE)]
+  const pull = repo.openPull('omar', { title: 'Caulk', body: 'Fixes #1. See #2 and #3.', files: { a: 'a' } })
+  await deliver()
+  expect(issues.map(({ labelNames }) => labelNames)).toEqual([[], [STALE], [STALE]])
+  pull.editBody('omar', 'Fixes #1, closes #2, and fixes acme/boat#3.')
+  await deliver()
+  expect(issues.map(({ labelNames }) => labelNames)).toEqual([[], [], [STALE]])
+})

@@ -75,3 +75,13 @@ test.each([['sweep'], ['labels sync']])('%s names the cause and the fix in one l
     expect(result).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(line) })
   }
 })
+
+test('an archived label is not reported as created', async () => {
+  const { sync, repo } = labelled(FEW)
+  Object.assign(repo.createLabel('maya', 'skew/notice'), { archived_at: '2026-01-01T00:00:00Z' })
+  expect(await sync('--apply')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('failed   skew/notice'),
+    stderr: expect.stringContaining('is archived'),
+  })
+})

@@ -92,7 +92,7 @@ test('one item that fails is named, the rest go on, and a second run finishes th
     stdout: expect.stringContaining('Moved 2 items from "v1.13" to "v1.14"; 1 failed.'),
     stderr: '#2 failed: GitHub answered 422: Injected fault\n',
   })
-  expect([(await roll()).code, places(), requests('write')]).toEqual([0, Array(3).fill('v1.14'), 4])
+  expect([(await roll()).code, places(), requests('write')]).toEqual([0, Array(3).fill('v1.14'), 5])
 })
 
 test('an empty milestone is an empty report', async () => {
