@@ -14,7 +14,7 @@ const FILES = {
     (value) => `[project]\nname = "app"\n# requires-python = "2"\nrequires-python = "${value}"`,
   ],
   poetry: ['pyproject.toml', (value) => `[tool.other]\npython = "2"\n[tool.poetry.dependencies]\npython = "${value}"`],
-  cfg: ['setup.cfg', (value) => `[metadata]\nname = app\n[options]\npython_requires = ${value}\n`],
+  cfg: ['setup.cfg', (value) => `[metadata]\nname = app\n[options]\nPython_Requires = ${value}\n`],
   script: [
     'setup.py',
     (value) => `setup(\n  name="app",\n  # python_requires=">=2",\n  python_requires='${value}',\n)`,

@@ -27,7 +27,7 @@ export interface Package {
 }
 
 const MAX_ENTRIES = 500
-const SETUP_CFG = (key: string): RegExp => new RegExp(`^${key}[ \\t]*[=:]\\s*([^#;\\r\\n]*)`, 'm')
+const SETUP_CFG = (key: string): RegExp => new RegExp(`^${key}[ \\t]*[=:]\\s*([^#;\\r\\n]*)`, 'im')
 /** Only a whole literal is read, since the script is never run. */
 const SETUP_PY = (key: string): RegExp =>
   new RegExp(`^[^#\\r\\n]*?\\b${key}\\s*=\\s*["']([^"'\\r\\n]*)["']\\s*[,)#]`, 'm')
