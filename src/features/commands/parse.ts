@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import MarkdownIt from 'markdown-it'
 import type { Post } from '../../core/event.js'
+import { startOfOriginal } from './mail.js'
 
 /** A line that has the form of a command. Whether there is such a command is decided later. */
 export interface Call {
@@ -18,6 +19,7 @@ const NOT_PROSE = /<!--.*?(?:-->|$)|<(pre|code)[\s>].*?(?:<\/\1>|$)|<[^<>]*>/gis
 
 // None of these can hide a line, and a small table or link can render to gigabytes.
 const markdown = new MarkdownIt({ html: true }).disable(['table', 'link', 'image', 'emphasis', 'strikethrough'])
+const blocks = new MarkdownIt({ html: true }).disable(['table', 'inline'])
 
 /** The commands in a post. For an edit, only those on lines that it added. */
 export function callsIn({ body, previousBody }: Pick<Post, 'body' | 'previousBody'>): Call[] {
@@ -26,7 +28,7 @@ export function callsIn({ body, previousBody }: Pick<Post, 'body' | 'previousBod
   const unmatched = new Map<string, number>()
   for (const call of earlier) unmatched.set(identity(call), (unmatched.get(identity(call)) ?? 0) + 1)
 
-  return callsInProse(linesOf(body)).filter((call) => {
+  return callsInProse(ownLines(linesOf(body))).filter((call) => {
     const left = unmatched.get(identity(call)) ?? 0
     unmatched.set(identity(call), left - 1)
     return left <= 0
@@ -43,6 +45,16 @@ function identity(call: Call): string {
 
 function linesOf(text: string): string[] {
   return text.replace(/^\uFEFF/, '').split(/\r\n?|\n/)
+}
+
+/** Less the original mail under an emailed reply, whose commands are someone else's. */
+function ownLines(lines: readonly string[]): readonly string[] {
+  if (!lines.some(toCall)) return []
+  const prose = [...lines]
+  for (const { type, map } of blocks.parse(lines.join('\n'), {})) {
+    if (type === 'fence' && map) prose.fill('```', ...map)
+  }
+  return lines.slice(0, startOfOriginal(prose))
 }
 
 function toCall(line: string): Call | undefined {

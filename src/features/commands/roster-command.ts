@@ -7,6 +7,8 @@ import { type Command, type CommandInfo, type Decision, defineCommand, type Requ
 import { describeAudience, hasAllowList } from './permission.js'
 
 const NAME = /^[a-z\d][\w-]{0,38}(?:\[bot\]|\/[\w.-]{1,100})?$/i
+const JOINER = /^(?:and|or|also|plus|\/?cc|[&+/])$/i
+const FILLER = /^(?:to|please)$/i
 const MOST_NAMED = 10
 
 const ELIGIBLE: Record<Roster, string> = {
@@ -60,15 +62,24 @@ export function rosterCommand(
   return defineCommand({ ...info, undo: `un${info.name}`, audience: ['anyone'], aspect: 'people', gather, decide })
 }
 
-/** With no name, or `me`, it is the writer. In a remark, as in "@maya let me know", `me` is only a word. */
+/**
+ * With no name, or `me`, it is the writer. Plain words after an `@name` are a remark, and so is a mention among them,
+ * as in "@maya since @tom is away", unless it carries on the list, as in "@maya for the API and @tom for the docs".
+ */
 export function namesIn(args: string, writer: string): string[] {
+  const words = (args || 'me').split(/[ ,;]+/).map((word) => word.replace(/[.!?:]{1,3}$/, ''))
   const names = new Map<string, string>()
-  const words = (args || 'me').split(/[ ,;]+/).filter(Boolean)
-  const hasRemark = args.includes('@') && words.filter((word) => !word.startsWith('@')).length > 1
-  for (const word of words) {
-    const name = word.replace(/^@/, '').replace(/[.!?:]{1,3}$/, '')
-    const meant = sameLogin(name, 'me') && !hasRemark ? writer : name
-    if (meant) names.set(meant.toLowerCase(), meant)
+  let hasMention = false
+  let isRemark = false
+  for (const [at, word] of words.entries()) {
+    const isMention = word.startsWith('@')
+    if (isMention && isRemark && !JOINER.test(words[at - 1] ?? '')) break
+    if (word === '' || JOINER.test(word) || (!hasMention && FILLER.test(word))) continue
+    const isLastOfList: boolean = !isRemark && words.slice(at + 1, at + 2).every((next) => /^(?:@|$)/.test(next))
+    isRemark = hasMention && !isMention && !(sameLogin(word, 'me') && isLastOfList)
+    hasMention ||= isMention
+    const name = /^@?me$/i.test(word) ? writer : word.replace(/^@/, '')
+    if (name && !isRemark) names.set(name.toLowerCase(), name)
   }
   return [...names.values()]
 }

@@ -16,13 +16,22 @@ async function start(seed = {}) {
 test.each([
   ['', ['sam']],
   ['me', ['sam']],
-  ['@maya tom', ['maya', 'tom']],
+  ['maya, tom', ['maya', 'tom']],
+  ['maya @tom', ['maya', 'tom']],
+  ['@maya PTAL', ['maya']],
   ['@maya, @tom; @acme/riggers.', ['maya', 'tom', 'acme/riggers']],
   ['@maya @Maya', ['Maya']],
   ['@ ,', []],
   ['@maya me', ['maya', 'sam']],
-  ['to me', ['to', 'sam']],
-  ['@maya let me know', ['maya', 'let', 'me', 'know']],
+  ['to me', ['sam']],
+  ['to @maya', ['maya']],
+  ['@maya and me', ['maya', 'sam']],
+  ['@maya let me know', ['maya']],
+  ['@maya, ping me', ['maya']],
+  ['@maya @tom: I will mark this as ready', ['maya', 'tom']],
+  ['@maya and @tom (for the API)', ['maya', 'tom']],
+  ['@maya for the API and @tom for the docs', ['maya', 'tom']],
+  ['@maya since @tom and @ada are away', ['maya']],
 ])('%j names %j', (args, names) => expect(namesIn(args, 'sam')).toEqual(names))
 
 test('the net effect leaves a roster as the lines would, one by one', () => {
@@ -85,7 +94,7 @@ test('one bad reviewer does not sink the rest', async () => {
 test('the other refusals', async () => {
   const { issue, say } = await start()
   const lines = [
-    '/assign @acme/riggers $HOME stranger',
+    '/assign @acme/riggers @$HOME @stranger',
     '/assign stranger',
     '/unassign @maya',
     '/assign @',
