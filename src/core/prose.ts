@@ -1,6 +1,6 @@
 import { code, oneLine } from './text.js'
 
-interface Piece {
+export interface Piece {
   readonly text: string
   readonly isCode: boolean
 }
@@ -17,7 +17,12 @@ const INLINE_MARKUP = /[\\*[\]<~|$]|&(?=#|\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{
  * word that no escape would disarm becomes one.
  */
 export function prose(line: string): string {
-  const pieces = cut(oneLine(line).trim(), CODE_SPAN, (span) => span[2]).flatMap((piece) =>
+  return asParagraphLine(inert(cut(oneLine(line).trim(), CODE_SPAN, (span) => span[2])))
+}
+
+/** A run of text and code within one line, as Markdown. */
+export function inert(run: readonly Piece[]): string {
+  const pieces = joined(run).flatMap((piece) =>
     piece.isCode
       ? [piece]
       : cut(piece.text, /\S+/g, ([word]) => (LIVE.test(word) ? word : undefined)).flatMap(narrowed),
@@ -25,8 +30,11 @@ export function prose(line: string): string {
   return joined(pieces)
     .map(({ text, isCode }) => (isCode ? code(text, Infinity) : text.replace(INLINE_MARKUP, '\\$&')))
     .join('')
-    .replace(/^[-+#>=:/]/, '\\$&')
-    .replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2')
+}
+
+/** Escapes what would start a block, or a command. */
+export function asParagraphLine(markdown: string): string {
+  return markdown.replace(/^[-+#>=:/]/, '\\$&').replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2')
 }
 
 /** Leaves a word's punctuation out of its code span, where that leaves nothing live. */

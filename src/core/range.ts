@@ -10,6 +10,8 @@ export interface LoggedCommit {
   readonly sha: string
   readonly parents: readonly string[]
   readonly message: string
+  /** The name alone. Only a clone gives it. */
+  readonly committer?: string
 }
 
 export interface AssociatedCommit extends LoggedCommit {
@@ -45,6 +47,8 @@ export interface CloneRanges extends RangeReader<LoggedCommit> {
 }
 
 export interface HostedRanges extends RangeReader<AssociatedCommit> {
+  /** As `OWNER/REPO`. */
+  readonly name: string
   /** Those of the numbers that are merged pull requests. */
   mergedPulls(numbers: readonly number[]): Promise<MergedPull[]>
 }

@@ -52,12 +52,12 @@ export class GitRanges implements CloneRanges {
 
   async #log(message: string, revisions: readonly string[], input?: readonly string[]): Promise<LoggedCommit[]> {
     // The user's own settings could add signatures, or pick another encoding.
-    const format = ['-z', '--no-show-signature', '--encoding=UTF-8', `--format=%H %P%n${message}`]
+    const format = ['-z', '--no-show-signature', '--encoding=UTF-8', `--format=%H %P%n%cn%n${message}`]
     const records = await this.git.records(['log', ...format, ...revisions, '--'], input)
     return records.map((record) => {
-      const end = record.indexOf('\n')
-      const [sha = '', ...parents] = record.slice(0, end).trim().split(' ')
-      return { sha, parents, message: record.slice(end + 1) }
+      const [ids = '', committer = ''] = record.split('\n', 2)
+      const [sha = '', ...parents] = ids.trim().split(' ')
+      return { sha, parents, committer, message: record.slice(ids.length + committer.length + 2) }
     })
   }
 }

@@ -8,6 +8,7 @@ import type { Connection } from '../connection.js'
 import { FileFetcher } from '../files.js'
 import { body, labelNames } from '../shapes.js'
 import { fetchCommits, fetchRange } from './commits.js'
+import { withEditedMoves } from './moves.js'
 import { Queries } from './queries.js'
 import { fetchTreeChanges } from './trees.js'
 
@@ -48,6 +49,10 @@ export class GitHubRanges implements HostedRanges {
     private readonly repo: Repo,
   ) {
     this.#queries = new Queries(connection, repo)
+  }
+
+  get name(): string {
+    return fullName(this.repo)
   }
 
   async resolve(name: string): Promise<string | undefined> {
@@ -92,11 +97,16 @@ export class GitHubRanges implements HostedRanges {
     // A comparison knows a file that was both moved and edited, but it stops at 300 and starts at the merge base.
     const listing = await fetchListing(this.connection, { baseSha: ends.from, headSha: ends.to }, undefined)
     const isWhole = listing.mergeBase === ends.from && !listing.unlisted
-    const fetcher = new FileFetcher(this.connection, this.repo)
-    return {
-      files: isWhole ? listing.files : await fetchTreeChanges(this.connection, ends),
-      read: (requests) =>
-        fetcher.read(requests.map(({ side, path }) => ({ commit: side === 'base' ? ends.from : ends.to, path }))),
+    // Each has its own allowance of memory.
+    const sourceOf = (files: ChangeSource['files']): ChangeSource => {
+      const fetcher = new FileFetcher(this.connection, this.repo)
+      return {
+        files,
+        read: (requests) =>
+          fetcher.read(requests.map(({ side, path }) => ({ commit: side === 'base' ? ends.from : ends.to, path }))),
+      }
     }
+    if (isWhole) return sourceOf(listing.files)
+    return sourceOf(await withEditedMoves(sourceOf(await fetchTreeChanges(this.connection, ends))))
   }
 }

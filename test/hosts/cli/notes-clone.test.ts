@@ -14,7 +14,7 @@ function released(files = {}) {
     return repo.git('rev-parse', 'HEAD')
   }
   const merge = (number: number, ...paragraphs: string[]) => {
-    const work = repo.git('commit-tree', 'HEAD^{tree}', '-p', 'HEAD', '-m', `Work on ${number} (#99)`)
+    const work = repo.git('commit-tree', 'HEAD^{tree}', '-p', 'HEAD', '-m', `Work on ${number}`)
     const message = [`Merge pull request #${number} from a/b`, ...paragraphs].join('\n\n')
     repo.git('merge', '--no-ff', '--cleanup=verbatim', '-m', message, work)
     return work
@@ -62,6 +62,39 @@ test('a release branch lists what it merged from the trunk, and a backport once'
     [1, 'Fixes the winch.'],
     [2, 'Adds a sail.'],
   ])
+})
+
+test('pull requests that came through another branch are listed, and numbers that only look like one are not', async () => {
+  const { repo, say } = released()
+  const from = say('An old change (#1)')
+  const commit = (committer: string, message: string, ...parents: string[]) =>
+    repo.git(
+      '-c',
+      `user.name=${committer}`,
+      'commit-tree',
+      'HEAD^{tree}',
+      ...parents.flatMap((each) => ['-p', each]),
+      '-m',
+      message,
+    )
+  const trunk = commit('GitHub', 'On the trunk (#2)', from)
+  const squashed = commit('GitHub', 'Mend the bell (#7)', from)
+  const ofFork = commit('GitHub', 'Merge pull request #1 from sam/typo', squashed, commit('Sam', 'Typo', squashed))
+  const merged = commit('GitHub', 'Mend the horn (#8)', squashed, commit('Ana', 'Work on an issue (#99)', ofFork))
+  const caughtUp = commit('GitHub', 'Merge main into stable (#9)', merged, trunk)
+  const to = commit('GitHub', 'Merge pull request #10 from acme/stable', trunk, caughtUp)
+  expect((await json(repo, from, to)).missing.map(({ pull }) => pull)).toEqual([2, 7, 8, 10])
+})
+
+test('what `git revert` undid is left out, until that is reverted in turn', async () => {
+  const { repo } = released()
+  repo.commit({ 'turbo.txt': 'on' })
+  repo.git('commit', '--amend', '-m', `Add turbo (#1)\n\n${noteBlock('Adds turbo.')}`)
+  repo.git('revert', '--no-edit', 'HEAD')
+  expect(told(await json(repo))).toEqual([])
+  expect(told(await json(repo, 'HEAD~1'))).toEqual([[null, undefined]])
+  repo.git('revert', '--no-edit', 'HEAD')
+  expect(told(await json(repo))).toEqual([[1, 'Adds turbo.']])
 })
 
 test('a backport takes the note or the title of an original on another branch', async () => {

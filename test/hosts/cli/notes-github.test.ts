@@ -40,6 +40,36 @@ test.each(['merge', 'squash', 'rebase'] as const)('a %s history gives each pull 
   })
 })
 
+test.each(['merge', 'squash', 'rebase'] as const)('a reverted %s is left out, until it is back', async (method) => {
+  const { repo, open, notes } = released()
+  const pull = open(noteBlock('Adds turbo.'), { title: 'Add turbo' })
+  pull.push('ana', { 'more.txt': 'text' })
+  const release = pull.merge('maya', method)
+  open(`Reverts ${repo.fullName}#1\r\n\r\n${noteBlock('Removes turbo.')}`, { title: 'Revert "Add turbo"' }).merge(
+    'maya',
+    method,
+  )
+  expect((await notes()).told).toEqual([])
+  expect((await notes(release)).told).toEqual([[2, 'Removes turbo.']])
+  open(`Reverts ${repo.fullName}#2`, { title: 'Revert "Revert "Add turbo""' }).merge('maya', method)
+  open('Reverts acme/other#1', { title: 'Revert the same there' }).merge('maya', method)
+  expect((await notes()).told).toEqual([
+    [1, 'Adds turbo.'],
+    [4, undefined],
+  ])
+})
+
+test('reverting the last commit of a rebase leaves the rest shipped', async () => {
+  const { open, notes } = released()
+  const pull = open(noteBlock('Adds turbo.'))
+  pull.push('ana', { 'more.txt': 'text' })
+  open(`This reverts commit ${pull.merge('maya', 'rebase')}.`, { title: 'Revert "More"' }).merge('maya')
+  expect((await notes()).told).toEqual([
+    [1, 'Adds turbo.'],
+    [2, undefined],
+  ])
+})
+
 test('a feature branch counts for what it shipped, and not for catching up', async () => {
   const { repo, open, notes } = released()
   for (const branch of ['feature', 'abandoned']) repo.push('maya', { [branch]: 'text' }, branch)
@@ -109,6 +139,14 @@ test.each([100_000, 320])('risks are found past 300 files, where a tree lists %d
     findings: [{ rule: 'version-floor', path: 'web/app/package.json' }],
     skipped: [],
   })
+})
+
+test('a file that was moved and edited is compared with what it was, where the trees are listed', async () => {
+  const { repo, notes } = released()
+  const manifest = (name: string, node: number) => JSON.stringify({ name, engines: { node: `>=${node}` } }, null, 2)
+  repo.push('maya', { 'old/package.json': manifest('ship', 18) }, 'release')
+  repo.push('maya', { 'new/package.json': manifest('ship', 20), 'other/package.json': manifest('boat', 22) })
+  expect((await notes('release')).upgradeRisks.findings).toMatchObject([{ path: 'new/package.json' }])
 })
 
 test('risks are counted from a release that is no ancestor, and a failure keeps the notes', async () => {

@@ -10,15 +10,22 @@ export interface Change {
   readonly kinds: readonly string[]
   /** What it is a cherry-pick of. */
   readonly origins: readonly Origin[]
+  /** What its own text says that it undoes. */
+  readonly reverts: readonly Reference[]
+  /** The commits of a rebase, before the last. */
+  readonly rebased?: readonly string[]
 }
 
 /** A pull request's number, or a commit's id. */
 export type Origin = number | string
 
+/** A commit's id, perhaps cut short, or a pull request, perhaps with its repository's full name. */
+export type Reference = { readonly commit: string } | { readonly pull: number; readonly repo?: string | undefined }
+
 export interface Landed {
   /** Whether the range has no commit at all. */
   readonly isEmpty: boolean
-  /** Oldest first. */
+  /** Oldest first, less those that were reverted. */
   readonly changes: readonly Change[]
   /** The change that each origin names, in the range or out of it, where that could be found. */
   readonly originals: ReadonlyMap<Origin, Change>

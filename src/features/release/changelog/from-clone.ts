@@ -4,22 +4,47 @@ import type { CloneRanges, Ends, LoggedCommit } from '../../../core/range.js'
 import { type Change, type Landed, type Origin, originsOf } from './change.js'
 import { Lines, standingFor } from './lines.js'
 import { changesInMessage, pullsNamedBy } from './messages.js'
+import { withoutReverted } from './reverts.js'
 
-/** The changes that the range's first-parent messages tell of. */
+/** The changes that the range's messages tell of. */
 export async function landedInClone(clone: CloneRanges, ends: Ends, names: LabelNames): Promise<Landed> {
   const [commits, isShallow] = await Promise.all([clone.commitsIn(ends), clone.isShallow()])
+  if (isShallow && commits.some(({ parents }) => parents.length === 0)) {
+    throw new UsageError('this shallow clone holds only part of the range: run `git fetch --unshallow`')
+  }
   const lines = new Lines(commits, ends.to)
+  const hasInnerPulls = commits.some((commit) => lines.bringerOf(commit.sha) && pullsNamedBy(commit).length > 0)
+  const known = hasInnerPulls ? await firstCommitsOfPulls(clone) : undefined
 
+  /** A number may also be an issue's, a fork's, or that of the pull request from which the commit was copied. */
+  const isPullWithin = (merge: LoggedCommit, { pull, commit }: Change): boolean => {
+    const inner = lines.get(commit)
+    if (pull === null || !inner || pullsNamedBy(merge).includes(pull) || !lines.get(known?.get(pull) ?? commit)) {
+      return false
+    }
+    return inner.parents.length > 1 || isByGitHub(inner) || !isByGitHub(merge)
+  }
   const changesOn = (line: readonly LoggedCommit[]): Change[] =>
     line.flatMap((commit) => {
-      if (isShallow && commit.parents.length === 0) {
-        throw new UsageError('this shallow clone holds only part of the range: run `git fetch --unshallow`')
-      }
       const own = changesInMessage(commit, names)
-      return pullsNamedBy(commit).length > 0 ? own : standingFor(commit, own, lines.sidesOf(commit).flatMap(changesOn))
+      const brought = lines.sidesOf(commit).flatMap(changesOn)
+      if (pullsNamedBy(commit).length === 0) return standingFor(commit, own, brought)
+      return lines.isCatchingUp(commit) ? [] : [...brought.filter((change) => isPullWithin(commit, change)), ...own]
     })
   const changes = changesOn(lines.main)
-  return { isEmpty: commits.length === 0, changes, originals: await originalsOf(changes, clone, lines, names) }
+  const originals = await originalsOf(changes, clone, lines, names, known)
+  return { isEmpty: commits.length === 0, changes: withoutReverted(changes, lines, originals), originals }
+}
+
+/** GitHub commits the merges and squashes that it makes under its own name. */
+function isByGitHub({ committer = '' }: LoggedCommit): boolean {
+  return /^GitHub(?: Enterprise)?$/.test(committer)
+}
+
+/** The oldest commit, on any branch, that names each pull request. */
+async function firstCommitsOfPulls(clone: CloneRanges): Promise<Map<number, string>> {
+  const newestFirst = (await clone.subjects()).reverse()
+  return new Map(newestFirst.flatMap((commit) => pullsNamedBy(commit).map((pull) => [pull, commit.sha] as const)))
 }
 
 async function originalsOf(
@@ -27,6 +52,7 @@ async function originalsOf(
   clone: CloneRanges,
   lines: Lines<LoggedCommit>,
   names: LabelNames,
+  known: ReadonlyMap<number, string> | undefined,
 ): Promise<Map<Origin, Change>> {
   const { pulls, commits } = originsOf(changes)
   const places = new Map<Origin, string>()
@@ -34,9 +60,10 @@ async function originalsOf(
     const merge = lines.bringerOf(sha)
     places.set(sha, merge && pullsNamedBy(merge).length > 0 ? merge.sha : sha)
   }
-  const wanted = new Set(pulls)
-  for (const commit of wanted.size > 0 ? await clone.subjects() : []) {
-    for (const pull of pullsNamedBy(commit)) if (wanted.delete(pull)) places.set(pull, commit.sha)
+  const firsts = known ?? (pulls.length > 0 ? await firstCommitsOfPulls(clone) : undefined)
+  for (const pull of pulls) {
+    const sha = firsts?.get(pull)
+    if (sha) places.set(pull, sha)
   }
 
   const found = await clone.commits([...new Set(places.values())])

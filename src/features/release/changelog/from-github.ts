@@ -3,6 +3,7 @@ import type { AssociatedCommit, Ends, HostedRanges, MergedPull } from '../../../
 import { type Change, type Landed, type Origin, originsOf } from './change.js'
 import { Lines, standingFor } from './lines.js'
 import { changeInPull, changesInMessage, pullsNamedBy } from './messages.js'
+import { withoutReverted } from './reverts.js'
 
 /** The pull requests whose merge commits are in the range, and the commits that came by none. */
 export async function landedOnGitHub(github: HostedRanges, ends: Ends, names: LabelNames): Promise<Landed> {
@@ -39,7 +40,7 @@ export async function landedOnGitHub(github: HostedRanges, ends: Ends, names: La
     const [original] = pull ? [changeInPull(pull, '', names)] : directChange(commit, names)
     if (original) originals.set(commit.sha, original)
   }
-  return { isEmpty: commits.length === 0, changes, originals }
+  return { isEmpty: commits.length === 0, changes: withoutReverted(changes, lines, originals, github.name), originals }
 }
 
 function introducerOf({ sha, pulls }: AssociatedCommit): number | undefined {
@@ -62,17 +63,20 @@ function changesAlong(lines: Lines<AssociatedCommit>, pulls: readonly MergedPull
   const changesOn = (line: readonly AssociatedCommit[]): Change[] => {
     const newestFirst: (readonly Change[])[] = []
     let rebased: readonly MergedPull[] = []
+    let earlier: string[] = []
     for (const commit of line.toReversed()) {
       const merged = mergedAt.get(commit.sha) ?? []
       const sides = lines.sidesOf(commit)
       const brought = sides.flatMap(changesOn)
       if (merged.length > 0) {
         rebased = sides.length === 0 ? merged : []
-        // It only brought a feature branch up to date.
-        if (line !== lines.main && sides.length > 0 && sides.flat().length === 0) continue
-        const own = merged.map((pull) => changeInPull(pull, commit.message, names))
+        earlier = []
+        if (lines.isCatchingUp(commit)) continue
+        const own = merged.map((pull) => ({ ...changeInPull(pull, commit.message, names), rebased: earlier }))
         newestFirst.push([...brought.filter(({ pull }) => pull !== null), ...own])
-      } else if (!rebased.some((pull) => commit.pulls.some(({ number }) => number === pull.number))) {
+      } else if (rebased.some((pull) => commit.pulls.some(({ number }) => number === pull.number))) {
+        earlier.push(commit.sha)
+      } else {
         rebased = []
         newestFirst.push(standingFor(commit, directChange(commit, names), brought))
       }

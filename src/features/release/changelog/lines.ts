@@ -42,6 +42,22 @@ export class Lines<Commit extends LoggedCommit> {
     return this.#sides.get(sha) ?? []
   }
 
+  /** The commits with all that they bring in, each after what it brings. */
+  withBrought(commits: readonly Commit[]): Commit[] {
+    const newestFirst: Commit[] = []
+    const pending = [...commits]
+    for (let commit = pending.pop(); commit; commit = pending.pop()) {
+      newestFirst.push(commit)
+      for (const brought of this.sidesOf(commit).flat()) pending.push(brought)
+    }
+    return newestFirst.reverse()
+  }
+
+  /** Whether it is a merge into a side branch that only brought that branch up to date. */
+  isCatchingUp(commit: Commit): boolean {
+    return this.#bringers.has(commit.sha) && commit.parents.length > 1 && this.sidesOf(commit).flat().length === 0
+  }
+
   /** The merge that brought the commit in. Those of the main line have none. */
   bringerOf(sha: string): Commit | undefined {
     return this.#bringers.get(sha)

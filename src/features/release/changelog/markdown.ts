@@ -3,6 +3,7 @@ import { code, count } from '../../../core/text.js'
 import { reportAsMarkdown } from '../../../policy/markdown.js'
 import type { Change } from './change.js'
 import { ACTION_REQUIRED, type Changelog } from './changelog.js'
+import { noteAsItem } from './note-markdown.js'
 import type { Risks } from './risks.js'
 
 /** The heading says it already. */
@@ -13,12 +14,12 @@ export function changelogAsMarkdown({ sections, missing, silent }: Changelog, ri
     section(
       heading,
       entries.map((entry) =>
-        item(heading === ACTION_REQUIRED ? entry.text.replace(CALL_TO_ACT, '') : entry.text, entry),
+        noteAsItem(heading === ACTION_REQUIRED ? withoutCall(entry.text) : entry.text, referenceTo(entry)),
       ),
     ),
   )
   if (missing.length > 0) {
-    const items = missing.map((change) => item(change.title, change))
+    const items = missing.map((change) => `- ${`${prose(change.title)} ${referenceTo(change)}`.trim()}`)
     parts.push(section(sections.length > 0 ? 'Other changes' : 'Changes', items))
   }
   if (parts.length === 0) parts.push(silent > 0 ? `${count(silent, 'change')}, with no need of a note.` : 'No changes.')
@@ -37,10 +38,11 @@ function section(heading: string, lines: readonly string[]): string {
 }
 
 /** GitHub links the number or the id, which are ours and not the note's. */
-function item(text: string, { pull, commit }: Pick<Change, 'pull' | 'commit'>): string {
-  const lines = text
-    .split('\n')
-    .map((line) => prose(line.replace(/^\s*[-*+] /, '• ')))
-    .filter((line) => line !== '')
-  return `- ${[lines.join('\n  '), `(${pull === null ? commit.slice(0, 12) : `#${pull}`})`].join(' ').trim()}`
+function referenceTo({ pull, commit }: Pick<Change, 'pull' | 'commit'>): string {
+  return `(${pull === null ? commit.slice(0, 12) : `#${pull}`})`
+}
+
+/** Emphasis that opens before the call and closes after it stays. */
+function withoutCall(text: string): string {
+  return text.replace(CALL_TO_ACT, (call) => /^([*_]+)[^*_]*(?:_[^*_]+)?$/.exec(call)?.[1] ?? '')
 }

@@ -7,6 +7,7 @@ import type { LoggedCommit, MergedPull } from '../../../core/range.js'
 import { callsIn } from '../../commands/parse.js'
 import { type Note, noteIn } from '../note.js'
 import type { Change, Origin } from './change.js'
+import { revertedBy } from './revert-text.js'
 
 const MERGE = /^Merge pull request #(\d{1,9})\b/
 const SQUASH = /\(#(\d{1,9})\)$/
@@ -21,9 +22,9 @@ const PICK_BRANCH = /^Merge pull request .*cherry-pick-of-((?:#\d{1,9}-)+)/
 const PICKED_COMMIT = /^\(cherry picked from commit ([\da-f]{40})\)/gm
 
 const numbersIn = (text = ''): number[] => Array.from(text.matchAll(/#(\d{1,9})/g), ([, digits]) => Number(digits))
-const subjectOf = (message: string): string => (message.split('\n', 1)[0] ?? '').trim()
+export const subjectOf = (message: string): string => (message.split('\n', 1)[0] ?? '').trim()
 
-export function pullsNamedBy({ message }: LoggedCommit): number[] {
+export function pullsNamedBy({ message }: Pick<LoggedCommit, 'message'>): number[] {
   const subject = subjectOf(message)
   return numbersIn((MERGE.exec(subject) ?? SQUASH.exec(subject) ?? BATCH.exec(subject))?.[0])
 }
@@ -42,6 +43,7 @@ export function changesInMessage(commit: LoggedCommit, names: LabelNames): Chang
       note: noteIn(text),
       kinds: commandedKinds(text, names),
       origins,
+      reverts: revertedBy(title, text),
     }
   }
 
@@ -74,6 +76,7 @@ export function changeInPull(pull: MergedPull, message: string, names: LabelName
     note: labelledNote(pull, names),
     kinds: kindsAmong(labels, names),
     origins: origins.filter((origin) => origin !== number),
+    reverts: [message, body].flatMap((text) => revertedBy(title, text)),
   }
 }
 

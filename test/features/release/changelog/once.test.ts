@@ -9,6 +9,7 @@ const change = (pull: number, text = '', ...origins: (number | string)[]) => ({
   note: noteIn(noteBlock(text)),
   kinds: [],
   origins,
+  reverts: [],
 })
 
 test.each([
