@@ -21,6 +21,9 @@ default_events:
   - check_run # the Re-run button
   - check_suite # the Re-run all button
   - merge_group # verdicts for a merge queue
-  - push # drops the cached config when it changes
+  - push # rechecks pull requests when the config or an OWNERS file changes
+  - member # rechecks them when a collaborator's access changes
+  - membership # or someone leaves a team
+  - organization # or the organisation
   - label # drops the cached list of labels
   - milestone # drops the cached list of milestones

@@ -1,10 +1,11 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { DIFF_ARGUMENTS, type FileChange, parseDiff } from './diff.js'
 import { type Login, timestamp } from './model.js'
 
 /** Contents by path; null deletes the file. */
-export type Files = Readonly<Record<string, string | Buffer | null>>
+export type Files = Readonly<Record<string, string | Buffer | { readonly executable: string } | null>>
 
 export interface NewCommit {
   readonly ref: string
@@ -40,14 +41,18 @@ export function signatureOf(by: Login, at: number): Signature {
 export class Git {
   /** Nothing of the user's own git settings. */
   readonly #options
-  readonly #histories = new Map<string, StoredCommit[]>()
+  /** Answers about objects, which never change. Starting git is most of what a test costs. */
+  readonly #known = new Map<string, unknown>()
 
   constructor(readonly directory: string) {
     this.#options = {
       env: { PATH: process.env.PATH, GIT_DIR: directory, GIT_CONFIG_NOSYSTEM: '1' },
       maxBuffer: Number.POSITIVE_INFINITY,
     }
-    if (!existsSync(directory)) this.#run(['init', '--quiet', '--bare', '--template=', '--initial-branch=main'])
+    if (existsSync(directory)) return
+    for (const folder of ['objects', 'refs']) mkdirSync(join(directory, folder), { recursive: true })
+    writeFileSync(join(directory, 'HEAD'), 'ref: refs/heads/main\n')
+    writeFileSync(join(directory, 'config'), '[core]\nbare = true\nfsync = none\n[fastimport]\nunpackLimit = 0\n')
   }
 
   commit({ ref, parent, files, by, at, message }: NewCommit): string {
@@ -56,26 +61,39 @@ export class Git {
       `commit ${ref}\nmark :1\ncommitter ${by} <${by}@example.com> ${Math.floor(at / 1000)} +0000\n`,
       ...data(message),
       parent ? `from ${parent}\n` : '',
-      ...Object.entries(files).flatMap(([path, content]) =>
-        content === null ? `D ${JSON.stringify(path)}\n` : [`M 644 inline ${JSON.stringify(path)}\n`, ...data(content)],
-      ),
+      ...Object.entries(files).flatMap(([path, content]) => {
+        if (content === null) return `D ${JSON.stringify(path)}\n`
+        const [mode, bytes] =
+          typeof content === 'string' || Buffer.isBuffer(content) ? [644, content] : [755, content.executable]
+        return [`M ${mode} inline ${JSON.stringify(path)}\n`, ...data(bytes)]
+      }),
       '\nget-mark :1\n',
     ]
-    return this.#run(
+    const sha = this.#run(
       ['fast-import', '--quiet', '--force'],
       Buffer.concat(script.map((part) => Buffer.from(part))),
     ).trim()
+    this.#known.set(`commit ${sha}`, sha)
+    return sha
   }
 
   /** The commit that a branch or SHA names. */
   resolve(revision: string): string | undefined {
-    return this.#ask(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`])
-      ?.toString()
-      .trim()
+    const branch = revision === 'HEAD' ? 'main' : revision.replace(/^refs\/heads\//, '')
+    const file = join(this.directory, 'refs/heads', branch)
+    if (/^\w[\w/-]*(\.\w+)*$/.test(branch) && statSync(file, { throwIfNoEntry: false })?.isFile()) {
+      return readFileSync(file, 'utf8').trim()
+    }
+    const parse = () =>
+      this.#ask(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`])
+        ?.toString()
+        .trim()
+    return /^[\da-f]{40}$/.test(revision) ? this.#once(`commit ${revision}`, parse) : parse()
   }
 
   read(revision: string, path: string): Buffer | undefined {
-    return this.blob(`${revision}:${path}`)
+    const entry = this.entry(revision, path)
+    return entry && this.#once(`blob ${entry.oid}`, () => this.blob(entry.oid))
   }
 
   blob(oid: string): Buffer | undefined {
@@ -83,8 +101,14 @@ export class Git {
   }
 
   entry(revision: string, path: string): { mode: number; oid: string } | undefined {
-    const [mode, , oid] = this.#run(['--literal-pathspecs', 'ls-tree', revision, '--', path]).split(/\s/)
-    return mode && oid ? { mode: Number.parseInt(mode, 8), oid } : undefined
+    const sha = this.resolve(revision)
+    if (!sha) return undefined
+    return this.#once(`entries ${sha}`, () => {
+      const records = this.#run(['ls-tree', '-z', '-r', '-t', sha]).matchAll(/(\d+) \w+ (\w+)\t([^\0]+)/g)
+      return new Map(
+        Array.from(records, ([, mode = '', oid = '', name]) => [name, { mode: Number.parseInt(mode, 8), oid }]),
+      )
+    }).get(path)
   }
 
   /** The files under a directory, each as a line of its mode, blob and path. */
@@ -93,12 +117,14 @@ export class Git {
   }
 
   mergeBase(base: string, head: string): string {
-    return this.#run(['merge-base', base, head]).trim()
+    const ends = [base, head].map((end) => this.resolve(end) ?? end)
+    return this.#once(`merge-base ${ends.join()}`, () => this.#run(['merge-base', ...ends]).trim())
   }
 
   /** What `head` changed since its merge base with `base`. */
   changes(base: string, head: string): FileChange[] {
-    return parseDiff(this.#run([...DIFF_ARGUMENTS, `${base}...${head}`]))
+    const range = [base, head].map((end) => this.resolve(end) ?? end).join('...')
+    return this.#once(`diff ${range}`, () => parseDiff(this.#run([...DIFF_ARGUMENTS, range])))
   }
 
   /** Oldest first. Takes the revisions and options of `git log`. */
@@ -119,10 +145,7 @@ export class Git {
 
   /** Newest first, by date. It takes SHAs only, so that it can be kept for the next page. */
   history(...revisions: string[]): StoredCommit[] {
-    const key = revisions.join(' ')
-    const commits = this.#histories.get(key) ?? this.log('--date-order', ...revisions).reverse()
-    this.#histories.set(key, commits)
-    return commits
+    return this.#once(`history ${revisions.join()}`, () => this.log('--date-order', ...revisions).reverse())
   }
 
   tree(sha: string, isRecursive: boolean): Record<string, string | undefined>[] | undefined {
@@ -163,6 +186,12 @@ export class Git {
   /** Null deletes it. False if git refuses the name. */
   setRef(ref: string, sha: string | null): boolean {
     return this.#ask(sha ? ['update-ref', ref, sha] : ['update-ref', '-d', ref]) !== undefined
+  }
+
+  #once<Answer>(key: string, ask: () => Answer): Answer {
+    const answer = (this.#known.get(key) as Answer | undefined) ?? ask()
+    this.#known.set(key, answer)
+    return answer
   }
 
   #run(args: string[], input?: Buffer): string {

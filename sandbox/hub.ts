@@ -15,6 +15,7 @@ export class Hub implements World {
   readonly repositories: Repository[] = []
   #lastId = 1000
   #seedingAt: number | undefined
+  #ahead = 0
 
   constructor(
     readonly directory: string,
@@ -40,7 +41,7 @@ export class Hub implements World {
   /** Seeds history: whatever `acts` does is back-dated and raises no webhook. */
   daysAgo<T>(days: number, acts: () => T): T {
     const outer = this.#seedingAt
-    this.#seedingAt = Date.now() - days * DAY
+    this.#seedingAt = Date.now() + this.#ahead - days * DAY
     try {
       return acts()
     } finally {
@@ -55,7 +56,11 @@ export class Hub implements World {
   }
 
   now(): number {
-    return this.#seedingAt ?? Date.now()
+    return this.#seedingAt ?? Date.now() + this.#ahead
+  }
+
+  nextSecond(): void {
+    if (this.#seedingAt === undefined) this.#ahead += 1000 - (this.now() % 1000)
   }
 
   nextId(): number {

@@ -83,6 +83,15 @@ export class Item {
     this.#announceComment(by, comment, { action: 'edited', changes })
   }
 
+  deleteComment(by: Login, comment: Post): void {
+    this.comments.splice(this.comments.indexOf(comment), 1)
+    this.timeline.splice(
+      this.timeline.findIndex((entry) => 'comment' in entry && entry.comment === comment),
+      1,
+    )
+    this.#announceComment(by, comment, { action: 'deleted' })
+  }
+
   addLabel(by: Login, name: string): void {
     const label = this.#labelCalled(by, name)
     if (this.labels.includes(label)) return

@@ -68,6 +68,7 @@ export interface CheckRun {
   readonly by: Login
   readonly externalId: string
   readonly startedAt: string
+  readonly completedAt: string
   conclusion?: string
   title?: string
   summary?: string
@@ -78,6 +79,8 @@ export interface CheckRun {
 export interface World {
   now(): number
   nextId(): number
+  /** Moves on to the next whole second: nobody reviews a push within its own. */
+  nextSecond(): void
   /** Webhooks of one lane are sent in order. The payload is built at once, and only if someone listens. */
   announce(name: string, lane: string, payload: () => Json): void
 }

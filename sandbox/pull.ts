@@ -26,6 +26,8 @@ export class Pull extends Item {
   mergedAt: number | undefined
   /** The commits that its merge added to the base. */
   landed: readonly string[] = []
+  /** The pull requests of its stack, lowest first. */
+  stack: readonly Pull[] | undefined
   queued: { base: string | undefined; head: string } | undefined
 
   constructor(repo: Repository, number: number, author: Login, details: NewPull & { base: string }) {
@@ -39,6 +41,15 @@ export class Pull extends Item {
     this.headSha = 'head' in details ? details.head : baseSha
     if ('files' in details) this.#commit(author, details.files)
     else this.#adoptHead(author)
+  }
+
+  get trunk(): string {
+    return this.stack?.[0]?.baseRef ?? this.baseRef
+  }
+
+  joinStack(by: Login, stack: readonly Pull[]): void {
+    this.stack = stack
+    this.announce('stacked', by)
   }
 
   /** The latest run of that name on the head commit. */
@@ -75,14 +86,14 @@ export class Pull extends Item {
   /** Joins the merge queue, with its files laid over the base's tip. Returns the group's commit. */
   enqueue(by: Login): string {
     const { git, world } = this.repo
-    const parent = git.resolve(this.baseRef)
-    const ref = `refs/heads/gh-readonly-queue/${this.baseRef}/pr-${this.number}-${parent}`
+    const parent = git.resolve(this.trunk)
+    const ref = `refs/heads/gh-readonly-queue/${this.trunk}/pr-${this.number}-${parent}`
     const files = Object.fromEntries(
-      this.files.map(({ filename }) => [filename, git.read(this.headSha, filename) ?? null]),
+      git.changes(this.trunk, this.headSha).map(({ filename }) => [filename, git.read(this.headSha, filename) ?? null]),
     )
     const sha = git.commit({ ref, parent, files, by, at: world.now(), message: this.title })
     this.queued = { base: parent, head: sha }
-    const group = { head_sha: sha, head_ref: ref, base_sha: parent, base_ref: `refs/heads/${this.baseRef}` }
+    const group = { head_sha: sha, head_ref: ref, base_sha: parent, base_ref: `refs/heads/${this.trunk}` }
     this.repo.announce('merge_group', by, () => ({ action: 'checks_requested', merge_group: group }))
     return sha
   }
@@ -146,6 +157,7 @@ export class Pull extends Item {
 
   protected override announce(action: string, by: Login, details: Json = {}): void {
     this.send('pull_request', by, () => ({ action, ...details, number: this.number, pull_request: pullJson(this) }))
+    if (['opened', 'synchronize'].includes(action) || 'base' in Object(details.changes)) this.repo.world.nextSecond()
   }
 
   #announceReview(action: string, by: Login, review: Review): void {

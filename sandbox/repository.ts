@@ -78,6 +78,13 @@ export class Repository {
     return Object.entries(this.roles).find(([holder]) => sameName(holder, login))?.[1] ?? 'read'
   }
 
+  /** Null takes their access away. */
+  grant(by: Login, login: Login, role: Role | null): void {
+    if (role) this.roles[login] = role
+    else delete this.roles[login]
+    this.announce('member', by, () => ({ action: role ? 'edited' : 'removed', member: userJson(login) }))
+  }
+
   createLabel(by: Login, name: string, color = 'ededed', description: string | null = null): Label {
     const label = { id: this.world.nextId(), name, color, description }
     this.labels.push(label)

@@ -96,6 +96,7 @@ export function pullJson(pull: Pull): Json {
     merge_commit_sha: pull.mergeSha ?? null,
     head: { ref: pull.headRef, sha: pull.headSha, repo },
     base: { ref: pull.baseRef, sha: pull.baseSha, repo },
+    stack: pull.stack && { base: { ref: pull.trunk } },
     changed_files: pull.files.length,
     additions: pull.files.reduce((sum, file) => sum + file.additions, 0),
     deletions: pull.files.reduce((sum, file) => sum + file.deletions, 0),

@@ -72,6 +72,7 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
           ...(event.kind === 'item' && { item: event.item.number }),
         }),
         mayReplyTo: (actor) => services.mayReplyTo(event.repo.owner, actor.login),
+        onConfigChange: () => services.announce({ repo: event.repo, changed: 'config', installation }),
         revisit: (revisit) => services.revisit(revisit, event.repo, installation),
       }
       try {

@@ -1,13 +1,15 @@
 // Each node is a plain object of the fields that Plimsoll asks for; a field with arguments is a function of them.
+import { createHash } from 'node:crypto'
 import { Refusal } from '../exchange.js'
 import type { Hub } from '../hub.js'
 import type { Item } from '../item.js'
 import { isBot, type Json, type Login, timestamp } from '../model.js'
 import { Pull } from '../pull.js'
 import type { Repository } from '../repository.js'
-import { historyFields, mergeFields, revisionNode } from './commits.js'
+import { historyFields, revisionNode } from './commits.js'
 import { connection, listConnection, type Paging } from './connection.js'
 import { itemLists, pullsThatClose, stateOf } from './item-lists.js'
+import { pullFields } from './pull.js'
 import { actorNode, editNode, postNode, TIMELINE_TYPES, timelineNode } from './timeline.js'
 
 const BLOB_TEXT_LIMIT = 512 * 1024
@@ -57,7 +59,7 @@ function commitNode(repo: Repository, oid: string): Json {
     file: ({ path }: { path: string }) => {
       const entry = repo.git.entry(oid, path)
       if (!entry) throw new Refusal(404, `Could not resolve file for path '${path}'.`)
-      return { ...entry, object: blobNode(repo, `${oid}:${path}`) }
+      return { ...entry, object: () => blobNode(repo, `${oid}:${path}`) }
     },
   }
 }
@@ -69,6 +71,7 @@ function blobNode(repo: Repository, expression: string): Json | null {
   const isBinary = bytes.subarray(0, 8000).includes(0)
   return {
     __typename: 'Blob',
+    oid: createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex'),
     byteSize: bytes.length,
     isBinary,
     isTruncated: !isBinary && bytes.length > BLOB_TEXT_LIMIT,
@@ -113,46 +116,6 @@ function itemNode(item: Item): Json {
         timelineNode,
       )
     },
-    ...(item instanceof Pull && {
-      ...mergeFields(item),
-      isDraft: item.draft,
-      headRefOid: item.headSha,
-      baseRefName: item.baseRef,
-      baseRefOid: item.baseSha,
-      baseRef: () => ({ target: { __typename: 'Commit', oid: item.repo.git.resolve(`refs/heads/${item.baseRef}`) } }),
-      changedFiles: item.files.length,
-      isInMergeQueue: item.queued !== undefined,
-      mergeQueueEntry: item.queued && { baseCommit: { oid: item.queued.base }, headCommit: { oid: item.queued.head } },
-      commits: ({ last }: Paging) => {
-        if (last !== 1) throw new Error('only the last commit is held')
-        const twins = item.repo.items.filter((other) => other instanceof Pull && other.headSha === item.headSha)
-        return {
-          nodes: [{ commit: { associatedPullRequests: (inner: Paging) => connection(twins, inner, itemNode) } }],
-        }
-      },
-      statusCheckRollup: {
-        contexts: (paging: Paging) =>
-          connection(
-            item.repo.checkRuns.filter(({ headSha }) => headSha === item.headSha),
-            paging,
-            ({ name, externalId, conclusion }) => ({
-              __typename: 'CheckRun',
-              name,
-              externalId,
-              conclusion: conclusion?.toUpperCase(),
-            }),
-          ),
-      },
-      reviews: (paging: Paging) =>
-        connection(item.reviews, paging, (review) => ({
-          ...postNode(review),
-          comments: (inner: Paging) =>
-            connection(
-              item.threadReplies.filter(({ id }) => id === review.id + 1),
-              inner,
-              postNode,
-            ),
-        })),
-    }),
+    ...(item instanceof Pull && pullFields(item, itemNode)),
   }
 }

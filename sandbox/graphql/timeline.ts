@@ -43,6 +43,7 @@ export function editNode({ edit }: Pick<Post, 'edit'>): Json {
 export function timelineNode(entry: TimelineEntry): Json {
   const node = { __typename: TIMELINE_TYPES[entry.event], ...actNode(entry) }
   if ('comment' in entry) return { ...node, ...postNode(entry.comment) }
+  if ('assignee' in entry) return { ...node, assignee: actorNode(entry.assignee) }
   if ('label' in entry) return { ...node, label: { name: entry.label.name } }
   if ('milestone' in entry) return { ...node, milestoneTitle: entry.milestone.title }
   if (!('sha' in entry)) return node

@@ -36,6 +36,11 @@ export const accessRoutes: Routes = {
     return ok({ permission: PERMISSION[role], role_name: role, user: userJson(call.param('login')) })
   },
 
+  'GET /repos/:owner/:repo/collaborators/:login': (call) => {
+    requireAmong(Object.keys(repoOf(call).roles), call)
+    return { status: 204 }
+  },
+
   'GET /orgs/:org/members/:login': (call) => {
     requireAmong(call.hub.owner(call.param('org'))?.members, call)
     return { status: 204 }

@@ -96,6 +96,7 @@ export const codeRoutes: Routes = {
       by: call.caller.login,
       externalId: fields.external_id ?? '',
       startedAt: fields.started_at ?? timestamp(call.hub.now()),
+      completedAt: timestamp(call.hub.now()),
       annotations: [],
     }
     repo.checkRuns.push(run)

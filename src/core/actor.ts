@@ -4,6 +4,11 @@ export interface Actor {
   readonly isBot: boolean
 }
 
+/** For a login that was stored without its kind. */
+export function actorOf(login: string): Actor {
+  return { login, isBot: login.endsWith('[bot]') }
+}
+
 export const ROLES = ['none', 'read', 'triage', 'write', 'maintain', 'admin'] as const
 export type Role = (typeof ROLES)[number]
 

@@ -1,6 +1,7 @@
 import type { CheckRun } from './check.js'
-import type { Item, Milestone, Pull } from './item.js'
+import type { Item, Milestone } from './item.js'
 import type { OpenItem } from './open-item.js'
+import type { PullSnapshot } from './pull-state.js'
 import type { Repository } from './repository.js'
 
 export type { Act, OpenItem } from './open-item.js'
@@ -13,10 +14,14 @@ export interface Access {
   readonly isBelowTriage: boolean
 }
 
-export interface ListedPull
-  extends Pick<Pull, 'number' | 'title' | 'body' | 'isDraft' | 'labels' | 'milestone' | 'baseRef' | 'updatedAt'> {
-  /** Plimsoll's check runs on its head. */
-  readonly checks: readonly (Pick<CheckRun, 'name' | 'subject'> & { readonly isSuccess: boolean })[]
+export interface ListedPull extends PullSnapshot {
+  /** The runs on its head of the checks that were asked for, oldest first. */
+  readonly checks: readonly ListedCheck[]
+}
+
+export interface ListedCheck extends Pick<CheckRun, 'name' | 'subject' | 'conclusion'> {
+  /** Undefined where GitHub does not show the App. */
+  readonly publisher: string | undefined
 }
 
 /** A repository's open items. Nothing here is cached. */
@@ -24,8 +29,8 @@ export interface Backlog {
   access(): Promise<Access>
   /** Every open item with its latest acts, a page at a time. */
   openItems(access: Pick<Access, 'hasIssues'>): AsyncIterable<OpenItem>
-  /** Every open pull request, the most recently updated first. Their checks take the permission to read statuses. */
-  openPulls(options: { withChecks: boolean }): AsyncIterable<ListedPull>
+  /** Every open pull request, with the merge gate's and the compatibility check's runs. Comments and reviews are optional. */
+  openPulls(options: { withPosts: boolean }): AsyncIterable<ListedPull>
   /** Those of the items that are still here and open, in one request. */
   reread(numbers: readonly number[]): Promise<OpenItem[]>
   /** Undefined when the item has since been closed, moved or deleted. */

@@ -1,5 +1,9 @@
+import { createHash } from 'node:crypto'
+
 /** The name that branch protection requires. */
 export const MERGE_GATE = 'plimsoll/merge-gate'
+export const COMPATIBILITY_CHECK = 'plimsoll/compatibility'
+export const COMPATIBILITY_STATUS = 'plimsoll/compatible'
 
 /** One pull request's step in a merge queue. */
 export interface MergeGroup {
@@ -53,8 +57,13 @@ export interface CheckRun {
 export type Target = Pick<CheckRun, 'headSha' | 'subject' | 'seenAt'>
 
 /** A check run that Plimsoll published earlier. */
-export interface PastCheck extends Pick<CheckRun, 'subject' | 'conclusion' | 'title' | 'summary'> {
+export interface PastCheck extends Pick<CheckRun, 'subject' | 'conclusion' | 'summary'> {
   readonly seenAt: number
   /** The login that it was published under. */
   readonly publisher: string
+}
+
+/** The digest that a check run stores of its inputs. */
+export function hashOf(inputs: unknown): string {
+  return createHash('sha256').update(JSON.stringify(inputs)).digest('hex').slice(0, 12)
 }

@@ -50,6 +50,14 @@ export function ifRefused<Value>(value: Value): (error: unknown) => Value {
   }
 }
 
+/** Like `ifRefused`, but an outage is let through too, since it says nothing of the answer. */
+export function ifDenied<Value>(value: Value): (error: unknown) => Value {
+  return (error) => {
+    if (error instanceof GitHubError && !error.isTransient) return value
+    throw error
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

@@ -34,7 +34,7 @@ export type Change =
   | 'unlabeled'
   | 'assigned'
   | 'milestoned'
-  /** Someone asked for the checks to run again. */
+  /** Someone asked for the checks to run again, or changed a comment that they rest on. */
   | 'rerun'
 
 export interface ItemEvent {
@@ -51,19 +51,22 @@ export interface ItemEvent {
   /** The label that came or went. */
   readonly label?: string
   /** The pull request's head when the event was sent, and a time by which it was there. */
-  readonly head?: { readonly sha: string; readonly baseRef: string; readonly at: number }
+  readonly head?: { readonly sha: string; readonly baseRef: string; readonly trunk: string; readonly at: number }
   /** The head that a push replaced. */
   readonly previousHead?: string
   /** For a revisit that concerns one check: its name. */
   readonly check?: string
 }
 
-/** Something that Plimsoll caches has changed. */
+/** `owners` is an OWNERS file on any branch, and `access` someone's role or membership. */
+export const REPO_CHANGES = ['config', 'labels', 'milestones', 'owners', 'access'] as const
+
+/** Something that Plimsoll caches, or that its checks rest on, has changed. */
 export interface RepoEvent {
   readonly kind: 'repo'
   readonly repo: Repo
   readonly actor: Actor
-  readonly changed: 'config' | 'labels' | 'milestones'
+  readonly changed: (typeof REPO_CHANGES)[number]
 }
 
 /** A merge queue wants a verdict on the commit that it would merge. */

@@ -27,6 +27,8 @@ export interface Pull extends Item {
   readonly headSha: string
   readonly baseRef: string
   readonly baseSha: string
+  /** The branch that it will land on, and whose rules it is under: its stack's base, or else its own. */
+  readonly trunk: string
   readonly changedFiles: number
   readonly isDraft: boolean
   /** By GitHub's clock, in milliseconds. The head was there no later than this. */

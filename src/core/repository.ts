@@ -1,5 +1,5 @@
 import type { ChangedFile, ChangeSource, FileContent } from '../policy/source.js'
-import type { Actor, Role } from './actor.js'
+import type { Role } from './actor.js'
 import type { CheckRun, PastCheck } from './check.js'
 import type { CherryPickEffect, CherryPickReader, PickOutcome } from './cherry-pick.js'
 import type { Comment, Happening, Item, LabelEvent, Milestone, MilestoneDetails, Pull, Repo, Writing } from './item.js'
@@ -8,21 +8,34 @@ import type { MilestoneItems } from './milestone-items.js'
 import type { OpenItem } from './open-item.js'
 import type { Roster, RosterEvent } from './people.js'
 import type { CloseReason } from './plan.js'
-import type { PullState } from './pull-state.js'
+import type { Contributors, PullState } from './pull-state.js'
 import type { HostedRanges } from './range.js'
 
 export interface ConfigFile {
   /** For messages: the path, after the repository's name when it is the owner's shared file. */
   readonly name: string
+  /** Its blob's id. */
+  readonly oid: string
   readonly bytes: number
   /** Undefined when GitHub does not take the file for text. */
   readonly text: string | undefined
 }
 
 export interface PullChanges extends ChangeSource {
-  readonly files: readonly (ChangedFile & { readonly changedLines: number })[]
-  /** The same for the same diff, wherever a rebase has moved its lines. */
+  readonly files: readonly (ChangedFile & { readonly changedLines: number; readonly blob: string | undefined })[]
+  readonly mergeBase: string
+  /** Of the diff without its line numbers or file modes. */
   readonly digest: string
+}
+
+export interface FileAt {
+  readonly commit: string
+  readonly path: string
+}
+
+export interface TreeEntry {
+  readonly mode: number
+  readonly oid: string
 }
 
 /** Says whether a cached list holds what the caller is after. If not, it is fetched afresh, once a run. */
@@ -36,6 +49,8 @@ export interface Reader {
   /** The default branch's, or else that of the owner's `.github` repository. */
   configFile(): Promise<ConfigFile | undefined>
   roleOf(login: string): Promise<Role>
+  /** Whether they have been granted access, in any way. Anyone's role in a public repository is at least `read`. */
+  isCollaborator(login: string): Promise<boolean>
   isMember(login: string): Promise<boolean>
   isInTeam(slug: string, login: string): Promise<boolean>
   labels(suffices: Suffices<string>): Promise<readonly string[]>
@@ -50,13 +65,20 @@ export interface Reader {
   changes(range: Pick<Pull, 'baseSha' | 'headSha'>, pull: Pull | undefined): Promise<PullChanges>
   /** Small files at one commit, in the order asked. A symbolic link is followed. */
   filesAt(commit: string, paths: readonly string[]): Promise<FileContent[]>
+  /** In the order asked, as are `treeEntries`. */
+  files(files: readonly FileAt[]): Promise<FileContent[]>
+  treeEntries(files: readonly FileAt[]): Promise<(TreeEntry | undefined)[]>
   /** Oldest first; with a name, only the runs of that check. */
   pastChecks(sha: string, name?: string): Promise<PastCheck[]>
+  /** It also notices a config that has changed unannounced, so that `configFile` is current afterwards. */
   pullState(number: number): Promise<PullState>
+  /** Those of the pull requests that are open and have that head. */
+  openWithHead(numbers: readonly number[], headSha: string): Promise<number[]>
+  contributors(number: number): Promise<Contributors>
+  /** The ids of the comments that came with reviews which have been dismissed. */
+  dismissedReviewComments(number: number): Promise<number[]>
   /** The commits of its step in a merge queue, once GitHub has made them. */
   queuedRange(number: number): Promise<Pick<Pull, 'baseSha' | 'headSha'> | undefined>
-  /** Those whose review on GitHub approves the pull request's head. */
-  approvingReviewers(pull: Pull): Promise<Actor[]>
   comments(number: number): Promise<Comment[]>
   /** A pull request's reviews and review comments. */
   reviewPosts(number: number): Promise<Writing[]>

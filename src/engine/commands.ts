@@ -1,6 +1,7 @@
 import { type ConfigProblem, problemsAsMarkdown } from '../config/problems.js'
 import { ifRefused } from '../core/errors.js'
 import type { LabelNames } from '../core/label-names.js'
+import type { Marker } from '../core/marker.js'
 import { type PeopleEffect, PeopleError, type Roster } from '../core/people.js'
 import type { Effect, LabelsEffect } from '../core/plan.js'
 import { code } from '../core/text.js'
@@ -25,6 +26,7 @@ export interface Outcome {
   /** What to tell the post's author, from what really happened. */
   readonly remarks: string[]
   readonly orders: Order[]
+  readonly record?: Marker['fields']
 }
 
 const only = (...remarks: string[]): Outcome => ({ remarks, orders: [] })
@@ -62,7 +64,11 @@ export async function runCommands(
   for (const line of lines) verdicts.push(yielding(await judge.verdictOn(line), choices, config.labelNames))
   for (const kinds of ASPECTS) verdicts = await applyAspect(kinds, verdicts, executor, config.labelNames)
   for (const roster of ['assignees', 'reviewers'] as const) verdicts = await applyRoster(roster, verdicts, executor)
-  return { remarks: remarksOn(verdicts), orders: verdicts.flatMap(({ order }) => order ?? []) }
+  return {
+    remarks: remarksOn(verdicts),
+    orders: verdicts.flatMap(({ order }) => order ?? []),
+    record: verdicts.findLast(({ record }) => record)?.record,
+  }
 }
 
 /** Writes the net effect of the verdicts on one aspect, and returns them as they then stand. */

@@ -6,21 +6,27 @@ import type { ConfigFile, Reader } from '../core/repository.js'
 import { parseConfig } from '../features/parse-config.js'
 
 /** A result lives as long as the reader's cache holds its file. */
-const parsed = new WeakMap<ConfigFile, ConfigResult>()
+const parsed = new WeakMap<ConfigFile, LoadedConfig>()
+
+/** With the id of the blob that it was read from. */
+export type LoadedConfig = ConfigResult & { readonly oid?: string }
 
 /** The repository's config. Rejects when GitHub does not say whether there is one. */
-export async function loadConfig(reader: Reader): Promise<ConfigResult> {
+export async function loadConfig(reader: Reader): Promise<LoadedConfig> {
   const file = await reader.configFile()
   if (!file) return { isValid: true, config: DEFAULT_CONFIG }
-  if (file.bytes > MAX_CONFIG_BYTES) return unreadableConfig(file.name, TOO_LARGE)
-  if (file.text === undefined) return unreadableConfig(file.name, NOT_TEXT)
-  const result = parsed.get(file) ?? parseConfig(file.name, file.text)
+  const result = parsed.get(file) ?? { ...parse(file), oid: file.oid }
   parsed.set(file, result)
   return result
 }
 
+function parse({ name, bytes, text }: ConfigFile): ConfigResult {
+  if (bytes > MAX_CONFIG_BYTES) return unreadableConfig(name, TOO_LARGE)
+  return text === undefined ? unreadableConfig(name, NOT_TEXT) : parseConfig(name, text)
+}
+
 /** For a run, in which a config that cannot be read is as good as an invalid one. */
-export async function configOrProblems(reader: Reader): Promise<ConfigResult> {
+export async function configOrProblems(reader: Reader): Promise<LoadedConfig> {
   return loadConfig(reader).catch((error: unknown) => {
     if (!(error instanceof GitHubError)) throw error
     return unreadableConfig(CONFIG_PATHS[0], `the file could not be read: ${error.message}`)

@@ -14,6 +14,8 @@ export interface Host extends ExecutorOptions {
   readonly inspect?: Inspector
   /** Whether the event may have run before, or have been overtaken. */
   readonly isLate?: boolean
+  /** Told of a change to the config that a run has come upon. */
+  readonly onConfigChange?: () => Promise<void>
   /** Counts a reply to the actor, and says whether it is within their allowance. */
   readonly mayReplyTo?: (actor: Actor) => Promise<boolean>
 }

@@ -7,7 +7,7 @@ const MAY_MATTER = /^[^\S\n\r]*\/[a-z]|version/im
 export function mayBeWanted(event: Event): boolean {
   if (event.kind !== 'item') return true
   if (involves(event, 'opened', 'reopened', 'pushed', 'retitled', 'retargeted', 'labeled', 'unlabeled')) return true
-  if (event.item.isPull && involves(event, 'closed', 'reviewed', 'drafted', 'milestoned')) return true
+  if (event.item.isPull && involves(event, 'closed', 'reviewed', 'drafted', 'rerun', 'milestoned')) return true
   // A pull request's body holds its release note.
   if (event.item.isPull && event.post?.id.startsWith('body-')) return true
   if (event.post && MAY_MATTER.test(event.post.body)) return true

@@ -2,6 +2,9 @@ import type { Target } from '../core/check.js'
 import type { MergeGroupEvent } from '../core/event.js'
 import { LabelNames } from '../core/label-names.js'
 import type { Plan } from '../core/plan.js'
+import type { PullState } from '../core/pull-state.js'
+import type { Reader } from '../core/repository.js'
+import { asFact } from '../features/compatibility/assess.js'
 import { compatibilityInQueue } from '../features/compatibility/merge-group.js'
 import type { QueueSituation } from '../features/feature.js'
 import { gateInQueue } from '../features/gate/merge-group.js'
@@ -18,12 +21,19 @@ export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise
   const { reader } = repository
   const { headSha, baseSha, baseRef } = event
   const target: Target = { headSha, subject: { kind: 'merge-group', baseSha, baseRef, pull: event.pull } }
-  const [loaded, pull] = await Promise.all([
-    configOrProblems(reader),
-    event.pull === undefined ? undefined : reader.pull(event.pull),
-  ])
+  // First, since reading a pull request brings the config up to date.
+  const pulls = await readPulls(event, reader).catch(asFact)
+  const loaded = await configOrProblems(reader)
 
   const executor = new Executor(repository, { number: event.pull ?? 0, isPull: true }, new LabelNames(), host)
   for (const verdict of VERDICTS)
-    await executor.apply(await verdict({ event, target, pull, loaded, reader, inspect, self }))
+    await executor.apply(await verdict({ event, target, pulls, loaded, reader, inspect, self }))
+}
+
+async function readPulls({ pull }: MergeGroupEvent, reader: Reader): Promise<PullState[]> {
+  if (pull === undefined) return []
+  const top = await reader.pullState(pull)
+  const pulls = [top]
+  for (const number of top.below) pulls.push(await reader.pullState(number))
+  return pulls
 }

@@ -8,9 +8,9 @@ import type { MilestoneDescriptions } from '../core/milestone-descriptions.js'
 import { rolloversIn, withRollovers } from '../core/rollover-record.js'
 import { isPerson } from '../features/lifecycle/ageing.js'
 import { fateOf, hasFreeze, noticeOfMove } from '../features/release/rollover.js'
+import { mayBeOpen } from '../features/gate/obstacles.js'
 import { loadConfig } from './config.js'
 import { Executor, type ExecutorOptions } from './executor.js'
-import { isGateOutdated } from './unchecked-pulls.js'
 
 /** How often to start over with an item whose write keeps being held up. */
 const TRIES = 4
@@ -145,8 +145,9 @@ class Rollover {
   /** An earlier run may have been cut off between a move and its gate. */
   async #mendGates(config: Config): Promise<void> {
     const outdated: Entry[] = []
-    for await (const pull of this.repository.backlog.openPulls({ withChecks: true })) {
-      if (pull.milestone === this.options.to.title && isGateOutdated(pull, config)) outdated.push(entryOf(pull))
+    for await (const { pull, checks } of this.repository.backlog.openPulls({ withPosts: false })) {
+      const passes = checks.findLast(({ name }) => name === MERGE_GATE)?.conclusion === 'success'
+      if (pull.milestone === this.options.to.title && passes !== mayBeOpen(pull, config)) outdated.push(entryOf(pull))
     }
     for (const pull of outdated) {
       if (await this.#mayGoOn()) await this.#updateGate(pull, config)

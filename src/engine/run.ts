@@ -1,5 +1,6 @@
 import type { ConfigResult } from '../config/parse.js'
-import { DEFAULT_CONFIG } from '../config/schema.js'
+import type { ConfigProblem } from '../config/problems.js'
+import { DEFAULT_CONFIG, hasGate } from '../config/schema.js'
 import { MERGE_GATE } from '../core/check.js'
 import { ifRefused, messageOf, Postponed } from '../core/errors.js'
 import { type ItemEvent, involves } from '../core/event.js'
@@ -10,12 +11,14 @@ import { compatibility } from '../features/compatibility/feature.js'
 import { noteFollowUp } from '../features/compatibility/note-follow-up.js'
 import { failedForConfig } from '../features/compatibility/unchecked.js'
 import type { Feature, Order, Situation } from '../features/feature.js'
+import { isGateDue, isGateRenewed } from '../features/gate/due.js'
 import { gate, gateWithoutConfig } from '../features/gate/feature.js'
 import { automaticLabels } from '../features/labeling/automatic.js'
 import { requiredLabels } from '../features/labeling/required.js'
 import { revival } from '../features/lifecycle/revival.js'
 import { burndownReport } from '../features/release/burndown/feature.js'
 import { mergeMilestone } from '../features/release/merge-milestone.js'
+import { isNoteTouched } from '../features/release/note-events.js'
 import { noteLabels } from '../features/release/note-labels.js'
 import { review } from '../features/review/feature.js'
 import { kubectlHint } from '../features/skew/kubectl-hint.js'
@@ -24,7 +27,7 @@ import { mindingTwins, partedTwins } from '../features/twins.js'
 import { inspect as inspectHere } from '../policy/check.js'
 import { runCherryPicks } from './cherry-picks.js'
 import { runCommands } from './commands.js'
-import { configOrProblems } from './config.js'
+import { configOrProblems, type LoadedConfig } from './config.js'
 import { Executor } from './executor.js'
 import type { Host } from './host.js'
 import { createSituation } from './situation.js'
@@ -48,26 +51,50 @@ const FEATURES: readonly Feature[] = [
 
 function featuresFor({ check }: ItemEvent, loaded: ConfigResult): readonly Feature[] {
   // The gate goes by the note's label, which a pull request from before that setting lacks.
-  if (loaded.isValid) return check === MERGE_GATE ? [noteLabels, gate] : FEATURES
+  if (loaded.isValid) return check === MERGE_GATE ? [noteLabels, review, gate] : FEATURES
   return [configCheck, mindingTwins(failedForConfig(loaded.problems)), gateWithoutConfig(loaded.problems)]
 }
 
-/** One run: the commands, then what follows from the item's state, then the reply. */
-export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> {
-  const { repository, self, clock, inspect = inspectHere } = host
-  const loaded = await configOrProblems(repository.reader)
-  const config = loaded.isValid ? loaded.config : DEFAULT_CONFIG
+interface Run {
+  readonly event: ItemEvent
+  readonly loaded: LoadedConfig
+  readonly problems: readonly ConfigProblem[]
+  readonly situation: Situation
+  readonly executor: Executor
+}
+
+async function prepare(event: ItemEvent, orders: readonly Order[], host: Host): Promise<Run> {
+  const { repository, self, clock, inspect = inspectHere, isLate = false } = host
+  const { reader } = repository
+  const loaded = await configOrProblems(reader)
+  const [config, problems] = loaded.isValid ? [loaded.config, []] : [DEFAULT_CONFIG, loaded.problems]
   const executor = new Executor(repository, event.item, config.labelNames, host)
   const now = new Date(clock.now())
-  const orders: Order[] = []
-  const isLate = host.isLate ?? false
-  const situation = createSituation(
-    { event, config, reader: repository.reader, inspect, self, now, isLate, orders },
-    executor,
-  )
+  const situation = createSituation({ event, config, reader, inspect, self, now, isLate, orders }, executor)
+  return { event, loaded, problems, situation, executor }
+}
 
-  const { remarks, ...outcome } = await runCommands(situation, executor, loaded.isValid ? [] : loaded.problems)
+/** A push of the config can go unheard, and no check may be published under the one before it. */
+async function underCurrentConfig(run: Run, orders: readonly Order[], host: Host): Promise<Run> {
+  const { situation, loaded } = run
+  const { event, config, reader } = situation
+  const isGated = !loaded.isValid || hasGate(config)
+  const mayPublish = isGated ? isGateDue(situation) || isNoteTouched(situation) : isGateRenewed(situation)
+  if (!event.item.isPull || !mayPublish) return run
+  await situation.pullState().catch(ifRefused(undefined))
+  if ((await configOrProblems(reader)).oid === loaded.oid) return run
+  await host.onConfigChange?.()
+  return prepare({ ...event, changes: [...event.changes, 'rerun'], check: undefined }, orders, host)
+}
+
+/** One run: the commands, then what follows from the item's state, then the reply. */
+export async function runItemEvent(given: ItemEvent, host: Host): Promise<void> {
+  const orders: Order[] = []
+  const first = await prepare(given, orders, host)
+  const { remarks, record, ...outcome } = await runCommands(first.situation, first.executor, first.problems)
   orders.push(...outcome.orders)
+
+  const { event, loaded, situation, executor } = await underCurrentConfig(first, orders, host)
   for (const feature of featuresFor(event, loaded)) {
     const failure = await runFeature(feature, situation, executor, host)
     const isAskedFor =
@@ -78,7 +105,7 @@ export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> 
   }
   if (loaded.isValid) remarks.push(...(await runCherryPicks(situation, executor, host)))
   if (event.post && remarks.length > 0 && (await isReplyWelcome(situation, host))) {
-    await executor.apply([{ kind: 'comment', body: replyBody(event.post, event.actor, remarks) }])
+    await executor.apply([{ kind: 'comment', body: replyBody(event.post, event.actor, remarks, 'reply', record) }])
   }
 }
 

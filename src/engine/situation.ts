@@ -1,5 +1,5 @@
-import { hasGate } from '../config/schema.js'
 import type { PastCheck } from '../core/check.js'
+import { ifRefused } from '../core/errors.js'
 import type { Comment, Pull } from '../core/item.js'
 import type { PullState } from '../core/pull-state.js'
 import type { PullChanges } from '../core/repository.js'
@@ -14,23 +14,21 @@ export function createSituation(given: Given, executor: Executor): Situation {
   const gathered = new Map<unknown, Promise<unknown>>()
 
   const checks = new Map<string | undefined, Promise<PastCheck[]>>()
-  // The gate needs the whole state, which then spares two other reads.
-  const readsState = event.item.isPull && hasGate(given.config)
-
   async function readState(): Promise<PullState> {
     const state = await reader.pullState(event.item.number)
     executor.observe(state.pull.labels)
     return state
   }
   async function readPull(): Promise<Pull> {
-    if (readsState) return (await situation.pullState()).pull
-    const pull = await reader.pull(event.item.number)
-    executor.observe(pull.labels)
+    // Even when the usual read is refused, there must be a head to fail a check on.
+    const state = await situation.pullState().catch(ifRefused(undefined))
+    const pull = state?.pull ?? (await reader.pull(event.item.number))
+    if (!state) executor.observe(pull.labels)
     return pull
   }
   const readChanges = (): Promise<PullChanges> => situation.once(readPull).then((pull) => reader.changes(pull, pull))
   const readComments = async (): Promise<Comment[]> =>
-    readsState ? (await situation.pullState()).comments : reader.comments(event.item.number)
+    event.item.isPull ? (await situation.pullState()).comments : reader.comments(event.item.number)
 
   const situation: Situation = {
     ...given,

@@ -1,6 +1,7 @@
 import type { ConfigResult } from '../config/parse.js'
 import type { Config } from '../config/schema.js'
 import type { PastCheck, Target } from '../core/check.js'
+import type { GitHubError } from '../core/errors.js'
 import type { ItemEvent, MergeGroupEvent } from '../core/event.js'
 import type { Comment, Pull } from '../core/item.js'
 import type { Plan } from '../core/plan.js'
@@ -53,8 +54,8 @@ export interface Situation {
 export interface QueueSituation extends Pick<Situation, 'reader' | 'inspect' | 'self'> {
   readonly event: MergeGroupEvent
   readonly target: Target
-  /** The pull request that this step of the queue merges, if GitHub names it. */
-  readonly pull: Pull | undefined
+  /** The pull request that this step of the queue merges, if GitHub names it, then those below it in its stack. */
+  readonly pulls: readonly PullState[] | GitHubError
   readonly loaded: ConfigResult
 }
 

@@ -1,7 +1,7 @@
 import type { Audience } from '../config/audience.js'
 import type { Config } from '../config/schema.js'
 import { type Actor, atLeast, isListed, ROLES, sameLogin } from '../core/actor.js'
-import { GitHubError } from '../core/errors.js'
+import { GitHubError, ifDenied } from '../core/errors.js'
 import type { Reader } from '../core/repository.js'
 
 interface Setting {
@@ -41,4 +41,12 @@ async function lookUp({ login }: Actor, audience: Audience, reader: Reader): Pro
   if (audience.startsWith('team:')) return reader.isInTeam(audience.slice('team:'.length), login)
   const floor = ROLES.find((role) => role === audience)
   return floor !== undefined && atLeast(await reader.roleOf(login), floor)
+}
+
+/**
+ * Whether a login in an OWNERS file still belongs to the project: one that is given up can be registered by anyone.
+ * A bot is heard only if the config lists it.
+ */
+export async function hasAccess({ login, isBot }: Actor, reader: Reader): Promise<boolean> {
+  return isBot || (await reader.isCollaborator(login)) || reader.isMember(login).catch(ifDenied(false))
 }

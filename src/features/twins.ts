@@ -3,15 +3,15 @@
 import { compatibilityFor } from '../config/compatibility.js'
 import { hasGate } from '../config/schema.js'
 import { sameLogin } from '../core/actor.js'
-import { type CheckRun, CONCLUSIONS, type Conclusion, type PastCheck } from '../core/check.js'
-import { GitHubError } from '../core/errors.js'
+import { type CheckRun, COMPATIBILITY_STATUS, CONCLUSIONS, type Conclusion, type PastCheck } from '../core/check.js'
+import { GitHubError, ifRefused } from '../core/errors.js'
 import { involves } from '../core/event.js'
 import type { Effect, Plan } from '../core/plan.js'
 import { code } from '../core/text.js'
 import type { Feature, Situation } from './feature.js'
 
-/** Anyone can open them, and each costs a read. With more, the check counts as not made. */
-const MOST_TWINS = 20
+/** Anyone can open them, and each costs a run. The hourly recheck finds the rest. */
+const MAX_REVISITS = 20
 
 interface Shared {
   readonly run: CheckRun
@@ -36,16 +36,17 @@ export async function besideTwins(run: CheckRun, situation: Situation, known: re
   if (subject.kind !== 'pull' || run.conclusion === 'failure') return { run, revisits: [] }
   // Such a revisit asks for none in turn, so two cannot go on for ever.
   const revisitsOf = (numbers: readonly number[]): Plan =>
-    situation.event.check ? [] : numbers.map((number) => ({ kind: 'revisit', number, check: run.name }))
+    situation.event.check
+      ? []
+      : numbers.slice(-MAX_REVISITS).map((number) => ({ kind: 'revisit', number, check: run.name }))
   try {
     const unjudged = known.map((number): [number, Conclusion] => [number, 'failure'])
     const verdicts = new Map([...unjudged, ...verdictsOfOthers(await situation.pastChecks(run.name), situation)])
     const worse = [...verdicts].filter(([, verdict]) => isWorse(verdict, run.conclusion))
     worse.sort(([, a], [, b]) => CONCLUSIONS.indexOf(b) - CONCLUSIONS.indexOf(a))
-    for (const [index, [number, conclusion]] of worse.entries()) {
-      if (index === MOST_TWINS) throw new GitHubError(`over ${MOST_TWINS} pull requests have had this head`, 422)
-      const twin = await situation.reader.pull(number)
-      if (twin.state !== 'open' || twin.headSha !== run.headSha) continue
+    const open = await situation.reader.openWithHead([...verdicts.keys()], run.headSha)
+    const [number, conclusion] = worse.find(([other]) => open.includes(other)) ?? []
+    if (number !== undefined && conclusion !== undefined) {
       const note = `#${number} has the same head commit, and so shares this check, which cannot be better than it is there. Close one of the two, or push another commit.`
       return {
         run: {
@@ -60,7 +61,7 @@ export async function besideTwins(run: CheckRun, situation: Situation, known: re
       }
     }
     // A twin's run may be under way beside this one, and its worse verdict land first.
-    return { run, revisits: run.statusName ? revisitsOf([...verdicts.keys()].slice(-MOST_TWINS)) : [] }
+    return { run, revisits: run.statusName ? revisitsOf(open) : [] }
   } catch (error) {
     if (!(error instanceof GitHubError)) throw error
     if (!run.statusName) return { run, revisits: [] }
@@ -78,6 +79,13 @@ export async function besideTwins(run: CheckRun, situation: Situation, known: re
   }
 }
 
+/** A commit status that an enforced check has failed must be replaced, even once the check is no longer enforced. */
+async function replacingStatus(run: CheckRun, situation: Situation): Promise<CheckRun> {
+  if (run.statusName) return run
+  const past = await situation.pastChecks(run.name).catch(ifRefused([]))
+  return past.some(({ conclusion }) => conclusion === 'failure') ? { ...run, statusName: COMPATIBILITY_STATUS } : run
+}
+
 /** The feature, with each check that it publishes passed through `besideTwins`. */
 export function mindingTwins(feature: Feature): Feature {
   async function mind(effects: Plan, situation: Situation): Promise<Plan> {
@@ -85,7 +93,7 @@ export function mindingTwins(feature: Feature): Feature {
     for (const effect of effects) {
       if (effect.kind === 'check') {
         const { run, revisits } = await besideTwins(effect.run, situation)
-        minded.push({ kind: 'check', run }, ...revisits)
+        minded.push({ kind: 'check', run: await replacingStatus(run, situation) }, ...revisits)
       } else {
         minded.push(effect.kind === 'sequence' ? { ...effect, effects: await mind(effect.effects, situation) } : effect)
       }
@@ -100,7 +108,7 @@ export const partedTwins: Feature = {
   name: 'twins',
   async plan(situation) {
     const { event, config, reader } = situation
-    const compatibility = compatibilityFor(config.compatibility, event.head?.baseRef)
+    const compatibility = compatibilityFor(config.compatibility, event.head?.trunk)
     if (!event.item.isPull || !(hasGate(config) || (compatibility && compatibility.enforce))) return []
     // The run on show may be a closed twin's, and so may the Re-run button.
     const hasLeft =
@@ -108,6 +116,6 @@ export const partedTwins: Feature = {
     const left = hasLeft ? (event.head?.sha ?? (await situation.pull()).headSha) : event.previousHead
     if (left === undefined) return []
     const others = [...verdictsOfOthers(await reader.pastChecks(left), situation).keys()]
-    return others.slice(-MOST_TWINS).map((number) => ({ kind: 'revisit', number }))
+    return (await reader.openWithHead(others, left)).slice(-MAX_REVISITS).map((number) => ({ kind: 'revisit', number }))
   },
 }

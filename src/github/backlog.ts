@@ -168,8 +168,8 @@ export class GitHubBacklog implements Backlog {
     if (first) throw new GitHubError([...new Set(failures.map(({ message }) => message))].join('; '), first.status)
   }
 
-  openPulls({ withChecks }: { withChecks: boolean }): AsyncIterable<ListedPull> {
-    return listOpenPulls(this.connection, this.repo, withChecks)
+  openPulls({ withPosts }: { withPosts: boolean }): AsyncIterable<ListedPull> {
+    return listOpenPulls(this.connection, this.repo, withPosts)
   }
 
   /** A page that GitHub cuts off is halved, and the size that worked is kept. */

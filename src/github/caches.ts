@@ -75,6 +75,7 @@ export class Cache<Value> {
 export const SHARED_REPO = '.github'
 
 export class Caches {
+  readonly schema = { hasStacks: true }
   readonly config: Cache<ConfigFile | undefined>
   readonly labels: Cache<readonly string[]>
   readonly milestones: Cache<readonly Milestone[]>
@@ -97,11 +98,17 @@ export class Caches {
 
   /** For when word of a change may have been missed. */
   clear(): void {
-    for (const cache of [this.config, this.labels, this.milestones]) cache.dropUnder('')
+    for (const cache of [this.config, this.labels, this.milestones, this.roles, this.memberships]) cache.dropUnder('')
   }
 
   drop(repo: Repo, changed: RepoEvent['changed']): void {
     if (changed === 'config' && repo.name === SHARED_REPO) this.config.dropUnder(`${repo.owner}/`)
-    else this[changed].drop(fullName(repo))
+    else if (changed === 'access') this.#dropAccess(repo.owner)
+    else if (changed !== 'owners') this[changed].drop(fullName(repo))
+  }
+
+  #dropAccess(owner: string): void {
+    for (const prefix of [`${owner}/`, `${owner} `])
+      for (const cache of [this.roles, this.memberships]) cache.dropUnder(prefix)
   }
 }

@@ -11,9 +11,7 @@ import * as shapes from './shapes.js'
 /** A comparison lists no more files than this, and does not say when it stops. */
 export const COMPARE_CAP = 300
 
-export interface Listing extends Omit<PullChanges, 'read'> {
-  readonly mergeBase: string
-}
+export type Listing = Omit<PullChanges, 'read'>
 
 const digestOf = (parts: unknown): string => createHash('sha256').update(JSON.stringify(parts)).digest('base64url')
 
@@ -28,13 +26,13 @@ const listedFile = z.object({
 })
 
 function toFile(raw: z.output<typeof listedFile>): PullChanges['files'][number] {
-  const file = { path: raw.filename, changedLines: raw.changes }
+  const file = { path: raw.filename, changedLines: raw.changes, blob: raw.sha ?? undefined }
   if (raw.status === 'renamed') return { ...file, status: 'renamed', previousPath: raw.previous_filename }
   if (raw.status === 'added' || raw.status === 'copied') return { ...file, status: 'added' }
   return { ...file, status: raw.status === 'removed' ? 'removed' : 'modified' }
 }
 
-/** A rebase moves a hunk's line numbers and heading. Its context stays, so that the same lines put elsewhere count as a change. */
+/** Status comments store this digest, so the way that it is made cannot change. */
 const changedFile = listedFile.transform((raw) => {
   const content = raw.patch?.replace(/(^|\n)@@ [^\n]*/g, '$1@@') ?? raw.sha
   return { file: toFile(raw), digest: content && digestOf([raw.filename, raw.previous_filename, raw.status, content]) }
@@ -72,13 +70,8 @@ export async function fetchListing(
   return listing(entries, Math.max(0, now.changedFiles - entries.length))
 }
 
-export function withFiles(
-  { mergeBase, ...listing }: Listing,
-  headSha: string,
-  connection: Connection,
-  repo: Repo,
-): PullChanges {
-  const commits = { base: mergeBase, head: headSha }
+export function withFiles(listing: Listing, headSha: string, connection: Connection, repo: Repo): PullChanges {
+  const commits = { base: listing.mergeBase, head: headSha }
   const fetcher = new FileFetcher(connection, repo)
   return {
     ...listing,

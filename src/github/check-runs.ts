@@ -53,7 +53,7 @@ const listed = z.object({
   started_at: time.nullable(),
   // One of ours has no conclusion only while its annotations are still arriving.
   conclusion: z.enum(CONCLUSIONS).catch('neutral'),
-  output: z.object({ title: body, summary: body }),
+  output: z.object({ summary: body }),
   app: z.object({ slug: z.string() }).nullable(),
 })
 

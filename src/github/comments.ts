@@ -4,14 +4,15 @@ import type { Connection } from './connection.js'
 import { queryItem } from './item-query.js'
 import { WHO, who } from './shapes.js'
 
-export const commentsSelection = `comments(first: 100, after: $after) {
+export const commentsSelection = (after = ''): string => `comments(first: 100 ${after}) {
   pageInfo { hasNextPage endCursor }
   nodes { fullDatabaseId body author ${WHO} editor ${WHO} lastEditedAt }
 }`
 
+const COMMENTS = commentsSelection('after: $after')
 const QUERY = `query Comments($owner: String!, $name: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
-    item: issueOrPullRequest(number: $number) { ... on Issue { ${commentsSelection} } ... on PullRequest { ${commentsSelection} } }
+    item: issueOrPullRequest(number: $number) { ... on Issue { ${COMMENTS} } ... on PullRequest { ${COMMENTS} } }
   }
 }`
 

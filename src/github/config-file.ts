@@ -18,11 +18,12 @@ const QUERY = `query Config($owner: String!, $name: String!, $isCold: Boolean!) 
   shared: repository(owner: $owner, name: "${SHARED_REPO}") { ...files }
 }
 fragment files on Repository {
-  yml: object(expression: "HEAD:${YML}") { ${BLOB_FIELDS} }
-  yaml: object(expression: "HEAD:${YAML}") { ${BLOB_FIELDS} }
+  yml: object(expression: "HEAD:${YML}") { oid ${BLOB_FIELDS} }
+  yaml: object(expression: "HEAD:${YAML}") { oid ${BLOB_FIELDS} }
 }`
 
-const files = z.object({ yml: blob.nullable(), yaml: blob.nullable() })
+const file = blob.extend({ oid: z.string() }).nullable()
+const files = z.object({ yml: file, yaml: file })
 const answer = z.object({
   viewer: z.object({ login: z.string() }).optional(),
   own: files.extend({ labels: z.object({ nodes: labelNames }).optional() }).nullable(),
@@ -60,5 +61,21 @@ function configIn({ own, shared }: z.output<typeof answer>, repo: Repo): ConfigF
       ] as const
     ).find(([, file]) => file) ?? []
   if (name === undefined || !found) return undefined
-  return { name, bytes: found.byteSize ?? 0, text: found.isTruncated ? undefined : (found.text ?? undefined) }
+  return {
+    name,
+    oid: found.oid,
+    bytes: found.byteSize ?? 0,
+    text: found.isTruncated ? undefined : (found.text ?? undefined),
+  }
 }
+
+const OIDS = CONFIG_PATHS.map((path, index) => `f${index}: object(expression: "HEAD:${path}") { oid }`).join(' ')
+const oids = z.record(z.string(), z.object({ oid: z.string() }).nullable()).nullable()
+
+/** For the top of another query with `$owner` and `$name`: which file is the config now, at no cost in requests. */
+export const CONFIG_OID_FIELDS = `ownConfig: repository(owner: $owner, name: $name) { ${OIDS} }
+  sharedConfig: repository(owner: $owner, name: "${SHARED_REPO}") { ${OIDS} }`
+
+export const configOid = z.object({ ownConfig: oids, sharedConfig: oids }).transform(({ ownConfig, sharedConfig }) => ({
+  configOid: [ownConfig, sharedConfig].flatMap((found) => Object.values(found ?? {})).find(Boolean)?.oid,
+}))

@@ -1,73 +1,81 @@
 import { z } from 'zod'
-import type { ListedPull } from '../core/backlog.js'
+import type { ListedCheck, ListedPull } from '../core/backlog.js'
+import { COMPATIBILITY_CHECK, CONCLUSIONS, MERGE_GATE } from '../core/check.js'
 import type { Repo } from '../core/item.js'
 import { subjectOf } from './check-subject.js'
 import type { Connection } from './connection.js'
-import { body, labelNames, milestoneTitle, time } from './shapes.js'
+import { POST_FIELDS, PULL_FIELDS, pullNode, toSnapshot, withStacks } from './pull-snapshot.js'
+import { Queries } from './range/queries.js'
+import { nodesOf, time } from './shapes.js'
 
-const QUERY = `query PullChecks($owner: String!, $name: String!, $after: String, $size: Int!, $withChecks: Boolean!, $order: IssueOrder!) {
+/** By suite, since a commit's rollup takes the permission to read statuses, which the App lacks. */
+const runsOf = (name: string): string => `checkSuites(last: 5, filterBy: { checkName: "${name}" }) {
+  nodes { app { slug } checkRuns(last: 5, filterBy: { checkName: "${name}" }) { nodes { name externalId conclusion completedAt } } }
+}`
+
+/** In order of creation, which no write changes. */
+const queryFor = (withPosts: boolean, hasStacks: boolean): string =>
+  `query PullChecks($owner: String!, $name: String!, $after: String, $size: Int!) {
   repository(owner: $owner, name: $name) {
-    pullRequests(states: OPEN, first: $size, after: $after, orderBy: $order) {
+    pullRequests(states: OPEN, first: $size, after: $after, orderBy: { field: CREATED_AT, direction: ASC }) {
       pageInfo { hasNextPage endCursor }
       nodes {
-        number title body isDraft baseRefName updatedAt milestone { title } labels(first: 100) { nodes { name } }
-        statusCheckRollup @include(if: $withChecks) { contexts(last: 100) { nodes { ... on CheckRun { name externalId conclusion } } } }
+        ${PULL_FIELDS} ${withPosts ? POST_FIELDS : ''} ${hasStacks ? 'stack { baseRefName }' : ''}
+        commits(last: 1) { nodes { commit { gate: ${runsOf(MERGE_GATE)} compatibility: ${runsOf(COMPATIBILITY_CHECK)} } } }
       }
     }
   }
 }`
 
-const context = z.object({
-  name: z.string().default(''),
-  externalId: z.string().nullish(),
-  conclusion: z.string().nullish(),
+const run = z.object({
+  name: z.string(),
+  externalId: z.string().nullable(),
+  conclusion: z.string().nullable(),
+  completedAt: time.nullable(),
 })
-
-const pull = z
-  .object({
-    number: z.number(),
-    title: z.string(),
-    body,
-    isDraft: z.boolean(),
-    labels: z.object({ nodes: labelNames }).transform(({ nodes }) => nodes),
-    milestone: milestoneTitle,
-    baseRefName: z.string(),
-    updatedAt: time,
-    statusCheckRollup: z.object({ contexts: z.object({ nodes: z.array(context) }) }).nullish(),
-  })
-  .transform(({ baseRefName, statusCheckRollup, ...rest }): ListedPull => {
-    const checks = (statusCheckRollup?.contexts.nodes ?? []).flatMap(({ name, externalId, conclusion }) => {
-      const subject = subjectOf(name, externalId ?? null)
-      return subject ? [{ name, subject, isSuccess: conclusion === 'SUCCESS' }] : []
-    })
-    return { ...rest, baseRef: baseRefName, checks }
-  })
-
-const answer = z.object({
-  repository: z.object({
-    pullRequests: z.object({
-      pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
-      nodes: z.array(pull),
-    }),
+const suites = nodesOf(z.object({ app: z.object({ slug: z.string() }).nullable(), checkRuns: nodesOf(run) }))
+const node = pullNode.extend({
+  commits: nodesOf(z.object({ commit: z.object({ gate: suites, compatibility: suites }) })),
+})
+const page = z.object({
+  pullRequests: z.object({
+    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
+    nodes: z.array(node),
   }),
 })
 
 export async function* listOpenPulls(
   connection: Connection,
   repo: Repo,
-  withChecks: boolean,
+  withPosts: boolean,
 ): AsyncIterable<ListedPull> {
-  // Newest first skips one that is updated between two pages. A caller that sees the checks finds it the next time.
-  const order = withChecks ? { field: 'UPDATED_AT', direction: 'DESC' } : { field: 'CREATED_AT', direction: 'ASC' }
+  const [queries, schema] = [new Queries(connection, repo), { hasStacks: true }]
   let after: string | null = null
   do {
-    const page: z.output<typeof answer> = await connection.query(
-      QUERY,
-      { ...repo, after, withChecks, order, size: withChecks ? 25 : 100 },
-      answer,
+    const variables: { after: string | null } = { after }
+    const { pullRequests }: z.output<typeof page> = await withStacks(schema, (hasStacks) =>
+      queries.ask(
+        (size) => ({ query: queryFor(withPosts, hasStacks), variables: { ...variables, size: Math.ceil(size / 2) } }),
+        page,
+      ),
     )
-    const { nodes, pageInfo }: typeof page.repository.pullRequests = page.repository.pullRequests
-    yield* nodes
-    after = pageInfo.hasNextPage ? pageInfo.endCursor : null
+    for (const found of pullRequests.nodes)
+      yield { ...(await toSnapshot(connection, repo, found)), checks: checksOf(found) }
+    after = pullRequests.pageInfo.hasNextPage ? pullRequests.pageInfo.endCursor : null
   } while (after !== null)
+}
+
+/** A run that never finished is left out, and so counts as missing. */
+function checksOf({ commits }: z.output<typeof node>): ListedCheck[] {
+  return commits
+    .flatMap(({ commit }) => [...commit.gate, ...commit.compatibility])
+    .flatMap(({ app, checkRuns }) =>
+      checkRuns.map((each) => ({ ...each, publisher: app ? `${app.slug}[bot]` : undefined })),
+    )
+    .sort((a, b) => (a.completedAt ?? 0) - (b.completedAt ?? 0))
+    .flatMap(({ name, externalId, publisher, ...rest }) => {
+      const subject = subjectOf(name, externalId)
+      const conclusion = CONCLUSIONS.find((known) => known === rest.conclusion?.toLowerCase())
+      return subject && conclusion ? [{ name, subject, conclusion, publisher }] : []
+    })
 }

@@ -3,7 +3,7 @@ import type { Event } from '../core/event.js'
 import { fromCheckRun, fromCheckSuite, fromMergeGroup } from './payloads/checks.js'
 import type { Translator } from './payloads/envelope.js'
 import { fromItem, fromPost } from './payloads/item.js'
-import { fromPush, repoEvent } from './payloads/repository.js'
+import { fromMembership, fromPush, repoEvent } from './payloads/repository.js'
 
 const TRANSLATORS = {
   issues: fromItem('issue'),
@@ -15,6 +15,9 @@ const TRANSLATORS = {
   check_suite: fromCheckSuite,
   merge_group: fromMergeGroup,
   push: fromPush,
+  member: (payload) => repoEvent(payload, 'access'),
+  membership: fromMembership,
+  organization: fromMembership,
   label: (payload) => repoEvent(payload, 'labels'),
   milestone: (payload) => repoEvent(payload, 'milestones'),
 } satisfies Record<string, Translator>

@@ -1,20 +1,31 @@
 import { z } from 'zod'
+import { GitHubError } from '../core/errors.js'
 import { fullName, type Pull, type Repo } from '../core/item.js'
 import type { Moves, PullState } from '../core/pull-state.js'
-import { commentsPage, commentsSelection, fetchComments } from './comments.js'
+import { CONFIG_OID_FIELDS, configOid } from './config-file.js'
 import type { Connection } from './connection.js'
 import { queryItem } from './item-query.js'
-import { body, labelNames, milestoneTitle, time, WHO, who } from './shapes.js'
+import {
+  POST_FIELDS,
+  PULL_FIELDS,
+  pullNode,
+  pullState,
+  type SchemaSupport,
+  toSnapshot,
+  withStacks,
+} from './pull-snapshot.js'
+import { Queries } from './range/queries.js'
+import { nodesOf, time } from './shapes.js'
 
-const QUERY = `query PullState($owner: String!, $name: String!, $number: Int!, $after: String) {
+const STACK = 'stack { baseRefName entries(first: 100) { nodes { position pullRequest { number state } } } }'
+
+const queryFor = (hasStacks: boolean): string => `query PullState($owner: String!, $name: String!, $number: Int!) {
+  ${CONFIG_OID_FIELDS}
   repository(owner: $owner, name: $name) {
     item: pullRequest(number: $number) {
-      number title body state isDraft updatedAt changedFiles isInMergeQueue author ${WHO}
-      headRefOid baseRefName baseRefOid baseRef { target { oid } }
-      milestone { title } labels(first: 100) { nodes { name } }
-      ${commentsSelection}
+      ${PULL_FIELDS} ${POST_FIELDS} isInMergeQueue ${hasStacks ? STACK : ''}
       commits(last: 1) {
-        nodes { commit { associatedPullRequests(last: 20) { nodes { number state headRefOid repository { nameWithOwner } } } } }
+        nodes { commit { associatedPullRequests(last: 100) { nodes { number state headRefOid repository { nameWithOwner } } } } }
       }
       forced: timelineItems(last: 1, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
         nodes { ... on HeadRefForcePushedEvent { createdAt afterCommit { oid } } }
@@ -30,80 +41,74 @@ const QUERY = `query PullState($owner: String!, $name: String!, $number: Int!, $
   }
 }`
 
-const nodesOf = <Node>(node: z.ZodType<Node>): z.ZodType<Node[]> =>
-  z.object({ nodes: z.array(node.nullable()) }).transform(({ nodes }) => nodes.filter((each) => each !== null))
-
-const state = z.enum(['OPEN', 'CLOSED', 'MERGED'])
-const STATES = { OPEN: 'open', CLOSED: 'closed', MERGED: 'merged' } as const
 const move = z.object({ createdAt: time, afterCommit: z.object({ oid: z.string() }).nullish() })
-const associated = z.object({
-  number: z.number(),
-  state,
-  headRefOid: z.string(),
-  repository: z.object({ nameWithOwner: z.string() }),
-})
-
-const answer = z.object({
-  number: z.number(),
-  title: z.string(),
-  body,
-  state,
-  isDraft: z.boolean(),
-  updatedAt: time,
-  changedFiles: z.number(),
+const other = z.object({ number: z.number(), state: pullState })
+const head = other.extend({ headRefOid: z.string() })
+const associated = head.extend({ repository: z.object({ nameWithOwner: z.string() }) })
+const stackEntry = z.object({ position: z.number(), pullRequest: other.nullable() })
+const item = pullNode.extend({
   isInMergeQueue: z.boolean(),
-  author: who,
-  headRefOid: z.string(),
-  baseRefName: z.string(),
-  baseRefOid: z.string(),
-  baseRef: z.object({ target: z.object({ oid: z.string() }) }).nullable(),
-  labels: z.object({ nodes: labelNames }),
-  milestone: milestoneTitle,
-  comments: commentsPage,
+  stack: z.object({ baseRefName: z.string(), entries: nodesOf(stackEntry) }).nullish(),
   commits: nodesOf(z.object({ commit: z.object({ associatedPullRequests: nodesOf(associated).nullable() }) })),
   forced: nodesOf(move),
   retargeted: nodesOf(move),
   latest: nodesOf(z.object({ fullDatabaseId: z.coerce.string().optional() })),
 })
-type Answer = z.output<typeof answer>
+type Answer = z.output<typeof item>
+const answer = z.object({ repository: z.object({ item: item.nullable() }).nullable() }).and(configOid)
 
-export async function fetchPullState(connection: Connection, repo: Repo, number: number): Promise<PullState> {
-  const found = await queryItem(connection, QUERY, { ...repo, number }, answer)
+export async function fetchPullState(
+  connection: Connection,
+  repo: Repo,
+  number: number,
+  schema: SchemaSupport,
+): Promise<PullState & { readonly configOid: string | undefined }> {
+  const answered = await withStacks(schema, (has) => connection.query(queryFor(has), { ...repo, number }, answer))
+  const found = answered.repository?.item
+  if (!found) throw new GitHubError(`#${number} was not found`, 404)
   const twins = (found.commits[0]?.commit.associatedPullRequests ?? []).filter(
-    (other) =>
-      other.number !== number &&
-      other.state === 'OPEN' &&
-      other.headRefOid === found.headRefOid &&
-      other.repository.nameWithOwner.toLowerCase() === fullName(repo).toLowerCase(),
+    (twin) =>
+      twin.number !== number &&
+      isOpenAt(twin, found.headRefOid) &&
+      twin.repository.nameWithOwner.toLowerCase() === fullName(repo).toLowerCase(),
   )
   return {
-    pull: pullOf(found),
-    comments: await fetchComments(connection, repo, number, found.comments),
+    ...(await toSnapshot(connection, repo, found)),
+    configOid: answered.configOid,
     moves: movesOf(found),
     twins: twins.map((twin) => twin.number),
+    below: openBelow(found),
     isQueued: found.isInMergeQueue,
   }
 }
 
-function pullOf(found: Answer): Pull {
-  const { number, title, body, author, isDraft, updatedAt, changedFiles } = found
-  const tip = found.state === 'OPEN' ? found.baseRef?.target.oid : undefined
-  return {
-    number,
-    title,
-    body,
-    author,
-    isDraft,
-    updatedAt,
-    changedFiles,
-    isPull: true,
-    state: STATES[found.state],
-    labels: found.labels.nodes,
-    milestone: found.milestone,
-    headSha: found.headRefOid,
-    baseRef: found.baseRefName,
-    baseSha: tip ?? found.baseRefOid,
-  }
+function isOpenAt({ state, headRefOid }: z.output<typeof head>, headSha: string): boolean {
+  return state === 'OPEN' && headRefOid === headSha
+}
+
+function openBelow({ stack, number }: Answer): number[] {
+  const entries = stack?.entries ?? []
+  const own = entries.find(({ pullRequest }) => pullRequest?.number === number)?.position ?? Infinity
+  return entries.flatMap(({ position, pullRequest }) =>
+    position < own && pullRequest?.state === 'OPEN' ? [pullRequest.number] : [],
+  )
+}
+
+const HEADS = {
+  name: 'Heads',
+  type: 'Int!',
+  field: 'pullRequest(number: $key) { ...pull }',
+  fragment: 'fragment pull on PullRequest { number state headRefOid }',
+}
+
+export async function fetchOpenWithHead(
+  connection: Connection,
+  repo: Repo,
+  numbers: readonly number[],
+  headSha: string,
+): Promise<number[]> {
+  const pulls = await new Queries(connection, repo).each(numbers, HEADS, head)
+  return pulls.filter((pull) => isOpenAt(pull, headSha)).map(({ number }) => number)
 }
 
 function movesOf({ forced: [forced], retargeted: [retargeted], latest }: Answer): Moves {

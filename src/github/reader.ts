@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
-import { type Actor, ROLES, type Role, sameLogin } from '../core/actor.js'
+import { ROLES, type Role, sameLogin } from '../core/actor.js'
 import type { OpenItem } from '../core/backlog.js'
 import type { PastCheck } from '../core/check.js'
+import { ifRefused } from '../core/errors.js'
 import {
   type Comment,
   fullName,
@@ -17,8 +18,8 @@ import {
 } from '../core/item.js'
 import { followingLinks } from '../core/links.js'
 import type { RosterEvent } from '../core/people.js'
-import type { PullState } from '../core/pull-state.js'
-import type { ConfigFile, PullChanges, Reader, Suffices } from '../core/repository.js'
+import type { Contributors, PullState } from '../core/pull-state.js'
+import type { ConfigFile, FileAt, PullChanges, Reader, Suffices, TreeEntry } from '../core/repository.js'
 import type { FileContent } from '../policy/source.js'
 import { GitHubBacklog } from './backlog.js'
 import type { Cache, Caches } from './caches.js'
@@ -28,16 +29,18 @@ import { GitHubCherryPickReader } from './cherry-pick/reader.js'
 import { fetchComments } from './comments.js'
 import { fetchConfigFile } from './config-file.js'
 import type { Connection } from './connection.js'
+import { fetchContributors } from './contributors.js'
 import { ifNotFound } from './failures.js'
 import { FileFetcher } from './files.js'
 import { GitHubMilestoneItems } from './milestone-items/reader.js'
 import { fetchMilestones } from './milestones.js'
-import { fetchPullState, fetchQueuedRange } from './pull-state.js'
+import { fetchOpenWithHead, fetchPullState, fetchQueuedRange } from './pull-state.js'
 import { GitHubRanges } from './range/reader.js'
-import { fetchApprovingReviewers } from './reviews.js'
+import { fetchDismissedComments } from './reviews.js'
 import { fetchRosterEvents } from './rosters.js'
 import * as shapes from './shapes.js'
 import { fetchTimelineSince } from './timeline.js'
+import { fetchTreeEntries } from './tree-entries.js'
 
 /** Most of those asked for do not exist. */
 const SMALL_FILES_PER_QUERY = 200
@@ -56,6 +59,8 @@ const role = z
       (['admin', 'maintain'] as const).find((name) => raw.user?.permissions?.[name]) ??
       (raw.permission === 'read' && raw.user?.permissions?.triage ? 'triage' : raw.permission),
   )
+
+const found = z.unknown().transform(() => true)
 
 const usableLabels = z
   .array(z.object({ name: z.string(), archived_at: z.string().nullish() }))
@@ -109,9 +114,16 @@ export class GitHubReader implements Reader {
     )
   }
 
+  isCollaborator(login: string): Promise<boolean> {
+    return this.caches.memberships.get(`${fullName(this.repo)} collaborator ${login}`, () =>
+      this.connection
+        .read('GET /repos/{owner}/{repo}/collaborators/{login}', { login }, found)
+        .catch(ifNotFound(false)),
+    )
+  }
+
   async isMember(login: string): Promise<boolean> {
     if (sameLogin(login, this.repo.owner)) return true
-    const found = z.unknown().transform(() => true)
     return this.caches.memberships.get(`${this.repo.owner} ${login}`, () =>
       this.connection.read('GET /orgs/{owner}/members/{login}', { login }, found).catch(ifNotFound(false)),
     )
@@ -187,20 +199,39 @@ export class GitHubReader implements Reader {
     )
   }
 
+  files(files: readonly FileAt[]): Promise<FileContent[]> {
+    return new FileFetcher(this.connection, this.repo).read(files)
+  }
+
+  treeEntries(files: readonly FileAt[]): Promise<(TreeEntry | undefined)[]> {
+    return fetchTreeEntries(this.connection, this.repo, files)
+  }
+
   pastChecks(sha: string, name?: string): Promise<PastCheck[]> {
     return fetchPastChecks(this.connection, sha, name)
   }
 
-  pullState(number: number): Promise<PullState> {
-    return fetchPullState(this.connection, this.repo, number)
+  async pullState(number: number): Promise<PullState> {
+    const { configOid, ...state } = await fetchPullState(this.connection, this.repo, number, this.caches.schema)
+    const cached = await this.configFile().catch(ifRefused(undefined))
+    if (cached?.oid !== configOid) this.caches.drop(this.repo, 'config')
+    return state
+  }
+
+  openWithHead(numbers: readonly number[], headSha: string): Promise<number[]> {
+    return fetchOpenWithHead(this.connection, this.repo, numbers, headSha)
+  }
+
+  contributors(number: number): Promise<Contributors> {
+    return fetchContributors(this.connection, this.repo, number)
   }
 
   queuedRange(number: number): Promise<Pick<Pull, 'baseSha' | 'headSha'> | undefined> {
     return fetchQueuedRange(this.connection, this.repo, number)
   }
 
-  approvingReviewers(pull: Pull): Promise<Actor[]> {
-    return fetchApprovingReviewers(this.connection, pull)
+  dismissedReviewComments(number: number): Promise<number[]> {
+    return fetchDismissedComments(this.connection, this.repo, number)
   }
 
   comments(number: number): Promise<Comment[]> {

@@ -72,6 +72,7 @@ export const pull = itemFields
   .extend({
     head: z.object({ sha: z.string() }),
     base: z.object({ sha: z.string(), ref: z.string() }),
+    stack: z.object({ base: z.object({ ref: z.string() }) }).nullish(),
     changed_files: z.number(),
     draft: z.boolean().default(false),
     updated_at: time,
@@ -82,6 +83,7 @@ export const pull = itemFields
       headSha: raw.head.sha,
       baseRef: raw.base.ref,
       baseSha: raw.base.sha,
+      trunk: raw.stack?.base.ref ?? raw.base.ref,
       changedFiles: raw.changed_files,
       isDraft: raw.draft,
       updatedAt: raw.updated_at,
@@ -100,3 +102,8 @@ export const blob = z.object({
 })
 
 export const BLOB_FIELDS = '... on Blob { text byteSize isTruncated }'
+
+/** A connection's nodes, less the nulls that GitHub leaves where the token may not see. */
+export function nodesOf<Node>(node: z.ZodType<Node>): z.ZodType<Node[]> {
+  return z.object({ nodes: z.array(node.nullable()) }).transform(({ nodes }) => nodes.filter((each) => each !== null))
+}

@@ -5,6 +5,7 @@ import { BOT } from '../../sandbox/model.js'
 import type { RepositorySeed } from '../../sandbox/repository.js'
 import { Sandbox } from '../../sandbox/sandbox.js'
 import { createApp } from '../../src/app.js'
+import { findOutdatedChecks } from '../../src/engine/recheck.js'
 import { Gateway } from '../../src/github/gateway.js'
 import { deliveryFor, revisitDelivery } from '../../src/hosts/server/intake.js'
 import { createProbot } from '../../src/hosts/server/probot.js'
@@ -47,6 +48,10 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
   const probot = await createProbot(readServerSettings(sandbox.serverEnv()), log)
   const gateway = new Gateway(0, clock)
   const worker = new Worker({ probot, clock, log })
+  const queueRevisit = async (...what: Parameters<typeof revisitDelivery>) => {
+    const { id, name, payload } = revisitDelivery(...what)
+    pending.push({ id, name, payload: JSON.parse(payload) })
+  }
   await probot.load(
     createApp({
       gateway,
@@ -54,10 +59,7 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
       self: async () => BOT,
       mayReplyTo: replyAllowance(clock),
       announce: async ({ repo, changed }) => gateway.caches.drop(repo, changed),
-      revisit: async (...what) => {
-        const { id, name, payload } = revisitDelivery(...what)
-        pending.push({ id, name, payload: JSON.parse(payload) })
-      },
+      revisit: queueRevisit,
       tryOf: (id) => worker.tryOf(id),
     }),
   )
@@ -77,6 +79,18 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
     return sandbox.requests.slice(from).flatMap(({ kind, call }) => (kind === 'auth' ? [] : [call]))
   }
 
+  /** What the hourly recheck does, with nothing cached. Resolves with the pull requests that it ran again. */
+  async function recheck() {
+    await deliver()
+    gateway.caches.clear()
+    const ship = { owner: 'acme', name: 'ship' }
+    const repository = gateway.openInBulk(await probot.auth(repo.owner.installation), ship)
+    const outdated = await findOutdatedChecks(repository, { self: BOT })
+    for (const revisit of outdated) await queueRevisit(revisit, ship, repo.owner.installation)
+    await deliver()
+    return outdated.map(({ number }) => number)
+  }
+
   /** Comments, and resolves with the replies to that comment, less their markers. */
   async function say(item: Item, login: string, body: string) {
     const before = repliesOn(item).length
@@ -90,5 +104,5 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
   /** An issue by rita that raises no event. */
   const issue = (...labels: string[]) => sandbox.daysAgo(1, () => repo.openIssue('rita', { title: 'It leaks', labels }))
 
-  return { sandbox, repo, clock, logs, pending, attempt, deliver, say, issue }
+  return { sandbox, repo, clock, logs, pending, attempt, deliver, recheck, say, issue }
 }

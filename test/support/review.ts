@@ -6,7 +6,9 @@ import { startBot } from './bot.js'
 export const GATE = 'plimsoll/merge-gate'
 export const REVIEW = 'review: { enabled: true }\n'
 
-/** None of these owners is a collaborator. */
+/** The owners below may only read. */
+export const OWNERS_ROLES = { rosa: 'read', rex: 'read', dora: 'read', dan: 'read', abe: 'read', pat: 'read' } as const
+
 export const OWNERS_FILES = {
   OWNERS: 'approvers: [Rosa]\nreviewers: [rex]\n',
   OWNERS_ALIASES: 'aliases:\n  writers: [dora, dan]\n',
@@ -23,7 +25,7 @@ export async function startReview(
   change: Files = { 'docs/a.md': 'a\n' },
   { config = REVIEW, files = OWNERS_FILES as Files } = {},
 ) {
-  const bot = await startBot({ config, files })
+  const bot = await startBot({ config, files, roles: OWNERS_ROLES })
   const pull = bot.repo.openPull('pat', { title: 'Mend the hull', files: change })
   await bot.deliver()
   return { ...bot, pull }

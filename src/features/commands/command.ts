@@ -1,6 +1,7 @@
 import type { Audience } from '../../config/audience.js'
 import type { Config } from '../../config/schema.js'
 import type { Item } from '../../core/item.js'
+import type { Marker } from '../../core/marker.js'
 import type { Effect } from '../../core/plan.js'
 import type { Order, Situation } from '../feature.js'
 
@@ -22,6 +23,8 @@ export interface Decision {
   readonly order?: Order
   /** Markdown, said once the effects have landed. */
   readonly answer?: string
+  /** Kept in the reply's marker, where it outlives the post. */
+  readonly record?: Marker['fields']
   /** Markdown: why some or all of the command was not carried out. */
   readonly problem?: string
 }

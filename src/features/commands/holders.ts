@@ -1,7 +1,10 @@
-import { type Actor, sameLogin } from '../../core/actor.js'
+import { type Actor, actorOf, isPlimsoll, sameLogin } from '../../core/actor.js'
 import { MINUTE } from '../../core/clock.js'
+import type { Post } from '../../core/event.js'
 import type { Happening } from '../../core/item.js'
 import { HOLD } from '../../core/labels.js'
+import { type Marker, markerOf } from '../../core/marker.js'
+import { isAuthor } from '../authors.js'
 import type { Situation } from '../feature.js'
 import { isAmong } from '../standing.js'
 import type { Command } from './command.js'
@@ -22,10 +25,15 @@ interface Step {
 }
 
 export interface Holders {
-  /** Everyone but the author who has asked for the hold that is on, or for one that is yet to go on. */
+  /** Everyone else who has asked for the hold that is on, or for one that is yet to go on. */
   readonly others: readonly Actor[]
-  /** Whether the label is on, and went on after the author had asked for it. */
-  readonly isAuthors: boolean
+  /** Whether the label is on, and went on after the event's actor had asked for it. */
+  readonly isOwn: boolean
+}
+
+/** For the marker of our reply. A hold on top of another changes no label, and its comment can be edited or deleted. */
+export function holdFields({ login }: Actor, { writtenAt }: Post): Marker['fields'] {
+  return { hold: login, at: String(writtenAt) }
 }
 
 /** "/hold cancellation is broken" is a hold. */
@@ -34,17 +42,23 @@ export function isCancel(args: string): boolean {
 }
 
 /** The label does not say whose it is, so this replays the timeline. */
-export async function gatherHolders(commands: readonly Command[], situation: Situation): Promise<Holders> {
+export async function gatherHolders(
+  commands: readonly Command[],
+  situation: Situation,
+  isOwner: (actor: Actor) => Promise<boolean>,
+): Promise<Holders> {
   const { event, config, reader, self } = situation
-  const { author } = event.item
   const timeline = await reader.timelineSince(event.item.number, 0)
-
   const steps: Step[] = []
   for (const step of stepsIn(timeline, commands, situation)) {
-    const counts = step.label || sameLogin(step.actor.login, author.login)
-    if (counts || (isHeard(step.actor, config) && (await isAmong(step.actor, ['triage'], situation)))) steps.push(step)
+    const { actor } = step
+    if (step.label || sameLogin(actor.login, event.actor.login)) steps.push(step)
+    else if (!isHeard(actor, config)) continue
+    else if (await isAmong(actor, ['triage'], situation)) steps.push(step)
+    // Their lifts clear nobody else's hold, and one that worked shows as the label coming off.
+    else if (step.kind === 'hold' && ((await isAuthor(actor, situation)) || (await isOwner(actor)))) steps.push(step)
   }
-  return holdersAfter(steps, author, self)
+  return holdersAfter(steps, event.actor, self)
 }
 
 function stepsIn(timeline: readonly Happening[], commands: readonly Command[], situation: Situation): Step[] {
@@ -55,6 +69,8 @@ function stepsIn(timeline: readonly Happening[], commands: readonly Command[], s
   const steps = timeline.flatMap((happening, index): Step[] => {
     if ('label' in happening) return isHoldEvent(happening) ? [happening] : []
     if (!('body' in happening)) return []
+    const recorded = recordedHold(happening, timeline, situation.self)
+    if (recorded) return [recorded]
     const lines = recognize({ body: happening.body }, commands, config)
     const last = lines.findLast((line) => 'command' in line && line.command.name === 'hold')
     if (!last || lines.length > MOST_COMMANDS) return []
@@ -62,48 +78,55 @@ function stepsIn(timeline: readonly Happening[], commands: readonly Command[], s
     const kind = last.call.name === 'hold' && !isCancel(last.call.args) ? 'hold' : 'lift'
     const next = timeline.slice(index + 1).find((each) => isHoldEvent(each) || ('body' in each && !each.actor.isBot))
     const isAnswered = next?.kind === 'labeled' && next.at - happening.at <= PROMPTLY
-    return sayings(happening, kind, isAnswered, situation.event.item.author).map((saying) => ({ kind, ...saying }))
+    return sayings(happening, kind, isAnswered, situation.event.actor).map((saying) => ({ kind, ...saying }))
   })
   return steps.sort((a, b) => a.at - b.at)
 }
 
-/** Who said it, and when. An edit hides both, so each doubt is settled in favour of the hold staying on. */
-function sayings(text: Text, kind: Step['kind'], isAnswered: boolean, author: Actor): Omit<Step, 'kind'>[] {
-  const { actor, edit } = text
-  // Reviews are merged into the timeline by the second, so the author's could trail the label that it caused.
-  const isReview = text.kind === 'post' && text.id.startsWith('review')
-  const at = isReview && sameLogin(actor.login, author.login) ? text.at - 1 : text.at
-  if (!edit || kind === 'lift') return [{ actor, at }]
-  if (!sameLogin(actor.login, author.login)) return [{ actor, at }, { actor, at: edit.at }, edit]
-  return isAnswered && sameLogin(edit.actor.login, author.login) ? [{ actor, at }] : [edit]
+/** Only where the post itself no longer tells. */
+function recordedHold({ actor, body }: Text, timeline: readonly Happening[], self: string): Step | undefined {
+  const { hold, at, to } = (isPlimsoll(actor, self) && markerOf(body)?.fields) || {}
+  if (!hold || timeline.some((post) => post.kind === 'post' && post.id === to && !post.edit)) return undefined
+  return { kind: 'hold', actor: actorOf(hold), at: Number(at) }
 }
 
-function holdersAfter(steps: readonly Step[], author: Actor, self: string): Holders {
-  const isAuthor = ({ actor }: Step): boolean => sameLogin(actor.login, author.login)
+/** Who said it, and when. An edit hides both, so each doubt is settled in favour of the hold staying on. */
+function sayings(text: Text, kind: Step['kind'], isAnswered: boolean, lifter: Actor): Omit<Step, 'kind'>[] {
+  const { actor, edit } = text
+  // Reviews are merged into the timeline by the second, so the lifter's could trail the label that it caused.
+  const isReview = text.kind === 'post' && text.id.startsWith('review')
+  const at = isReview && sameLogin(actor.login, lifter.login) ? text.at - 1 : text.at
+  if (!edit || kind === 'lift') return [{ actor, at }]
+  if (!sameLogin(actor.login, lifter.login)) return [{ actor, at }, { actor, at: edit.at }, edit]
+  return isAnswered && sameLogin(edit.actor.login, lifter.login) ? [{ actor, at }] : [edit]
+}
+
+function holdersAfter(steps: readonly Step[], lifter: Actor, self: string): Holders {
+  const isLifter = ({ actor }: Step): boolean => sameLogin(actor.login, lifter.login)
   // The label may go by several names.
   const spellings = new Set<string | undefined>()
   let claims: Step[] = []
   let sinceLift: Step[] = []
-  let isAuthors = false
+  let isOwn = false
 
   for (const step of steps) {
     const isOurs = sameLogin(step.actor.login, self)
     if (step.kind === 'lift') {
       sinceLift = []
-      if (!isAuthor(step)) claims = []
+      if (!isLifter(step)) claims = []
     } else if (step.kind === 'unlabeled') {
       spellings.delete(step.label)
       if (spellings.size > 0) continue
       // A hold that was written while we carried out an earlier lift still stands.
       sinceLift = isOurs ? sinceLift : []
       claims = sinceLift
-      isAuthors = false
+      isOwn = false
     } else {
       if (step.kind === 'hold' || !isOurs) [claims, sinceLift] = [claims.concat(step), sinceLift.concat(step)]
       if (step.kind === 'hold') continue
-      isAuthors = (spellings.size === 0 || isAuthors) && claims.length > 0 && claims.every(isAuthor)
+      isOwn = (spellings.size === 0 || isOwn) && claims.length > 0 && claims.every(isLifter)
       spellings.add(step.label)
     }
   }
-  return { others: claims.filter((claim) => !isAuthor(claim)).map(({ actor }) => actor), isAuthors }
+  return { others: claims.filter((claim) => !isLifter(claim)).map(({ actor }) => actor), isOwn }
 }

@@ -5,6 +5,7 @@ import { GitHubError } from '../../core/errors.js'
 import type { Item } from '../../core/item.js'
 import type { Effect } from '../../core/plan.js'
 import { code } from '../../core/text.js'
+import { isAuthor } from '../authors.js'
 import type { Situation } from '../feature.js'
 import { isAmong } from '../standing.js'
 import type { Command, Decision, Request } from './command.js'
@@ -54,7 +55,10 @@ export class Judge {
     const { event, config, reader } = this.situation
     if (command.isForPulls && !event.item.isPull) return { problem: 'It is for pull requests only.' }
     const { audience, exception } = permissionFor(command, config)
-    const isException = !(await isAmong(event.actor, audience, { config, reader, author: event.item.author }))
+    const isAllowed =
+      (await isAmong(event.actor, audience, { config, reader, author: event.item.author })) ||
+      (audience.includes('author') && (await isAuthor(event.actor, this.situation)))
+    const isException = !isAllowed
     const refusal = { problem: `You may not use it here. It is for ${whoMay(command, config)}.` }
     if (isException && !exception) return refusal
 

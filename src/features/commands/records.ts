@@ -1,5 +1,6 @@
-import { type Actor, isActions, sameLogin } from '../../core/actor.js'
+import { type Actor, actorOf, isActions, sameLogin } from '../../core/actor.js'
 import type { Comment, Item, Writing } from '../../core/item.js'
+import type { PullReview, PullSnapshot } from '../../core/pull-state.js'
 import type { Situation } from '../feature.js'
 import { isAmong } from '../standing.js'
 import { type Call, callsIn } from './parse.js'
@@ -8,9 +9,17 @@ import { type Named, type Permission, permissionFor } from './permission.js'
 export interface Setting extends Pick<Situation, 'config' | 'reader' | 'self'> {
   readonly item: Item
   readonly comments: readonly Comment[]
+  readonly reviews: readonly PullReview[]
 }
 
-/** Whether to believe a comment's record that `login` ran `command`. A marker grants nothing by itself. */
+export function settingOf(
+  { pull, comments, reviews }: PullSnapshot,
+  { config, reader, self }: Pick<Situation, 'config' | 'reader' | 'self'>,
+): Setting {
+  return { config, reader, self, item: pull, comments, reviews }
+}
+
+/** Whether to believe a comment's record that `login` ran `command`, and still may. A marker grants nothing by itself. */
 export async function isBelievable(
   record: Comment,
   login: string,
@@ -19,10 +28,9 @@ export async function isBelievable(
 ): Promise<boolean> {
   const { config, reader, self, item } = setting
   if (!sameLogin(record.lastWriter.login, self)) return false
-  if (!isActions(self)) return true
 
   // Any writer's workflow can post under this login, so the command itself must still be there.
-  const actor = await writerOf(login, ({ name }) => name === command.name, setting)
+  const actor = isActions(self) ? await writerOf(login, ({ name }) => name === command.name, setting) : actorOf(login)
   const { audience } = permissionFor(command, config)
   return actor !== undefined && isAmong(actor, audience, { config, reader, author: item.author })
 }
@@ -39,4 +47,14 @@ export async function writerOf(
     among([item, ...comments.map(({ lastWriter, body }) => ({ author: lastWriter, body }))]) ??
     among(await reader.reviewPosts(item.number))
   )
+}
+
+/** Those of the posts that are a dismissed review, or one of its comments. */
+export async function dismissedAmong(posts: readonly string[], { reviews, reader, item }: Setting): Promise<string[]> {
+  const dismissed = reviews.filter(({ state }) => state === 'dismissed').map(({ id }) => `review-${id}`)
+  if (dismissed.length > 0 && posts.some((post) => post.startsWith('review-comment-'))) {
+    dismissed.push(...(await reader.dismissedReviewComments(item.number)).map((id) => `review-comment-${id}`))
+  }
+  // An edit's id is that of its post with a version after it.
+  return posts.filter((post) => dismissed.some((id) => `${post}-`.startsWith(`${id}-`)))
 }

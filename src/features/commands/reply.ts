@@ -1,7 +1,7 @@
 import { type Actor, isPlimsoll } from '../../core/actor.js'
 import type { Post } from '../../core/event.js'
 import type { Happening } from '../../core/item.js'
-import { marked, markerOf } from '../../core/marker.js'
+import { type Marker, marked, markerOf } from '../../core/marker.js'
 import { code } from '../../core/text.js'
 import type { Verdict } from './judge.js'
 import { callText } from './parse.js'
@@ -27,7 +27,13 @@ export function hasReplyTo(postId: string, timeline: readonly Happening[], self:
 }
 
 /** The marker names the post, so that a retry can tell that it has been answered. */
-export function replyBody(post: Post, author: Actor, remarks: readonly string[], kind = 'reply'): string {
+export function replyBody(
+  post: Post,
+  author: Actor,
+  remarks: readonly string[],
+  kind = 'reply',
+  record: Marker['fields'] = {},
+): string {
   // "@name[bot]" would ping the person called "name".
   const mention = author.isBot ? code(author.login) : `@${author.login}`
   let room = LONGEST_REPLY
@@ -35,5 +41,9 @@ export function replyBody(post: Post, author: Actor, remarks: readonly string[],
   if (shown.length < remarks.length) shown.push(`And ${remarks.length - shown.length} more.`)
 
   const list = shown.map((remark) => `- ${remark.replace(/\n(?=.)/g, '\n  ')}`).join('\n')
-  return marked(kind, { to: post.id }, shown.length === 1 ? `${mention} ${shown[0]}` : `${mention}\n\n${list}`)
+  return marked(
+    kind,
+    { to: post.id, ...record },
+    shown.length === 1 ? `${mention} ${shown[0]}` : `${mention}\n\n${list}`,
+  )
 }

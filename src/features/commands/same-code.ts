@@ -16,20 +16,18 @@ export async function sightingsOfHead(situation: Situation, check?: string): Pro
  */
 export async function isHeadAsWritten(
   situation: Situation,
-  sightings = (): Promise<number[]> => sightingsOfHead(situation),
+  sightings: (writtenAt: number) => Promise<number[]> = () => sightingsOfHead(situation),
 ): Promise<boolean> {
   const { post } = situation.event
   const pull = await situation.pull()
   if (!post) return false
   if (post.seen) return post.seen.headSha === pull.headSha && post.seen.baseRef === pull.baseRef
 
-  const [seen, { moves }] = await Promise.all([sightings(), situation.pullState()])
-  const { forcePush, retargetedAt = 0, overtaken } = moves
-  // Times have whole seconds. Within one, the timeline's order may refuse a command, though it vouches for none.
-  const isEarlier = (at: number): boolean =>
-    at < post.writtenAt || (at === post.writtenAt && !overtaken.includes(post.id))
-  if (!isEarlier(Math.max(forcePush?.at ?? 0, retargetedAt))) return false
+  const [seen, { moves }] = await Promise.all([sightings(post.writtenAt), situation.pullState()])
+  const { forcePush, retargetedAt = 0 } = moves
+  // Times have whole seconds, and a push can be backdated, so one in the post's own second may have come after it.
+  if (Math.max(forcePush?.at ?? 0, retargetedAt) >= post.writtenAt) return false
   // A branch can be forced back from a commit that we have seen, and then moved forward to it again.
   const since = forcePush && forcePush.sha !== pull.headSha ? forcePush.at : 0
-  return seen.some((at) => since <= at && isEarlier(at))
+  return seen.some((at) => since <= at && at < post.writtenAt)
 }

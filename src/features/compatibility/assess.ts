@@ -2,6 +2,7 @@ import { compatibilityFor } from '../../config/compatibility.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Inspection } from '../../policy/report.js'
 import type { Situation } from '../feature.js'
+import { withSkippedContent } from './acceptance.js'
 
 export interface Assessment {
   readonly report: Inspection
@@ -10,9 +11,12 @@ export interface Assessment {
 
 /** Undefined where the check is off. */
 export async function assessPull(situation: Situation): Promise<Assessment | undefined> {
-  const settings = compatibilityFor(situation.config.compatibility, (await situation.pull()).baseRef)
+  const { trunk, headSha } = await situation.pull()
+  const settings = compatibilityFor(situation.config.compatibility, trunk)
   if (!settings) return undefined
-  return { report: await situation.inspect(await situation.changes(), settings), enforce: settings.enforce }
+  const changes = await situation.changes()
+  const report = withSkippedContent(await situation.inspect(changes, settings), changes, headSha)
+  return { report, enforce: settings.enforce }
 }
 
 /** For `.catch`. A check that never appears would explain nothing, so a read that fails is reported in it. */

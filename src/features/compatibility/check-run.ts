@@ -1,5 +1,11 @@
 import { type ConfigProblem, problemsAsMarkdown } from '../../config/problems.js'
-import type { Annotation, CheckRun, Target } from '../../core/check.js'
+import {
+  type Annotation,
+  type CheckRun,
+  COMPATIBILITY_CHECK,
+  COMPATIBILITY_STATUS,
+  type Target,
+} from '../../core/check.js'
 import type { GitHubError } from '../../core/errors.js'
 import { code } from '../../core/text.js'
 import { reportAsMarkdown } from '../../policy/markdown.js'
@@ -14,15 +20,12 @@ const SUMMARY_BYTES = 60_000
 /** Each fifty cost a write. The summary says how many findings there are in all. */
 const MOST_ANNOTATIONS = 1000
 
-export const CHECK_NAME = 'plimsoll/compatibility'
-export const STATUS_NAME = 'plimsoll/compatible'
-
 export function compatibilityRun(
   target: Target,
   verdict: Pick<CheckRun, 'conclusion' | 'title' | 'summary'> &
     Partial<Pick<CheckRun, 'annotations' | 'statusName' | 'result'>>,
 ): CheckRun {
-  return { name: CHECK_NAME, ...target, annotations: [], ...verdict }
+  return { name: COMPATIBILITY_CHECK, ...target, annotations: [], ...verdict }
 }
 
 export function assessedRun(
@@ -38,7 +41,7 @@ export function assessedRun(
     conclusion: isClean ? 'success' : enforce && outstanding.length > 0 ? 'failure' : 'neutral',
     title: tally(report).replace(/\.$/, note && outstanding.length === 0 ? ', accepted' : ''),
     summary: [note, reportAsMarkdown(report, { limit: SUMMARY_BYTES })].filter(Boolean).join('\n\n'),
-    statusName: enforce ? STATUS_NAME : undefined,
+    statusName: enforce ? COMPATIBILITY_STATUS : undefined,
     result: { findings: report.findings, skipped: report.skipped },
     annotations: report.findings
       .slice(0, MOST_ANNOTATIONS)
@@ -48,7 +51,7 @@ export function assessedRun(
 
 export function unreadRun(target: Target, enforce: boolean, error: GitHubError): CheckRun {
   return compatibilityRun(provisional(target), {
-    statusName: enforce ? STATUS_NAME : undefined,
+    statusName: enforce ? COMPATIBILITY_STATUS : undefined,
     conclusion: enforce ? 'failure' : 'neutral',
     title: 'Not checked: GitHub could not be read',
     summary: `${code(error.message, 500)}\n\nRe-run this check to try again.`,
@@ -58,7 +61,7 @@ export function unreadRun(target: Target, enforce: boolean, error: GitHubError):
 export function misconfiguredRun(target: Target, problems: readonly ConfigProblem[]): CheckRun {
   return compatibilityRun(provisional(target), {
     // Whether the config asks for `enforce` cannot be known.
-    statusName: STATUS_NAME,
+    statusName: COMPATIBILITY_STATUS,
     conclusion: 'failure',
     title: 'Not checked: the config is invalid',
     summary: `Repair the config on the default branch, then re-run this check.\n\n${problemsAsMarkdown(problems)}`,

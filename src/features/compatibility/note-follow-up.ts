@@ -19,7 +19,7 @@ export const noteFollowUp = defineFeature({
     const isWarned = situation.config.labelNames.has(await situation.labels(), SKEW_BREAKING, SKEW_ACCEPTED)
     if (pull.state !== 'open' || !isWarned) return undefined
 
-    const past = await findPastVerdict({ ...situation, item: pull, comments: await situation.comments() }, pull.baseRef)
+    const past = await findPastVerdict(await situation.pullState(), situation)
     const isNone = await saysNone(situation)
     if (!past.comment || hasAsked(past.comment) === isNone) return undefined
     const assessment = await situation.once(assessPull)

@@ -1,18 +1,21 @@
-import { createHash } from 'node:crypto'
 import { compatibilityFor } from '../../config/compatibility.js'
 import type { Config } from '../../config/schema.js'
-import type { Target } from '../../core/check.js'
+import { hashOf, type Target } from '../../core/check.js'
 import { type ItemEvent, involves } from '../../core/event.js'
 import type { Pull } from '../../core/item.js'
 import type { Situation } from '../feature.js'
 import { titleLabels } from '../labeling/matching.js'
+import type { Acceptance } from './acceptance.js'
 
+/** A digest of the check's inputs. An acceptance is one only where it decides whether the check fails. */
 export function basisOf(
-  { baseRef, title }: Pick<Pull, 'baseRef' | 'title'>,
+  { baseRef, trunk, title }: Pick<Pull, 'baseRef' | 'trunk' | 'title'>,
   { compatibility, labels }: Config,
+  acceptance?: Acceptance,
 ): string {
-  const inputs = [baseRef, compatibilityFor(compatibility, baseRef), labels, titleLabels(title, labels.titles)]
-  return createHash('sha256').update(JSON.stringify(inputs)).digest('hex').slice(0, 12)
+  const settings = compatibilityFor(compatibility, trunk)
+  const accepted = settings && settings.enforce && acceptance ? [acceptance.tokens] : []
+  return hashOf([baseRef, settings, labels, titleLabels(title, labels.titles), ...accepted])
 }
 
 /** A time by which the head was there. */

@@ -1,9 +1,9 @@
 import { isConfigPath } from '../../config/paths.js'
 import type { ConfigProblem } from '../../config/problems.js'
-import type { CheckRun, Target } from '../../core/check.js'
+import { type CheckRun, COMPATIBILITY_STATUS, type Target } from '../../core/check.js'
 import type { PullChanges } from '../../core/repository.js'
 import { defineFeature, type Feature } from '../feature.js'
-import { compatibilityRun, misconfiguredRun, STATUS_NAME } from './check-run.js'
+import { compatibilityRun, misconfiguredRun } from './check-run.js'
 import { proposedConfigs } from './config-check.js'
 import { pullToCheck } from './pull-to-check.js'
 
@@ -20,7 +20,7 @@ export async function isRepair(changes: PullChanges): Promise<boolean> {
 export function runWithoutConfig(target: Target, repairs: boolean, problems: readonly ConfigProblem[]): CheckRun {
   if (!repairs) return misconfiguredRun(target, problems)
   return compatibilityRun(target, {
-    statusName: STATUS_NAME,
+    statusName: COMPATIBILITY_STATUS,
     conclusion: 'success',
     title: 'Repairs the config',
     summary: 'It changes nothing but the config.',

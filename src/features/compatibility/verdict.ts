@@ -10,12 +10,13 @@ import { type Acceptance, accept, COMMENT_KIND, covered, isBreaking, type PastVe
 import type { Assessment } from './assess.js'
 import { assessedRun, compatibilityRun, unreadRun } from './check-run.js'
 import { commentBody } from './comment.js'
+import { basisOf } from './pull-to-check.js'
 
 const SKEW_LABELS = [SKEW_BREAKING, SKEW_NOTICE, SKEW_ACCEPTED]
 
 export interface CompatibilityFacts {
   readonly target: Target
-  readonly baseRef: string
+  readonly pull: Pull
   readonly enforce: boolean
   /** Undefined where the base branch has the check off. */
   readonly assessment: Assessment | GitHubError | undefined
@@ -24,12 +25,12 @@ export interface CompatibilityFacts {
   /** Whether a release note is required, and the pull request says that it needs none. */
   readonly saysNone: boolean
   /** Set when this run's post accepts the findings. */
-  readonly accepting?: { readonly by: string; readonly reason: string }
+  readonly accepting?: Pick<Acceptance, 'by' | 'reason' | 'post'>
 }
 
 /** The check goes last: whoever waits for it then finds the labels and the comment up to date. */
 export function decideCompatibility(facts: CompatibilityFacts, config: Config): Plan {
-  const { target, baseRef, assessment, accepting } = facts
+  const { target, pull, assessment, accepting } = facts
   const unread = (error: GitHubError): Plan => [{ kind: 'check', run: unreadRun(target, facts.enforce, error) }]
   if (assessment instanceof GitHubError) return unread(assessment)
   // Without the comments there is no telling whether the acceptance that the label speaks of still holds.
@@ -38,16 +39,16 @@ export function decideCompatibility(facts: CompatibilityFacts, config: Config): 
   if (!assessment) return withdrawal(facts, past?.comment, config)
 
   const { report } = assessment
-  const acceptance = accepting ? accept(report, accepting.by, accepting.reason, baseRef) : past?.acceptance
+  const acceptance = accepting ? accept(report, { ...accepting, trunk: pull.trunk }) : past?.acceptance
   const labels = labelPlan(labelFor(report, acceptance), facts.labels, config)
   const comment = past ? commentPlan(report, acceptance, past, facts.saysNone, config) : []
-  const check: Effect = { kind: 'check', run: assessedRun(target, assessment, acceptance) }
-  const head = { headSha: target.headSha, baseRef }
+  const subject = { kind: 'pull', pull: pull.number, basis: basisOf(pull, config, acceptance) } as const
+  const check: Effect = { kind: 'check', run: assessedRun({ ...target, subject }, assessment, acceptance) }
 
   // An acceptance that was not recorded must not pass the check.
   return accepting
-    ? ifCurrent(head, [...comment, check, ...labels])
-    : [...ifCurrent(head, [...labels, ...comment]), check]
+    ? ifCurrent(pull, [...comment, check, ...labels])
+    : [...ifCurrent(pull, [...labels, ...comment]), check]
 }
 
 /** A check belongs to its commit, but labels and the comment belong to whichever head is the newest. */
@@ -57,7 +58,7 @@ export function ifCurrent({ headSha, baseRef }: Pick<Pull, 'headSha' | 'baseRef'
     : [{ kind: 'sequence', effects: [{ kind: 'confirm-head', headSha, baseRef }, ...effects] }]
 }
 
-/** Takes back what was said while the pull request had another base. */
+/** Takes back what was said while the pull request had another base, or the check was on. */
 function withdrawal({ target, labels }: CompatibilityFacts, comment: Comment | undefined, config: Config): Plan {
   const summary = 'Compatibility checks are off for this base branch.'
   return [

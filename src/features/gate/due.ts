@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
 import { freezesOn } from '../../config/release.js'
 import type { Config } from '../../config/schema.js'
+import { hashOf } from '../../core/check.js'
 import { involves } from '../../core/event.js'
 import type { Pull } from '../../core/item.js'
 import { APPROVED, LGTM, NOTE } from '../../core/labels.js'
@@ -8,15 +8,19 @@ import { callsIn } from '../commands/parse.js'
 import type { Situation } from '../feature.js'
 import { noteIn } from '../release/note.js'
 
-export type GateInputs = Pick<Pull, 'baseRef' | 'title' | 'body' | 'isDraft' | 'labels' | 'milestone'>
+export type GateInputs = Pick<
+  Pull,
+  'baseRef' | 'trunk' | 'changedFiles' | 'title' | 'body' | 'isDraft' | 'labels' | 'milestone'
+>
 
 /** Prow's bare `do-not-merge` too, and whatever the repository calls one of these, or has given such a name. */
 export function isBlocking(label: string, { labelNames }: Config): boolean {
   return [label, labelNames.key(label)].some((name) => /^do-not-merge(\/|$)/i.test(name))
 }
 
+/** At the title's start, after any tags such as `[release-1.2]`, or as one of them. */
 export function isWorkInProgress(title: string): boolean {
-  return /^\W*wip(?![\p{L}\p{N}_])/iu.test(title)
+  return /^(?:[^\p{L}\p{N}[]*\[[^[\]]*\])*[^\p{L}\p{N}]*wip(?![\p{L}\p{N}_])/iu.test(title)
 }
 
 function matters(label: string, config: Config): boolean {
@@ -39,18 +43,25 @@ export function isGateDue(situation: Situation): boolean {
   const { event, config, orders, touchedLabels, isLate } = situation
   if (!event.item.isPull) return false
   if (isGateRenewed(situation) || involves(event, 'retitled', 'drafted', 'rerun') || orders.length > 0) return true
+  if (involves(event, 'reviewed') && config.review.enabled) return true
   if (involves(event, 'milestoned') && config.release?.freeze.length) return true
   // An attempt that was cut off may have written a label and not the gate.
   if (isLate && !(event.post && involves(event, 'commented') && callsIn(event.post).length === 0)) return true
   return [...touchedLabels, ...(event.label === undefined ? [] : [event.label])].some((label) => matters(label, config))
 }
 
-/** A digest of what a listing of pull requests shows of the gate's inputs. When it changes, the gate is out of date. */
-export function gateBasis(pull: GateInputs, config: Config): string {
-  const { baseRef, title, body, isDraft, labels } = pull
+/** The milestones that a freeze of its trunk asks of the pull request, and that it is not in. */
+export function freezesOver({ trunk, milestone }: GateInputs, config: Config): string[] {
+  return freezesOn({ baseRef: trunk, milestone }, config)
+}
+
+/** A digest of the gate's inputs, all of which a listing of pull requests can show. When it changes, the gate is out of date. */
+export function gateBasis(pull: GateInputs, config: Config, more: unknown): string {
+  const { baseRef, trunk, changedFiles, title, body, isDraft, labels } = pull
   const { review, releaseNotes } = config
   const relevant = labels.filter((label) => matters(label, config)).sort()
   const note = releaseNotes.required && { ...noteIn(body), text: undefined }
-  const inputs = [review, note, baseRef, isWorkInProgress(title), isDraft, relevant, freezesOn(pull, config)]
-  return createHash('sha256').update(JSON.stringify(inputs)).digest('hex').slice(0, 12)
+  const reviewed = review.enabled && [review, baseRef, trunk, changedFiles, config.labels.names]
+  const meanings = relevant.map((label) => config.labelNames.key(label))
+  return hashOf([reviewed, note, isWorkInProgress(title), isDraft, meanings, freezesOver(pull, config), more])
 }

@@ -10,11 +10,12 @@ import type { Reader } from '../../core/repository.js'
 import { seenAt } from '../compatibility/pull-to-check.js'
 import type { Feature, Situation } from '../feature.js'
 import { reviewNow } from '../review/feature.js'
+import { inputsOfReview } from '../review/inputs.js'
 import { besideTwins } from '../twins.js'
 import { type GateVerdict, gateRun, unjudged } from './check-run.js'
 import { gateBasis, isGateDue, isGateRenewed } from './due.js'
-import { mayWantGate, verdictWithoutConfig } from './misconfigured.js'
-import { isOnlyFrozen, obstaclesTo } from './obstacles.js'
+import { basisWithoutConfig, CONFIG_GONE, isConfigGone, verdictWithoutConfig } from './misconfigured.js'
+import { obstaclesTo } from './obstacles.js'
 
 /** A verdict with no basis is out of date from the start, so that a scheduled run tries again. */
 type Judgement = GateVerdict & { readonly basis?: string }
@@ -25,27 +26,25 @@ export const gate: Feature = {
   isVital: true,
   async plan(situation) {
     const { config } = situation
-    if (!(hasGate(config) ? isGateDue(situation) : await isLeftFrozen(situation))) return []
+    if (!(hasGate(config) ? isGateDue(situation) : await hasLeftoverGate(situation))) return []
     return publish(situation, async () => {
+      const state = await situation.pullState()
       const pull = { ...(await situation.pull()), labels: await situation.labels() }
       const review = config.review.enabled ? await situation.once(reviewNow) : undefined
+      const isGone = await isConfigGone(state, situation)
       return {
-        obstacles: obstaclesTo(pull, review, config),
+        obstacles: [...(isGone ? [CONFIG_GONE] : []), ...obstaclesTo(pull, review, config)],
         breakage: review?.breakage,
-        basis: gateBasis(pull, config),
+        basis: gateBasis(pull, config, review ? inputsOfReview(state, review) : isGone),
       }
     })
   },
 }
 
-/**
- * A freeze may go together with the section that turned the gate on. Only what it alone held is then let go, so that a
- * lost config opens no gate that waited for a review.
- */
-async function isLeftFrozen(situation: Situation): Promise<boolean> {
-  if (!involves(situation.event, 'rerun')) return false
-  const last = (await situation.pastChecks(MERGE_GATE)).at(-1)
-  return isOnlyFrozen(last?.summary ?? '')
+/** A check cannot be deleted, so one that outlives the config's gate goes on by what is left: holds and drafts. */
+async function hasLeftoverGate(situation: Situation): Promise<boolean> {
+  if (!situation.event.item.isPull || !involves(situation.event, 'rerun', 'drafted')) return false
+  return (await situation.pastChecks(MERGE_GATE)).some(({ publisher }) => sameLogin(publisher, situation.self))
 }
 
 /** Stands in for the gate while the config is invalid, when there is no telling whether one is wanted. */
@@ -53,21 +52,22 @@ export function gateWithoutConfig(problems: readonly ConfigProblem[]): Feature {
   return {
     name: gate.name,
     async plan(situation) {
-      const { event, reader } = situation
-      if (!isGateDue(situation) && !involves(event, 'reviewed')) return []
-      if (!(await mayWantGate(situation).catch(ifRefused(true)))) return []
-      return publish(situation, async (pull) => verdictWithoutConfig(pull, await situation.changes(), problems, reader))
+      if (!isGateDue(situation) && !involves(situation.event, 'reviewed')) return []
+      return publish(situation, async () => {
+        const state = await situation.pullState()
+        const verdict = await verdictWithoutConfig(state, await situation.changes(), problems, situation.reader)
+        return { ...verdict, basis: basisWithoutConfig(state, problems) }
+      })
     },
   }
 }
 
-async function publish(situation: Situation, judge: (pull: Pull) => Promise<Judgement>): Promise<Plan> {
+async function publish(situation: Situation, judge: () => Promise<Judgement>): Promise<Plan> {
   const { event, reader } = situation
-  // Even when the usual read is refused, there must be a head to shut the gate on.
-  const pull = (await situation.pull().catch(ifRefused(undefined))) ?? (await reader.pull(event.item.number))
+  const pull = await situation.pull()
   if (pull.state !== 'open') return []
 
-  const verdict: Judgement = await judge(pull).catch(unjudged)
+  const verdict: Judgement = await judge().catch(unjudged)
   const state = await situation.pullState().catch(ifRefused(undefined))
   const subject = { kind: 'pull', pull: pull.number, basis: verdict.basis } as const
   const own = gateRun({ headSha: pull.headSha, subject, seenAt: seenAt(pull, event) }, verdict)
@@ -79,7 +79,7 @@ async function publish(situation: Situation, judge: (pull: Pull) => Promise<Judg
 }
 
 /** The queue asks about its own commit once, and would merge it over a hold that came afterwards. */
-async function inQueue({ number, baseRef }: Pull, verdict: GateVerdict, reader: Reader): Promise<Plan> {
+async function inQueue({ number, trunk: baseRef }: Pull, verdict: GateVerdict, reader: Reader): Promise<Plan> {
   const range = await reader.queuedRange(number).catch(ifRefused(undefined))
   if (!range) return []
   const subject = { kind: 'merge-group', baseSha: range.baseSha, baseRef, pull: number } as const

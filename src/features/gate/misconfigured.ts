@@ -1,26 +1,17 @@
-import { isConfigPath } from '../../config/paths.js'
 import { type ConfigProblem, problemsAsMarkdown } from '../../config/problems.js'
-import { DEFAULT_CONFIG } from '../../config/schema.js'
+import { type Config, DEFAULT_CONFIG, hasGate } from '../../config/schema.js'
 import { atLeast, sameLogin } from '../../core/actor.js'
-import { MERGE_GATE } from '../../core/check.js'
-import type { Pull } from '../../core/item.js'
+import { latestReviews, type PullSnapshot } from '../../core/pull-state.js'
 import type { PullChanges, Reader } from '../../core/repository.js'
 import { isRepair } from '../compatibility/unchecked.js'
-import type { Situation } from '../feature.js'
+import { findStatusComment } from '../review/record.js'
 import type { GateVerdict } from './check-run.js'
-import { obstaclesTo } from './obstacles.js'
-
-/** A failure that nothing would ever replace is not for a project with no gate. A required check that is absent blocks too. */
-export async function mayWantGate(situation: Situation): Promise<boolean> {
-  const text = (await situation.reader.configFile())?.text
-  if (text === undefined || /gate|review|release/i.test(text)) return true
-  if ((await situation.pastChecks(MERGE_GATE)).length > 0) return true
-  return (await situation.changes()).files.some(({ path }) => isConfigPath(path))
-}
+import { gateBasis } from './due.js'
+import { type Obstacle, obstaclesTo } from './obstacles.js'
 
 /** With no config to say what the gate needs, only its repair passes, on the word of a second person who may write. */
 export async function verdictWithoutConfig(
-  pull: Pull,
+  { pull, reviews }: PullSnapshot,
   changes: PullChanges,
   problems: readonly ConfigProblem[],
   reader: Reader,
@@ -30,11 +21,32 @@ export async function verdictWithoutConfig(
     return { obstacles: [{ brief: 'waits for the config to be repaired', detail }] }
   }
   const obstacles = obstaclesTo(pull, undefined, DEFAULT_CONFIG)
-  for (const { login, isBot } of await reader.approvingReviewers(pull)) {
-    if (!isBot && !sameLogin(login, pull.author.login) && atLeast(await reader.roleOf(login), 'write'))
-      return { obstacles }
+  const verdicts = new Set<string>()
+  for (const { author, state, commit } of latestReviews(reviews)) {
+    const counts = state === 'changes_requested' || (state === 'approved' && commit === pull.headSha)
+    const isSecondPerson = !author.isBot && !sameLogin(author.login, pull.author.login)
+    if (counts && isSecondPerson && atLeast(await reader.roleOf(author.login), 'write')) verdicts.add(state)
   }
+  if (verdicts.has('approved') && !verdicts.has('changes_requested')) return { obstacles }
   const detail =
-    'It repairs the config. Someone else with write access must approve its latest commit in a review on GitHub.'
+    'It repairs the config. Someone else with write access must approve its latest commit in a review on GitHub, and none may have requested changes.'
   return { obstacles: [...obstacles, { brief: "needs a writer's approving review", detail }] }
+}
+
+export function basisWithoutConfig({ pull, reviews }: PullSnapshot, problems: readonly ConfigProblem[]): string {
+  return gateBasis(pull, DEFAULT_CONFIG, [problems, reviews])
+}
+
+export const CONFIG_GONE: Obstacle = {
+  brief: 'was under review by a config that is gone',
+  detail:
+    'It was under review, and now there is no config, or Plimsoll can no longer read it. Put the config back. If review is meant to be off, commit an empty `.github/plimsoll.yml`.',
+}
+
+/** A shared config that Plimsoll may no longer read looks like none at all, and must not pass what waits for review. */
+export async function isConfigGone(
+  { comments }: PullSnapshot,
+  { config, reader, self }: { config: Config; reader: Reader; self: string },
+): Promise<boolean> {
+  return !hasGate(config) && findStatusComment(comments, self) !== undefined && !(await reader.configFile())
 }

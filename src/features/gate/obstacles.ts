@@ -1,12 +1,11 @@
-import { freezesOn } from '../../config/release.js'
 import type { Config } from '../../config/schema.js'
 import { APPROVED, HOLD, LGTM, NOTE, NOTE_ACTION_REQUIRED, NOTE_NEEDED, NOTE_NONE } from '../../core/labels.js'
 import { code } from '../../core/text.js'
 import { milestone } from '../commands/definitions/milestone.js'
 import { isEnabled, whoMay } from '../commands/permission.js'
 import { problemText, suggestion, tooLarge } from '../review/comment.js'
-import { isApproved, lgtmBy, type Review } from '../review/review.js'
-import { type GateInputs, isBlocking, isWorkInProgress } from './due.js'
+import { changesRequestedBy, isApproved, lgtmBy, type Review } from '../review/review.js'
+import { freezesOver, type GateInputs, isBlocking, isWorkInProgress } from './due.js'
 
 /** One reason why a pull request may not merge. */
 export interface Obstacle {
@@ -22,14 +21,12 @@ const NEEDS_NOTE: Obstacle = {
     'It needs a release note. Put one in the description, in a code block tagged `release-note`. If users will notice no change, write `NONE` there or say `/release-note-none`.',
 }
 
-const FROZEN = 'is in code freeze:'
-
 const UNEARNED = 'The label is on, but nobody who may give it did so for this code.'
 
 /** `review` is set where review is enabled. */
 export function obstaclesTo(pull: GateInputs, review: Review | undefined, config: Config): Obstacle[] {
   const found = [
-    ...freezesOn(pull, config).map((title) => frozen(pull, title, config)),
+    ...freezesOver(pull, config).map((title) => frozen(pull, title, config)),
     ...unreadiness(pull),
     ...blockingLabels(pull, config),
     ...(review ? reviewGaps(pull, review, config) : []),
@@ -48,19 +45,13 @@ export function mayBeOpen(pull: GateInputs, config: Config): boolean {
   )
 }
 
-/** Whether a published gate lists a freeze and nothing else. */
-export function isOnlyFrozen(summary: string): boolean {
-  const listed = summary.split('\n').filter((line) => line.startsWith('- '))
-  return listed.length > 0 && listed.every((line) => line.includes(FROZEN))
-}
-
-function frozen({ baseRef }: GateInputs, title: string, config: Config): Obstacle {
+function frozen({ trunk }: GateInputs, title: string, config: Config): Obstacle {
   const grant = isEnabled(milestone, config)
     ? `It is granted with ${code(`/milestone ${title}`)}, which is for ${whoMay(milestone, config)}.`
     : 'It is granted by setting that milestone.'
   return {
     brief: `is outside the code freeze for ${title}`,
-    detail: `${code(baseRef)} ${FROZEN} only pull requests in the milestone ${code(title)} may merge. Wait for the thaw, or ask for an exception in a comment, saying why this cannot wait and what the risk is. ${grant}`,
+    detail: `${code(trunk)} is in code freeze: only pull requests in the milestone ${code(title)} may merge. Wait for the thaw, or ask for an exception in a comment, saying why this cannot wait and what the risk is. ${grant}`,
   }
 }
 
@@ -106,5 +97,9 @@ function reviewGaps(
     brief: 'breaks an OWNERS file',
     detail: `It leaves an OWNERS file broken: ${problemText(problem)}`,
   }))
-  return [...missing, ...broken]
+  const requested = changesRequestedBy(review).map((login) => ({
+    brief: 'has changes requested',
+    detail: `${code(login)} has requested changes. They can withdraw that by approving, or with \`/lgtm\` or \`/approve\`. Anyone with write access can dismiss the review.`,
+  }))
+  return [...requested, ...missing, ...broken]
 }

@@ -14,6 +14,12 @@ export const NO_ALIASES: Aliases = asLogin
 
 /** Throws a `FormatError`. */
 export function parseAliases(text: string): Aliases {
+  const groups = parseGroups(text)
+  return (name) => groups.get(name) ?? asLogin(name)
+}
+
+/** Each alias's logins. Throws a `FormatError`. */
+export function parseGroups(text: string): Map<string, string[]> {
   const top = topOf(text)
   const listed = mappingOf(field(top, 'aliases'), 'aliases')
   // Groups at the wrong depth, or under a misspelt key, would otherwise be taken for logins.
@@ -30,7 +36,7 @@ export function parseAliases(text: string): Aliases {
     // Aliases do not nest, and a stranger could register the inner one's name.
     groups.set(name, members.filter((member) => member === name || !groups.has(member)).flatMap(asLogin))
   }
-  return (name) => groups.get(name) ?? asLogin(name)
+  return groups
 }
 
 /** For a file that does not parse: whatever may be an alias is unknown. */

@@ -1,3 +1,4 @@
+import { hashOf } from '../../core/check.js'
 import type { FileContent } from '../../policy/source.js'
 import type { Aliases } from './aliases.js'
 import type { OwnersRule } from './owners-file.js'
@@ -17,12 +18,17 @@ export interface Owners {
   readonly nearest: readonly string[]
   /** The path has no approver and nothing broken could have named one, or it is the broken file and has none. */
   readonly isWritersToApprove: boolean
+  /** Those who may not approve it even as writers. */
+  readonly barred?: readonly string[]
 }
 
 export interface Ownership {
   /** Throws for a path in a directory that was not loaded, since an answer could only be a guess. */
   of(path: string): Owners
   readonly problems: readonly OwnersProblem[]
+  readonly aliases: Aliases
+  /** Of the contents of `ownersFilesAbove` its paths. */
+  readonly digest: string
 }
 
 /** Answers in the order asked. */
@@ -30,14 +36,8 @@ export type ReadFiles = (paths: readonly string[]) => Promise<FileContent[]>
 
 /** Reads, in one call, the OWNERS files above the paths and OWNERS_ALIASES. */
 export async function loadOwnership(paths: readonly string[], read: ReadFiles): Promise<Ownership> {
-  const directories = new Set([''])
-  for (const path of paths) {
-    for (let at = parentOf(path); !directories.has(at); at = parentOf(at)) directories.add(at)
-  }
-  // Sorting puts each directory after its parent.
-  const parentsFirst = [...directories].sort()
-  const wanted = parentsFirst.map((directory) => directory + OWNERS).filter(isOwnersFile)
-  const contents = await contentsOf([...wanted, OWNERS_ALIASES], read)
+  const parentsFirst = withParents(directoriesOf(paths))
+  const contents = await contentsOf(ownersFilesIn(parentsFirst), read)
   const { aliases, problem } = readAliases(contents.get(OWNERS_ALIASES) ?? null)
   const problems = problem ? [problem] : []
 
@@ -62,7 +62,27 @@ export async function loadOwnership(paths: readonly string[], read: ReadFiles): 
     answers.set(key, owners)
     return owners
   }
-  return { of, problems }
+  return { of, problems, aliases, digest: hashOf([...contents.values()]) }
+}
+
+export function directoriesOf(paths: readonly string[]): string[] {
+  return [...new Set(paths.map(parentOf))]
+}
+
+/** Every file that could have a say in these directories, whether or not it exists. */
+export function ownersFilesAbove(directories: readonly string[]): string[] {
+  return ownersFilesIn(withParents(directories))
+}
+
+function ownersFilesIn(directories: readonly string[]): string[] {
+  return [...directories.map((directory) => directory + OWNERS).filter(isOwnersFile), OWNERS_ALIASES]
+}
+
+/** Sorting puts each directory after its parent. */
+function withParents(directories: readonly string[]): string[] {
+  const all = new Set([''])
+  for (const directory of directories) for (let at = directory; !all.has(at); at = parentOf(at)) all.add(at)
+  return [...all].sort()
 }
 
 /** What is wrong with those of the paths that are OWNERS files or the root OWNERS_ALIASES. */

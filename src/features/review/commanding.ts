@@ -1,8 +1,10 @@
-import { MERGE_GATE } from '../../core/check.js'
+import { COMPATIBILITY_CHECK, MERGE_GATE } from '../../core/check.js'
 import type { Decision, Request } from '../commands/command.js'
 import { isHeadAsWritten, sightingsOfHead } from '../commands/same-code.js'
 import type { Situation } from '../feature.js'
+import { hasAccess } from '../standing.js'
 import { reviewSoFar } from './gather.js'
+import { isNamedInOwners } from './review.js'
 
 /** The check that it orders is the sighting that lets the command count next time. */
 const CODE_CHANGED: Decision = {
@@ -24,11 +26,15 @@ export function isTooLate(request: Request): boolean {
 }
 
 function isReviewOfThisCode(situation: Situation): Promise<boolean> {
-  return isHeadAsWritten(situation, async () => {
+  return isHeadAsWritten(situation, async (writtenAt) => {
     const sightings = await sightingsOfHead(situation, MERGE_GATE)
+    if (sightings.some((at) => at < writtenAt)) return sightings
+    sightings.push(...(await sightingsOfHead(situation, COMPATIBILITY_CHECK)))
     const { pull, comment } = await situation.once(reviewSoFar)
-    // A pull request from before review was turned on has only its last update to go by, which any push moves.
-    return comment ? sightings : [...sightings, pull.updatedAt]
+    // One that Plimsoll has never seen has only its last update to go by. A push moves that, and so did this post.
+    const { overtaken } = (await situation.pullState()).moves
+    const isUnseen = !comment && sightings.length === 0 && !overtaken.includes(situation.event.post?.id ?? '')
+    return isUnseen ? [pull.updatedAt - 1] : sightings
   })
 }
 
@@ -38,4 +44,10 @@ export function isCancelling({ args, isUndo }: Request): boolean | undefined {
   if (word === 'cancel') return isUndo ? undefined : true
   // Prow's `no-issue` waives a rule that is not here.
   return word === '' || word === 'no-issue' ? isUndo : undefined
+}
+
+/** Whether an OWNERS file above a changed file names the actor, and they belong to the project. */
+export async function isOwner(situation: Situation, actor = situation.event.actor): Promise<boolean> {
+  if (!situation.config.review.enabled) return false
+  return isNamedInOwners(actor.login, await situation.once(reviewSoFar)) && hasAccess(actor, situation.reader)
 }

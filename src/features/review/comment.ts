@@ -60,7 +60,8 @@ function coverageTable(covered: readonly Coverage[]): string {
   return table(['Owners', 'Files', 'Approval'], rows.slice(0, MOST_ROWS)) + more
 }
 
-function whoApproves({ approvers, isWritersToApprove }: Owners): string {
+function whoApproves({ approvers, isWritersToApprove, barred }: Owners): string {
+  if (barred && (isWritersToApprove || approvers.length === 0)) return 'an approver whom it does not add to an alias'
   if (isWritersToApprove) return 'someone with write access'
   if (approvers.length === 0) return 'the broken file to be repaired first'
   return `${approvers.length > 1 ? 'one of ' : ''}${names(approvers).join(', ')}`

@@ -1,14 +1,19 @@
 import type { Config } from '../../config/schema.js'
+import { sameLogin } from '../../core/actor.js'
 import { involves } from '../../core/event.js'
 import { APPROVED, LGTM } from '../../core/labels.js'
 import type { Effect, Plan } from '../../core/plan.js'
+import { isRobot } from '../authors.js'
+import { settingOf } from '../commands/records.js'
 import { defineFeature, REVIEW_ORDERS, type Situation } from '../feature.js'
 import { isGateDue } from '../gate/due.js'
 import { isAutomation } from '../labeling/history.js'
+import { withRights } from './belief.js'
 import { deedsByHand } from './by-hand.js'
 import { statusComment } from './comment.js'
 import { after, type Deed, deedsIn } from './deeds.js'
 import { reviewSoFar } from './gather.js'
+import type { ReviewRecord } from './record.js'
 import { isApproved, lgtmBy, type Review } from './review.js'
 
 /** For `situation.once`, after the commands: the review as this run leaves it. */
@@ -18,7 +23,16 @@ export async function reviewNow(situation: Situation): Promise<Review> {
   const [byHand, ordered] = [await deedsByHand(review, situation), commanded(situation)]
   // An attempt that was cut off has recorded its `lgtm` and not put the label on, which is no lapse.
   const isRetry = ordered.some(({ kind, post }) => kind === 'lgtm' && post === review.record.lgtm?.post)
-  return after(after(review, byHand, hasLgtm || isRetry), ordered, hasLgtm)
+  const { record } = after(after(review, byHand, hasLgtm || isRetry), ordered, hasLgtm)
+  const setting = settingOf(await situation.pullState(), situation)
+  return withRights({ ...review, record: { ...record, pushers: pushersAfter(record, situation) } }, setting)
+}
+
+function pushersAfter({ pushers }: ReviewRecord, situation: Situation): ReviewRecord['pushers'] {
+  const { actor, item, at } = situation.event
+  const isNew = !actor.isBot && !pushers?.some(({ by }) => sameLogin(by, actor.login))
+  const counts = isNew && involves(situation.event, 'pushed') && isRobot(item.author, situation)
+  return counts ? [...(pushers ?? []), { by: actor.login, at }] : pushers
 }
 
 function commanded({ event: { actor, post }, orders }: Situation): Deed[] {

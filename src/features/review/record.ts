@@ -1,5 +1,8 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib'
 import { z } from 'zod'
+import { sameLogin } from '../../core/actor.js'
+import type { Comment } from '../../core/item.js'
+import { markerOf } from '../../core/marker.js'
 
 export const COMMENT_KIND = 'review'
 /** A comment holds 65,536 characters, and the rest is for people to read. */
@@ -14,17 +17,27 @@ const say = z.object({
   post: z.string().optional(),
 })
 
+/** The commits between which the reviewed diff lies, and a digest of its files' names. */
+const range = z.object({ base: z.string(), head: z.string(), files: z.string() })
+
 const record = z.object({
-  /** What is right for one branch may not be for another. */
+  /** The trunk. What is right for one branch may not be for another. */
   base: z.string(),
   /** `diff` is the digest of what was reviewed, or null once withdrawn. */
-  lgtm: say.extend({ diff: z.string().nullable() }).optional(),
+  lgtm: say.extend({ diff: z.string().nullable(), range: range.optional() }).optional(),
   /** `paths` is empty once withdrawn. `isWriter` is set where a path had no owner. */
   approvals: z.array(say.extend({ paths: z.array(z.string()), isWriter: z.boolean().optional() })),
   /** Every label that OWNERS files have given the pull request, so that one which no longer applies can go. */
   labels: z.array(z.string()),
+  /** Those of the changed files, unless they are too many. They show a recheck which OWNERS files to look at. */
+  directories: z.array(z.string()).optional(),
+  /** Who has pushed to a bot's pull request, and when they first did. A commit can name anyone. */
+  pushers: z.array(say).optional(),
+  /** The ids of the requests for changes whose reviewers have since said `/lgtm` or `/approve`. */
+  withdrawn: z.array(z.number()).optional(),
 })
 
+export type ReviewedRange = z.output<typeof range>
 export type Say = z.output<typeof say>
 /** Kept in the marker of the status comment. */
 export type ReviewRecord = z.output<typeof record>
@@ -47,4 +60,14 @@ export function unpacked(text: string): ReviewRecord | undefined {
   } catch {
     return undefined
   }
+}
+
+export function findStatusComment(comments: readonly Comment[], self: string): Comment | undefined {
+  return comments.findLast(({ author, body }) => sameLogin(author.login, self) && markerOf(body)?.kind === COMMENT_KIND)
+}
+
+/** Undefined once someone else has edited the comment. */
+export function recordIn(comment: Comment | undefined, self: string): ReviewRecord | undefined {
+  const isOurs = comment && sameLogin(comment.lastWriter.login, self)
+  return isOurs ? unpacked(markerOf(comment.body)?.fields.record ?? '') : undefined
 }

@@ -1,6 +1,8 @@
 import type { Comment, Pull } from '../../core/item.js'
+import type { PullReview } from '../../core/pull-state.js'
 import type { Owners, Ownership, OwnersProblem } from '../owners/ownership.js'
-import type { Approval, ReviewRecord } from './record.js'
+import type { Approval, ReviewedRange, ReviewRecord } from './record.js'
+import type { Rights } from './rights.js'
 
 /** A pull request under review. */
 export interface Review {
@@ -10,7 +12,9 @@ export interface Review {
   /** How many changed files GitHub did not list. */
   readonly unlisted: number
   readonly diff: string
-  /** At the base branch's tip. */
+  readonly range: ReviewedRange
+  readonly reviews: readonly PullReview[]
+  /** At the trunk's tip. */
   readonly ownership: Ownership
   /** What is wrong with the OWNERS files as the pull request leaves them. */
   readonly breakage: readonly OwnersProblem[]
@@ -18,9 +22,11 @@ export interface Review {
   readonly comment: Comment | undefined
   /** As much of the comment's record as is believed. */
   readonly record: ReviewRecord
+  readonly rights: Rights
 }
 
 export function isApprover({ by, isWriter }: Pick<Approval, 'by' | 'isWriter'>, owners: Owners): boolean {
+  if (owners.barred?.includes(by.toLowerCase())) return false
   return owners.isWritersToApprove ? isWriter === true : owners.approvers.includes(by.toLowerCase())
 }
 
@@ -46,8 +52,11 @@ export interface Coverage {
   readonly approvedBy: readonly string[]
 }
 
-export function coverage({ paths, ownership, record }: Review): Coverage[] {
-  const approvals = record.approvals.map((approval) => ({ ...approval, seen: new Set(approval.paths) }))
+export function coverage({ paths, ownership, record, rights }: Review): Coverage[] {
+  const approvals = rights.approvers.map((approver) => ({
+    ...approver,
+    seen: new Set(record.approvals.find(({ by }) => by === approver.by)?.paths),
+  }))
   return paths.map((path) => {
     const owners = ownership.of(path)
     const covering = approvals.filter((approval) => approval.seen.has(path) && isApprover(approval, owners))
@@ -62,4 +71,9 @@ export function isApproved(review: Review): boolean {
 /** Whoever gave the `lgtm` that stands. */
 export function lgtmBy({ record, diff }: Review): string | undefined {
   return record.lgtm?.diff === diff ? record.lgtm.by : undefined
+}
+
+/** Those who could approve some of it, and have requested changes. */
+export function changesRequestedBy({ rights, paths, ownership }: Review): string[] {
+  return rights.objectors.filter((who) => paths.some((path) => isApprover(who, ownership.of(path)))).map(({ by }) => by)
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import type { Change, ItemEvent, Post } from '../../core/event.js'
+import { markerOf } from '../../core/marker.js'
 import * as shapes from '../shapes.js'
 import { originOf, type Payload, type Translator } from './envelope.js'
 
@@ -16,9 +17,20 @@ const written = z.object({
 })
 type Written = z.output<typeof written>
 
+const branch = z.object({ ref: z.string() })
 const head = z
-  .object({ head: z.object({ sha: z.string() }), base: z.object({ ref: z.string() }), updated_at: shapes.time })
-  .transform((pull) => ({ sha: pull.head.sha, baseRef: pull.base.ref, at: pull.updated_at }))
+  .object({
+    head: z.object({ sha: z.string() }),
+    base: branch,
+    stack: z.object({ base: branch }).nullish(),
+    updated_at: shapes.time,
+  })
+  .transform((pull) => ({
+    sha: pull.head.sha,
+    baseRef: pull.base.ref,
+    trunk: (pull.stack ?? pull).base.ref,
+    at: pull.updated_at,
+  }))
   .optional()
 
 const edits = z
@@ -37,6 +49,7 @@ const ITEM_ACTIONS = new Map<string, Change>([
   ['reopened', 'reopened'],
   ['closed', 'closed'],
   ['synchronize', 'pushed'],
+  ['stacked', 'retargeted'],
   ['converted_to_draft', 'drafted'],
   ['ready_for_review', 'drafted'],
   ['review_requested', 'review-requested'],
@@ -77,6 +90,10 @@ export function fromItem(itemKey: string): Translator {
   }
 }
 
+/** The commands, and the comments of ours, that a check can rest on. */
+const GRANT = /^[^\S\n\r]*\/(lgtm|approve|skew-accept)\b/im
+const isRecord = (body: string): boolean => ['review', 'compatibility'].includes(markerOf(body)?.kind ?? '')
+
 export function fromPost(itemKey: string, postKey: string, kind: string): Translator {
   return (payload, action) => {
     if (action === 'created' || action === 'submitted') {
@@ -85,10 +102,15 @@ export function fromPost(itemKey: string, postKey: string, kind: string): Transl
       return { ...itemEvent(payload, itemKey, changes), actor: text.user, post: toPost(kind, text, payload) }
     }
     if (action === 'dismissed') return itemEvent(payload, itemKey, ['reviewed'])
+    if (action === 'deleted') {
+      const { body } = written.parse(payload[postKey])
+      const event = itemEvent(payload, itemKey, ['rerun'])
+      return event.item.isPull && (isRecord(body) || GRANT.test(body)) ? event : undefined
+    }
     const previous = action === 'edited' ? edits.parse(payload.changes)?.body : undefined
     if (!previous) return undefined
     return {
-      ...itemEvent(payload, itemKey, ['edited']),
+      ...itemEvent(payload, itemKey, isRecord(previous.from) ? ['edited', 'rerun'] : ['edited']),
       post: toPost(kind, written.parse(payload[postKey]), payload, previous.from),
     }
   }

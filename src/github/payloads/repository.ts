@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { isConfigPath } from '../../config/paths.js'
 import type { RepoEvent } from '../../core/event.js'
+import { SHARED_REPO } from '../caches.js'
+import * as shapes from '../shapes.js'
 import { originOf, type Payload } from './envelope.js'
 
 const push = z.object({
@@ -20,17 +22,23 @@ export function repoEvent(payload: Payload, changed: RepoEvent['changed']): Repo
   return { kind: 'repo', ...originOf(payload), changed }
 }
 
-export function fromPush(payload: Payload): RepoEvent | undefined {
-  return mayChangeConfig(push.parse(payload)) ? repoEvent(payload, 'config') : undefined
-}
-
 /** GitHub lists no more commits than this in a push. */
 const LISTED_COMMITS = 2048
+const OWNERS_FILE = /(^|\/)OWNERS(_ALIASES)?$/
 
-function mayChangeConfig({ ref, forced, repository, commits }: z.output<typeof push>): boolean {
-  if (ref !== `refs/heads/${repository.default_branch}`) return false
-  if (forced || commits.length >= LISTED_COMMITS) return true
-  return commits.some(({ added, modified, removed }) =>
-    [added, modified, removed].some((paths) => paths.some(isConfigPath)),
-  )
+export function fromPush(payload: Payload): RepoEvent | undefined {
+  const { ref, forced, repository, commits } = push.parse(payload)
+  const paths = commits.flatMap(({ added, modified, removed }) => [...added, ...modified, ...removed])
+  const mayChangeConfig = forced || commits.length >= LISTED_COMMITS || paths.some(isConfigPath)
+  if (ref === `refs/heads/${repository.default_branch}` && mayChangeConfig) return repoEvent(payload, 'config')
+  return paths.some((path) => OWNERS_FILE.test(path)) ? repoEvent(payload, 'owners') : undefined
+}
+
+const organization = z.object({ organization: z.object({ login: z.string() }), sender: shapes.actor })
+
+/** Someone left an organisation or one of its teams. Like its shared config, that concerns all of its repositories. */
+export function fromMembership(payload: Payload, action: string): RepoEvent | undefined {
+  if (action !== 'removed' && action !== 'member_removed') return undefined
+  const { organization: owner, sender } = organization.parse(payload)
+  return { kind: 'repo', repo: { owner: owner.login, name: SHARED_REPO }, actor: sender, changed: 'access' }
 }

@@ -1,13 +1,18 @@
 import { formatProblem } from '../../config/problems.js'
 import type { BulkRepository } from '../../core/backlog.js'
+import { DAY } from '../../core/clock.js'
 import { code, count, table } from '../../core/text.js'
 import { loadConfig } from '../../engine/config.js'
+import { revisit } from '../../engine/dispatch.js'
 import type { Host } from '../../engine/host.js'
+import { findOutdatedChecks, isUrgent } from '../../engine/recheck.js'
 import { type SweepReport, sweep } from '../../engine/sweep.js'
-import { checkUncheckedPulls } from '../../engine/unchecked-pulls.js'
 import { asJson, troubles } from '../cli/sweep-report.js'
 import type { Journal } from './journal.js'
 import type { Outcome } from './outcome.js'
+
+/** Besides the urgent ones. It keeps a run within a workflow token's hourly budget, and the next run takes the rest. */
+const MAX_RECHECKS = 50
 
 /** By its minute and hour: anything but one number in each fires more than once a day. */
 export function isAtMostDaily(cron: string): boolean {
@@ -21,7 +26,7 @@ export async function runSchedule(
   journal: Journal,
 ): Promise<Outcome> {
   const { repository, clock, log } = host
-  const checked = await checkUncheckedPulls(host, { isConfigNew: cron === '' })
+  const checked = await recheck(host)
   const pulls = [`Looked at ${count(checked.length, 'pull request')} with no current verdict.`, journal.summary].join(
     '\n\n',
   )
@@ -37,6 +42,22 @@ export async function runSchedule(
     summary: `${sweepSummary(report)}\n\n### Pull requests\n\n${pulls}`,
     problems: [...journal.problems, ...troubles(report)],
   }
+}
+
+/** Resolves with the pull requests that were run again. */
+async function recheck(host: Host & { readonly repository: BulkRepository }): Promise<number[]> {
+  const { repository, self, clock } = host
+  const outdated = await findOutdatedChecks(repository, { self, updatedSince: clock.now() - DAY })
+  const checked: number[] = []
+  for (const next of [
+    ...outdated.filter(isUrgent),
+    ...outdated.filter((each) => !isUrgent(each)).slice(0, MAX_RECHECKS),
+  ]) {
+    if (next.urgency !== 'must-fail' && !(await repository.hasRateLimitToSpare())) break
+    await revisit(next, host)
+    checked.push(next.number)
+  }
+  return checked
 }
 
 function sweepSummary({ applied, scanned, deferred, actions }: SweepReport): string {

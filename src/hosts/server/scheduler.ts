@@ -11,7 +11,7 @@ import { SHARED_REPO } from '../../github/caches.js'
 import type { Client } from '../../github/connection.js'
 import type { Gateway } from '../../github/gateway.js'
 import { listInstallations, listRepositories } from '../../github/installations.js'
-import type { Gatekeeper } from './gatekeeper.js'
+import type { Rechecker } from './rechecker.js'
 
 const ROUND = 5 * MINUTE
 
@@ -20,8 +20,8 @@ export interface SchedulerParts {
   readonly clientFor: (installation?: number) => Promise<Client>
   readonly gateway: Gateway
   readonly store: Pick<Store, 'exclusively' | 'recall' | 'remember' | 'listen'>
-  /** Shown each repository whenever its config is read, or has changed. */
-  readonly gatekeeper: Pick<Gatekeeper, 'look' | 'resume'>
+  /** Shown each repository in every round, and told of each change. */
+  readonly rechecker: Pick<Rechecker, 'ifDue' | 'onChange' | 'makeAllDue'>
   readonly clock: Clock
   readonly log: Log
 }
@@ -37,6 +37,8 @@ export class Scheduler {
   readonly #listed = new Map<number, readonly Repo[]>()
   /** Those whose config has changed, and which wait their turn. */
   readonly #changed = new Set<string>()
+  /** The installations whose repositories are being rechecked, one after another. */
+  readonly #rechecking = new Set<number>()
   #rounds: Promise<void> | undefined
 
   constructor(private readonly parts: SchedulerParts) {}
@@ -64,14 +66,18 @@ export class Scheduler {
     const installations = new Set(await listInstallations(gateway.connect(await clientFor(), signal)))
     for (const id of this.#listed.keys()) if (!installations.has(id)) this.#listed.delete(id)
     for (const id of installations) {
-      if (this.#busy.has(id) || signal.aborted) continue
+      if (signal.aborted) continue
+      // A sweep can take hours, and checks do not wait for it.
+      if (this.#busy.has(id)) {
+        this.#recheckInTurn(id)
+        continue
+      }
       // Listed one after another, so that a large App does not start with a burst of requests.
       await this.#guarded({ installation: id }, async () => {
         const repos = await listRepositories(gateway.connect(await clientFor(id), signal))
         this.#listed.set(id, repos)
         this.#visitInTurn(id, repos)
-        // Its turn could be hours away, behind the sweeps of others.
-        for (const repo of repos) await this.parts.gatekeeper.resume(repo, id)
+        this.#recheckInTurn(id)
       })
     }
   }
@@ -87,20 +93,34 @@ export class Scheduler {
 
   #hear(announcement: Announcement | undefined): void {
     // Any config may have changed, so the next round reads them all.
-    if (!announcement) this.#nextLook.clear()
-    if (announcement?.changed !== 'config') return
+    if (!announcement) {
+      this.#nextLook.clear()
+      return this.parts.rechecker.makeAllDue()
+    }
     const [owner, name] = [announcement.repo.owner.toLowerCase(), announcement.repo.name.toLowerCase()]
     const isAffected = (repo: Repo): boolean =>
       repo.owner.toLowerCase() === owner && (name === SHARED_REPO || repo.name.toLowerCase() === name)
-    // Gates cannot wait for a sweep to end, nor for a new repository to be listed.
-    const { gatekeeper } = this.parts
-    if (announcement.installation) gatekeeper.look(announcement.repo, announcement.installation, { isNews: true })
+    const { changed, installation } = announcement
+    const isShared = name === SHARED_REPO && (changed === 'config' || changed === 'access')
+    const recheck = (repo: Repo, id: number): void =>
+      void this.#guarded({ repo: fullName(repo) }, () => this.parts.rechecker.onChange(repo, id, changed))
+    // Checks cannot wait for a new repository to be listed.
+    if (installation && !isShared) recheck(announcement.repo, installation)
     for (const [id, repos] of this.#listed) {
-      if (name === SHARED_REPO) for (const repo of repos.filter(isAffected)) gatekeeper.look(repo, id, { isNews: true })
+      if (isShared) for (const repo of repos.filter(isAffected)) recheck(repo, id)
+      if (changed !== 'config') continue
       const affected = repos.filter((repo) => isAffected(repo) && !this.#changed.has(fullName(repo)))
       for (const repo of affected) this.#changed.add(fullName(repo))
       if (affected.length > 0) this.#visitInTurn(id, affected)
     }
+  }
+
+  #recheckInTurn(installation: number): void {
+    if (this.#rechecking.has(installation)) return
+    this.#rechecking.add(installation)
+    void this.#guarded({ installation }, async () => {
+      for (const repo of this.#listed.get(installation) ?? []) await this.parts.rechecker.ifDue(repo, installation)
+    }).finally(() => this.#rechecking.delete(installation))
   }
 
   #visitInTurn(installation: number, repos: readonly Repo[]): void {
@@ -127,7 +147,6 @@ export class Scheduler {
     const repository = gateway.openInBulk(await clientFor(installation), repo, signal)
     const result = await loadConfig(repository.reader)
     this.#nextLook.set(name, now + SHORTEST_INTERVAL)
-    this.parts.gatekeeper.look(repo, installation)
     if (!result.isValid) {
       log.warn({ repo: name, problems: result.problems.map(formatProblem) }, 'not swept: the config is invalid')
       return

@@ -7,13 +7,13 @@ import { Gateway } from '../../github/gateway.js'
 import { openStore } from '../../store/open.js'
 import type { Environment } from '../environment.js'
 import { CatchUp } from './catch-up.js'
-import { Gatekeeper } from './gatekeeper.js'
 import { Health } from './health.js'
 import { listen, type Routes } from './http.js'
 import { deliveryFor, revisitDelivery } from './intake.js'
 import { createLog } from './log.js'
 import { Metrics } from './metrics.js'
 import { createProbot } from './probot.js'
+import { Rechecker } from './rechecker.js'
 import { replyAllowance } from './reply-allowance.js'
 import { RulePool } from './rules/pool.js'
 import { Scheduler } from './scheduler.js'
@@ -98,8 +98,8 @@ export async function startServer(env: Environment): Promise<RunningServer> {
   })
   catchUp.start()
   const parts = { clientFor: (id?: number) => probot.auth(id), gateway, store, clock, log }
-  const gatekeeper = new Gatekeeper({ ...parts, revisit, writesPerMinute: settings.writesPerMinute })
-  const scheduler = new Scheduler({ ...parts, gatekeeper })
+  const rechecker = new Rechecker({ ...parts, self, revisit, writesPerMinute: settings.writesPerMinute })
+  const scheduler = new Scheduler({ ...parts, rechecker })
   scheduler.start()
   log.info({ url: listener.url }, 'Plimsoll is listening')
 
@@ -110,7 +110,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
       rules.postponeWaiting()
       log.info({}, 'stopping: finishing the events in flight')
       try {
-        await Promise.all([scheduler.stop(), gatekeeper.stop(), catchUp.stop()])
+        await Promise.all([scheduler.stop(), rechecker.stop(), catchUp.stop()])
         await store.close()
         await rules.close()
       } finally {

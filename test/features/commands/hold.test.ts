@@ -85,6 +85,11 @@ test.each<[string, unknown[]]>([
   ["edited into the author's comment", ['rita: Ready', edit('maya', 0, '/hold')]],
   ['edited into the body', [(pull) => pull.editBody('maya', '/hold')]],
   ['edited into an old comment', ['maya: Hm', 'tom: /unhold', 'rita: /hold', edit('maya', 0, '/hold')]],
+  [
+    'added to their own, in a comment that is gone',
+    ['rita: /hold', 'maya: /hold', (pull) => pull.deleteComment('maya', pull.comments[1])],
+  ],
+  ['added to their own, and edited out', ['rita: /hold', 'maya: /hold', edit('maya', 1, 'Hm')]],
   ['whose comment is gone', ['rita: Ready', 'maya: /hold', deleteLast, 'rita: /hold', edit('rita', 0, '/hold')]],
 ])("the author cannot lift another's hold %s", async (_, acts) => {
   const { pull, play, say, isHeld } = await start()

@@ -32,7 +32,8 @@ async function breakingPull(config = ENFORCED) {
     return state()
   }
   const record = () => pull.comments.find(({ body }) => body.startsWith('<!-- plimsoll:v1 compatibility'))!
-  return { ...bot, pull, state, later, after, record }
+  const say: typeof bot.say = (...what) => later(() => bot.say(...what))
+  return { ...bot, say, pull, state, later, after, record }
 }
 
 test('an acceptance lasts across pushes, until a new breaking finding', async () => {
@@ -225,7 +226,7 @@ test('the flags of one finding are accepted one by one, and each for its own fil
 test('comments that cannot be read do not undo an acceptance', async () => {
   const { sandbox, pull, after } = await breakingPull()
   await after(() => pull.comment('maya', '/skew-accept ok'))
-  sandbox.network.fault = ({ body }) => (/query Comments/.test(String(body.query)) ? { status: 403 } : undefined)
+  sandbox.network.fault = ({ body }) => (/query PullState/.test(String(body.query)) ? { status: 403 } : undefined)
   expect(await after(() => pull.push('rita', { a: 'a' }))).toEqual(['failure', ['skew/accepted']])
   expect(pull.check(CHECK)?.title).toContain('Not checked')
 })

@@ -108,7 +108,7 @@ test.each([
 
 test.each([
   [/compare/, 'Not checked: GitHub could not be read', []],
-  [/query Comments/, '1 breaking change', ['skew/breaking']],
+  [/query PullState/, '1 breaking change', ['skew/breaking']],
 ])('when %s is refused, the check still appears and fails', async (call, title, labels) => {
   const { sandbox, pull, push } = await openPull({ a: 'a' }, `${RANGE}  enforce: true`)
   sandbox.network.fault = ({ url, body }) =>

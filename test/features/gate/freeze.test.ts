@@ -29,15 +29,25 @@ describe('a freeze', () => {
   })
 
   test.each([
-    ['', 'success'],
-    ['review: { enabled: true }', 'failure'],
-  ])('that is deleted with all of the config, beside %j, leaves %s', async (rest, conclusion) => {
+    ['', '', 'success'],
+    ['', null, 'success'],
+    ['review: { enabled: true }', '', 'success'],
+    // A shared config that can no longer be read looks the same.
+    ['review: { enabled: true }', null, 'failure'],
+  ])('beside %j, in a config that becomes %j, leaves %s', async (rest, next, conclusion) => {
     const config = `release: { freeze: { milestone: v2.0, branches: main } }\n${rest}`
-    const { repo, pull, deliver } = await startReview(undefined, { config })
-    repo.push('ada', { '.github/plimsoll.yml': '' })
-    repo.rerun('ada', pull.check(GATE)!)
+    const { repo, pull, recheck } = await startReview(undefined, { config })
+    repo.push('ada', { '.github/plimsoll.yml': next })
+    expect([await recheck(), gateOf(pull), await recheck()]).toEqual([[1], conclusion, []])
+  })
+
+  test('whose push was lost holds the next pull request all the same', async () => {
+    const { repo, pending, deliver } = await startReview(undefined, { config: '' })
+    repo.push('ada', { '.github/plimsoll.yml': 'release: { freeze: { milestone: v2.0, branches: main } }' })
+    pending.length = 0
+    const pull = repo.openPull('pat', { title: 'Late', files: { b: 'b' } })
     await deliver()
-    expect(gateOf(pull)).toBe(conclusion)
+    expect(gateOf(pull)).toBe('failure')
   })
 
   test('catches a pull request that is already in the merge queue', async () => {

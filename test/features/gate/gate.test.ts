@@ -18,6 +18,11 @@ test.each([
   ['[WIP] Mend', true],
   ['wip: mend', true],
   ['🚧 WIP mend', true],
+  ['[release-1.2] WIP: mend', true],
+  ['[release-1.2][WIP] Mend', true],
+  ['🚧 [api] [v2] - (wip) mend', true],
+  ['[release-1.2] Mend the WIP check', false],
+  ['[]'.repeat(128), false],
   ['Wipe the deck', false],
   ['Mend the WIP check', false],
   ['wip_limit is ignored', false],
@@ -125,8 +130,12 @@ describe('it fails closed', () => {
 describe('with an invalid config', () => {
   const CONFIG = '.github/plimsoll.yml'
 
-  test('a project that has no gate is given none', async () => {
-    expect((await startReview(undefined, { config: 'labels: maybe' })).pull.check(GATE)).toBeUndefined()
+  test.each(['labels: maybe', 'reveiw: { enabled: true }'])('%j fails it until the repair', async (config) => {
+    const { repo, pull, recheck } = await startReview(undefined, { config })
+    expect([gateOf(pull), await recheck()]).toEqual(['failure', []])
+    repo.push('ada', { [CONFIG]: 'labels: { size: false }' })
+    await recheck()
+    expect([gateOf(pull), pull.check('plimsoll/compatibility')?.conclusion]).toEqual(['success', 'success'])
   })
 
   test('no review opens it', async () => {
@@ -224,6 +233,16 @@ describe('a second pull request with the same head', () => {
     await attempt(pending.shift())
     await deliver()
     expect(gateOf(pull)).toBe('failure')
+  })
+
+  test('holds nothing once closed, however many there were', async () => {
+    const { repo, pull, say, deliver } = await plain()
+    const others = Array.from({ length: 22 }, () => repo.openPull('sam', { title: 'WIP', head: pull.headSha }))
+    await deliver()
+    expect(gateOf(pull)).toBe('failure')
+    for (const other of others) other.state = 'closed'
+    await say(pull, 'pat', '/skew')
+    expect(gateOf(pull)).toBe('success')
   })
 
   test('counts though its webhook was lost', async () => {

@@ -8,7 +8,16 @@ import { isApproved, lgtmBy, type Review } from '../../../src/features/review/re
 const paths = ['a/1', 'b/2']
 const files = { 'a/OWNERS': 'approvers: [ann, cat]', 'b/OWNERS': 'approvers: [bob, cat]' }
 const ownership = await loadOwnership(paths, async (wanted) => wanted.map((path) => files[path] ?? null))
-const start = { paths, ownership, unlisted: 0, diff: 'd', record: emptyRecord('main') } as unknown as Review
+const rights = { approvers: ['ann', 'Bob', 'cat'].map((by) => ({ by })) }
+const start = {
+  paths,
+  ownership,
+  unlisted: 0,
+  diff: 'd',
+  reviews: [],
+  rights,
+  record: emptyRecord('main'),
+} as unknown as Review
 
 const said = fc.record({
   kind: fc.constantFrom('lgtm', 'unlgtm', 'approve', 'unapprove'),

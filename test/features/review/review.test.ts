@@ -77,7 +77,34 @@ describe('/lgtm', () => {
       expect([pull.labelNames, gateOf(pull)]).toEqual([['approved', 'lgtm'], 'success'])
     })
 
+    test('stays over a rebase that changes its context', async () => {
+      const { repo, pull, deliver } = await reviewed()
+      repo.push('ada', { 'a.txt': lines(40, (line) => line.replace('line 22', 'two on')) })
+      pull.rebase('pat')
+      await deliver()
+      expect([pull.labelNames, gateOf(pull)]).toEqual([['approved', 'lgtm'], 'success'])
+    })
+
+    test.each([false, true])(
+      'goes when its line moves to a place with the same context (rebased: %s)',
+      async (rebase) => {
+        const block = (name: string, extra = '') => `${name}:\n${lines(4)}${extra}${lines(4)}`
+        const { repo, pull, say, deliver } = await startReview(
+          { 'a.txt': block('staging', 'open\n') + block('live') },
+          { files: { 'a.txt': block('staging') + block('live') } },
+        )
+        await say(pull, 'maya', '/lgtm')
+        const top = rebase ? '# New\n' : ''
+        repo.push('ada', { 'a.txt': top + block('staging') + block('live') })
+        if (rebase) pull.rebase('pat')
+        pull.push('pat', { 'a.txt': top + block('staging') + block('live', 'open\n') })
+        await deliver()
+        expect(pull.labelNames).toEqual([])
+      },
+    )
+
     test.each([
+      ['a new mode', { 'a.txt': { executable: lines(40, edited) } }],
       ['R19: other words', { 'a.txt': lines(40, (line) => edited(line).replace('mended', 'holed')) }],
       ['white space', { 'a.txt': lines(40, (line) => edited(line).replace('mended', ' mended')) }],
       ['a binary file', { 'a.bin': Buffer.from([0, 1]) }],
@@ -250,9 +277,13 @@ describe.each(['lgtm', 'approve'])('/%s', (name) => {
     ['first', (pending) => pending],
     ['second', (pending) => pending.reverse()],
   ])('is refused when a push followed it within the second, and it is handled %s', async (_, arrange) => {
-    const { pull, pending, deliver, say } = await startReview()
+    const { sandbox, pull, pending, deliver, say } = await startReview()
+    sandbox.nextSecond()
     pull.comment('dora', `/${name}`)
     pull.push('pat', { 'docs/a.md': 'something else' })
+    // GitHub lists a backdated commit ahead of the comment.
+    const [comment, commit] = pull.timeline.splice(-2)
+    pull.timeline.push({ ...commit!, id: comment!.id }, { ...comment!, id: commit!.id })
     arrange(pending)
     await deliver()
     expect([pull.labelNames, pull.comments.at(-1)?.body]).toEqual([[], expect.stringContaining('The code changed')])

@@ -54,7 +54,7 @@ function schedule(clock, { held = new Set<string>(), writesPerMinute = 0, swept 
             log: quiet,
           }),
     gateway,
-    gatekeeper: { look: ignore, resume: async (repo) => void resumed.push(repo.name) },
+    rechecker: { ifDue: async () => {}, onChange: async () => {}, makeAllDue() {} },
     store: {
       recall: async (name) => swept.get(name),
       remember: async (name, value) => void swept.set(name, value),

@@ -1,13 +1,17 @@
 import { atLeast, sameLogin } from '../../../core/actor.js'
 import { APPROVED } from '../../../core/labels.js'
-import { APPROVE_COMMAND } from '../../review/belief.js'
 import { isCancelling, isTooLate, refusalForNewCode } from '../../review/commanding.js'
 import { problemList, suggestion, tooLarge } from '../../review/comment.js'
 import { after } from '../../review/deeds.js'
 import { reviewSoFar } from '../../review/gather.js'
 import { LONGEST_RECORD, packed } from '../../review/record.js'
 import { hasUnownedPaths, isApprover, type Review } from '../../review/review.js'
+import { APPROVE_COMMAND } from '../../review/rights.js'
+import { hasAccess } from '../../standing.js'
 import { type Decision, defineCommand } from '../command.js'
+
+const NO_ACCESS =
+  'An OWNERS file names you, but that counts only for collaborators and members of the organisation, and I cannot see that you are either. An admin can add you as a collaborator: read access is enough.'
 
 export const approve = defineCommand({
   ...APPROVE_COMMAND,
@@ -26,20 +30,23 @@ export const approve = defineCommand({
     const by = situation.event.actor.login
     const isWriter = hasUnownedPaths(review) && atLeast(await situation.reader.roleOf(by), 'write')
     const isOwner = review.paths.some((path) => isApprover({ by, isWriter }, review.ownership.of(path)))
-    const refusal = isOwner && isCancelling(request) === false ? await refusalForNewCode(situation) : undefined
-    return { review, by, isWriter, isOwner, refusal }
+    const isInProject = isWriter || (isOwner && (await hasAccess(situation.event.actor, situation.reader)))
+    const refusal =
+      isOwner && isInProject && isCancelling(request) === false ? await refusalForNewCode(situation) : undefined
+    return { review, by, isWriter, isOwner, isInProject, refusal }
   },
   decide(request, facts) {
     const isCancel = isCancelling(request)
     if (isCancel === undefined) return { problem: 'It takes `cancel` or nothing after it.' }
     if (!facts) return { problem: 'This pull request is no longer open.' }
-    const { review, by, isWriter, isOwner, refusal } = facts
+    const { review, by, isWriter, isOwner, isInProject, refusal } = facts
     if (isCancel) {
       const hasSay = isOwner || review.record.approvals.some((approval) => sameLogin(approval.by, by))
       return hasSay ? { order: { kind: 'unapprove' } } : { problem: 'You have no approval here to cancel.' }
     }
     if (review.unlisted > 0) return { problem: tooLarge(review) }
-    if (!isOwner) return notAnOwner(review)
+    if (!isOwner) return notAnOwner(review, by)
+    if (!isInProject) return { problem: NO_ACCESS }
     if (refusal) return refusal
     const { record } = after(review, [{ kind: 'approve', by, at: Number.MAX_SAFE_INTEGER, isWriter }], true)
     if (packed(record).length > LONGEST_RECORD) {
@@ -49,8 +56,12 @@ export const approve = defineCommand({
   },
 })
 
-function notAnOwner(review: Review): Decision {
-  const refusal = `You are not an approver of any file that this changes. ${suggestion(review)}`.trim()
+function notAnOwner(review: Review, by: string): Decision {
+  const isJoining = review.paths.some((path) => review.ownership.of(path).barred?.includes(by.toLowerCase()))
+  const why = isJoining
+    ? 'This adds you to an alias, so someone else must approve it.'
+    : 'You are not an approver of any file that this changes.'
+  const refusal = `${why} ${suggestion(review)}`.trim()
   const broken = problemList('This is broken on the base branch, and grants nothing:', review.ownership.problems)
   return { problem: broken ? `${refusal}\n\n${broken}` : refusal }
 }

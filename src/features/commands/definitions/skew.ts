@@ -13,7 +13,7 @@ export const skew = defineCommand({
     if (args) return skewAnswer(args, config)
     if (!pull) return { problem: 'On an issue it needs versions, as in `/skew kube-apiserver=1.30 kubelet=1.27`.' }
     if (pull.state !== 'open') return { problem: 'This pull request is no longer open.' }
-    if (!compatibilityFor(config.compatibility, pull.baseRef)) return { problem: 'Compatibility checks are off here.' }
+    if (!compatibilityFor(config.compatibility, pull.trunk)) return { problem: 'Compatibility checks are off here.' }
     return { order: { kind: 'recheck' } }
   },
 })

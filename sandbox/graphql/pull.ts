@@ -1,0 +1,80 @@
+import type { Item } from '../item.js'
+import { type CheckRun, type Json, type Review } from '../model.js'
+import { Pull } from '../pull.js'
+import { mergeFields } from './commits.js'
+import { connection, listConnection, type Paging } from './connection.js'
+import { postNode, timelineNode } from './timeline.js'
+
+type Filtered = Paging & { filterBy: { checkName: string } }
+
+export function pullFields(pull: Pull, itemNode: (item: Item) => Json): Json {
+  const { repo, stack, queued } = pull
+  const commitNode = (entry: Pull['timeline'][number]): Json => {
+    const commit = timelineNode(entry).commit as Json
+    return {
+      ...commit,
+      authors: (paging: Paging) => listConnection([commit.author], paging, (author) => author as Json),
+      associatedPullRequests: (paging: Paging) =>
+        connection(
+          repo.items.filter((other) => other instanceof Pull && other.headSha === pull.headSha),
+          paging,
+          itemNode,
+        ),
+      checkSuites: ({ filterBy, ...paging }: Filtered) => {
+        const runs = repo.checkRuns.filter(
+          ({ headSha, name }) => headSha === pull.headSha && name === filterBy.checkName,
+        )
+        return listConnection([...new Map(runs.map((run) => [run.by, run])).values()], paging, suiteNode)
+      },
+    }
+  }
+  return {
+    ...mergeFields(pull),
+    isDraft: pull.draft,
+    headRefName: pull.headRef,
+    headRefOid: pull.headSha,
+    baseRefName: pull.baseRef,
+    baseRefOid: pull.baseSha,
+    baseRef: () => ({ target: { __typename: 'Commit', oid: repo.git.resolve(`refs/heads/${pull.baseRef}`) } }),
+    changedFiles: pull.files.length,
+    isInMergeQueue: queued !== undefined,
+    mergeQueueEntry: queued && { baseCommit: { oid: queued.base }, headCommit: { oid: queued.head } },
+    stack: stack && {
+      baseRefName: pull.trunk,
+      entries: (paging: Paging) =>
+        listConnection(stack, paging, (each) => ({ position: stack.indexOf(each) + 1, pullRequest: itemNode(each) })),
+    },
+    commits: (paging: Paging) =>
+      connection(
+        pull.timeline.filter((entry) => 'sha' in entry),
+        paging,
+        (entry) => ({ commit: commitNode(entry) }),
+      ),
+    reviews: ({ states, ...paging }: Paging & { states?: string[] }) =>
+      connection(
+        pull.reviews.filter(({ state }) => states?.includes(state.toUpperCase()) ?? true),
+        paging,
+        (review) => reviewNode(pull, review),
+      ),
+  }
+}
+
+/** An App's suite, which shows its latest run of a name. */
+function suiteNode({ by, name, externalId, conclusion, completedAt }: CheckRun): Json {
+  const run = { name, externalId, conclusion: conclusion?.toUpperCase(), completedAt }
+  return { app: { slug: by.replace('[bot]', '') }, checkRuns: () => ({ nodes: [run] }) }
+}
+
+function reviewNode(pull: Pull, review: Review): Json {
+  return {
+    ...postNode(review),
+    state: review.state.toUpperCase(),
+    commit: { oid: review.commit },
+    comments: (paging: Paging) =>
+      connection(
+        pull.threadReplies.filter(({ id }) => id === review.id + 1),
+        paging,
+        postNode,
+      ),
+  }
+}

@@ -1,0 +1,51 @@
+import { hashOf } from '../../core/check.js'
+import type { PullSnapshot } from '../../core/pull-state.js'
+import type { FileContent } from '../../policy/source.js'
+import type { Situation } from '../feature.js'
+import { ownersFilesAbove } from '../owners/ownership.js'
+import { findStatusComment, packed, type ReviewRecord, recordIn } from './record.js'
+import type { Review } from './review.js'
+import { gatherRights, type Rights } from './rights.js'
+
+/** A digest of what a review rests on besides its diff. */
+function hashInputs(snapshot: PullSnapshot, record: ReviewRecord, owners: string, rights: Rights): string {
+  const { reviews, comments, trunkSha } = snapshot
+  // The Action believes its record only while the commands are there.
+  const posts = [record.lgtm, ...record.approvals].map((said) => `${said?.post}-`)
+  const commands = comments.filter(({ id }) => posts.some((post) => post.startsWith(`comment-${id}-`)))
+  return hashOf([
+    packed(record),
+    record.directories ? owners : trunkSha,
+    rights,
+    reviews.map(({ id, state }) => [id, state]),
+    commands.map(({ body }) => body),
+  ])
+}
+
+export function inputsOfReview(snapshot: PullSnapshot, { record, ownership, rights }: Review): string {
+  return hashInputs(snapshot, record, ownership.digest, rights)
+}
+
+/** The same for listed pull requests, without reading a diff. Undefined for one whose record is gone. */
+export async function inputsOfListed(
+  snapshots: readonly PullSnapshot[],
+  setting: Pick<Situation, 'config' | 'reader' | 'self'>,
+): Promise<(string | undefined)[]> {
+  const { reader, self } = setting
+  const listed = snapshots.map((snapshot) => {
+    const record = recordIn(findStatusComment(snapshot.comments, self), self)
+    return { snapshot, record, files: record?.directories ? ownersFilesAbove(record.directories) : [] }
+  })
+  const contents = new Map<string, FileContent | undefined>()
+  for (const commit of new Set(snapshots.map(({ trunkSha }) => trunkSha))) {
+    const paths = [...new Set(listed.flatMap(({ snapshot, files }) => (snapshot.trunkSha === commit ? files : [])))]
+    const found = await reader.filesAt(commit, paths)
+    for (const [index, path] of paths.entries()) contents.set(`${commit} ${path}`, found[index])
+  }
+  const hashes: (string | undefined)[] = []
+  for (const { snapshot, record, files } of listed) {
+    const owners = hashOf(files.map((path) => contents.get(`${snapshot.trunkSha} ${path}`)))
+    hashes.push(record && hashInputs(snapshot, record, owners, await gatherRights(snapshot, record, setting)))
+  }
+  return hashes
+}

@@ -1,0 +1,59 @@
+import { createHash } from 'node:crypto'
+import { hashOf } from '../../core/check.js'
+import type { PullChanges, Reader, TreeEntry } from '../../core/repository.js'
+import type { FileContent } from '../../policy/source.js'
+import { mergeLines } from './merge-lines.js'
+import type { ReviewedRange } from './record.js'
+
+export function rangeOf({ mergeBase, files }: PullChanges, headSha: string): ReviewedRange {
+  const names = files.map(({ path, previousPath, status }) => JSON.stringify([path, previousPath, status]))
+  return { base: mergeBase, head: headSha, files: hashOf(names.sort()) }
+}
+
+/**
+ * Whether each file is now what merging the reviewed change into the new base gives. Comparing two diffs would not do:
+ * they leave out modes, and read the same for two places with the same context.
+ */
+export async function isSameChange(
+  reviewed: ReviewedRange,
+  now: ReviewedRange,
+  { files, unlisted }: PullChanges,
+  reader: Reader,
+): Promise<boolean> {
+  if (reviewed.base === now.base && reviewed.head === now.head) return true
+  if (reviewed.files !== now.files || unlisted) return false
+
+  const versions = files.map(({ path, previousPath = path }) => [
+    { commit: reviewed.base, path: previousPath },
+    { commit: reviewed.head, path },
+    { commit: now.base, path: previousPath },
+    { commit: now.head, path },
+  ])
+  const entries = await reader.treeEntries(versions.flat())
+  const toMerge: { oid: string; sources: (typeof versions)[number] }[] = []
+  for (const [index, sources] of versions.entries()) {
+    const [base, ours, theirs, head] = entries.slice(index * 4, index * 4 + 4)
+    const merged = (key: keyof TreeEntry): unknown => (ours?.[key] === base?.[key] ? theirs : ours)?.[key]
+    if (head?.mode !== merged('mode')) return false
+    const isChangedByBoth = base && ours && theirs && new Set([base.oid, ours.oid, theirs.oid]).size === 3
+    if (isChangedByBoth && head) toMerge.push({ oid: head.oid, sources: sources.slice(0, 3) })
+    else if (isChangedByBoth || head?.oid !== merged('oid')) return false
+  }
+
+  const texts = await reader.files(toMerge.flatMap(({ sources }) => sources))
+  for (const [index, { oid }] of toMerge.entries()) {
+    if (!(await mergesTo(oid, texts.slice(index * 3, index * 3 + 3)))) return false
+  }
+  return true
+}
+
+async function mergesTo(oid: string, [base, ours, theirs]: readonly FileContent[]): Promise<boolean> {
+  if (typeof base !== 'string' || typeof ours !== 'string' || typeof theirs !== 'string') return false
+  const merged = await mergeLines(base, ours, theirs)
+  if (merged === undefined) return false
+  return (
+    createHash('sha1')
+      .update(`blob ${Buffer.byteLength(merged)}\0${merged}`)
+      .digest('hex') === oid
+  )
+}

@@ -1,0 +1,207 @@
+import { describe, expect, test } from '@jest/globals'
+import { BOT } from '../../../sandbox/model.js'
+import { HOLD } from '../../../src/core/labels.js'
+import { GATE, gateOf, OWNERS_FILES, REVIEW, startReview } from '../../support/review.js'
+
+async function green(...args: Parameters<typeof startReview>) {
+  const story = await startReview(...args)
+  await story.say(story.pull, 'dora', '/lgtm\n/approve')
+  expect(gateOf(story.pull)).toBe('success')
+  return story
+}
+
+test('a login in OWNERS counts only as a collaborator or a member', async () => {
+  const { repo, pull, say, recheck } = await startReview(undefined, { files: { OWNERS: 'approvers: [gone]' } })
+  expect(await say(pull, 'gone', '/lgtm\n/approve\n/hold')).toEqual([expect.stringContaining('only for collaborators')])
+  expect(pull.labelNames).toEqual([])
+  repo.owner.members.push('gone')
+  await recheck()
+  await say(pull, 'gone', '/lgtm\n/approve')
+  expect(gateOf(pull)).toBe('success')
+  repo.owner.members.pop()
+  await recheck()
+  expect([pull.labelNames, gateOf(pull)]).toEqual([[], 'failure'])
+})
+
+test.each([
+  ['rosa', 'writers: [dora, dan, Rosa]', []],
+  ['rosa', 'writers: [dora, dan]\n  abe: [rosa]', []],
+  ['rosa', 'writers: [dora, rex]', ['approved']],
+])('%s approving the aliases %j gives %j', async (login, aliases, labels) => {
+  const { pull, say } = await startReview({ OWNERS_ALIASES: `aliases:\n  ${aliases}\n` })
+  const replies = await say(pull, login, '/approve')
+  expect([pull.labelNames, replies.some((reply) => reply.includes('adds you'))]).toEqual([labels, labels.length === 0])
+})
+
+test('an approval of the aliases does not cover its giver joining one later', async () => {
+  const { pull, say, deliver } = await startReview({ OWNERS_ALIASES: 'aliases: { writers: [dora] }' })
+  await say(pull, 'rosa', '/approve')
+  pull.push('pat', { OWNERS_ALIASES: 'aliases: { writers: [rosa] }' })
+  await deliver()
+  expect(pull.labelNames).toEqual([])
+})
+
+describe('a request for changes', () => {
+  test('fails the gate only from someone who could approve', async () => {
+    const { pull, deliver } = await green()
+    for (const login of ['sam', 'rex', 'abe', 'maya']) pull.review(login, 'No.', 'changes_requested')
+    await deliver()
+    expect(gateOf(pull)).toBe('success')
+    pull.review('rosa', 'No.', 'changes_requested')
+    pull.review('rosa', 'Still no.')
+    await deliver()
+    expect(pull.check(GATE)).toMatchObject({
+      conclusion: 'failure',
+      summary: expect.stringContaining('`rosa` has requested'),
+    })
+  })
+
+  test.each<[string, (pull) => unknown]>([
+    ['approving', (pull) => pull.review('rosa', '', 'approved')],
+    ['/approve', (pull) => pull.comment('rosa', '/approve')],
+    ['dismissal', (pull) => pull.dismissReview('ada', pull.reviews[0])],
+  ])('ends with %s', async (_, end) => {
+    const { sandbox, pull, deliver, recheck } = await green()
+    pull.review('rosa', 'No.', 'changes_requested')
+    await deliver()
+    sandbox.nextSecond()
+    end(pull)
+    await deliver()
+    expect([gateOf(pull), await recheck()]).toEqual(['success', []])
+  })
+
+  test('is not buried by a hundred other reviews', async () => {
+    const { sandbox, pull, deliver } = await green()
+    sandbox.daysAgo(0, () => Array.from({ length: 100 }, () => pull.review('sam', '', 'approved')))
+    pull.review('rosa', 'No.', 'changes_requested')
+    await deliver()
+    expect(gateOf(pull)).toBe('failure')
+  })
+})
+
+test.each([false, true])('a dismissed review takes its commands with it (in its comment: %s)', async (inComment) => {
+  const { pull, deliver } = await startReview()
+  if (inComment) pull.replyInThread('dora', '/lgtm\n/approve')
+  else pull.review('dora', '/lgtm\n/approve', 'approved')
+  await deliver()
+  expect(gateOf(pull)).toBe('success')
+  pull.dismissReview('ada', pull.reviews[0]!)
+  await deliver()
+  expect([pull.labelNames, gateOf(pull)]).toEqual([[], 'failure'])
+})
+
+describe("a bot's pull request", () => {
+  test.each<[string, string, (pull) => unknown]>([
+    ['pushed to', 'dependabot[bot]', (pull) => pull.push('maya', { b: 'b' })],
+    [
+      "pushed another's commit to",
+      'dependabot[bot]',
+      (pull) => {
+        const commit = { ref: 'refs/heads/x', parent: pull.headSha, files: { b: 'b' }, by: 'x', at: 0, message: '' }
+        pull.moveTo('maya', pull.repo.git.commit(commit))
+        pull.timeline.pop()
+      },
+    ],
+    ['asked Copilot for', 'copilot-swe-agent[bot]', (pull) => pull.assign('copilot-swe-agent[bot]', 'maya')],
+  ])('takes no lgtm from whoever %s it', async (_, bot, act) => {
+    const { repo, say } = await startReview()
+    const pull = repo.openPull(bot, { title: 'Bump', files: { a: 'a' } })
+    act(pull)
+    pull.assign('ada', 'ada')
+    expect(await say(pull, 'maya', '/lgtm')).toContainEqual(expect.stringContaining('count as its author'))
+    expect(pull.labelNames).toEqual([])
+    await say(pull, 'ada', '/lgtm')
+    expect(pull.labelNames).toEqual(['lgtm'])
+  })
+
+  test('keeps the lgtm of a reviewer who then rebases it', async () => {
+    const { repo, say, deliver } = await startReview()
+    const pull = repo.openPull('dependabot[bot]', { title: 'Bump', files: { a: 'a' } })
+    await say(pull, 'maya', '/lgtm')
+    repo.push('ada', { c: 'c' })
+    repo.world.nextSecond()
+    pull.rebase('maya')
+    await deliver()
+    expect(pull.labelNames).toEqual(['lgtm'])
+  })
+
+  test("R30: a backport is its original's author's to hold, and not to review", async () => {
+    const { repo, say, deliver } = await startReview()
+    const original = repo.openPull('rosa', { title: 'Mend', files: { a: 'a' } })
+    const pull = repo.openPull(BOT, {
+      title: 'Pick',
+      files: { b: 'b' },
+      branch: `cherry-pick-${original.number}-to-main`,
+    })
+    await deliver()
+    await say(pull, 'sam', '/skew')
+    await say(pull, 'rosa', '/lgtm\n/hold\n/retitle Picked')
+    expect([pull.labelNames, pull.title]).toEqual([[HOLD], 'Picked'])
+    await say(pull, 'rosa', '/unhold')
+    expect(pull.labelNames).toEqual([])
+  })
+})
+
+test('an owner may hold, and lifts only their own hold, which the author cannot', async () => {
+  const { pull, say } = await startReview()
+  const heldAfter = async (login: string, body: string) => (
+    await say(pull, login, body), pull.labelNames.includes(HOLD)
+  )
+  expect([
+    await heldAfter('abe', '/hold'),
+    await heldAfter('dora', '/hold'),
+    await heldAfter('pat', '/unhold'),
+    await heldAfter('dan', '/unhold'),
+    await heldAfter('dora', '/unhold'),
+    await heldAfter('pat', '/hold'),
+    await heldAfter('dora', '/unhold'),
+  ]).toEqual([false, true, true, true, false, true, true])
+})
+
+describe('a stacked pull request', () => {
+  async function stacked(config: string, below = {}) {
+    const story = await startReview({ 'docs/a.md': 'a', ...below }, { config, files: OWNERS_FILES })
+    const { repo, pull: low, deliver } = story
+    repo.git.setRef('refs/heads/layer', low.headSha)
+    const top = repo.openPull('pat', { title: 'Top', base: 'layer', files: { 'docs/b.md': 'b' } })
+    await deliver()
+    for (const pull of [low, top]) pull.joinStack('pat', [low, top])
+    await deliver()
+    return { ...story, low, top }
+  }
+
+  test("is under its trunk's freeze", async () => {
+    const { top, recheck } = await stacked('release: { freeze: { milestone: v2.0, branches: main } }')
+    expect([gateOf(top), await recheck()]).toEqual(['failure', []])
+  })
+
+  test("is under its trunk's OWNERS, and keeps its review when the one below merges", async () => {
+    const { low, top, say, deliver } = await stacked(REVIEW, { 'docs/OWNERS': 'approvers: [pat, dora]' })
+    await say(top, 'pat', '/approve')
+    expect(top.labelNames).toEqual([])
+    await say(top, 'dora', '/approve\n/lgtm')
+    low.merge('ada')
+    top.retarget('ada', 'main')
+    await deliver()
+    expect([top.labelNames, gateOf(top)]).toEqual([['approved', 'lgtm'], 'success'])
+  })
+
+  test("is under its trunk's enforce", async () => {
+    const { top, deliver } = await stacked('compatibility: { branches: { main: { enforce: true } } }')
+    top.push('pat', { 'go.mod': 'require (' })
+    await deliver()
+    expect(top.check('plimsoll/compatibility')?.conclusion).toBe('failure')
+  })
+
+  test('passes a merge queue only with all that is below it', async () => {
+    const { repo, low, top, say, deliver } = await stacked('gate: true')
+    const queued = async () => {
+      const sha = top.enqueue('ada')
+      await deliver()
+      return repo.checkRuns.findLast((run) => run.name === GATE && run.headSha === sha)?.title
+    }
+    expect(await queued()).toBe('Ready to merge')
+    await say(low, 'tom', '/hold')
+    expect(await queued()).toBe('#2 waits for #1 below it')
+  })
+})

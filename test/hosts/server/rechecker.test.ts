@@ -1,0 +1,146 @@
+import { expect, test } from '@jest/globals'
+import { Octokit } from '@octokit/rest'
+import { BOT } from '../../../sandbox/model.js'
+import { HOUR, MINUTE } from '../../../src/core/clock.js'
+import { SILENT } from '../../../src/core/log.js'
+import { Gateway } from '../../../src/github/gateway.js'
+import { Rechecker } from '../../../src/hosts/server/rechecker.js'
+import { startBot } from '../../support/bot.js'
+import { GATE, gateOf } from '../../support/review.js'
+import { startStory } from '../../support/story.js'
+
+const CONFIG = '.github/plimsoll.yml'
+const OPEN = 'gate: true'
+const FROZEN = 'release: { freeze: { milestone: v2.0, branches: [main] } }'
+
+/** #1 is on hold, #2 is ready, #3 is in the milestone, and #4 is for another branch. All have been checked. */
+async function start({ writesPerMinute = 0, config = OPEN } = {}) {
+  const bot = await startBot({ config })
+  const { sandbox, repo, clock } = bot
+  repo.push('ada', {}, 'release-1.0')
+  const details = [{ labels: ['do-not-merge/hold'] }, {}, { milestone: 'v2.0' }, { base: 'release-1.0' }]
+  for (const [n, more] of details.entries()) repo.openPull('pat', { title: 'Mend', files: { a: `${n}` }, ...more })
+  await bot.deliver()
+
+  const gateway = new Gateway(writesPerMinute, clock)
+  const queued: { number: number; at: number }[] = []
+  const hooks = { onRevisit() {}, lockedFor: 0 }
+  const rechecker = new Rechecker({
+    clientFor: async (installation) =>
+      new Octokit({
+        baseUrl: sandbox.url,
+        auth: sandbox.credentials.issue({ login: BOT, installation }),
+        log: { ...SILENT, debug() {} } as any,
+      }),
+    gateway,
+    store: { exclusively: async (_, work) => (hooks.lockedFor-- > 0 ? undefined : work()) },
+    self: async () => BOT,
+    revisit: async ({ number }) => [queued.push({ number, at: clock.now() }), hooks.onRevisit()],
+    writesPerMinute,
+    clock,
+    log: SILENT,
+  })
+  const ship = [{ owner: 'acme', name: 'ship' }, repo.owner.installation] as const
+  /** Resolves with the pull requests that were queued, in order. */
+  async function after(act: () => unknown) {
+    queued.length = 0
+    await act()
+    await rechecker.idle()
+    await rechecker.idle()
+    return queued.map(({ number }) => number)
+  }
+  const change = (text: string) => {
+    repo.push('ada', { [CONFIG]: text })
+    gateway.caches.clear()
+    return rechecker.onChange(...ship, 'config')
+  }
+  return { ...bot, rechecker, ship, hooks, queued, after, change }
+}
+
+test('a freeze and its end run only those that they concern, the ready ones first', async () => {
+  const { after, change, recheck } = await start()
+  expect(await after(() => change(`${OPEN}\nlifecycle: { limit: 5 }`))).toEqual([])
+  expect(await after(() => change(FROZEN))).toEqual([2, 1])
+  await recheck()
+  expect(await after(() => change(OPEN))).toEqual([2, 1])
+  expect(await after(() => change('gate: maybe'))).toEqual([3, 4, 1, 2])
+})
+
+test('where no check rests on them, an invalid config runs nothing, and other changes cost no request', async () => {
+  const { sandbox, after, change, rechecker, ship } = await start({ config: '' })
+  await after(() => rechecker.ifDue(...ship))
+  const { length } = sandbox.requests
+  await after(() => rechecker.onChange(...ship, 'access'))
+  expect([sandbox.requests.length, await after(() => change('gate: maybe'))]).toEqual([length, []])
+})
+
+test('a change cuts short the pass under way', async () => {
+  const { after, change, hooks } = await start()
+  hooks.onRevisit = () => {
+    hooks.onRevisit = () => {}
+    void change(OPEN)
+  }
+  expect(await after(() => change(FROZEN))).toEqual([2])
+})
+
+test('a replica takes over from one that had the lock and did not finish', async () => {
+  const { after, change, hooks } = await start()
+  hooks.lockedFor = 3
+  expect(await after(() => change(FROZEN))).toEqual([2, 1])
+})
+
+test('it is due at the start, and then hourly', async () => {
+  const { repo, clock, after, rechecker, ship } = await start()
+  repo.checkRuns.pop()
+  const round = () => after(() => rechecker.ifDue(...ship))
+  expect([await round(), await round()]).toEqual([[4], []])
+  await clock.sleep(HOUR)
+  expect(await round()).toEqual([4])
+})
+
+test.each([
+  ['success', (took) => took <= 7 * MINUTE],
+  ['failure', (took) => took > HOUR],
+])('420 gates that show %s are all queued, at their pace', async (conclusion, isPaced) => {
+  const { sandbox, repo, after, change, queued } = await start({ writesPerMinute: 60 })
+  const { headSha: head } = repo.item(2) as any
+  const pulls = sandbox.daysAgo(0, () =>
+    Array.from({ length: 420 }, () => repo.openPull('pat', { title: 'Mend', head })),
+  )
+  repo.checkRuns.findLast((run) => run.name === GATE && run.headSha === head)!.conclusion = conclusion
+  repo.checkRuns.splice(0, Infinity, ...repo.checkRuns.filter(({ name }) => name === GATE))
+  // One that is updated during the listing is not missed.
+  sandbox.network.fault = () => void sandbox.daysAgo(-1, () => pulls[0]!.comment('pat', 'Any news?'))
+  expect(new Set(await after(() => change(FROZEN))).size).toBe(424)
+  expect(isPaced(queued[419]!.at - queued[0]!.at)).toBe(true)
+})
+
+test('once notes are required, a pull request that has one is not held for it', async () => {
+  const { sandbox, repo, settled } = await startStory({ config: OPEN })
+  const [noted, bare] = ['```release-note\nMends it.\n```', ''].map((body) =>
+    repo.openPull('pat', { title: 'Mend', body, files: { a: body } }),
+  )
+  await settled()
+  repo.push('maya', { [CONFIG]: 'releaseNotes: { required: true }' })
+  await sandbox.until(() => gateOf(bare!) === 'failure' && noted!.labels.length > 0)
+  await settled()
+  expect([noted!.labelNames, gateOf(noted!)]).toEqual([['release-note'], 'success'])
+})
+
+test('through the server, a push of the config shuts a gate and opens it again', async () => {
+  const { sandbox } = await startStory()
+  // The server has not listed a repository that came after its start.
+  await sandbox.quiet(100)
+  const story = { sandbox, repo: sandbox.createRepository('acme/new', { files: { [CONFIG]: OPEN } }) }
+  const pull = story.repo.openPull('pat', { title: 'Mend', files: { a: 'a' } })
+  await story.sandbox.until(() => gateOf(pull) === 'success')
+  story.repo.push('maya', { [CONFIG]: FROZEN })
+  await story.sandbox.until(() => gateOf(pull) === 'failure')
+  story.repo.push('maya', { [CONFIG]: OPEN })
+  await story.sandbox.until(() => gateOf(pull) === 'success')
+  story.repo.push('maya', { [CONFIG]: FROZEN })
+  await story.sandbox.until(() => gateOf(pull) === 'failure')
+  story.repo.push('maya', { [CONFIG]: '' })
+  await story.sandbox.until(() => gateOf(pull) === 'success')
+  expect(pull.comments).toEqual([])
+})
