@@ -27,6 +27,7 @@ async function costOf(
 export function review(): Promise<Figure[]> {
   return withWarmServer(async (rig) => {
     const { repo } = rig
+    for (const login of ['rosa', 'rex']) repo.roles[login] = 'read'
     let pull: Pull
     const open = (files: Record<string, string>) =>
       costOf(

@@ -20,7 +20,7 @@ const COMMENT_KIND = 'set-aside'
  * Rejects with `Postponed` while GitHub itself is down.
  */
 export async function tellOfFailure(event: Exclude<Event, RepoEvent>, failure: unknown, host: Host): Promise<void> {
-  const { repository, self, log } = host
+  const { repository, self } = host
   const { reader } = repository
   const item = await itemOf(event, host)
   if (!item) return
@@ -34,7 +34,7 @@ export async function tellOfFailure(event: Exclude<Event, RepoEvent>, failure: u
 
   async function tell(post: Post, author: Actor, remark: string): Promise<void> {
     if (!item || sameLogin(author.login, self) || hasReplyTo(post.id, timeline, self, COMMENT_KIND)) return
-    const executor = new Executor(repository, item, config.labelNames, { log })
+    const executor = new Executor(repository, item, config.labelNames, host)
     await executor.apply([{ kind: 'comment', body: replyBody(post, author, [remark], COMMENT_KIND) }])
   }
 

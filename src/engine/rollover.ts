@@ -6,9 +6,9 @@ import { GitHubError, ifRefused, OutdatedError, UsageError } from '../core/error
 import { fullName, type Item, type Milestone } from '../core/item.js'
 import type { MilestoneDescriptions } from '../core/milestone-descriptions.js'
 import { rolloversIn, withRollovers } from '../core/rollover-record.js'
+import { mayBeOpen } from '../features/gate/obstacles.js'
 import { isPerson } from '../features/lifecycle/ageing.js'
 import { fateOf, hasFreeze, noticeOfMove } from '../features/release/rollover.js'
-import { mayBeOpen } from '../features/gate/obstacles.js'
 import { loadConfig } from './config.js'
 import { Executor, type ExecutorOptions } from './executor.js'
 

@@ -10,7 +10,7 @@ import type { Effect, Plan } from '../core/plan.js'
 import { type Action, type Due, decide } from '../features/lifecycle/decide.js'
 import { gather } from '../features/lifecycle/gather.js'
 import { loadConfig } from './config.js'
-import { Executor } from './executor.js'
+import { Executor, type ExecutorOptions } from './executor.js'
 
 /** How many items are read again together before they are warned or revived. A close has a read of its own. */
 const BATCH = 10
@@ -28,6 +28,7 @@ export interface SweepOptions {
   /** Judges the items as they would stand then. For a preview only. */
   readonly asOf?: Date
   readonly onProgress?: (progress: Progress) => void
+  readonly onEffect?: ExecutorOptions['onEffect']
   readonly clock: Clock
   readonly log: Log
 }

@@ -117,7 +117,7 @@ function play({ repo, pull, sandbox }: Story, [kind, who, what]: readonly [strin
   else if (kind === 'grant') repo.grant('ada', who, (what || null) as any)
   else if (kind === 'base') repo.push('ada', { [who]: what })
   else if (kind === 'expire') repo.checkRuns.splice(0)
-  else if (kind === 'uncomment') statusOf(pull) && pull.deleteComment('ada', statusOf(pull))
+  else if (kind === 'uncomment') for (const each of [statusOf(pull)].filter(Boolean)) pull.deleteComment('ada', each)
   else if (what !== 'dismiss') pull.review(who, what === 'approved' ? '/lgtm' : '', what as any)
   else if (own) pull.dismissReview('ada', own)
 }

@@ -15,7 +15,9 @@ test.each([
   ['ReopenedEvent', 'reopened'],
   ['HeadRefForcePushedEvent', 'force-push'],
 ])("a deleted account's %s is a person's act", (__typename, kind) => {
-  const { acts } = historyFields.timelineItems.parse(page([{ __typename, createdAt: DATE, actor: null, milestoneTitle: 'v1' }, null]))
+  const { acts } = historyFields.timelineItems.parse(
+    page([{ __typename, createdAt: DATE, actor: null, milestoneTitle: 'v1' }, null]),
+  )
   expect(acts).toMatchObject([did(0, 'ghost', kind)])
 })
 

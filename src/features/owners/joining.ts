@@ -22,11 +22,11 @@ export function barringNewMembers(ownership: Ownership, proposed: FileContent): 
 }
 
 /** A file that does not parse fails the gate by itself. */
-function groupsIn(content: FileContent): Map<string, string[]> {
+function groupsIn(content: FileContent): Iterable<[string, string[]]> {
   try {
-    return typeof content === 'string' ? parseGroups(content) : new Map()
+    return typeof content === 'string' ? parseGroups(content) : []
   } catch (error) {
-    if (error instanceof FormatError) return new Map()
+    if (error instanceof FormatError) return []
     throw error
   }
 }

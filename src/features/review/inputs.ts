@@ -17,7 +17,7 @@ function hashInputs(snapshot: PullSnapshot, record: ReviewRecord, owners: string
     packed(record),
     record.directories ? owners : trunkSha,
     rights,
-    reviews.map(({ id, state }) => [id, state]),
+    reviews.filter(({ state }) => state === 'dismissed').map(({ id }) => id),
     commands.map(({ body }) => body),
   ])
 }

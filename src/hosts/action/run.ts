@@ -1,12 +1,13 @@
 import { readFile } from 'node:fs/promises'
 import { z } from 'zod'
 import { SECOND, systemClock } from '../../core/clock.js'
-import { UsageError } from '../../core/errors.js'
+import { GitHubError, UsageError } from '../../core/errors.js'
 import { mayBeWanted } from '../../engine/interest.js'
 import { PayloadError, toEvent } from '../../github/payloads.js'
+import { withRemedy } from '../cli/remedy.js'
 import { type Environment, variable } from '../environment.js'
 import { runCommand } from './command.js'
-import { connect } from './connect.js'
+import { connect, type Hosts } from './connect.js'
 import { Journal } from './journal.js'
 import type { Outcome } from './outcome.js'
 import { dispatchPatiently } from './patience.js'
@@ -31,11 +32,25 @@ export async function runAction(inputs: { token: string; command: string }, runn
   if (eventName === 'workflow_dispatch') throw new UsageError('the input `command` is empty: give one, such as `sweep`')
 
   const payload: unknown = JSON.parse(await readFile(eventPath, 'utf8'))
-  // A workflow is not told which files a push changed, so its own `paths` must pick out the config.
+  // A workflow is not told which files a push changed, so its own `paths` must pick out the config and OWNERS files.
   const event = eventName === 'schedule' || eventName === 'push' ? 'schedule' : eventOf(eventName, payload)
   if (!event) return NOTHING
 
   const hosts = await connect(fullName, env, journal)
+  return handle(event, payload, hosts, runner, journal).catch((error: unknown) => {
+    if (!(error instanceof GitHubError)) throw error
+    // What was written before the failure belongs in the summary too.
+    return { result: {}, summary: journal.summary, problems: [...journal.problems, withRemedy(error, runner)] }
+  })
+}
+
+async function handle(
+  event: 'schedule' | Parameters<typeof dispatchPatiently>[0],
+  payload: unknown,
+  hosts: Hosts,
+  runner: Environment,
+  journal: Journal,
+): Promise<Outcome> {
   if (event === 'schedule') {
     const cron = z.object({ schedule: z.string() }).safeParse(payload).data?.schedule ?? ''
     return runSchedule(cron, hosts.inBulk(), journal)

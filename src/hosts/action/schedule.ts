@@ -27,19 +27,18 @@ export async function runSchedule(
 ): Promise<Outcome> {
   const { repository, clock, log } = host
   const checked = await recheck(host)
-  const pulls = [`Looked at ${count(checked.length, 'pull request')} with no current verdict.`, journal.summary].join(
-    '\n\n',
-  )
+  const pulls = (): string =>
+    `Looked at ${count(checked.length, 'pull request')} with no current verdict.\n\n${journal.summary}`
 
   const loaded = await loadConfig(repository.reader)
-  if (!loaded.isValid) return { result: { checked }, summary: pulls, problems: loaded.problems.map(formatProblem) }
-  if (!isAtMostDaily(cron)) return { result: { checked }, summary: pulls, problems: journal.problems }
+  if (!loaded.isValid) return { result: { checked }, summary: pulls(), problems: loaded.problems.map(formatProblem) }
+  if (!isAtMostDaily(cron)) return { result: { checked }, summary: pulls(), problems: journal.problems }
 
   const apply = loaded.config.lifecycle.enabled
-  const report = await sweep(repository, { apply, isScheduled: apply, clock, log })
+  const report = await sweep(repository, { apply, isScheduled: apply, clock, log, onEffect: journal.note })
   return {
     result: JSON.parse(asJson(report)) as unknown,
-    summary: `${sweepSummary(report)}\n\n### Pull requests\n\n${pulls}`,
+    summary: `${sweepSummary(report)}\n\n### Pull requests and writes\n\n${pulls()}`,
     problems: [...journal.problems, ...troubles(report)],
   }
 }

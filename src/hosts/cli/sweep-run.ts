@@ -15,7 +15,11 @@ export interface SweepFlags {
   readonly format: 'text' | 'json'
 }
 
-export async function runSweep(name: string, flags: SweepFlags, { env, stdout, stderr }: Terminal): Promise<ExitCode> {
+export async function runSweep(
+  name: string,
+  flags: SweepFlags,
+  { env, stdout, stderr, step }: Terminal,
+): Promise<ExitCode> {
   const { apply = false, limit, asOf, format } = flags
   const repository = openRepository(name, env)
 
@@ -30,7 +34,7 @@ export async function runSweep(name: string, flags: SweepFlags, { env, stdout, s
   }
 
   const bar = progressBar(stderr)
-  const options = { apply, limit, asOf, clock: systemClock, log: SILENT }
+  const options = { apply, limit, asOf, clock: systemClock, log: SILENT, onEffect: step?.onEffect }
   const report = await sweep(repository, { ...options, onProgress: (progress) => bar.update(progress) }).finally(() =>
     bar.stop(),
   )

@@ -1,6 +1,7 @@
 import { type DestinationStream, destination, type Logger, levels, pino } from 'pino'
 import { z } from 'zod'
 import { messageOf } from '../../core/errors.js'
+import { jsonInertInLogs } from '../../core/text.js'
 
 const aboutDelivery = z.object({ event: z.object({ id: z.string() }) })
 
@@ -17,6 +18,7 @@ export function createLog(level: string, stream: DestinationStream = destination
         }),
       },
       hooks: {
+        streamWrite: jsonInertInLogs,
         logMethod(parts, write, severity) {
           // Only Probot and Octokit log below `info`. Their messages are safe, and their fields are not.
           if (severity >= (levels.values.info ?? 0)) write.apply(this, parts)

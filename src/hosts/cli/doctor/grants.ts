@@ -1,13 +1,16 @@
 import { allOf } from '../../../core/text.js'
 import type { App, Installation } from '../../../github/app-registration.js'
 import type { AppManifest } from '../app-manifest.js'
-import { type Diagnosis, ok, problem } from './diagnosis.js'
+import { type Diagnosis, ok, problem, warning } from './diagnosis.js'
 
 type Grants = Pick<App, 'permissions' | 'events'>
 
 const LEVELS = ['read', 'write', 'admin']
 /** GitHub sends these to any App that may write checks. */
 const COME_WITH_CHECKS = ['check_run', 'check_suite']
+
+/** Without these, a change of access reaches the checks within the hour instead of at once. */
+const OPTIONAL_EVENTS = ['member', 'membership', 'organization']
 
 /** Compares `app.yml` with what the App asks for, and with what the installation's owner has accepted. */
 export function diagnoseGrants(
@@ -25,11 +28,14 @@ export function diagnoseGrants(
         .map(([name, level]) => `${name} (${level})`),
     events: ({ permissions, events }: Grants): string[] =>
       manifest.default_events.filter(
-        (event) => !events.includes(event) && !(permissions.checks === 'write' && COME_WITH_CHECKS.includes(event)),
+        (event) =>
+          !OPTIONAL_EVENTS.includes(event) &&
+          !events.includes(event) &&
+          !(permissions.checks === 'write' && COME_WITH_CHECKS.includes(event)),
       ),
   }
 
-  return (['permissions', 'events'] as const).flatMap((check) => {
+  const diagnoses = (['permissions', 'events'] as const).flatMap((check) => {
     const unasked = lacking[check](app)
     const unaccepted = installation ? lacking[check](installation).filter((name) => !unasked.includes(name)) : []
     const found: Diagnosis[] = []
@@ -48,4 +54,8 @@ export function diagnoseGrants(
     }
     return found.length > 0 ? found : [ok(check, 'The App has all that it needs.')]
   })
+  const unheard = OPTIONAL_EVENTS.filter((event) => !app.events.includes(event))
+  if (unheard.length === 0) return diagnoses
+  const message = `Without ${allOf(unheard)}, it takes up to an hour for a reviewer's lost access to fail a gate.`
+  return [...diagnoses, warning('events', message, `Subscribe to them at ${settingsUrl}/permissions`)]
 }
