@@ -16,7 +16,16 @@ export function seriesOf(counts: readonly number[]): DayCount[] {
 export function itemOf(number: number, title: string, owners: string[] = [], ageDays = 20, idleDays = 0): Blocker {
   const times = { createdAt: timeAgo(ageDays), lastActivityAt: timeAgo(idleDays), ageDays, idleDays }
   const link = { number, title, type: 'issue', state: 'open', url: `${HOME}/issues/${number}` } as const
-  return { ...link, ...times, author: 'rita', owners, reopenedAt: null, linkedPulls: [] }
+  return {
+    ...link,
+    ...times,
+    author: 'rita',
+    owners,
+    milestone: 'v1.13',
+    backports: [],
+    reopenedAt: null,
+    linkedPulls: [],
+  }
 }
 
 function pullOf(number: number, title: string, state: 'open' | 'merged') {
@@ -35,6 +44,8 @@ export const SAMPLE: Burndown = {
   generatedAt: timeAgo(0),
   open: 14,
   closed: 47,
+  blockerLabels: ['priority/critical-urgent', 'release-blocker'],
+  hasBlockerLabel: true,
   blockers: [
     downgrade,
     {
@@ -43,7 +54,7 @@ export const SAMPLE: Burndown = {
       linkedPulls: [pullOf(436, 'Serve CSI 0.3 beside 1.0', 'open')],
     },
   ],
-  unscheduled: [itemOf(440, 'The scheduler panics on an empty node list', ['omar'], 1)],
+  unscheduled: [{ ...itemOf(440, 'The scheduler panics on an empty node list', ['omar'], 1), milestone: null }],
   breaking: [
     {
       ...pullOf(398, 'Remove the --legacy-mounts flag', 'merged'),

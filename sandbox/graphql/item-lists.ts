@@ -9,11 +9,12 @@ interface Filters {
   /** Any of them. */
   readonly labels?: readonly string[]
   readonly since?: string
+  readonly baseRefName?: string
   /** Asks for those in no milestone. */
   readonly milestone?: null
 }
 
-interface Arguments extends Paging, Pick<Filters, 'states' | 'labels'> {
+interface Arguments extends Paging, Pick<Filters, 'states' | 'labels' | 'baseRefName'> {
   readonly filterBy?: Filters
   readonly orderBy?: { field: string; direction: string }
 }
@@ -23,7 +24,8 @@ export function stateOf(item: Item): string {
 }
 
 /** The `issues` and `pullRequests` of a repository or a milestone. */
-export function itemLists(items: () => readonly Item[], node: (item: Item) => Json): Json {
+export function itemLists(items: () => readonly Item[], itemNode: (item: Item) => Json): Json {
+  const node = (item: Item): Json => withListedFields(item, itemNode(item))
   const listOf = (isPull: boolean) => (given: Arguments) => {
     const { orderBy, filterBy } = given
     const filters = { ...given, ...filterBy }
@@ -41,11 +43,23 @@ export function itemLists(items: () => readonly Item[], node: (item: Item) => Js
   return { issues: listOf(false), pullRequests: listOf(true) }
 }
 
-function passes(item: Item, { states, labels, since, milestone }: Filters): boolean {
+/** What is only asked of an item in a list. Nothing here closes an issue but a person, so no closing has a closer. */
+function withListedFields(item: Item, node: Json): Json {
+  if (item instanceof Pull) return { ...node, headRefName: item.headRef, isCrossRepository: false }
+  const timeline = node.timelineItems as (given: Paging) => { nodes: () => Json[] }
+  const timelineItems = (given: Paging): Json => {
+    const page = timeline(given)
+    return { ...page, nodes: () => page.nodes().map((entry) => ({ closer: null, ...entry })) }
+  }
+  return { ...node, timelineItems }
+}
+
+function passes(item: Item, { states, labels, since, milestone, baseRefName }: Filters): boolean {
   return (
     (states?.includes(stateOf(item)) ?? true) &&
     (labels?.some((wanted) => item.labels.some(({ name }) => sameName(name, wanted))) ?? true) &&
     (since === undefined || item.updatedAt >= Date.parse(since)) &&
+    (baseRefName === undefined || (item instanceof Pull && item.baseRef === baseRefName)) &&
     (milestone === undefined || !item.milestone)
   )
 }

@@ -50,6 +50,9 @@ export const gitRoutes: Routes = {
       [...repoOf(call).git.branches()].map(([name, sha]) => ({ name, commit: { sha } })),
     ),
 
+  'GET /repos/:owner/:repo/git/matching-refs/heads': (call) =>
+    ok([...repoOf(call).git.branches()].map(([name, sha]) => refJson(name, sha))),
+
   'GET /repos/:owner/:repo/git/ref/heads/*branch': (call) =>
     ok(refJson(call.param('branch'), found(tipOf(repoOf(call), call.param('branch'))))),
 

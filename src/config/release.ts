@@ -21,7 +21,7 @@ export const releaseSection = z
       .record(z.string().min(1).max(1000), text)
       .default({})
       .describe(
-        'By base branch or glob: the milestone for a pull request that merges without one. An exact name wins over a glob, and a later glob over an earlier one.',
+        'By base branch or glob: the milestone for a backport, and for a pull request that merges without one. An exact name wins over a glob, and a later glob over an earlier one.',
       ),
     freeze: listOf(freeze)
       .default([])

@@ -1,4 +1,5 @@
 import type { Actor } from './actor.js'
+import type { BackportReader, LinkedItem } from './backports.js'
 import type { Item } from './item.js'
 import type { OpenItem } from './open-item.js'
 
@@ -20,9 +21,7 @@ export interface TrackedItem {
   readonly moves: readonly Move[]
 }
 
-export interface LinkedItem extends Pick<Item, 'number' | 'isPull' | 'title' | 'state'> {
-  readonly url: string
-}
+export type { LinkedItem }
 
 export interface DescribedItem extends TrackedItem, LinkedItem {
   readonly author: Actor
@@ -41,10 +40,13 @@ export interface ActiveItem extends DescribedItem {
 
 /** The issues and pull requests in and around a milestone. Nothing here is cached. */
 export interface MilestoneItems {
+  readonly backports: BackportReader
   openIn(milestone: number): Promise<ActiveItem[]>
   closedIn(milestone: number): Promise<DescribedItem[]>
-  /** The open items that have any of the labels, and no milestone. */
-  unscheduled(labels: readonly string[]): Promise<ActiveItem[]>
+  /** The open items that have any of the labels, and either no milestone or one of those given. */
+  outside(labels: readonly string[], milestones: readonly number[]): Promise<ActiveItem[]>
+  /** Open or not. */
+  item(item: Pick<Item, 'number' | 'isPull'>): Promise<ActiveItem>
   issuesUpdatedSince(time: number): Promise<TrackedItem[]>
   pullsUpdatedSince(time: number): Promise<DescribedItem[]>
   /** Those of the items that are still open, with more of their acts. */

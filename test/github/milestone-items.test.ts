@@ -42,10 +42,10 @@ test('lists a repeated item once, without the pull requests of other private rep
     query: async (query, _, schema) =>
       schema.parse({ repository: { page: page(query.includes('page: issues') ? [blocker, null, blocker] : []) } }),
   }
-  const found = await new GitHubMilestoneItems(connection, { owner: 'acme', name: 'ship' }).unscheduled([
-    'P0',
-    'urgent',
-  ])
+  const found = await new GitHubMilestoneItems(connection, { owner: 'acme', name: 'ship' }).outside(
+    ['P0', 'urgent'],
+    [],
+  )
   expect(found.map(({ linkedPulls }) => linkedPulls.map(({ number }) => number))).toEqual([[2, 4]])
 })
 
@@ -60,6 +60,6 @@ test("halves a page that exceeds GitHub's resource limits, and believes none of 
     throw Object.assign(new Error('Request failed'), { headers: {}, data: answer([null]), errors })
   }
   const connection = new Connection({ graphql } as any, { clock: systemClock, rateLimit: { heldUntil: 0 } } as any)
-  const found = await new GitHubMilestoneItems(connection, { owner: 'acme', name: 'ship' }).unscheduled(['P0'])
+  const found = await new GitHubMilestoneItems(connection, { owner: 'acme', name: 'ship' }).outside(['P0'], [])
   expect([found.map(({ number }) => number), sizes]).toEqual([[1], [100, 50, 25]])
 })

@@ -36,8 +36,22 @@ export const TOO_MANY = `At most ${MOST_BRANCHES} branches are picked at a time.
 export const UNCLEAR =
   'This pull request reached its base in a way that does not show which commits are its own, so it must be cherry-picked by hand.'
 
+export const PROMISE = 'Once this merges, I will cherry-pick it to'
+
 export function promised(targets: readonly string[]): string {
-  return `Once this merges, I will cherry-pick it to ${listed(targets)}.`
+  return `${PROMISE} ${listed(targets)}.`
+}
+
+export const INVALID_CONFIG =
+  'No cherry-pick was made, because the config is invalid. Ask again once it has been repaired.'
+
+export function unread(cause: string): string {
+  return `No cherry-pick was made, because the requests could not be read: ${code(cause, 300)}. Ask again to retry.`
+}
+
+/** A burndown looks for these words in old replies too, so they must not change. */
+export function alreadyThere(target: string): string {
+  return `${code(target)} already has this change, so there is nothing to pick.`
 }
 
 export function doubted(targets: readonly string[]): string {
@@ -58,7 +72,7 @@ export function told(outcome: PickOutcome, pick: CherryPickEffect, picks: Picks,
     case 'pull':
       return `${subject} is #${outcome.pull.number}${outcome.pull.state === 'merged' ? ', which has merged' : ''}.`
     case 'empty':
-      return `${code(pick.target)} already has this change, so there is nothing to pick.`
+      return alreadyThere(pick.target)
     case 'conflict':
       return `${subject} has conflicts. To make it by hand:\n\n${byHand(pick, picks)}`
     case 'taken':

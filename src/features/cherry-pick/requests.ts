@@ -1,4 +1,6 @@
-import { sameLogin } from '../../core/actor.js'
+import type { Config } from '../../config/schema.js'
+import { type Actor, sameLogin } from '../../core/actor.js'
+import type { Writing } from '../../core/item.js'
 import type { Command } from '../commands/command.js'
 import { isHeard, permissionFor } from '../commands/permission.js'
 import { MOST_COMMANDS, recognize } from '../commands/recognize.js'
@@ -10,6 +12,8 @@ export const PICK_COMMAND = { name: 'cherry-pick', audience: ['write'] } as cons
 
 export interface Requests {
   readonly standing: readonly string[]
+  /** Who last asked for each of those. */
+  readonly requesters: ReadonlyMap<string, Actor>
   /** Asked for only in posts that someone other than their author has edited. */
   readonly doubtful: readonly string[]
 }
@@ -21,18 +25,32 @@ export async function gatherRequests(
   writtenBy = Number.POSITIVE_INFINITY,
 ): Promise<Requests> {
   const { audience } = permissionFor(PICK_COMMAND, config)
-  const [standing, doubtful] = [new Set<string>(), new Set<string>()]
-  for (const { body, author, lastWriter, writtenAt } of await reader.cherryPicks.posts(event.item.number)) {
-    const lines = writtenAt <= writtenBy && isHeard(author, config) ? recognize({ body }, commands, config) : []
-    const targets = lines
-      .flatMap((line) =>
-        'command' in line && line.command.name === PICK_COMMAND.name ? [branchesIn(line.call.args)] : [],
-      )
-      .filter(({ length }) => length <= MOST_BRANCHES)
-      .flat()
-    if (targets.length === 0 || lines.length > MOST_COMMANDS) continue
+  const [requesters, doubtful] = [new Map<string, Actor>(), new Set<string>()]
+  for (const post of await reader.cherryPicks.posts(event.item.number)) {
+    const { author, lastWriter, writtenAt } = post
+    const targets = writtenAt <= writtenBy ? targetsIn(post, commands, config) : []
+    if (targets.length === 0) continue
     if (!(await isAmong(author, audience, { config, reader, author: event.item.author }))) continue
-    for (const target of targets) (sameLogin(author.login, lastWriter.login) ? standing : doubtful).add(target)
+    for (const target of targets) {
+      if (sameLogin(author.login, lastWriter.login)) requesters.set(target, author)
+      else doubtful.add(target)
+    }
   }
-  return { standing: [...standing], doubtful: [...doubtful].filter((target) => !standing.has(target)) }
+  return {
+    standing: [...requesters.keys()],
+    requesters,
+    doubtful: [...doubtful].filter((target) => !requesters.has(target)),
+  }
+}
+
+/** The branches that a post asks for, whether or not its author may. */
+export function targetsIn({ body, author }: Writing, commands: readonly Command[], config: Config): string[] {
+  const lines = isHeard(author, config) ? recognize({ body }, commands, config) : []
+  if (lines.length > MOST_COMMANDS) return []
+  return lines
+    .flatMap((line) =>
+      'command' in line && line.command.name === PICK_COMMAND.name ? [branchesIn(line.call.args)] : [],
+    )
+    .filter(({ length }) => length <= MOST_BRANCHES)
+    .flat()
 }

@@ -1,30 +1,43 @@
+import { ifRefused } from '../../core/errors.js'
 import { involves } from '../../core/event.js'
-import { forBranch } from '../../core/glob.js'
-import type { Milestone } from '../../core/item.js'
+import { fullName } from '../../core/item.js'
 import type { Plan } from '../../core/plan.js'
+import { originalsOf } from '../cherry-pick/originals.js'
+import { assignmentsTo, hasHadAssignee, milestoneOfBackport, notOpen } from '../cherry-pick/placement.js'
 import { findMilestone } from '../commands/definitions/milestone.js'
 import { defineFeature, type Situation } from '../feature.js'
+import { configuredMilestone } from './versions.js'
 
-interface Facts {
-  readonly title: string
-  readonly milestone: Milestone | undefined
+async function gather(situation: Situation): Promise<Plan | undefined> {
+  const { event } = situation
+  if (!event.head) return undefined
+  if (involves(event, 'closed') && event.item.state === 'merged') return forMerge(event.head.baseRef, situation)
+  return involves(event, 'opened') ? forBackport(event.head.baseRef, situation) : undefined
 }
 
-async function gather(situation: Situation): Promise<Facts | undefined> {
+async function forMerge(baseRef: string, situation: Situation): Promise<Plan> {
+  const title = configuredMilestone(baseRef, situation.config)
+  if (title === undefined || (await situation.pull()).milestone !== undefined) return []
+  const open = await situation.reader.openMilestones((cached) => findMilestone(cached, title) !== undefined)
+  const milestone = findMilestone(open, title)
+  return [milestone ? { kind: 'milestone', milestone } : notOpen(title)]
+}
+
+/** For one made by hand or by another bot. Ours are seen to where they are opened. */
+async function forBackport(baseRef: string, situation: Situation): Promise<Plan> {
   const { event, config, reader } = situation
-  if (!involves(event, 'closed') || event.item.state !== 'merged' || !event.head) return undefined
-  const title = forBranch(config.release?.milestones ?? {}, event.head.baseRef).at(-1)
-  if (title === undefined || (await situation.pull()).milestone !== undefined) return undefined
-  const open = await reader.openMilestones((cached) => findMilestone(cached, title) !== undefined)
-  return { title, milestone: findMilestone(open, title) }
-}
-
-function decide({ title, milestone }: Facts): Plan {
-  if (milestone) return [{ kind: 'milestone', milestone }]
+  const [number] = originalsOf(event.item, fullName(event.repo))
+  if (number === undefined) return []
+  const original = await reader.pull(number).catch(ifRefused(undefined))
+  if (!original || original.baseRef === baseRef) return []
+  const pull = await situation.pull()
+  const [assignment] = assignmentsTo([pull.author, original.author], config)
   return [
-    { kind: 'log', message: 'release.milestones names a milestone that is not open', fields: { milestone: title } },
+    // Anyone can name an original, so none passes its exception from a freeze on.
+    ...(await milestoneOfBackport(pull, undefined, situation)),
+    ...(assignment && !(await hasHadAssignee(pull.number, reader)) ? [assignment] : []),
   ]
 }
 
-/** Gives a pull request that merges with no milestone its branch's. */
-export const mergeMilestone = defineFeature({ name: 'milestone on merge', gather, decide })
+/** Gives its branch's milestone to a pull request that merges with none, and to a backport as it opens. */
+export const mergeMilestone = defineFeature({ name: 'milestone', gather, decide: (plan) => plan })

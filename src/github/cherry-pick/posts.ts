@@ -3,6 +3,7 @@ import type { PullPost } from '../../core/cherry-pick.js'
 import type { Repo } from '../../core/item.js'
 import type { Connection } from '../connection.js'
 import { queryItem } from '../item-query.js'
+import { Queries } from '../range/queries.js'
 import { time, WHO, who } from '../shapes.js'
 
 const POST = `body createdAt lastEditedAt author ${WHO} editor ${WHO}`
@@ -41,4 +42,35 @@ export async function fetchPullPosts(connection: Connection, repo: Repo, number:
     after.comment = comments.pageInfo.endCursor ?? after.comment
     after.review = reviews.pageInfo.endCursor ?? after.review
   }
+}
+
+const FIRST_POSTS = {
+  name: 'FirstPosts',
+  type: 'Int!',
+  field: 'pullRequest(number: $key) { ...posts }',
+  fragment: `fragment posts on PullRequest {
+    number ${POST}
+    comments(first: 100) { ${PAGE} nodes { ${POST} } }
+    reviews(first: 20) { ${PAGE} nodes { ${POST} comments(first: 20) { ${PAGE} nodes { ${POST} } } } }
+  }`,
+}
+const firstPosts = page.extend({
+  number: z.number(),
+  reviews: z.object({ pageInfo, nodes: z.array(post.extend({ comments: page.shape.comments })) }),
+})
+
+/** One request for each hundred pull requests, and more only for those with a long discussion. */
+export async function fetchPostsOfPulls(
+  connection: Connection,
+  repo: Repo,
+  numbers: readonly number[],
+): Promise<Map<number, PullPost[]>> {
+  const posts = new Map<number, PullPost[]>()
+  for (const pull of await new Queries(connection, repo).each(numbers, FIRST_POSTS, firstPosts)) {
+    const lists = [pull.comments, pull.reviews, ...pull.reviews.nodes.map(({ comments }) => comments)]
+    const first = [pull, ...lists.flatMap(({ nodes }) => nodes)].map(toPost)
+    const isCut = lists.some((list) => list.pageInfo.hasNextPage)
+    posts.set(pull.number, isCut ? await fetchPullPosts(connection, repo, pull.number) : first)
+  }
+  return posts
 }

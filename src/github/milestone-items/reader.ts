@@ -1,12 +1,13 @@
 import { z } from 'zod'
 import { GitHubError } from '../../core/errors.js'
-import { fullName, type Repo } from '../../core/item.js'
+import { fullName, type Item, type Repo } from '../../core/item.js'
 import type { ActiveItem, DescribedItem, MilestoneItems, TrackedItem } from '../../core/milestone-items.js'
 import type { OpenItem } from '../../core/open-item.js'
 import { GitHubBacklog } from '../backlog.js'
 import type { Connection, Params } from '../connection.js'
 import { queryItem } from '../item-query.js'
 import { Queries } from '../range/queries.js'
+import { GitHubBackports } from './backports.js'
 import {
   ACTIVE_ITEM,
   DESCRIBED_ITEM,
@@ -20,7 +21,12 @@ import {
 } from './shapes.js'
 
 const ACTS_WHEN_LISTING = 10
+const MAX_ACTS = 100
 const ITEMS_PER_REREAD = 50
+const MILESTONES_PER_QUERY = 100
+
+const LABELS = '$labels: [String!]'
+const OPEN_LABELLED = 'states: OPEN, labels: $labels'
 
 /** No write changes this order, so nothing shifts under the cursor. */
 const OLDEST_FIRST = 'orderBy: { field: CREATED_AT, direction: ASC }'
@@ -50,6 +56,10 @@ export class GitHubMilestoneItems implements MilestoneItems {
     private readonly repo: Repo,
   ) {}
 
+  get backports(): GitHubBackports {
+    return new GitHubBackports(this.connection, this.repo)
+  }
+
   async openIn(milestone: number): Promise<ActiveItem[]> {
     const listing = { milestone, filter: `states: OPEN, ${OLDEST_FIRST}` }
     return [
@@ -64,17 +74,49 @@ export class GitHubMilestoneItems implements MilestoneItems {
     return [...(await list('Issue', 'CLOSED')), ...(await list('PullRequest', '[CLOSED, MERGED]'))]
   }
 
-  async unscheduled(labels: readonly string[]): Promise<ActiveItem[]> {
+  async outside(labels: readonly string[], milestones: readonly number[]): Promise<ActiveItem[]> {
     if (labels.length === 0) return []
-    const list = (type: ItemType, filter: string): Promise<ActiveItem[]> =>
+    const list = (type: ItemType, filter: string, milestone?: number): Promise<ActiveItem[]> =>
       this.#list(
-        { type, filter: `${filter}, ${OLDEST_FIRST}`, variables: ['$labels: [String!]'], values: { labels } },
+        { type, milestone, filter: `${filter}, ${OLDEST_FIRST}`, variables: [LABELS], values: { labels } },
         ACTIVE_ITEM,
       )
-    return [
+    const items = [
       ...(await list('Issue', 'filterBy: { states: OPEN, labels: $labels, milestone: null }')),
-      ...(await list('PullRequest', 'states: OPEN, labels: $labels')),
-    ].filter((item) => item.milestone === undefined)
+      ...(await list('PullRequest', OPEN_LABELLED)),
+    ]
+    for (const milestone of await this.#withOpenIssues(labels, milestones)) {
+      items.push(...(await list('Issue', OPEN_LABELLED, milestone)))
+    }
+    const latest = new Map(items.map((item) => [item.number, item]))
+    return [...latest.values()].filter(({ milestone }) => milestone === undefined || milestones.includes(milestone))
+  }
+
+  /** Most old milestones have none, and one request says so for a hundred of them. */
+  async #withOpenIssues(labels: readonly string[], milestones: readonly number[]): Promise<number[]> {
+    const counts = z.record(z.string(), z.object({ issues: z.object({ totalCount: z.number() }) }).nullable())
+    const found: number[] = []
+    for (let from = 0; from < milestones.length; from += MILESTONES_PER_QUERY) {
+      const some = milestones.slice(from, from + MILESTONES_PER_QUERY)
+      const fields = some.map(
+        (n) => `m${n}: milestone(number: ${n}) { issues(first: 1, ${OPEN_LABELLED}) { totalCount } }`,
+      )
+      const query = `query Leftovers($owner: String!, $name: String!, ${LABELS}) {
+        repository(owner: $owner, name: $name) { ${fields.join(' ')} }
+      }`
+      const answer = await this.connection.query(query, { ...this.repo, labels }, z.object({ repository: counts }))
+      found.push(...some.filter((n) => answer.repository[`m${n}`]?.issues.totalCount))
+    }
+    return found
+  }
+
+  async item({ number, isPull }: Pick<Item, 'number' | 'isPull'>): Promise<ActiveItem> {
+    const type = isPull ? 'PullRequest' : 'Issue'
+    const query = `query Blocker($owner: String!, $name: String!, $number: Int!, ${ACTIVE_ITEM.variables?.(type).join(', ')}) {
+      repository(owner: $owner, name: $name) { item: issueOrPullRequest(number: $number) { ...item } }
+    } ${ACTIVE_ITEM.fragments(type)}`
+    const variables = { ...this.repo, number, acts: MAX_ACTS }
+    return this.#withAllMoves(await queryItem(this.connection, query, variables, ACTIVE_ITEM.schema))
   }
 
   issuesUpdatedSince(time: number): Promise<TrackedItem[]> {

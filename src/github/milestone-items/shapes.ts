@@ -28,7 +28,7 @@ export function movesField(paging: string): string {
 }
 
 const TRACKED = `number createdAt updatedAt closed closedAt milestone { number } ${movesField(`first: ${MOVES_WHEN_LISTING}`)}`
-const LINK = 'number title url state'
+export const LINK = 'number title url state'
 
 function described(type: ItemType): string {
   const base = type === 'PullRequest' ? 'baseRefName repository { defaultBranchRef { name } }' : ''
@@ -103,7 +103,7 @@ const tracked = z
   )
 
 const STATES = { OPEN: 'open', CLOSED: 'closed', MERGED: 'merged' } as const
-const link = z.object({
+export const link = z.object({
   number: z.number(),
   title: z.string(),
   url: z.string(),

@@ -29,14 +29,15 @@ export async function runBurndown(name: string, flags: BurndownFlags, terminal: 
 
   const milestones = await reader.milestones()
   const subject = { repository: fullName(repo), milestone: milestoneCalled(flags.milestone, milestones), milestones }
-  const report = compileBurndown(await gatherBurndown(subject, loaded.config, reader), loaded.config, new Date())
+  const facts = await gatherBurndown(subject, loaded.config, reader, new Date())
+  const report = compileBurndown(facts, loaded.config, new Date())
   stdout.write(`${(await render(report, flags.format)).trimEnd()}\n`)
   terminal.step?.summarize(burndownAsMarkdown(report, ROWS_IN_A_SUMMARY))
-  if (!flags.failOnBlockers || !isBlocked(report)) return EXIT.ok
+  if (!flags.failOnBlockers) return EXIT.ok
 
   const { headline, detail } = verdictOf(report)
-  stderr.write(`${headline}. ${detail}\n`)
-  return EXIT.no
+  if (isBlocked(report) || !report.hasBlockerLabel) stderr.write(`${headline}. ${detail}\n`)
+  return isBlocked(report) ? EXIT.no : EXIT.ok
 }
 
 async function render(report: Burndown, format: BurndownFlags['format']): Promise<string> {

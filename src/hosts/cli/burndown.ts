@@ -14,7 +14,7 @@ export function addBurndownCommand(program: Command, { terminal, setExitCode }: 
     .description('say whether a milestone can ship, and what is in the way')
     .argument('<repository>', 'OWNER/REPO')
     .requiredOption('--milestone <title>', 'the milestone, open or closed')
-    .option('--fail-on-blockers', 'exit 1 if a blocker is open, in the milestone or in none')
+    .option('--fail-on-blockers', 'exit 1 if a blocker is open, or its backport has not merged')
     .addOption(
       new Option('--format <format>', 'how to print the result')
         .choices(['markdown', 'json', 'html'])

@@ -65,6 +65,19 @@ describe('after the merge', () => {
     expect(branchesOf(repo)).toEqual([BRANCH, 'main', 'release-1'])
   })
 
+  test.each([
+    ['a conventional name', '', 'v1.4'],
+    ['the config', 'release: { milestones: { release-1: Patches } }', 'Patches'],
+    ['nothing under a freeze', 'release: { freeze: { milestone: v1.4, branches: [release-1] } }', undefined],
+  ])('the new pull request is assigned, and takes a milestone from %s', async (_, config, title) => {
+    const { repo, merged, ask, quietly } = await start(config)
+    for (const each of ['Patches', 'v1.4']) quietly(() => repo.createMilestone('maya', each))
+    merged()
+    await ask()
+    const [backport] = backportsIn(repo)
+    expect([backport?.milestone?.title, backport?.assignees]).toEqual([title, ['maya']])
+  })
+
   test('the new pull request links the old, and has its note and kind', async () => {
     const { repo, merged, ask } = await start()
     merged()

@@ -60,6 +60,8 @@ test('describes a blocker, under the name that the repository gives the label', 
       lastActivityAt: expect.any(String),
       ageDays: 20,
       idleDays: 8,
+      milestone: 'v1.13',
+      backports: [],
       reopenedAt: expect.stringContaining(new Date(Date.now() - 9 * DAY).toISOString().slice(0, 10)),
       linkedPulls: [{ number: fix.number, type: 'pull', title: 'It leaks', url: `${repo.url}/pull/2`, state: 'open' }],
     },
@@ -158,8 +160,74 @@ test('a thousand open blockers take at most 30 reads, and a page that is cut off
   expect((await json()).series.at(-1).open).toBe(1000)
 }, 60_000)
 
+test('a blocker left in an earlier or closed milestone counts', async () => {
+  const { repo, issue, pull, json, run } = start()
+  repo.createMilestone('maya', 'v1.9')
+  repo.createMilestone('maya', 'Cleanup').state = 'closed'
+  issue([BLOCKER], { milestone: 'v1.9' })
+  pull([BLOCKER], { milestone: 'Cleanup' })
+  issue([BLOCKER], { milestone: 'v1.14' })
+  expect((await json()).blockers.map(({ milestone }) => milestone)).toEqual(['v1.9', 'Cleanup'])
+  expect(await run('--fail-on-blockers')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('### Blockers left in other milestones (2)'),
+  })
+})
+
+test('a blocker counts until its fix is on the branch of the release', async () => {
+  const { repo, issue, pull, json, run } = start()
+  const [base, ask] = ['release-1.13', '/cherry-pick release-1.13']
+  function fix(request?: string, by = 'maya', more = {}, labels = [BLOCKER]) {
+    const made = pull(labels, { milestone: 'v1.14', ...more })
+    if (request) made.comment(by, request)
+    return made
+  }
+  const backportOf = ({ number }) => pull([], { base, body: `Backport of #${number}`, milestone: undefined })
+  const merged = (made) => ({ ...made, sha: made.merge('maya', 'squash') })
+
+  merged(fix(ask))
+  repo.push('maya', { VERSION: '1.13' }, base)
+  const [promised, failed, open, dropped] = [fix(ask), merged(fix(ask)), merged(fix()), merged(fix())]
+  const waiting = backportOf(open)
+  backportOf(dropped).close('maya')
+  const bug = issue([BLOCKER])
+  merged(fix(ask, 'maya', { body: `Fixes #${bug.number}` }, []))
+  if (bug.state === 'open') bug.close('maya')
+  backportOf(merged(fix(ask))).merge('maya')
+  merged(fix(ask, 'stranger'))
+  const same = fix(ask)
+  merged(same)
+  same.comment(
+    BOT,
+    `<!-- plimsoll:v1 cherry-picks -->\n\`${base}\` already has this change, so there is nothing to pick.`,
+  )
+
+  const { blockers } = await json()
+  expect(Object.fromEntries(blockers.map(({ number, backports }) => [number, backports]))).toEqual({
+    [promised.number]: [{ branch: base, state: 'promised', pull: null }],
+    [failed.number]: [{ branch: base, state: 'failed', pull: null }],
+    [open.number]: [{ branch: base, state: 'open', pull: expect.objectContaining({ number: waiting.number }) }],
+    [dropped.number]: [{ branch: base, state: 'failed', pull: expect.objectContaining({ state: 'closed' }) }],
+    [bug.number]: [{ branch: base, state: 'failed', pull: null }],
+  })
+  expect(await run('--fail-on-blockers', '--format', 'html')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('Backport promised'),
+    stderr: expect.stringContaining('5 blockers awaiting a backport'),
+  })
+}, 60_000)
+
+test('says so when no blocker label exists', async () => {
+  expect(await start('release: { blockers: [showstopper] }').run('--fail-on-blockers')).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/No blocker label exists[^]*No label is called `showstopper`/),
+    stderr: expect.stringContaining('No blocker label exists'),
+  })
+})
+
 test('an empty milestone gives an empty report', async () => {
-  const { run, json } = start()
+  const { issue, run, json } = start()
+  issue([BLOCKER], { milestone: 'v1.14' })
   expect(await json()).toMatchObject({ open: 0, closed: 0, blockers: [], series: [] })
   expect(await run('--fail-on-blockers')).toMatchObject({
     code: 0,

@@ -1,10 +1,10 @@
 import { blockersOf } from '../../../config/release.js'
 import type { Config } from '../../../config/schema.js'
 import { DAY } from '../../../core/clock.js'
-import { forBranch } from '../../../core/glob.js'
 import { SKEW_BREAKING } from '../../../core/labels.js'
 import type { DescribedItem, LinkedItem } from '../../../core/milestone-items.js'
 import { isPerson } from '../../lifecycle/ageing.js'
+import { configuredMilestone, isNamedFor } from '../versions.js'
 import type { BurndownFacts, OpenWork } from './gather.js'
 import type { Blocker, BreakingPull, Burndown, ItemLink, ReportedItem } from './report.js'
 import { seriesOf } from './series.js'
@@ -17,10 +17,11 @@ export function compileBurndown(facts: BurndownFacts, config: Config, now: Date)
   const names = config.labelNames
   const open = longestIdleFirst(facts.open)
   const members = [...open, ...closed]
+  const leftBehind = facts.outside.filter((item) => item.milestone !== undefined)
   const report = (item: OpenWork): ReportedItem => reported(item, config, now.getTime())
   const isBlocker = ({ labels }: OpenWork): boolean => names.has(labels, ...blockersOf(config))
   const blockersAmong = (items: readonly OpenWork[]): Blocker[] =>
-    items.filter(isBlocker).map((item) => ({ ...report(item), ...blockerDetails(item) }))
+    items.filter(isBlocker).map((item) => ({ ...report(item), ...blockerDetails(item, facts) }))
 
   // A blocker has been triaged by whoever made it one.
   const isUntriaged = (item: OpenWork): boolean =>
@@ -41,8 +42,10 @@ export function compileBurndown(facts: BurndownFacts, config: Config, now: Date)
     generatedAt: now.toISOString(),
     open: open.length,
     closed: closed.length,
-    blockers: blockersAmong(open),
-    unscheduled: blockersAmong(longestIdleFirst(facts.unscheduled)),
+    blockerLabels: blockersOf(config).map((label) => names.spelling(label)),
+    hasBlockerLabel: facts.hasBlockerLabel,
+    blockers: blockersAmong(longestIdleFirst([...open, ...leftBehind, ...facts.backported])),
+    unscheduled: blockersAmong(longestIdleFirst(facts.outside.filter((item) => item.milestone === undefined))),
     breaking: breakingPulls(facts, config),
     unassigned: open.map(report).filter(({ owners }) => owners.length === 0),
     untriaged: open.filter(isUntriaged).map(report),
@@ -78,9 +81,19 @@ function reported(item: OpenWork, config: Config, now: number): ReportedItem {
   }
 }
 
-function blockerDetails({ moves, linkedPulls }: OpenWork): Pick<Blocker, 'reopenedAt' | 'linkedPulls'> {
+function blockerDetails(
+  { number, milestone, moves, linkedPulls }: OpenWork,
+  facts: BurndownFacts,
+): Omit<Blocker, keyof ReportedItem> {
   const reopening = moves.findLast(({ kind }) => kind === 'reopened')
-  return { reopenedAt: reopening ? iso(reopening.at) : null, linkedPulls: linkedPulls.map(linkTo) }
+  return {
+    milestone: facts.milestones.find((each) => each.number === milestone)?.title ?? null,
+    reopenedAt: reopening ? iso(reopening.at) : null,
+    linkedPulls: linkedPulls.map(linkTo),
+    backports: facts.backports
+      .filter(({ blocker }) => blocker.number === number)
+      .map(({ branch, state, pull }) => ({ branch, state, pull: pull ? linkTo(pull) : null })),
+  }
 }
 
 /** What merged with no milestone ships all the same, if it merged in the milestone's time and into one of its branches. */
@@ -91,8 +104,9 @@ function breakingPulls(facts: BurndownFacts, config: Config): BreakingPull[] {
   function isShipped({ milestone: own, state, closedAt = -Infinity, base }: DescribedItem): boolean {
     if (own !== undefined || state !== 'merged' || !base) return false
     if (closedAt < beganAt || closedAt > (milestone.closedAt ?? Infinity)) return false
-    const configured = forBranch(config.release?.milestones ?? {}, base.name).at(-1)
+    const configured = configuredMilestone(base.name, config)
     if (configured !== undefined) return configured.toLowerCase() === milestone.title.trim().toLowerCase()
+    if (isNamedFor(base.name, milestone.title)) return true
     // A patch release is cut from its own branch, and takes nothing from the default one.
     return branches.size > 0 ? branches.has(base.name) : base.isDefault
   }

@@ -13,13 +13,13 @@ interface Facts extends BurndownFacts {
 }
 
 async function gather(situation: Situation): Promise<Facts | undefined> {
-  const { event, config, reader, self, orders } = situation
+  const { event, config, reader, self, orders, now } = situation
   const order = orders.findLast((given) => given.kind === 'burndown')
   if (!order) return undefined
   const milestones = await reader.milestones()
   const milestone = milestones.find(({ title }) => title === order.milestone)
   if (!milestone) throw new GitHubError('the milestone has just been renamed or deleted', 404)
-  const facts = await gatherBurndown({ repository: fullName(event.repo), milestone, milestones }, config, reader)
+  const facts = await gatherBurndown({ repository: fullName(event.repo), milestone, milestones }, config, reader, now)
   const comment = (await situation.comments()).findLast(
     ({ author, body }) => isPlimsoll(author, self) && markerOf(body)?.kind === COMMENT_KIND,
   )

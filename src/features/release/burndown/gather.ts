@@ -9,12 +9,14 @@ import type { Reader } from '../../../core/repository.js'
 import { type Activity, ageingOf } from '../../lifecycle/ageing.js'
 import { sweepersOf } from '../../lifecycle/gather.js'
 import { waitsOf } from '../../lifecycle/waiting.js'
+import { isBranchOf, isEarlierOrClosed } from '../versions.js'
+import { type PendingBackport, pendingBackports } from './backports.js'
 
 export interface OpenWork extends ActiveItem {
   readonly lastActivityAt: number
 }
 
-/** No item is in two of the lists, except that `unscheduled` are among the others too. */
+/** No item is in two of the lists, except that `outside` and `backported` are among the others too. */
 export interface BurndownFacts {
   /** `OWNER/REPO`. */
   readonly repository: string
@@ -23,7 +25,12 @@ export interface BurndownFacts {
   readonly beganAt: number
   readonly open: readonly OpenWork[]
   readonly closed: readonly DescribedItem[]
-  readonly unscheduled: readonly OpenWork[]
+  /** The open blockers in no milestone, or in an earlier or closed one. */
+  readonly outside: readonly OpenWork[]
+  readonly backports: readonly PendingBackport[]
+  /** The blockers that count only for those backports. */
+  readonly backported: readonly OpenWork[]
+  readonly hasBlockerLabel: boolean
   /** What is not in the milestone, but was updated since it began and so may have been. */
   readonly otherIssues: readonly TrackedItem[]
   readonly otherPulls: readonly DescribedItem[]
@@ -33,13 +40,16 @@ export async function gatherBurndown(
   subject: Pick<BurndownFacts, 'repository' | 'milestone' | 'milestones'>,
   config: Config,
   reader: Reader,
+  now: Date,
 ): Promise<BurndownFacts> {
-  const { number, createdAt } = subject.milestone
+  const { repository, milestone, milestones } = subject
+  const { number, createdAt } = milestone
   const items = reader.milestoneItems
   const blockerLabels = blockersOf(config).flatMap((label) => config.labelNames.allSpellings(label))
 
   // In this order, a blocker that is scheduled or reopened between two reads is seen twice, and never missed.
-  const unscheduled = await items.unscheduled(blockerLabels)
+  const earlier = milestones.filter((other) => isEarlierOrClosed(other, milestone, now)).map((other) => other.number)
+  const elsewhere = await items.outside(blockerLabels, earlier)
   const closed = await items.closedIn(number)
   const open = await items.openIn(number)
   const openNumbers = new Set(open.map((item) => item.number))
@@ -51,14 +61,42 @@ export async function gatherBurndown(
   )
   const beganAt = Math.floor(entries.reduce((a, b) => Math.min(a, b), createdAt) / SECOND) * SECOND
   const isOther = (item: TrackedItem): boolean => !members.has(item.number) && item.milestone !== number
+  const outside = elsewhere.filter(isOther)
+  const otherIssues = (await items.issuesUpdatedSince(beganAt)).filter(isOther)
+  const otherPulls = (await items.pullsUpdatedSince(beganAt)).filter(isOther)
+
+  const described = [...open, ...closed, ...outside, ...otherPulls]
+  const hasBlocker = (labels: readonly string[]): boolean => config.labelNames.has(labels, ...blockersOf(config))
+  const hasBlockerLabel =
+    described.some(({ labels }) => hasBlocker(labels)) || hasBlocker(await reader.labels(hasBlocker))
+
+  // These come last, so that a blocker that merges during the reads above is seen here.
+  const trunk = described.find(({ base }) => base?.isDefault)?.base?.name
+  const branches = (hasBlockerLabel ? await items.backports.branchNames() : []).filter(
+    (branch) => branch !== trunk && isBranchOf(branch, milestone, config),
+  )
+  const labelled = branches.length > 0 ? await items.backports.labelled(blockerLabels) : []
+  const backports: PendingBackport[] = []
+  for (const branch of branches)
+    backports.push(...(await pendingBackports(labelled, branch, { repository, config, reader })))
+
+  const known = new Set([...open, ...outside].map((item) => item.number))
+  const backported: ActiveItem[] = []
+  for (const { blocker } of backports) {
+    if (!known.has(blocker.number)) backported.push(await items.item(blocker))
+    known.add(blocker.number)
+  }
   return {
     ...subject,
     beganAt,
     open: await withActivity(open, config, reader),
     closed: closed.filter((item) => !openNumbers.has(item.number)),
-    unscheduled: await withActivity(unscheduled.filter(isOther), config, reader),
-    otherIssues: (await items.issuesUpdatedSince(beganAt)).filter(isOther),
-    otherPulls: (await items.pullsUpdatedSince(beganAt)).filter(isOther),
+    outside: await withActivity(outside, config, reader),
+    backports,
+    backported: await withActivity(backported, config, reader),
+    hasBlockerLabel,
+    otherIssues,
+    otherPulls,
   }
 }
 

@@ -1,6 +1,14 @@
-import { code, count, table } from '../../../core/text.js'
+import { anyOf, code, count, table } from '../../../core/text.js'
 import { mermaidChart } from './mermaid.js'
-import { type Blocker, type Burndown, type ItemLink, type ReportedItem, type Tally, verdictOf } from './report.js'
+import {
+  type Blocker,
+  type Burndown,
+  blockersByCause,
+  type ItemLink,
+  type ReportedItem,
+  type Tally,
+  verdictOf,
+} from './report.js'
 
 const LONGEST_TITLE = 100
 
@@ -25,7 +33,9 @@ export function burndownAsMarkdown(report: Burndown, mostRows = Infinity): strin
 
 export function leadOf(report: Burndown): string {
   const { headline, detail } = verdictOf(report)
-  return `## ${code(report.milestone)}: ${headline}\n\n${detail}`
+  const labels = report.hasBlockerLabel ? [] : report.blockerLabels.map((label) => code(label))
+  const sought = labels.length > 0 ? `\n\nNo label is called ${anyOf(labels)}.` : ''
+  return `## ${code(report.milestone)}: ${headline}\n\n${detail}${sought}`
 }
 
 export function timeOf({ generatedAt }: Burndown): string {
@@ -35,6 +45,7 @@ export function timeOf({ generatedAt }: Burndown): string {
 /** Those that have something to say. */
 export function sectionsOf(report: Burndown, { href, mostRows }: Style): Section[] {
   const { blockers, unscheduled, breaking } = report
+  const { own, leftBehind, backporting } = blockersByCause(report)
 
   function reference(item: ItemLink): string {
     const repository = new URL(item.url).pathname.split('/').slice(-4, -2).join('/')
@@ -52,6 +63,12 @@ export function sectionsOf(report: Burndown, { href, mostRows }: Style): Section
   const blockerRow = (item: Blocker): string[] => [
     ...itemRow(item),
     item.linkedPulls.map((pull) => `${reference(pull)} ${pull.state}`).join(', ') || 'none',
+  ]
+  const backportRow = (item: Blocker): string[] => [
+    ...itemRow(item),
+    item.backports
+      .map(({ branch, state, pull }) => `${pull ? `${reference(pull)} to ` : ''}${code(branch)}: ${state}`)
+      .join(', '),
   ]
 
   function list<Row>(name: string, heading: string[], rows: readonly Row[], cells: (row: Row) => string[]): Section[] {
@@ -76,7 +93,12 @@ export function sectionsOf(report: Burndown, { href, mostRows }: Style): Section
   )
   const chart = mermaidChart(report)
   return [
-    ...counted('Open blockers', [...columns, 'Linked PRs'], blockers, blockerRow),
+    ...counted('Open blockers', [...columns, 'Linked PRs'], own, blockerRow),
+    ...counted('Blockers awaiting a backport', [...columns, 'Backports'], backporting, backportRow),
+    ...counted('Blockers left in other milestones', [...columns, 'Linked PRs', 'Milestone'], leftBehind, (item) => [
+      ...blockerRow(item),
+      code(item.milestone ?? ''),
+    ]),
     ...counted('Reopened blockers', ['Item', 'Reopened'], reopened, ({ item, date }) => [named(item), date]),
     ...counted('Blockers in no milestone', [...columns, 'Linked PRs'], unscheduled, blockerRow),
     ...counted('Unaccepted breaking changes', ['Pull request', 'Author', 'State'], breaking, (pull) => [

@@ -24,7 +24,19 @@ export interface ReportedItem extends ItemLink {
   readonly idleDays: number
 }
 
+export interface Backport {
+  readonly branch: string
+  /** `promised` until the fix merges. `failed` once it has, if no backport is open and the branch lacks it. */
+  readonly state: 'open' | 'failed' | 'promised'
+  /** The open one, or one that was closed or reverted. */
+  readonly pull: ItemLink | null
+}
+
 export interface Blocker extends ReportedItem {
+  /** The title of the one that it is in. */
+  readonly milestone: string | null
+  /** Those to the release's branches that have not merged. */
+  readonly backports: readonly Backport[]
   /** The last time, or null if it never was. */
   readonly reopenedAt: string | null
   /** The pull requests that close it when they merge. They may be another repository's. */
@@ -64,7 +76,10 @@ export interface Burndown {
   /** Counts of the issues and pull requests in the milestone. */
   readonly open: number
   readonly closed: number
-  /** The open blockers in the milestone, longest idle first. */
+  /** The labels that make a blocker, and whether the repository has any of them. */
+  readonly blockerLabels: readonly string[]
+  readonly hasBlockerLabel: boolean
+  /** Those open in this milestone or in an earlier or closed one, and those that await a backport. Longest idle first. */
   readonly blockers: readonly Blocker[]
   /** The open blockers in no milestone at all. */
   readonly unscheduled: readonly Blocker[]
@@ -93,21 +108,46 @@ export interface Verdict {
   readonly detail: string
 }
 
+const NO_LABEL =
+  'This repository has none of the labels in release.blockers, so no blocker could be found. Create one, or list your own there.'
+
 export function isBlocked({ blockers, unscheduled }: Burndown): boolean {
   return blockers.length + unscheduled.length > 0
 }
 
+/** `blockers`, by why each counts. None is in two of the lists. */
+export function blockersByCause({
+  blockers,
+  milestone,
+}: Burndown): Record<'own' | 'leftBehind' | 'backporting', Blocker[]> {
+  const rest = blockers.filter(({ backports }) => backports.length === 0)
+  return {
+    own: rest.filter((blocker) => blocker.milestone === milestone),
+    leftBehind: rest.filter((blocker) => blocker.milestone !== milestone),
+    backporting: blockers.filter(({ backports }) => backports.length > 0),
+  }
+}
+
 export function verdictOf(report: Burndown): Verdict {
-  const { blockers, unscheduled, breaking } = report
+  const { unscheduled, breaking, hasBlockerLabel } = report
+  const { own, leftBehind, backporting } = blockersByCause(report)
   const obstacles = [
-    blockers.length > 0 && count(blockers.length, 'open blocker'),
+    own.length > 0 && count(own.length, 'open blocker'),
+    backporting.length > 0 && `${count(backporting.length, 'blocker')} awaiting a backport`,
+    leftBehind.length > 0 && `${count(leftBehind.length, 'blocker')} left in an earlier or closed milestone`,
     unscheduled.length > 0 && `${count(unscheduled.length, 'blocker')} in no milestone`,
     breaking.length > 0 && `${count(breaking.length, 'breaking change')} that nobody has accepted`,
   ].filter((part) => part !== false)
-  const detail = [obstacles.length > 0 && `In the way: ${allOf(obstacles)}.`, progressOf(report), deadlineOf(report)]
+  const detail = [
+    !hasBlockerLabel && NO_LABEL,
+    obstacles.length > 0 && `In the way: ${allOf(obstacles)}.`,
+    progressOf(report),
+    deadlineOf(report),
+  ]
     .filter(Boolean)
     .join(' ')
   if (isBlocked(report)) return { status: 'blocked', headline: 'Not ready to ship', detail }
+  if (!hasBlockerLabel) return { status: 'at-risk', headline: 'No blocker label exists', detail }
   if (breaking.length > 0) return { status: 'at-risk', headline: 'No blockers, but at risk', detail }
   return { status: 'clear', headline: 'Nothing blocks the release', detail }
 }

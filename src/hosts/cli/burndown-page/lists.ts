@@ -11,12 +11,17 @@ export function itemList(rows: readonly Html[], shown: number): Html {
   return html`<ul>\n${rows.slice(0, cut)}</ul>${rest.length > 0 && html`<details><summary>${rest.length} more</summary><ul>\n${rest}</ul></details>`}`
 }
 
-export function blockerRow(blocker: Blocker): Html {
-  const { reopenedAt, linkedPulls } = blocker
+export function blockerRow(blocker: Blocker, release: string): Html {
+  const { milestone, backports, reopenedAt, linkedPulls } = blocker
   const pulls = linkedPulls.map(
     (pull) => html`<span>${link(pull.url, html`pull request ${referenceTo(pull, blocker)}`)} is ${pull.state}</span> `,
   )
   return row(blocker, [
+    ...backports.flatMap(({ branch, state, pull }) => [
+      badge(state === 'failed' ? 'bad' : 'warn', `Backport ${state}`),
+      html`<span>${pull !== null && html`${link(pull.url, html`#${pull.number}`)} `}to <bdi>${branch}</bdi></span> `,
+    ]),
+    milestone !== null && milestone !== release && html`<span>in <bdi>${milestone}</bdi></span> `,
     reopenedAt !== null && badge('bad', `Reopened ${fullDate(reopenedAt)}`),
     blocker.owners.length === 0 ? badge('warn', 'No owner') : fact(blocker.owners.join(', ')),
     fact(blocker.ageDays === 0 ? 'opened today' : `${count(blocker.ageDays, 'day')} old`),

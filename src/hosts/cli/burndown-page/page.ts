@@ -1,5 +1,11 @@
-import { count } from '../../../core/text.js'
-import { type Burndown, daysLeft, verdictOf } from '../../../features/release/burndown/report.js'
+import { anyOf, count } from '../../../core/text.js'
+import {
+  type Blocker,
+  type Burndown,
+  blockersByCause,
+  daysLeft,
+  verdictOf,
+} from '../../../features/release/burndown/report.js'
 import { chart } from './chart.js'
 import { fullDate } from './dates.js'
 import { Html, html, link } from './html.js'
@@ -29,7 +35,7 @@ export function burndownPage(report: Burndown): string {
 <p>As of <time datetime="${generatedAt}">${fullDate(generatedAt)}, ${generatedAt.slice(11, 16)} UTC</time></p>
 </header>
 <main>
-<section class="verdict ${status}"><h2>${headline}</h2><p>${detail}</p></section>
+<section class="verdict ${status}"><h2>${headline}</h2><p>${detail}</p>${missingLabels(report)}</section>
 ${figures(report)}
 ${card('Open items by day', chart(report))}
 ${obstacles(report)}
@@ -42,6 +48,11 @@ ${report.open + report.closed > 0 && tallies(report)}
 `.markup.trimEnd()
 }
 
+function missingLabels({ hasBlockerLabel, blockerLabels }: Burndown): Html | false {
+  const names = anyOf(blockerLabels.map((label) => `“${label}”`))
+  return !hasBlockerLabel && blockerLabels.length > 0 && html`<p>No label is called ${names}.</p>`
+}
+
 function figures(report: Burndown): Html {
   const { open, closed, blockers, unscheduled } = report
   const [total, blocking] = [open + closed, blockers.length + unscheduled.length]
@@ -49,11 +60,18 @@ function figures(report: Burndown): Html {
   const done = total === 0 ? '–' : `${Math.floor((100 * closed) / total)}%`
   return html`<dl>
 ${[
-  figure('Blockers', blocking, unscheduled.length > 0 ? `${unscheduled.length} in no milestone` : 'open', blocking > 0),
+  figure('Blockers', blocking, blockersNote(report), blocking > 0),
   figure('Open', open, `of ${count(total, 'item')}`),
   figure('Done', done, `${closed} closed`),
   deadline(report),
 ]}</dl>`
+}
+
+function blockersNote(report: Burndown): string {
+  const { backporting } = blockersByCause(report)
+  if (!report.hasBlockerLabel) return 'no such label'
+  if (backporting.length > 0) return `${backporting.length} to backport`
+  return report.unscheduled.length > 0 ? `${report.unscheduled.length} in no milestone` : 'open'
 }
 
 function deadline(report: Burndown): Html {
@@ -69,10 +87,11 @@ function figure(name: string, value: string | number, note: string, isBad = fals
   return html`<div><dt>${name}</dt><dd class="${isBad ? 'value bad' : 'value'}">${value}</dd><dd>${note}</dd></div>\n`
 }
 
-function obstacles({ blockers, unscheduled, breaking }: Burndown): Html {
+function obstacles({ milestone, blockers, unscheduled, breaking }: Burndown): Html {
+  const row = (blocker: Blocker): Html => blockerRow(blocker, milestone)
   return html`${[
-    listCard('Blockers', blockers.map(blockerRow), SHOWN.obstacles),
-    unscheduled.length > 0 && listCard('Blockers in no milestone', unscheduled.map(blockerRow), SHOWN.obstacles),
+    listCard('Blockers', blockers.map(row), SHOWN.obstacles),
+    unscheduled.length > 0 && listCard('Blockers in no milestone', unscheduled.map(row), SHOWN.obstacles),
     listCard('Unaccepted breaking changes', breaking.map(breakingRow), SHOWN.obstacles),
   ]}`
 }

@@ -9,7 +9,7 @@ test('keeps one comment current, and leaves a copy of its marker alone', async (
   const { say, issue } = await startBot()
   const tracker = issue()
   await say(tracker, 'tom', '/milestone v2.0\n/burndown')
-  expect(reportsOn(tracker)[0].body).toContain('`v2.0`: Nothing blocks the release\n\n1 of 1 item is open.')
+  expect(reportsOn(tracker)[0].body).toMatch(/`v2.0`: No blocker label exists\n\n.* 1 of 1 item is open\./)
 
   const copy = tracker.comment('sam', '<!-- plimsoll:v1 burndown -->\nMine.')
   issue('release-blocker').setMilestone('tom', 'v2.0')
