@@ -8,6 +8,7 @@ import { codeRoutes } from './rest/code.js'
 import { deliveryRoutes } from './rest/deliveries.js'
 import { gitRoutes } from './rest/git.js'
 import { issueRoutes } from './rest/issues.js'
+import { milestoneRoutes } from './rest/milestones.js'
 import { peopleRoutes } from './rest/people.js'
 import { protectionRoutes } from './rest/protection.js'
 import { rangeRoutes } from './rest/ranges.js'
@@ -16,6 +17,7 @@ import { registrationRoutes } from './rest/registration.js'
 const ROUTES = Object.entries({
   ...accessRoutes,
   ...issueRoutes,
+  ...milestoneRoutes,
   ...peopleRoutes,
   ...protectionRoutes,
   ...codeRoutes,

@@ -2,7 +2,6 @@ import { Refusal } from '../exchange.js'
 import type { Item } from '../item.js'
 import { type Json, type Login, sameName } from '../model.js'
 import { issueJson, userJson } from '../shapes.js'
-import { milestoneRoutes } from './milestones.js'
 import { type Call, created, fieldsOf, itemOf, ok, type Routes } from './route.js'
 
 const MOST_ASSIGNEES = 10
@@ -37,8 +36,6 @@ function withReviewers(item: Item): Json {
 }
 
 export const peopleRoutes: Routes = {
-  ...milestoneRoutes,
-
   /** Whoever cannot be assigned is left out without a word. */
   'POST /repos/:owner/:repo/issues/:number/assignees': (call) => {
     const item = itemOf(call)

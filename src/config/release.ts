@@ -39,8 +39,8 @@ export function blockersOf({ release }: Section): readonly string[] {
 }
 
 /** The milestones that a freeze asks of the pull request, and that it is not in. */
-export function freezesOn({ baseRef, milestone }: Pick<Pull, 'baseRef' | 'milestone'>, { release }: Section): string[] {
-  const asked = (release?.freeze ?? []).filter(({ branches }) => globMatcher(branches)(baseRef))
+export function freezesOn({ trunk, milestone }: Pick<Pull, 'trunk' | 'milestone'>, { release }: Section): string[] {
+  const asked = (release?.freeze ?? []).filter(({ branches }) => globMatcher(branches)(trunk))
   return asked
     .map((frozen) => frozen.milestone)
     .filter((title) => title.toLowerCase() !== milestone?.trim().toLowerCase())

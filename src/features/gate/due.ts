@@ -50,11 +50,6 @@ export function isGateDue(situation: Situation): boolean {
   return [...touchedLabels, ...(event.label === undefined ? [] : [event.label])].some((label) => matters(label, config))
 }
 
-/** The milestones that a freeze of its trunk asks of the pull request, and that it is not in. */
-export function freezesOver({ trunk, milestone }: GateInputs, config: Config): string[] {
-  return freezesOn({ baseRef: trunk, milestone }, config)
-}
-
 /** A digest of the gate's inputs, all of which a listing of pull requests can show. When it changes, the gate is out of date. */
 export function gateBasis(pull: GateInputs, config: Config, more: unknown): string {
   const { baseRef, trunk, changedFiles, title, body, isDraft, labels } = pull
@@ -63,5 +58,5 @@ export function gateBasis(pull: GateInputs, config: Config, more: unknown): stri
   const note = releaseNotes.required && { ...noteIn(body), text: undefined }
   const reviewed = review.enabled && [review, baseRef, trunk, changedFiles, config.labels.names]
   const meanings = relevant.map((label) => config.labelNames.key(label))
-  return hashOf([reviewed, note, isWorkInProgress(title), isDraft, meanings, freezesOver(pull, config), more])
+  return hashOf([reviewed, note, isWorkInProgress(title), isDraft, meanings, freezesOn(pull, config), more])
 }

@@ -1,3 +1,4 @@
+import { freezesOn } from '../../config/release.js'
 import type { Config } from '../../config/schema.js'
 import { APPROVED, HOLD, LGTM, NOTE, NOTE_ACTION_REQUIRED, NOTE_NEEDED, NOTE_NONE } from '../../core/labels.js'
 import { code } from '../../core/text.js'
@@ -5,7 +6,7 @@ import { milestone } from '../commands/definitions/milestone.js'
 import { isEnabled, whoMay } from '../commands/permission.js'
 import { problemText, suggestion, tooLarge } from '../review/comment.js'
 import { changesRequestedBy, isApproved, lgtmBy, type Review } from '../review/review.js'
-import { freezesOver, type GateInputs, isBlocking, isWorkInProgress } from './due.js'
+import { type GateInputs, isBlocking, isWorkInProgress } from './due.js'
 
 /** One reason why a pull request may not merge. */
 export interface Obstacle {
@@ -26,7 +27,7 @@ const UNEARNED = 'The label is on, but nobody who may give it did so for this co
 /** `review` is set where review is enabled. */
 export function obstaclesTo(pull: GateInputs, review: Review | undefined, config: Config): Obstacle[] {
   const found = [
-    ...freezesOver(pull, config).map((title) => frozen(pull, title, config)),
+    ...freezesOn(pull, config).map((title) => frozen(pull, title, config)),
     ...unreadiness(pull),
     ...blockingLabels(pull, config),
     ...(review ? reviewGaps(pull, review, config) : []),

@@ -11,12 +11,12 @@ import { configuredMilestone } from './versions.js'
 async function gather(situation: Situation): Promise<Plan | undefined> {
   const { event } = situation
   if (!event.head) return undefined
-  if (involves(event, 'closed') && event.item.state === 'merged') return forMerge(event.head.baseRef, situation)
+  if (involves(event, 'closed') && event.item.state === 'merged') return forMerge(event.head.trunk, situation)
   return involves(event, 'opened') ? forBackport(event.head.baseRef, situation) : undefined
 }
 
-async function forMerge(baseRef: string, situation: Situation): Promise<Plan> {
-  const title = configuredMilestone(baseRef, situation.config)
+async function forMerge(trunk: string, situation: Situation): Promise<Plan> {
+  const title = configuredMilestone(trunk, situation.config)
   if (title === undefined || (await situation.pull()).milestone !== undefined) return []
   const open = await situation.reader.openMilestones((cached) => findMilestone(cached, title) !== undefined)
   const milestone = findMilestone(open, title)

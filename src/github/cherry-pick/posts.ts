@@ -8,13 +8,15 @@ import { time, WHO, who } from '../shapes.js'
 
 const POST = `body createdAt lastEditedAt author ${WHO} editor ${WHO}`
 const PAGE = 'pageInfo { hasNextPage endCursor }'
+/** A dismissed review takes its commands with it, and a pending one has given none yet. */
+const STANDING = 'states: [COMMENTED, APPROVED, CHANGES_REQUESTED]'
 
 const QUERY = `query PullPosts($owner: String!, $name: String!, $number: Int!, $comment: String, $review: String) {
   repository(owner: $owner, name: $name) {
     item: pullRequest(number: $number) {
       ${POST}
       comments(first: 100, after: $comment) { ${PAGE} nodes { ${POST} } }
-      reviews(first: 100, after: $review) { ${PAGE} nodes { ${POST} comments(first: 100) { nodes { ${POST} } } } }
+      reviews(first: 100, after: $review, ${STANDING}) { ${PAGE} nodes { ${POST} comments(first: 100) { nodes { ${POST} } } } }
     }
   }
 }`
@@ -51,7 +53,7 @@ const FIRST_POSTS = {
   fragment: `fragment posts on PullRequest {
     number ${POST}
     comments(first: 100) { ${PAGE} nodes { ${POST} } }
-    reviews(first: 20) { ${PAGE} nodes { ${POST} comments(first: 20) { ${PAGE} nodes { ${POST} } } } }
+    reviews(first: 20, ${STANDING}) { ${PAGE} nodes { ${POST} comments(first: 20) { ${PAGE} nodes { ${POST} } } } }
   }`,
 }
 const firstPosts = page.extend({

@@ -6,6 +6,7 @@ import type { ChangeSource } from '../../policy/source.js'
 import { fetchListing } from '../changes.js'
 import type { Connection } from '../connection.js'
 import { FileFetcher } from '../files.js'
+import { fetchPaths } from '../paths.js'
 import { body, labelNames } from '../shapes.js'
 import { fetchCommits, fetchRange } from './commits.js'
 import { withEditedMoves } from './moves.js'
@@ -102,6 +103,7 @@ export class GitHubRanges implements HostedRanges {
       const fetcher = new FileFetcher(this.connection, this.repo)
       return {
         files,
+        list: () => fetchPaths(this.connection, ends.to),
         read: (requests) =>
           fetcher.read(requests.map(({ side, path }) => ({ commit: side === 'base' ? ends.from : ends.to, path }))),
       }
