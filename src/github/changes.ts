@@ -4,7 +4,7 @@ import { OutdatedError } from '../core/errors.js'
 import type { Pull, Repo } from '../core/item.js'
 import type { PullChanges } from '../core/repository.js'
 import type { Connection } from './connection.js'
-import { FileFetcher } from './files.js'
+import { FileFetcher, type ReadOptions } from './files.js'
 import { fetchPaths } from './paths.js'
 import * as shapes from './shapes.js'
 
@@ -75,7 +75,11 @@ export function withFiles(listing: Listing, headSha: string, connection: Connect
   const fetcher = new FileFetcher(connection, repo)
   return {
     ...listing,
-    read: (requests) => fetcher.read(requests.map(({ side, path }) => ({ commit: commits[side], path }))),
+    read: (requests, options?: ReadOptions) =>
+      fetcher.read(
+        requests.map(({ side, path }) => ({ commit: commits[side], path })),
+        options,
+      ),
     list: () => fetchPaths(connection, headSha),
   }
 }
