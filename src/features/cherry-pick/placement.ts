@@ -15,7 +15,7 @@ export async function milestoneOfBackport(
   original: Pick<Pull, 'milestone'> | undefined,
   { config, reader }: Pick<Situation, 'config' | 'reader'>,
 ): Promise<Plan> {
-  if (own !== undefined || freezesOn({ baseRef, milestone: original?.milestone }, config).length > 0) return []
+  if (own !== undefined || freezesOn({ trunk: baseRef, milestone: original?.milestone }, config).length > 0) return []
   const open = await reader.openMilestones((cached) => milestoneFor(baseRef, cached, config) !== undefined)
   const milestone = milestoneFor(baseRef, open, config)
   if (milestone) return [{ kind: 'milestone', milestone }]

@@ -1,3 +1,4 @@
+import { MERGE_GATE } from '../../core/check.js'
 import type { QueueRevisit } from '../../app.js'
 import { hasGate } from '../../config/schema.js'
 import type { BulkRepository } from '../../core/backlog.js'
@@ -15,7 +16,7 @@ import type { Gateway } from '../../github/gateway.js'
 interface Parts {
   readonly clientFor: (installation: number) => Promise<Client>
   readonly gateway: Gateway
-  readonly store: Pick<Store, 'exclusively'>
+  readonly store: Pick<Store, 'exclusively' | 'listSetAside'>
   readonly self: () => Promise<string>
   readonly revisit: QueueRevisit
   readonly writesPerMinute: number
@@ -123,10 +124,11 @@ export class Rechecker {
   }
 
   async #queueRuns(repository: BulkRepository, { repo, installation, signal, onWaiting }: Pass): Promise<void> {
-    const { self, revisit, writesPerMinute, clock, log } = this.parts
+    const { self, store, revisit, writesPerMinute, clock, log } = this.parts
     if (await isPlain(repository)) this.#plain.add(nameOf(repo))
     const outdated = await findOutdatedChecks(repository, { self: await self() })
     if (outdated.length > 0) log.info({ repo: fullName(repo), pulls: outdated.length }, 'rechecking pull requests')
+    const setAside = outdated.length > 0 ? (await store.listSetAside()).map(({ lane }) => lane.toLowerCase()) : []
 
     for (const [index, next] of outdated.entries()) {
       if (!isUrgent(next)) onWaiting()
@@ -138,7 +140,9 @@ export class Rechecker {
       // No faster than they can be written, or they would take up every worker while they wait.
       else if (writesPerMinute > 0 && index >= writesPerMinute / 2) await clock.sleep(MINUTE / writesPerMinute, signal)
       signal.throwIfAborted()
-      await revisit({ number: next.number, check: next.check }, repo, installation)
+      // Its files may be what kept killing the process, and the gate does not parse them.
+      const check = setAside.includes(`${nameOf(repo)}#${next.number}`) ? MERGE_GATE : next.check
+      await revisit({ number: next.number, check }, repo, installation)
     }
   }
 }
