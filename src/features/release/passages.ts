@@ -15,7 +15,9 @@ export interface Passage {
 }
 
 // Only the blocks matter. Inline parsing is where the time goes, and each level of quotation rereads the lines in it.
-const markdown = new MarkdownIt({ html: true, maxNesting: 12 }).disable(['table', 'reference', 'lheading', 'inline'])
+/** Apart from the call, since the library's types lack `maxNesting`. */
+const OPTIONS = { html: true, maxNesting: 12 }
+const markdown = new MarkdownIt(OPTIONS).disable(['table', 'reference', 'lheading', 'inline'])
 
 const NOTE_INFO = /^\s*release[-_ ]?note/i
 const MAX_NOTES_WITH_CODE = 5
