@@ -103,7 +103,7 @@ export async function runItemEvent(given: ItemEvent, host: Host): Promise<void> 
       remarks.push(`The ${feature.name} update that you asked for did not go through: ${code(failure)}`)
     }
   }
-  if (loaded.isValid) remarks.push(...(await runCherryPicks(situation, executor, host)))
+  remarks.push(...(await runCherryPicks(situation, executor, host, loaded.isValid)))
   if (event.post && remarks.length > 0 && (await isReplyWelcome(situation, host))) {
     await executor.apply([{ kind: 'comment', body: replyBody(event.post, event.actor, remarks, 'reply', record) }])
   }

@@ -243,13 +243,21 @@ test('in the Action, a command that failed for good is told of, and a re-run sti
   const item = issue()
   const { name, payload } = lose(item, 'tom', '/kind bug')
   const quiet = () => {}
+  const errors: unknown[] = []
   const log = { debug: quiet, info: quiet, warn: quiet, error: quiet }
   const client = new Octokit({ auth: sandbox.cliEnv(BOT).GITHUB_TOKEN, baseUrl: sandbox.url, log })
   const repository = new Gateway(0, clock).open(client, { owner: 'acme', name: 'ship' }, { canPostpone: true })
   const run = (isLate: boolean) =>
-    dispatchPatiently(toEvent(name, payload) as any, { repository, self: BOT, clock, log, isLate })
+    dispatchPatiently(toEvent(name, payload) as any, {
+      repository,
+      self: BOT,
+      clock,
+      log: { ...log, error: (fields) => errors.push(fields) },
+      isLate,
+    })
   sandbox.network.fault = ({ method, url }) => (method === 'POST' && url.pathname.endsWith('/labels') ? {} : undefined)
-  await expect(run(false)).rejects.toThrow('502')
+  await run(false)
+  expect(errors).toEqual([{ error: expect.stringContaining('502') }])
   sandbox.network.fault = () => undefined
   await run(true)
   expect([item.labelNames, repliesOn(item)]).toEqual([

@@ -1,7 +1,7 @@
-import { MERGE_GATE } from '../../core/check.js'
 import type { QueueRevisit } from '../../app.js'
 import { hasGate } from '../../config/schema.js'
 import type { BulkRepository } from '../../core/backlog.js'
+import { MERGE_GATE } from '../../core/check.js'
 import { type Clock, HOUR, MINUTE, SECOND } from '../../core/clock.js'
 import { GitHubError, messageOf } from '../../core/errors.js'
 import type { RepoEvent } from '../../core/event.js'

@@ -268,11 +268,19 @@ One cherry-pick was not made. There is no branch \`gone\`."
     ['an attempt to cancel', (pull) => pull.comment('maya', '/cherry-pick cancel release-1')],
     ['a quotation', (pull) => pull.comment('maya', `> ${ASK}`)],
     ['a comment edited to withdraw it', (pull) => pull.editComment('maya', pull.comment('maya', ASK), 'No.')],
+    ['a dismissed review', (pull) => pull.dismissReview('ada', pull.review('maya', ASK, 'approved'))],
     ["an outsider's body that a writer tidied", (pull) => pull.editBody('maya', ASK)],
   ])('%s asks for nothing', async (_, act) => {
     const { repo, pull, quietly, mergeAndHear } = await start()
     quietly(() => act(pull))
     expect([await mergeAndHear(), backportsIn(repo)]).toEqual([[], []])
+  })
+
+  test('a promise that an invalid config breaks is told of', async () => {
+    const { repo, pull, say, mergeAndHear } = await start()
+    await say(pull, 'maya', ASK)
+    repo.push('ada', { '.github/plimsoll.yml': 'gate: maybe' })
+    expect([await mergeAndHear(), backportsIn(repo)]).toEqual([[expect.stringContaining('config is invalid')], []])
   })
 
   test("a line edited into someone else's comment does not count, and both times it says so", async () => {

@@ -26,7 +26,7 @@ afterAll(() => sandbox.stop())
 
 function start(config = '') {
   const repo = sandbox.createRepository(`acme/ship${sandbox.repositories.length}`, {
-    roles: { maya: 'write', tom: 'triage' },
+    roles: { maya: 'write', tom: 'triage', rosa: 'read' },
     labels: ['priority/backlog', 'priority/important-soon'],
     files: { [CONFIG]: config, 'go.mod': goMod(29) },
   })

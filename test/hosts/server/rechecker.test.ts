@@ -33,7 +33,10 @@ async function start({ writesPerMinute = 0, config = OPEN } = {}) {
         log: { ...SILENT, debug() {} } as any,
       }),
     gateway,
-    store: { listSetAside: async () => [], exclusively: async (_, work) => (hooks.lockedFor-- > 0 ? undefined : work()) },
+    store: {
+      listSetAside: async () => [],
+      exclusively: async (_, work) => (hooks.lockedFor-- > 0 ? undefined : work()),
+    },
     self: async () => BOT,
     revisit: async ({ number }) => [queued.push({ number, at: clock.now() }), hooks.onRevisit()],
     writesPerMinute,
