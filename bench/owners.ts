@@ -1,12 +1,12 @@
 // Parses every OWNERS and OWNERS_ALIASES file at a clone's HEAD, then times the owners of every path.
 import { Command } from 'commander'
 import { followingLinks } from '../src/core/links.js'
-import { loadOwnership, type ReadFiles } from '../src/features/owners/ownership.js'
-import { isOwnersFile, readAliases, readLevel } from '../src/features/owners/read.js'
-import { fewestApprovers } from '../src/features/owners/suggest.js'
+import { IS_LINK } from '../src/core/source.js'
+import { loadOwnership, type ReadFiles } from '../src/features/review/owners/ownership.js'
+import { isOwnersFile, readAliases, readLevel } from '../src/features/review/owners/read.js'
+import { fewestApprovers } from '../src/features/review/owners/suggest.js'
 import { Git } from '../src/git/git.js'
 import { listTree, readEntries } from '../src/git/objects.js'
-import { IS_LINK } from '../src/policy/source.js'
 
 const program = new Command('npx tsx bench/owners.ts')
   .argument('<repository...>', 'git directories')

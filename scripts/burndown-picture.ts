@@ -1,5 +1,5 @@
 // Redraws the picture of the burndown page in docs/burndown.md.
-import { burndownPage } from '../src/hosts/cli/burndown-page/page.js'
+import { burndownPage } from '../src/features/burndown/page/page.js'
 import { launchChromium } from './chromium.js'
 import { SAMPLE } from './sample-burndown.js'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { configSchema } from '../src/config/schema.js'
-import { BUILT_IN_COMMANDS } from '../src/features/commands/registry.js'
+import { BUILT_IN_COMMANDS } from '../src/features/registry.js'
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema
 

@@ -1,6 +1,6 @@
 // An invented release, for the page's picture and its tests.
 import { DAY } from '../src/core/clock.js'
-import type { Blocker, Burndown, DayCount } from '../src/features/release/burndown/report.js'
+import type { Blocker, Burndown, DayCount } from '../src/features/burndown/report.js'
 
 const NOW = Date.parse('2026-11-24T16:00:00Z')
 const HOME = 'https://github.example/acme/ship'

@@ -1,4 +1,4 @@
-import type { ChangeSource } from '../policy/source.js'
+import type { ChangeSource } from './source.js'
 
 /** Commit ids. The range holds what `to` has and `from` lacks. */
 export interface Ends {

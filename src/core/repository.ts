@@ -1,4 +1,3 @@
-import type { ChangedFile, ChangeSource, FileContent } from '../policy/source.js'
 import type { Role } from './actor.js'
 import type { CheckRun, PastCheck } from './check.js'
 import type { CherryPickEffect, CherryPickReader, PickOutcome } from './cherry-pick.js'
@@ -10,6 +9,7 @@ import type { Roster, RosterEvent } from './people.js'
 import type { CloseReason } from './plan.js'
 import type { Contributors, PullState } from './pull-state.js'
 import type { HostedRanges } from './range.js'
+import type { ChangedFile, ChangeSource, FileContent } from './source.js'
 
 export interface ConfigFile {
   /** For messages: the path, after the repository's name when it is the owner's shared file. */

@@ -1,8 +1,8 @@
 import type { Actor } from '../core/actor.js'
 import type { Clock } from '../core/clock.js'
 import type { Repository } from '../core/repository.js'
+import type { ExecutorOptions } from '../framework/executor.js'
 import type { Inspector } from '../policy/check.js'
-import type { ExecutorOptions } from './executor.js'
 
 /** What a way of running Plimsoll gives the engine for one event. */
 export interface Host extends ExecutorOptions {

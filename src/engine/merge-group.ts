@@ -6,11 +6,11 @@ import type { PullState } from '../core/pull-state.js'
 import type { Reader } from '../core/repository.js'
 import { asFact } from '../features/compatibility/assess.js'
 import { compatibilityInQueue } from '../features/compatibility/merge-group.js'
-import type { QueueSituation } from '../features/feature.js'
 import { gateInQueue } from '../features/gate/merge-group.js'
+import { Executor } from '../framework/executor.js'
+import type { QueueSituation } from '../framework/feature.js'
 import { inspect as inspectHere } from '../policy/check.js'
 import { configOrProblems } from './config.js'
-import { Executor } from './executor.js'
 import type { Host } from './host.js'
 
 /** Every check that branch protection may require must answer here too, or the queue waits for ever. */

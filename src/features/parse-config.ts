@@ -1,5 +1,5 @@
 import { type ConfigResult, parseConfigText } from '../config/parse.js'
-import { BUILT_IN_COMMANDS } from './commands/registry.js'
+import { BUILT_IN_COMMANDS } from './registry.js'
 
 export function parseConfig(file: string, text: string): ConfigResult {
   return parseConfigText(

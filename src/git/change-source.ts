@@ -1,5 +1,5 @@
+import type { ChangedFile, ChangeSource, FileRequest } from '../core/source.js'
 import { NOT_SHIPPED, UNSHIPPED_DIRECTORIES } from '../policy/scope.js'
-import type { ChangedFile, ChangeSource, FileRequest } from '../policy/source.js'
 import type { Git } from './git.js'
 import { isRegularFile, listTree, presentBlobs, readEntries, type TreeEntry } from './objects.js'
 

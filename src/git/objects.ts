@@ -1,4 +1,4 @@
-import { type FileContent, IS_LINK, MAX_FILE_BYTES, TOO_LARGE } from '../policy/source.js'
+import { type FileContent, IS_LINK, MAX_FILE_BYTES, TOO_LARGE } from '../core/source.js'
 import type { Git } from './git.js'
 
 /** What a tree holds under a path. */

@@ -1,5 +1,5 @@
 import type { CloneRanges, Ends, LoggedCommit } from '../core/range.js'
-import type { ChangeSource } from '../policy/source.js'
+import type { ChangeSource } from '../core/source.js'
 import { gitChangeSource } from './change-source.js'
 import type { Git } from './git.js'
 import { findCommit, mergeBase } from './revisions.js'

@@ -2,8 +2,8 @@ import { z } from 'zod'
 import { type Annotation, type CheckRun, CONCLUSIONS, type PastCheck } from '../core/check.js'
 import { shorten } from '../core/text.js'
 import { externalIdOf, subjectOf } from './check-subject.js'
-import type { Connection } from './connection.js'
-import { body, time } from './shapes.js'
+import type { Connection } from './client/connection.js'
+import { body, time } from './client/shapes.js'
 
 const CHECK_RUNS = '/repos/{owner}/{repo}/check-runs'
 const ANNOTATIONS_PER_REQUEST = 50

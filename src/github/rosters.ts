@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import type { Repo } from '../core/item.js'
 import { isTeam, type Roster, type RosterEvent } from '../core/people.js'
-import type { Connection } from './connection.js'
-import { actor, time } from './shapes.js'
+import type { Connection } from './client/connection.js'
+import { actor, time } from './client/shapes.js'
 
 const ITEMS = '/repos/{owner}/{repo}/issues/{number}'
 const logins = z.array(actor.transform(({ login }) => login))

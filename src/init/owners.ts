@@ -1,5 +1,5 @@
 import { literalGlob } from '../core/glob.js'
-import { EVERY_FILE, parseOwners } from '../features/owners/owners-file.js'
+import { EVERY_FILE, parseOwners } from '../features/review/owners/owners-file.js'
 import { type Checkout, isLabelName, type Note, parseFile } from './checkout.js'
 
 /** Path labels from the `labels` of OWNERS files, which hold for a directory and all below it. */

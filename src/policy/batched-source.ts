@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import type { ChangeSource, FileContent, FileRequest } from './source.js'
+import type { ChangeSource, FileContent, FileRequest } from '../core/source.js'
 
 /** The source itself failed. That says nothing about the change, so it ends the check. */
 export class SourceFailure extends Error {

@@ -1,4 +1,5 @@
 import { messageOf } from '../core/errors.js'
+import type { ChangedFile, ChangeSource } from '../core/source.js'
 import { code, count } from '../core/text.js'
 import { SourceFailure } from './batched-source.js'
 import { FileReader } from './file-reader.js'
@@ -9,7 +10,6 @@ import type { Change, RuleEntry } from './rule.js'
 import { RULES } from './rules/registry.js'
 import { Scope } from './scope.js'
 import { clusterMinors, type Settings } from './settings.js'
-import type { ChangedFile, ChangeSource } from './source.js'
 import { untouchedPaths } from './untouched.js'
 
 /** Reports what a change would break. Rejects only if `source.read` does, or if the settings are not valid. */

@@ -1,10 +1,4 @@
 import { messageOf } from '../core/errors.js'
-import { code } from '../core/text.js'
-import { BatchedSource } from './batched-source.js'
-import { FormatError } from './formats/format-error.js'
-import { isCrowdedOut } from './limits.js'
-import type { Skipped } from './report.js'
-import type { Parser, Versions } from './rule.js'
 import {
   type ChangedFile,
   type ChangeSource,
@@ -12,7 +6,13 @@ import {
   type FileRequest,
   MAX_FILE_BYTES,
   TOO_LARGE,
-} from './source.js'
+} from '../core/source.js'
+import { code } from '../core/text.js'
+import { BatchedSource } from './batched-source.js'
+import { FormatError } from './formats/format-error.js'
+import { isCrowdedOut } from './limits.js'
+import type { Skipped } from './report.js'
+import type { Parser, Versions } from './rule.js'
 
 type Reading<Parsed> = { parsed: Parsed | undefined } | 'skipped'
 

@@ -1,3 +1,4 @@
+export type { ChangedFile, ChangeSource, FileContent, FileRequest } from '../core/source.js'
 export { checkCompatibility } from './check.js'
 export type { Protocol } from './data/protocols.js'
 export type { Examined, Finding, Report, Severity, Skipped } from './report.js'
@@ -5,4 +6,3 @@ export type { ApiDocs, Area, ClusterRange, Pair, PairValue, Settings } from './s
 export { checkSkew, type SkewOptions, type SkewVerdict } from './skew/check.js'
 export type { ComponentVersion } from './skew/instance.js'
 export type { SkewWindow } from './skew/window.js'
-export type { ChangedFile, ChangeSource, FileContent, FileRequest } from './source.js'

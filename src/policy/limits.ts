@@ -1,4 +1,4 @@
-import type { FileContent } from './source.js'
+import type { FileContent } from '../core/source.js'
 
 export const PAST_ALLOWANCE = "the change's files are over the limit of 64 MB in all"
 export const PAST_LIMITS = 'the change needs more time or memory than a check may use'

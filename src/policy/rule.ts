@@ -1,6 +1,6 @@
+import type { ChangedFile, FileContent, FileRequest } from '../core/source.js'
 import type { Finding } from './report.js'
 import type { ClusterMinors, Settings } from './settings.js'
-import type { ChangedFile, FileContent, FileRequest } from './source.js'
 
 /** A family's line in the registry: enough to tell whether it applies, without loading its parsers. */
 export interface RuleEntry {

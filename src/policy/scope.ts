@@ -1,7 +1,7 @@
 import { globMatcher } from '../core/glob.js'
+import type { ChangedFile } from '../core/source.js'
 import type { RuleEntry } from './rule.js'
 import type { Settings } from './settings.js'
-import type { ChangedFile } from './source.js'
 
 type PathTest = (path: string) => boolean
 

@@ -1,8 +1,8 @@
 import { globMatcher } from '../core/glob.js'
+import type { ChangeSource } from '../core/source.js'
 import { SourceFailure } from './batched-source.js'
 import { NOT_SHIPPED } from './scope.js'
 import type { Settings } from './settings.js'
-import type { ChangeSource } from './source.js'
 
 /** Lists the shipped files that a change leaves alone, once for all rules. Empty if the source cannot list. */
 export function untouchedPaths(source: ChangeSource, { ignore = [] }: Settings): () => Promise<readonly string[]> {

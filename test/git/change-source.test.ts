@@ -1,9 +1,9 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '@jest/globals'
+import { type ChangeSource, MAX_FILE_BYTES } from '../../src/core/source.js'
 import { gitChangeSource } from '../../src/git/change-source.js'
 import { Git } from '../../src/git/git.js'
-import { type ChangeSource, MAX_FILE_BYTES } from '../../src/policy/source.js'
 import { Repository } from '../support/repository.js'
 
 const open = async (path: string, base: string, head: string) => gitChangeSource(await Git.open(path), { base, head })

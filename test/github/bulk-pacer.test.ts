@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import { HOUR, MINUTE } from '../../src/core/clock.js'
 import { OutdatedError } from '../../src/core/errors.js'
-import { BulkPacer, Pacer } from '../../src/github/pacer.js'
+import { BulkPacer, Pacer } from '../../src/github/client/pacer.js'
 import { fakeClock } from '../support/clock.js'
 
 function pacers(writesPerMinute: number) {

@@ -1,7 +1,7 @@
 import { afterEach, expect, test } from '@jest/globals'
 import { Octokit } from '@octokit/rest'
 import nock from 'nock'
-import { DeliveryLog } from '../../src/github/deliveries.js'
+import { DeliveryLog } from '../../src/github/app/deliveries.js'
 import { Gateway } from '../../src/github/gateway.js'
 import { fakeClock } from '../support/clock.js'
 

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals'
-import { historyFields, historyOf } from '../../src/github/history.js'
+import { historyFields, historyOf } from '../../src/github/read/history.js'
 import { did, onDay, said } from '../support/backlog.js'
 
 const stretch = (acts: any[], isWhole = true) => ({ acts, cursor: null, isWhole })

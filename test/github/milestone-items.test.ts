@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals'
 import { systemClock } from '../../src/core/clock.js'
-import { Connection } from '../../src/github/connection.js'
-import { GitHubMilestoneItems } from '../../src/github/milestone-items/reader.js'
+import { Connection } from '../../src/github/client/connection.js'
+import { GitHubMilestoneItems } from '../../src/github/read/milestone-items/reader.js'
 
 const WHEN = '2030-01-01T00:00:00Z'
 const page = (nodes: unknown[]) => ({

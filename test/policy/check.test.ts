@@ -1,9 +1,9 @@
 import { describe, expect, test } from '@jest/globals'
+import { MAX_FILE_BYTES } from '../../src/core/source.js'
 import { runRules } from '../../src/policy/check.js'
 import * as entry from '../../src/policy/index.js'
 import type { Draft, Rule } from '../../src/policy/rule.js'
 import { RULES } from '../../src/policy/rules/registry.js'
-import { MAX_FILE_BYTES } from '../../src/policy/source.js'
 import { changeOf, channelFile, goModFile, reportOn } from '../support/change.js'
 
 const { checkCompatibility } = entry

@@ -1,5 +1,5 @@
 import { dateIn, itemOf, SAMPLE, seriesOf } from '../../scripts/sample-burndown.js'
-import type { Burndown } from '../../src/features/release/burndown/report.js'
+import type { Burndown } from '../../src/features/burndown/report.js'
 
 export const AWKWARD = `</title></style><img src=x onerror="boom()"> & \u202e${'unbroken'.repeat(24)}`
 

@@ -1,4 +1,4 @@
-import { loadOwnership } from '../../src/features/owners/ownership.js'
+import { loadOwnership } from '../../src/features/review/owners/ownership.js'
 
 /** A reader of the given files, which records each call. */
 export function readerOf(files) {

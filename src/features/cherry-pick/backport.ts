@@ -4,7 +4,7 @@ import type { Pull } from '../../core/item.js'
 import type { LabelNames } from '../../core/label-names.js'
 import { marked, markerOf } from '../../core/marker.js'
 import { code, oneLine, shorten } from '../../core/text.js'
-import { type Note, noteBlock, noteIn } from '../release/note.js'
+import { type Note, noteBlock, noteIn } from '../release-notes/note.js'
 import type { Picks } from './series.js'
 
 const MARKER_KIND = 'cherry-pick'

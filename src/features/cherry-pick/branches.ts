@@ -1,8 +1,8 @@
 import { byNearness, nearest } from '../../core/nearest.js'
 import { anyOf, code, oneLine } from '../../core/text.js'
-import { unquoted } from '../commands/choices.js'
-import { isCancel } from '../commands/holders.js'
-import type { Situation } from '../feature.js'
+import { unquoted } from '../../framework/commands/choices.js'
+import type { Situation } from '../../framework/feature.js'
+import { isCancel } from '../gate/hold-owners.js'
 
 export const MOST_BRANCHES = 10
 /** Leaves room for our prefixes within GitHub's 255 bytes. */

@@ -1,10 +1,10 @@
 import { freezesOn } from '../../config/release.js'
+import { configuredMilestone, milestoneFor } from '../../config/release-branches.js'
 import type { Actor } from '../../core/actor.js'
 import type { Pull } from '../../core/item.js'
 import type { Effect, Plan } from '../../core/plan.js'
-import type { Situation } from '../feature.js'
+import type { Situation } from '../../framework/feature.js'
 import { isPerson } from '../lifecycle/ageing.js'
-import { configuredMilestone, milestoneFor } from '../release/versions.js'
 
 /**
  * Gives a backport its branch's milestone. Under a freeze that is the permit to merge, so it is only passed on from an

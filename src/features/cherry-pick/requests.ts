@@ -1,11 +1,11 @@
 import type { Config } from '../../config/schema.js'
 import { type Actor, sameLogin } from '../../core/actor.js'
 import type { Writing } from '../../core/item.js'
-import type { Command } from '../commands/command.js'
-import { isHeard, permissionFor } from '../commands/permission.js'
-import { MOST_COMMANDS, recognize } from '../commands/recognize.js'
-import type { Situation } from '../feature.js'
-import { isAmong } from '../standing.js'
+import type { Command } from '../../framework/commands/command.js'
+import { isHeard, permissionFor } from '../../framework/commands/permission.js'
+import { MOST_COMMANDS, recognize } from '../../framework/commands/recognize.js'
+import type { Situation } from '../../framework/feature.js'
+import { isAmong } from '../../framework/permissions.js'
 import { branchesIn, MOST_BRANCHES } from './branches.js'
 
 export const PICK_COMMAND = { name: 'cherry-pick', audience: ['write'] } as const

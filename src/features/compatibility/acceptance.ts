@@ -6,9 +6,9 @@ import { type Marker, markerOf } from '../../core/marker.js'
 import type { PullSnapshot } from '../../core/pull-state.js'
 import type { PullChanges } from '../../core/repository.js'
 import { shorten } from '../../core/text.js'
+import { dismissedAmong, isBelievable, settingOf } from '../../framework/commands/records.js'
+import type { Situation } from '../../framework/feature.js'
 import type { Finding, Inspection, Report, Skipped } from '../../policy/report.js'
-import { dismissedAmong, isBelievable, settingOf } from '../commands/records.js'
-import type { Situation } from '../feature.js'
 
 export const COMMENT_KIND = 'compatibility'
 export const ACCEPT_COMMAND = { name: 'skew-accept', audience: ['write'] } as const

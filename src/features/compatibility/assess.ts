@@ -1,7 +1,7 @@
 import { compatibilityFor } from '../../config/compatibility.js'
 import { GitHubError } from '../../core/errors.js'
+import type { Situation } from '../../framework/feature.js'
 import type { Inspection } from '../../policy/report.js'
-import type { Situation } from '../feature.js'
 import { withSkippedContent } from './acceptance.js'
 
 export interface Assessment {

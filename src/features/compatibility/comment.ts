@@ -1,9 +1,9 @@
 import type { Config } from '../../config/schema.js'
 import { marked } from '../../core/marker.js'
 import { code, count } from '../../core/text.js'
+import { isEnabled } from '../../framework/commands/permission.js'
 import { reportAsMarkdown } from '../../policy/markdown.js'
 import type { Inspection, Report } from '../../policy/report.js'
-import { isEnabled } from '../commands/permission.js'
 import { ACCEPT_COMMAND, type Acceptance, acceptanceFields, COMMENT_KIND, covered, isBreaking } from './acceptance.js'
 import { ASKED, noteRequest } from './note-request.js'
 

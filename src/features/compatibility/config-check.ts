@@ -5,7 +5,7 @@ import type { Target } from '../../core/check.js'
 import type { Plan } from '../../core/plan.js'
 import type { PullChanges } from '../../core/repository.js'
 import { count } from '../../core/text.js'
-import { defineFeature } from '../feature.js'
+import { defineFeature } from '../../framework/feature.js'
 import { parseConfig } from '../parse-config.js'
 import { pullToCheck } from './pull-to-check.js'
 

@@ -3,11 +3,11 @@ import type { Config } from '../../config/schema.js'
 import type { CheckRun } from '../../core/check.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Plan } from '../../core/plan.js'
-import type { QueueSituation } from '../feature.js'
+import type { QueueSituation } from '../../framework/feature.js'
 import { type Acceptance, findPastVerdict, migrated, withSkippedContent } from './acceptance.js'
 import { asFact } from './assess.js'
 import { assessedRun, unreadRun } from './check-run.js'
-import { isRepair, runWithoutConfig } from './unchecked.js'
+import { isRepair, runWithoutConfig } from './misconfigured.js'
 
 /**
  * Judges the commit that the queue would merge, since two changes that pass apart may break together.

@@ -1,6 +1,6 @@
 import { SKEW_ACCEPTED, SKEW_BREAKING } from '../../core/labels.js'
-import { defineFeature } from '../feature.js'
-import { isNoteTouched } from '../release/note-events.js'
+import { defineFeature } from '../../framework/feature.js'
+import { isNoteTouched } from '../release-notes/events.js'
 import { findPastVerdict } from './acceptance.js'
 import { assessPull } from './assess.js'
 import { hasAsked, saysNone } from './note-request.js'

@@ -2,9 +2,9 @@ import type { Comment } from '../../core/item.js'
 import { NOTE_NONE } from '../../core/labels.js'
 import { type Marker, markerOf } from '../../core/marker.js'
 import { count, oneLine, shorten } from '../../core/text.js'
+import type { Situation } from '../../framework/feature.js'
 import type { Finding } from '../../policy/report.js'
-import type { Situation } from '../feature.js'
-import { noteBlock, noteIn } from '../release/note.js'
+import { noteBlock, noteIn } from '../release-notes/note.js'
 
 /** What a comment has left beside the longest marker and report. */
 const DRAFT_LENGTH = 3000

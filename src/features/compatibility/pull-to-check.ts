@@ -3,8 +3,8 @@ import type { Config } from '../../config/schema.js'
 import { hashOf, type Target } from '../../core/check.js'
 import { type ItemEvent, involves } from '../../core/event.js'
 import type { Pull } from '../../core/item.js'
-import type { Situation } from '../feature.js'
-import { titleLabels } from '../labeling/matching.js'
+import type { Situation } from '../../framework/feature.js'
+import { titleLabels } from '../labels/matching.js'
 import type { Acceptance } from './acceptance.js'
 
 /** A digest of the check's inputs. An acceptance is one only where it decides whether the check fails. */

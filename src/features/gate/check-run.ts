@@ -1,8 +1,8 @@
 import { type CheckRun, MERGE_GATE, type Target } from '../../core/check.js'
 import { messageOf, Postponed } from '../../core/errors.js'
 import { allOf, code, shorten } from '../../core/text.js'
-import type { OwnersProblem } from '../owners/ownership.js'
-import type { Obstacle } from './obstacles.js'
+import type { OwnersProblem } from '../review/owners/ownership.js'
+import type { Obstacle } from './requirements.js'
 
 /** With the longest of them, still under GitHub's 65,535 bytes. */
 const MOST_LISTED = 30

@@ -2,11 +2,11 @@ import { hasGate } from '../../config/schema.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Plan } from '../../core/plan.js'
 import type { PullState } from '../../core/pull-state.js'
-import type { QueueSituation } from '../feature.js'
+import type { QueueSituation } from '../../framework/feature.js'
 import { readReview } from '../review/gather.js'
 import { type GateVerdict, gateRun, unjudged } from './check-run.js'
 import { verdictWithoutConfig } from './misconfigured.js'
-import { type Obstacle, obstaclesTo } from './obstacles.js'
+import { type Obstacle, obstaclesTo } from './requirements.js'
 
 /** Judges the queued pull requests afresh, by the config and the OWNERS files of this moment. */
 export async function gateInQueue(situation: QueueSituation): Promise<Plan> {

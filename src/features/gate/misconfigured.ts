@@ -3,11 +3,11 @@ import { type Config, DEFAULT_CONFIG, hasGate } from '../../config/schema.js'
 import { atLeast, sameLogin } from '../../core/actor.js'
 import { latestReviews, type PullSnapshot } from '../../core/pull-state.js'
 import type { PullChanges, Reader } from '../../core/repository.js'
-import { isRepair } from '../compatibility/unchecked.js'
+import { isRepair } from '../compatibility/misconfigured.js'
 import { findStatusComment } from '../review/record.js'
 import type { GateVerdict } from './check-run.js'
-import { gateBasis } from './due.js'
-import { type Obstacle, obstaclesTo } from './obstacles.js'
+import { gateBasis } from './inputs.js'
+import { type Obstacle, obstaclesTo } from './requirements.js'
 
 /** With no config to say what the gate needs, only its repair passes, on the word of a second person who may write. */
 export async function verdictWithoutConfig(

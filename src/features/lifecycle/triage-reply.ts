@@ -3,7 +3,7 @@ import { sameLogin } from '../../core/actor.js'
 import type { OpenItem } from '../../core/backlog.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Reader } from '../../core/repository.js'
-import { isAmong } from '../standing.js'
+import { isAmong } from '../../framework/permissions.js'
 import { type Facts, isPerson } from './ageing.js'
 import { recordIn } from './steps.js'
 

@@ -1,12 +1,12 @@
+import { configuredMilestone } from '../../config/release-branches.js'
 import { ifRefused } from '../../core/errors.js'
 import { involves } from '../../core/event.js'
 import { fullName } from '../../core/item.js'
 import type { Plan } from '../../core/plan.js'
+import { defineFeature, type Situation } from '../../framework/feature.js'
 import { originalsOf } from '../cherry-pick/originals.js'
 import { assignmentsTo, hasHadAssignee, milestoneOfBackport, notOpen } from '../cherry-pick/placement.js'
-import { findMilestone } from '../commands/definitions/milestone.js'
-import { defineFeature, type Situation } from '../feature.js'
-import { configuredMilestone } from './versions.js'
+import { findMilestone } from '../triage/milestone.js'
 
 async function gather(situation: Situation): Promise<Plan | undefined> {
   const { event } = situation

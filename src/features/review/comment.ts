@@ -1,7 +1,7 @@
 import { marked } from '../../core/marker.js'
 import { allOf, code, count, table } from '../../core/text.js'
-import type { Owners, OwnersProblem } from '../owners/ownership.js'
-import { fewestApprovers } from '../owners/suggest.js'
+import type { Owners, OwnersProblem } from './owners/ownership.js'
+import { fewestApprovers } from './owners/suggest.js'
 import { COMMENT_KIND, packed } from './record.js'
 import { type Coverage, coverage, isApproved, lgtmBy, type Review } from './review.js'
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { hashOf } from '../../core/check.js'
 import type { PullChanges, Reader, TreeEntry } from '../../core/repository.js'
-import type { FileContent } from '../../policy/source.js'
+import type { FileContent } from '../../core/source.js'
 import { mergeLines } from './merge-lines.js'
 import type { ReviewedRange } from './record.js'
 

@@ -1,6 +1,6 @@
 import type { Comment, Pull } from '../../core/item.js'
 import type { PullReview } from '../../core/pull-state.js'
-import type { Owners, Ownership, OwnersProblem } from '../owners/ownership.js'
+import type { Owners, Ownership, OwnersProblem } from './owners/ownership.js'
 import type { Approval, ReviewedRange, ReviewRecord } from './record.js'
 import type { Rights } from './rights.js'
 

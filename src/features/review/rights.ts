@@ -1,9 +1,9 @@
 import { type Actor, actorOf, atLeast } from '../../core/actor.js'
 import { ifDenied } from '../../core/errors.js'
 import { latestReviews, type PullReview, type PullSnapshot } from '../../core/pull-state.js'
-import { isHeard, permissionFor } from '../commands/permission.js'
-import type { Situation } from '../feature.js'
-import { hasAccess, isAmong } from '../standing.js'
+import { isHeard, permissionFor } from '../../framework/commands/permission.js'
+import type { Situation } from '../../framework/feature.js'
+import { hasAccess, isAmong } from '../../framework/permissions.js'
 import type { ReviewRecord } from './record.js'
 
 export const LGTM_COMMAND = { name: 'lgtm', audience: ['write'] } as const

@@ -1,9 +1,9 @@
 import type { Config } from '../../config/schema.js'
 import { UsageError } from '../../core/errors.js'
+import type { Decision } from '../../framework/commands/command.js'
 import { versionsIn } from '../../policy/skew/arguments.js'
 import { checkSkew } from '../../policy/skew/check.js'
 import { verdictText } from '../../policy/skew/wording.js'
-import type { Decision } from '../commands/command.js'
 
 const UPGRADE_TO = /--upgrade-to(?:[\s=]+([^\s`]*)|$)/i
 const MOST_LINES = 40

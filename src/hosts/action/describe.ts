@@ -1,6 +1,6 @@
 import type { PickOutcome } from '../../core/cherry-pick.js'
 import { allOf, code } from '../../core/text.js'
-import type { Applied } from '../../engine/executor.js'
+import type { Applied } from '../../framework/executor.js'
 
 /** A write in a few words of Markdown, or '' for none. With no default, a new kind must be worded before it compiles. */
 export function describe(applied: Applied): string {

@@ -2,7 +2,7 @@ import type { GitHubError } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { ItemRef } from '../../core/repository.js'
 import { code } from '../../core/text.js'
-import type { Applied } from '../../engine/executor.js'
+import type { Applied } from '../../framework/executor.js'
 import { describe } from './describe.js'
 
 /** For a fork's pull request, or Dependabot's, these events get a token that cannot write. */

@@ -1,7 +1,7 @@
 import { getInput, setFailed, setOutput, summary } from '@actions/core'
 import { GitHubError, UsageError } from '../../core/errors.js'
 import { inertInLogs, jsonInertInLogs, oneLine } from '../../core/text.js'
-import { withRemedy } from '../cli/remedy.js'
+import { withRemedy } from '../shared/remedy.js'
 import { cutToFit } from './outcome.js'
 import { runAction } from './run.js'
 

@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander'
 import { GitHubError, UsageError } from '../../core/errors.js'
 import { oneLine } from '../../core/text.js'
+import { withRemedy } from '../shared/remedy.js'
 import { inertTerminal } from './inert-terminal.js'
-import { withRemedy } from './remedy.js'
 import { type CliContext, EXIT, type ExitCode, type Terminal } from './terminal.js'
 
 export type AddCommand = (program: Command, context: CliContext) => void

@@ -1,5 +1,5 @@
 import type { Revisit } from '../../core/plan.js'
-import type { ExecutorOptions } from '../../engine/executor.js'
+import type { ExecutorOptions } from '../../framework/executor.js'
 
 export interface Output extends NodeJS.WritableStream {
   readonly isTTY?: boolean

@@ -3,8 +3,8 @@ import { type Clock, DAY, MINUTE } from '../../core/clock.js'
 import { GitHubError, messageOf } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { Store } from '../../core/store.js'
-import type { DeliveryLog, DeliveryRow } from '../../github/deliveries.js'
-import { WEBHOOK_NAMES } from '../../github/payloads.js'
+import type { DeliveryLog, DeliveryRow } from '../../github/app/deliveries.js'
+import { WEBHOOK_NAMES } from '../../github/webhooks/payloads.js'
 
 const ROUND = 5 * MINUTE
 /** How soon a round that could not start is tried again. */

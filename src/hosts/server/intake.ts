@@ -4,8 +4,8 @@ import { fullName, type Repo } from '../../core/item.js'
 import type { Revisit } from '../../core/plan.js'
 import type { Delivery } from '../../core/store.js'
 import { mayBeWanted } from '../../engine/interest.js'
-import { rerunPayload } from '../../github/payloads/checks.js'
-import { toEvent } from '../../github/payloads.js'
+import { rerunPayload } from '../../github/webhooks/checks.js'
+import { toEvent } from '../../github/webhooks/payloads.js'
 
 /** What to store of a webhook: nothing, if no feature wants it. Throws if the payload is not understood. */
 export function deliveryFor(id: string, name: string, payload: string, self: string | undefined): Delivery | undefined {

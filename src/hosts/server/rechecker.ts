@@ -1,4 +1,3 @@
-import type { QueueRevisit } from '../../app.js'
 import { hasGate } from '../../config/schema.js'
 import type { BulkRepository } from '../../core/backlog.js'
 import { MERGE_GATE } from '../../core/check.js'
@@ -9,9 +8,10 @@ import { fullName, type Repo } from '../../core/item.js'
 import type { Log } from '../../core/log.js'
 import type { Store } from '../../core/store.js'
 import { loadConfig } from '../../engine/config.js'
-import { findOutdatedChecks, isUrgent, restsOnPeople } from '../../engine/recheck.js'
-import type { Client } from '../../github/connection.js'
+import { findOutdatedChecks, isUrgent, restsOnPeople } from '../../features/recheck/outdated.js'
+import type { Client } from '../../github/client/connection.js'
 import type { Gateway } from '../../github/gateway.js'
+import type { QueueRevisit } from './app.js'
 
 interface Parts {
   readonly clientFor: (installation: number) => Promise<Client>

@@ -1,9 +1,9 @@
 import type { Probot } from 'probot'
-import { GaveUp, type Try } from '../../app.js'
 import { type Clock, HOUR, MINUTE, SECOND } from '../../core/clock.js'
 import { messageOf, Postponed } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { Attempt, Delivery, Handler } from '../../core/store.js'
+import { GaveUp, type Try } from './app.js'
 
 const TRIES = 5
 const KILLS_THE_SERVER = 'the server stopped five times while handling it'

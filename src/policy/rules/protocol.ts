@@ -1,10 +1,10 @@
 import { posix } from 'node:path'
+import type { FileRequest } from '../../core/source.js'
 import { code } from '../../core/text.js'
 import { KNOWN_PROTOCOLS, type Protocol } from '../data/protocols.js'
 import { parseGoMod } from '../formats/go-mod.js'
 import { depPin } from '../formats/gopkg.js'
 import type { Change, Draft } from '../rule.js'
-import type { FileRequest } from '../source.js'
 
 /** In order of authority. */
 const MANIFESTS = ['go.mod', 'Gopkg.lock', 'Gopkg.toml']

@@ -5,8 +5,8 @@ import { LabelNames } from '../../../src/core/label-names.js'
 import { backportOf } from '../../../src/features/cherry-pick/backport.js'
 import { isBranchName } from '../../../src/features/cherry-pick/branches.js'
 import { shellWord } from '../../../src/features/cherry-pick/messages.js'
-import { callsIn } from '../../../src/features/commands/parse.js'
-import { noteIn } from '../../../src/features/release/note.js'
+import { noteIn } from '../../../src/features/release-notes/note.js'
+import { callsIn } from '../../../src/framework/commands/parse.js'
 
 function backport(pull, target = 'release-1') {
   const original = { number: 7, title: 'Mend', body: '', labels: [], baseRef: 'release-2', ...pull }

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals'
 import { BOT } from '../../../sandbox/model.js'
-import { isBelievable } from '../../../src/features/commands/records.js'
 import { ACCEPT_COMMAND } from '../../../src/features/compatibility/acceptance.js'
+import { isBelievable } from '../../../src/framework/commands/records.js'
 import { startBot } from '../../support/bot.js'
 import { validConfig } from '../../support/config.js'
 

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals'
 import { HOUR } from '../../../src/core/clock.js'
 import { noteRequest } from '../../../src/features/compatibility/note-request.js'
-import { noteBlock, noteIn } from '../../../src/features/release/note.js'
+import { noteBlock, noteIn } from '../../../src/features/release-notes/note.js'
 import { startBot } from '../../support/bot.js'
 import { define, program } from '../../support/go.js'
 

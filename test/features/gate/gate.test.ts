@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals'
 import { describeRequest } from '../../../sandbox/exchange.js'
-import { isWorkInProgress } from '../../../src/features/gate/due.js'
+import { isWorkInProgress } from '../../../src/features/gate/inputs.js'
 import { startBot } from '../../support/bot.js'
 import { GATE, gateOf, REVIEW, startReview } from '../../support/review.js'
 

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals'
+import { isEarlierOrClosed, isNamedFor, milestoneFor } from '../../../src/config/release-branches.js'
 import { DEFAULT_CONFIG } from '../../../src/config/schema.js'
 import { originalsOf } from '../../../src/features/cherry-pick/originals.js'
-import { isEarlierOrClosed, isNamedFor, milestoneFor } from '../../../src/features/release/versions.js'
 
 test.each([
   ['release-1.13', 'v1.13', true],

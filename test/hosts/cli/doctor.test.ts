@@ -4,7 +4,7 @@ import { GitHubError } from '../../../src/core/errors.js'
 import { readAppManifest } from '../../../src/hosts/cli/app-manifest.js'
 import { diagnoseGrants } from '../../../src/hosts/cli/doctor/grants.js'
 import { diagnoseDeliveries, diagnoseWebhook } from '../../../src/hosts/cli/doctor/webhook.js'
-import { withRemedy } from '../../../src/hosts/cli/remedy.js'
+import { withRemedy } from '../../../src/hosts/shared/remedy.js'
 import { plimsoll } from '../../support/cli.js'
 import { useBacklogs } from '../../support/sweep.js'
 

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals'
-import { noteBlock } from '../../../src/features/release/note.js'
+import { noteBlock } from '../../../src/features/release-notes/note.js'
 import { plimsoll } from '../../support/cli.js'
 import { Repository } from '../../support/repository.js'
 

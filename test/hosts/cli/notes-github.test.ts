@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { expect, test } from '@jest/globals'
 import { signatureOf } from '../../../sandbox/git.js'
 import { landMany } from '../../../sandbox/long-history.js'
-import { noteBlock } from '../../../src/features/release/note.js'
+import { noteBlock } from '../../../src/features/release-notes/note.js'
 import { plimsoll } from '../../support/cli.js'
 import { useBacklogs } from '../../support/sweep.js'
 

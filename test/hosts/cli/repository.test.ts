@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals'
-import { openRepository } from '../../../src/hosts/cli/repository.js'
+import { openRepository } from '../../../src/hosts/shared/repository.js'
 import { useCannedApi } from '../../support/canned-api.js'
 import { plimsoll } from '../../support/cli.js'
 

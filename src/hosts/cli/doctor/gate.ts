@@ -2,8 +2,8 @@ import { MERGE_GATE } from '../../../core/check.js'
 import { GitHubError } from '../../../core/errors.js'
 import type { Repo } from '../../../core/item.js'
 import { allOf } from '../../../core/text.js'
-import type { Connection } from '../../../github/connection.js'
-import { fetchProtectedChecks, fetchRulesetChecks } from '../../../github/required-checks.js'
+import type { Connection } from '../../../github/client/connection.js'
+import { fetchProtectedChecks, fetchRulesetChecks } from '../../../github/read/required-checks.js'
 import { type Diagnosis, ok, skipped, warning } from './diagnosis.js'
 
 /** What one of GitHub's two ways to require a check says: the checks, or why they cannot be read. */

@@ -1,5 +1,5 @@
 import { allOf } from '../../../core/text.js'
-import type { App, Installation } from '../../../github/app-registration.js'
+import type { App, Installation } from '../../../github/app/registration.js'
 import type { AppManifest } from '../app-manifest.js'
 import { type Diagnosis, ok, problem, warning } from './diagnosis.js'
 

@@ -1,7 +1,7 @@
 import type { Config } from '../../../config/schema.js'
 import type { Reader } from '../../../core/repository.js'
 import { anyOf } from '../../../core/text.js'
-import { findMilestone } from '../../../features/commands/definitions/milestone.js'
+import { findMilestone } from '../../../features/triage/milestone.js'
 import { type Diagnosis, ok, warning } from './diagnosis.js'
 
 /** A freeze for a milestone that is not there lets nothing merge. */

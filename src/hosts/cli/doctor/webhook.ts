@@ -1,6 +1,6 @@
 import { count } from '../../../core/text.js'
-import type { Webhook } from '../../../github/app-registration.js'
-import type { DeliveryRow } from '../../../github/deliveries.js'
+import type { DeliveryRow } from '../../../github/app/deliveries.js'
+import type { Webhook } from '../../../github/app/registration.js'
 import { PLACEHOLDER_WEBHOOK, WEBHOOK_PATH } from '../app-manifest.js'
 import { type Diagnosis, ok, problem, warning } from './diagnosis.js'
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import { messageOf, UsageError } from '../../../core/errors.js'
-import type { NewApp } from '../../../github/app-registration.js'
+import type { NewApp } from '../../../github/app/registration.js'
 
 function create(path: string): number {
   try {

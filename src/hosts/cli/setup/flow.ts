@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net'
 import { finished } from 'node:stream/promises'
 import { type Clock, HOUR } from '../../../core/clock.js'
 import { GitHubError, messageOf, UsageError } from '../../../core/errors.js'
-import type { NewApp } from '../../../github/app-registration.js'
+import type { NewApp } from '../../../github/app/registration.js'
 import { donePage, formPage, problemPage } from './pages.js'
 
 const HEADERS = {

@@ -1,7 +1,7 @@
 // What a worker thread runs: the rules, on one change at a time. A rejection ends the thread, and is reported so.
 import { parentPort } from 'node:worker_threads'
+import type { FileContent, FileRequest } from '../../../core/source.js'
 import { inspect } from '../../../policy/check.js'
-import type { FileContent, FileRequest } from '../../../policy/source.js'
 import type { FromThread, Job, Question, ToThread } from './messages.js'
 
 const asked = new Map<number, { answer: FileContent[]; resolve: (answer: FileContent[]) => void }>()

@@ -1,6 +1,6 @@
+import type { ChangeSource, FileContent, FileRequest } from '../../../core/source.js'
 import type { Inspection } from '../../../policy/report.js'
 import type { Settings } from '../../../policy/settings.js'
-import type { ChangeSource, FileContent, FileRequest } from '../../../policy/source.js'
 
 export interface Job extends Pick<ChangeSource, 'files' | 'unlisted'> {
   readonly settings: Settings

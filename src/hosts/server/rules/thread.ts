@@ -1,9 +1,9 @@
 import { once } from 'node:events'
 import { setImmediate } from 'node:timers/promises'
 import { Worker } from 'node:worker_threads'
+import type { ChangeSource, FileContent } from '../../../core/source.js'
 import type { Inspection } from '../../../policy/report.js'
 import type { Settings } from '../../../policy/settings.js'
-import type { ChangeSource, FileContent } from '../../../policy/source.js'
 import type { FromThread, Question, ToThread } from './messages.js'
 
 const ENTRY = import.meta.url.endsWith('.ts') ? 'from-source.mjs' : 'main.js'

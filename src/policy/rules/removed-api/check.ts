@@ -1,3 +1,4 @@
+import { IS_LINK } from '../../../core/source.js'
 import { code } from '../../../core/text.js'
 import { SERVED_APIS, type ServedApi } from '../../data/served-apis.js'
 import { CHART_FILES, parseChart } from '../../formats/chart.js'
@@ -5,7 +6,6 @@ import { isTemplated } from '../../formats/helm.js'
 import { type ManifestObject, parseManifest } from '../../formats/manifest.js'
 import { rangeFloor } from '../../formats/version-range.js'
 import type { Change, Draft, Versions } from '../../rule.js'
-import { IS_LINK } from '../../source.js'
 import { type Supported, type Verdict, verdictOn } from './verdict.js'
 
 type Manifest = Versions<readonly ManifestObject[]>

@@ -1,7 +1,7 @@
+import type { ChangedFile, FileContent } from '../../../core/source.js'
 import { code } from '../../../core/text.js'
 import { FormatError } from '../../formats/format-error.js'
 import type { Change } from '../../rule.js'
-import type { ChangedFile, FileContent } from '../../source.js'
 
 export const SCHEMA_FILE = /\.(ya?ml|json)$/i
 

@@ -1,11 +1,11 @@
 import { posix } from 'node:path'
 import { globMatcher } from '../../../core/glob.js'
+import type { FileRequest } from '../../../core/source.js'
 import type { Located } from '../../formats/schema/located.js'
 import { isOpenApi, mentionsOpenApi } from '../../formats/schema/openapi.js'
 import { fileOf, MAX_FILES, MAX_ROUNDS, References } from '../../formats/schema/references.js'
 import { parseYaml, scalarAt, type YamlNode } from '../../formats/yaml.js'
 import type { Change } from '../../rule.js'
-import type { FileRequest } from '../../source.js'
 import { possibleCopies, unlessMalformed } from '../copies.js'
 import { type Candidate, isUnreadable, isWanted, peekAll, SCHEMA_FILE } from './candidates.js'
 

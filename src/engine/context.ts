@@ -1,0 +1,57 @@
+import type { PastCheck } from '../core/check.js'
+import { ifRefused } from '../core/errors.js'
+import type { Comment, Pull } from '../core/item.js'
+import type { PullState } from '../core/pull-state.js'
+import type { PullChanges } from '../core/repository.js'
+import type { Executor } from '../framework/executor.js'
+import type { Situation } from '../framework/feature.js'
+
+type Given = Pick<Situation, 'event' | 'config' | 'reader' | 'inspect' | 'self' | 'now' | 'isLate' | 'orders'>
+
+/** Reads each thing at most once, however many features ask. */
+export function createSituation(given: Given, executor: Executor): Situation {
+  const { reader, event } = given
+  const gathered = new Map<unknown, Promise<unknown>>()
+
+  const checks = new Map<string | undefined, Promise<PastCheck[]>>()
+  async function readState(): Promise<PullState> {
+    const state = await reader.pullState(event.item.number)
+    executor.observe(state.pull.labels)
+    return state
+  }
+  async function readPull(): Promise<Pull> {
+    // Even when the usual read is refused, there must be a head to fail a check on.
+    const state = await situation.pullState().catch(ifRefused(undefined))
+    const pull = state?.pull ?? (await reader.pull(event.item.number))
+    if (!state) executor.observe(pull.labels)
+    return pull
+  }
+  const readChanges = (): Promise<PullChanges> => situation.once(readPull).then((pull) => reader.changes(pull, pull))
+  const readComments = async (): Promise<Comment[]> =>
+    event.item.isPull ? (await situation.pullState()).comments : reader.comments(event.item.number)
+
+  const situation: Situation = {
+    ...given,
+    get event() {
+      return { ...event, changes: [...event.changes, ...executor.changes] }
+    },
+    get touchedLabels() {
+      return executor.touchedLabels
+    },
+    labels: () => executor.labels(),
+    pull: async () => ({ ...(await situation.once(readPull)), ...executor.updated }),
+    pullState: () => situation.once(readState),
+    pastChecks(name) {
+      const found = checks.get(name) ?? situation.once(readPull).then(({ headSha }) => reader.pastChecks(headSha, name))
+      checks.set(name, found)
+      return found
+    },
+    changes: () => situation.once(readChanges),
+    comments: () => situation.once(readComments),
+    once<Facts>(gather: (situation: Situation) => Promise<Facts>) {
+      if (!gathered.has(gather)) gathered.set(gather, gather(situation))
+      return gathered.get(gather) as Promise<Facts>
+    },
+  }
+  return situation
+}

@@ -1,0 +1,38 @@
+import { defineCommand } from '../../framework/commands/command.js'
+import { isCancel } from '../gate/hold-owners.js'
+import { branchesIn, MOST_BRANCHES, objectionTo } from './branches.js'
+import { doubted, promised, TOO_MANY } from './messages.js'
+import { gatherRequests, PICK_COMMAND } from './requests.js'
+
+export const cherryPick = defineCommand({
+  ...PICK_COMMAND,
+  usage: ['/cherry-pick BRANCH…'],
+  summary: 'Opens a pull request with the same change on each branch, once this one has merged.',
+  examples: ['/cherry-pick release-1.13'],
+  isForPulls: true,
+  async gather({ args, commands }, situation) {
+    if (isCancel(args)) return { refusal: 'To withdraw a request, delete it or edit it out.' }
+    const asked = branchesIn(args)
+    if (asked.length === 0) return { refusal: 'It needs a branch, such as `/cherry-pick release-1.13`.' }
+    if (asked.length > MOST_BRANCHES) return { refusal: TOO_MANY }
+    const pull = await situation.pull()
+    if (pull.state === 'closed') return { refusal: 'This pull request was closed without being merged.' }
+
+    const objections = await Promise.all(asked.map((target) => objectionTo(target, situation)))
+    const valid = asked.filter((_, index) => objections[index] === undefined)
+    // The merge will go by the posts as they then stand, so an edit is promised only if it will count.
+    const isEdit = pull.state === 'open' && situation.event.post?.previousBody !== undefined
+    const { standing } = isEdit ? await gatherRequests(situation, commands) : { standing: valid }
+    return { isMerged: pull.state === 'merged', objections, valid, standing }
+  },
+  decide(_request, facts) {
+    if (facts.refusal !== undefined) return { problem: facts.refusal }
+    const targets = facts.valid.filter((target) => facts.standing.includes(target))
+    const unheard = facts.valid.filter((target) => !targets.includes(target))
+    const problem = [...facts.objections, unheard.length > 0 && doubted(unheard)].filter(Boolean).join(' ') || undefined
+    if (targets.length === 0) return { problem }
+    return facts.isMerged
+      ? { problem, order: { kind: 'cherry-pick', targets } }
+      : { problem, answer: promised(targets) }
+  },
+})

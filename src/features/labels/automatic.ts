@@ -1,0 +1,67 @@
+import type { Config } from '../../config/schema.js'
+import { involves } from '../../core/event.js'
+import type { Plan } from '../../core/plan.js'
+import { defineFeature, type Situation } from '../../framework/feature.js'
+import {
+  gatherHistory,
+  type LabelChanges,
+  type LabelHistory,
+  politely,
+  wasAddedAutomatically,
+} from '../../framework/label-history.js'
+import { isBackport, kindsOf } from '../cherry-pick/backport.js'
+import { reviewSoFar } from '../review/gather.js'
+import { ownersLabels } from '../review/review.js'
+import { pathLabels, titleLabels } from './matching.js'
+import { SIZE_LABELS, sizeLabel } from './size.js'
+
+export interface AutomaticFacts extends LabelChanges {
+  readonly history: LabelHistory
+}
+
+async function gather(situation: Situation): Promise<AutomaticFacts | undefined> {
+  const { event, config } = situation
+  const { labelNames, labels: settings } = config
+  const byFiles = [...Object.keys(settings.paths), ...(settings.size ? SIZE_LABELS : [])]
+  const configured = [...Object.keys(settings.titles), ...byFiles]
+  const isDue = involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'retitled', 'rerun')
+  if (!event.item.isPull || !isDue || (configured.length === 0 && !config.review.enabled)) return undefined
+
+  const pull = await situation.pull()
+  if (pull.state !== 'open') return undefined
+  const { matching, isWhole } = byFiles.length > 0 ? await matchFiles(situation) : { matching: [], isWhole: true }
+  const review = config.review.enabled ? await situation.once(reviewSoFar) : undefined
+  matching.push(...titleLabels(pull.title, settings.titles), ...(review ? ownersLabels(review) : []))
+
+  const present = await situation.labels()
+  // A file that GitHub did not list may be the one that a label is there for.
+  const removable =
+    isWhole && !review?.unlisted
+      ? [...configured, ...(review?.record.labels ?? [])]
+      : configured.filter((label) => !Object.hasOwn(settings.paths, label))
+  const add = [...new Set(matching)].filter((label) => !labelNames.has(present, label))
+  // A backport has its kinds from the original, whatever its own title and paths say.
+  const kept = isBackport(pull) ? [...matching, ...kindsOf({ labels: present }, labelNames)] : matching
+  const remove = removable.filter((label) => labelNames.has(present, label) && !labelNames.has(kept, label))
+  return { add, remove, history: await gatherHistory(situation, [...add, ...remove]) }
+}
+
+async function matchFiles(situation: Situation): Promise<{ matching: string[]; isWhole: boolean }> {
+  const { paths, size } = situation.config.labels
+  const changes = await situation.changes()
+  const matching = pathLabels(changes.files, paths)
+  if (size) {
+    const [attributes] = await changes.read([{ side: 'base', path: '.gitattributes' }])
+    matching.push(sizeLabel(changes.files, typeof attributes === 'string' ? attributes : ''))
+  }
+  return { matching, isWhole: !changes.unlisted }
+}
+
+function decideAutomatic({ add, remove, history }: AutomaticFacts, config: Config, now: Date): Plan {
+  const isSize = (label: string): boolean => SIZE_LABELS.includes(label)
+  const isSizedByHand = remove.some((label) => isSize(label) && !wasAddedAutomatically(label, history, config))
+  return politely({ add: add.filter((label) => !(isSizedByHand && isSize(label))), remove }, history, config, now)
+}
+
+/** Labels a pull request by its paths, their OWNERS files, its title and its size. */
+export const automaticLabels = defineFeature({ name: 'automatic labels', gather, decide: decideAutomatic })

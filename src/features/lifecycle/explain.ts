@@ -1,0 +1,21 @@
+import { formatProblem } from '../../config/problems.js'
+import type { BulkRepository } from '../../core/backlog.js'
+import { UsageError } from '../../core/errors.js'
+import { fullName } from '../../core/item.js'
+import { loadConfig } from '../../engine/config.js'
+import { decide, type Verdict } from './decide.js'
+import { gather } from './gather.js'
+
+export type Explanation =
+  | { readonly number: number; readonly title: string; readonly verdict: Verdict }
+  | { readonly problems: readonly string[] }
+
+/** What a sweep at `now` would make of one item. */
+export async function explain(repository: BulkRepository, number: number, now: Date): Promise<Explanation> {
+  const loaded = await loadConfig(repository.reader)
+  if (!loaded.isValid) return { problems: loaded.problems.map(formatProblem) }
+  const item = await repository.backlog.withWholeHistory(number)
+  const facts = item && (await gather(item, loaded.config, repository, now))
+  if (!facts) throw new UsageError(`${fullName(repository.repo)} has no open issue or pull request #${number}`)
+  return { number, title: facts.item.title, verdict: decide(facts, loaded.config, now) }
+}

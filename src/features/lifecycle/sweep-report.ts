@@ -1,0 +1,95 @@
+import Table from 'cli-table3'
+import { formatProblem } from '../../config/problems.js'
+import { allOf, count, oneLine, shorten } from '../../core/text.js'
+import type { Action } from './decide.js'
+import type { Explanation } from './explain.js'
+import { dayOf } from './reasons.js'
+import type { SweepReport, SweptItem } from './sweep.js'
+
+const TITLE_WIDTH = 40
+
+const OUTCOMES: readonly (readonly [Action, string])[] = [
+  ['stale', 'marked stale'],
+  ['rotten', 'marked rotten'],
+  ['remind', 'reminded'],
+  ['close', 'closed'],
+  ['revive', 'revived'],
+]
+
+export function asJson({ applied, scanned, deferred, actions }: SweepReport): string {
+  const listed = actions.map(({ number, action, reason }) => ({ number, action, reason }))
+  return JSON.stringify({ applied, scanned, deferred, actions: listed }, null, 2)
+}
+
+export function asText(report: SweepReport, asOf?: Date): string {
+  const { applied, scanned, deferred, actions, failures, stoppedBy } = report
+  if (stoppedBy === 'archived') return 'The repository is archived, so there is nothing to sweep.'
+
+  const totals = OUTCOMES.flatMap(([action, outcome]) => {
+    const amount = actions.filter((item) => item.action === action).length
+    return amount > 0 ? [`${amount} ${applied ? '' : 'would be '}${outcome}`] : []
+  })
+  if (failures.length > 0) totals.push(`${failures.length} failed`)
+  const lines = [`${count(scanned, 'open item')}: ${allOf(totals) || (stoppedBy ? 'none changed' : 'none is due')}.`]
+  if (asOf) lines.push(`That is as of ${dayOf(asOf.getTime())}, if nothing happens and no sweep runs before then.`)
+  if (deferred > 0)
+    lines.push(stoppedBy ? `${deferred} more were put off.` : `The limit put off ${deferred} more. --limit 0 lifts it.`)
+  if (actions.length === 0) return lines.join('\n')
+  if (!applied && !asOf) lines.push('This was a preview. Add --apply to carry it out.')
+  return `${table(actions)}\n\n${lines.join('\n')}`
+}
+
+/** What went wrong, a line each. */
+export function troubles({ failures, listingError, stoppedBy }: SweepReport): string[] {
+  const failed = failures.map(({ number, message }) => oneLine(`#${number} failed: ${message}`))
+  if (listingError)
+    failed.push(oneLine(`Some open items could not be listed, and were left out: ${listingError.message}`))
+  if (stoppedBy === 'rate-limit') {
+    return [
+      ...failed,
+      "The sweep stopped, to leave the last fifth of GitHub's rate limit to others. Run it again in an hour.",
+    ]
+  }
+  if (typeof stoppedBy !== 'object') return failed
+  return [...failed, ...stoppedBy.problems.map(formatProblem), 'The sweep stopped, because the config is invalid.']
+}
+
+type Explained = Exclude<Explanation, { problems: unknown }>
+
+export function explanationAsJson({ number, verdict: { action, reason, dueAt } }: Explained): string {
+  const due = dueAt ? new Date(dueAt).toISOString() : null
+  return JSON.stringify({ number, action: action ?? null, reason, dueAt: due }, null, 2)
+}
+
+export function explanationAsText({ number, title, verdict }: Explained): string {
+  const outcomeOf = (action: Action): string | undefined => OUTCOMES.find(([known]) => known === action)?.[1]
+  const lines = [`#${number} ${title}`]
+  if (verdict.action) {
+    lines.push(`Due to be ${outcomeOf(verdict.action)}: ${verdict.reason}.`)
+  } else {
+    lines.push(`Not due: ${verdict.reason}.`)
+    const { next, dueAt } = verdict
+    lines.push(
+      next && dueAt !== undefined
+        ? `If nothing happens, it will be ${outcomeOf(next)} on ${dayOf(dueAt)}.`
+        : 'No sweep will age it while that holds.',
+    )
+  }
+  return lines.map(oneLine).join('\n')
+}
+
+const BORDERS = ['top', 'bottom', 'left', 'right', 'mid'].flatMap((side) =>
+  ['', '-mid', '-left', '-right'].map((part) => [side + part, ''] as const),
+)
+
+function table(actions: readonly SweptItem[]): string {
+  const rows = new Table({
+    head: ['ITEM', 'STEP', 'TITLE', 'WHY'],
+    chars: { ...Object.fromEntries(BORDERS), middle: '  ' },
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
+  })
+  for (const { number, action, title, reason } of actions) {
+    rows.push([`#${number}`, action, shorten(oneLine(title), TITLE_WIDTH), oneLine(reason)])
+  }
+  return rows.toString().replace(/ +$/gm, '')
+}

@@ -1,0 +1,135 @@
+import { compatibilityFor } from '../../config/compatibility.js'
+import type { ConfigResult } from '../../config/parse.js'
+import { type Config, hasGate } from '../../config/schema.js'
+import { sameLogin } from '../../core/actor.js'
+import type { BulkRepository, ListedPull } from '../../core/backlog.js'
+import { COMPATIBILITY_CHECK, type Conclusion, MERGE_GATE } from '../../core/check.js'
+import type { Revisit } from '../../core/plan.js'
+import type { Reader } from '../../core/repository.js'
+import { loadConfig } from '../../engine/config.js'
+import { findPastVerdict } from '../compatibility/acceptance.js'
+import { basisOf } from '../compatibility/pull-to-check.js'
+import { gateBasis } from '../gate/inputs.js'
+import { basisWithoutConfig, isConfigGone } from '../gate/misconfigured.js'
+import { mayBeOpen } from '../gate/requirements.js'
+import { inputsOfListed } from '../review/inputs.js'
+
+/** How many pull requests share one read of OWNERS files. */
+const BATCH = 100
+
+/** Most urgent first: a check that passes and must not, one that passes and may have to fail, one that could merge. */
+const URGENCIES = ['must-fail', 'passing', 'ready', 'other'] as const
+
+export interface Recheck extends Revisit {
+  readonly urgency: (typeof URGENCIES)[number]
+}
+
+export function isUrgent({ urgency }: Recheck): boolean {
+  return urgency === 'must-fail' || urgency === 'passing'
+}
+
+export interface RecheckOptions {
+  readonly self: string
+  /** For a host that misses events. Where no check records a visit, what was updated after this is run anyway. */
+  readonly updatedSince?: number
+}
+
+interface Setting extends RecheckOptions {
+  readonly config: Config
+  readonly reader: Reader
+}
+
+/**
+ * The open pull requests with a check that is missing, or that stores another digest of its inputs than today's.
+ * They are all listed before any is run, so that the most urgent can go first.
+ */
+export async function findOutdatedChecks(repository: BulkRepository, options: RecheckOptions): Promise<Recheck[]> {
+  const { reader, backlog } = repository
+  const loaded = await loadConfig(reader)
+  const found: Recheck[] = []
+  const batch: ListedPull[] = []
+  const flush = async (): Promise<void> => {
+    const pulls = batch.splice(0)
+    if (loaded.isValid) found.push(...(await outdatedAmong(pulls, { ...options, config: loaded.config, reader })))
+    else found.push(...pulls.flatMap((listed) => outdatedWithoutConfig(listed, loaded.problems, options.self)))
+  }
+  const withPosts = !loaded.isValid || restsOnPeople(loaded.config)
+  for await (const listed of backlog.openPulls({ withPosts })) if (batch.push(listed) === BATCH) await flush()
+  await flush()
+  return found.sort((a, b) => URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency))
+}
+
+/** Whether a check can rest on what someone said, and so on their access. */
+export function restsOnPeople({ review, compatibility }: Config): boolean {
+  if (review.enabled) return true
+  const branches = compatibility ? [compatibility, ...Object.values(compatibility.branches)] : []
+  return branches.some((settings) => settings && settings.enforce)
+}
+
+async function outdatedAmong(pulls: readonly ListedPull[], setting: Setting): Promise<Recheck[]> {
+  const { config, self, reader } = setting
+  const reviews = config.review.enabled ? await inputsOfListed(pulls, setting) : []
+  const found: Recheck[] = []
+  for (const [index, listed] of pulls.entries()) {
+    const { pull } = listed
+    const gate = lastRun(listed, MERGE_GATE, self)
+    // Only a gate that has outlived the whole config needs its comments read apart.
+    const isGone =
+      gate && !(await reader.configFile()) && (await isConfigGone(await reader.pullState(pull.number), setting))
+    const basis = gateBasis(pull, config, config.review.enabled ? reviews[index] : Boolean(isGone))
+    const isGateOutdated = gate ? gate.basis !== basis : hasGate(config)
+    const compatibility = await compatibilityUrgency(listed, setting)
+    if (!isGateOutdated && !compatibility) continue
+
+    const isReady = mayBeOpen(pull, config) && !isGone
+    const isPassing = isGateOutdated && gate?.conclusion === 'success'
+    const urgency =
+      isPassing && !isReady
+        ? 'must-fail'
+        : isPassing || compatibility === 'passing'
+          ? 'passing'
+          : isReady
+            ? 'ready'
+            : 'other'
+    found.push({ number: pull.number, check: compatibility ? undefined : MERGE_GATE, urgency })
+  }
+  return found
+}
+
+/** Undefined if the check is up to date. */
+async function compatibilityUrgency(listed: ListedPull, setting: Setting): Promise<'passing' | 'other' | undefined> {
+  const { config, self, updatedSince = Infinity } = setting
+  const { pull } = listed
+  const run = lastRun(listed, COMPATIBILITY_CHECK, self)
+  const settings = compatibilityFor(config.compatibility, pull.trunk)
+  if (!run) return settings || pull.updatedAt > updatedSince ? 'other' : undefined
+  const isEnforced = settings && settings.enforce
+  const acceptance = isEnforced ? (await findPastVerdict(listed, setting)).acceptance : undefined
+  if (run.basis === basisOf(pull, config, acceptance)) return undefined
+  return isEnforced && run.conclusion !== 'failure' ? 'passing' : 'other'
+}
+
+/** Gates that are there must fail. A pull request with no check at all may be the repair. */
+function outdatedWithoutConfig(
+  listed: ListedPull,
+  problems: Extract<ConfigResult, { isValid: false }>['problems'],
+  self: string,
+): Recheck[] {
+  const { number } = listed.pull
+  const gate = lastRun(listed, MERGE_GATE, self)
+  if (!gate) return lastRun(listed, COMPATIBILITY_CHECK, self) ? [] : [{ number, urgency: 'other' }]
+  if (gate.basis === basisWithoutConfig(listed, problems)) return []
+  return [{ number, check: MERGE_GATE, urgency: gate.conclusion === 'success' ? 'must-fail' : 'other' }]
+}
+
+/** The run on show. One that is another pull request's, with the same head, says nothing of this one's inputs. */
+function lastRun(
+  { checks, pull }: ListedPull,
+  check: string,
+  self: string,
+): { basis: string | undefined; conclusion: Conclusion } | undefined {
+  const run = checks.findLast(({ name, publisher = self }) => name === check && sameLogin(publisher, self))
+  if (!run) return undefined
+  const { subject, conclusion } = run
+  return { conclusion, basis: subject.kind === 'pull' && subject.pull === pull.number ? subject.basis : undefined }
+}

@@ -1,0 +1,83 @@
+import type { Config } from '../../config/schema.js'
+import { involves, type Post } from '../../core/event.js'
+import type { Item } from '../../core/item.js'
+import { NOTE, NOTE_ACTION_REQUIRED, NOTE_LABELS, NOTE_NEEDED, NOTE_NONE } from '../../core/labels.js'
+import type { Plan } from '../../core/plan.js'
+import { commandedLabels } from '../../framework/commands/commanded-labels.js'
+import { happenedAfter } from '../../framework/commands/late.js'
+import { defineFeature, type Situation } from '../../framework/feature.js'
+import { isAutomation, isContested, type LabelHistory } from '../../framework/label-history.js'
+import { bodyEditOf, isNoteTouched } from './events.js'
+import { type Note, noteIn } from './note.js'
+
+interface NoteFacts {
+  readonly note: Note
+  readonly state: Item['state']
+  readonly labels: readonly string[]
+  /** Whether `release-note-none` is on by a choice that still stands. */
+  readonly isWaived: boolean
+  /** Read only when another bot set off the run. */
+  readonly history: LabelHistory
+}
+
+async function gather(situation: Situation): Promise<NoteFacts | undefined> {
+  const { event, config, reader, self } = situation
+  const { labelNames } = config
+  if (!config.releaseNotes.required || !event.item.isPull) return undefined
+  const isDue = isNoteTouched(situation) || involves(event, 'opened', 'reopened', 'rerun')
+  if (!isDue && !involves(event, 'pushed')) return undefined
+
+  const { body, state, number } = await situation.pull()
+  const labels = await situation.labels()
+  if (!isDue && NOTE_LABELS.filter((label) => labelNames.has(labels, label)).length === 1) return undefined
+
+  const note = noteIn(body)
+  const isWaived =
+    note.kind === 'missing' && labelNames.has(labels, NOTE_NONE) && !(await isWithdrawn(situation, labels))
+  const events = event.label !== undefined && isAutomation(event, config) ? await reader.labelEvents(number) : []
+  return { note, state, labels, isWaived, history: { self, events, commanded: [] } }
+}
+
+/** The label is the only record of `/release-note-none`, so it stands until an event speaks against it. */
+async function isWithdrawn(situation: Situation, labels: readonly string[]): Promise<boolean> {
+  const { event, config, orders } = situation
+  const { labelNames } = config
+  if (orders.some(({ kind }) => kind === 'waive-note')) return false
+  if (involves(event, 'labeled') && labelNames.has([event.label ?? ''], NOTE_NEEDED))
+    return labelNames.has(labels, NOTE_NEEDED)
+
+  const edit = bodyEditOf(event)
+  const deletesNone = edit && noteIn(edit.previousBody ?? '').kind === 'none' && noteIn(edit.body).kind !== 'none'
+  return deletesNone === true && !(await isWaivedSince(edit, situation))
+}
+
+/** An edit may arrive after a command that was written later. */
+async function isWaivedSince(edit: Post, situation: Situation): Promise<boolean> {
+  const timeline = await situation.reader.timelineSince(situation.event.item.number, edit.writtenAt)
+  const posts = happenedAfter(edit, timeline).flatMap((happening) =>
+    happening.kind === 'post' ? [{ author: happening.actor, body: happening.body }] : [],
+  )
+  return (await commandedLabels([NOTE_NONE], posts, situation)).length > 0
+}
+
+function labelFor({ note, isWaived }: NoteFacts): string {
+  if (note.kind === 'note') return note.actionRequired ? NOTE_ACTION_REQUIRED : NOTE
+  return note.kind === 'none' || isWaived ? NOTE_NONE : NOTE_NEEDED
+}
+
+function decide(facts: NoteFacts, config: Config, now: Date): Plan {
+  const wanted = labelFor(facts)
+  const isOn = (label: string): boolean => config.labelNames.has(facts.labels, label)
+  const add = isOn(wanted) || (wanted === NOTE_NEEDED && facts.state === 'merged') ? [] : [wanted]
+  const remove = NOTE_LABELS.filter((label) => label !== wanted && isOn(label))
+
+  const label =
+    add.find((each) => isContested(each, facts.history, config, now)) ??
+    remove.find((each) => isContested(each, facts.history, config, now, 'added'))
+  if (label)
+    return [{ kind: 'log', message: 'another bot keeps changing this label, so it is left', fields: { label } }]
+  return add.length + remove.length > 0 ? [{ kind: 'labels', add, remove }] : []
+}
+
+/** Keeps the one label on a pull request that says how its release note stands. */
+export const noteLabels = defineFeature({ name: 'release note', gather, decide })

@@ -1,0 +1,67 @@
+import { atLeast, sameLogin } from '../../core/actor.js'
+import { APPROVED } from '../../core/labels.js'
+import { type Decision, defineCommand } from '../../framework/commands/command.js'
+import { hasAccess } from '../../framework/permissions.js'
+import { after } from './actions.js'
+import { isCancelling, isTooLate, refusalForNewCode } from './command-checks.js'
+import { problemList, suggestion, tooLarge } from './comment.js'
+import { reviewSoFar } from './gather.js'
+import { LONGEST_RECORD, packed } from './record.js'
+import { hasUnownedPaths, isApprover, type Review } from './review.js'
+import { APPROVE_COMMAND } from './rights.js'
+
+const NO_ACCESS =
+  'An OWNERS file names you, but that counts only for collaborators and members of the organisation, and I cannot see that you are either. An admin can add you as a collaborator: read access is enough.'
+
+export const approve = defineCommand({
+  ...APPROVE_COMMAND,
+  undo: 'remove-approve',
+  usage: ['/approve [cancel]'],
+  summary: 'Approves the changed files that you own. `approved` goes on once every one is covered.',
+  examples: ['/approve', '/approve cancel'],
+  condition: 'approvers in the OWNERS of a changed file, or writers where it has none',
+  owns: [APPROVED],
+  isForPulls: true,
+  needs: 'review.enabled',
+  needsFreshItem: true,
+  async gather(request, situation) {
+    if (isTooLate(request)) return undefined
+    const review = await situation.once(reviewSoFar)
+    const by = situation.event.actor.login
+    const isWriter = hasUnownedPaths(review) && atLeast(await situation.reader.roleOf(by), 'write')
+    const isOwner = review.paths.some((path) => isApprover({ by, isWriter }, review.ownership.of(path)))
+    const isInProject = isWriter || (isOwner && (await hasAccess(situation.event.actor, situation.reader)))
+    const refusal =
+      isOwner && isInProject && isCancelling(request) === false ? await refusalForNewCode(situation) : undefined
+    return { review, by, isWriter, isOwner, isInProject, refusal }
+  },
+  decide(request, facts) {
+    const isCancel = isCancelling(request)
+    if (isCancel === undefined) return { problem: 'It takes `cancel` or nothing after it.' }
+    if (!facts) return { problem: 'This pull request is no longer open.' }
+    const { review, by, isWriter, isOwner, isInProject, refusal } = facts
+    if (isCancel) {
+      const hasSay = isOwner || review.record.approvals.some((approval) => sameLogin(approval.by, by))
+      return hasSay ? { order: { kind: 'unapprove' } } : { problem: 'You have no approval here to cancel.' }
+    }
+    if (review.unlisted > 0) return { problem: tooLarge(review) }
+    if (!isOwner) return notAnOwner(review, by)
+    if (!isInProject) return { problem: NO_ACCESS }
+    if (refusal) return refusal
+    const { record } = after(review, [{ kind: 'approve', by, at: Number.MAX_SAFE_INTEGER, isWriter }], true)
+    if (packed(record).length > LONGEST_RECORD) {
+      return { problem: 'Its paths are too many to record in one comment. Split the pull request.' }
+    }
+    return { order: { kind: 'approve', isWriter } }
+  },
+})
+
+function notAnOwner(review: Review, by: string): Decision {
+  const isJoining = review.paths.some((path) => review.ownership.of(path).barred?.includes(by.toLowerCase()))
+  const why = isJoining
+    ? 'This adds you to an alias, so someone else must approve it.'
+    : 'You are not an approver of any file that this changes.'
+  const refusal = `${why} ${suggestion(review)}`.trim()
+  const broken = problemList('This is broken on the base branch, and grants nothing:', review.ownership.problems)
+  return { problem: broken ? `${refusal}\n\n${broken}` : refusal }
+}

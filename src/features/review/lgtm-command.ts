@@ -1,0 +1,51 @@
+import { sameLogin } from '../../core/actor.js'
+import { LGTM } from '../../core/labels.js'
+import { isAuthor as countsAsAuthor } from '../../framework/authors.js'
+import { defineCommand } from '../../framework/commands/command.js'
+import type { Situation } from '../../framework/feature.js'
+import { isCancelling, isOwner, isTooLate, refusalForNewCode } from './command-checks.js'
+import { reviewSoFar } from './gather.js'
+import { LGTM_COMMAND } from './rights.js'
+
+export const lgtm = defineCommand({
+  ...LGTM_COMMAND,
+  undo: 'remove-lgtm',
+  usage: ['/lgtm [cancel]'],
+  summary: 'Says that the diff looks good. A push that changes it takes `lgtm` off; a rebase does not.',
+  examples: ['/lgtm', '/lgtm cancel'],
+  exception: {
+    who: 'collaborators and members named in the OWNERS of a changed file; the author only to cancel',
+    // The author is let through to be told why not.
+    applies: async (request, situation) => isTooLate(request) || (await isByAuthor(situation)) || isOwner(situation),
+  },
+  owns: [LGTM],
+  isForPulls: true,
+  needs: 'review.enabled',
+  needsFreshItem: true,
+  async gather(request, situation) {
+    const isAuthor = !isTooLate(request) && (await isByAuthor(situation))
+    const isAboutCode = !isTooLate(request) && !isAuthor && isCancelling(request) === false
+    return {
+      isAuthor,
+      isOpener: sameLogin(situation.event.actor.login, request.item.author.login),
+      refusal: isAboutCode ? await refusalForNewCode(situation) : undefined,
+    }
+  },
+  decide(request, { isAuthor, isOpener, refusal }) {
+    const isCancel = isCancelling(request)
+    if (isCancel === undefined) return { problem: 'It takes `cancel` or nothing after it.' }
+    if (isTooLate(request)) return { problem: 'This pull request is no longer open.' }
+    if (isCancel) return { order: { kind: 'unlgtm' } }
+    if (isAuthor) {
+      const why = isOpener ? '' : 'You pushed to this, asked for it or wrote its original, so you count as its author. '
+      return { problem: `${why}You cannot give it to your own pull request. It needs a second pair of eyes.` }
+    }
+    return refusal ?? { order: { kind: 'lgtm' } }
+  },
+})
+
+async function isByAuthor(situation: Situation): Promise<boolean> {
+  const { actor } = situation.event
+  if (await countsAsAuthor(actor, situation)) return true
+  return (await situation.once(reviewSoFar)).record.pushers?.some(({ by }) => sameLogin(by, actor.login)) ?? false
+}

@@ -1,0 +1,159 @@
+import { hashOf } from '../../../core/check.js'
+import type { FileContent } from '../../../core/source.js'
+import type { Aliases } from './aliases.js'
+import type { OwnersRule } from './owners-file.js'
+import { isOwnersFile, type Level, OWNERS, OWNERS_ALIASES, type OwnersProblem, readAliases, readLevel } from './read.js'
+
+export type { OwnersProblem }
+
+export interface Owners {
+  /** Logins in lower case, with aliases resolved, the nearest file's first. */
+  readonly approvers: readonly string[]
+  /** Includes `required_reviewers`. */
+  readonly reviewers: readonly string[]
+  readonly labels: readonly string[]
+  /** The nearest OWNERS file that gives this path an approver. */
+  readonly file: string | undefined
+  /** The approvers that `file` gives. */
+  readonly nearest: readonly string[]
+  /** The path has no approver and nothing broken could have named one, or it is the broken file and has none. */
+  readonly isWritersToApprove: boolean
+  /** Those who may not approve it even as writers. */
+  readonly barred?: readonly string[]
+}
+
+export interface Ownership {
+  /** Throws for a path in a directory that was not loaded, since an answer could only be a guess. */
+  of(path: string): Owners
+  readonly problems: readonly OwnersProblem[]
+  readonly aliases: Aliases
+  /** Of the contents of `ownersFilesAbove` its paths. */
+  readonly digest: string
+}
+
+/** Answers in the order asked. */
+export type ReadFiles = (paths: readonly string[]) => Promise<FileContent[]>
+
+/** Reads, in one call, the OWNERS files above the paths and OWNERS_ALIASES. */
+export async function loadOwnership(paths: readonly string[], read: ReadFiles): Promise<Ownership> {
+  const parentsFirst = withParents(directoriesOf(paths))
+  const contents = await contentsOf(ownersFilesIn(parentsFirst), read)
+  const { aliases, problem } = readAliases(contents.get(OWNERS_ALIASES) ?? null)
+  const problems = problem ? [problem] : []
+
+  const chains = new Map<string, readonly Level[]>()
+  for (const directory of parentsFirst) {
+    const level = await readLevel(directory + OWNERS, contents.get(directory + OWNERS) ?? null)
+    if (level?.problem) problems.push(level.problem)
+    const above = chains.get(parentOf(directory)) ?? []
+    chains.set(directory, level ? [level, ...above] : above)
+  }
+
+  const broken = new Set(problems.map(({ path }) => path))
+  // Thousands of paths share a few answers.
+  const answers = new Map<string, Owners>()
+  const of = (path: string): Owners => {
+    const chain = chains.get(parentOf(path))
+    if (!chain) throw new Error(`The OWNERS files above ${path} were not loaded.`)
+    const levels = chain.map((level) => narrowed(level, path))
+    const matched = levels.map(({ rules }) => rules.map(({ pattern }) => pattern))
+    const key = JSON.stringify([chain[0]?.path, matched, broken.has(path) && path])
+    const owners = answers.get(key) ?? ownersFrom(levels, aliases, broken.has(path))
+    answers.set(key, owners)
+    return owners
+  }
+  return { of, problems, aliases, digest: hashOf([...contents.values()]) }
+}
+
+export function directoriesOf(paths: readonly string[]): string[] {
+  return [...new Set(paths.map(parentOf))]
+}
+
+/** Every file that could have a say in these directories, whether or not it exists. */
+export function ownersFilesAbove(directories: readonly string[]): string[] {
+  return ownersFilesIn(withParents(directories))
+}
+
+function ownersFilesIn(directories: readonly string[]): string[] {
+  return [...directories.map((directory) => directory + OWNERS).filter(isOwnersFile), OWNERS_ALIASES]
+}
+
+/** Sorting puts each directory after its parent. */
+function withParents(directories: readonly string[]): string[] {
+  const all = new Set([''])
+  for (const directory of directories) for (let at = directory; !all.has(at); at = parentOf(at)) all.add(at)
+  return [...all].sort()
+}
+
+/** What is wrong with those of the paths that are OWNERS files or the root OWNERS_ALIASES. */
+export async function problemsInOwnersFiles(
+  changedPaths: readonly string[],
+  read: ReadFiles,
+): Promise<OwnersProblem[]> {
+  const paths = [...new Set(changedPaths)].filter((path) => path === OWNERS_ALIASES || isOwnersFile(path))
+  if (paths.length === 0) return []
+  const problems: OwnersProblem[] = []
+  for (const [path, content] of await contentsOf(paths, read)) {
+    const file = path === OWNERS_ALIASES ? readAliases(content) : await readLevel(path, content)
+    if (file?.problem) problems.push(file.problem)
+  }
+  return problems
+}
+
+async function contentsOf(paths: readonly string[], read: ReadFiles): Promise<Map<string, FileContent>> {
+  const contents = await read(paths)
+  // A missing answer must not pass for a missing file, which would let writers approve.
+  if (contents.length !== paths.length) throw new Error(`Asked for ${paths.length} files, and got ${contents.length}.`)
+  return new Map(paths.map((path, index) => [path, contents[index] ?? null]))
+}
+
+/** The directory above a file or a directory, with its closing slash. The root is empty. */
+function parentOf(path: string): string {
+  return path.slice(0, path.slice(0, -1).lastIndexOf('/') + 1)
+}
+
+/** The level as it applies to one path. A broken file's parents may always approve its repair. */
+function narrowed(level: Level, path: string): Level {
+  if (level.problem) return level.path === path ? { ...level, noParentOwners: false } : level
+  const relative = path.slice(level.path.length - OWNERS.length)
+  return { ...level, rules: level.rules.filter((rule) => rule.matches(relative)) }
+}
+
+function ownersFrom(levels: readonly Level[], aliases: Aliases, isBroken: boolean): Owners {
+  const approvers = climb(levels, (rule) => rule.approvers.map(aliases))
+  const reviewers = climb(levels, (rule) => rule.reviewers.map(aliases))
+  const required = climb(levels, (rule) => rule.requiredReviewers.map(aliases))
+  return {
+    approvers: [...approvers.names],
+    reviewers: [...new Set([...reviewers.names, ...required.names])],
+    labels: [...climb(levels, (rule) => [rule.labels]).names],
+    file: approvers.nearest?.file,
+    nearest: approvers.nearest?.names ?? [],
+    isWritersToApprove: approvers.names.size === 0 && (isBroken || approvers.isComplete),
+  }
+}
+
+interface Climb {
+  readonly names: ReadonlySet<string>
+  readonly nearest: { readonly file: string; readonly names: readonly string[] } | undefined
+  /** Nothing broken on the way could have added a name. */
+  readonly isComplete: boolean
+}
+
+/** Collects one list from the nearest file upwards. An undefined group is one whose members are unknown. */
+function climb(levels: readonly Level[], groupsOf: (rule: OwnersRule) => (readonly string[] | undefined)[]): Climb {
+  const names = new Set<string>()
+  let nearest: Climb['nearest']
+  let [metBrokenFile, metUnknownGroup] = [false, false]
+  for (const { path, rules, noParentOwners, problem } of levels) {
+    for (const group of new Set(rules.flatMap(groupsOf))) {
+      metUnknownGroup ||= !group
+      for (const name of group ?? []) names.add(name)
+    }
+    if (!nearest && names.size > 0) nearest = { file: path, names: [...names] }
+    metBrokenFile ||= problem !== undefined
+    // Prow climbs on while it has nobody. Names lost to a broken file must not have that effect.
+    if (noParentOwners && (names.size > 0 || metUnknownGroup || problem)) break
+  }
+  return { names, nearest, isComplete: !metBrokenFile && !metUnknownGroup }
+}

@@ -1,0 +1,110 @@
+import { sameLogin } from '../../core/actor.js'
+import { isTeam, type PeopleEffect, type Refusal, type Roster } from '../../core/people.js'
+import { allOf, code } from '../../core/text.js'
+import {
+  type Command,
+  type CommandInfo,
+  type Decision,
+  defineCommand,
+  type Request,
+} from '../../framework/commands/command.js'
+import { describeAudience, hasAllowList } from '../../framework/commands/permission.js'
+import type { Situation } from '../../framework/feature.js'
+import { isAmong } from '../../framework/permissions.js'
+
+const NAME = /^[a-z\d][\w-]{0,38}(?:\[bot\]|\/[\w.-]{1,100})?$/i
+const JOINER = /^(?:and|or|also|plus|\/?cc|[&+/])$/i
+const FILLER = /^(?:to|please)$/i
+const MOST_NAMED = 10
+
+const ELIGIBLE: Record<Roster, string> = {
+  assignees:
+    'GitHub takes up to ten, from among people with write access, members of the organisation, and those who have commented here.',
+  reviewers: 'GitHub asks only collaborators for a review.',
+}
+
+interface Facts extends Pick<Situation['event'], 'actor' | 'repo'> {
+  readonly names: readonly string[]
+  readonly mayRemoveOthers: boolean
+}
+
+/** A command, with its `/un` form, that puts people on a roster. */
+export function rosterCommand(
+  roster: Roster,
+  info: Pick<CommandInfo, 'name' | 'usage' | 'summary' | 'examples' | 'isForPulls'>,
+): Command {
+  async function gather({ args, isUndo, config }: Request, situation: Situation): Promise<Facts> {
+    const { actor, repo } = situation.event
+    const names = namesIn(args, actor.login)
+    const needsTriage = isUndo && !hasAllowList(info, config) && names.some((name) => !sameLogin(name, actor.login))
+    return { actor, repo, names, mayRemoveOthers: !needsTriage || (await isAmong(actor, ['triage'], situation)) }
+  }
+
+  function objectionTo(name: string, { isUndo, item, config }: Request, facts: Facts): string | undefined {
+    if (!NAME.test(name)) return 'That is not a GitHub login.'
+    if (isTeam(name) && roster === 'assignees') return 'A team cannot be assigned.'
+    if (isTeam(name) && !sameLogin(name.slice(0, name.indexOf('/')), facts.repo.owner)) {
+      return `Only a team of ${code(facts.repo.owner)} can review here.`
+    }
+    if (!isUndo && roster === 'reviewers' && sameLogin(name, item.author.login)) {
+      return 'An author cannot review their own pull request.'
+    }
+    if (facts.mayRemoveOthers || sameLogin(name, facts.actor.login)) return undefined
+    return `Only ${describeAudience(['triage'], config)} may remove someone else.`
+  }
+
+  function decide(request: Request, facts: Facts): Decision {
+    if (facts.names.length === 0) return { problem: 'It takes logins, or nothing for yourself.' }
+    const judged = facts.names.map((name) => ({ name, why: objectionTo(name, request, facts) }))
+    const names = judged.flatMap(({ name, why }) => (why ? [] : [name]))
+    const [add, remove] = request.isUndo ? [[], names] : [names, []]
+    const objections = judged.flatMap(({ name, why }) => (why ? [{ name, why }] : []))
+    return {
+      effects: names.length > 0 ? [{ kind: 'people', roster, add, remove }] : [],
+      problem: explained(objections, request.isUndo),
+    }
+  }
+
+  return defineCommand({ ...info, undo: `un${info.name}`, audience: ['anyone'], aspect: 'people', gather, decide })
+}
+
+/**
+ * With no name, or `me`, it is the writer. Plain words after an `@name` are a remark, and so is a mention among them,
+ * as in "@maya since @tom is away", unless it carries on the list, as in "@maya for the API and @tom for the docs".
+ */
+export function namesIn(args: string, writer: string): string[] {
+  const words = (args || 'me').split(/[ ,;]+/).map((word) => word.replace(/[.!?:]{1,3}$/, ''))
+  const names = new Map<string, string>()
+  let hasMention = false
+  let isRemark = false
+  for (const [at, word] of words.entries()) {
+    const isMention = word.startsWith('@')
+    if (isMention && isRemark && !JOINER.test(words[at - 1] ?? '')) break
+    if (word === '' || JOINER.test(word) || (!hasMention && FILLER.test(word))) continue
+    const isLastOfList: boolean = !isRemark && words.slice(at + 1, at + 2).every((next) => /^(?:@|$)/.test(next))
+    isRemark = hasMention && !isMention && !(sameLogin(word, 'me') && isLastOfList)
+    hasMention ||= isMention
+    const name = /^@?me$/i.test(word) ? writer : word.replace(/^@/, '')
+    if (name && !isRemark) names.set(name.toLowerCase(), name)
+  }
+  return [...names.values()]
+}
+
+/** Markdown: why GitHub would not take these of the effect's names. */
+export function refusedOf({ roster, add }: PeopleEffect, refusals: readonly Refusal[]): string | undefined {
+  const silently = add.length > 0 ? ELIGIBLE[roster] : 'GitHub ignored the request.'
+  return explained(
+    refusals.map(({ name, message }) => ({ name, why: message ? code(message, 300) : silently })),
+    add.length === 0,
+  )
+}
+
+function explained(failures: readonly { name: string; why: string }[], isRemoval: boolean): string | undefined {
+  const sentences = [...new Set(failures.map(({ why }) => why))].map((reason) => {
+    const names = failures.filter(({ why }) => why === reason).map(({ name }) => code(name, 60))
+    const shown =
+      names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED), `${names.length - MOST_NAMED} more`] : names
+    return `${allOf(shown)} could not be ${isRemoval ? 'removed' : 'added'}. ${reason}`
+  })
+  return sentences.join(' ') || undefined
+}

@@ -1,0 +1,107 @@
+import { lifecycleFor } from '../../config/lifecycle.js'
+import { blockersOf } from '../../config/release.js'
+import { hasGate } from '../../config/schema.js'
+import { GitHubError } from '../../core/errors.js'
+import type { Item } from '../../core/item.js'
+import type { Effect } from '../../core/plan.js'
+import { code } from '../../core/text.js'
+import { isAuthor } from '../authors.js'
+import type { Situation } from '../feature.js'
+import { isAmong } from '../permissions.js'
+import type { Command, Decision, Request } from './command.js'
+import { projected } from './net-effect.js'
+import { type Call, callText } from './parse.js'
+import { describeAudience, permissionFor, whoMay } from './permission.js'
+import type { Invocation, NearMiss } from './recognize.js'
+
+export interface Verdict extends Decision {
+  readonly call: Call
+}
+
+/** Where there is a gate, it reads the pull request anyway. */
+export function freshItem(situation: Situation): Promise<Item> {
+  const { event, config, reader } = situation
+  return event.item.isPull && hasGate(config) ? situation.pull() : reader.item(event.item.number)
+}
+
+/** Authorises and decides a post's commands in order. Each sees the item as those before it would leave it. */
+export class Judge {
+  readonly #effects: Effect[] = []
+  #fresh: Promise<Item> | undefined
+
+  constructor(
+    private readonly situation: Situation,
+    private readonly commands: readonly Command[],
+    private readonly readItem = (): Promise<Item> => freshItem(situation),
+  ) {}
+
+  async verdictOn(line: Invocation | NearMiss): Promise<Verdict> {
+    const { call } = line
+    if ('suggestion' in line) {
+      return { call, problem: `Did you mean ${code(callText({ ...call, name: line.suggestion }), 80)}?` }
+    }
+    try {
+      const decision = await this.#decide(line)
+      this.#effects.push(...(decision.effects ?? []))
+      return { call, ...decision }
+    } catch (error) {
+      if (!(error instanceof GitHubError)) throw error
+      const who = whoMay(line.command, this.situation.config)
+      return { call, problem: `It was not run, because a lookup failed: ${code(error.message)}. It is for ${who}.` }
+    }
+  }
+
+  async #decide({ call, command }: Invocation): Promise<Decision> {
+    const { event, config, reader } = this.situation
+    if (command.isForPulls && !event.item.isPull) return { problem: 'It is for pull requests only.' }
+    const { audience, exception } = permissionFor(command, config)
+    const isAllowed =
+      (await isAmong(event.actor, audience, { config, reader, author: event.item.author })) ||
+      (audience.includes('author') && (await isAuthor(event.actor, this.situation)))
+    const isException = !isAllowed
+    const refusal = { problem: `You may not use it here. It is for ${whoMay(command, config)}.` }
+    if (isException && !exception) return refusal
+
+    const request: Request = {
+      args: call.args,
+      isUndo: call.name === command.undo,
+      item: await this.#item(isException || command.needsFreshItem),
+      config,
+      commands: this.commands,
+      isException,
+    }
+    if (isException && !(await exception?.applies(request, this.situation))) return refusal
+
+    const decision = await command.judge(request, this.situation)
+    const guarded = await this.#guardedLabel(decision.effects ?? [])
+    if (guarded === undefined) return decision
+    return { problem: `Only ${describeAudience(['triage'], config)} may add or remove ${code(guarded)}.` }
+  }
+
+  async #item(mustBeFresh = false): Promise<Item> {
+    const { event, config } = this.situation
+    if (mustBeFresh) this.#fresh ??= this.readItem()
+    return projected(await (this.#fresh ?? event.item), this.#effects, config.labelNames)
+  }
+
+  /** A label that blocks a release, opens the gate or spares an item from sweeps needs triage, even to displace it. */
+  async #guardedLabel(effects: readonly Effect[]): Promise<string | undefined> {
+    const { event, config, reader } = this.situation
+    const names = config.labelNames
+    const changes = effects.filter((effect) => effect.kind === 'labels')
+    const sparing = [false, true].flatMap((isPull) => lifecycleFor(config, isPull).exempt.labels)
+    const atStake = [
+      ...blockersOf(config),
+      ...config.review.requireLabels,
+      ...config.lifecycle.exempt.labels,
+      ...sparing,
+    ].filter((label) => changes.some((change) => names.has(change.add, label) || names.isRemovedBy(change, label)))
+    if (atStake.length === 0 || (await isAmong(event.actor, ['triage'], { config, reader }))) return undefined
+
+    const { labels } = await this.#item(true)
+    const affected = atStake.find(
+      (label) => names.has(labels, label) || changes.some((change) => names.has(change.add, label)),
+    )
+    return affected && names.spelling(affected)
+  }
+}

@@ -1,0 +1,60 @@
+import { type Actor, actorOf, isActions, sameLogin } from '../../core/actor.js'
+import type { Comment, Item, Writing } from '../../core/item.js'
+import type { PullReview, PullSnapshot } from '../../core/pull-state.js'
+import type { Situation } from '../feature.js'
+import { isAmong } from '../permissions.js'
+import { type Call, callsIn } from './parse.js'
+import { type Named, type Permission, permissionFor } from './permission.js'
+
+export interface Setting extends Pick<Situation, 'config' | 'reader' | 'self'> {
+  readonly item: Item
+  readonly comments: readonly Comment[]
+  readonly reviews: readonly PullReview[]
+}
+
+export function settingOf(
+  { pull, comments, reviews }: PullSnapshot,
+  { config, reader, self }: Pick<Situation, 'config' | 'reader' | 'self'>,
+): Setting {
+  return { config, reader, self, item: pull, comments, reviews }
+}
+
+/** Whether to believe a comment's record that `login` ran `command`, and still may. A marker grants nothing by itself. */
+export async function isBelievable(
+  record: Comment,
+  login: string,
+  command: Permission & Named,
+  setting: Setting,
+): Promise<boolean> {
+  const { config, reader, self, item } = setting
+  if (!sameLogin(record.lastWriter.login, self)) return false
+
+  // Any writer's workflow can post under this login, so the command itself must still be there.
+  const actor = isActions(self) ? await writerOf(login, ({ name }) => name === command.name, setting) : actorOf(login)
+  const { audience } = permissionFor(command, config)
+  return actor !== undefined && isAmong(actor, audience, { config, reader, author: item.author })
+}
+
+/** The person with that login, if a post of theirs on the item holds such a call. */
+export async function writerOf(
+  login: string,
+  isWanted: (call: Call) => boolean,
+  { reader, item, comments }: Setting,
+): Promise<Actor | undefined> {
+  const among = (posts: readonly Writing[]): Actor | undefined =>
+    posts.find(({ author, body }) => sameLogin(author.login, login) && callsIn({ body }).some(isWanted))?.author
+  return (
+    among([item, ...comments.map(({ lastWriter, body }) => ({ author: lastWriter, body }))]) ??
+    among(await reader.reviewPosts(item.number))
+  )
+}
+
+/** Those of the posts that are a dismissed review, or one of its comments. */
+export async function dismissedAmong(posts: readonly string[], { reviews, reader, item }: Setting): Promise<string[]> {
+  const dismissed = reviews.filter(({ state }) => state === 'dismissed').map(({ id }) => `review-${id}`)
+  if (dismissed.length > 0 && posts.some((post) => post.startsWith('review-comment-'))) {
+    dismissed.push(...(await reader.dismissedReviewComments(item.number)).map((id) => `review-comment-${id}`))
+  }
+  // An edit's id is that of its post with a version after it.
+  return posts.filter((post) => dismissed.some((id) => `${post}-`.startsWith(`${id}-`)))
+}

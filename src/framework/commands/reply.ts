@@ -1,0 +1,49 @@
+import { type Actor, isPlimsoll } from '../../core/actor.js'
+import type { Post } from '../../core/event.js'
+import type { Happening } from '../../core/item.js'
+import { type Marker, marked, markerOf } from '../../core/marker.js'
+import { code } from '../../core/text.js'
+import type { Verdict } from './evaluator.js'
+import { callText } from './parse.js'
+
+/** GitHub takes 65,536 characters. */
+const LONGEST_REPLY = 60_000
+
+/** What there is to tell the author: nothing for a label command that worked. */
+export function remarksOn(verdicts: readonly Verdict[]): string[] {
+  const remarks = verdicts.flatMap(({ call, answer, problem }) => [
+    ...(answer ? [answer] : []),
+    ...(problem ? [`${code(callText(call), 80)}: ${problem}`] : []),
+  ])
+  return [...new Set(remarks)]
+}
+
+/** Whether the timeline holds our comment of that kind about the post. */
+export function hasReplyTo(postId: string, timeline: readonly Happening[], self: string, kind = 'reply'): boolean {
+  return timeline.some((happening) => {
+    const marker = happening.kind === 'post' && isPlimsoll(happening.actor, self) ? markerOf(happening.body) : undefined
+    return marker?.kind === kind && marker.fields.to === postId
+  })
+}
+
+/** The marker names the post, so that a retry can tell that it has been answered. */
+export function replyBody(
+  post: Post,
+  author: Actor,
+  remarks: readonly string[],
+  kind = 'reply',
+  record: Marker['fields'] = {},
+): string {
+  // "@name[bot]" would ping the person called "name".
+  const mention = author.isBot ? code(author.login) : `@${author.login}`
+  let room = LONGEST_REPLY
+  const shown = remarks.filter((remark) => (room -= remark.length) > 0)
+  if (shown.length < remarks.length) shown.push(`And ${remarks.length - shown.length} more.`)
+
+  const list = shown.map((remark) => `- ${remark.replace(/\n(?=.)/g, '\n  ')}`).join('\n')
+  return marked(
+    kind,
+    { to: post.id, ...record },
+    shown.length === 1 ? `${mention} ${shown[0]}` : `${mention}\n\n${list}`,
+  )
+}

@@ -1,0 +1,237 @@
+import type { Octokit } from '@octokit/rest'
+import { z } from 'zod'
+import { type Clock, SECOND } from '../../core/clock.js'
+import { GitHubError, Postponed } from '../../core/errors.js'
+import { asGitHubError, graphqlFailure } from './failures.js'
+import type { Pacer } from './pacer.js'
+import type { RateLimit } from './rate-limit.js'
+
+/** Probot's client or a plain one, with no retries or throttling of its own. */
+export type Client = Pick<Octokit, 'request' | 'graphql' | 'auth'>
+export type Params = Readonly<Record<string, unknown>>
+
+const API_VERSION = '2022-11-28'
+const TIMEOUT = 30 * SECOND
+const BACKOFF = [0.25 * SECOND, SECOND, 4 * SECOND]
+/** An event that would wait longer gives up its place, and is tried again. */
+const LONGEST_WAIT = 5 * SECOND
+
+interface Answer {
+  readonly status: number
+  readonly headers: { readonly link?: string }
+  readonly data: unknown
+}
+
+export interface WriteOptions<Result> {
+  /**
+   * For a write that must not happen twice. After a failure that may have come after the write landed,
+   * this looks for its result, and the write is repeated only if there is none.
+   */
+  readonly findLanded?: () => Promise<Result | undefined>
+}
+
+export interface Setting {
+  readonly pacer: Pick<Pacer, 'take'>
+  readonly clock: Clock
+  readonly rateLimit: RateLimit
+  readonly onResponse?: (response: { readonly method: string; readonly status: number }) => void
+  /** Whether a failure that may pass rejects with `Postponed`, for a caller that will run the event again. */
+  readonly canPostpone?: boolean
+  /** Filled into every route, such as `owner` and `repo`. */
+  readonly scope?: Params
+}
+
+export interface QueryOptions {
+  /** For a caller that would rather ask for less than try again: a query that GitHub cuts off rejects at once. */
+  readonly canShrink?: boolean
+  /** A longer answer is dropped unparsed, and rejects with an error that `isTooLong`. */
+  readonly maxBytes?: number
+}
+
+const TOO_LONG = 413
+
+export function isTooLong(error: unknown): boolean {
+  return error instanceof GitHubError && error.status === TOO_LONG
+}
+
+/** GitHub gives a query ten seconds. */
+export function isCutOff(error: unknown): boolean {
+  return error instanceof GitHubError && (error.status === 502 || error.status === 504)
+}
+
+/** Requests to GitHub: paced, retried where that is safe, and parsed into narrow types. */
+export class Connection {
+  constructor(
+    private readonly client: Client,
+    private readonly setting: Setting,
+  ) {}
+
+  read<Result>(route: string, params: Params, schema: z.ZodType<Result>): Promise<Result> {
+    return this.#retrying(async () => parse(schema, (await this.#request(route, params)).data))
+  }
+
+  /** For an answer of megabytes. Octokit's parser looks for large integers, which holds the thread many times longer. */
+  readLarge<Result>(route: string, params: Params, schema: z.ZodType<Result>): Promise<Result> {
+    return this.#retrying(async () => {
+      const { data } = await this.#request(route, params, { parseSuccessResponseBody: false })
+      return parse(schema, await new Response(z.instanceof(ReadableStream).parse(data)).json())
+    })
+  }
+
+  /** Every entry of a REST list. `schema` finds the entries in one page. */
+  async list<Entry>(route: string, params: Params, schema: z.ZodType<Entry[]>): Promise<Entry[]> {
+    const entries: Entry[] = []
+    for await (const page of this.pages(route, params, schema)) entries.push(...page)
+    return entries
+  }
+
+  /** The same list, for a caller that may stop early. */
+  async *pages<Entry>(route: string, params: Params, schema: z.ZodType<Entry[]>): AsyncGenerator<Entry[]> {
+    let next: [string, Params] | undefined = [route, { ...params, per_page: 100 }]
+    while (next) {
+      const request: [string, Params] = next
+      const { entries, link } = await this.#retrying(async () => {
+        const { data, headers } = await this.#request(...request)
+        return { entries: parse(schema, data), link: /<([^>]+)>;\s*rel="next"/.exec(headers.link ?? '')?.[1] }
+      })
+      yield entries
+      next = link === undefined ? undefined : [`GET ${link}`, {}]
+    }
+  }
+
+  write<Result>(
+    route: string,
+    params: Params,
+    schema: z.ZodType<Result>,
+    { findLanded }: WriteOptions<Result> = {},
+  ): Promise<Result> {
+    return this.#retrying(
+      async () => {
+        await this.setting.pacer.take()
+        return parse(schema, (await this.#request(route, params)).data)
+      },
+      { findLanded },
+    )
+  }
+
+  /** A GraphQL query. Whatever GitHub cannot find comes back as null; any other error rejects. */
+  query<Result>(
+    query: string,
+    variables: Params,
+    schema: z.ZodType<Result>,
+    { canShrink, maxBytes }: QueryOptions = {},
+  ): Promise<Result> {
+    return this.#retrying(
+      async () => {
+        const request = this.#transport(maxBytes)
+        const data = await this.client.graphql<unknown>(query, { ...variables, request }).catch((error: unknown) => {
+          const partial = graphqlFailure.safeParse(error).data
+          const errors = partial?.errors.filter(({ type }) => type !== 'NOT_FOUND')
+          if (partial?.data && errors?.length === 0) return partial.data
+          throw errors?.length ? asGitHubError({ ...partial, errors }, this.setting.clock.now()) : error
+        })
+        if (data === TOO_LONG) throw new GitHubError(`GitHub's answer is over ${maxBytes} bytes`, TOO_LONG)
+        return parse(schema, data)
+      },
+      { isFinal: (error) => Boolean(canShrink) && isCutOff(error) },
+    )
+  }
+
+  #transport(maxBytes?: number): { signal: AbortSignal; fetch: typeof fetch } {
+    return {
+      signal: AbortSignal.timeout(TIMEOUT),
+      fetch: async (...request) => {
+        const response = await fetch(...request)
+        this.setting.rateLimit.observe(response.headers)
+        this.setting.onResponse?.({ method: request[1]?.method ?? 'GET', status: response.status })
+        return maxBytes === undefined || !response.ok ? response : within(maxBytes, response)
+      },
+    }
+  }
+
+  async #request(route: string, params: Params, options: Params = {}): Promise<Answer> {
+    const scope = Object.entries(this.setting.scope ?? {}).filter(([name]) => route.includes(`{${name}}`))
+    const response: Answer = await this.client.request(route, {
+      ...Object.fromEntries(scope),
+      ...params,
+      headers: { 'x-github-api-version': API_VERSION },
+      // A transferred issue redirects to another repository, where nobody asked us to act.
+      request: { redirect: 'manual', ...this.#transport(), ...options },
+    })
+    if (response.status < 300) return response
+    throw new GitHubError(`GitHub answered ${response.status}: it has been moved or renamed`, response.status)
+  }
+
+  async #retrying<Result>(
+    attempt: () => Promise<Result>,
+    { findLanded, isFinal }: WriteOptions<Result> & { isFinal?: (error: GitHubError) => boolean } = {},
+  ): Promise<Result> {
+    const { clock, rateLimit } = this.setting
+    let isTokenFresh = false
+    for (let failures = 0; ; failures++) {
+      await this.#waitOutRateLimit()
+      try {
+        return await attempt()
+      } catch (thrown) {
+        let error = asGitHubError(thrown, clock.now())
+        if (error.status === 401 && !isTokenFresh) {
+          const refreshed = await this.#refreshToken()
+          isTokenFresh = refreshed === true
+          if (isTokenFresh) continue
+          if (refreshed instanceof GitHubError) error = refreshed
+        }
+        if (!error.isTransient || isFinal?.(error)) throw error
+
+        const backoff = BACKOFF[failures]
+        if (error.retryAfterMs !== undefined) {
+          rateLimit.holdUntil(clock.now() + error.retryAfterMs)
+        } else {
+          if (backoff !== undefined) await clock.sleep(backoff)
+          const landed = await findLanded?.()
+          if (landed !== undefined) return landed
+        }
+        if (backoff === undefined) throw this.setting.canPostpone ? new Postponed(error) : error
+      }
+    }
+  }
+
+  /** Once GitHub has told one request to wait, all of the installation's do: pressing on risks a ban. */
+  async #waitOutRateLimit(): Promise<void> {
+    const { clock, rateLimit, canPostpone } = this.setting
+    const wait = rateLimit.heldUntil - clock.now()
+    if (wait <= 0) return
+    if (canPostpone && wait > LONGEST_WAIT)
+      throw new Postponed(new GitHubError("GitHub's rate limit is reached", 429, wait))
+    await clock.sleep(wait)
+  }
+
+  /** An installation's token can expire or be revoked while it is cached. Any other kind cannot be renewed. */
+  async #refreshToken(): Promise<boolean | GitHubError> {
+    try {
+      const renewed: unknown = await this.client.auth({ type: 'installation', refresh: true })
+      return z.object({ installationId: z.number() }).safeParse(renewed).success
+    } catch (error) {
+      const wasRequest = z.object({ status: z.number() }).safeParse(error).success
+      return wasRequest && asGitHubError(error, this.setting.clock.now())
+    }
+  }
+}
+
+/** Octokit would log a rejection as a failed request, so an answer that is too long is replaced by a mark. */
+async function within(maxBytes: number, response: Response): Promise<Response> {
+  const chunks: Uint8Array[] = []
+  let size = 0
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    size += chunk.length
+    if (size > maxBytes) return Response.json({ data: TOO_LONG })
+    chunks.push(chunk)
+  }
+  return new Response(Buffer.concat(chunks), response)
+}
+
+function parse<Result>(schema: z.ZodType<Result>, data: unknown): Result {
+  const parsed = schema.safeParse(data)
+  if (parsed.success) return parsed.data
+  // Octokit hands over a body that was cut off as if it were whole, so this is worth another try.
+  throw new GitHubError(`GitHub's answer was not understood: ${z.prettifyError(parsed.error)}`, 502)
+}

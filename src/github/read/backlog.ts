@@ -1,0 +1,277 @@
+import { z } from 'zod'
+import type { Access, Backlog, ListedPull, OpenItem } from '../../core/backlog.js'
+import { GitHubError } from '../../core/errors.js'
+import { fullName, type Item, type Milestone, type Repo } from '../../core/item.js'
+import type { Fix } from '../../core/open-item.js'
+import { withoutRollovers } from '../../core/rollover-record.js'
+import { type Connection, isCutOff, type Params, type QueryOptions } from '../client/connection.js'
+import { body, labelNames, time, who } from '../client/shapes.js'
+import {
+  AUTHOR,
+  extended,
+  HISTORY_VARIABLES,
+  historyFields,
+  historyOf,
+  ISSUE_HISTORY,
+  PULL_HISTORY,
+  REVIEW_VARIABLES,
+} from './history.js'
+import { fetchItemIfIn, listOpenItemsIn } from './milestone-backlog.js'
+import { listOpenPulls } from './open-pulls.js'
+
+/** GitHub cuts a query off after 10 s, so a page is kept well below what it allows. */
+const ITEMS_PER_PAGE = 50
+const ACTS_WHEN_LISTING = 15
+const MAX_ACTS = 100
+/** Past this many items that cannot be listed, the trouble is GitHub's and not theirs. */
+const MAX_UNLISTED = 10
+
+const FIELDS = `number title closed locked createdAt updatedAt ${AUTHOR}
+  milestone { state description } assignees(first: 1) { totalCount } labels(first: 100) { nodes { name } }`
+const ISSUE = `fragment issue on Issue { ${FIELDS} ${ISSUE_HISTORY} }`
+const PULL = `fragment pull on PullRequest { ${FIELDS} isDraft headRefOid ${PULL_HISTORY} }`
+const FIXES = `fragment fixes on Issue {
+  fixes: closedByPullRequestsReferences(first: 100, includeClosedPrs: true) {
+    nodes { number createdAt closedAt repository { nameWithOwner } }
+  }
+}`
+
+function inRepository(name: string, variables: readonly string[], selection: string): string {
+  return `query ${name}(${['$owner: String!, $name: String!', ...variables].join(', ')}) {
+    repository(owner: $owner, name: $name) { ${selection} }
+  }`
+}
+
+/** In order of creation, which no write changes: any other order would shift under the cursor. */
+function listOf(field: string, selection: string): string {
+  return `page: ${field}(states: OPEN, first: $size, after: $after, orderBy: { field: CREATED_AT, direction: ASC }) {
+    pageInfo { hasNextPage endCursor } nodes { ${selection} }
+  }`
+}
+
+const PAGING = ['$size: Int!, $after: String', HISTORY_VARIABLES]
+const OPEN_ISSUES = `${inRepository('OpenIssues', PAGING, listOf('issues', '...issue ...fixes'))} ${ISSUE} ${FIXES}`
+const OPEN_PULLS = `${inRepository('OpenPulls', [...PAGING, REVIEW_VARIABLES], listOf('pullRequests', '...pull'))} ${PULL}`
+const LISTS = { issues: OPEN_ISSUES, pullRequests: OPEN_PULLS }
+type List = keyof typeof LISTS
+const ACCESS = inRepository(
+  'Access',
+  [],
+  `isArchived viewerPermission hasIssuesEnabled
+  issues(states: OPEN, first: 1) { totalCount } pullRequests(states: OPEN, first: 1) { totalCount }`,
+)
+
+function itemsQuery(amount: number): string {
+  const names = Array.from({ length: amount }, (_, index) => `n${index}`)
+  const variables = [...names.map((name) => `$${name}: Int!`), HISTORY_VARIABLES, REVIEW_VARIABLES]
+  const fields = names.map((name) => `${name}: issueOrPullRequest(number: $${name}) { ...issue ...fixes ...pull }`)
+  return `${inRepository('Items', variables, fields.join(' '))} ${ISSUE} ${FIXES} ${PULL}`
+}
+
+const fix = z
+  .object({
+    number: z.number(),
+    createdAt: time,
+    closedAt: time.nullable(),
+    repository: z.object({ nameWithOwner: z.string() }),
+  })
+  .transform(
+    ({ number, createdAt, closedAt, repository }): Fix => ({
+      name: `${repository.nameWithOwner}#${number}`,
+      openedAt: createdAt,
+      closedAt: closedAt ?? undefined,
+    }),
+  )
+
+const node = z.object({
+  number: z.number(),
+  title: z.string(),
+  closed: z.boolean(),
+  locked: z.boolean(),
+  createdAt: time,
+  author: who,
+  milestone: z.object({ state: z.string(), description: body }).nullable(),
+  fixes: z.object({ nodes: z.array(fix.nullable()) }).nullish(),
+  assignees: z.object({ totalCount: z.number() }),
+  labels: z.object({ nodes: labelNames }),
+  isDraft: z.boolean().default(false),
+  headRefOid: z.string().optional(),
+  ...historyFields,
+})
+type Node = z.output<typeof node>
+
+/** For other queries that list open items. The fragments are called `issue` and `pull`. */
+export const OPEN_ITEM_FRAGMENTS = { issue: ISSUE, pull: PULL }
+export const openItem = node.transform(toOpenItem)
+
+const total = z.object({ totalCount: z.number() })
+const access = z
+  .object({
+    isArchived: z.boolean(),
+    viewerPermission: z.string().nullable(),
+    hasIssuesEnabled: z.boolean(),
+    issues: total,
+    pullRequests: total,
+  })
+  .transform(
+    ({ isArchived, viewerPermission, hasIssuesEnabled, issues, pullRequests }): Access => ({
+      isArchived,
+      isBelowTriage: viewerPermission === 'READ',
+      hasIssues: hasIssuesEnabled,
+      openItems: (hasIssuesEnabled ? issues.totalCount : 0) + pullRequests.totalCount,
+    }),
+  )
+const nodesByAlias = z.record(z.string(), node.nullable())
+const pageInfo = z
+  .object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() })
+  .transform(({ hasNextPage, endCursor }) => (hasNextPage ? endCursor : null))
+const listing = z.object({ page: z.object({ pageInfo, nodes: z.array(node.nullable()) }) })
+const bareListing = z.object({ page: z.object({ pageInfo, nodes: z.array(z.object({ number: z.number() })) }) })
+
+interface Page {
+  readonly nodes: readonly (Node | null)[]
+  /** The next page's cursor. */
+  readonly next: string | null
+  /** Why an item was left out. */
+  readonly failure?: GitHubError
+}
+
+export class GitHubBacklog implements Backlog {
+  #pageSize = ITEMS_PER_PAGE
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly repo: Repo,
+  ) {}
+
+  access(): Promise<Access> {
+    return this.#ask(ACCESS, {}, access)
+  }
+
+  /** Yields all that GitHub will list, and only then rejects for what it would not. */
+  async *openItems({ hasIssues }: Pick<Access, 'hasIssues'>): AsyncIterable<OpenItem> {
+    const failures: GitHubError[] = []
+    const lists: List[] = hasIssues ? ['issues', 'pullRequests'] : ['pullRequests']
+    for (const list of lists) {
+      let after: string | null = null
+      do {
+        const page: Page = await this.#page(list, after).catch((error: unknown) => {
+          if (error instanceof GitHubError) return { nodes: [], next: null, failure: error }
+          throw error
+        })
+        if (page.failure) failures.push(page.failure)
+        yield* page.nodes.filter(isOpen).map(toOpenItem)
+        after = page.next
+      } while (after !== null && failures.length < MAX_UNLISTED)
+    }
+    const [first] = failures
+    if (first) throw new GitHubError([...new Set(failures.map(({ message }) => message))].join('; '), first.status)
+  }
+
+  openPulls({ withPosts }: { withPosts: boolean }): AsyncIterable<ListedPull> {
+    return listOpenPulls(this.connection, this.repo, withPosts)
+  }
+
+  /** A page that GitHub cuts off is halved, and the size that worked is kept. */
+  async #page(list: List, after: string | null): Promise<Page> {
+    const size = this.#pageSize
+    try {
+      const variables = { size, after, acts: ACTS_WHEN_LISTING }
+      const { page } = await this.#ask(LISTS[list], variables, listing, { canShrink: size > 1 })
+      return { nodes: page.nodes, next: page.pageInfo }
+    } catch (error) {
+      if (!isCutOff(error)) throw error
+      this.#pageSize = size === 1 ? ITEMS_PER_PAGE : Math.ceil(size / 2)
+      return size === 1 ? this.#stepOver(list, after) : this.#page(list, after)
+    }
+  }
+
+  /** One item that GitHub always cuts off would hide all that come after it. */
+  async #stepOver(list: List, after: string | null): Promise<Page> {
+    const query = inRepository('NextItem', ['$size: Int!, $after: String'], listOf(list, 'number'))
+    const { page } = await this.#ask(query, { size: 1, after }, bareListing, { canShrink: true })
+    const [item] = page.nodes
+    return { nodes: [], next: page.pageInfo, failure: item && new GitHubError(`GitHub cut off #${item.number}`, 502) }
+  }
+
+  async reread(numbers: readonly number[]): Promise<OpenItem[]> {
+    try {
+      return (await this.#nodes(numbers)).map(toOpenItem)
+    } catch (error) {
+      if (numbers.length === 1 || !isCutOff(error)) throw error
+      const half = Math.ceil(numbers.length / 2)
+      return [...(await this.reread(numbers.slice(0, half))), ...(await this.reread(numbers.slice(half)))]
+    }
+  }
+
+  async withWholeHistory(number: number): Promise<OpenItem | undefined> {
+    let [known] = await this.#nodes([number])
+    while (known && !(known.timelineItems.isWhole && known.reviews.isWhole)) {
+      const { timelineItems, reviews } = known
+      const [earlier] = await this.#nodes([number], { actsBefore: timelineItems.cursor, reviewsBefore: reviews.cursor })
+      known = earlier && {
+        ...known,
+        timelineItems: extended(timelineItems, earlier.timelineItems),
+        reviews: extended(reviews, earlier.reviews),
+      }
+    }
+    return known && toOpenItem(known)
+  }
+
+  openItemsIn(milestone: Milestone): Promise<Item[]> {
+    return listOpenItemsIn(this.connection, milestone)
+  }
+
+  itemIfIn(number: number, milestone: Milestone): Promise<Item | undefined> {
+    return fetchItemIfIn(this.connection, number, milestone)
+  }
+
+  async #nodes(numbers: readonly number[], cursors: Params = {}): Promise<Node[]> {
+    const aliases = Object.fromEntries(numbers.map((number, index) => [`n${index}`, number]))
+    const found = await this.#ask(
+      itemsQuery(numbers.length),
+      { ...aliases, ...cursors, acts: MAX_ACTS },
+      nodesByAlias,
+      { canShrink: numbers.length > 1 },
+    )
+    return Object.values(found).filter(isOpen)
+  }
+
+  async #ask<Answer>(
+    query: string,
+    variables: Params,
+    schema: z.ZodType<Answer>,
+    options?: QueryOptions,
+  ): Promise<Answer> {
+    const { owner, name } = this.repo
+    const answer = z.object({ repository: schema.nullable() })
+    const { repository } = await this.connection.query(query, { owner, name, ...variables }, answer, options)
+    if (repository !== null) return repository
+    throw new GitHubError(`there is no repository ${fullName(this.repo)}, or this token cannot see it`, 404)
+  }
+}
+
+function isOpen(found: Node | null): found is Node {
+  return found?.closed === false
+}
+
+function toOpenItem(found: Node): OpenItem {
+  const { history, isHistoryWhole } = historyOf(found.timelineItems, found.reviews, found.updatedAt)
+  return {
+    number: found.number,
+    isPull: found.headRefOid !== undefined,
+    title: found.title,
+    author: found.author,
+    createdAt: found.createdAt,
+    updatedAt: found.updatedAt,
+    labels: found.labels.nodes,
+    isLocked: found.locked,
+    isDraft: found.isDraft,
+    isAssigned: found.assignees.totalCount > 0,
+    milestone: found.milestone ? (found.milestone.state === 'OPEN' ? 'open' : 'closed') : undefined,
+    head: found.headRefOid,
+    fixes: found.fixes?.nodes.filter((each) => each !== null) ?? [],
+    history: withoutRollovers(history, found.number, found.milestone?.description ?? ''),
+    isHistoryWhole,
+  }
+}

@@ -1,0 +1,56 @@
+import { z } from 'zod'
+import type { Repo } from '../../core/item.js'
+import type { Contributors } from '../../core/pull-state.js'
+import type { Connection } from '../client/connection.js'
+import { queryItem } from '../client/item-query.js'
+import { nodesOf, WHO, who } from '../client/shapes.js'
+
+const USER = '{ user { login } }'
+const QUERY = `query Contributors($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    item: pullRequest(number: $number) {
+      author ${WHO} headRefName
+      commits(last: 100) { nodes { commit { author ${USER} committer ${USER} authors(first: 10) { nodes ${USER} } } } }
+      forced: timelineItems(last: 100, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
+        nodes { ... on HeadRefForcePushedEvent { actor ${WHO} } }
+      }
+      assigned: timelineItems(first: 20, itemTypes: [ASSIGNED_EVENT]) {
+        nodes { ... on AssignedEvent { actor ${WHO} assignee { ... on User { login } } } }
+      }
+    }
+  }
+}`
+
+const signature = z
+  .object({ user: z.object({ login: z.string() }).nullable() })
+  .nullable()
+  .transform((signed) => (signed?.user ? [signed.user.login] : []))
+const commit = z.object({ author: signature, committer: signature, authors: nodesOf(signature) })
+const answer = z.object({
+  author: who,
+  headRefName: z.string(),
+  commits: nodesOf(z.object({ commit })),
+  forced: nodesOf(z.object({ actor: who })),
+  assigned: nodesOf(z.object({ actor: who, assignee: z.object({ login: z.string().optional() }).nullable() })),
+})
+
+export async function fetchContributors(connection: Connection, repo: Repo, number: number): Promise<Contributors> {
+  const { author, headRefName, commits, forced, assigned } = await queryItem(
+    connection,
+    QUERY,
+    { ...repo, number },
+    answer,
+  )
+  return {
+    author,
+    headRef: headRefName,
+    committers: [
+      ...commits.flatMap((each) => [...each.commit.author, ...each.commit.committer]),
+      ...forced.map(({ actor }) => actor.login),
+    ],
+    coAuthors: commits.flatMap((each) => each.commit.authors.flat()),
+    assignments: assigned.flatMap(({ actor, assignee }) =>
+      assignee?.login ? [{ assignee: assignee.login, by: actor }] : [],
+    ),
+  }
+}

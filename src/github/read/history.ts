@@ -1,0 +1,178 @@
+import { z } from 'zod'
+import type { Actor } from '../../core/actor.js'
+import type { Act, OpenItem } from '../../core/backlog.js'
+import { GHOST, time, WHO, who } from '../client/shapes.js'
+
+const DONE = `createdAt actor ${WHO}`
+const SIGNATURE = '{ name user { login } }'
+const EARLIER = 'pageInfo { hasPreviousPage startCursor }'
+
+const ISSUE_ACTS = {
+  IssueComment: `createdAt author ${WHO} body`,
+  LabeledEvent: `${DONE} label { name }`,
+  UnlabeledEvent: `${DONE} label { name }`,
+  AssignedEvent: DONE,
+  UnassignedEvent: DONE,
+  MilestonedEvent: `${DONE} milestoneTitle`,
+  DemilestonedEvent: `${DONE} milestoneTitle`,
+  RenamedTitleEvent: DONE,
+  ReopenedEvent: DONE,
+}
+
+const PULL_ACTS = {
+  ...ISSUE_ACTS,
+  HeadRefForcePushedEvent: DONE,
+  ReadyForReviewEvent: DONE,
+  ConvertToDraftEvent: DONE,
+  ReviewRequestedEvent: DONE,
+  PullRequestCommit: `commit { committedDate author ${SIGNATURE} committer ${SIGNATURE} }`,
+}
+
+function timelineField(acts: Readonly<Record<string, string>>): string {
+  const types = Object.keys(acts).map((type) => type.replace(/\B[A-Z]/g, '_$&').toUpperCase())
+  const fields = Object.entries(acts).map(([type, selection]) => `... on ${type} { ${selection} }`)
+  return `timelineItems(last: $acts, before: $actsBefore, itemTypes: [${types.join(', ')}]) {
+    ${EARLIER} nodes { __typename ${fields.join(' ')} }
+  }`
+}
+
+/** A query that uses the fields below declares these. */
+export const HISTORY_VARIABLES = '$acts: Int!, $actsBefore: String'
+export const REVIEW_VARIABLES = '$reviewsBefore: String'
+export const ISSUE_HISTORY = timelineField(ISSUE_ACTS)
+/** Reviews are read from their own list, because the timeline leaves out a lone reply in a review thread. */
+export const PULL_HISTORY = `${timelineField(PULL_ACTS)}
+  reviews(last: $acts, before: $reviewsBefore) { ${EARLIER} nodes { submittedAt author ${WHO} body } }`
+export const AUTHOR = `author ${WHO}`
+
+const signature = z
+  .object({ name: z.string().nullable(), user: z.object({ login: z.string() }).nullable() })
+  .nullable()
+  .transform((signed): Actor => {
+    const login = signed?.user?.login ?? signed?.name ?? GHOST.login
+    return { login, isBot: login.endsWith('[bot]') }
+  })
+
+/** GitHub itself commits whatever is done through its site or its API. */
+const WEB_COMMITTERS = ['web-flow', 'GitHub']
+
+const PLAIN_KINDS = {
+  AssignedEvent: 'assignee',
+  UnassignedEvent: 'assignee',
+  RenamedTitleEvent: 'renamed',
+  ReopenedEvent: 'reopened',
+  HeadRefForcePushedEvent: 'force-push',
+  ReadyForReviewEvent: 'ready',
+  ConvertToDraftEvent: 'draft',
+  ReviewRequestedEvent: 'review-request',
+} as const
+const PLAIN_TYPES = Object.keys(PLAIN_KINDS) as (keyof typeof PLAIN_KINDS)[]
+
+const timelineAct = z
+  .discriminatedUnion('__typename', [
+    z.object({ __typename: z.literal('IssueComment'), createdAt: time, author: who, body: z.string() }),
+    z.object({
+      __typename: z.literal(['LabeledEvent', 'UnlabeledEvent']),
+      createdAt: time,
+      actor: who,
+      label: z.object({ name: z.string() }),
+    }),
+    z.object({
+      __typename: z.literal('PullRequestCommit'),
+      commit: z.object({ committedDate: time, author: signature, committer: signature }),
+    }),
+    z.object({
+      __typename: z.literal(['MilestonedEvent', 'DemilestonedEvent']),
+      createdAt: time,
+      actor: who,
+      milestoneTitle: z.string(),
+    }),
+    z.object({ __typename: z.literal(PLAIN_TYPES), createdAt: time, actor: who }),
+  ])
+  .transform((node): Act => {
+    switch (node.__typename) {
+      case 'IssueComment':
+        return { kind: 'comment', actor: node.author, at: node.createdAt, body: node.body }
+      case 'LabeledEvent':
+      case 'UnlabeledEvent': {
+        const kind = node.__typename === 'LabeledEvent' ? 'labeled' : 'unlabeled'
+        return { kind, actor: node.actor, at: node.createdAt, label: node.label.name }
+      }
+      case 'MilestonedEvent':
+        return { kind: 'milestone', actor: node.actor, at: node.createdAt, joined: node.milestoneTitle }
+      case 'DemilestonedEvent':
+        return { kind: 'milestone', actor: node.actor, at: node.createdAt, left: node.milestoneTitle }
+      case 'PullRequestCommit': {
+        const { author, committer, committedDate } = node.commit
+        return {
+          kind: 'commit',
+          actor: WEB_COMMITTERS.includes(committer.login) ? author : committer,
+          at: committedDate,
+        }
+      }
+      default:
+        return { kind: PLAIN_KINDS[node.__typename], actor: node.actor, at: node.createdAt }
+    }
+  })
+
+/** A review that is not submitted yet has no date, and only its writer can see it. */
+const reviewAct = z
+  .object({ submittedAt: time.nullable(), author: who, body: z.string() })
+  .transform(({ submittedAt: at, author, body }): Act | null =>
+    at === null ? null : { kind: 'review', actor: author, at, body },
+  )
+
+/** The latest part of a timeline or of a list of reviews. */
+export interface Stretch {
+  readonly acts: readonly Act[]
+  /** Where it starts, for asking what came before. */
+  readonly cursor: string | null
+  readonly isWhole: boolean
+}
+
+function stretchOf(act: z.ZodType<Act | null>): z.ZodType<Stretch> {
+  return z
+    .object({
+      pageInfo: z.object({ hasPreviousPage: z.boolean(), startCursor: z.string().nullable() }),
+      nodes: z.array(act.nullable()),
+    })
+    .transform(({ pageInfo, nodes }) => ({
+      acts: nodes.filter((node) => node !== null),
+      cursor: pageInfo.startCursor,
+      isWhole: !pageInfo.hasPreviousPage,
+    }))
+}
+
+export const historyFields = {
+  updatedAt: time,
+  timelineItems: stretchOf(timelineAct),
+  reviews: stretchOf(reviewAct).default({ acts: [], cursor: null, isWhole: true }),
+}
+
+export function extended(stretch: Stretch, earlier: Stretch): Stretch {
+  return stretch.isWhole ? stretch : { ...earlier, acts: [...earlier.acts, ...stretch.acts] }
+}
+
+/** Merges the two lists, back to where one of them gives out. */
+export function historyOf(
+  timeline: Stretch,
+  reviews: Stretch,
+  updatedAt: number,
+): Pick<OpenItem, 'history' | 'isHistoryWhole'> {
+  let previous = -Infinity
+  const dated = timeline.acts.map((act) => {
+    if (act.kind !== 'commit') previous = act.at
+    // A commit carries any date that its author likes. Its push came after the act before it, and updated the item.
+    return act.kind === 'commit' ? { ...act, at: Math.max(Math.min(act.at, updatedAt), previous) } : act
+  })
+  const horizon = Math.max(reach(timeline), reach(reviews))
+  return {
+    history: [...dated, ...reviews.acts].filter(({ at }) => at > horizon).sort((a, b) => a.at - b.at),
+    isHistoryWhole: timeline.isWhole && reviews.isWhole,
+  }
+}
+
+/** The time after which the stretch lacks nothing. */
+function reach({ acts, isWhole }: Stretch): number {
+  return isWhole ? -Infinity : (acts.find(({ kind }) => kind !== 'commit')?.at ?? Infinity)
+}

@@ -1,0 +1,44 @@
+import { z } from 'zod'
+import { isConfigPath } from '../../config/paths.js'
+import type { RepoEvent } from '../../core/event.js'
+import { SHARED_REPO } from '../client/caches.js'
+import * as shapes from '../client/shapes.js'
+import { originOf, type Payload } from './envelope.js'
+
+const push = z.object({
+  ref: z.string(),
+  forced: z.boolean().optional(),
+  repository: z.object({ default_branch: z.string() }),
+  commits: z.array(
+    z.object({
+      added: z.array(z.string()).default([]),
+      modified: z.array(z.string()).default([]),
+      removed: z.array(z.string()).default([]),
+    }),
+  ),
+})
+
+export function repoEvent(payload: Payload, changed: RepoEvent['changed']): RepoEvent {
+  return { kind: 'repo', ...originOf(payload), changed }
+}
+
+/** GitHub lists no more commits than this in a push. */
+const LISTED_COMMITS = 2048
+const OWNERS_FILE = /(^|\/)OWNERS(_ALIASES)?$/
+
+export function fromPush(payload: Payload): RepoEvent | undefined {
+  const { ref, forced, repository, commits } = push.parse(payload)
+  const paths = commits.flatMap(({ added, modified, removed }) => [...added, ...modified, ...removed])
+  const mayChangeConfig = forced || commits.length >= LISTED_COMMITS || paths.some(isConfigPath)
+  if (ref === `refs/heads/${repository.default_branch}` && mayChangeConfig) return repoEvent(payload, 'config')
+  return paths.some((path) => OWNERS_FILE.test(path)) ? repoEvent(payload, 'owners') : undefined
+}
+
+const organization = z.object({ organization: z.object({ login: z.string() }), sender: shapes.actor })
+
+/** Someone left an organisation or one of its teams. Like its shared config, that concerns all of its repositories. */
+export function fromMembership(payload: Payload, action: string): RepoEvent | undefined {
+  if (action !== 'removed' && action !== 'member_removed') return undefined
+  const { organization: owner, sender } = organization.parse(payload)
+  return { kind: 'repo', repo: { owner: owner.login, name: SHARED_REPO }, actor: sender, changed: 'access' }
+}

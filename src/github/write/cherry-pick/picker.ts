@@ -1,0 +1,121 @@
+import { z } from 'zod'
+import type { CherryPickEffect, PickOutcome } from '../../../core/cherry-pick.js'
+import { GitHubError } from '../../../core/errors.js'
+import type { Item, Repo } from '../../../core/item.js'
+import type { Connection } from '../../client/connection.js'
+import * as shapes from '../../client/shapes.js'
+import { type GitCommit, GitData } from '../../git-data.js'
+import { type Applied, Scratch } from './scratch.js'
+
+const PULLS = '/repos/{owner}/{repo}/pulls'
+
+/** One that was closed unmerged does not stand in the way of another try. */
+const stands = ({ state }: Item): boolean => state !== 'closed'
+
+/**
+ * Carries out one cherry-pick. The scratch branch, the finished branch and the pull request come in that order, each
+ * after the one before is done with, so what is there tells a later attempt where to resume.
+ */
+export class Picker {
+  readonly #git: GitData
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly repo: Repo,
+    private readonly pick: CherryPickEffect,
+  ) {
+    this.#git = new GitData(connection)
+  }
+
+  async run(): Promise<PickOutcome> {
+    try {
+      return await this.#resume()
+    } catch (error) {
+      if (!(error instanceof GitHubError) || error.isTransient) throw error
+      if (/not permitted to create/i.test(error.message)) return { kind: 'forbidden', lacks: 'pull-creation' }
+      if (/`workflows?` (permission|scope)/i.test(error.message)) return { kind: 'forbidden', lacks: 'workflows' }
+      throw error
+    }
+  }
+
+  async #resume(): Promise<PickOutcome> {
+    const pulls = await this.#listPulls()
+    const pull = pulls.find(stands)
+    if (pull) return { kind: 'pull', pull }
+
+    const { branch } = this.pick
+    const tip = await this.#git.commitAt(branch)
+    if (tip && !this.#isOurs(tip)) return { kind: 'taken', branch }
+    // A closed pull request's branch was made for the target as it was then.
+    const isBuilt = tip !== undefined && pulls.length === 0
+    const obstacle = isBuilt ? undefined : await this.#build(tip).catch((error: unknown) => this.#asForbidden(error))
+    return obstacle ?? { kind: 'pull', pull: await this.#open() }
+  }
+
+  /** GitHub words both refusals alike, but a commit needs only contents. */
+  #asForbidden(error: unknown): PickOutcome {
+    if (!(error instanceof GitHubError && error.status === 403 && /not accessible/i.test(error.message))) throw error
+    return { kind: 'forbidden', lacks: this.#git.hasWritten ? 'workflows' : 'contents' }
+  }
+
+  /** Whoever pushes, amends or rebases becomes the committer. */
+  #isOurs({ committer, message }: GitCommit): boolean {
+    const ours = this.pick.committer
+    const isStep = this.pick.attempts.flat().some((step) => step.message.trim() === message.trim())
+    return isStep && committer.name === ours.name && committer.email === ours.email
+  }
+
+  /** Creates the finished branch, or resolves with why not. */
+  async #build(outdated: GitCommit | undefined): Promise<PickOutcome | undefined> {
+    const { target, attempts, branch } = this.pick
+    if (outdated) await this.#git.deleteBranch(branch)
+    const scratch = new Scratch(this.#git, this.pick.scratch)
+    const taken = { kind: 'taken', branch: this.pick.scratch } as const
+    if (!(await scratch.clear())) return taken
+    const base = await this.#git.commitAt(target)
+    if (!base) throw new GitHubError(`the branch ${target} was deleted in the meantime`, 404)
+
+    for (const series of attempts) {
+      const applied = await scratch.apply(series, base.tree)
+      if (applied === 'conflict') continue
+      if (applied === 'taken') return taken
+      if ((applied.at(-1)?.tree ?? base.tree) === base.tree) return { kind: 'empty' }
+      await this.#publish(applied, base.sha)
+      return undefined
+    }
+    return { kind: 'conflict' }
+  }
+
+  async #publish(applied: readonly Applied[], base: string): Promise<void> {
+    const { branch, committer } = this.pick
+    let tip = base
+    for (const { tree, author, message } of applied) {
+      tip = (await this.#git.commit({ tree, parents: [tip], author, committer, message })).sha
+    }
+    await this.#git.createBranch(branch, tip)
+  }
+
+  async #open(): Promise<Item> {
+    const { branch: head, target: base, title, body } = this.pick
+    try {
+      const findLanded = (): Promise<Item | undefined> => this.#findPull()
+      return await this.connection.write(`POST ${PULLS}`, { head, base, title, body }, shapes.item, { findLanded })
+    } catch (error) {
+      if (!(error instanceof GitHubError) || error.isTransient) throw error
+      const pull = await this.#findPull()
+      if (pull) return pull
+      const tip = await this.#git.commitAt(head)
+      if (tip && this.#isOurs(tip)) await this.#git.deleteBranch(head)
+      throw error
+    }
+  }
+
+  async #findPull(): Promise<Item | undefined> {
+    return (await this.#listPulls()).find(stands)
+  }
+
+  #listPulls(): Promise<Item[]> {
+    const filter = { head: `${this.repo.owner}:${this.pick.branch}`, state: 'all' }
+    return this.connection.list(`GET ${PULLS}`, filter, z.array(shapes.item))
+  }
+}

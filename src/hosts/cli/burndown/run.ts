@@ -1,0 +1,46 @@
+import { formatProblem } from '../../../config/problems.js'
+import { fullName } from '../../../core/item.js'
+import { loadConfig } from '../../../engine/config.js'
+import { compileBurndown } from '../../../features/burndown/compile.js'
+import { gatherBurndown } from '../../../features/burndown/gather.js'
+import { burndownAsMarkdown } from '../../../features/burndown/markdown.js'
+import { type Burndown, isBlocked, verdictOf } from '../../../features/burndown/report.js'
+import { openRepository } from '../../shared/repository.js'
+import { milestoneCalled } from '../milestone.js'
+import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
+
+/** More would crowd the counts and the chart out of a step's summary. */
+const ROWS_IN_A_SUMMARY = 200
+
+export interface BurndownFlags {
+  readonly milestone: string
+  readonly failOnBlockers?: true
+  readonly format: 'markdown' | 'json' | 'html'
+}
+
+export async function runBurndown(name: string, flags: BurndownFlags, terminal: Terminal): Promise<ExitCode> {
+  const { env, stdout, stderr } = terminal
+  const { repo, reader } = openRepository(name, env)
+  const loaded = await loadConfig(reader)
+  if (!loaded.isValid) {
+    stderr.write(`${loaded.problems.map(formatProblem).join('\n')}\n`)
+    return EXIT.no
+  }
+
+  const milestones = await reader.milestones()
+  const subject = { repository: fullName(repo), milestone: milestoneCalled(flags.milestone, milestones), milestones }
+  const facts = await gatherBurndown(subject, loaded.config, reader, new Date())
+  const report = compileBurndown(facts, loaded.config, new Date())
+  stdout.write(`${(await render(report, flags.format)).trimEnd()}\n`)
+  terminal.step?.summarize(burndownAsMarkdown(report, ROWS_IN_A_SUMMARY))
+  if (!flags.failOnBlockers) return EXIT.ok
+
+  const { headline, detail } = verdictOf(report)
+  if (isBlocked(report) || !report.hasBlockerLabel) stderr.write(`${headline}. ${detail}\n`)
+  return isBlocked(report) ? EXIT.no : EXIT.ok
+}
+
+async function render(report: Burndown, format: BurndownFlags['format']): Promise<string> {
+  if (format === 'html') return (await import('../../../features/burndown/page/page.js')).burndownPage(report)
+  return format === 'json' ? JSON.stringify(report, null, 2) : burndownAsMarkdown(report)
+}

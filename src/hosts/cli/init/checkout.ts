@@ -1,0 +1,36 @@
+import { isUtf8 } from 'node:buffer'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { NOT_TEXT } from '../../../config/parse.js'
+import { messageOf, UsageError } from '../../../core/errors.js'
+import type { Checkout } from '../../../init/checkout.js'
+import { FormatError } from '../../../policy/formats/format-error.js'
+
+const MAX_FILE_BYTES = 5 * 1024 * 1024
+/** Others' code, build output and tools' own directories. */
+const PASSED_OVER = /^(\.(?!github$).*|_output|node_modules|vendor)$/
+
+/** The regular files under a directory. Links are not followed. */
+export function openCheckout(root: string): Checkout {
+  const list = (prefix: string): string[] =>
+    readdirSync(join(root, prefix), { withFileTypes: true }).flatMap((entry) => {
+      if (entry.isFile()) return prefix + entry.name
+      return entry.isDirectory() && !PASSED_OVER.test(entry.name) ? list(`${prefix}${entry.name}/`) : []
+    })
+  try {
+    return { paths: list('').sort(), read: (path) => readText(join(root, path)) }
+  } catch (error) {
+    throw new UsageError(`cannot read a repository at ${root}: ${messageOf(error)}`)
+  }
+}
+
+function readText(file: string): string {
+  try {
+    if (statSync(file).size > MAX_FILE_BYTES) throw new Error('the file is over the limit of 5 MB')
+    const bytes = readFileSync(file)
+    if (!isUtf8(bytes) || bytes.includes(0)) throw new Error(NOT_TEXT)
+    return new TextDecoder().decode(bytes)
+  } catch (error) {
+    throw new FormatError(messageOf(error), 1)
+  }
+}

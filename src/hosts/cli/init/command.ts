@@ -1,0 +1,23 @@
+import type { Command } from 'commander'
+import type { CliContext } from '../terminal.js'
+import type { InitOptions } from './run.js'
+
+const HELP = `
+Reads local files only, and carries over actions/stale and actions/labeler. Exits 1 if it kept a file that was there.
+
+Examples:
+  plimsoll init
+  plimsoll init -C ../operator --force`
+
+export function addInitCommand(program: Command, { terminal, setExitCode }: CliContext): void {
+  program
+    .command('init')
+    .description('write a config and a workflow that fit a repository')
+    .option('-C <dir>', "the top of the repository's work tree", '.')
+    .option('--force', 'overwrite the config and the workflow')
+    .addHelpText('after', HELP)
+    .action(async (options: InitOptions) => {
+      const { runInit } = await import('./run.js')
+      setExitCode(runInit(options, terminal))
+    })
+}

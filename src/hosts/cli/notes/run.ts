@@ -1,0 +1,86 @@
+import { formatProblem } from '../../../config/problems.js'
+import { type Config, DEFAULT_CONFIG } from '../../../config/schema.js'
+import { GitHubError, UsageError } from '../../../core/errors.js'
+import { byNearness } from '../../../core/nearest.js'
+import type { Ends } from '../../../core/range.js'
+import { anyOf, inertInLogs, oneLine, shorten } from '../../../core/text.js'
+import { printableJson } from '../../../features/compatibility/reports/json.js'
+import { type Changelog, changelogOf } from '../../../features/release-notes/changelog/changelog.js'
+import { changelogAsMarkdown } from '../../../features/release-notes/changelog/markdown.js'
+import { type Risks, upgradeRisks } from '../../../features/release-notes/changelog/risks.js'
+import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
+import { type NotesSource, openSource } from './source.js'
+
+export interface NotesFlags {
+  readonly C?: string
+  readonly from: string
+  readonly to: string
+  readonly format: 'markdown' | 'json'
+}
+
+const NEAR_MATCHES = 5
+
+export async function runNotes(name: string | undefined, flags: NotesFlags, terminal: Terminal): Promise<ExitCode> {
+  const complain = (line: string): unknown => terminal.stderr.write(`${inertInLogs(oneLine(line))}\n`)
+  const source = await openSource(name, flags.C, terminal.env)
+  const ends = { from: await resolve(source, flags.from), to: await resolve(source, flags.to) }
+  const { config, problems } = await configOf(source, ends)
+  const landed = await source.landed(ends, config.labelNames)
+
+  let risks: Risks
+  if (landed.isEmpty) {
+    risks = { kind: 'off', reason: 'the range is empty' }
+    if (ends.from !== ends.to)
+      complain(`"${flags.from}" already has all of "${flags.to}". Are --from and --to swapped?`)
+  } else if (problems.length > 0) {
+    for (const problem of problems) complain(problem)
+    risks = { kind: 'failed', reason: 'the config is not valid, or could not be read' }
+  } else {
+    risks = await upgradeRisks(() => source.ranges.changes(ends), config, await source.branchOf(flags.to))
+  }
+
+  const changelog = changelogOf(landed)
+  terminal.stdout.write(
+    flags.format === 'json' ? asJson(changelog, risks) : inertInLogs(changelogAsMarkdown(changelog, risks)),
+  )
+  terminal.step?.summarize(changelogAsMarkdown(changelog, risks))
+  if (risks.kind !== 'failed') return EXIT.ok
+  complain(`error: the upgrade risks were not checked: ${risks.reason}`)
+  return EXIT.no
+}
+
+async function resolve({ ranges }: NotesSource, revision: string): Promise<string> {
+  const commit = revision === '' ? undefined : await ranges.resolve(revision)
+  if (commit) return commit
+  const shown = shorten(revision, 200)
+  const near = byNearness(shown, [...new Set(await ranges.refNames())]).slice(0, NEAR_MATCHES)
+  const sentences = [
+    `there is no branch, tag or commit "${shown}".`,
+    near.length > 0 && `Did you mean ${anyOf(near.map((each) => `"${each}"`))}?`,
+    'isShallow' in ranges && (await ranges.isShallow()) && 'This clone is shallow: run `git fetch --unshallow --tags`.',
+  ]
+  throw new UsageError(sentences.filter(Boolean).join(' '))
+}
+
+/** Without its config a repository still gets its notes, under the standard names of labels. */
+async function configOf(source: NotesSource, ends: Ends): Promise<{ config: Config; problems: string[] }> {
+  try {
+    const result = await source.config(ends)
+    if (result.isValid) return { config: result.config, problems: [] }
+    return { config: DEFAULT_CONFIG, problems: result.problems.map(formatProblem) }
+  } catch (error) {
+    if (!(error instanceof UsageError || error instanceof GitHubError)) throw error
+    return { config: DEFAULT_CONFIG, problems: [error.message] }
+  }
+}
+
+function asJson({ sections, missing }: Changelog, risks: Risks): string {
+  return printableJson({
+    notes: sections.flatMap(({ entries }) => entries),
+    missing: missing.map(({ pull, commit }) => ({ pull, commit })),
+    upgradeRisks:
+      risks.kind === 'checked'
+        ? { checked: true, findings: risks.report.findings, skipped: risks.report.skipped }
+        : { checked: false, reason: risks.reason, findings: [], skipped: [] },
+  })
+}

@@ -1,0 +1,53 @@
+import { systemClock } from '../../../core/clock.js'
+import { SILENT } from '../../../core/log.js'
+import { explain } from '../../../features/lifecycle/explain.js'
+import { sweep } from '../../../features/lifecycle/sweep.js'
+import {
+  asJson,
+  asText,
+  explanationAsJson,
+  explanationAsText,
+  troubles,
+} from '../../../features/lifecycle/sweep-report.js'
+import { openRepository } from '../../shared/repository.js'
+import { progressBar } from '../progress.js'
+import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
+
+export interface SweepFlags {
+  readonly apply?: true
+  readonly limit?: number
+  readonly explain?: number
+  readonly asOf?: Date
+  readonly format: 'text' | 'json'
+}
+
+export async function runSweep(
+  name: string,
+  flags: SweepFlags,
+  { env, stdout, stderr, step }: Terminal,
+): Promise<ExitCode> {
+  const { apply = false, limit, asOf, format } = flags
+  const repository = openRepository(name, env)
+
+  if (flags.explain !== undefined) {
+    const explanation = await explain(repository, flags.explain, asOf ?? new Date())
+    if ('problems' in explanation) {
+      stderr.write(`${explanation.problems.join('\n')}\n`)
+      return EXIT.no
+    }
+    stdout.write(`${format === 'json' ? explanationAsJson(explanation) : explanationAsText(explanation)}\n`)
+    return EXIT.ok
+  }
+
+  const bar = progressBar(stderr)
+  const options = { apply, limit, asOf, clock: systemClock, log: SILENT, onEffect: step?.onEffect }
+  const report = await sweep(repository, { ...options, onProgress: (progress) => bar.update(progress) }).finally(() =>
+    bar.stop(),
+  )
+  const isConfigInvalid = typeof report.stoppedBy === 'object'
+  if (!isConfigInvalid || report.scanned > 0)
+    stdout.write(`${format === 'json' ? asJson(report) : asText(report, asOf)}\n`)
+  const lines = troubles(report)
+  for (const line of lines) stderr.write(`${line}\n`)
+  return lines.length > 0 ? EXIT.no : EXIT.ok
+}
