@@ -6,7 +6,7 @@ import { type Figure, timed } from './figure.js'
 import { BUILT_CLI } from './rig.js'
 
 const METHODS = ['merge', 'squash', 'squash', 'rebase', 'push'] as const
-const MOST_GROWTH = 12
+const MAX_GROWTH = 12
 
 function landing(index: number): Landing {
   const body = `${'Some words on why. '.repeat(20)}\n\n\`\`\`release-note\nAdds \`--flag-${index}\`.\n\`\`\``
@@ -38,7 +38,7 @@ async function notesOf(size: number, smaller?: readonly Figure[]): Promise<Figur
     const of = `${commits.toLocaleString('en')} commits, ${pulls.toLocaleString('en')} pulls:`
     const time = (name: string, value: number): Figure => {
       const before = smaller?.find((figure) => figure.name.endsWith(name))
-      return { name: `${of} ${name}`, value, unit: 'ms', budget: before && before.value * MOST_GROWTH }
+      return { name: `${of} ${name}`, value, unit: 'ms', budget: before && before.value * MAX_GROWTH }
     }
     const budget = 10 + commits / 100 + pulls / 100
     return [

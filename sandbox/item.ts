@@ -1,11 +1,11 @@
 import {
-  type Happening,
   type Json,
   type Label,
   type Login,
   type Milestone,
   type Post,
   sameName,
+  type TimelineDetails,
   type TimelineEntry,
 } from './model.js'
 import type { Repository } from './repository.js'
@@ -182,7 +182,7 @@ export class Item {
     return { id: this.repo.world.nextId(), by, body, at: this.repo.world.now() }
   }
 
-  protected record(by: Login, happening: Happening): void {
+  protected record(by: Login, happening: TimelineDetails): void {
     this.updatedAt = this.repo.world.now()
     this.timeline.push({ ...happening, id: this.repo.world.nextId(), by, at: this.updatedAt })
   }
@@ -195,7 +195,7 @@ export class Item {
     this.repo.announce(name, by, details, `${this.repo.fullName}#${this.number}`)
   }
 
-  #changed(by: Login, happening: Happening, details?: Json): void {
+  #changed(by: Login, happening: TimelineDetails, details?: Json): void {
     this.record(by, happening)
     this.announce(happening.event, by, details)
   }

@@ -40,7 +40,7 @@ export interface Review extends Post {
 }
 
 /** What happened to an item, in the words of GitHub's timeline. */
-export type Happening =
+export type TimelineDetails =
   | { readonly event: 'commented'; readonly comment: Post }
   | { readonly event: 'labeled' | 'unlabeled'; readonly label: Label }
   | { readonly event: 'milestoned' | 'demilestoned'; readonly milestone: Milestone }
@@ -51,7 +51,7 @@ export type Happening =
   | { readonly event: 'base_ref_changed' | 'closed' | 'reopened' | 'reviewed' }
   | { readonly event: 'convert_to_draft' | 'ready_for_review' | 'review_dismissed' | 'merged' }
 
-export type TimelineEntry = Happening & { readonly id: number; readonly by: Login; at: number }
+export type TimelineEntry = TimelineDetails & { readonly id: number; readonly by: Login; at: number }
 
 export interface Annotation {
   readonly path: string

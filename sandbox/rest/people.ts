@@ -4,7 +4,7 @@ import { type Json, type Login, sameName } from '../model.js'
 import { issueJson, userJson } from '../shapes.js'
 import { type Call, created, fieldsOf, itemOf, ok, type Routes } from './route.js'
 
-const MOST_ASSIGNEES = 10
+const MAX_ASSIGNEES = 10
 
 /** The account as GitHub spells it, if it is one of these. */
 const among = (logins: readonly Login[], login: Login): Login | undefined =>
@@ -41,7 +41,7 @@ export const peopleRoutes: Routes = {
     const item = itemOf(call)
     const eligible = [...collaborators(item), item.author, ...item.comments.map(({ by }) => by)]
     for (const login of assigneesIn(call).flatMap((name) => among(eligible, name) ?? [])) {
-      if (item.assignees.length < MOST_ASSIGNEES) item.assign(call.caller.login, login)
+      if (item.assignees.length < MAX_ASSIGNEES) item.assign(call.caller.login, login)
     }
     return created(issueJson(item))
   },

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { DAY, HOUR, MINUTE } from '../core/clock.js'
 import { labelName, listOf, login } from './values.js'
 
-export const SHORTEST_INTERVAL = HOUR
+export const MIN_INTERVAL = HOUR
 
 const UNITS: Readonly<Record<string, number>> = { m: MINUTE, h: HOUR, d: DAY }
 const INTERVAL = 'must be a number with m, h or d, such as 24h'
@@ -13,7 +13,7 @@ const interval = z
   .trim()
   .regex(/^\d{1,6} ?[mhdMHD]$/, INTERVAL)
   .transform((text) => Number.parseInt(text, 10) * (UNITS[text.slice(-1).toLowerCase()] ?? 0))
-  .refine((ms) => ms >= SHORTEST_INTERVAL, 'must be at least 1h')
+  .refine((ms) => ms >= MIN_INTERVAL, 'must be at least 1h')
 
 const wholeDays = z.int().min(1).max(36_500)
 const days = z.union([wholeDays, z.literal(false)], { error: 'must be a whole number of days, or false' })

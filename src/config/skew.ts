@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { text } from './values.js'
 
-const MOST_WINDOWS = 50
+const MAX_WINDOWS = 50
 
 const name = text.refine(
   (value) => /^[a-z0-9][\w.-]{0,62}$/i.test(value),
@@ -26,7 +26,7 @@ const component = z
 export const skewKeys = {
   components: z
     .array(component)
-    .max(MOST_WINDOWS, `is over the limit of ${MOST_WINDOWS} entries`)
+    .max(MAX_WINDOWS, `is over the limit of ${MAX_WINDOWS} entries`)
     .optional()
     .describe("The project's own components and their skew windows, for `plimsoll skew` and `/skew`."),
   kubectlHints: z

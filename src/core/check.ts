@@ -24,7 +24,7 @@ export type CheckSubject =
       readonly kind: 'pull'
       readonly pull: number
       /** A digest of what the verdict rests on besides the commit. When that changes, the verdict is out of date. */
-      readonly basis?: string
+      readonly inputsHash?: string
       /** The pull request's own verdict, where another with the same head made the run's conclusion worse. */
       readonly own?: Conclusion
     }
@@ -43,7 +43,7 @@ export interface CheckRun {
   readonly headSha: string
   readonly subject: CheckSubject
   /** A time by which the commit was its pull request's head. It is how a later command knows what its writer saw. */
-  readonly seenAt?: number
+  readonly headSeenAt?: number
   readonly conclusion: Conclusion
   readonly title: string
   readonly summary: string
@@ -54,11 +54,11 @@ export interface CheckRun {
   readonly result?: object
 }
 
-export type Target = Pick<CheckRun, 'headSha' | 'subject' | 'seenAt'>
+export type Target = Pick<CheckRun, 'headSha' | 'subject' | 'headSeenAt'>
 
 /** A check run that Plimsoll published earlier. */
 export interface PastCheck extends Pick<CheckRun, 'subject' | 'conclusion' | 'summary'> {
-  readonly seenAt: number
+  readonly headSeenAt: number
   /** The login that it was published under. */
   readonly publisher: string
 }

@@ -42,13 +42,13 @@ export interface CherryPickReader {
 }
 
 /** One commit to write: the change that leads from `from` to its descendant `to`. */
-export interface Step extends Pick<Commit, 'author' | 'message'> {
+export interface PickStep extends Pick<Commit, 'author' | 'message'> {
   readonly from: string
   readonly to: string
 }
 
 /** Each step starts where the one before ends. */
-export type Series = readonly [Step, ...Step[]]
+export type Series = readonly [PickStep, ...PickStep[]]
 
 /** Applying it again, or after it was cut off, comes to the same one pull request. */
 export interface CherryPickEffect {

@@ -15,7 +15,7 @@ export interface Post {
   readonly seen?: Pick<Pull, 'headSha' | 'baseRef'>
 }
 
-export type Change =
+export type EventAction =
   | 'opened'
   | 'reopened'
   /** Merged too: the item's state says which. */
@@ -44,7 +44,7 @@ export interface ItemEvent {
   readonly item: Item
   readonly actor: Actor
   /** One edit can change the body, the title and the base together. */
-  readonly changes: readonly Change[]
+  readonly changes: readonly EventAction[]
   readonly post?: Post
   /** By GitHub's clock, in milliseconds; 0 if unknown. */
   readonly at: number
@@ -90,6 +90,6 @@ export interface RerunEvent {
 
 export type Event = ItemEvent | RepoEvent | MergeGroupEvent | RerunEvent
 
-export function involves(event: ItemEvent, ...changes: Change[]): boolean {
+export function involves(event: ItemEvent, ...changes: EventAction[]): boolean {
   return event.changes.some((change) => changes.includes(change))
 }

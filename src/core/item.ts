@@ -60,7 +60,7 @@ export interface Edit {
 }
 
 /** Something on an item's timeline that a late command must take into account. */
-export type Happening = { readonly actor: Actor; readonly at: number } & (
+export type TimelineEvent = { readonly actor: Actor; readonly at: number } & (
   | { readonly kind: 'post'; readonly id: string; readonly body: string; readonly edit?: Edit }
   | { readonly kind: 'opened'; readonly body: string; readonly edit?: Edit }
   | { readonly kind: 'labeled' | 'unlabeled'; readonly label: string }

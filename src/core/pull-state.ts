@@ -33,7 +33,7 @@ export interface PullSnapshot {
 export interface PullState extends PullSnapshot {
   readonly moves: Moves
   /** The other open pull requests that GitHub knows to have the same head. It misses some from forks. */
-  readonly twins: readonly number[]
+  readonly sameHead: readonly number[]
   /** The open pull requests below it in its stack, which land with it. */
   readonly below: readonly number[]
   readonly isQueued: boolean

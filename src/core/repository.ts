@@ -1,7 +1,17 @@
 import type { Role } from './actor.js'
 import type { CheckRun, PastCheck } from './check.js'
 import type { CherryPickEffect, CherryPickReader, PickOutcome } from './cherry-pick.js'
-import type { Comment, Happening, Item, LabelEvent, Milestone, MilestoneDetails, Pull, Repo, Writing } from './item.js'
+import type {
+  Comment,
+  Item,
+  LabelEvent,
+  Milestone,
+  MilestoneDetails,
+  Pull,
+  Repo,
+  TimelineEvent,
+  Writing,
+} from './item.js'
 import type { LabelDefinition } from './labels.js'
 import type { MilestoneItems } from './milestone-items.js'
 import type { OpenItem } from './open-item.js'
@@ -83,7 +93,7 @@ export interface Reader {
   /** A pull request's reviews and review comments. */
   reviewPosts(number: number): Promise<Writing[]>
   /** Oldest first. */
-  timelineSince(number: number, since: number): Promise<Happening[]>
+  timelineSince(number: number, since: number): Promise<TimelineEvent[]>
   /** Oldest first. */
   labelEvents(number: number): Promise<LabelEvent[]>
   rosterEvents(number: number): Promise<RosterEvent[]>

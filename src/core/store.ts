@@ -27,7 +27,10 @@ export interface Attempt {
 }
 
 /** A rejection means "try again later", for as long as it keeps rejecting: only the handler gives up. */
-export type Handler = (delivery: Delivery, attempt: Attempt) => Promise<undefined | { readonly setAside: string }>
+export type DeliveryHandler = (
+  delivery: Delivery,
+  attempt: Attempt,
+) => Promise<undefined | { readonly setAside: string }>
 
 export interface SetAside extends Pick<Delivery, 'id' | 'name' | 'lane'> {
   readonly receivedAt: number
@@ -48,7 +51,7 @@ export interface Store {
   /** Resolves once the delivery is durable; with false if its id was seen in the last seven days. */
   enqueue(delivery: Delivery): Promise<boolean>
   /** Starts handing deliveries to `handler`, those left from an earlier run first. */
-  work(handler: Handler): Promise<void>
+  work(handler: DeliveryHandler): Promise<void>
   /** Oldest first. */
   listSetAside(): Promise<SetAside[]>
   /** Puts a delivery that was set aside at the end of its lane. False if there is none of that id. */

@@ -4,12 +4,12 @@ import type { Comment, Pull } from '../core/item.js'
 import type { PullState } from '../core/pull-state.js'
 import type { PullChanges } from '../core/repository.js'
 import type { Executor } from '../framework/executor.js'
-import type { Situation } from '../framework/feature.js'
+import type { RunContext } from '../framework/feature.js'
 
-type Given = Pick<Situation, 'event' | 'config' | 'reader' | 'inspect' | 'self' | 'now' | 'isLate' | 'orders'>
+type Given = Pick<RunContext, 'event' | 'config' | 'reader' | 'inspect' | 'self' | 'now' | 'isLate' | 'requests'>
 
 /** Reads each thing at most once, however many features ask. */
-export function createSituation(given: Given, executor: Executor): Situation {
+export function createRunContext(given: Given, executor: Executor): RunContext {
   const { reader, event } = given
   const gathered = new Map<unknown, Promise<unknown>>()
 
@@ -21,16 +21,16 @@ export function createSituation(given: Given, executor: Executor): Situation {
   }
   async function readPull(): Promise<Pull> {
     // Even when the usual read is refused, there must be a head to fail a check on.
-    const state = await situation.pullState().catch(ifRefused(undefined))
+    const state = await context.pullState().catch(ifRefused(undefined))
     const pull = state?.pull ?? (await reader.pull(event.item.number))
     if (!state) executor.observe(pull.labels)
     return pull
   }
-  const readChanges = (): Promise<PullChanges> => situation.once(readPull).then((pull) => reader.changes(pull, pull))
+  const readChanges = (): Promise<PullChanges> => context.once(readPull).then((pull) => reader.changes(pull, pull))
   const readComments = async (): Promise<Comment[]> =>
-    event.item.isPull ? (await situation.pullState()).comments : reader.comments(event.item.number)
+    event.item.isPull ? (await context.pullState()).comments : reader.comments(event.item.number)
 
-  const situation: Situation = {
+  const context: RunContext = {
     ...given,
     get event() {
       return { ...event, changes: [...event.changes, ...executor.changes] }
@@ -39,19 +39,19 @@ export function createSituation(given: Given, executor: Executor): Situation {
       return executor.touchedLabels
     },
     labels: () => executor.labels(),
-    pull: async () => ({ ...(await situation.once(readPull)), ...executor.updated }),
-    pullState: () => situation.once(readState),
+    pull: async () => ({ ...(await context.once(readPull)), ...executor.updated }),
+    pullState: () => context.once(readState),
     pastChecks(name) {
-      const found = checks.get(name) ?? situation.once(readPull).then(({ headSha }) => reader.pastChecks(headSha, name))
+      const found = checks.get(name) ?? context.once(readPull).then(({ headSha }) => reader.pastChecks(headSha, name))
       checks.set(name, found)
       return found
     },
-    changes: () => situation.once(readChanges),
-    comments: () => situation.once(readComments),
-    once<Facts>(gather: (situation: Situation) => Promise<Facts>) {
-      if (!gathered.has(gather)) gathered.set(gather, gather(situation))
+    changes: () => context.once(readChanges),
+    comments: () => context.once(readComments),
+    once<Facts>(gather: (context: RunContext) => Promise<Facts>) {
+      if (!gathered.has(gather)) gathered.set(gather, gather(context))
       return gathered.get(gather) as Promise<Facts>
     },
   }
-  return situation
+  return context
 }

@@ -5,7 +5,7 @@ import { type Event, type ItemEvent, involves, type Post, type RepoEvent } from 
 import type { Item } from '../core/item.js'
 import { code } from '../core/text.js'
 import { commandsFor } from '../features/registry.js'
-import { isHeard } from '../framework/commands/permission.js'
+import { mayCommand } from '../framework/commands/permission.js'
 import { recognize } from '../framework/commands/recognize.js'
 import { hasReplyTo, replyBody } from '../framework/commands/reply.js'
 import { Executor } from '../framework/executor.js'
@@ -39,7 +39,7 @@ export async function tellOfFailure(event: Exclude<Event, RepoEvent>, failure: u
   }
 
   const post = event.kind === 'item' ? event.post : undefined
-  if (post && isHeard(event.actor, config) && recognize(post, commandsFor(config), config).length > 0) {
+  if (post && mayCommand(event.actor, config) && recognize(post, commandsFor(config), config).length > 0) {
     const remark = `Your commands could not be completed, even after several tries: ${cause}. Some may have taken effect. Please check, and write again any that did not.`
     await tell(post, event.actor, remark)
   } else if (item.isPull && (event.kind !== 'item' || changesCode(event))) {

@@ -4,17 +4,17 @@ import { LabelNames } from '../core/label-names.js'
 import type { Plan } from '../core/plan.js'
 import type { PullState } from '../core/pull-state.js'
 import type { Reader } from '../core/repository.js'
-import { asFact } from '../features/compatibility/assess.js'
+import { asGitHubFailure } from '../features/compatibility/assess.js'
 import { compatibilityInQueue } from '../features/compatibility/merge-group.js'
 import { gateInQueue } from '../features/gate/merge-group.js'
 import { Executor } from '../framework/executor.js'
-import type { QueueSituation } from '../framework/feature.js'
+import type { MergeGroupContext } from '../framework/feature.js'
 import { inspect as inspectHere } from '../policy/check.js'
 import { configOrProblems } from './config.js'
 import type { Host } from './host.js'
 
 /** Every check that branch protection may require must answer here too, or the queue waits for ever. */
-const VERDICTS: readonly ((situation: QueueSituation) => Promise<Plan>)[] = [gateInQueue, compatibilityInQueue]
+const VERDICTS: readonly ((context: MergeGroupContext) => Promise<Plan>)[] = [gateInQueue, compatibilityInQueue]
 
 export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise<void> {
   const { repository, self, inspect = inspectHere } = host
@@ -22,7 +22,7 @@ export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise
   const { headSha, baseSha, baseRef } = event
   const target: Target = { headSha, subject: { kind: 'merge-group', baseSha, baseRef, pull: event.pull } }
   // First, since reading a pull request brings the config up to date.
-  const pulls = await readPulls(event, reader).catch(asFact)
+  const pulls = await readPulls(event, reader).catch(asGitHubFailure)
   const loaded = await configOrProblems(reader)
 
   const executor = new Executor(repository, { number: event.pull ?? 0, isPull: true }, new LabelNames(), host)

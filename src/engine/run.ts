@@ -23,110 +23,111 @@ import { review } from '../features/review/handler.js'
 import { kubectlHint } from '../features/skew/kubectl-hint.js'
 import { replyBody } from '../framework/commands/reply.js'
 import { Executor } from '../framework/executor.js'
-import type { Feature, Order, Situation } from '../framework/feature.js'
-import { isAmong } from '../framework/permissions.js'
-import { mindingTwins, partedTwins } from '../framework/shared-head.js'
+import type { FeatureRequest, Handler, RunContext } from '../framework/feature.js'
+import { isAllowed } from '../framework/permissions.js'
+import { sharedHeadRecheck, withSharedHeads } from '../framework/shared-head.js'
 import { inspect as inspectHere } from '../policy/check.js'
 import { runCommands } from './commands.js'
 import { configOrProblems, type LoadedConfig } from './config.js'
-import { createSituation } from './context.js'
+import { createRunContext } from './context.js'
 import type { Host } from './host.js'
 
 /** In order: our own writes raise no event that we act on, so each must see what those before it wrote. */
-const FEATURES: readonly Feature[] = [
+const FEATURES: readonly Handler[] = [
   revival,
   automaticLabels,
   requiredLabels,
   noteLabels,
   review,
   configCheck,
-  mindingTwins(compatibility),
+  withSharedHeads(compatibility),
   noteFollowUp,
   gate,
-  partedTwins,
+  sharedHeadRecheck,
   mergeMilestone,
   kubectlHint,
   burndownReport,
 ]
 
-function featuresFor({ check }: ItemEvent, loaded: ConfigResult): readonly Feature[] {
+function featuresFor({ check }: ItemEvent, loaded: ConfigResult): readonly Handler[] {
   // The gate goes by the note's label, which a pull request from before that setting lacks.
   if (loaded.isValid) return check === MERGE_GATE ? [noteLabels, review, gate] : FEATURES
-  return [configCheck, mindingTwins(failedForConfig(loaded.problems)), gateWithoutConfig(loaded.problems)]
+  return [configCheck, withSharedHeads(failedForConfig(loaded.problems)), gateWithoutConfig(loaded.problems)]
 }
 
 interface Run {
   readonly event: ItemEvent
   readonly loaded: LoadedConfig
   readonly problems: readonly ConfigProblem[]
-  readonly situation: Situation
+  readonly context: RunContext
   readonly executor: Executor
 }
 
-async function prepare(event: ItemEvent, orders: readonly Order[], host: Host): Promise<Run> {
+async function prepare(event: ItemEvent, requests: readonly FeatureRequest[], host: Host): Promise<Run> {
   const { repository, self, clock, inspect = inspectHere, isLate = false } = host
   const { reader } = repository
   const loaded = await configOrProblems(reader)
   const [config, problems] = loaded.isValid ? [loaded.config, []] : [DEFAULT_CONFIG, loaded.problems]
   const executor = new Executor(repository, event.item, config.labelNames, host)
   const now = new Date(clock.now())
-  const situation = createSituation({ event, config, reader, inspect, self, now, isLate, orders }, executor)
-  return { event, loaded, problems, situation, executor }
+  const context = createRunContext({ event, config, reader, inspect, self, now, isLate, requests }, executor)
+  return { event, loaded, problems, context, executor }
 }
 
 /** A push of the config can go unheard, and no check may be published under the one before it. */
-async function underCurrentConfig(run: Run, orders: readonly Order[], host: Host): Promise<Run> {
-  const { situation, loaded } = run
-  const { event, config, reader } = situation
+async function underCurrentConfig(run: Run, requests: readonly FeatureRequest[], host: Host): Promise<Run> {
+  const { context, loaded } = run
+  const { event, config, reader } = context
   const isGated = !loaded.isValid || hasGate(config)
-  const mayPublish = isGated ? isGateDue(situation) || isNoteTouched(situation) : isGateRenewed(situation)
+  const mayPublish = isGated ? isGateDue(context) || isNoteTouched(context) : isGateRenewed(context)
   if (!event.item.isPull || !mayPublish) return run
-  await situation.pullState().catch(ifRefused(undefined))
+  await context.pullState().catch(ifRefused(undefined))
   if ((await configOrProblems(reader)).oid === loaded.oid) return run
   await host.onConfigChange?.()
-  return prepare({ ...event, changes: [...event.changes, 'rerun'], check: undefined }, orders, host)
+  return prepare({ ...event, changes: [...event.changes, 'rerun'], check: undefined }, requests, host)
 }
 
 /** One run: the commands, then what follows from the item's state, then the reply. */
 export async function runItemEvent(given: ItemEvent, host: Host): Promise<void> {
-  const orders: Order[] = []
-  const first = await prepare(given, orders, host)
-  const { remarks, record, ...outcome } = await runCommands(first.situation, first.executor, first.problems)
-  orders.push(...outcome.orders)
+  const requests: FeatureRequest[] = []
+  const first = await prepare(given, requests, host)
+  const { replyLines, record, ...outcome } = await runCommands(first.context, first.executor, first.problems)
+  requests.push(...outcome.requests)
 
-  const { event, loaded, situation, executor } = await underCurrentConfig(first, orders, host)
-  for (const feature of featuresFor(event, loaded)) {
-    const failure = await runFeature(feature, situation, executor, host)
+  const { event, loaded, context, executor } = await underCurrentConfig(first, requests, host)
+  for (const handler of featuresFor(event, loaded)) {
+    const failure = await runHandler(handler, context, executor, host)
     const isAskedFor =
-      orders.some(({ kind }) => feature.serves?.includes(kind)) || (feature.isVital && involves(event, 'commented'))
+      requests.some(({ kind }) => handler.serves?.includes(kind)) ||
+      (handler.repliesOnFailure && involves(event, 'commented'))
     if (failure !== undefined && isAskedFor) {
-      remarks.push(`The ${feature.name} update that you asked for did not go through: ${code(failure)}`)
+      replyLines.push(`The ${handler.name} update that you asked for did not go through: ${code(failure)}`)
     }
   }
-  remarks.push(...(await runCherryPicks(situation, executor, host, loaded.isValid)))
-  if (event.post && remarks.length > 0 && (await isReplyWelcome(situation, host))) {
-    await executor.apply([{ kind: 'comment', body: replyBody(event.post, event.actor, remarks, 'reply', record) }])
+  replyLines.push(...(await runCherryPicks(context, executor, host, loaded.isValid)))
+  if (event.post && replyLines.length > 0 && (await isReplyWelcome(context, host))) {
+    await executor.apply([{ kind: 'comment', body: replyBody(event.post, event.actor, replyLines, 'reply', record) }])
   }
 }
 
 /** Resolves with what went wrong, if anything did. One feature's failure does not stop the next. */
-async function runFeature(
-  feature: Feature,
-  situation: Situation,
+async function runHandler(
+  handler: Handler,
+  context: RunContext,
   executor: Executor,
   { log }: Host,
 ): Promise<string | undefined> {
   try {
-    const [failure] = await executor.apply(await feature.plan(situation))
+    const [failure] = await executor.apply(await handler.plan(context))
     return failure?.error.message
   } catch (error) {
     if (error instanceof Postponed) throw error
-    log.error({ feature: feature.name, error: messageOf(error) }, 'a feature failed')
+    log.error({ handler: handler.name, error: messageOf(error) }, 'a feature failed')
     return messageOf(error)
   }
 }
 
-async function isReplyWelcome({ event, config, reader }: Situation, { mayReplyTo }: Host): Promise<boolean> {
+async function isReplyWelcome({ event, config, reader }: RunContext, { mayReplyTo }: Host): Promise<boolean> {
   if (!mayReplyTo || (await mayReplyTo(event.actor))) return true
-  return isAmong(event.actor, ['triage'], { config, reader }).catch(ifRefused(false))
+  return isAllowed(event.actor, ['triage'], { config, reader }).catch(ifRefused(false))
 }

@@ -1,7 +1,7 @@
 import { type Actor, isListed, sameLogin } from '../core/actor.js'
 import { ifDenied } from '../core/errors.js'
 import { hasName } from '../core/people.js'
-import type { Situation } from './feature.js'
+import type { RunContext } from './feature.js'
 
 /** Unlike a backport's description, its branch cannot be edited. */
 const BACKPORT_BRANCH = /^cherry-pick-(\d+)-to-/
@@ -9,23 +9,23 @@ const COPILOT = /^copilot(-swe-agent)?(\[bot\])?$/i
 /** A backport can be of another backport. */
 const MAX_ORIGINALS = 5
 
-export function isRobot(actor: Actor, { config, self }: Pick<Situation, 'config' | 'self'>): boolean {
+export function isRobot(actor: Actor, { config, self }: Pick<RunContext, 'config' | 'self'>): boolean {
   return actor.isBot || isListed(actor, config.robots) || sameLogin(actor.login, self) || COPILOT.test(actor.login)
 }
 
 /** Whether the actor counts as the item's author. It costs a request only on a bot's pull request. */
-export async function isAuthor({ login }: Actor, situation: Situation): Promise<boolean> {
-  const { item } = situation.event
+export async function isAuthor({ login }: Actor, context: RunContext): Promise<boolean> {
+  const { item } = context.event
   if (sameLogin(login, item.author.login)) return true
-  return item.isPull && isRobot(item.author, situation) && hasName(await situation.once(peopleBehindBot), login)
+  return item.isPull && isRobot(item.author, context) && hasName(await context.once(peopleBehindBot), login)
 }
 
 /** Whoever pushed to it or asked Copilot for it, and the authors of a backport's original. */
-async function peopleBehindBot(situation: Situation): Promise<string[]> {
-  const { reader, event } = situation
+async function peopleBehindBot(context: RunContext): Promise<string[]> {
+  const { reader, event } = context
   const people: string[] = []
   let pull = await reader.contributors(event.item.number)
-  for (let depth = 0; depth < MAX_ORIGINALS && isRobot(pull.author, situation); depth++) {
+  for (let depth = 0; depth < MAX_ORIGINALS && isRobot(pull.author, context); depth++) {
     people.push(...pull.committers)
     if (COPILOT.test(pull.author.login)) {
       // Copilot assigns whoever asked, and names them as a co-author.

@@ -1,7 +1,7 @@
 import type { Conclusion } from '../core/check.js'
 import type { CherryPickEffect, PickOutcome } from '../core/cherry-pick.js'
 import { GitHubError, OutdatedError } from '../core/errors.js'
-import type { Change } from '../core/event.js'
+import type { EventAction } from '../core/event.js'
 import type { Item } from '../core/item.js'
 import type { LabelNames } from '../core/label-names.js'
 import { labelStyle } from '../core/labels.js'
@@ -38,7 +38,7 @@ export class Executor {
   #labels: readonly string[] | undefined
   readonly #touched = new Set<string>()
   /** The events that this run's writes would have raised, had a person made them. */
-  readonly changes: Change[] = []
+  readonly changes: EventAction[] = []
   #updated: Item | undefined
   /** How each cherry-pick came out. */
   readonly picked = new Map<CherryPickEffect, PickOutcome>()

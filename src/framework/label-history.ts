@@ -4,7 +4,7 @@ import { HOUR } from '../core/clock.js'
 import type { LabelEvent } from '../core/item.js'
 import type { LabelsEffect, Plan } from '../core/plan.js'
 import { commandedLabels } from './commands/commanded-labels.js'
-import type { Situation } from './feature.js'
+import type { RunContext } from './feature.js'
 
 const UNDONE_AT_MOST = 3
 
@@ -22,15 +22,15 @@ export interface LabelChanges {
 }
 
 /** Reads only as much as it takes to tell who last changed `labels`. */
-export async function gatherHistory(situation: Situation, labels: readonly string[]): Promise<LabelHistory> {
-  const { event, reader, self, config } = situation
+export async function gatherHistory(context: RunContext, labels: readonly string[]): Promise<LabelHistory> {
+  const { event, reader, self, config } = context
   const { number } = event.item
   const events = labels.length > 0 ? await reader.labelEvents(number) : []
   const history = { self, events, commanded: [] }
   if (!labels.some((label) => wasLastChangedByUs(label, history, config))) return history
 
-  const [comments, reviews] = await Promise.all([situation.comments(), reader.reviewPosts(number)])
-  return { self, events, commanded: await commandedLabels(labels, [event.item, ...comments, ...reviews], situation) }
+  const [comments, reviews] = await Promise.all([context.comments(), reader.reviewPosts(number)])
+  return { self, events, commanded: await commandedLabels(labels, [event.item, ...comments, ...reviews], context) }
 }
 
 function eventsOf(label: string, { events }: LabelHistory, config: Config): LabelEvent[] {
@@ -77,7 +77,12 @@ export function isContested(
 }
 
 /** The changes, less those that would overrule a person or carry on a fight with another bot. */
-export function politely({ add, remove }: LabelChanges, history: LabelHistory, config: Config, now: Date): Plan {
+export function withoutContested(
+  { add, remove }: LabelChanges,
+  history: LabelHistory,
+  config: Config,
+  now: Date,
+): Plan {
   const welcome = add.filter((label) => !wasTakenOffByPerson(label, history, config))
   const contested = welcome.filter((label) => isContested(label, history, config, now))
   const changes = {

@@ -4,7 +4,7 @@ import { type Actor, atLeast, isListed, ROLES, sameLogin } from '../core/actor.j
 import { GitHubError, ifDenied } from '../core/errors.js'
 import type { Reader } from '../core/repository.js'
 
-interface Setting {
+interface PermissionContext {
   readonly config: Config
   readonly reader: Reader
   /** The item's author, where there is an item. */
@@ -12,7 +12,11 @@ interface Setting {
 }
 
 /** Whether the actor is in any of the audiences. If none says yes and a lookup failed, this rejects. */
-export async function isAmong(actor: Actor, audiences: readonly Audience[], setting: Setting): Promise<boolean> {
+export async function isAllowed(
+  actor: Actor,
+  audiences: readonly Audience[],
+  setting: PermissionContext,
+): Promise<boolean> {
   const all = audiences.includes('triage') ? [...audiences, ...setting.config.triagers] : audiences
   if (all.some((audience) => isKnownToBe(actor, audience, setting))) return true
 
@@ -29,7 +33,7 @@ export async function isAmong(actor: Actor, audiences: readonly Audience[], sett
   return false
 }
 
-function isKnownToBe(actor: Actor, audience: Audience, { config, author }: Setting): boolean {
+function isKnownToBe(actor: Actor, audience: Audience, { config, author }: PermissionContext): boolean {
   if (audience === 'author') return author !== undefined && sameLogin(author.login, actor.login)
   if (audience === 'robots') return isListed(actor, config.robots)
   if (audience.startsWith('user:')) return isListed(actor, [audience.slice('user:'.length)])

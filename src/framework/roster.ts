@@ -3,7 +3,7 @@ import { hasName, isTeam, type PeopleEffect, PeopleError, type Refusal } from '.
 import type { Writer } from '../core/repository.js'
 
 /** Each name can cost a write, and anyone may give them. */
-const MOST_NAMES = 20
+const MAX_NAMES = 20
 
 /** Changes all the names that GitHub will take, and rejects with the rest. */
 export async function changeRoster(writer: Writer, number: number, effect: PeopleEffect): Promise<void> {
@@ -28,10 +28,8 @@ export async function changeRoster(writer: Writer, number: number, effect: Peopl
   // A roster has only so many places, so those who leave go first.
   for (const change of ['remove', 'add'] as const) {
     const names = effect[change]
-    const excess = names
-      .slice(MOST_NAMES)
-      .map((name) => ({ name, message: `over the limit of ${MOST_NAMES} at a time` }))
-    refusals.push(...(await attempt(change, names.slice(0, MOST_NAMES))), ...excess)
+    const excess = names.slice(MAX_NAMES).map((name) => ({ name, message: `over the limit of ${MAX_NAMES} at a time` }))
+    refusals.push(...(await attempt(change, names.slice(0, MAX_NAMES))), ...excess)
   }
   if (refusals.length > 0) throw new PeopleError(refusals)
 }

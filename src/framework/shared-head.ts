@@ -8,7 +8,7 @@ import { GitHubError, ifRefused } from '../core/errors.js'
 import { involves } from '../core/event.js'
 import type { Effect, Plan } from '../core/plan.js'
 import { code } from '../core/text.js'
-import type { Feature, Situation } from './feature.js'
+import type { Handler, RunContext } from './feature.js'
 
 /** Anyone can open them, and each costs a run. The hourly recheck finds the rest. */
 const MAX_REVISITS = 20
@@ -19,7 +19,7 @@ interface Shared {
 }
 
 /** Each pull request's own last verdict among these runs, but for the event's. */
-function verdictsOfOthers(checks: readonly PastCheck[], { event, self }: Situation): Map<number, Conclusion> {
+function verdictsOfOthers(checks: readonly PastCheck[], { event, self }: RunContext): Map<number, Conclusion> {
   const verdicts = new Map<number, Conclusion>()
   for (const { subject, conclusion, publisher } of checks) {
     const isOthers = subject.kind === 'pull' && subject.pull !== event.item.number && sameLogin(publisher, self)
@@ -31,27 +31,31 @@ function verdictsOfOthers(checks: readonly PastCheck[], { event, self }: Situati
 const isWorse = (a: Conclusion, b: Conclusion): boolean => CONCLUSIONS.indexOf(a) > CONCLUSIONS.indexOf(b)
 
 /** The run, made no better than any open twin's. One in `known` that has no verdict yet counts as failing. */
-export async function besideTwins(run: CheckRun, situation: Situation, known: readonly number[] = []): Promise<Shared> {
+export async function worstOfSharedHead(
+  run: CheckRun,
+  context: RunContext,
+  known: readonly number[] = [],
+): Promise<Shared> {
   const { subject } = run
   if (subject.kind !== 'pull' || run.conclusion === 'failure') return { run, revisits: [] }
   // Such a revisit asks for none in turn, so two cannot go on for ever.
   const revisitsOf = (numbers: readonly number[]): Plan =>
-    situation.event.check
+    context.event.check
       ? []
       : numbers.slice(-MAX_REVISITS).map((number) => ({ kind: 'revisit', number, check: run.name }))
   try {
     const unjudged = known.map((number): [number, Conclusion] => [number, 'failure'])
-    const verdicts = new Map([...unjudged, ...verdictsOfOthers(await situation.pastChecks(run.name), situation)])
+    const verdicts = new Map([...unjudged, ...verdictsOfOthers(await context.pastChecks(run.name), context)])
     const worse = [...verdicts].filter(([, verdict]) => isWorse(verdict, run.conclusion))
     worse.sort(([, a], [, b]) => CONCLUSIONS.indexOf(b) - CONCLUSIONS.indexOf(a))
-    const open = await situation.reader.openWithHead([...verdicts.keys()], run.headSha)
+    const open = await context.reader.openWithHead([...verdicts.keys()], run.headSha)
     const [number, conclusion] = worse.find(([other]) => open.includes(other)) ?? []
     if (number !== undefined && conclusion !== undefined) {
       const note = `#${number} has the same head commit, and so shares this check, which cannot be better than it is there. Close one of the two, or push another commit.`
       return {
         run: {
           ...run,
-          subject: { ...subject, own: run.conclusion, basis: undefined },
+          subject: { ...subject, own: run.conclusion, inputsHash: undefined },
           conclusion,
           title: `Held back by #${number}, which has the same head`,
           summary: `${note}\n\nApart from that: ${run.summary}`,
@@ -69,7 +73,7 @@ export async function besideTwins(run: CheckRun, situation: Situation, known: re
     return {
       run: {
         ...run,
-        subject: { ...subject, basis: undefined },
+        subject: { ...subject, inputsHash: undefined },
         conclusion: 'failure',
         title: 'Could not be judged',
         summary,
@@ -80,42 +84,42 @@ export async function besideTwins(run: CheckRun, situation: Situation, known: re
 }
 
 /** A commit status that an enforced check has failed must be replaced, even once the check is no longer enforced. */
-async function replacingStatus(run: CheckRun, situation: Situation): Promise<CheckRun> {
+async function replacingStatus(run: CheckRun, context: RunContext): Promise<CheckRun> {
   if (run.statusName) return run
-  const past = await situation.pastChecks(run.name).catch(ifRefused([]))
+  const past = await context.pastChecks(run.name).catch(ifRefused([]))
   return past.some(({ conclusion }) => conclusion === 'failure') ? { ...run, statusName: COMPATIBILITY_STATUS } : run
 }
 
 /** The feature, with each check that it publishes passed through `besideTwins`. */
-export function mindingTwins(feature: Feature): Feature {
-  async function mind(effects: Plan, situation: Situation): Promise<Plan> {
+export function withSharedHeads(handler: Handler): Handler {
+  async function mind(effects: Plan, context: RunContext): Promise<Plan> {
     const minded: Effect[] = []
     for (const effect of effects) {
       if (effect.kind === 'check') {
-        const { run, revisits } = await besideTwins(effect.run, situation)
-        minded.push({ kind: 'check', run: await replacingStatus(run, situation) }, ...revisits)
+        const { run, revisits } = await worstOfSharedHead(effect.run, context)
+        minded.push({ kind: 'check', run: await replacingStatus(run, context) }, ...revisits)
       } else {
-        minded.push(effect.kind === 'sequence' ? { ...effect, effects: await mind(effect.effects, situation) } : effect)
+        minded.push(effect.kind === 'sequence' ? { ...effect, effects: await mind(effect.effects, context) } : effect)
       }
     }
     return minded
   }
-  return { ...feature, plan: async (situation) => mind(await feature.plan(situation), situation) }
+  return { ...handler, plan: async (context) => mind(await handler.plan(context), context) }
 }
 
 /** When a pull request leaves a commit, those that it held back there are judged again. */
-export const partedTwins: Feature = {
+export const sharedHeadRecheck: Handler = {
   name: 'twins',
-  async plan(situation) {
-    const { event, config, reader } = situation
+  async plan(context) {
+    const { event, config, reader } = context
     const compatibility = compatibilityFor(config.compatibility, event.head?.trunk)
     if (!event.item.isPull || !(hasGate(config) || (compatibility && compatibility.enforce))) return []
     // The run on show may be a closed twin's, and so may the Re-run button.
     const hasLeft =
       involves(event, 'closed') || (involves(event, 'rerun') && event.item.state !== 'open' && !event.actor.isBot)
-    const left = hasLeft ? (event.head?.sha ?? (await situation.pull()).headSha) : event.previousHead
+    const left = hasLeft ? (event.head?.sha ?? (await context.pull()).headSha) : event.previousHead
     if (left === undefined) return []
-    const others = [...verdictsOfOthers(await reader.pastChecks(left), situation).keys()]
+    const others = [...verdictsOfOthers(await reader.pastChecks(left), context).keys()]
     return (await reader.openWithHead(others, left)).slice(-MAX_REVISITS).map((number) => ({ kind: 'revisit', number }))
   },
 }

@@ -30,7 +30,8 @@ export async function publishCheckRun(connection: Connection, run: CheckRun): Pr
       name: run.name,
       head_sha: run.headSha,
       external_id: externalIdOf(run.subject),
-      started_at: run.seenAt === undefined ? undefined : new Date(run.seenAt).toISOString().replace(/\.\d+Z$/, 'Z'),
+      started_at:
+        run.headSeenAt === undefined ? undefined : new Date(run.headSeenAt).toISOString().replace(/\.\d+Z$/, 'Z'),
       ...fieldsFrom(0),
     },
     saved,
@@ -63,10 +64,10 @@ export async function fetchPastChecks(connection: Connection, sha: string, name?
   const runs = await connection.list('GET /repos/{owner}/{repo}/commits/{sha}/check-runs', params, page)
   return runs
     .sort((a, b) => a.id - b.id)
-    .flatMap(({ started_at: seenAt, app, conclusion, output, ...run }) => {
+    .flatMap(({ started_at: headSeenAt, app, conclusion, output, ...run }) => {
       const subject = subjectOf(run.name, run.external_id)
-      if (!subject || !app || seenAt === null) return []
-      return [{ subject, seenAt, conclusion, ...output, publisher: `${app.slug}[bot]` }]
+      if (!subject || !app || headSeenAt === null) return []
+      return [{ subject, headSeenAt, conclusion, ...output, publisher: `${app.slug}[bot]` }]
     })
 }
 

@@ -4,7 +4,7 @@ import type { Clock } from '../core/clock.js'
 import { fullName, type Repo } from '../core/item.js'
 import type { Repository } from '../core/repository.js'
 import { Caches } from './client/caches.js'
-import { type Client, Connection, type Setting } from './client/connection.js'
+import { type Client, Connection, type ConnectionOptions } from './client/connection.js'
 import { BulkPacer, Pacer } from './client/pacer.js'
 import { RateLimit } from './client/rate-limit.js'
 import { GitHubBacklog } from './read/backlog.js'
@@ -26,7 +26,7 @@ export class Gateway {
   constructor(
     writesPerMinute: number,
     private readonly clock: Clock,
-    private readonly onResponse?: Setting['onResponse'],
+    private readonly onResponse?: ConnectionOptions['onResponse'],
   ) {
     this.caches = new Caches(clock)
     this.#installations = new LRUCache({
@@ -84,7 +84,7 @@ export class Gateway {
     return least
   }
 
-  #settingFor({ owner, name }: Repo): Setting & Installation {
+  #settingFor({ owner, name }: Repo): ConnectionOptions & Installation {
     const installation = this.#installations.memo(owner.toLowerCase())
     return { ...installation, clock: this.clock, onResponse: this.onResponse, scope: { owner, repo: name } }
   }

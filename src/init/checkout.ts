@@ -9,7 +9,7 @@ export interface Checkout {
 }
 
 /** Something that the user should know, such as an input that was not carried over. */
-export interface Note {
+export interface InitNote {
   readonly path: string
   readonly line: number
   readonly text: string
@@ -21,7 +21,7 @@ export interface Note {
 export function parseFile<T>(
   checkout: Checkout,
   path: string,
-  notes: Note[],
+  notes: InitNote[],
   parse: (text: string) => T,
 ): T | undefined {
   try {

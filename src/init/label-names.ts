@@ -1,4 +1,4 @@
-import { type Checkout, isLabelName, type Note, oneDocument, parseFile, textsAt } from './checkout.js'
+import { type Checkout, type InitNote, isLabelName, oneDocument, parseFile, textsAt } from './checkout.js'
 
 const SYNONYMS: Readonly<Record<string, readonly string[]>> = {
   'kind/bug': ['bug'],
@@ -8,7 +8,7 @@ const SYNONYMS: Readonly<Record<string, readonly string[]>> = {
   'kind/regression': ['regression'],
 }
 
-export function templateLabels(checkout: Checkout, notes: Note[]): string[] {
+export function templateLabels(checkout: Checkout, notes: InitNote[]): string[] {
   return checkout.paths
     .filter((path) => /^\.github\/ISSUE_TEMPLATE\/[^/]+\.(md|ya?ml)$/i.test(path))
     .flatMap((path) => {

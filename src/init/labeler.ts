@@ -3,8 +3,8 @@ import { scalarAt, type YamlNode } from '../policy/formats/yaml.js'
 import {
   type Checkout,
   entriesAt,
+  type InitNote,
   isLabelName,
-  type Note,
   oneDocument,
   oneOrMany,
   parseFile,
@@ -26,7 +26,7 @@ const READ_OTHERWISE = /^![!(]|^!?(#|$)/
 const OUTER_SLASH = /^!?\.?\/|\/$/
 
 /** Path labels from actions/labeler's config, in the form of version 4 or 5. */
-export function importLabeler(checkout: Checkout, notes: Note[]): Map<string, string[]> {
+export function importLabeler(checkout: Checkout, notes: InitNote[]): Map<string, string[]> {
   const labels = new Map<string, string[]>()
   for (const path of configPaths(checkout, notes)) {
     const root = parseFile(checkout, path, notes, oneDocument)
@@ -54,7 +54,7 @@ export function importLabeler(checkout: Checkout, notes: Note[]): Map<string, st
   return labels
 }
 
-function configPaths(checkout: Checkout, notes: Note[]): string[] {
+function configPaths(checkout: Checkout, notes: InitNote[]): string[] {
   const steps = stepsUsing('actions/labeler', checkout, notes)
   const usual = USUAL_PATHS.filter((path) => checkout.paths.includes(path)).slice(0, 1)
   if (steps.length === 0) {

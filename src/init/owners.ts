@@ -1,9 +1,9 @@
 import { literalGlob } from '../core/glob.js'
 import { EVERY_FILE, parseOwners } from '../features/review/owners/owners-file.js'
-import { type Checkout, isLabelName, type Note, parseFile } from './checkout.js'
+import { type Checkout, type InitNote, isLabelName, parseFile } from './checkout.js'
 
 /** Path labels from the `labels` of OWNERS files, which hold for a directory and all below it. */
-export function ownersLabels(checkout: Checkout, notes: Note[]): Map<string, string[]> {
+export function ownersLabels(checkout: Checkout, notes: InitNote[]): Map<string, string[]> {
   const labels = new Map<string, string[]>()
   const parentsFirst = checkout.paths
     .filter((path) => /(^|\/)OWNERS$/.test(path) && !/(^|\/)(third_party|testdata)\//.test(path))

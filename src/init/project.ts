@@ -4,7 +4,7 @@ import { parseGoMod } from '../policy/formats/go-mod.js'
 import { rangeFloor } from '../policy/formats/version-range.js'
 import { NOT_SHIPPED } from '../policy/scope.js'
 import { kubernetesMinor } from '../policy/settings.js'
-import { type Checkout, type Note, parseFile } from './checkout.js'
+import { type Checkout, type InitNote, parseFile } from './checkout.js'
 
 /** What a repository ships, as far as the compatibility settings care. */
 export interface Project {
@@ -21,7 +21,7 @@ const GO_TYPES = /^((?:.*\/)?apis?\/).*types\.go$/
 const API_SERVICE = /^kind:\s*["']?APIService\b/m
 const CRD = /^kind:\s*["']?CustomResourceDefinition\b/m
 
-export function surveyProject(checkout: Checkout, notes: Note[]): Project {
+export function surveyProject(checkout: Checkout, notes: InitNote[]): Project {
   const shipped = checkout.paths.filter((path) => ![NOT_SHIPPED, TOOLING, DOCS].some((aside) => aside.test(path)))
   const named = (...names: readonly string[]): string[] =>
     shipped.filter((path) => names.includes(path.slice(path.lastIndexOf('/') + 1)))
@@ -66,7 +66,7 @@ function protoGlob(path: string): string {
 }
 
 /** The lowest floor among the project's charts. One inside another is a dependency, with a floor of its own. */
-function oldestCluster(charts: readonly string[], checkout: Checkout, notes: Note[]): string | undefined {
+function oldestCluster(charts: readonly string[], checkout: Checkout, notes: InitNote[]): string | undefined {
   const directories = charts.map((path) => path.slice(0, path.lastIndexOf('/') + 1))
   const [minor] = charts
     .filter((path) => !directories.some((directory) => path.startsWith(`${directory}charts/`)))

@@ -1,6 +1,6 @@
 import { MERGE_GATE } from '../core/check.js'
 import { allOf, count } from '../core/text.js'
-import type { Note } from './checkout.js'
+import type { InitNote } from './checkout.js'
 import { allowCommand, BLOCKED_EVENT, triggersOf } from './event-policy.js'
 import type { Survey } from './survey.js'
 
@@ -82,7 +82,7 @@ function nextSteps({ stale, hasLabeler }: Survey): string[] {
   ]
 }
 
-function located({ path, line, text }: Note): string {
+function located({ path, line, text }: InitNote): string {
   return `${path}:${line}: ${text}`
 }
 

@@ -1,8 +1,8 @@
 import { isNull, nodeAt, type YamlNode } from '../policy/formats/yaml.js'
-import { entriesAt, isLabelName, type Note } from './checkout.js'
-import type { Step } from './steps.js'
+import { entriesAt, type InitNote, isLabelName } from './checkout.js'
+import type { WorkflowStep } from './steps.js'
 
-const MOST_DAYS = 36_500
+const MAX_DAYS = 36_500
 
 /** One step's inputs, read as actions/stale reads them. Whatever is not read exactly gets a note. */
 export class StaleInputs {
@@ -10,8 +10,8 @@ export class StaleInputs {
   readonly #asked = new Set<string>()
 
   constructor(
-    private readonly step: Step,
-    private readonly notes: Note[],
+    private readonly step: WorkflowStep,
+    private readonly notes: InitNote[],
   ) {
     const given = entriesAt(step.node, 'with').filter(([, node]) => !isEmpty(node))
     this.#nodes = new Map(given.map(([name, node]) => [name.toLowerCase(), node]))
@@ -72,7 +72,7 @@ export class StaleInputs {
     }
     const given = Number(text)
     if (given < 0) return false
-    if (given > MOST_DAYS) {
+    if (given > MAX_DAYS) {
       this.note(name, 'is over a century, and became never')
       return false
     }

@@ -1,16 +1,16 @@
 import { lifecycleSection } from '../config/lifecycle.js'
 import { FROZEN, ROTTEN } from '../core/labels.js'
 import { nodeAt, scalarAt } from '../policy/formats/yaml.js'
-import { isLabelName, type Note } from './checkout.js'
+import { type InitNote, isLabelName } from './checkout.js'
 import { StaleInputs } from './stale-inputs.js'
 import { isBeforeVersion4 } from './stale-version.js'
-import type { Step } from './steps.js'
+import type { WorkflowStep } from './steps.js'
 
 export const USUAL_LABEL = 'Stale'
 
 /** What one step does to issues, or to pull requests. */
 export interface Sweep {
-  readonly step: Step
+  readonly step: WorkflowStep
   readonly label: string
   readonly staleAfter: number | false
   readonly closeAfter: number | false
@@ -56,7 +56,7 @@ const LEFT_BEHIND: readonly (readonly [names: string, why: string, usual?: RegEx
 const NOT_IN_FORKS = /^(\$\{\{)?\s*github\.repository(_owner)?\s*==\s*'[^']*'\s*(\}\})?$/
 
 /** A kind of item that the step neither marks nor closes has no sweep. */
-export function readStaleStep(step: Step, notes: Note[]): Record<'issues' | 'pulls', Sweep | undefined> {
+export function readStaleStep(step: WorkflowStep, notes: InitNote[]): Record<'issues' | 'pulls', Sweep | undefined> {
   const inputs = new StaleInputs(step, notes)
   // Such a version skipped a kind of item that had no stale message.
   const needsMessage = isBeforeVersion4(step)
@@ -90,7 +90,7 @@ export function readStaleStep(step: Step, notes: Note[]): Record<'issues' | 'pul
   return { issues, pulls }
 }
 
-function readSweep(step: Step, inputs: StaleInputs, kind: 'issue' | 'pr'): Sweep {
+function readSweep(step: WorkflowStep, inputs: StaleInputs, kind: 'issue' | 'pr'): Sweep {
   const choose = (pattern: string): string => inputs.choose(pattern.replace('*', kind), pattern.replace('*-', ''))
 
   const someMilestones = choose('exempt-*-milestones')

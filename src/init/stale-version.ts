@@ -1,5 +1,5 @@
 import { scalarAt } from '../policy/formats/yaml.js'
-import type { Step } from './steps.js'
+import type { WorkflowStep } from './steps.js'
 
 /** The commits and annotated tags of actions/stale's releases 1.0.0 to 3.0.19. */
 const BEFORE_VERSION_4 = `
@@ -13,7 +13,7 @@ const BEFORE_VERSION_4 = `
 const MAJOR = /(?:^|[\s@=/#(])(?:v(\d+)\b|(\d+)\.\d)/i
 
 /** Undefined for a hash that is no old release's, and has no comment to give its version. */
-export function isBeforeVersion4({ node, lines }: Step): boolean | undefined {
+export function isBeforeVersion4({ node, lines }: WorkflowStep): boolean | undefined {
   const uses = scalarAt(node, 'uses')
   const ref = uses?.text.trim().split('@')[1]?.toLowerCase() ?? ''
   const isHash = /^[\da-f]{7,40}$/.test(ref)

@@ -1,4 +1,4 @@
-import type { Checkout, Note } from './checkout.js'
+import type { Checkout, InitNote } from './checkout.js'
 import { readStaleStep, type Sweep, USUAL_LABEL } from './stale-step.js'
 import { stepsUsing } from './steps.js'
 
@@ -12,10 +12,10 @@ export interface StaleImport {
   readonly isEnabled: boolean
 }
 
-export function importStale(checkout: Checkout, allNotes: Note[]): StaleImport | undefined {
-  const unread: Note[] = []
+export function importStale(checkout: Checkout, allNotes: InitNote[]): StaleImport | undefined {
+  const unread: InitNote[] = []
   const steps = stepsUsing('actions/stale', checkout, unread)
-  const notes: Note[] = unread.map((note) => ({ ...note, holdsSweeps: true }))
+  const notes: InitNote[] = unread.map((note) => ({ ...note, holdsSweeps: true }))
   const read = steps.map((step) => readStaleStep(step, notes))
 
   const [issues, pulls] = (['issues', 'pulls'] as const).map((kind) => {
@@ -48,6 +48,6 @@ function markersFirst(sweeps: readonly (Sweep | undefined)[]): Sweep[] {
   return sweeps.filter((sweep) => sweep !== undefined).sort((a, b) => Number(!a.staleAfter) - Number(!b.staleAfter))
 }
 
-function noteOn({ step }: Sweep, text: string, holdsSweeps: boolean): Note {
+function noteOn({ step }: Sweep, text: string, holdsSweeps: boolean): InitNote {
   return { path: step.path, line: step.node.line, text, holdsSweeps }
 }

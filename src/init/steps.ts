@@ -1,7 +1,7 @@
 import { itemsAt, scalarAt, type YamlNode } from '../policy/formats/yaml.js'
-import { type Checkout, entriesAt, type Note, oneDocument, parseFile } from './checkout.js'
+import { type Checkout, entriesAt, type InitNote, oneDocument, parseFile } from './checkout.js'
 
-export interface Step {
+export interface WorkflowStep {
   readonly path: string
   /** The workflow's text, for the comments that YAML drops. */
   readonly lines: readonly string[]
@@ -11,7 +11,7 @@ export interface Step {
 }
 
 /** The steps of the repository's workflows that use an action, given as `owner/name` in lower case. */
-export function stepsUsing(action: string, checkout: Checkout, notes: Note[]): Step[] {
+export function stepsUsing(action: string, checkout: Checkout, notes: InitNote[]): WorkflowStep[] {
   const usesAction = (step: YamlNode): boolean =>
     scalarAt(step, 'uses')?.text.trim().toLowerCase().startsWith(`${action}@`) ?? false
   return checkout.paths

@@ -1,5 +1,5 @@
 import { STALE } from '../core/labels.js'
-import type { Checkout, Note } from './checkout.js'
+import type { Checkout, InitNote } from './checkout.js'
 import { ownNames, templateLabels } from './label-names.js'
 import { importLabeler } from './labeler.js'
 import { ownersLabels } from './owners.js'
@@ -14,11 +14,11 @@ export interface Survey {
   readonly paths: ReadonlyMap<string, readonly string[]>
   readonly hasLabeler: boolean
   readonly hasOwners: boolean
-  readonly notes: readonly Note[]
+  readonly notes: readonly InitNote[]
 }
 
 export function survey(checkout: Checkout): Survey {
-  const notes: Note[] = []
+  const notes: InitNote[] = []
   const stale = importStale(checkout, notes)
   const project = surveyProject(checkout, notes)
   const labeler = importLabeler(checkout, notes)

@@ -5,9 +5,9 @@ import type { EmbeddedDatabase } from './embedded-database.js'
 import {
   backOff,
   type Claim,
+  type HandlerResult,
   ISOLATE_AFTER_CRASHES,
   KEEP_SET_ASIDE_FOR,
-  type Outcome,
   ownerOf,
   PRUNE_AT_ONCE,
   REMEMBER_FOR,
@@ -90,7 +90,7 @@ export class EmbeddedQueue {
     return { delivery, attempt: { receivedAt, failures, crashes, isRepeat, isOutOfOrder } }
   }
 
-  record({ delivery: { id, lane, happenedAt }, attempt }: Claim, outcome: Outcome): void {
+  record({ delivery: { id, lane, happenedAt }, attempt }: Claim, outcome: HandlerResult): void {
     const { database } = this
     const now = this.clock.now()
     database.write(() => {

@@ -2,15 +2,15 @@ import { setImmediate } from 'node:timers/promises'
 import { type Clock, MINUTE } from '../core/clock.js'
 import { messageOf } from '../core/errors.js'
 import type { Log } from '../core/log.js'
-import type { Handler } from '../core/store.js'
+import type { DeliveryHandler } from '../core/store.js'
 import type { EmbeddedQueue } from './embedded-queue.js'
 import {
   attemptWith,
   type Claim,
+  type HandlerResult,
   isIsolated,
   LANES_PER_OWNER,
   LANES_PER_SERVER,
-  type Outcome,
   ownerOf,
   POLL_MS,
 } from './rules.js'
@@ -20,7 +20,7 @@ export class EmbeddedWorkers {
   readonly #running = new Set<Promise<void>>()
   readonly #lanesByOwner = new Map<string, number>()
   /** Outcomes wait here while the file takes no write, so that an outage runs nothing twice. */
-  readonly #unrecorded = new Map<Claim, Outcome>()
+  readonly #unrecorded = new Map<Claim, HandlerResult>()
   readonly #poller = setInterval(() => this.poll(), POLL_MS).unref()
   #isStopped = false
   #isFailing = false
@@ -29,7 +29,7 @@ export class EmbeddedWorkers {
 
   constructor(
     private readonly queue: EmbeddedQueue,
-    private readonly handler: Handler,
+    private readonly handler: DeliveryHandler,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
@@ -85,7 +85,7 @@ export class EmbeddedWorkers {
     }
   }
 
-  async #attempt(claim: Claim): Promise<Outcome> {
+  async #attempt(claim: Claim): Promise<HandlerResult> {
     // Acknowledgements go first, even when a backlog's handlers never wait for anything.
     await setImmediate()
     return attemptWith(this.handler, claim)

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
 import type { Clock } from '../core/clock.js'
 import type { Log } from '../core/log.js'
-import type { Announcement, Delivery, Handler, QueueStatus, SetAside, Store } from '../core/store.js'
+import type { Announcement, Delivery, DeliveryHandler, QueueStatus, SetAside, Store } from '../core/store.js'
 import { EmbeddedDatabase } from './embedded-database.js'
 import { EmbeddedQueue } from './embedded-queue.js'
 import { EmbeddedWorkers } from './embedded-workers.js'
@@ -53,7 +53,7 @@ export class EmbeddedStore implements Store {
     }
   }
 
-  async work(handler: Handler): Promise<void> {
+  async work(handler: DeliveryHandler): Promise<void> {
     this.#queue.resume()
     this.#workers = new EmbeddedWorkers(this.#queue, handler, this.clock, this.log)
     this.#workers.poll()

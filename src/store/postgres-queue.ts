@@ -5,10 +5,10 @@ import { LEASE_SECONDS } from './postgres-schema.js'
 import {
   backOff,
   type Claim,
+  type HandlerResult,
   ISOLATE_AFTER_CRASHES,
   KEEP_SET_ASIDE_FOR,
   LANES_PER_OWNER,
-  type Outcome,
   ownerOf,
   PRUNE_AT_ONCE,
   REMEMBER_FOR,
@@ -91,7 +91,7 @@ export class PostgresQueue {
   }
 
   /** Does nothing if the lease was taken back: the delivery is then another attempt's. */
-  async record({ token, delivery, attempt }: Lease, outcome: Outcome): Promise<void> {
+  async record({ token, delivery, attempt }: Lease, outcome: HandlerResult): Promise<void> {
     await this.#changeLane(delivery.lane, (client) => {
       if (outcome === 'failed') {
         const sql = `UPDATE plimsoll.deliveries SET lease = NULL, leased_until = NULL, is_repeat = true,

@@ -1,14 +1,14 @@
 import { type Clock, MINUTE, SECOND } from '../core/clock.js'
-import type { Handler } from '../core/store.js'
+import type { DeliveryHandler } from '../core/store.js'
 import type { Lease, PostgresQueue } from './postgres-queue.js'
 import { LEASE_SECONDS } from './postgres-schema.js'
-import { attemptWith, isIsolated, LANES_PER_OWNER, LANES_PER_SERVER, type Outcome, POLL_MS } from './rules.js'
+import { attemptWith, type HandlerResult, isIsolated, LANES_PER_OWNER, LANES_PER_SERVER, POLL_MS } from './rules.js'
 
 /** One loop fetches for all of a replica's lanes. */
 export class PostgresWorkers {
   readonly #leases = new Set<Lease>()
   /** Outcomes wait here while the database takes no write. */
-  readonly #unrecorded = new Map<Lease, Outcome>()
+  readonly #unrecorded = new Map<Lease, HandlerResult>()
   readonly #running = new Set<Promise<void>>()
   readonly #poller = setInterval(() => this.wake(), POLL_MS).unref()
   readonly #heartbeat = setInterval(() => this.#renew(), (LEASE_SECONDS * SECOND) / 5).unref()
@@ -19,7 +19,7 @@ export class PostgresWorkers {
 
   constructor(
     private readonly queue: PostgresQueue,
-    private readonly handler: Handler,
+    private readonly handler: DeliveryHandler,
     private readonly clock: Clock,
     private readonly report: (error: unknown) => void,
   ) {}
@@ -68,7 +68,7 @@ export class PostgresWorkers {
     this.#running.add(running)
   }
 
-  async #record(lease: Lease, outcome: Outcome): Promise<void> {
+  async #record(lease: Lease, outcome: HandlerResult): Promise<void> {
     this.#unrecorded.delete(lease)
     try {
       await this.queue.record(lease, outcome)

@@ -2,7 +2,7 @@ import pg from 'pg'
 import { type Clock, MINUTE, SECOND } from '../core/clock.js'
 import { messageOf, UsageError } from '../core/errors.js'
 import type { Log } from '../core/log.js'
-import type { Announcement, Delivery, Handler, QueueStatus, SetAside, Store } from '../core/store.js'
+import type { Announcement, Delivery, DeliveryHandler, QueueStatus, SetAside, Store } from '../core/store.js'
 import { PostgresAnnouncements } from './postgres-announcements.js'
 import { PostgresQueue } from './postgres-queue.js'
 import { migrate } from './postgres-schema.js'
@@ -73,7 +73,7 @@ export class PostgresStore implements Store {
     }
   }
 
-  async work(handler: Handler): Promise<void> {
+  async work(handler: DeliveryHandler): Promise<void> {
     this.#workers = new PostgresWorkers(this.#queue, handler, this.clock, this.#report)
     this.#workers.wake()
   }

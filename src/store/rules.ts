@@ -1,5 +1,5 @@
 import { DAY, MINUTE, SECOND } from '../core/clock.js'
-import type { Attempt, Delivery, Handler } from '../core/store.js'
+import type { Attempt, Delivery, DeliveryHandler } from '../core/store.js'
 
 /** GitHub allows an installation 100 requests in flight, and an event may make a few at once. */
 export const LANES_PER_OWNER = 32
@@ -23,7 +23,7 @@ export interface Claim {
   readonly attempt: Attempt
 }
 
-export type Outcome = Awaited<ReturnType<Handler>> | 'failed'
+export type HandlerResult = Awaited<ReturnType<DeliveryHandler>> | 'failed'
 
 export interface OpenOptions {
   /** Refuses a database that no server has used, rather than setting it up. */
@@ -31,7 +31,7 @@ export interface OpenOptions {
 }
 
 /** The handler reports its own failures. */
-export async function attemptWith(handler: Handler, { delivery, attempt }: Claim): Promise<Outcome> {
+export async function attemptWith(handler: DeliveryHandler, { delivery, attempt }: Claim): Promise<HandlerResult> {
   try {
     const outcome = await handler(delivery, attempt)
     // A reason may quote anything, and neither database can hold a NUL.

@@ -5,7 +5,7 @@ import { BOT } from '../../sandbox/model.js'
 import { HOUR, MINUTE } from '../../src/core/clock.js'
 import { Gateway } from '../../src/github/gateway.js'
 import { toEvent } from '../../src/github/webhooks/payloads.js'
-import { dispatchPatiently } from '../../src/hosts/action/retry.js'
+import { dispatchWithRetry } from '../../src/hosts/action/retry.js'
 import { deliveryFor } from '../../src/hosts/server/intake.js'
 import { Worker } from '../../src/hosts/server/worker.js'
 import { startBot } from '../support/bot.js'
@@ -248,7 +248,7 @@ test('in the Action, a command that failed for good is told of, and a re-run sti
   const client = new Octokit({ auth: sandbox.cliEnv(BOT).GITHUB_TOKEN, baseUrl: sandbox.url, log })
   const repository = new Gateway(0, clock).open(client, { owner: 'acme', name: 'ship' }, { canPostpone: true })
   const run = (isLate: boolean) =>
-    dispatchPatiently(toEvent(name, payload) as any, {
+    dispatchWithRetry(toEvent(name, payload) as any, {
       repository,
       self: BOT,
       clock,

@@ -6,7 +6,7 @@ import { setTimeout } from 'node:timers/promises'
 import { afterEach, describe } from '@jest/globals'
 import Database from 'libsql'
 import pg from 'pg'
-import type { Attempt, Delivery, Handler, Store } from '../../src/core/store.js'
+import type { Attempt, Delivery, DeliveryHandler, Store } from '../../src/core/store.js'
 import { openStore } from '../../src/store/open.js'
 import { fakeClock } from './clock.js'
 
@@ -67,7 +67,7 @@ export function gate() {
 }
 
 /** Starts the store's work, and returns the growing list of its attempts. */
-export async function attemptsOn(store: Store, handler: Handler = async () => undefined) {
+export async function attemptsOn(store: Store, handler: DeliveryHandler = async () => undefined) {
   const attempts: (Attempt & Delivery)[] = []
   await store.work((each, attempt) => {
     attempts.push({ ...each, ...attempt })

@@ -7,7 +7,7 @@ import { markerOf } from '../../core/marker.js'
 import type { LinkedItem } from '../../core/milestone-items.js'
 import type { Reader } from '../../core/repository.js'
 import { permissionFor } from '../../framework/commands/permission.js'
-import { isAmong } from '../../framework/permissions.js'
+import { isAllowed } from '../../framework/permissions.js'
 import { alreadyThere } from '../cherry-pick/messages.js'
 import { isRevert, issuesFixedBy, originalsOf, revertedBy, squashedIn, withoutTags } from '../cherry-pick/originals.js'
 import { PICK_COMMAND, targetsIn } from '../cherry-pick/requests.js'
@@ -24,7 +24,7 @@ export interface PendingBackport {
   readonly pull: LinkedItem | undefined
 }
 
-interface Setting {
+interface BackportContext {
   /** `OWNER/REPO`. */
   readonly repository: string
   readonly config: Config
@@ -32,7 +32,7 @@ interface Setting {
 }
 
 type Pending = Pick<PendingBackport, 'state' | 'pull'>
-type Target = Setting & { readonly branch: string }
+type Target = BackportContext & { readonly branch: string }
 
 /** A pull request into the branch, with what it says of itself. */
 interface Candidate extends BranchPull {
@@ -44,7 +44,7 @@ interface Candidate extends BranchPull {
 export async function pendingBackports(
   blockers: readonly FixedItem[],
   branch: string,
-  setting: Setting,
+  setting: BackportContext,
 ): Promise<PendingBackport[]> {
   if (blockers.length === 0) return []
   const target = { ...setting, branch }
@@ -160,8 +160,8 @@ export function hasLanded(fix: Fix, { mergeBase, messages }: Divergence): boolea
 }
 
 /** A token that can only read is not told anyone's role, and then the answer that holds the release is the safe one. */
-function mayPick(actor: Actor, { config, reader }: Setting, ifUnknown = true): Promise<boolean> {
-  return isAmong(actor, permissionFor(PICK_COMMAND, config).audience, { config, reader }).catch(ifRefused(ifUnknown))
+function mayPick(actor: Actor, { config, reader }: BackportContext, ifUnknown = true): Promise<boolean> {
+  return isAllowed(actor, permissionFor(PICK_COMMAND, config).audience, { config, reader }).catch(ifRefused(ifUnknown))
 }
 
 /** GitHub answers 404 for two commits with no history in common. */

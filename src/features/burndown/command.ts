@@ -11,7 +11,7 @@ export const burndown = defineCommand({
   gather: noFacts,
   decide({ args, item }) {
     if (args) return { problem: `It takes nothing after it, and reports on this ${nounFor(item)}'s own milestone.` }
-    if (item.milestone !== undefined) return { order: { kind: 'burndown', milestone: item.milestone } }
+    if (item.milestone !== undefined) return { request: { kind: 'burndown', milestone: item.milestone } }
     return { problem: `This ${nounFor(item)} is in no milestone. Put it in one first, with \`/milestone TITLE\`.` }
   },
 })

@@ -7,11 +7,11 @@ export const COMMENT_KIND = 'burndown'
 
 /** GitHub takes 65,536 characters, and the verdict and the last lines need some. */
 const ROOM_FOR_SECTIONS = 62_000
-const MOST_ROWS = 50
-const MOST_BACKLINKS = 20
+const MAX_ROWS = 50
+const MAX_BACKLINKS = 20
 
 export function burndownComment(report: Burndown): string {
-  const sections = sectionsOf(report, { href: withoutBacklinks(report), mostRows: MOST_ROWS })
+  const sections = sectionsOf(report, { href: withoutBacklinks(report), mostRows: MAX_ROWS })
   let room = ROOM_FOR_SECTIONS
   const cut = sections
     .toSorted((a, b) => Number(a.isMinor ?? false) - Number(b.isMinor ?? false))
@@ -34,9 +34,9 @@ export function burndownComment(report: Burndown): string {
  * no such address, so there only the first few obstacles are linked.
  */
 function withoutBacklinks({ blockers, unscheduled, breaking }: Burndown): Style['href'] {
-  const obstacles = new Set([...blockers, ...unscheduled, ...breaking].slice(0, MOST_BACKLINKS).map(({ url }) => url))
+  const unmet = new Set([...blockers, ...unscheduled, ...breaking].slice(0, MAX_BACKLINKS).map(({ url }) => url))
   return ({ url }) => {
     if (url.startsWith('https://github.com/')) return url.replace('//', '//redirect.')
-    return obstacles.has(url) ? url : undefined
+    return unmet.has(url) ? url : undefined
   }
 }

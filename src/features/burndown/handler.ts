@@ -2,32 +2,32 @@ import { isPlimsoll } from '../../core/actor.js'
 import { GitHubError } from '../../core/errors.js'
 import { type Comment, fullName } from '../../core/item.js'
 import { markerOf } from '../../core/marker.js'
-import { defineFeature, type Situation } from '../../framework/feature.js'
+import { defineHandler, type RunContext } from '../../framework/feature.js'
 import { burndownComment, COMMENT_KIND } from './comment.js'
 import { compileBurndown } from './compile.js'
 import { type BurndownFacts, gatherBurndown } from './gather.js'
 
-interface Facts extends BurndownFacts {
+interface CommentFacts extends BurndownFacts {
   /** Our report from an earlier command. */
   readonly comment: Comment | undefined
 }
 
-async function gather(situation: Situation): Promise<Facts | undefined> {
-  const { event, config, reader, self, orders, now } = situation
-  const order = orders.findLast((given) => given.kind === 'burndown')
-  if (!order) return undefined
+async function gather(context: RunContext): Promise<CommentFacts | undefined> {
+  const { event, config, reader, self, requests, now } = context
+  const request = requests.findLast((given) => given.kind === 'burndown')
+  if (!request) return undefined
   const milestones = await reader.milestones()
-  const milestone = milestones.find(({ title }) => title === order.milestone)
+  const milestone = milestones.find(({ title }) => title === request.milestone)
   if (!milestone) throw new GitHubError('the milestone has just been renamed or deleted', 404)
   const facts = await gatherBurndown({ repository: fullName(event.repo), milestone, milestones }, config, reader, now)
-  const comment = (await situation.comments()).findLast(
+  const comment = (await context.comments()).findLast(
     ({ author, body }) => isPlimsoll(author, self) && markerOf(body)?.kind === COMMENT_KIND,
   )
   return { ...facts, comment }
 }
 
 /** Keeps one report on the item that `/burndown` was said on. */
-export const burndownReport = defineFeature({
+export const burndownReport = defineHandler({
   name: 'burndown',
   serves: ['burndown'],
   gather,

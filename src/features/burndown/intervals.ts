@@ -6,7 +6,7 @@ import type { TrackedItem } from '../../core/milestone-items.js'
 const ONE_MOVE = 2 * SECOND
 
 /** A stretch of time. It ends at Infinity if it has not ended. */
-export interface Spell {
+export interface MilestoneInterval {
   readonly from: number
   readonly to: number
 }
@@ -22,12 +22,12 @@ interface Stay {
 }
 
 /** When each item was in the milestone. */
-export function spellsIn(
+export function intervalsIn(
   milestone: number,
   items: readonly TrackedItem[],
   milestones: readonly MilestoneDetails[],
   now: number,
-): Map<TrackedItem, Spell[]> {
+): Map<TrackedItem, MilestoneInterval[]> {
   const stays = new Map(items.map((item) => [item, staysOf(item)]))
   const titles = new Titles(milestones, [...stays.values()].flat(), now)
   return new Map([...stays].map(([item, own]) => [item, own.filter((stay) => titles.milestoneOf(stay) === milestone)]))
@@ -65,7 +65,7 @@ function staysOf({ moves, createdAt, milestone }: TrackedItem): Stay[] {
  */
 class Titles {
   /** By title and milestone: the first and the last time that it is known to have been called so. */
-  readonly #seen = new Map<string, Map<number, Spell>>()
+  readonly #seen = new Map<string, Map<number, MilestoneInterval>>()
   readonly #createdAt: ReadonlyMap<number, number>
 
   constructor(milestones: readonly MilestoneDetails[], stays: readonly Stay[], now: number) {
@@ -84,7 +84,7 @@ class Titles {
 
   #note(title: string | undefined, milestone: number | undefined, at: number): void {
     if (title === undefined || milestone === undefined) return
-    const bearers = this.#seen.get(title) ?? new Map<number, Spell>()
+    const bearers = this.#seen.get(title) ?? new Map<number, MilestoneInterval>()
     const { from, to } = bearers.get(milestone) ?? { from: at, to: at }
     this.#seen.set(title, bearers.set(milestone, { from: Math.min(from, at), to: Math.max(to, at) }))
   }

@@ -10,7 +10,7 @@ import {
   verdictOf,
 } from './report.js'
 
-const LONGEST_TITLE = 100
+const MAX_TITLE_LENGTH = 100
 
 export interface Style {
   /** Where an item's number links to, if anywhere. */
@@ -53,7 +53,7 @@ export function sectionsOf(report: Burndown, { href, mostRows }: Style): Section
     const url = href(item)
     return url === undefined ? code(name) : `[${name.replaceAll('_', '\\_')}](${url})`
   }
-  const named = (item: ItemLink): string => `${reference(item)} ${code(item.title, LONGEST_TITLE)}`
+  const named = (item: ItemLink): string => `${reference(item)} ${code(item.title, MAX_TITLE_LENGTH)}`
   const itemRow = (item: ReportedItem): string[] => [
     named(item),
     item.owners.map((login) => code(login)).join(', ') || 'nobody',

@@ -1,7 +1,7 @@
 import { DAY } from '../../core/clock.js'
 import type { Burndown } from './report.js'
 
-const MOST_STEPS = 60
+const MAX_STEPS = 60
 /** Blue for the count and grey for the pace, both legible on a light page and a dark one. */
 const THEME = '%%{init: {"themeVariables": {"xyChart": {"plotColorPalette": "#2f81f7, #8b949e"}}}}%%'
 
@@ -13,7 +13,7 @@ export function mermaidChart({ series, dueOn }: Pick<Burndown, 'series' | 'dueOn
   const [start] = series
   if (!start) return undefined
   const last = series.length - 1
-  const step = Math.max(1, Math.ceil(last / MOST_STEPS))
+  const step = Math.max(1, Math.ceil(last / MAX_STEPS))
   const steps = Math.max(1, Math.ceil(last / step))
   // Counted back from the last day, so that it is always drawn. Before the first, the milestone was empty.
   const days = Array.from({ length: steps + 1 }, (_, index) => last - (steps - index) * step)

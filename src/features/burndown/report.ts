@@ -100,7 +100,7 @@ export interface Burndown {
   readonly series: readonly DayCount[]
 }
 
-export interface Verdict {
+export interface ReleaseVerdict {
   readonly status: 'blocked' | 'at-risk' | 'clear'
   /** Plain text, with none of the users' in it: "Not ready to ship". */
   readonly headline: string
@@ -128,10 +128,10 @@ export function blockersByCause({
   }
 }
 
-export function verdictOf(report: Burndown): Verdict {
+export function verdictOf(report: Burndown): ReleaseVerdict {
   const { unscheduled, breaking, hasBlockerLabel } = report
   const { own, leftBehind, backporting } = blockersByCause(report)
-  const obstacles = [
+  const unmet = [
     own.length > 0 && count(own.length, 'open blocker'),
     backporting.length > 0 && `${count(backporting.length, 'blocker')} awaiting a backport`,
     leftBehind.length > 0 && `${count(leftBehind.length, 'blocker')} left in an earlier or closed milestone`,
@@ -140,7 +140,7 @@ export function verdictOf(report: Burndown): Verdict {
   ].filter((part) => part !== false)
   const detail = [
     !hasBlockerLabel && NO_LABEL,
-    obstacles.length > 0 && `In the way: ${allOf(obstacles)}.`,
+    unmet.length > 0 && `In the way: ${allOf(unmet)}.`,
     progressOf(report),
     deadlineOf(report),
   ]

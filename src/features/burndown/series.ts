@@ -1,7 +1,7 @@
 import { DAY } from '../../core/clock.js'
 import type { MilestoneDetails } from '../../core/item.js'
 import type { TrackedItem } from '../../core/milestone-items.js'
-import { type Spell, spellsIn } from './intervals.js'
+import { intervalsIn, type MilestoneInterval } from './intervals.js'
 import type { DayCount } from './report.js'
 
 /** From the day the first item entered until today, or until a closed milestone last changed. */
@@ -23,12 +23,12 @@ export function seriesOf(
     last = Math.max(last, day)
   }
 
-  for (const [item, stays] of spellsIn(milestone.number, items, milestones, now)) {
+  for (const [item, stays] of intervalsIn(milestone.number, items, milestones, now)) {
     const openSpells = openSpellsOf(item)
     for (const stay of stays) {
       change(stay.from, 0)
-      for (const spell of openSpells) {
-        const [from, to] = [Math.max(stay.from, spell.from), Math.min(stay.to, spell.to)]
+      for (const interval of openSpells) {
+        const [from, to] = [Math.max(stay.from, interval.from), Math.min(stay.to, interval.to)]
         if (from >= to) continue
         change(from, 1)
         change(to, -1)
@@ -45,15 +45,15 @@ export function seriesOf(
 }
 
 /** The item's own state has the last word, since an old merge or an import leaves no event. */
-function openSpellsOf({ moves, createdAt, closedAt }: TrackedItem): Spell[] {
-  const spells: Spell[] = []
+function openSpellsOf({ moves, createdAt, closedAt }: TrackedItem): MilestoneInterval[] {
+  const intervals: MilestoneInterval[] = []
   let from: number | undefined = createdAt
   for (const { kind, at } of moves) {
     if (kind === 'reopened') from ??= at
     if (kind !== 'closed' || from === undefined) continue
-    spells.push({ from, to: at })
+    intervals.push({ from, to: at })
     from = undefined
   }
-  if (closedAt === undefined) from ??= spells.at(-1)?.to
-  return from === undefined ? spells : [...spells, { from, to: closedAt ?? Infinity }]
+  if (closedAt === undefined) from ??= intervals.at(-1)?.to
+  return from === undefined ? intervals : [...intervals, { from, to: closedAt ?? Infinity }]
 }

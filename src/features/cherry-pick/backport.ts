@@ -8,9 +8,9 @@ import { type Note, noteBlock, noteIn } from '../release-notes/note.js'
 import type { Picks } from './series.js'
 
 const MARKER_KIND = 'cherry-pick'
-const LONGEST_TITLE = 256
+const MAX_TITLE_LENGTH = 256
 /** Leaves room within GitHub's 65,536 characters. */
-const LONGEST_NOTE = 20_000
+const MAX_NOTE_LENGTH = 20_000
 
 type Original = Pick<Pull, 'number' | 'title' | 'body' | 'labels' | 'baseRef'>
 
@@ -45,7 +45,7 @@ export function kindsOf({ labels }: Pick<Pull, 'labels'>, names: LabelNames): st
 function titleFor({ title, baseRef }: Original, target: string): string {
   const tag = `[${baseRef}] `
   const tagged = oneLine(`[${target}] ${title.startsWith(tag) ? title.slice(tag.length) : title}`)
-  return shorten(tagged.replace(CLOSING, '$1 ($2)').replace(/(?<!\w)@/g, '@\u200b'), LONGEST_TITLE)
+  return shorten(tagged.replace(CLOSING, '$1 ($2)').replace(/(?<!\w)@/g, '@\u200b'), MAX_TITLE_LENGTH)
 }
 
 function bodyFor({ number, body, labels }: Original, target: string, names: LabelNames): string {
@@ -61,7 +61,7 @@ function bodyFor({ number, body, labels }: Original, target: string, names: Labe
 
 /** The call for action may have been in the block's tag alone, or in the part that is cut off. */
 function textOf({ text, actionRequired }: Extract<Note, { kind: 'note' }>): string {
-  const short = shorten(text, LONGEST_NOTE)
+  const short = shorten(text, MAX_NOTE_LENGTH)
   const copy = noteIn(noteBlock(short))
   return actionRequired && !(copy.kind === 'note' && copy.actionRequired) ? `Action required: ${short}` : short
 }

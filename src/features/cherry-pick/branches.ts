@@ -1,17 +1,17 @@
 import { byNearness, nearest } from '../../core/nearest.js'
 import { anyOf, code, oneLine } from '../../core/text.js'
 import { unquoted } from '../../framework/commands/choices.js'
-import type { Situation } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/feature.js'
 import { isCancel } from '../gate/hold-owners.js'
 
-export const MOST_BRANCHES = 10
+export const MAX_BRANCHES = 10
 /** Leaves room for our prefixes within GitHub's 255 bytes. */
-const LONGEST_NAME = 200
+const MAX_NAME_BYTES = 200
 /** The rules of `git check-ref-format --branch`. */
 const NOT_A_BRANCH = /[\s~^:?*[\\]|\.\.|@\{|\/\/|^[-./]|\/\.|\.lock(\/|$)|[./]$|^(@|HEAD)?$/
 
 export function isBranchName(name: string): boolean {
-  return !NOT_A_BRANCH.test(name) && oneLine(name) === name && Buffer.byteLength(name) <= LONGEST_NAME
+  return !NOT_A_BRANCH.test(name) && oneLine(name) === name && Buffer.byteLength(name) <= MAX_NAME_BYTES
 }
 
 export function branchesIn(args: string): string[] {
@@ -20,18 +20,18 @@ export function branchesIn(args: string): string[] {
   return [...new Set(names.filter(Boolean))]
 }
 
-function readBranchNames({ reader }: Situation): Promise<string[]> {
+function readBranchNames({ reader }: RunContext): Promise<string[]> {
   return reader.cherryPicks.branchNames()
 }
 
 /** Markdown: why the pull request cannot be picked to that branch, if it cannot. */
-export async function objectionTo(target: string, situation: Situation): Promise<string | undefined> {
+export async function refusalFor(target: string, context: RunContext): Promise<string | undefined> {
   if (!isBranchName(target)) return `${code(target, 80)} is not a valid branch name.`
-  const pull = await situation.pull()
+  const pull = await context.pull()
   if (target === pull.baseRef) return `${code(target)} is this pull request's own base.`
-  if (await situation.reader.cherryPicks.hasBranch(target)) return undefined
+  if (await context.reader.cherryPicks.hasBranch(target)) return undefined
 
-  const others = (await situation.once(readBranchNames)).filter((name) => name !== pull.baseRef)
+  const others = (await context.once(readBranchNames)).filter((name) => name !== pull.baseRef)
   const near = byNearness(target, others)
     .slice(0, 3)
     .filter((name) => nearest(target, [name]) !== undefined || name.includes(target) || target.endsWith(`/${name}`))

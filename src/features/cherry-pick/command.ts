@@ -1,7 +1,7 @@
 import { defineCommand } from '../../framework/commands/command.js'
 import { isCancel } from '../gate/hold-owners.js'
-import { branchesIn, MOST_BRANCHES, objectionTo } from './branches.js'
-import { doubted, promised, TOO_MANY } from './messages.js'
+import { branchesIn, MAX_BRANCHES, refusalFor } from './branches.js'
+import { editedRequestMessage, promised, TOO_MANY } from './messages.js'
 import { gatherRequests, PICK_COMMAND } from './requests.js'
 
 export const cherryPick = defineCommand({
@@ -10,29 +10,30 @@ export const cherryPick = defineCommand({
   summary: 'Opens a pull request with the same change on each branch, once this one has merged.',
   examples: ['/cherry-pick release-1.13'],
   isForPulls: true,
-  async gather({ args, commands }, situation) {
+  async gather({ args, commands }, context) {
     if (isCancel(args)) return { refusal: 'To withdraw a request, delete it or edit it out.' }
     const asked = branchesIn(args)
     if (asked.length === 0) return { refusal: 'It needs a branch, such as `/cherry-pick release-1.13`.' }
-    if (asked.length > MOST_BRANCHES) return { refusal: TOO_MANY }
-    const pull = await situation.pull()
+    if (asked.length > MAX_BRANCHES) return { refusal: TOO_MANY }
+    const pull = await context.pull()
     if (pull.state === 'closed') return { refusal: 'This pull request was closed without being merged.' }
 
-    const objections = await Promise.all(asked.map((target) => objectionTo(target, situation)))
+    const objections = await Promise.all(asked.map((target) => refusalFor(target, context)))
     const valid = asked.filter((_, index) => objections[index] === undefined)
     // The merge will go by the posts as they then stand, so an edit is promised only if it will count.
-    const isEdit = pull.state === 'open' && situation.event.post?.previousBody !== undefined
-    const { standing } = isEdit ? await gatherRequests(situation, commands) : { standing: valid }
-    return { isMerged: pull.state === 'merged', objections, valid, standing }
+    const isEdit = pull.state === 'open' && context.event.post?.previousBody !== undefined
+    const { branches } = isEdit ? await gatherRequests(context, commands) : { branches: valid }
+    return { isMerged: pull.state === 'merged', objections, valid, branches }
   },
   decide(_request, facts) {
     if (facts.refusal !== undefined) return { problem: facts.refusal }
-    const targets = facts.valid.filter((target) => facts.standing.includes(target))
+    const targets = facts.valid.filter((target) => facts.branches.includes(target))
     const unheard = facts.valid.filter((target) => !targets.includes(target))
-    const problem = [...facts.objections, unheard.length > 0 && doubted(unheard)].filter(Boolean).join(' ') || undefined
+    const problem =
+      [...facts.objections, unheard.length > 0 && editedRequestMessage(unheard)].filter(Boolean).join(' ') || undefined
     if (targets.length === 0) return { problem }
     return facts.isMerged
-      ? { problem, order: { kind: 'cherry-pick', targets } }
+      ? { problem, request: { kind: 'cherry-pick', targets } }
       : { problem, answer: promised(targets) }
   },
 })

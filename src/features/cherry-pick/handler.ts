@@ -8,11 +8,20 @@ import { code } from '../../core/text.js'
 import type { Host } from '../../engine/host.js'
 import { isEnabled } from '../../framework/commands/permission.js'
 import { Executor } from '../../framework/executor.js'
-import type { Situation } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/feature.js'
 import { commandsFor } from '../registry.js'
 import { backportOf, kindsOf } from './backport.js'
-import { MOST_BRANCHES, objectionTo } from './branches.js'
-import { doubted, failed, INVALID_CONFIG, leftOver, PROMISE, told, UNCLEAR, unread } from './messages.js'
+import { MAX_BRANCHES, refusalFor } from './branches.js'
+import {
+  editedRequestMessage,
+  failed,
+  INVALID_CONFIG,
+  outcomeMessage,
+  PROMISE,
+  tooManyMessage,
+  UNCLEAR,
+  unread,
+} from './messages.js'
 import { assignmentsTo, hasHadAssignee, milestoneOfBackport } from './placement.js'
 import { gatherRequests, PICK_COMMAND } from './requests.js'
 import { picksOf } from './series.js'
@@ -24,53 +33,53 @@ const REPORT_KIND = 'cherry-picks'
  * ordered a pick. A merge has no post to reply to, so it gets a comment from here.
  */
 export async function runCherryPicks(
-  situation: Situation,
+  context: RunContext,
   executor: Executor,
   host: Host,
   isConfigValid = true,
 ): Promise<string[]> {
-  const { event, config, orders } = situation
-  const ordered = orders.flatMap((order) => (order.kind === 'cherry-pick' ? order.targets : []))
-  if (ordered.length > 0 && isConfigValid)
-    return pickAll([...new Set(ordered)], () => event.actor, situation, executor, host)
+  const { event, config, requests } = context
+  const requested = requests.flatMap((request) => (request.kind === 'cherry-pick' ? request.targets : []))
+  if (requested.length > 0 && isConfigValid)
+    return pickAll([...new Set(requested)], () => event.actor, context, executor, host)
 
   if (involves(event, 'closed') && event.item.state === 'merged' && isEnabled(PICK_COMMAND, config)) {
-    const remarks = isConfigValid
-      ? await keepPromises(situation, executor, host)
-      : await ifPromised(INVALID_CONFIG, situation)
-    const body = marked(REPORT_KIND, {}, remarks.join('\n\n'))
-    if (remarks.length > 0) await executor.apply([{ kind: 'comment', body }])
+    const replyLines = isConfigValid
+      ? await pickAfterMerge(context, executor, host)
+      : await ifPromised(INVALID_CONFIG, context)
+    const body = marked(REPORT_KIND, {}, replyLines.join('\n\n'))
+    if (replyLines.length > 0) await executor.apply([{ kind: 'comment', body }])
   }
   return []
 }
 
-async function keepPromises(situation: Situation, executor: Executor, host: Host): Promise<string[]> {
-  const { event, config } = situation
+async function pickAfterMerge(context: RunContext, executor: Executor, host: Host): Promise<string[]> {
+  const { event, config } = context
   // What was written after the merge has a run of its own.
-  const requests = await gatherRequests(situation, commandsFor(config), event.at || undefined).catch(refusal)
-  if (requests instanceof GitHubError) {
-    host.log.error({ error: requests.message }, 'the requests for cherry-picks could not be read')
-    return ifPromised(unread(requests.message), situation)
+  const asked = await gatherRequests(context, commandsFor(config), event.at || undefined).catch(refusal)
+  if (asked instanceof GitHubError) {
+    host.log.error({ error: asked.message }, 'the requests for cherry-picks could not be read')
+    return ifPromised(unread(asked.message), context)
   }
-  const { standing, requesters, doubtful } = requests
-  if (standing.length + doubtful.length === 0) return []
-  if ((await ourComments(situation)).some(isReport)) return []
+  const { branches, requesters, edited } = asked
+  if (branches.length + edited.length === 0) return []
+  if ((await ourComments(context)).some(isReport)) return []
 
-  const remarks = doubtful.length > 0 ? [doubted(doubtful)] : []
+  const replyLines = edited.length > 0 ? [editedRequestMessage(edited)] : []
   const targets: string[] = []
-  for (const target of standing.slice(0, MOST_BRANCHES)) {
-    const objection = await objectionTo(target, situation).catch(refusal)
-    if (objection instanceof GitHubError) remarks.push(failed([target], objection.message))
-    else if (objection) remarks.push(`One cherry-pick was not made. ${objection}`)
+  for (const target of branches.slice(0, MAX_BRANCHES)) {
+    const refusalText = await refusalFor(target, context).catch(refusal)
+    if (refusalText instanceof GitHubError) replyLines.push(failed([target], refusalText.message))
+    else if (refusalText) replyLines.push(`One cherry-pick was not made. ${refusalText}`)
     else targets.push(target)
   }
-  if (standing.length > MOST_BRANCHES) remarks.push(leftOver(standing.slice(MOST_BRANCHES)))
-  return [...(await pickAll(targets, (target) => requesters.get(target), situation, executor, host)), ...remarks]
+  if (branches.length > MAX_BRANCHES) replyLines.push(tooManyMessage(branches.slice(MAX_BRANCHES)))
+  return [...(await pickAll(targets, (target) => requesters.get(target), context, executor, host)), ...replyLines]
 }
 
-async function ourComments(situation: Situation): Promise<string[]> {
-  const comments = await situation.comments().catch(ifRefused([]))
-  return comments.filter(({ author }) => isPlimsoll(author, situation.self)).map(({ body }) => body)
+async function ourComments(context: RunContext): Promise<string[]> {
+  const comments = await context.comments().catch(ifRefused([]))
+  return comments.filter(({ author }) => isPlimsoll(author, context.self)).map(({ body }) => body)
 }
 
 function isReport(body: string): boolean {
@@ -78,8 +87,8 @@ function isReport(body: string): boolean {
 }
 
 /** Most merges have no request, so only one that was promised a pick hears why it got none. */
-async function ifPromised(remark: string, situation: Situation): Promise<string[]> {
-  const ours = await ourComments(situation)
+async function ifPromised(remark: string, context: RunContext): Promise<string[]> {
+  const ours = await ourComments(context)
   return ours.some((body) => body.includes(PROMISE)) && !ours.some(isReport) ? [remark] : []
 }
 
@@ -92,41 +101,45 @@ function refusal(error: unknown): GitHubError {
 async function pickAll(
   targets: readonly string[],
   requesterOf: (target: string) => Actor | undefined,
-  situation: Situation,
+  context: RunContext,
   executor: Executor,
   host: Host,
 ): Promise<string[]> {
   if (targets.length === 0) return []
-  const { config, reader, self } = situation
-  const pull = await situation.pull()
+  const { config, reader, self } = context
+  const pull = await context.pull()
   const merge = await reader.cherryPicks.mergeOf(pull.number).catch(refusal)
   if (merge instanceof GitHubError) return [failed(targets, merge.message)]
   const picks = picksOf(merge, pull)
   if (!picks) return [UNCLEAR]
 
-  const remarks: string[] = []
-  for (const target of targets.slice(0, MOST_BRANCHES)) {
+  const replyLines: string[] = []
+  for (const target of targets.slice(0, MAX_BRANCHES)) {
     const effect = backportOf(pull, target, picks, self, config.labelNames)
     const [failure] = await executor.apply([effect])
     const outcome = executor.picked.get(effect)
-    remarks.push(outcome ? told(outcome, effect, picks, self) : failed([target], failure?.error.message ?? ''))
+    replyLines.push(
+      outcome ? outcomeMessage(outcome, effect, picks, self) : failed([target], failure?.error.message ?? ''),
+    )
     if (outcome?.kind === 'pull')
-      remarks.push(...(await settleIn({ ...outcome.pull, baseRef: target }, requesterOf(target), situation, host)))
+      replyLines.push(
+        ...(await setUpBackport({ ...outcome.pull, baseRef: target }, requesterOf(target), context, host)),
+      )
   }
-  return targets.length > MOST_BRANCHES ? [...remarks, leftOver(targets.slice(MOST_BRANCHES))] : remarks
+  return targets.length > MAX_BRANCHES ? [...replyLines, tooManyMessage(targets.slice(MAX_BRANCHES))] : replyLines
 }
 
 /** Our own pull request raises no event that we act on, so its labels, milestone, assignee and checks follow from here. */
-async function settleIn(
+async function setUpBackport(
   backport: Item & Pick<Pull, 'baseRef'>,
   requester: Actor | undefined,
-  situation: Situation,
+  context: RunContext,
   host: Host,
 ): Promise<string[]> {
-  const { event, config, reader, self } = situation
+  const { event, config, reader, self } = context
   const { number } = backport
   if (backport.state !== 'open' || !sameLogin(backport.author.login, self)) return []
-  const original = await situation.pull()
+  const original = await context.pull()
   const executor = new Executor(host.repository, backport, config.labelNames, host)
   const problems: string[] = []
   async function set(what: string, plan: Plan | GitHubError): Promise<void> {
@@ -138,7 +151,7 @@ async function settleIn(
   const add = backport.labels.length === 0 ? kindsOf(original, config.labelNames) : []
   await set('labels', [{ kind: 'labels', add, remove: [] }])
   if (!(await hasHadAssignee(number, reader).catch(ifRefused(false)))) {
-    await set('milestone', await milestoneOfBackport(backport, original, situation).catch(refusal))
+    await set('milestone', await milestoneOfBackport(backport, original, context).catch(refusal))
     let refused: GitHubError | undefined
     for (const assignment of assignmentsTo([requester, original.author, event.actor], config)) {
       refused = (await executor.apply([assignment]))[0]?.error

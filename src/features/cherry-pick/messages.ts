@@ -1,7 +1,7 @@
 import { isActions } from '../../core/actor.js'
 import type { CherryPickEffect, PickOutcome } from '../../core/cherry-pick.js'
 import { allOf, code } from '../../core/text.js'
-import { MOST_BRANCHES } from './branches.js'
+import { MAX_BRANCHES } from './branches.js'
 import type { Picks } from './series.js'
 
 type Lack = Extract<PickOutcome, { kind: 'forbidden' }>['lacks']
@@ -31,7 +31,7 @@ const NEEDS: Record<Lack, { readonly what: string; readonly app: string; readonl
 const listed = (targets: readonly string[]): string => allOf(targets.map((target) => code(target)))
 const again = (target: string): string => `say ${code(`/cherry-pick ${target}`, 250)} again`
 
-export const TOO_MANY = `At most ${MOST_BRANCHES} branches are picked at a time.`
+export const TOO_MANY = `At most ${MAX_BRANCHES} branches are picked at a time.`
 
 export const UNCLEAR =
   'This pull request reached its base in a way that does not show which commits are its own, so it must be cherry-picked by hand.'
@@ -54,11 +54,11 @@ export function alreadyThere(target: string): string {
   return `${code(target)} already has this change, so there is nothing to pick.`
 }
 
-export function doubted(targets: readonly string[]): string {
+export function editedRequestMessage(targets: readonly string[]): string {
   return `The request for ${listed(targets)} does not count, because someone other than its author edited that post. Ask in a new comment.`
 }
 
-export function leftOver(targets: readonly string[]): string {
+export function tooManyMessage(targets: readonly string[]): string {
   return `${TOO_MANY} Ask again for ${listed(targets)}.`
 }
 
@@ -66,7 +66,7 @@ export function failed(targets: readonly string[], cause: string): string {
   return `The cherry-pick to ${listed(targets)} failed: ${code(cause, 300)}. Ask again to retry.`
 }
 
-export function told(outcome: PickOutcome, pick: CherryPickEffect, picks: Picks, self: string): string {
+export function outcomeMessage(outcome: PickOutcome, pick: CherryPickEffect, picks: Picks, self: string): string {
   const subject = `The cherry-pick to ${code(pick.target)}`
   switch (outcome.kind) {
     case 'pull':

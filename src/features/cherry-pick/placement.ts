@@ -3,7 +3,7 @@ import { configuredMilestone, milestoneFor } from '../../config/release-branches
 import type { Actor } from '../../core/actor.js'
 import type { Pull } from '../../core/item.js'
 import type { Effect, Plan } from '../../core/plan.js'
-import type { Situation } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/feature.js'
 import { isPerson } from '../lifecycle/ageing.js'
 
 /**
@@ -13,7 +13,7 @@ import { isPerson } from '../lifecycle/ageing.js'
 export async function milestoneOfBackport(
   { baseRef, milestone: own }: Pick<Pull, 'baseRef' | 'milestone'>,
   original: Pick<Pull, 'milestone'> | undefined,
-  { config, reader }: Pick<Situation, 'config' | 'reader'>,
+  { config, reader }: Pick<RunContext, 'config' | 'reader'>,
 ): Promise<Plan> {
   if (own !== undefined || freezesOn({ trunk: baseRef, milestone: original?.milestone }, config).length > 0) return []
   const open = await reader.openMilestones((cached) => milestoneFor(baseRef, cached, config) !== undefined)
@@ -28,11 +28,11 @@ export function notOpen(milestone: string): Effect {
 }
 
 /** One assignment for each person among them, in order. */
-export function assignmentsTo(actors: readonly (Actor | undefined)[], config: Situation['config']): Effect[] {
+export function assignmentsTo(actors: readonly (Actor | undefined)[], config: RunContext['config']): Effect[] {
   const logins = actors.flatMap((actor) => (actor && isPerson(actor, config) ? [actor.login] : []))
   return [...new Set(logins)].map((login) => ({ kind: 'people', roster: 'assignees', add: [login], remove: [] }))
 }
 
-export async function hasHadAssignee(number: number, reader: Situation['reader']): Promise<boolean> {
+export async function hasHadAssignee(number: number, reader: RunContext['reader']): Promise<boolean> {
   return (await reader.rosterEvents(number)).some(({ roster }) => roster === 'assignees')
 }

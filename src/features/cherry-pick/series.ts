@@ -1,8 +1,8 @@
-import type { Commit, Merge, Series, Step } from '../../core/cherry-pick.js'
+import type { Commit, Merge, PickStep, Series } from '../../core/cherry-pick.js'
 import type { Pull } from '../../core/item.js'
 
 /** Each costs two writes, so more than this are picked as one. */
-const MOST_COMMITS = 20
+const MAX_COMMITS = 20
 const TRAILERS = /\n\n(?:(?:[\w-]+: |\(cherry picked from commit ).*(?:\n|$))+$/
 
 /** What there is to pick of a merged pull request. */
@@ -59,11 +59,11 @@ function ofChain(commits: readonly Commit[], pull: Original): Picks | undefined 
   if (!last) return { attempts: [[first]], revisions: first.to }
 
   const whole = asOne(commits, pull, { from: first.from, to: last.to }, commits)
-  const attempts: Series[] = commits.length <= MOST_COMMITS ? [[first, ...rest]] : []
+  const attempts: Series[] = commits.length <= MAX_COMMITS ? [[first, ...rest]] : []
   return { attempts: whole ? [...attempts, [whole]] : attempts, revisions: `${first.from}..${last.to}` }
 }
 
-function stepOf({ sha, parents: [from = ''], author, message }: Commit): Step {
+function stepOf({ sha, parents: [from = ''], author, message }: Commit): PickStep {
   const text = message.trimEnd()
   return { from, to: sha, author, message: `${text}${TRAILERS.test(text) ? '\n' : '\n\n'}${sourceLine(sha)}` }
 }
@@ -72,9 +72,9 @@ function stepOf({ sha, parents: [from = ''], author, message }: Commit): Step {
 function asOne(
   commits: readonly Commit[],
   { number, title }: Original,
-  range: Pick<Step, 'from' | 'to'>,
+  range: Pick<PickStep, 'from' | 'to'>,
   sources: readonly Commit[],
-): Step | undefined {
+): PickStep | undefined {
   const written = commits.filter(({ parents }) => parents.length === 1)
   const author = written[0]?.author
   if (!author) return undefined

@@ -1,6 +1,6 @@
 import { defineCommand } from '../../framework/commands/command.js'
 import { isHeadAsWritten } from '../../framework/commands/head-as-written.js'
-import { ACCEPT_COMMAND, MOST_ACCEPTED, tokensToAccept } from './acceptance.js'
+import { ACCEPT_COMMAND, MAX_ACCEPTED, tokensToAccept } from './acceptance.js'
 import { assessPull } from './assess.js'
 
 export const skewAccept = defineCommand({
@@ -9,10 +9,10 @@ export const skewAccept = defineCommand({
   summary: "Accepts a pull request's breaking findings and skipped files as they are now. A new one warns again.",
   examples: ['/skew-accept deprecated since 1.2'],
   isForPulls: true,
-  async gather({ args }, situation) {
-    const isOpen = (await situation.pull()).state === 'open'
-    const assessment = args && isOpen ? await situation.once(assessPull) : undefined
-    return { isOpen, assessment, isSameCode: assessment !== undefined && (await isHeadAsWritten(situation)) }
+  async gather({ args }, context) {
+    const isOpen = (await context.pull()).state === 'open'
+    const assessment = args && isOpen ? await context.once(assessPull) : undefined
+    return { isOpen, assessment, isSameCode: assessment !== undefined && (await isHeadAsWritten(context)) }
   },
   decide({ args }, { isOpen, assessment, isSameCode }) {
     if (!args) return { problem: 'It needs a reason, for those who read this later.' }
@@ -21,11 +21,11 @@ export const skewAccept = defineCommand({
     if (!isSameCode) {
       const problem =
         'The code changed, or had not been checked yet, when you wrote this. Read the new findings, then say it again.'
-      return { problem, order: { kind: 'recheck' } }
+      return { problem, request: { kind: 'recheck' } }
     }
     const { length } = tokensToAccept(assessment.report)
     if (length === 0) return { problem: 'There is nothing to accept: nothing is breaking, and no file was skipped.' }
-    if (length > MOST_ACCEPTED) return { problem: `There are ${length} findings, over the limit of ${MOST_ACCEPTED}.` }
-    return { order: { kind: 'accept', reason: args } }
+    if (length > MAX_ACCEPTED) return { problem: `There are ${length} findings, over the limit of ${MAX_ACCEPTED}.` }
+    return { request: { kind: 'accept', reason: args } }
   },
 })

@@ -6,14 +6,14 @@ import { type Marker, markerOf } from '../../core/marker.js'
 import type { PullSnapshot } from '../../core/pull-state.js'
 import type { PullChanges } from '../../core/repository.js'
 import { shorten } from '../../core/text.js'
-import { dismissedAmong, isBelievable, settingOf } from '../../framework/commands/records.js'
-import type { Situation } from '../../framework/feature.js'
+import { dismissedAmong, isVerified, recordContextOf } from '../../framework/commands/records.js'
+import type { RunContext } from '../../framework/feature.js'
 import type { Finding, Inspection, Report, Skipped } from '../../policy/report.js'
 
 export const COMMENT_KIND = 'compatibility'
 export const ACCEPT_COMMAND = { name: 'skew-accept', audience: ['write'] } as const
 /** The record must fit in one comment, beside the report. */
-export const MOST_ACCEPTED = 1500
+export const MAX_ACCEPTED = 1500
 
 /** The latest `/skew-accept`. It is recorded in the marker of our comment. */
 export interface Acceptance {
@@ -101,9 +101,9 @@ export interface PastVerdict {
 
 export async function findPastVerdict(
   snapshot: PullSnapshot,
-  situation: Pick<Situation, 'config' | 'reader' | 'self'>,
+  context: Pick<RunContext, 'config' | 'reader' | 'self'>,
 ): Promise<PastVerdict> {
-  const [setting, { trunk }] = [settingOf(snapshot, situation), snapshot.pull]
+  const [setting, { trunk }] = [recordContextOf(snapshot, context), snapshot.pull]
   const comment = setting.comments.findLast(
     ({ author, body }) => isPlimsoll(author, setting.self) && markerOf(body)?.kind === COMMENT_KIND,
   )
@@ -115,6 +115,6 @@ export async function findPastVerdict(
     accepted &&
     base === trunk &&
     (await dismissedAmong(post ? [post] : [], setting)).length === 0 &&
-    (await isBelievable(comment, by, ACCEPT_COMMAND, setting))
+    (await isVerified(comment, by, ACCEPT_COMMAND, setting))
   return { comment, acceptance: holds ? { by, reason, trunk, post, tokens: accepted.split('.') } : undefined }
 }

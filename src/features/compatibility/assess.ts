@@ -1,6 +1,6 @@
 import { compatibilityFor } from '../../config/compatibility.js'
 import { GitHubError } from '../../core/errors.js'
-import type { Situation } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/feature.js'
 import type { Inspection } from '../../policy/report.js'
 import { withSkippedContent } from './acceptance.js'
 
@@ -10,17 +10,17 @@ export interface Assessment {
 }
 
 /** Undefined where the check is off. */
-export async function assessPull(situation: Situation): Promise<Assessment | undefined> {
-  const { trunk, headSha } = await situation.pull()
-  const settings = compatibilityFor(situation.config.compatibility, trunk)
+export async function assessPull(context: RunContext): Promise<Assessment | undefined> {
+  const { trunk, headSha } = await context.pull()
+  const settings = compatibilityFor(context.config.compatibility, trunk)
   if (!settings) return undefined
-  const changes = await situation.changes()
-  const report = withSkippedContent(await situation.inspect(changes, settings), changes, headSha)
+  const changes = await context.changes()
+  const report = withSkippedContent(await context.inspect(changes, settings), changes, headSha)
   return { report, enforce: settings.enforce }
 }
 
 /** For `.catch`. A check that never appears would explain nothing, so a read that fails is reported in it. */
-export function asFact(error: unknown): GitHubError {
+export function asGitHubFailure(error: unknown): GitHubError {
   if (error instanceof GitHubError) return error
   throw error
 }

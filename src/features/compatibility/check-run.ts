@@ -18,7 +18,7 @@ import { acceptedNote } from './comment.js'
 /** Under GitHub's 65,535, with room for our own words. */
 const SUMMARY_BYTES = 60_000
 /** Each fifty cost a write. The summary says how many findings there are in all. */
-const MOST_ANNOTATIONS = 1000
+const MAX_ANNOTATIONS = 1000
 
 export function compatibilityRun(
   target: Target,
@@ -44,7 +44,7 @@ export function assessedRun(
     statusName: enforce ? COMPATIBILITY_STATUS : undefined,
     result: { findings: report.findings, skipped: report.skipped },
     annotations: report.findings
-      .slice(0, MOST_ANNOTATIONS)
+      .slice(0, MAX_ANNOTATIONS)
       .map((finding) => annotation(finding, enforce, accepted.has(finding))),
   })
 }
@@ -71,7 +71,7 @@ export function misconfiguredRun(target: Target, problems: readonly ConfigProble
 /** A verdict that rests on nothing is out of date from the start, so that a scheduled run tries again. */
 function provisional(target: Target): Target {
   const { subject } = target
-  return subject.kind === 'pull' ? { ...target, subject: { ...subject, basis: undefined } } : target
+  return subject.kind === 'pull' ? { ...target, subject: { ...subject, inputsHash: undefined } } : target
 }
 
 function annotation(finding: Finding, enforce: boolean, accepted: boolean): Annotation {

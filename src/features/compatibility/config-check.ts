@@ -5,11 +5,11 @@ import type { Target } from '../../core/check.js'
 import type { Plan } from '../../core/plan.js'
 import type { PullChanges } from '../../core/repository.js'
 import { count } from '../../core/text.js'
-import { defineFeature } from '../../framework/feature.js'
+import { defineHandler } from '../../framework/feature.js'
 import { parseConfig } from '../parse-config.js'
 import { pullToCheck } from './pull-to-check.js'
 
-const MOST_ANNOTATIONS = 50
+const MAX_ANNOTATIONS = 50
 
 /** The config files as the pull request leaves them; undefined if it touches none. */
 export async function proposedConfigs(changes: PullChanges): Promise<ConfigResult[] | undefined> {
@@ -40,7 +40,7 @@ function decide({ target, configs }: { target: Target; configs: readonly ConfigR
           summary: "This takes effect once it is on the default branch. Until then, that branch's config applies.",
         } as const)
   const annotations = problems
-    .slice(0, MOST_ANNOTATIONS)
+    .slice(0, MAX_ANNOTATIONS)
     .map(
       ({ file, line, message }) => ({ path: file, line, level: 'failure', title: 'Invalid config', message }) as const,
     )
@@ -48,11 +48,11 @@ function decide({ target, configs }: { target: Target; configs: readonly ConfigR
 }
 
 /** Validates the config in a pull request that changes it. */
-export const configCheck = defineFeature({
+export const configCheck = defineHandler({
   name: 'config check',
-  async gather(situation) {
-    const due = await pullToCheck(situation)
-    const configs = due && (await proposedConfigs(await situation.changes()))
+  async gather(context) {
+    const due = await pullToCheck(context)
+    const configs = due && (await proposedConfigs(await context.changes()))
     return due && configs && { target: due.target, configs }
   },
   decide,

@@ -4,54 +4,54 @@ import { COMPATIBILITY_CHECK } from '../../core/check.js'
 import { GitHubError } from '../../core/errors.js'
 import { involves } from '../../core/event.js'
 import type { PullChanges } from '../../core/repository.js'
-import { defineFeature, type Situation } from '../../framework/feature.js'
+import { defineHandler, type RunContext } from '../../framework/feature.js'
 import { findPastVerdict, migrated, type PastVerdict } from './acceptance.js'
-import { asFact, assessPull } from './assess.js'
+import { asGitHubFailure, assessPull } from './assess.js'
 import { saysNone } from './note-request.js'
 import { pullToCheck } from './pull-to-check.js'
 import { type CompatibilityFacts, decideCompatibility } from './verdict.js'
 
-async function gather(situation: Situation): Promise<CompatibilityFacts | undefined> {
-  const { config, event, orders } = situation
+async function gather(context: RunContext): Promise<CompatibilityFacts | undefined> {
+  const { config, event, requests } = context
   const isOn = config.compatibility || involves(event, 'rerun')
-  const due = isOn ? await pullToCheck(situation) : undefined
+  const due = isOn ? await pullToCheck(context) : undefined
   if (!due) return undefined
   const settings = compatibilityFor(config.compatibility, due.pull.trunk)
-  if (!settings && !(await hasLeftoverCheck(situation))) return undefined
+  if (!settings && !(await hasLeftoverCheck(context))) return undefined
 
-  const assessment = await situation.once(assessPull).catch(asFact)
-  const past = await readPastVerdict(situation, assessment).catch(asFact)
-  const order = orders.findLast((given) => given.kind === 'accept')
-  if (order && past instanceof GitHubError) throw past
+  const assessment = await context.once(assessPull).catch(asGitHubFailure)
+  const past = await readPastVerdict(context, assessment).catch(asGitHubFailure)
+  const request = requests.findLast((given) => given.kind === 'accept')
+  if (request && past instanceof GitHubError) throw past
   return {
     target: due.target,
     pull: due.pull,
     enforce: settings ? settings.enforce : false,
     assessment,
     past,
-    labels: await situation.labels(),
-    saysNone: await saysNone(situation),
-    accepting: order && { by: event.actor.login, reason: order.reason, post: event.post?.id },
+    labels: await context.labels(),
+    saysNone: await saysNone(context),
+    accepting: request && { by: event.actor.login, reason: request.reason, post: event.post?.id },
   }
 }
 
-async function hasLeftoverCheck(situation: Situation): Promise<boolean> {
-  if (involves(situation.event, 'retargeted')) return true
-  const runs = involves(situation.event, 'rerun') ? await situation.pastChecks(COMPATIBILITY_CHECK) : []
-  return runs.some(({ publisher }) => sameLogin(publisher, situation.self))
+async function hasLeftoverCheck(context: RunContext): Promise<boolean> {
+  if (involves(context.event, 'retargeted')) return true
+  const runs = involves(context.event, 'rerun') ? await context.pastChecks(COMPATIBILITY_CHECK) : []
+  return runs.some(({ publisher }) => sameLogin(publisher, context.self))
 }
 
 async function readPastVerdict(
-  situation: Situation,
+  context: RunContext,
   assessment: CompatibilityFacts['assessment'],
 ): Promise<PastVerdict> {
-  const state = await situation.pullState()
-  const past = await findPastVerdict(state, situation)
+  const state = await context.pullState()
+  const past = await findPastVerdict(state, context)
   if (!past.acceptance || !assessment || assessment instanceof GitHubError) return past
   const { baseSha, headSha } = state.pull
-  const { previousHead } = situation.event
+  const { previousHead } = context.event
   const readChanges = (): Promise<PullChanges> =>
-    previousHead ? situation.reader.changes({ baseSha, headSha: previousHead }, undefined) : situation.changes()
+    previousHead ? context.reader.changes({ baseSha, headSha: previousHead }, undefined) : context.changes()
   return {
     ...past,
     acceptance: await migrated(past.acceptance, assessment.report, previousHead ?? headSha, readChanges),
@@ -59,7 +59,7 @@ async function readPastVerdict(
 }
 
 /** Warns a pull request, on the line, when it would break users on other versions. */
-export const compatibility = defineFeature({
+export const compatibility = defineHandler({
   name: 'compatibility',
   serves: ['recheck', 'accept'],
   gather,

@@ -3,9 +3,9 @@ import type { Config } from '../../config/schema.js'
 import type { CheckRun } from '../../core/check.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Plan } from '../../core/plan.js'
-import type { QueueSituation } from '../../framework/feature.js'
+import type { MergeGroupContext } from '../../framework/feature.js'
 import { type Acceptance, findPastVerdict, migrated, withSkippedContent } from './acceptance.js'
-import { asFact } from './assess.js'
+import { asGitHubFailure } from './assess.js'
 import { assessedRun, unreadRun } from './check-run.js'
 import { isRepair, runWithoutConfig } from './misconfigured.js'
 
@@ -13,8 +13,8 @@ import { isRepair, runWithoutConfig } from './misconfigured.js'
  * Judges the commit that the queue would merge, since two changes that pass apart may break together.
  * What was accepted on the pull request stays accepted.
  */
-export async function compatibilityInQueue(situation: QueueSituation): Promise<Plan> {
-  const { event, target, pulls, loaded, reader } = situation
+export async function compatibilityInQueue(context: MergeGroupContext): Promise<Plan> {
+  const { event, target, pulls, loaded, reader } = context
   const pull = pulls instanceof GitHubError ? undefined : pulls[0]?.pull
   if (!loaded.isValid) {
     const repairs = await isRepair(await reader.changes(event, pull))
@@ -22,12 +22,12 @@ export async function compatibilityInQueue(situation: QueueSituation): Promise<P
   }
   const settings = compatibilityFor(loaded.config.compatibility, event.baseRef)
   if (!settings) return []
-  const run = await judge(situation, loaded.config, settings).catch(asFact)
+  const run = await judge(context, loaded.config, settings).catch(asGitHubFailure)
   return [{ kind: 'check', run: run instanceof GitHubError ? unreadRun(target, settings.enforce, run) : run }]
 }
 
 async function judge(
-  { event, target, pulls, reader, inspect, self }: QueueSituation,
+  { event, target, pulls, reader, inspect, self }: MergeGroupContext,
   config: Config,
   settings: Exclude<ReturnType<typeof compatibilityFor>, false | undefined>,
 ): Promise<CheckRun> {

@@ -2,7 +2,7 @@ import { isConfigPath } from '../../config/paths.js'
 import type { ConfigProblem } from '../../config/problems.js'
 import { type CheckRun, COMPATIBILITY_STATUS, type Target } from '../../core/check.js'
 import type { PullChanges } from '../../core/repository.js'
-import { defineFeature, type Feature } from '../../framework/feature.js'
+import { defineHandler, type Handler } from '../../framework/feature.js'
 import { compatibilityRun, misconfiguredRun } from './check-run.js'
 import { proposedConfigs } from './config-check.js'
 import { pullToCheck } from './pull-to-check.js'
@@ -28,12 +28,12 @@ export function runWithoutConfig(target: Target, repairs: boolean, problems: rea
 }
 
 /** Stands in for the compatibility feature. */
-export function failedForConfig(problems: readonly ConfigProblem[]): Feature {
-  return defineFeature({
+export function failedForConfig(problems: readonly ConfigProblem[]): Handler {
+  return defineHandler({
     name: 'compatibility',
-    async gather(situation) {
-      const due = await pullToCheck(situation)
-      return due && { target: due.target, repairs: await isRepair(await situation.changes()) }
+    async gather(context) {
+      const due = await pullToCheck(context)
+      return due && { target: due.target, repairs: await isRepair(await context.changes()) }
     },
     decide: ({ target, repairs }) => [{ kind: 'check', run: runWithoutConfig(target, repairs, problems) }],
   })

@@ -2,7 +2,7 @@ import type { Comment } from '../../core/item.js'
 import { NOTE_NONE } from '../../core/labels.js'
 import { type Marker, markerOf } from '../../core/marker.js'
 import { count, oneLine, shorten } from '../../core/text.js'
-import type { Situation } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/feature.js'
 import type { Finding } from '../../policy/report.js'
 import { noteBlock, noteIn } from '../release-notes/note.js'
 
@@ -16,11 +16,11 @@ export function hasAsked(comment: Comment): boolean {
 }
 
 /** Whether notes are required, and the pull request says that it needs none, in its body or by command. */
-export async function saysNone(situation: Situation): Promise<boolean> {
-  const { releaseNotes, labelNames } = situation.config
+export async function saysNone(context: RunContext): Promise<boolean> {
+  const { releaseNotes, labelNames } = context.config
   if (!releaseNotes.required) return false
-  const { kind } = noteIn((await situation.pull()).body)
-  return kind === 'none' || (kind === 'missing' && labelNames.has(await situation.labels(), NOTE_NONE))
+  const { kind } = noteIn((await context.pull()).body)
+  return kind === 'none' || (kind === 'missing' && labelNames.has(await context.labels(), NOTE_NONE))
 }
 
 /** Asks for a release note, and drafts one from the breaking findings. */

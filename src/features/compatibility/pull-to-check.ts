@@ -3,12 +3,12 @@ import type { Config } from '../../config/schema.js'
 import { hashOf, type Target } from '../../core/check.js'
 import { type ItemEvent, involves } from '../../core/event.js'
 import type { Pull } from '../../core/item.js'
-import type { Situation } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/feature.js'
 import { titleLabels } from '../labels/matching.js'
 import type { Acceptance } from './acceptance.js'
 
 /** A digest of the check's inputs. An acceptance is one only where it decides whether the check fails. */
-export function basisOf(
+export function compatibilityInputsHash(
   { baseRef, trunk, title }: Pick<Pull, 'baseRef' | 'trunk' | 'title'>,
   { compatibility, labels }: Config,
   acceptance?: Acceptance,
@@ -19,24 +19,24 @@ export function basisOf(
 }
 
 /** A time by which the head was there. */
-export function seenAt(pull: Pull, { head }: ItemEvent): number {
+export function headSeenAt(pull: Pull, { head }: ItemEvent): number {
   return head?.sha === pull.headSha ? head.at : pull.updatedAt
 }
 
 /** The pull request, if the run calls for new checks. It is read afresh, so that a late event checks today's head. */
-export async function pullToCheck(situation: Situation): Promise<{ pull: Pull; target: Target } | undefined> {
-  const { event, orders } = situation
-  const isOrdered = orders.some(({ kind }) => kind === 'recheck' || kind === 'accept')
-  const isDue = isOrdered || involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'rerun')
-  const pull = event.item.isPull && isDue ? await situation.pull() : undefined
+export async function pullToCheck(context: RunContext): Promise<{ pull: Pull; target: Target } | undefined> {
+  const { event, requests } = context
+  const isRequested = requests.some(({ kind }) => kind === 'recheck' || kind === 'accept')
+  const isDue = isRequested || involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'rerun')
+  const pull = event.item.isPull && isDue ? await context.pull() : undefined
   if (pull?.state !== 'open') return undefined
 
   return {
     pull,
     target: {
       headSha: pull.headSha,
-      subject: { kind: 'pull', pull: pull.number, basis: basisOf(pull, situation.config) },
-      seenAt: seenAt(pull, event),
+      subject: { kind: 'pull', pull: pull.number, inputsHash: compatibilityInputsHash(pull, context.config) },
+      headSeenAt: headSeenAt(pull, event),
     },
   }
 }

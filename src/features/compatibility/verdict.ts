@@ -10,7 +10,7 @@ import { type Acceptance, accept, COMMENT_KIND, covered, isBreaking, type PastVe
 import type { Assessment } from './assess.js'
 import { assessedRun, compatibilityRun, unreadRun } from './check-run.js'
 import { commentBody } from './comment.js'
-import { basisOf } from './pull-to-check.js'
+import { compatibilityInputsHash } from './pull-to-check.js'
 
 const SKEW_LABELS = [SKEW_BREAKING, SKEW_NOTICE, SKEW_ACCEPTED]
 
@@ -42,7 +42,11 @@ export function decideCompatibility(facts: CompatibilityFacts, config: Config): 
   const acceptance = accepting ? accept(report, { ...accepting, trunk: pull.trunk }) : past?.acceptance
   const labels = labelPlan(labelFor(report, acceptance), facts.labels, config)
   const comment = past ? commentPlan(report, acceptance, past, facts.saysNone, config) : []
-  const subject = { kind: 'pull', pull: pull.number, basis: basisOf(pull, config, acceptance) } as const
+  const subject = {
+    kind: 'pull',
+    pull: pull.number,
+    inputsHash: compatibilityInputsHash(pull, config, acceptance),
+  } as const
   const check: Effect = { kind: 'check', run: assessedRun({ ...target, subject }, assessment, acceptance) }
 
   // An acceptance that was not recorded must not pass the check.

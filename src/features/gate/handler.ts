@@ -7,72 +7,72 @@ import { involves } from '../../core/event.js'
 import type { Pull } from '../../core/item.js'
 import type { Plan } from '../../core/plan.js'
 import type { Reader } from '../../core/repository.js'
-import type { Feature, Situation } from '../../framework/feature.js'
-import { besideTwins } from '../../framework/shared-head.js'
-import { seenAt } from '../compatibility/pull-to-check.js'
+import type { Handler, RunContext } from '../../framework/feature.js'
+import { worstOfSharedHead } from '../../framework/shared-head.js'
+import { headSeenAt } from '../compatibility/pull-to-check.js'
 import { reviewNow } from '../review/handler.js'
 import { inputsOfReview } from '../review/inputs.js'
-import { type GateVerdict, gateRun, unjudged } from './check-run.js'
-import { gateBasis, isGateDue, isGateRenewed } from './inputs.js'
-import { basisWithoutConfig, CONFIG_GONE, isConfigGone, verdictWithoutConfig } from './misconfigured.js'
-import { obstaclesTo } from './requirements.js'
+import { failedVerdict, type GateVerdict, gateRun } from './check-run.js'
+import { gateInputsHash, isGateDue, isGateRenewed } from './inputs.js'
+import { CONFIG_GONE, hashWithoutConfig, isConfigGone, verdictWithoutConfig } from './misconfigured.js'
+import { unmetRequirements } from './requirements.js'
 
 /** A verdict with no basis is out of date from the start, so that a scheduled run tries again. */
-type Judgement = GateVerdict & { readonly basis?: string }
+type Judgement = GateVerdict & { readonly inputsHash?: string }
 
 /** Says whether a pull request may merge. It runs last, to see all that the run wrote. */
-export const gate: Feature = {
+export const gate: Handler = {
   name: 'merge gate',
-  isVital: true,
-  async plan(situation) {
-    const { config } = situation
-    if (!(hasGate(config) ? isGateDue(situation) : await hasLeftoverGate(situation))) return []
-    return publish(situation, async () => {
-      const state = await situation.pullState()
-      const pull = { ...(await situation.pull()), labels: await situation.labels() }
-      const review = config.review.enabled ? await situation.once(reviewNow) : undefined
-      const isGone = await isConfigGone(state, situation)
+  repliesOnFailure: true,
+  async plan(context) {
+    const { config } = context
+    if (!(hasGate(config) ? isGateDue(context) : await hasLeftoverGate(context))) return []
+    return publish(context, async () => {
+      const state = await context.pullState()
+      const pull = { ...(await context.pull()), labels: await context.labels() }
+      const review = config.review.enabled ? await context.once(reviewNow) : undefined
+      const isGone = await isConfigGone(state, context)
       return {
-        obstacles: [...(isGone ? [CONFIG_GONE] : []), ...obstaclesTo(pull, review, config)],
+        unmet: [...(isGone ? [CONFIG_GONE] : []), ...unmetRequirements(pull, review, config)],
         breakage: review?.breakage,
-        basis: gateBasis(pull, config, review ? inputsOfReview(state, review) : isGone),
+        inputsHash: gateInputsHash(pull, config, review ? inputsOfReview(state, review) : isGone),
       }
     })
   },
 }
 
 /** A check cannot be deleted, so one that outlives the config's gate goes on by what is left: holds and drafts. */
-async function hasLeftoverGate(situation: Situation): Promise<boolean> {
-  if (!situation.event.item.isPull || !involves(situation.event, 'rerun', 'drafted')) return false
-  return (await situation.pastChecks(MERGE_GATE)).some(({ publisher }) => sameLogin(publisher, situation.self))
+async function hasLeftoverGate(context: RunContext): Promise<boolean> {
+  if (!context.event.item.isPull || !involves(context.event, 'rerun', 'drafted')) return false
+  return (await context.pastChecks(MERGE_GATE)).some(({ publisher }) => sameLogin(publisher, context.self))
 }
 
 /** Stands in for the gate while the config is invalid, when there is no telling whether one is wanted. */
-export function gateWithoutConfig(problems: readonly ConfigProblem[]): Feature {
+export function gateWithoutConfig(problems: readonly ConfigProblem[]): Handler {
   return {
     name: gate.name,
-    async plan(situation) {
-      if (!isGateDue(situation) && !involves(situation.event, 'reviewed')) return []
-      return publish(situation, async () => {
-        const state = await situation.pullState()
-        const verdict = await verdictWithoutConfig(state, await situation.changes(), problems, situation.reader)
-        return { ...verdict, basis: basisWithoutConfig(state, problems) }
+    async plan(context) {
+      if (!isGateDue(context) && !involves(context.event, 'reviewed')) return []
+      return publish(context, async () => {
+        const state = await context.pullState()
+        const verdict = await verdictWithoutConfig(state, await context.changes(), problems, context.reader)
+        return { ...verdict, inputsHash: hashWithoutConfig(state, problems) }
       })
     },
   }
 }
 
-async function publish(situation: Situation, judge: () => Promise<Judgement>): Promise<Plan> {
-  const { event, reader } = situation
-  const pull = await situation.pull()
+async function publish(context: RunContext, judge: () => Promise<Judgement>): Promise<Plan> {
+  const { event, reader } = context
+  const pull = await context.pull()
   if (pull.state !== 'open') return []
 
-  const verdict: Judgement = await judge().catch(unjudged)
-  const state = await situation.pullState().catch(ifRefused(undefined))
-  const subject = { kind: 'pull', pull: pull.number, basis: verdict.basis } as const
-  const own = gateRun({ headSha: pull.headSha, subject, seenAt: seenAt(pull, event) }, verdict)
-  const { run, revisits } = await besideTwins(own, situation, state?.twins)
-  if (!isGateRenewed(situation) && (await isPublished(run, situation).catch(ifRefused(false)))) return []
+  const verdict: Judgement = await judge().catch(failedVerdict)
+  const state = await context.pullState().catch(ifRefused(undefined))
+  const subject = { kind: 'pull', pull: pull.number, inputsHash: verdict.inputsHash } as const
+  const own = gateRun({ headSha: pull.headSha, subject, headSeenAt: headSeenAt(pull, event) }, verdict)
+  const { run, revisits } = await worstOfSharedHead(own, context, state?.sameHead)
+  if (!isGateRenewed(context) && (await isPublished(run, context).catch(ifRefused(false)))) return []
 
   const queued = state?.isQueued && own.conclusion === 'failure' ? await inQueue(pull, verdict, reader) : []
   return [...queued, { kind: 'check', run }, ...revisits]
@@ -87,10 +87,15 @@ async function inQueue({ number, trunk: baseRef }: Pull, verdict: GateVerdict, r
 }
 
 /** A twin's success says as much as our own, but its failure gives other reasons. */
-async function isPublished({ subject, conclusion, summary }: CheckRun, situation: Situation): Promise<boolean> {
-  const runs = await situation.pastChecks(MERGE_GATE)
-  const own = runs.findLast((run) => run.subject.pull === subject.pull && sameLogin(run.publisher, situation.self))
+async function isPublished({ subject, conclusion, summary }: CheckRun, context: RunContext): Promise<boolean> {
+  const runs = await context.pastChecks(MERGE_GATE)
+  const own = runs.findLast((run) => run.subject.pull === subject.pull && sameLogin(run.publisher, context.self))
   if (own?.subject.kind !== 'pull' || subject.kind !== 'pull') return false
   const isOnShow = own === runs.at(-1) || (conclusion === 'success' && runs.at(-1)?.conclusion === 'success')
-  return isOnShow && own.subject.basis === subject.basis && own.conclusion === conclusion && own.summary === summary
+  return (
+    isOnShow &&
+    own.subject.inputsHash === subject.inputsHash &&
+    own.conclusion === conclusion &&
+    own.summary === summary
+  )
 }

@@ -2,13 +2,13 @@ import { hasGate } from '../../config/schema.js'
 import { sameLogin } from '../../core/actor.js'
 import { HOLD } from '../../core/labels.js'
 import { allOf, code } from '../../core/text.js'
-import { type Decision, defineCommand, type Request } from '../../framework/commands/command.js'
+import { type CommandInput, type Decision, defineCommand } from '../../framework/commands/command.js'
 import { describeAudience, hasAllowList } from '../../framework/commands/permission.js'
-import { isAmong } from '../../framework/permissions.js'
+import { isAllowed } from '../../framework/permissions.js'
 import { isOwner } from '../review/command-checks.js'
-import { gatherHolders, holdFields, isCancel } from './hold-owners.js'
+import { gatherHoldOwners, holdFields, isCancel } from './hold-owners.js'
 
-const isLift = ({ isUndo, args }: Request): boolean => isUndo || isCancel(args)
+const isLift = ({ isUndo, args }: CommandInput): boolean => isUndo || isCancel(args)
 
 export const hold = defineCommand({
   name: 'hold',
@@ -17,36 +17,36 @@ export const hold = defineCommand({
   summary: 'Adds or removes `do-not-merge/hold`. By default, lifting a hold that is not yours alone takes triage.',
   examples: ['/hold until the schema lands', '/unhold', '/hold cancel'],
   audience: ['author', 'triage'],
-  exception: { who: 'with review on, owners of a changed file', applies: (_, situation) => isOwner(situation) },
+  exception: { who: 'with review on, owners of a changed file', applies: (_, context) => isOwner(context) },
   owns: [HOLD],
   isForPulls: true,
   aspect: 'labels',
-  async gather(request, situation) {
-    const { config, commands, item } = request
-    const { actor, post } = situation.event
+  async gather(input, context) {
+    const { config, commands, item } = input
+    const { actor, post } = context.event
     if (hasAllowList({ name: 'hold' }, config)) return {}
-    if (!isLift(request)) {
+    if (!isLift(input)) {
       // The gate reads the pull request anyway.
-      const { labels } = hasGate(config) ? await situation.pull() : item
+      const { labels } = hasGate(config) ? await context.pull() : item
       const isSecond = config.labelNames.has(labels, HOLD) && !sameLogin(actor.login, item.author.login)
       return { record: isSecond && post ? holdFields(actor, post) : undefined }
     }
-    if (await isAmong(actor, ['triage'], situation)) return {}
-    const isOn = config.labelNames.has(await situation.labels(), HOLD)
-    return { holders: { isOn, ...(await gatherHolders(commands, situation, (who) => isOwner(situation, who))) } }
+    if (await isAllowed(actor, ['triage'], context)) return {}
+    const isOn = config.labelNames.has(await context.labels(), HOLD)
+    return { holdOwners: { isOn, ...(await gatherHoldOwners(commands, context, (who) => isOwner(context, who))) } }
   },
-  decide(request, { record, holders }): Decision {
-    if (!isLift(request)) {
+  decide(input, { record, holdOwners }): Decision {
+    if (!isLift(input)) {
       const answer = 'This was on hold already. The hold is now yours too, so its author cannot lift it.'
       return { effects: [{ kind: 'labels', add: [HOLD], remove: [] }], ...(record && { answer, record }) }
     }
-    if (!holders || (holders.others.length === 0 && (holders.isOwn || !holders.isOn))) {
+    if (!holdOwners || (holdOwners.others.length === 0 && (holdOwners.isOwn || !holdOwners.isOn))) {
       return { effects: [{ kind: 'labels', add: [], remove: [HOLD] }] }
     }
-    const others = [...new Set(holders.others.map(({ login }) => code(login)))]
+    const others = [...new Set(holdOwners.others.map(({ login }) => code(login)))]
     const why = others.length > 0 ? `${allOf(others)} asked for this one` : 'nothing shows that you set this one'
-    const who = describeAudience(['triage'], request.config)
-    const lifter = request.isException ? 'An owner' : 'An author'
+    const who = describeAudience(['triage'], input.config)
+    const lifter = input.isException ? 'An owner' : 'An author'
     return { problem: `${lifter} lifts only a hold that is theirs alone, and ${why}. Ask ${who}.` }
   },
 })

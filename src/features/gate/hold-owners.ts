@@ -1,30 +1,30 @@
 import { type Actor, actorOf, isPlimsoll, sameLogin } from '../../core/actor.js'
 import { MINUTE } from '../../core/clock.js'
 import type { Post } from '../../core/event.js'
-import type { Happening } from '../../core/item.js'
+import type { TimelineEvent } from '../../core/item.js'
 import { HOLD } from '../../core/labels.js'
 import { type Marker, markerOf } from '../../core/marker.js'
 import { isAuthor } from '../../framework/authors.js'
 import type { Command } from '../../framework/commands/command.js'
-import { isHeard } from '../../framework/commands/permission.js'
-import { MOST_COMMANDS, recognize } from '../../framework/commands/recognize.js'
-import type { Situation } from '../../framework/feature.js'
-import { isAmong } from '../../framework/permissions.js'
+import { mayCommand } from '../../framework/commands/permission.js'
+import { MAX_COMMANDS, recognize } from '../../framework/commands/recognize.js'
+import type { RunContext } from '../../framework/feature.js'
+import { isAllowed } from '../../framework/permissions.js'
 
 /** A label that comes this soon after a post, with no other between, was asked for by the post as first written. */
 const PROMPTLY = 5 * MINUTE
 
-type Text = Extract<Happening, { readonly body: string }>
+type Text = Extract<TimelineEvent, { readonly body: string }>
 
 /** One step in the history of a pull request's holds. */
-interface Step {
+interface HoldEvent {
   readonly kind: 'hold' | 'lift' | 'labeled' | 'unlabeled'
   readonly actor: Actor
   readonly at: number
   readonly label?: string
 }
 
-export interface Holders {
+export interface HoldOwners {
   /** Everyone else who has asked for the hold that is on, or for one that is yet to go on. */
   readonly others: readonly Actor[]
   /** Whether the label is on, and went on after the event's actor had asked for it. */
@@ -42,56 +42,60 @@ export function isCancel(args: string): boolean {
 }
 
 /** The label does not say whose it is, so this replays the timeline. */
-export async function gatherHolders(
+export async function gatherHoldOwners(
   commands: readonly Command[],
-  situation: Situation,
+  context: RunContext,
   isOwner: (actor: Actor) => Promise<boolean>,
-): Promise<Holders> {
-  const { event, config, reader, self } = situation
+): Promise<HoldOwners> {
+  const { event, config, reader, self } = context
   const timeline = await reader.timelineSince(event.item.number, 0)
-  const steps: Step[] = []
-  for (const step of stepsIn(timeline, commands, situation)) {
+  const steps: HoldEvent[] = []
+  for (const step of stepsIn(timeline, commands, context)) {
     const { actor } = step
     if (step.label || sameLogin(actor.login, event.actor.login)) steps.push(step)
-    else if (!isHeard(actor, config)) continue
-    else if (await isAmong(actor, ['triage'], situation)) steps.push(step)
+    else if (!mayCommand(actor, config)) continue
+    else if (await isAllowed(actor, ['triage'], context)) steps.push(step)
     // Their lifts clear nobody else's hold, and one that worked shows as the label coming off.
-    else if (step.kind === 'hold' && ((await isAuthor(actor, situation)) || (await isOwner(actor)))) steps.push(step)
+    else if (step.kind === 'hold' && ((await isAuthor(actor, context)) || (await isOwner(actor)))) steps.push(step)
   }
-  return holdersAfter(steps, event.actor, self)
+  return holdOwnersAfter(steps, event.actor, self)
 }
 
-function stepsIn(timeline: readonly Happening[], commands: readonly Command[], situation: Situation): Step[] {
-  const { config } = situation
-  const isHoldEvent = (happening: Happening): boolean =>
-    'label' in happening && config.labelNames.has([happening.label], HOLD)
+function stepsIn(timeline: readonly TimelineEvent[], commands: readonly Command[], context: RunContext): HoldEvent[] {
+  const { config } = context
+  const isHoldEvent = (entry: TimelineEvent): boolean => 'label' in entry && config.labelNames.has([entry.label], HOLD)
 
-  const steps = timeline.flatMap((happening, index): Step[] => {
-    if ('label' in happening) return isHoldEvent(happening) ? [happening] : []
-    if (!('body' in happening)) return []
-    const recorded = recordedHold(happening, timeline, situation.self)
+  const steps = timeline.flatMap((entry, index): HoldEvent[] => {
+    if ('label' in entry) return isHoldEvent(entry) ? [entry] : []
+    if (!('body' in entry)) return []
+    const recorded = recordedHold(entry, timeline, context.self)
     if (recorded) return [recorded]
-    const lines = recognize({ body: happening.body }, commands, config)
+    const lines = recognize({ body: entry.body }, commands, config)
     const last = lines.findLast((line) => 'command' in line && line.command.name === 'hold')
-    if (!last || lines.length > MOST_COMMANDS) return []
+    if (!last || lines.length > MAX_COMMANDS) return []
 
     const kind = last.call.name === 'hold' && !isCancel(last.call.args) ? 'hold' : 'lift'
     const next = timeline.slice(index + 1).find((each) => isHoldEvent(each) || ('body' in each && !each.actor.isBot))
-    const isAnswered = next?.kind === 'labeled' && next.at - happening.at <= PROMPTLY
-    return sayings(happening, kind, isAnswered, situation.event.actor).map((saying) => ({ kind, ...saying }))
+    const isAnswered = next?.kind === 'labeled' && next.at - entry.at <= PROMPTLY
+    return attributions(entry, kind, isAnswered, context.event.actor).map((saying) => ({ kind, ...saying }))
   })
   return steps.sort((a, b) => a.at - b.at)
 }
 
 /** Only where the post itself no longer tells. */
-function recordedHold({ actor, body }: Text, timeline: readonly Happening[], self: string): Step | undefined {
+function recordedHold({ actor, body }: Text, timeline: readonly TimelineEvent[], self: string): HoldEvent | undefined {
   const { hold, at, to } = (isPlimsoll(actor, self) && markerOf(body)?.fields) || {}
   if (!hold || timeline.some((post) => post.kind === 'post' && post.id === to && !post.edit)) return undefined
   return { kind: 'hold', actor: actorOf(hold), at: Number(at) }
 }
 
 /** Who said it, and when. An edit hides both, so each doubt is settled in favour of the hold staying on. */
-function sayings(text: Text, kind: Step['kind'], isAnswered: boolean, lifter: Actor): Omit<Step, 'kind'>[] {
+function attributions(
+  text: Text,
+  kind: HoldEvent['kind'],
+  isAnswered: boolean,
+  lifter: Actor,
+): Omit<HoldEvent, 'kind'>[] {
   const { actor, edit } = text
   // Reviews are merged into the timeline by the second, so the lifter's could trail the label that it caused.
   const isReview = text.kind === 'post' && text.id.startsWith('review')
@@ -101,12 +105,12 @@ function sayings(text: Text, kind: Step['kind'], isAnswered: boolean, lifter: Ac
   return isAnswered && sameLogin(edit.actor.login, lifter.login) ? [{ actor, at }] : [edit]
 }
 
-function holdersAfter(steps: readonly Step[], lifter: Actor, self: string): Holders {
-  const isLifter = ({ actor }: Step): boolean => sameLogin(actor.login, lifter.login)
+function holdOwnersAfter(steps: readonly HoldEvent[], lifter: Actor, self: string): HoldOwners {
+  const isLifter = ({ actor }: HoldEvent): boolean => sameLogin(actor.login, lifter.login)
   // The label may go by several names.
   const spellings = new Set<string | undefined>()
-  let claims: Step[] = []
-  let sinceLift: Step[] = []
+  let claims: HoldEvent[] = []
+  let sinceLift: HoldEvent[] = []
   let isOwn = false
 
   for (const step of steps) {

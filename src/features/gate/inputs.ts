@@ -5,7 +5,7 @@ import { involves } from '../../core/event.js'
 import type { Pull } from '../../core/item.js'
 import { APPROVED, LGTM, NOTE } from '../../core/labels.js'
 import { callsIn } from '../../framework/commands/parse.js'
-import type { Situation } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/feature.js'
 import { noteIn } from '../release-notes/note.js'
 
 export type GateInputs = Pick<
@@ -30,19 +30,19 @@ function matters(label: string, config: Config): boolean {
 }
 
 /** Whether the gate must be published whatever it said before: its runs are also the record of when a head was seen. */
-export function isGateRenewed({ event, orders }: Situation): boolean {
+export function isGateRenewed({ event, requests }: RunContext): boolean {
   return (
     involves(event, 'opened', 'reopened', 'pushed', 'retargeted') ||
     (involves(event, 'rerun') && event.check === undefined) ||
-    orders.some(({ kind }) => kind === 'recheck')
+    requests.some(({ kind }) => kind === 'recheck')
   )
 }
 
 /** Whether anything that the gate rests on may have changed. It asks GitHub nothing. */
-export function isGateDue(situation: Situation): boolean {
-  const { event, config, orders, touchedLabels, isLate } = situation
+export function isGateDue(context: RunContext): boolean {
+  const { event, config, requests, touchedLabels, isLate } = context
   if (!event.item.isPull) return false
-  if (isGateRenewed(situation) || involves(event, 'retitled', 'drafted', 'rerun') || orders.length > 0) return true
+  if (isGateRenewed(context) || involves(event, 'retitled', 'drafted', 'rerun') || requests.length > 0) return true
   if (involves(event, 'reviewed') && config.review.enabled) return true
   if (involves(event, 'milestoned') && config.release?.freeze.length) return true
   // An attempt that was cut off may have written a label and not the gate.
@@ -51,7 +51,7 @@ export function isGateDue(situation: Situation): boolean {
 }
 
 /** A digest of the gate's inputs, all of which a listing of pull requests can show. When it changes, the gate is out of date. */
-export function gateBasis(pull: GateInputs, config: Config, more: unknown): string {
+export function gateInputsHash(pull: GateInputs, config: Config, more: unknown): string {
   const { baseRef, trunk, changedFiles, title, body, isDraft, labels } = pull
   const { review, releaseNotes } = config
   const relevant = labels.filter((label) => matters(label, config)).sort()

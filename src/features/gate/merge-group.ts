@@ -2,49 +2,49 @@ import { hasGate } from '../../config/schema.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Plan } from '../../core/plan.js'
 import type { PullState } from '../../core/pull-state.js'
-import type { QueueSituation } from '../../framework/feature.js'
+import type { MergeGroupContext } from '../../framework/feature.js'
 import { readReview } from '../review/gather.js'
-import { type GateVerdict, gateRun, unjudged } from './check-run.js'
+import { failedVerdict, type GateVerdict, gateRun } from './check-run.js'
 import { verdictWithoutConfig } from './misconfigured.js'
-import { type Obstacle, obstaclesTo } from './requirements.js'
+import { type UnmetRequirement, unmetRequirements } from './requirements.js'
 
 /** Judges the queued pull requests afresh, by the config and the OWNERS files of this moment. */
-export async function gateInQueue(situation: QueueSituation): Promise<Plan> {
-  const { loaded, target } = situation
+export async function gateInQueue(context: MergeGroupContext): Promise<Plan> {
+  const { loaded, target } = context
   if (loaded.isValid && !hasGate(loaded.config)) return []
-  return [{ kind: 'check', run: gateRun(target, await judge(situation).catch(unjudged)) }]
+  return [{ kind: 'check', run: gateRun(target, await judge(context).catch(failedVerdict)) }]
 }
 
-async function judge(situation: QueueSituation): Promise<GateVerdict> {
-  const { pulls } = situation
+async function judge(context: MergeGroupContext): Promise<GateVerdict> {
+  const { pulls } = context
   if (pulls instanceof GitHubError) throw pulls
   const [top, ...below] = pulls
   if (!top) throw new Error("the queue's branch names no pull request")
-  const obstacles = [...(await obstaclesOf(top, situation))]
+  const unmet = [...(await unmetBy(top, context))]
   for (const state of below) {
     const { number } = state.pull
-    const inherited = ({ detail }: Obstacle): Obstacle => ({
+    const inherited = ({ detail }: UnmetRequirement): UnmetRequirement => ({
       brief: `waits for #${number} below it`,
       detail: `#${number}, which would merge with it: ${detail}`,
     })
-    obstacles.push(...(await obstaclesOf(state, situation)).map(inherited))
+    unmet.push(...(await unmetBy(state, context)).map(inherited))
   }
-  return { obstacles }
+  return { unmet }
 }
 
-async function obstaclesOf(
+async function unmetBy(
   state: PullState,
-  { event, loaded, reader, self }: QueueSituation,
-): Promise<readonly Obstacle[]> {
+  { event, loaded, reader, self }: MergeGroupContext,
+): Promise<readonly UnmetRequirement[]> {
   const { pull } = state
   if (pull.state === 'closed' || pull.trunk !== event.baseRef)
     throw new Error('it has been closed, or given another base')
   if (!loaded.isValid) {
-    return (await verdictWithoutConfig(state, await reader.changes(pull, pull), loaded.problems, reader)).obstacles
+    return (await verdictWithoutConfig(state, await reader.changes(pull, pull), loaded.problems, reader)).unmet
   }
   const { config } = loaded
   const review = config.review.enabled
     ? await readReview(state, await reader.changes(pull, pull), { config, reader, self })
     : undefined
-  return obstaclesTo(pull, review, config)
+  return unmetRequirements(pull, review, config)
 }

@@ -6,8 +6,8 @@ import type { PullChanges, Reader } from '../../core/repository.js'
 import { isRepair } from '../compatibility/misconfigured.js'
 import { findStatusComment } from '../review/record.js'
 import type { GateVerdict } from './check-run.js'
-import { gateBasis } from './inputs.js'
-import { type Obstacle, obstaclesTo } from './requirements.js'
+import { gateInputsHash } from './inputs.js'
+import { type UnmetRequirement, unmetRequirements } from './requirements.js'
 
 /** With no config to say what the gate needs, only its repair passes, on the word of a second person who may write. */
 export async function verdictWithoutConfig(
@@ -18,26 +18,26 @@ export async function verdictWithoutConfig(
 ): Promise<GateVerdict> {
   if (!(await isRepair(changes))) {
     const detail = `The config on the default branch is invalid. Only a pull request that repairs it, and changes nothing else, can merge.\n\n${problemsAsMarkdown(problems)}`
-    return { obstacles: [{ brief: 'waits for the config to be repaired', detail }] }
+    return { unmet: [{ brief: 'waits for the config to be repaired', detail }] }
   }
-  const obstacles = obstaclesTo(pull, undefined, DEFAULT_CONFIG)
+  const unmet = unmetRequirements(pull, undefined, DEFAULT_CONFIG)
   const verdicts = new Set<string>()
   for (const { author, state, commit } of latestReviews(reviews)) {
     const counts = state === 'changes_requested' || (state === 'approved' && commit === pull.headSha)
     const isSecondPerson = !author.isBot && !sameLogin(author.login, pull.author.login)
     if (counts && isSecondPerson && atLeast(await reader.roleOf(author.login), 'write')) verdicts.add(state)
   }
-  if (verdicts.has('approved') && !verdicts.has('changes_requested')) return { obstacles }
+  if (verdicts.has('approved') && !verdicts.has('changes_requested')) return { unmet }
   const detail =
     'It repairs the config. Someone else with write access must approve its latest commit in a review on GitHub, and none may have requested changes.'
-  return { obstacles: [...obstacles, { brief: "needs a writer's approving review", detail }] }
+  return { unmet: [...unmet, { brief: "needs a writer's approving review", detail }] }
 }
 
-export function basisWithoutConfig({ pull, reviews }: PullSnapshot, problems: readonly ConfigProblem[]): string {
-  return gateBasis(pull, DEFAULT_CONFIG, [problems, reviews])
+export function hashWithoutConfig({ pull, reviews }: PullSnapshot, problems: readonly ConfigProblem[]): string {
+  return gateInputsHash(pull, DEFAULT_CONFIG, [problems, reviews])
 }
 
-export const CONFIG_GONE: Obstacle = {
+export const CONFIG_GONE: UnmetRequirement = {
   brief: 'was under review by a config that is gone',
   detail:
     'It was under review, and now there is no config, or Plimsoll can no longer read it. Put the config back. If review is meant to be off, commit an empty `.github/plimsoll.yml`.',

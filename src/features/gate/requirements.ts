@@ -9,14 +9,14 @@ import { milestone } from '../triage/milestone.js'
 import { type GateInputs, isBlocking, isWorkInProgress } from './inputs.js'
 
 /** One reason why a pull request may not merge. */
-export interface Obstacle {
+export interface UnmetRequirement {
   /** Plain text, for the check's title. */
   readonly brief: string
   /** Markdown: what is missing, and what to do. */
   readonly detail: string
 }
 
-const NEEDS_NOTE: Obstacle = {
+const NEEDS_NOTE: UnmetRequirement = {
   brief: 'needs a release note',
   detail:
     'It needs a release note. Put one in the description, in a code block tagged `release-note`. If users will notice no change, write `NONE` there or say `/release-note-none`.',
@@ -25,7 +25,7 @@ const NEEDS_NOTE: Obstacle = {
 const UNEARNED = 'The label is on, but nobody who may give it did so for this code.'
 
 /** `review` is set where review is enabled. */
-export function obstaclesTo(pull: GateInputs, review: Review | undefined, config: Config): Obstacle[] {
+export function unmetRequirements(pull: GateInputs, review: Review | undefined, config: Config): UnmetRequirement[] {
   const found = [
     ...freezesOn(pull, config).map((title) => frozen(pull, title, config)),
     ...unreadiness(pull),
@@ -38,15 +38,15 @@ export function obstaclesTo(pull: GateInputs, review: Review | undefined, config
 }
 
 /** Whether the gate could be open, going by what a listing shows. */
-export function mayBeOpen(pull: GateInputs, config: Config): boolean {
+export function mayPass(pull: GateInputs, config: Config): boolean {
   const required = config.review.enabled ? config.review.requireLabels : []
   return (
-    obstaclesTo(pull, undefined, config).length === 0 &&
+    unmetRequirements(pull, undefined, config).length === 0 &&
     required.every((label) => config.labelNames.has(pull.labels, label))
   )
 }
 
-function frozen({ trunk }: GateInputs, title: string, config: Config): Obstacle {
+function frozen({ trunk }: GateInputs, title: string, config: Config): UnmetRequirement {
   const grant = isEnabled(milestone, config)
     ? `It is granted with ${code(`/milestone ${title}`)}, which is for ${whoMay(milestone, config)}.`
     : 'It is granted by setting that milestone.'
@@ -56,7 +56,7 @@ function frozen({ trunk }: GateInputs, title: string, config: Config): Obstacle 
   }
 }
 
-function unreadiness({ isDraft, title }: GateInputs): Obstacle[] {
+function unreadiness({ isDraft, title }: GateInputs): UnmetRequirement[] {
   return [
     ...(isDraft ? [{ brief: 'is a draft', detail: 'It is a draft. Mark it as ready for review.' }] : []),
     ...(isWorkInProgress(title)
@@ -65,7 +65,7 @@ function unreadiness({ isDraft, title }: GateInputs): Obstacle[] {
   ]
 }
 
-function blockingLabels({ labels }: GateInputs, config: Config): Obstacle[] {
+function blockingLabels({ labels }: GateInputs, config: Config): UnmetRequirement[] {
   return labels
     .filter((label) => isBlocking(label, config))
     .map((label) => {
@@ -81,12 +81,12 @@ function reviewGaps(
   { labels }: GateInputs,
   review: Review,
   { labelNames, review: { requireLabels } }: Config,
-): Obstacle[] {
-  const missing = requireLabels.flatMap((label): Obstacle[] => {
+): UnmetRequirement[] {
+  const missing = requireLabels.flatMap((label): UnmetRequirement[] => {
     const [key, name, isOn] = [labelNames.key(label), labelNames.spelling(label), labelNames.has(labels, label)]
     const isEarned = key === LGTM ? lgtmBy(review) !== undefined : key !== APPROVED || isApproved(review)
     if (isOn && isEarned) return []
-    const needs = (brief: string, ...sentences: string[]): Obstacle[] => [
+    const needs = (brief: string, ...sentences: string[]): UnmetRequirement[] => [
       { brief: `needs ${brief}`, detail: [...sentences, isOn ? UNEARNED : ''].filter(Boolean).join(' ') },
     ]
     if (key === LGTM) return needs('lgtm', 'It needs `/lgtm` from a reviewer other than its author.')

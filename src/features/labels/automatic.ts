@@ -1,13 +1,13 @@
 import type { Config } from '../../config/schema.js'
 import { involves } from '../../core/event.js'
 import type { Plan } from '../../core/plan.js'
-import { defineFeature, type Situation } from '../../framework/feature.js'
+import { defineHandler, type RunContext } from '../../framework/feature.js'
 import {
   gatherHistory,
   type LabelChanges,
   type LabelHistory,
-  politely,
   wasAddedAutomatically,
+  withoutContested,
 } from '../../framework/label-history.js'
 import { isBackport, kindsOf } from '../cherry-pick/backport.js'
 import { reviewSoFar } from '../review/gather.js'
@@ -19,21 +19,21 @@ export interface AutomaticFacts extends LabelChanges {
   readonly history: LabelHistory
 }
 
-async function gather(situation: Situation): Promise<AutomaticFacts | undefined> {
-  const { event, config } = situation
+async function gather(context: RunContext): Promise<AutomaticFacts | undefined> {
+  const { event, config } = context
   const { labelNames, labels: settings } = config
   const byFiles = [...Object.keys(settings.paths), ...(settings.size ? SIZE_LABELS : [])]
   const configured = [...Object.keys(settings.titles), ...byFiles]
   const isDue = involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'retitled', 'rerun')
   if (!event.item.isPull || !isDue || (configured.length === 0 && !config.review.enabled)) return undefined
 
-  const pull = await situation.pull()
+  const pull = await context.pull()
   if (pull.state !== 'open') return undefined
-  const { matching, isWhole } = byFiles.length > 0 ? await matchFiles(situation) : { matching: [], isWhole: true }
-  const review = config.review.enabled ? await situation.once(reviewSoFar) : undefined
+  const { matching, isWhole } = byFiles.length > 0 ? await matchFiles(context) : { matching: [], isWhole: true }
+  const review = config.review.enabled ? await context.once(reviewSoFar) : undefined
   matching.push(...titleLabels(pull.title, settings.titles), ...(review ? ownersLabels(review) : []))
 
-  const present = await situation.labels()
+  const present = await context.labels()
   // A file that GitHub did not list may be the one that a label is there for.
   const removable =
     isWhole && !review?.unlisted
@@ -43,12 +43,12 @@ async function gather(situation: Situation): Promise<AutomaticFacts | undefined>
   // A backport has its kinds from the original, whatever its own title and paths say.
   const kept = isBackport(pull) ? [...matching, ...kindsOf({ labels: present }, labelNames)] : matching
   const remove = removable.filter((label) => labelNames.has(present, label) && !labelNames.has(kept, label))
-  return { add, remove, history: await gatherHistory(situation, [...add, ...remove]) }
+  return { add, remove, history: await gatherHistory(context, [...add, ...remove]) }
 }
 
-async function matchFiles(situation: Situation): Promise<{ matching: string[]; isWhole: boolean }> {
-  const { paths, size } = situation.config.labels
-  const changes = await situation.changes()
+async function matchFiles(context: RunContext): Promise<{ matching: string[]; isWhole: boolean }> {
+  const { paths, size } = context.config.labels
+  const changes = await context.changes()
   const matching = pathLabels(changes.files, paths)
   if (size) {
     const [attributes] = await changes.read([{ side: 'base', path: '.gitattributes' }])
@@ -60,8 +60,13 @@ async function matchFiles(situation: Situation): Promise<{ matching: string[]; i
 function decideAutomatic({ add, remove, history }: AutomaticFacts, config: Config, now: Date): Plan {
   const isSize = (label: string): boolean => SIZE_LABELS.includes(label)
   const isSizedByHand = remove.some((label) => isSize(label) && !wasAddedAutomatically(label, history, config))
-  return politely({ add: add.filter((label) => !(isSizedByHand && isSize(label))), remove }, history, config, now)
+  return withoutContested(
+    { add: add.filter((label) => !(isSizedByHand && isSize(label))), remove },
+    history,
+    config,
+    now,
+  )
 }
 
 /** Labels a pull request by its paths, their OWNERS files, its title and its size. */
-export const automaticLabels = defineFeature({ name: 'automatic labels', gather, decide: decideAutomatic })
+export const automaticLabels = defineHandler({ name: 'automatic labels', gather, decide: decideAutomatic })

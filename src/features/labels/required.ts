@@ -1,17 +1,17 @@
 import type { Config } from '../../config/schema.js'
 import { involves } from '../../core/event.js'
 import type { Plan } from '../../core/plan.js'
-import { defineFeature, type Situation } from '../../framework/feature.js'
-import { gatherHistory, type LabelChanges, type LabelHistory, politely } from '../../framework/label-history.js'
+import { defineHandler, type RunContext } from '../../framework/feature.js'
+import { gatherHistory, type LabelChanges, type LabelHistory, withoutContested } from '../../framework/label-history.js'
 
 interface RequiredFacts extends LabelChanges {
   readonly history: LabelHistory
 }
 
-async function gather(situation: Situation): Promise<RequiredFacts | undefined> {
-  const { event, config } = situation
+async function gather(context: RunContext): Promise<RequiredFacts | undefined> {
+  const { event, config } = context
   const { labelNames } = config
-  const changed = [...situation.touchedLabels, ...(event.label === undefined ? [] : [event.label])]
+  const changed = [...context.touchedLabels, ...(event.label === undefined ? [] : [event.label])]
   const hasFamily = (labels: readonly string[], family: string): boolean =>
     labels.some((label) => labelNames.isUnder(label, `${family}/`))
   const families = config.labels.require.filter(
@@ -19,19 +19,19 @@ async function gather(situation: Situation): Promise<RequiredFacts | undefined> 
   )
   if (families.length === 0) return undefined
 
-  const present = await situation.labels()
+  const present = await context.labels()
   const needs = (isMet: boolean): string[] =>
     families.filter((family) => hasFamily(present, family) === isMet).map((family) => `needs-${family}`)
   const add = needs(false).filter((label) => !labelNames.has(present, label))
   const remove = needs(true).filter((label) => labelNames.has(present, label))
   // Whoever takes the last kind off asks for needs-kind again; a push or a re-run asks for nothing.
-  return { add, remove, history: await gatherHistory(situation, involves(event, 'pushed', 'rerun') ? add : []) }
+  return { add, remove, history: await gatherHistory(context, involves(event, 'pushed', 'rerun') ? add : []) }
 }
 
 function decide({ add, remove, history }: RequiredFacts, config: Config, now: Date): Plan {
   const removal: Plan = remove.length > 0 ? [{ kind: 'labels', add: [], remove }] : []
-  return [...politely({ add, remove: [] }, history, config, now), ...removal]
+  return [...withoutContested({ add, remove: [] }, history, config, now), ...removal]
 }
 
 /** Keeps `needs-kind` on until the item has a kind, and so on for each of `labels.require`. */
-export const requiredLabels = defineFeature({ name: 'required labels', gather, decide })
+export const requiredLabels = defineHandler({ name: 'required labels', gather, decide })

@@ -10,7 +10,7 @@ import type { Waits } from './waiting.js'
 const MOMENT = 5 * MINUTE
 const LIFECYCLE_COMMAND = /^\s*\/lifecycle\s+(stale|rotten)\b/im
 
-export interface Facts {
+export interface SweepFacts {
   readonly item: OpenItem
   /** The people with triage who wrote a sweep's marker on the item, as a sweep under their token does. */
   readonly sweepers: readonly string[]
@@ -68,7 +68,7 @@ export function isPerson(actor: Actor, config: Config): boolean {
   return !actor.isBot && !isListed(actor, config.robots)
 }
 
-export function ageingOf(facts: Facts, config: Config, releases: Waits['releases']): Ageing {
+export function ageingOf(facts: SweepFacts, config: Config, releases: Waits['releases']): Ageing {
   const replay = new Replay(facts, config)
   for (const act of facts.item.history) {
     const answer = releases.get(act)
@@ -101,7 +101,7 @@ class Replay {
   #unlabeled: Ageing['unlabeled']
 
   constructor(
-    private readonly facts: Facts,
+    private readonly facts: SweepFacts,
     private readonly config: Config,
   ) {
     this.#lastActivity = { kind: 'opened', actor: facts.item.author, at: facts.item.createdAt }

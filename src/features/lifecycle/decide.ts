@@ -4,17 +4,17 @@ import type { OpenItem } from '../../core/backlog.js'
 import { DAY } from '../../core/clock.js'
 import { ROTTEN, STALE } from '../../core/labels.js'
 import type { Effect, Plan } from '../../core/plan.js'
-import { type Ageing, ageingOf, type Facts } from './ageing.js'
+import { type Ageing, ageingOf, type SweepFacts } from './ageing.js'
 import { whyAlwaysExempt, whyBeingFixed, whyExempt, whyOutOfBounds } from './exemptions.js'
 import { commentFor } from './messages.js'
 import { dayOf, lastPerson, whatHappened } from './reasons.js'
-import { STAGE_LABELS, type Step, stepAfter, type WaitingStep, withRecord } from './steps.js'
+import { type LifecycleStep, STAGE_LABELS, stepAfter, type WaitingStep, withRecord } from './steps.js'
 import { type Wait, waitingOf, waitsOf } from './waiting.js'
 
-export type Action = Step | 'remind' | 'revive'
+export type SweepAction = LifecycleStep | 'remind' | 'revive'
 
 export interface Due {
-  readonly action: Action
+  readonly action: SweepAction
   /** Plain text that may hold users' words. */
   readonly reason: string
   /** Since when it has been due. What was left half done comes before everything else. */
@@ -26,20 +26,20 @@ export interface NotDue {
   readonly action?: undefined
   readonly reason: string
   /** The step that comes next, and when, if nothing happens until then. */
-  readonly next?: Action
+  readonly next?: SweepAction
   readonly dueAt?: number
 }
 
-export type Verdict = Due | NotDue
+export type SweepDecision = Due | NotDue
 
 /** Where one of an item's clocks stands. With no step, it has stopped. */
 type Outlook = { readonly reason: string } & (
   | { readonly step?: undefined }
-  | { readonly step: Step | WaitingStep; readonly dueAt: number; readonly isAnnounced?: boolean }
+  | { readonly step: LifecycleStep | WaitingStep; readonly dueAt: number; readonly isAnnounced?: boolean }
 )
 
 const CLOSE: Effect = { kind: 'close', reason: 'not_planned' }
-const WRITES: Readonly<Record<Step | WaitingStep, Plan>> = {
+const WRITES: Readonly<Record<LifecycleStep | WaitingStep, Plan>> = {
   stale: [{ kind: 'labels', add: [STALE], remove: [] }],
   rotten: [{ kind: 'labels', add: [ROTTEN], remove: [STALE] }],
   close: [CLOSE],
@@ -53,7 +53,7 @@ const UNANSWERED = {
 }
 
 /** The one step, if any, that a sweep at `now` takes with the item. */
-export function decide(facts: Facts, config: Config, now: Date): Verdict {
+export function decide(facts: SweepFacts, config: Config, now: Date): SweepDecision {
   const { item } = facts
   const outOfBounds = whyOutOfBounds(item, config)
   if (outOfBounds) return { reason: outOfBounds }

@@ -3,11 +3,11 @@ import type { BulkRepository } from '../../core/backlog.js'
 import { UsageError } from '../../core/errors.js'
 import { fullName } from '../../core/item.js'
 import { loadConfig } from '../../engine/config.js'
-import { decide, type Verdict } from './decide.js'
+import { decide, type SweepDecision } from './decide.js'
 import { gather } from './gather.js'
 
 export type Explanation =
-  | { readonly number: number; readonly title: string; readonly verdict: Verdict }
+  | { readonly number: number; readonly title: string; readonly verdict: SweepDecision }
   | { readonly problems: readonly string[] }
 
 /** What a sweep at `now` would make of one item. */

@@ -2,8 +2,8 @@ import { lifecycleFor } from '../../config/lifecycle.js'
 import type { Config } from '../../config/schema.js'
 import type { Act, Backlog, OpenItem } from '../../core/backlog.js'
 import type { Reader } from '../../core/repository.js'
-import { isAmong } from '../../framework/permissions.js'
-import { type Facts, isPerson } from './ageing.js'
+import { isAllowed } from '../../framework/permissions.js'
+import { isPerson, type SweepFacts } from './ageing.js'
 import { decide } from './decide.js'
 import { whyExempt, whyOutOfBounds } from './exemptions.js'
 import { recordIn, STAGE_LABELS, STAGES, stageChangedBy } from './steps.js'
@@ -16,7 +16,12 @@ export interface Sources {
 }
 
 /** Costs no request for most items. Undefined when the item has gone in the meantime. */
-export async function gather(seen: OpenItem, config: Config, sources: Sources, now: Date): Promise<Facts | undefined> {
+export async function gather(
+  seen: OpenItem,
+  config: Config,
+  sources: Sources,
+  now: Date,
+): Promise<SweepFacts | undefined> {
   const { backlog, reader } = sources
   const isMarked = config.labelNames.has(seen.labels, ...Object.values(STAGE_LABELS)) || waitingOf(seen, config)
   if (whyOutOfBounds(seen, config) || (whyExempt(seen, config) && !isMarked)) return { item: seen, sweepers: [] }
@@ -35,12 +40,12 @@ export async function sweepersOf(item: OpenItem, config: Config, reader: Reader)
   const claimants = item.history.filter((act) => !act.actor.isBot && recordIn(act)).map(({ actor }) => actor.login)
   const sweepers: string[] = []
   for (const login of new Set(claimants)) {
-    if (await isAmong({ login, isBot: false }, ['triage'], { config, reader })) sweepers.push(login)
+    if (await isAllowed({ login, isBot: false }, ['triage'], { config, reader })) sweepers.push(login)
   }
   return sweepers
 }
 
-function hangsOnReply(facts: Facts, config: Config, now: Date): boolean {
+function hangsOnReply(facts: SweepFacts, config: Config, now: Date): boolean {
   if (!lifecycleFor(config, facts.item.isPull).spareUnanswered) return false
   return decide(facts, config, now).action !== decide({ ...facts, triageReply: 'found' }, config, now).action
 }

@@ -3,11 +3,11 @@ import type { Config } from '../../config/schema.js'
 import type { OpenItem } from '../../core/backlog.js'
 import { nounFor } from '../../core/item.js'
 import { code, count } from '../../core/text.js'
-import { STAGE_LABELS, type Stage, type Step, stepAfter, type WaitingStep } from './steps.js'
+import { type LifecycleStep, STAGE_LABELS, type Stage, stepAfter, type WaitingStep } from './steps.js'
 
 /** No line starts with a slash, which another bot would take for a command. */
 export function commentFor(
-  step: Step | WaitingStep,
+  step: LifecycleStep | WaitingStep,
   item: Pick<OpenItem, 'isPull' | 'author'>,
   config: Config,
 ): string {

@@ -1,8 +1,8 @@
 import { nounFor } from '../../core/item.js'
 import { ROTTEN, STALE } from '../../core/labels.js'
-import { defineCommand, type Request } from '../../framework/commands/command.js'
-import type { Situation } from '../../framework/feature.js'
-import { isAmong } from '../../framework/permissions.js'
+import { type CommandInput, defineCommand } from '../../framework/commands/command.js'
+import type { RunContext } from '../../framework/feature.js'
+import { isAllowed } from '../../framework/permissions.js'
 import { recordOf } from './steps.js'
 import { waitingOf } from './waiting.js'
 
@@ -15,15 +15,15 @@ export const reopen = defineCommand({
   aspect: 'state',
   exception: {
     who: 'anyone if it was closed while stale or rotten, or by a sweep for want of an answer',
-    applies: (request) => isMarked(request) || waitingOf(request.item, request.config) !== undefined,
+    applies: (input) => isMarked(input) || waitingOf(input.item, input.config) !== undefined,
   },
   needsFreshItem: true,
-  gather: async (request, situation) => !request.isException || isMarked(request) || wasClosedWaiting(situation),
-  decide({ args, item }, isAllowed) {
+  gather: async (input, context) => !input.isException || isMarked(input) || wasClosedWaiting(context),
+  decide({ args, item }, isPermitted) {
     if (args) return { problem: 'It takes nothing after it.' }
     if (item.state === 'merged') return { problem: 'A merged pull request cannot be reopened.' }
     if (item.state === 'open') return { answer: `This ${nounFor(item)} is already open.` }
-    if (!isAllowed) return { problem: 'No sweep closed it, so ask its author or a maintainer to reopen it.' }
+    if (!isPermitted) return { problem: 'No sweep closed it, so ask its author or a maintainer to reopen it.' }
     return {
       effects: [{ kind: 'reopen' }, { kind: 'labels', add: [], remove: [STALE, ROTTEN] }],
       answer: `Reopened this ${nounFor(item)}.`,
@@ -31,18 +31,18 @@ export const reopen = defineCommand({
   },
 })
 
-function isMarked({ item, config }: Request): boolean {
+function isMarked({ item, config }: CommandInput): boolean {
   return config.labelNames.has(item.labels, STALE, ROTTEN)
 }
 
 /** The waiting label does not say so itself: maintainers close such items too. */
-async function wasClosedWaiting(situation: Situation): Promise<boolean> {
-  const timeline = await situation.reader.timelineSince(situation.event.item.number, 0)
+async function wasClosedWaiting(context: RunContext): Promise<boolean> {
+  const timeline = await context.reader.timelineSince(context.event.item.number, 0)
   const untilClosed = timeline.slice(0, timeline.findLastIndex(({ kind }) => kind === 'closed') + 1)
   // A notice from before a reopening says nothing about the close that followed.
-  for (const happening of untilClosed.slice(untilClosed.findLastIndex(({ kind }) => kind === 'reopened') + 1)) {
-    const isNotice = happening.kind === 'post' && recordOf(happening.body)?.step === 'closeWaiting'
-    if (isNotice && (happening.actor.isBot || (await isAmong(happening.actor, ['triage'], situation)))) return true
+  for (const entry of untilClosed.slice(untilClosed.findLastIndex(({ kind }) => kind === 'reopened') + 1)) {
+    const isNotice = entry.kind === 'post' && recordOf(entry.body)?.step === 'closeWaiting'
+    if (isNotice && (entry.actor.isBot || (await isAllowed(entry.actor, ['triage'], context)))) return true
   }
   return false
 }

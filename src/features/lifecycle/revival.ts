@@ -2,20 +2,20 @@ import { lifecycleFor } from '../../config/lifecycle.js'
 import { sameLogin } from '../../core/actor.js'
 import type { Act, OpenItem } from '../../core/backlog.js'
 import { CLOSING } from '../../core/closing.js'
-import { type Change, type ItemEvent, involves } from '../../core/event.js'
+import { type EventAction, type ItemEvent, involves } from '../../core/event.js'
 import { fullName } from '../../core/item.js'
 import { ROTTEN, STALE } from '../../core/labels.js'
 import { rolloverOf } from '../../core/rollover-record.js'
-import { defineFeature, type Situation } from '../../framework/feature.js'
-import { type Facts, isPerson } from './ageing.js'
+import { defineHandler, type RunContext } from '../../framework/feature.js'
+import { isPerson, type SweepFacts } from './ageing.js'
 import { decide } from './decide.js'
 import { sweepersOf } from './gather.js'
 import { recordOf } from './steps.js'
 import { waitingOf } from './waiting.js'
 
 /** What an author can do to end a wait for them. */
-const ANSWERS: readonly Change[] = ['commented', 'pushed', 'drafted', 'review-requested']
-const ACTIVITY: readonly Change[] = [
+const ANSWERS: readonly EventAction[] = ['commented', 'pushed', 'drafted', 'review-requested']
+const ACTIVITY: readonly EventAction[] = [
   ...ANSWERS,
   'reopened',
   'retitled',
@@ -31,12 +31,12 @@ const MAX_FIXED_ISSUES = 3
  * Does at once the revival that the next sweep would. An event only prompts a look at the item's history, which is
  * judged as a sweep judges it, so an event that comes late takes off no label that is newer than itself.
  */
-export const revival = defineFeature({
+export const revival = defineHandler({
   name: 'revival',
-  async gather(situation) {
-    const { event } = situation
-    const own = mayRevive(situation) ? await factsOf(event.item.number, situation, actOf(event)) : undefined
-    const fixed = await Promise.all(issuesNewlyFixed(situation).map((number) => factsOf(number, situation)))
+  async gather(context) {
+    const { event } = context
+    const own = mayRevive(context) ? await factsOf(event.item.number, context, actOf(event)) : undefined
+    const fixed = await Promise.all(issuesNewlyFixed(context).map((number) => factsOf(number, context)))
     return { own, fixed: fixed.flatMap((facts) => (facts && !facts.item.isPull ? [facts] : [])) }
   },
   decide({ own, fixed }, config, now) {
@@ -49,13 +49,13 @@ export const revival = defineFeature({
   },
 })
 
-async function factsOf(number: number, { config, reader }: Situation, act?: Act): Promise<Facts | undefined> {
+async function factsOf(number: number, { config, reader }: RunContext, act?: Act): Promise<SweepFacts | undefined> {
   const item = await reader.openItem(number)
   return item && { item: including(act, item), sweepers: await sweepersOf(item, config, reader) }
 }
 
 /** GitHub tells an issue nothing of a pull request that fixes it. The body only says where to look for the link. */
-function issuesNewlyFixed({ event, config }: Situation): number[] {
+function issuesNewlyFixed({ event, config }: RunContext): number[] {
   const { item, post } = event
   const { enabled, isLeftAlone } = lifecycleFor(config, false)
   if (!enabled || isLeftAlone || !item.isPull || item.state !== 'open') return []
@@ -73,7 +73,7 @@ function issuesNewlyFixed({ event, config }: Situation): number[] {
   return [...new Set(namedIn(item.body))].filter((number) => !known.has(number)).slice(0, MAX_FIXED_ISSUES)
 }
 
-function mayRevive({ event, config, touchedLabels }: Situation): boolean {
+function mayRevive({ event, config, touchedLabels }: RunContext): boolean {
   const { item, actor, post, label } = event
   const { enabled, isLeftAlone } = lifecycleFor(config, item.isPull)
   if (!enabled || isLeftAlone) return false

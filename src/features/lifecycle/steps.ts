@@ -8,16 +8,16 @@ export const STAGES = ['stale', 'rotten'] as const
 export type Stage = (typeof STAGES)[number]
 export const STAGE_LABELS: Readonly<Record<Stage, string>> = { stale: STALE, rotten: ROTTEN }
 
-export type Step = Stage | 'close'
+export type LifecycleStep = Stage | 'close'
 /** The steps of an item that waits for its author. */
 export type WaitingStep = 'remind' | 'closeWaiting'
-const STEPS: readonly (Step | WaitingStep)[] = [...STAGES, 'close', 'remind', 'closeWaiting']
+const STEPS: readonly (LifecycleStep | WaitingStep)[] = [...STAGES, 'close', 'remind', 'closeWaiting']
 
 /** What follows a stage (or no stage), and after how many days. Undefined when the config goes no further. */
 export function stepAfter(
   stage: Stage | undefined,
   { staleAfter, rottenAfter, closeAfter }: LifecycleSettings,
-): { readonly step: Step; readonly days: number } | undefined {
+): { readonly step: LifecycleStep; readonly days: number } | undefined {
   if (stage === undefined) return staleAfter === false ? undefined : { step: 'stale', days: staleAfter }
   if (stage === 'stale' && rottenAfter !== false) return { step: 'rotten', days: rottenAfter }
   return closeAfter === false ? undefined : { step: 'close', days: closeAfter }
@@ -33,11 +33,11 @@ const MARKER_KIND = 'sweep'
 /** What a sweep records in the comment that starts a step. */
 export interface StepRecord {
   /** Undefined for a step that only a newer Plimsoll knows. */
-  readonly step: Step | WaitingStep | undefined
+  readonly step: LifecycleStep | WaitingStep | undefined
   readonly head: string | undefined
 }
 
-export function withRecord(step: Step | WaitingStep, head: string | undefined, text: string): string {
+export function withRecord(step: LifecycleStep | WaitingStep, head: string | undefined, text: string): string {
   return marked(MARKER_KIND, { step, ...(head !== undefined && { head }) }, text)
 }
 

@@ -1,14 +1,14 @@
 import Table from 'cli-table3'
 import { formatProblem } from '../../config/problems.js'
 import { allOf, count, oneLine, shorten } from '../../core/text.js'
-import type { Action } from './decide.js'
+import type { SweepAction } from './decide.js'
 import type { Explanation } from './explain.js'
 import { dayOf } from './reasons.js'
 import type { SweepReport, SweptItem } from './sweep.js'
 
 const TITLE_WIDTH = 40
 
-const OUTCOMES: readonly (readonly [Action, string])[] = [
+const OUTCOMES: readonly (readonly [SweepAction, string])[] = [
   ['stale', 'marked stale'],
   ['rotten', 'marked rotten'],
   ['remind', 'reminded'],
@@ -40,7 +40,7 @@ export function asText(report: SweepReport, asOf?: Date): string {
 }
 
 /** What went wrong, a line each. */
-export function troubles({ failures, listingError, stoppedBy }: SweepReport): string[] {
+export function errorLines({ failures, listingError, stoppedBy }: SweepReport): string[] {
   const failed = failures.map(({ number, message }) => oneLine(`#${number} failed: ${message}`))
   if (listingError)
     failed.push(oneLine(`Some open items could not be listed, and were left out: ${listingError.message}`))
@@ -62,7 +62,7 @@ export function explanationAsJson({ number, verdict: { action, reason, dueAt } }
 }
 
 export function explanationAsText({ number, title, verdict }: Explained): string {
-  const outcomeOf = (action: Action): string | undefined => OUTCOMES.find(([known]) => known === action)?.[1]
+  const outcomeOf = (action: SweepAction): string | undefined => OUTCOMES.find(([known]) => known === action)?.[1]
   const lines = [`#${number} ${title}`]
   if (verdict.action) {
     lines.push(`Due to be ${outcomeOf(verdict.action)}: ${verdict.reason}.`)

@@ -9,7 +9,7 @@ import type { Log } from '../../core/log.js'
 import type { Effect, Plan } from '../../core/plan.js'
 import { loadConfig } from '../../engine/config.js'
 import { Executor, type ExecutorOptions } from '../../framework/executor.js'
-import { type Action, type Due, decide } from './decide.js'
+import { type Due, decide, type SweepAction } from './decide.js'
 import { gather } from './gather.js'
 
 /** How many items are read again together before they are warned or revived. A close has a read of its own. */
@@ -42,7 +42,7 @@ export interface Progress {
 export interface SweptItem {
   readonly number: number
   readonly title: string
-  readonly action: Action
+  readonly action: SweepAction
   readonly reason: string
 }
 

@@ -5,7 +5,7 @@ import type { Act, OpenItem } from '../../core/backlog.js'
 import { trustedRecordIn } from './steps.js'
 
 /** The author's answer. A push that shows only as a new head has no date, and takes the reminder's. */
-export type Answer = Act | { readonly kind: 'new-head'; readonly at: number }
+export type AuthorReply = Act | { readonly kind: 'new-head'; readonly at: number }
 
 /** An item's wait for its author. */
 export interface Wait {
@@ -14,14 +14,14 @@ export interface Wait {
   reminder?: { readonly at: number; readonly head: string | undefined }
   /** Whether a sweep has announced the close. */
   isClosing?: boolean
-  answer?: Answer
+  answer?: AuthorReply
 }
 
 export interface Waits {
   /** Meaningful only while the label is on. */
   readonly current: Wait
   /** The label's removals that followed an answer, as a sweep's do. */
-  readonly releases: ReadonlyMap<Act, Answer>
+  readonly releases: ReadonlyMap<Act, AuthorReply>
 }
 
 /** The settings of the wait that the item is in, if it is in one. */
@@ -38,7 +38,7 @@ export function waitingChanges({ isPull, history }: OpenItem, config: Config): A
 
 export function waitsOf(item: OpenItem, sweepers: readonly string[], config: Config): Waits {
   const changes = new Set(waitingChanges(item, config))
-  const releases = new Map<Act, Answer>()
+  const releases = new Map<Act, AuthorReply>()
   let wait: Wait = {}
   for (const act of item.history) {
     const record = trustedRecordIn(act, sweepers)
@@ -73,7 +73,7 @@ function isAnswer(act: Act, { since, reminder }: Wait, item: OpenItem): boolean 
 }
 
 /** A head that has moved since the reminder is the author's doing, unless the last push is plainly another's. */
-function undatedPush({ reminder }: Wait, { head, history, author }: OpenItem): Answer | undefined {
+function undatedPush({ reminder }: Wait, { head, history, author }: OpenItem): AuthorReply | undefined {
   if (reminder?.head === undefined || reminder.head === head) return undefined
   const push = history.findLast(({ kind, at }) => (kind === 'commit' || kind === 'force-push') && at >= reminder.at)
   // A commit may be signed with a bare name, which could be the author's.

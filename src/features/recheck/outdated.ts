@@ -8,10 +8,10 @@ import type { Revisit } from '../../core/plan.js'
 import type { Reader } from '../../core/repository.js'
 import { loadConfig } from '../../engine/config.js'
 import { findPastVerdict } from '../compatibility/acceptance.js'
-import { basisOf } from '../compatibility/pull-to-check.js'
-import { gateBasis } from '../gate/inputs.js'
-import { basisWithoutConfig, isConfigGone } from '../gate/misconfigured.js'
-import { mayBeOpen } from '../gate/requirements.js'
+import { compatibilityInputsHash } from '../compatibility/pull-to-check.js'
+import { gateInputsHash } from '../gate/inputs.js'
+import { hashWithoutConfig, isConfigGone } from '../gate/misconfigured.js'
+import { mayPass } from '../gate/requirements.js'
 import { inputsOfListed } from '../review/inputs.js'
 
 /** How many pull requests share one read of OWNERS files. */
@@ -34,7 +34,7 @@ export interface RecheckOptions {
   readonly updatedSince?: number
 }
 
-interface Setting extends RecheckOptions {
+interface RecheckContext extends RecheckOptions {
   readonly config: Config
   readonly reader: Reader
 }
@@ -66,7 +66,7 @@ export function restsOnPeople({ review, compatibility }: Config): boolean {
   return branches.some((settings) => settings && settings.enforce)
 }
 
-async function outdatedAmong(pulls: readonly ListedPull[], setting: Setting): Promise<Recheck[]> {
+async function outdatedAmong(pulls: readonly ListedPull[], setting: RecheckContext): Promise<Recheck[]> {
   const { config, self, reader } = setting
   const reviews = config.review.enabled ? await inputsOfListed(pulls, setting) : []
   const found: Recheck[] = []
@@ -76,12 +76,12 @@ async function outdatedAmong(pulls: readonly ListedPull[], setting: Setting): Pr
     // Only a gate that has outlived the whole config needs its comments read apart.
     const isGone =
       gate && !(await reader.configFile()) && (await isConfigGone(await reader.pullState(pull.number), setting))
-    const basis = gateBasis(pull, config, config.review.enabled ? reviews[index] : Boolean(isGone))
-    const isGateOutdated = gate ? gate.basis !== basis : hasGate(config)
+    const inputsHash = gateInputsHash(pull, config, config.review.enabled ? reviews[index] : Boolean(isGone))
+    const isGateOutdated = gate ? gate.inputsHash !== inputsHash : hasGate(config)
     const compatibility = await compatibilityUrgency(listed, setting)
     if (!isGateOutdated && !compatibility) continue
 
-    const isReady = mayBeOpen(pull, config) && !isGone
+    const isReady = mayPass(pull, config) && !isGone
     const isPassing = isGateOutdated && gate?.conclusion === 'success'
     const urgency =
       isPassing && !isReady
@@ -97,7 +97,10 @@ async function outdatedAmong(pulls: readonly ListedPull[], setting: Setting): Pr
 }
 
 /** Undefined if the check is up to date. */
-async function compatibilityUrgency(listed: ListedPull, setting: Setting): Promise<'passing' | 'other' | undefined> {
+async function compatibilityUrgency(
+  listed: ListedPull,
+  setting: RecheckContext,
+): Promise<'passing' | 'other' | undefined> {
   const { config, self, updatedSince = Infinity } = setting
   const { pull } = listed
   const run = lastRun(listed, COMPATIBILITY_CHECK, self)
@@ -105,7 +108,7 @@ async function compatibilityUrgency(listed: ListedPull, setting: Setting): Promi
   if (!run) return settings || pull.updatedAt > updatedSince ? 'other' : undefined
   const isEnforced = settings && settings.enforce
   const acceptance = isEnforced ? (await findPastVerdict(listed, setting)).acceptance : undefined
-  if (run.basis === basisOf(pull, config, acceptance)) return undefined
+  if (run.inputsHash === compatibilityInputsHash(pull, config, acceptance)) return undefined
   return isEnforced && run.conclusion !== 'failure' ? 'passing' : 'other'
 }
 
@@ -118,7 +121,7 @@ function outdatedWithoutConfig(
   const { number } = listed.pull
   const gate = lastRun(listed, MERGE_GATE, self)
   if (!gate) return lastRun(listed, COMPATIBILITY_CHECK, self) ? [] : [{ number, urgency: 'other' }]
-  if (gate.basis === basisWithoutConfig(listed, problems)) return []
+  if (gate.inputsHash === hashWithoutConfig(listed, problems)) return []
   return [{ number, check: MERGE_GATE, urgency: gate.conclusion === 'success' ? 'must-fail' : 'other' }]
 }
 
@@ -127,9 +130,12 @@ function lastRun(
   { checks, pull }: ListedPull,
   check: string,
   self: string,
-): { basis: string | undefined; conclusion: Conclusion } | undefined {
+): { inputsHash: string | undefined; conclusion: Conclusion } | undefined {
   const run = checks.findLast(({ name, publisher = self }) => name === check && sameLogin(publisher, self))
   if (!run) return undefined
   const { subject, conclusion } = run
-  return { conclusion, basis: subject.kind === 'pull' && subject.pull === pull.number ? subject.basis : undefined }
+  return {
+    conclusion,
+    inputsHash: subject.kind === 'pull' && subject.pull === pull.number ? subject.inputsHash : undefined,
+  }
 }

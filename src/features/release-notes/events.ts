@@ -1,17 +1,17 @@
 import type { ItemEvent, Post } from '../../core/event.js'
 import { NOTE_LABELS } from '../../core/labels.js'
-import type { Situation } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/feature.js'
 
 export function bodyEditOf({ post }: ItemEvent): Post | undefined {
   return post?.id.startsWith('body-') && post.previousBody !== undefined ? post : undefined
 }
 
 /** Whether the event, or the run so far, may have changed how the release note stands. It costs no request. */
-export function isNoteTouched({ event, config, touchedLabels, orders }: Situation): boolean {
+export function isNoteTouched({ event, config, touchedLabels, requests }: RunContext): boolean {
   if (!config.releaseNotes.required || !event.item.isPull) return false
   return (
     bodyEditOf(event) !== undefined ||
-    orders.some(({ kind }) => kind === 'waive-note') ||
+    requests.some(({ kind }) => kind === 'waive-note') ||
     config.labelNames.has([...touchedLabels, event.label ?? ''], ...NOTE_LABELS)
   )
 }

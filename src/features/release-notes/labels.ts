@@ -4,8 +4,8 @@ import type { Item } from '../../core/item.js'
 import { NOTE, NOTE_ACTION_REQUIRED, NOTE_LABELS, NOTE_NEEDED, NOTE_NONE } from '../../core/labels.js'
 import type { Plan } from '../../core/plan.js'
 import { commandedLabels } from '../../framework/commands/commanded-labels.js'
-import { happenedAfter } from '../../framework/commands/late.js'
-import { defineFeature, type Situation } from '../../framework/feature.js'
+import { eventsAfter } from '../../framework/commands/late.js'
+import { defineHandler, type RunContext } from '../../framework/feature.js'
 import { isAutomation, isContested, type LabelHistory } from '../../framework/label-history.js'
 import { bodyEditOf, isNoteTouched } from './events.js'
 import { type Note, noteIn } from './note.js'
@@ -20,44 +20,43 @@ interface NoteFacts {
   readonly history: LabelHistory
 }
 
-async function gather(situation: Situation): Promise<NoteFacts | undefined> {
-  const { event, config, reader, self } = situation
+async function gather(context: RunContext): Promise<NoteFacts | undefined> {
+  const { event, config, reader, self } = context
   const { labelNames } = config
   if (!config.releaseNotes.required || !event.item.isPull) return undefined
-  const isDue = isNoteTouched(situation) || involves(event, 'opened', 'reopened', 'rerun')
+  const isDue = isNoteTouched(context) || involves(event, 'opened', 'reopened', 'rerun')
   if (!isDue && !involves(event, 'pushed')) return undefined
 
-  const { body, state, number } = await situation.pull()
-  const labels = await situation.labels()
+  const { body, state, number } = await context.pull()
+  const labels = await context.labels()
   if (!isDue && NOTE_LABELS.filter((label) => labelNames.has(labels, label)).length === 1) return undefined
 
   const note = noteIn(body)
-  const isWaived =
-    note.kind === 'missing' && labelNames.has(labels, NOTE_NONE) && !(await isWithdrawn(situation, labels))
+  const isWaived = note.kind === 'missing' && labelNames.has(labels, NOTE_NONE) && !(await isWithdrawn(context, labels))
   const events = event.label !== undefined && isAutomation(event, config) ? await reader.labelEvents(number) : []
   return { note, state, labels, isWaived, history: { self, events, commanded: [] } }
 }
 
 /** The label is the only record of `/release-note-none`, so it stands until an event speaks against it. */
-async function isWithdrawn(situation: Situation, labels: readonly string[]): Promise<boolean> {
-  const { event, config, orders } = situation
+async function isWithdrawn(context: RunContext, labels: readonly string[]): Promise<boolean> {
+  const { event, config, requests } = context
   const { labelNames } = config
-  if (orders.some(({ kind }) => kind === 'waive-note')) return false
+  if (requests.some(({ kind }) => kind === 'waive-note')) return false
   if (involves(event, 'labeled') && labelNames.has([event.label ?? ''], NOTE_NEEDED))
     return labelNames.has(labels, NOTE_NEEDED)
 
   const edit = bodyEditOf(event)
   const deletesNone = edit && noteIn(edit.previousBody ?? '').kind === 'none' && noteIn(edit.body).kind !== 'none'
-  return deletesNone === true && !(await isWaivedSince(edit, situation))
+  return deletesNone === true && !(await isWaivedSince(edit, context))
 }
 
 /** An edit may arrive after a command that was written later. */
-async function isWaivedSince(edit: Post, situation: Situation): Promise<boolean> {
-  const timeline = await situation.reader.timelineSince(situation.event.item.number, edit.writtenAt)
-  const posts = happenedAfter(edit, timeline).flatMap((happening) =>
-    happening.kind === 'post' ? [{ author: happening.actor, body: happening.body }] : [],
+async function isWaivedSince(edit: Post, context: RunContext): Promise<boolean> {
+  const timeline = await context.reader.timelineSince(context.event.item.number, edit.writtenAt)
+  const posts = eventsAfter(edit, timeline).flatMap((entry) =>
+    entry.kind === 'post' ? [{ author: entry.actor, body: entry.body }] : [],
   )
-  return (await commandedLabels([NOTE_NONE], posts, situation)).length > 0
+  return (await commandedLabels([NOTE_NONE], posts, context)).length > 0
 }
 
 function labelFor({ note, isWaived }: NoteFacts): string {
@@ -80,4 +79,4 @@ function decide(facts: NoteFacts, config: Config, now: Date): Plan {
 }
 
 /** Keeps the one label on a pull request that says how its release note stands. */
-export const noteLabels = defineFeature({ name: 'release note', gather, decide })
+export const noteLabels = defineHandler({ name: 'release note', gather, decide })

@@ -9,7 +9,7 @@ export interface Fence {
 }
 
 /** A run of prose, and the fenced block that ends it. */
-export interface Passage {
+export interface MarkdownBlock {
   readonly lines: readonly string[]
   readonly fence?: Fence
 }
@@ -37,24 +37,24 @@ export function withoutGenerated(body: string): string {
 }
 
 /** A body cut at each fenced block, less its HTML comments. A block in a quotation is someone else's, and is prose. */
-export function passagesOf(body: string): Passage[] {
+export function markdownBlocksOf(body: string): MarkdownBlock[] {
   const lines = body
     .replace(/^\uFEFF/, '')
     .split(/\r\n?|\n/)
     .map((line) => line.trimEnd())
   const prose = (from: number, to?: number): string[] => withoutComments(lines.slice(from, to).join('\n')).split('\n')
 
-  const passages: Passage[] = []
+  const blocks: MarkdownBlock[] = []
   let quotes = 0
   let next = 0
   for (const { type, tag, nesting, map, markup, info, content } of blocksOf(lines)) {
     if (tag === 'blockquote') quotes += nesting
     if (type !== 'fence' || quotes > 0 || !map) continue
     const isClosed = map[1] - map[0] > content.split('\n').length
-    passages.push({ lines: prose(next, map[0]), fence: { markup, text: `${info}\n${content}`, isClosed } })
+    blocks.push({ lines: prose(next, map[0]), fence: { markup, text: `${info}\n${content}`, isClosed } })
     next = map[1]
   }
-  return [...passages, { lines: prose(next) }]
+  return [...blocks, { lines: prose(next) }]
 }
 
 /**

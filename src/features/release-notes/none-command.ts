@@ -13,7 +13,7 @@ export const releaseNoteNone = defineCommand({
   isForPulls: true,
   needs: 'releaseNotes.required',
   aspect: 'labels',
-  gather: async (_, situation) => noteIn((await situation.pull()).body),
+  gather: async (_, context) => noteIn((await context.pull()).body),
   decide({ args }, note) {
     if (args) return { problem: 'It takes nothing after it. To take it back, write a note in the description.' }
     if (note.kind === 'note') {
@@ -22,6 +22,6 @@ export const releaseNoteNone = defineCommand({
       }
     }
     const remove = NOTE_LABELS.filter((label) => label !== NOTE_NONE)
-    return { effects: [{ kind: 'labels', add: [NOTE_NONE], remove }], order: { kind: 'waive-note' } }
+    return { effects: [{ kind: 'labels', add: [NOTE_NONE], remove }], request: { kind: 'waive-note' } }
   },
 })

@@ -1,4 +1,10 @@
-import { type Fence, type Passage, passagesOf, withoutComments, withoutGenerated } from './markdown-blocks.js'
+import {
+  type Fence,
+  type MarkdownBlock,
+  markdownBlocksOf,
+  withoutComments,
+  withoutGenerated,
+} from './markdown-blocks.js'
 
 export type Note =
   | { readonly kind: 'missing' }
@@ -39,13 +45,13 @@ const ACTION_REQUIRED = /(?<![a-z])(no[\s*_]+(?:[a-z]+\s+){0,2})?action[\s_-]+re
 /** The release note in a pull request's body, or in a commit message that holds one. */
 export function noteIn(body: string): Note {
   if (!/release|user.facing/i.test(body)) return MISSING
-  const passages = passagesOf(body)
-  const tagged = passages.flatMap(fencesOf).flatMap((fence) => taggedNote(fence) ?? [])
+  const blocks = markdownBlocksOf(body)
+  const tagged = blocks.flatMap(fencesOf).flatMap((fence) => taggedNote(fence) ?? [])
   const fenced = combined(tagged)
   if (fenced.kind !== 'missing') return fenced
 
   const own = withoutGenerated(body)
-  const labelled = combined((own === body ? passages : passagesOf(own)).map(labelledNote))
+  const labelled = combined((own === body ? blocks : markdownBlocksOf(own)).map(labelledNote))
   // The words above an empty block are likely the template's own.
   return tagged.length > 0 && labelled.kind === 'note' ? MISSING : labelled
 }
@@ -77,7 +83,7 @@ function classified(written: string): Note {
 }
 
 /** Also a block that was meant as one but is none to Markdown: on one line, after its label, or inside HTML. */
-function fencesOf({ lines, fence }: Passage): Fence[] {
+function fencesOf({ lines, fence }: MarkdownBlock): Fence[] {
   const unlabelled = lines.map((line) => line.replace(LABEL, '').replace(QUESTION, ''))
   const start = unlabelled.findIndex((line) => OPENING.test(line) && TAG.test(line.replace(OPENING, '')))
   const loose = start < 0 ? undefined : looseFence(unlabelled.slice(start))
@@ -123,7 +129,7 @@ function untilEnding(lines: readonly string[]): string {
   return classified(first).kind === 'none' ? first : text
 }
 
-function labelledNote({ lines, fence }: Passage): Note {
+function labelledNote({ lines, fence }: MarkdownBlock): Note {
   const start = lines.findLastIndex((line) => LABEL.test(line) || QUESTION.test(line))
   const label = lines[start]
   if (label === undefined) return MISSING

@@ -7,10 +7,10 @@ import type { Plan } from '../../core/plan.js'
 import { withRollover } from '../../core/rollover-record.js'
 import { code } from '../../core/text.js'
 
-export type Fate = 'move' | 'blocker' | 'closed' | 'left'
+export type RolloverDecision = 'move' | 'blocker' | 'closed' | 'left'
 
 /** `item` is undefined once it is no longer in the milestone that is being emptied. */
-export function fateOf(item: Item | undefined, config: Config, includeBlockers: boolean): Fate {
+export function decideRollover(item: Item | undefined, config: Config, includeBlockers: boolean): RolloverDecision {
   if (!item) return 'left'
   if (item.state !== 'open') return 'closed'
   return !includeBlockers && config.labelNames.has(item.labels, ...blockersOf(config)) ? 'blocker' : 'move'

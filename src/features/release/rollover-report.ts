@@ -1,7 +1,7 @@
 import { formatProblem } from '../../config/problems.js'
 import { allOf, code, count, oneLine, shorten, table } from '../../core/text.js'
 import { printableJson } from '../compatibility/reports/json.js'
-import type { Entry, RolloverReport } from './rollover.js'
+import type { RolloverItem, RolloverReport } from './rollover.js'
 
 const TITLE_WIDTH = 72
 const REASONS = { closed: 'closed meanwhile', left: 'left meanwhile' } as const
@@ -35,7 +35,7 @@ export function asMarkdown(report: RolloverReport): string {
 }
 
 /** What went wrong, a line each. */
-export function troubles({ failed, stoppedBy }: RolloverReport): string[] {
+export function errorLines({ failed, stoppedBy }: RolloverReport): string[] {
   const lines = failed.map(({ number, error }) => oneLine(`#${number} failed: ${error}`))
   if (stoppedBy === 'rate-limit') {
     lines.push(
@@ -47,7 +47,7 @@ export function troubles({ failed, stoppedBy }: RolloverReport): string[] {
   return lines
 }
 
-function rowsOf({ applied, moved, skipped, failed, blockers }: RolloverReport): (Entry & { outcome: string })[] {
+function rowsOf({ applied, moved, skipped, failed, blockers }: RolloverReport): (RolloverItem & { outcome: string })[] {
   return [
     ...moved.map((entry) => ({ ...entry, outcome: applied ? 'moved' : 'would move' })),
     ...skipped.map((entry) => ({ ...entry, outcome: REASONS[entry.reason] })),

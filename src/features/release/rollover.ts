@@ -8,9 +8,9 @@ import type { MilestoneDescriptions } from '../../core/milestone-descriptions.js
 import { rolloversIn, withRollovers } from '../../core/rollover-record.js'
 import { loadConfig } from '../../engine/config.js'
 import { Executor, type ExecutorOptions } from '../../framework/executor.js'
-import { mayBeOpen } from '../gate/requirements.js'
+import { mayPass } from '../gate/requirements.js'
 import { isPerson } from '../lifecycle/ageing.js'
-import { fateOf, hasFreeze, noticeOfMove } from './rollover-decisions.js'
+import { decideRollover, hasFreeze, noticeOfMove } from './rollover-decisions.js'
 
 /** How often to start over with an item whose write keeps being held up. */
 const TRIES = 4
@@ -24,19 +24,19 @@ export interface RolloverOptions extends ExecutorOptions {
   readonly onProgress?: (progress: { readonly done: number; readonly total: number }) => void
 }
 
-export type Entry = Pick<Item, 'number' | 'title'>
+export type RolloverItem = Pick<Item, 'number' | 'title'>
 
 export interface RolloverReport {
   readonly applied: boolean
   readonly from: string
   readonly to: string
   /** Or, in a preview, to be moved. */
-  readonly moved: Entry[]
+  readonly moved: RolloverItem[]
   /** Those that stay where they are. */
-  readonly blockers: Entry[]
+  readonly blockers: RolloverItem[]
   /** Closed, or taken out of the milestone, while they waited their turn. */
-  readonly skipped: (Entry & { readonly reason: 'closed' | 'left' })[]
-  readonly failed: (Entry & { readonly error: string })[]
+  readonly skipped: (RolloverItem & { readonly reason: 'closed' | 'left' })[]
+  readonly failed: (RolloverItem & { readonly error: string })[]
   /** The items that an early stop put off. */
   deferred: number
   stoppedBy?: 'rate-limit' | { readonly problems: readonly ConfigProblem[] }
@@ -114,10 +114,10 @@ class Rollover {
 
   /** Records why, if it is not. */
   #isToMove(listed: Item, current: Item | undefined, config: Config): boolean {
-    const fate = fateOf(current, config, this.options.includeBlockers)
-    if (fate === 'blocker') this.#report.blockers.push(entryOf(listed))
-    else if (fate !== 'move') this.#report.skipped.push({ ...entryOf(listed), reason: fate })
-    return fate === 'move'
+    const decision = decideRollover(current, config, this.options.includeBlockers)
+    if (decision === 'blocker') this.#report.blockers.push(entryOf(listed))
+    else if (decision !== 'move') this.#report.skipped.push({ ...entryOf(listed), reason: decision })
+    return decision === 'move'
   }
 
   /** Waits for the pacer, then reads, then writes: in that order, so that no write rests on an old read. */
@@ -144,17 +144,17 @@ class Rollover {
 
   /** An earlier run may have been cut off between a move and its gate. */
   async #mendGates(config: Config): Promise<void> {
-    const outdated: Entry[] = []
+    const outdated: RolloverItem[] = []
     for await (const { pull, checks } of this.repository.backlog.openPulls({ withPosts: false })) {
       const passes = checks.findLast(({ name }) => name === MERGE_GATE)?.conclusion === 'success'
-      if (pull.milestone === this.options.to.title && passes !== mayBeOpen(pull, config)) outdated.push(entryOf(pull))
+      if (pull.milestone === this.options.to.title && passes !== mayPass(pull, config)) outdated.push(entryOf(pull))
     }
     for (const pull of outdated) {
       if (await this.#mayGoOn()) await this.#updateGate(pull, config)
     }
   }
 
-  async #updateGate(pull: Entry, { labelNames }: Config): Promise<void> {
+  async #updateGate(pull: RolloverItem, { labelNames }: Config): Promise<void> {
     const { number } = pull
     const executor = new Executor(this.repository, { number, isPull: true }, labelNames, this.options)
     const [refused] = await executor.apply([{ kind: 'revisit', number, check: MERGE_GATE }])
@@ -169,6 +169,6 @@ class Rollover {
   }
 }
 
-function entryOf({ number, title }: Entry): Entry {
+function entryOf({ number, title }: RolloverItem): RolloverItem {
   return { number, title }
 }

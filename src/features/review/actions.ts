@@ -1,39 +1,40 @@
 import { sameLogin } from '../../core/actor.js'
 import type { PullReview } from '../../core/pull-state.js'
-import { type Order, REVIEW_ORDERS } from '../../framework/feature.js'
+import { type FeatureRequest, REVIEW_COMMANDS } from '../../framework/feature.js'
 import { directoriesOf } from './owners/ownership.js'
-import type { Approval, ReviewRecord, Say } from './record.js'
+import type { Approval, ReviewRecord, Vote } from './record.js'
 import { isApprover, ownersLabels, type Review } from './review.js'
 import { requestsForChanges } from './rights.js'
 
-const MOST_LABELS = 100
+const MAX_LABELS = 100
 /** The record must fit in a comment. */
 const MAX_DIRECTORIES_LENGTH = 8000
 
 /** A command that was allowed, or a label that was set or taken off by hand. */
-export interface Deed extends Say {
+export interface ReviewAction extends Vote {
   /** `unapprove-all` is the label `approved` being taken off. */
-  readonly kind: (typeof REVIEW_ORDERS)[number] | 'unapprove-all'
+  readonly kind: (typeof REVIEW_COMMANDS)[number] | 'unapprove-all'
   readonly isWriter?: boolean
 }
 
-export function deedsIn(orders: readonly Order[], say: Say): Deed[] {
-  const isForReview = (order: Order): order is Extract<Order, { kind: Deed['kind'] }> =>
-    REVIEW_ORDERS.some((kind) => kind === order.kind)
-  return orders.filter(isForReview).map((order) => ({ ...order, ...say }))
+export function actionsIn(requests: readonly FeatureRequest[], vote: Vote): ReviewAction[] {
+  const isForReview = (request: FeatureRequest): request is Extract<FeatureRequest, { kind: ReviewAction['kind'] }> =>
+    REVIEW_COMMANDS.some((kind) => kind === request.kind)
+  return requests.filter(isForReview).map((request) => ({ ...request, ...vote }))
 }
 
 /** The review once the deeds are done. Of one post's deeds, the last of each sort stands. */
-export function after(review: Review, deeds: readonly Deed[], hasLgtmLabel: boolean): Review {
-  const last = (...kinds: Deed['kind'][]): Deed | undefined => deeds.findLast(({ kind }) => kinds.includes(kind))
+export function withActions(review: Review, actions: readonly ReviewAction[], hasLgtmLabel: boolean): Review {
+  const last = (...kinds: ReviewAction['kind'][]): ReviewAction | undefined =>
+    actions.findLast(({ kind }) => kinds.includes(kind))
   const directories = directoriesOf(review.paths)
   const record: ReviewRecord = {
     ...review.record,
     lgtm: lgtmAfter(review, last('lgtm', 'unlgtm'), hasLgtmLabel),
     approvals: approvalsAfter(review, last('approve', 'unapprove', 'unapprove-all')),
-    labels: [...new Set([...review.record.labels, ...ownersLabels(review)])].slice(-MOST_LABELS),
+    labels: [...new Set([...review.record.labels, ...ownersLabels(review)])].slice(-MAX_LABELS),
     directories: directories.join().length > MAX_DIRECTORIES_LENGTH ? undefined : directories,
-    withdrawn: withdrawnAfter(review, deeds),
+    withdrawn: withdrawnAfter(review, actions),
   }
   return { ...review, record }
 }
@@ -41,31 +42,36 @@ export function after(review: Review, deeds: readonly Deed[], hasLgtmLabel: bool
 /** It lapses when the diff changes, or its label is gone. */
 function lgtmAfter(
   { record: { lgtm }, diff, range }: Review,
-  deed: Deed | undefined,
+  action: ReviewAction | undefined,
   hasLabel: boolean,
 ): ReviewRecord['lgtm'] {
-  if (!deed || isOvertaken(deed, lgtm, Boolean(lgtm?.diff))) {
+  if (!action || isOvertaken(action, lgtm, Boolean(lgtm?.diff))) {
     return lgtm && { ...lgtm, diff: hasLabel && lgtm.diff === diff ? diff : null }
   }
-  const { by, at, post } = deed
+  const { by, at, post } = action
   // Taking the label off undoes that post, which must not count again if it is delivered twice.
-  return deed.kind === 'lgtm' ? { by, at, post, diff, range } : { by, at, post: post ?? lgtm?.post, diff: null }
+  return action.kind === 'lgtm' ? { by, at, post, diff, range } : { by, at, post: post ?? lgtm?.post, diff: null }
 }
 
-function approvalsAfter({ record: { approvals }, paths, ownership }: Review, deed: Deed | undefined): Approval[] {
-  if (!deed) return approvals
-  const { kind, by, at, post, isWriter } = deed
+function approvalsAfter(
+  { record: { approvals }, paths, ownership }: Review,
+  action: ReviewAction | undefined,
+): Approval[] {
+  if (!action) return approvals
+  const { kind, by, at, post, isWriter } = action
   if (kind === 'unapprove-all') return approvals.map((given) => (given.at > at ? given : { ...given, at, paths: [] }))
 
   const own = approvals.find((given) => sameLogin(given.by, by))
-  if (isOvertaken(deed, own, Boolean(own?.paths.length))) return approvals
-  const seen = kind === 'approve' ? paths.filter((path) => isApprover(deed, ownership.of(path))) : []
+  if (isOvertaken(action, own, Boolean(own?.paths.length))) return approvals
+  const seen = kind === 'approve' ? paths.filter((path) => isApprover(action, ownership.of(path))) : []
   return [...approvals.filter((given) => given !== own), { by, at, post, isWriter, paths: seen }]
 }
 
-function withdrawnAfter({ record, reviews }: Review, deeds: readonly Deed[]): number[] | undefined {
+function withdrawnAfter({ record, reviews }: Review, actions: readonly ReviewAction[]): number[] | undefined {
   const isAnswered = ({ author, at }: PullReview): boolean =>
-    deeds.some((deed) => ['lgtm', 'approve'].includes(deed.kind) && sameLogin(deed.by, author.login) && deed.at > at)
+    actions.some(
+      (action) => ['lgtm', 'approve'].includes(action.kind) && sameLogin(action.by, author.login) && action.at > at,
+    )
   const withdrawn = requestsForChanges(reviews).filter(
     (each) => record.withdrawn?.includes(each.id) || isAnswered(each),
   )
@@ -73,9 +79,9 @@ function withdrawnAfter({ record, reviews }: Review, deeds: readonly Deed[]): nu
 }
 
 /** Times have whole seconds, and within one the ids of comments rise. */
-function isOvertaken(deed: Deed, recorded: Say | undefined, isLive: boolean): boolean {
+function isOvertaken(action: ReviewAction, recorded: Vote | undefined, isLive: boolean): boolean {
   if (!recorded) return false
-  if (deed.post !== undefined && deed.post === recorded.post) return !isLive
-  const idOf = ({ post = '' }: Say): number => Number(/^comment-(\d+)$/.exec(post)?.[1])
-  return deed.at === recorded.at ? idOf(deed) < idOf(recorded) : deed.at < recorded.at
+  if (action.post !== undefined && action.post === recorded.post) return !isLive
+  const idOf = ({ post = '' }: Vote): number => Number(/^comment-(\d+)$/.exec(post)?.[1])
+  return action.at === recorded.at ? idOf(action) < idOf(recorded) : action.at < recorded.at
 }

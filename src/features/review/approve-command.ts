@@ -2,11 +2,11 @@ import { atLeast, sameLogin } from '../../core/actor.js'
 import { APPROVED } from '../../core/labels.js'
 import { type Decision, defineCommand } from '../../framework/commands/command.js'
 import { hasAccess } from '../../framework/permissions.js'
-import { after } from './actions.js'
+import { withActions } from './actions.js'
 import { isCancelling, isTooLate, refusalForNewCode } from './command-checks.js'
 import { problemList, suggestion, tooLarge } from './comment.js'
 import { reviewSoFar } from './gather.js'
-import { LONGEST_RECORD, packed } from './record.js'
+import { MAX_RECORD_LENGTH, packed } from './record.js'
 import { hasUnownedPaths, isApprover, type Review } from './review.js'
 import { APPROVE_COMMAND } from './rights.js'
 
@@ -24,35 +24,35 @@ export const approve = defineCommand({
   isForPulls: true,
   needs: 'review.enabled',
   needsFreshItem: true,
-  async gather(request, situation) {
-    if (isTooLate(request)) return undefined
-    const review = await situation.once(reviewSoFar)
-    const by = situation.event.actor.login
-    const isWriter = hasUnownedPaths(review) && atLeast(await situation.reader.roleOf(by), 'write')
+  async gather(input, context) {
+    if (isTooLate(input)) return undefined
+    const review = await context.once(reviewSoFar)
+    const by = context.event.actor.login
+    const isWriter = hasUnownedPaths(review) && atLeast(await context.reader.roleOf(by), 'write')
     const isOwner = review.paths.some((path) => isApprover({ by, isWriter }, review.ownership.of(path)))
-    const isInProject = isWriter || (isOwner && (await hasAccess(situation.event.actor, situation.reader)))
+    const isInProject = isWriter || (isOwner && (await hasAccess(context.event.actor, context.reader)))
     const refusal =
-      isOwner && isInProject && isCancelling(request) === false ? await refusalForNewCode(situation) : undefined
+      isOwner && isInProject && isCancelling(input) === false ? await refusalForNewCode(context) : undefined
     return { review, by, isWriter, isOwner, isInProject, refusal }
   },
-  decide(request, facts) {
-    const isCancel = isCancelling(request)
+  decide(input, facts) {
+    const isCancel = isCancelling(input)
     if (isCancel === undefined) return { problem: 'It takes `cancel` or nothing after it.' }
     if (!facts) return { problem: 'This pull request is no longer open.' }
     const { review, by, isWriter, isOwner, isInProject, refusal } = facts
     if (isCancel) {
       const hasSay = isOwner || review.record.approvals.some((approval) => sameLogin(approval.by, by))
-      return hasSay ? { order: { kind: 'unapprove' } } : { problem: 'You have no approval here to cancel.' }
+      return hasSay ? { request: { kind: 'unapprove' } } : { problem: 'You have no approval here to cancel.' }
     }
     if (review.unlisted > 0) return { problem: tooLarge(review) }
     if (!isOwner) return notAnOwner(review, by)
     if (!isInProject) return { problem: NO_ACCESS }
     if (refusal) return refusal
-    const { record } = after(review, [{ kind: 'approve', by, at: Number.MAX_SAFE_INTEGER, isWriter }], true)
-    if (packed(record).length > LONGEST_RECORD) {
+    const { record } = withActions(review, [{ kind: 'approve', by, at: Number.MAX_SAFE_INTEGER, isWriter }], true)
+    if (packed(record).length > MAX_RECORD_LENGTH) {
       return { problem: 'Its paths are too many to record in one comment. Split the pull request.' }
     }
-    return { order: { kind: 'approve', isWriter } }
+    return { request: { kind: 'approve', isWriter } }
   },
 })
 

@@ -5,10 +5,10 @@ import { fewestApprovers } from './owners/suggest.js'
 import { COMMENT_KIND, packed } from './record.js'
 import { type Coverage, coverage, isApproved, lgtmBy, type Review } from './review.js'
 
-const MOST_ROWS = 40
-const MOST_NAMES = 5
-const MOST_SUGGESTED = 30
-const MOST_PROBLEMS = 5
+const MAX_ROWS = 40
+const MAX_NAMES = 5
+const MAX_SUGGESTED = 30
+const MAX_PROBLEMS = 5
 
 export function statusComment(review: Review): string {
   const { ownership, breakage } = review
@@ -34,7 +34,7 @@ export function tooLarge({ unlisted }: Review): string {
   return `GitHub does not list ${unlisted} of its files, so it cannot be approved. Split it into pull requests of at most 3,000 files.`
 }
 
-function names(logins: readonly string[], limit = MOST_NAMES): string[] {
+function names(logins: readonly string[], limit = MAX_NAMES): string[] {
   const shown = logins.slice(0, limit).map((login) => code(login, 45))
   return logins.length > limit ? [...shown, `${logins.length - limit} more`] : shown
 }
@@ -56,8 +56,8 @@ function coverageTable(covered: readonly Coverage[]): string {
       const files = rest.length > 0 ? `${code(first, 120)} and ${rest.length} more` : code(first, 120)
       return [owner, files, state]
     })
-  const more = rows.length > MOST_ROWS ? `\n\nAnd ${count(rows.length - MOST_ROWS, 'more row')}.` : ''
-  return table(['Owners', 'Files', 'Approval'], rows.slice(0, MOST_ROWS)) + more
+  const more = rows.length > MAX_ROWS ? `\n\nAnd ${count(rows.length - MAX_ROWS, 'more row')}.` : ''
+  return table(['Owners', 'Files', 'Approval'], rows.slice(0, MAX_ROWS)) + more
 }
 
 function whoApproves({ approvers, isWritersToApprove, barred }: Owners): string {
@@ -72,14 +72,14 @@ export function suggestion(review: Review): string {
   const waiting = coverage(review).flatMap(({ owners, approvedBy }) => (approvedBy.length === 0 ? [owners] : []))
   const { author, number } = review.pull
   const owned = waiting.filter(({ approvers }) => approvers.length > 0)
-  const people = names(fewestApprovers(owned, { author: author.login, seed: number }), MOST_SUGGESTED)
+  const people = names(fewestApprovers(owned, { author: author.login, seed: number }), MAX_SUGGESTED)
   if (waiting.some(({ isWritersToApprove }) => isWritersToApprove)) people.push('someone with write access')
   return people.length > 0 ? `For approval, ask ${allOf(people)}.` : ''
 }
 
 export function problemList(heading: string, problems: readonly OwnersProblem[]): string {
-  const lines = problems.slice(0, MOST_PROBLEMS).map((problem) => `- ${problemText(problem)}`)
-  if (problems.length > MOST_PROBLEMS) lines.push(`- And ${problems.length - MOST_PROBLEMS} more.`)
+  const lines = problems.slice(0, MAX_PROBLEMS).map((problem) => `- ${problemText(problem)}`)
+  if (problems.length > MAX_PROBLEMS) lines.push(`- And ${problems.length - MAX_PROBLEMS} more.`)
   return lines.length > 0 ? `${heading}\n\n${lines.join('\n')}` : ''
 }
 

@@ -1,15 +1,15 @@
 import type { PullState } from '../../core/pull-state.js'
 import type { PullChanges, Reader } from '../../core/repository.js'
-import { settingOf } from '../../framework/commands/records.js'
-import type { Situation } from '../../framework/feature.js'
-import { barringNewMembers } from './owners/joining.js'
+import { recordContextOf } from '../../framework/commands/records.js'
+import type { RunContext } from '../../framework/feature.js'
+import { withoutNewMembers } from './owners/joining.js'
 import { loadOwnership, problemsInOwnersFiles } from './owners/ownership.js'
 import { OWNERS_ALIASES } from './owners/read.js'
 import { isSameChange, rangeOf } from './rebase.js'
 import { emptyRecord, findStatusComment, type ReviewedRange, type ReviewRecord } from './record.js'
 import type { Review } from './review.js'
 import { NO_RIGHTS } from './rights.js'
-import { believedRecord, withRights } from './verify.js'
+import { verifiedRecord, withRights } from './verify.js'
 
 /** Stands for the files of a pull request that changes none, which is then the root's to approve. */
 const NO_FILES = '(no files)'
@@ -20,11 +20,11 @@ const FIXTURE = /(^|\/)(testdata|third_party|vendor)\//
 export async function readReview(
   state: PullState,
   changes: PullChanges,
-  situation: Pick<Situation, 'config' | 'reader' | 'self'>,
+  context: Pick<RunContext, 'config' | 'reader' | 'self'>,
   previousHead?: string,
 ): Promise<Review> {
   const { pull, trunkSha, comments, reviews } = state
-  const { reader, self } = situation
+  const { reader, self } = context
   const changed = changes.files.flatMap(({ path, previousPath }) => (previousPath ? [previousPath, path] : [path]))
   const paths = changed.length > 0 ? [...new Set(changed)].sort() : [NO_FILES]
   const left = changes.files.filter(({ path, status }) => status !== 'removed' && !FIXTURE.test(path))
@@ -43,14 +43,14 @@ export async function readReview(
     diff: changes.digest,
     range: rangeOf(changes, pull.headSha),
     reviews,
-    ownership: barringNewMembers(ownership, aliases),
+    ownership: withoutNewMembers(ownership, aliases),
     breakage,
     comment: findStatusComment(comments, self),
     record: emptyRecord(pull.trunk),
     rights: NO_RIGHTS,
   }
-  const setting = settingOf(state, situation)
-  const record = await believedRecord(review, setting)
+  const setting = recordContextOf(state, context)
+  const record = await verifiedRecord(review, setting)
   const lgtm = await lgtmAfterPushes(record.lgtm, review, changes, reader, previousHead)
   return withRights({ ...review, record: { ...record, lgtm } }, setting)
 }
@@ -76,7 +76,7 @@ async function lgtmAfterPushes(
 }
 
 /** For `situation.once`: the review as it stood before this run. */
-export async function reviewSoFar(situation: Situation): Promise<Review> {
-  const changes = await situation.changes()
-  return readReview(await situation.pullState(), changes, situation, situation.event.previousHead)
+export async function reviewSoFar(context: RunContext): Promise<Review> {
+  const changes = await context.changes()
+  return readReview(await context.pullState(), changes, context, context.event.previousHead)
 }

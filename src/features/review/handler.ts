@@ -4,39 +4,39 @@ import { involves } from '../../core/event.js'
 import { APPROVED, LGTM } from '../../core/labels.js'
 import type { Effect, Plan } from '../../core/plan.js'
 import { isRobot } from '../../framework/authors.js'
-import { settingOf } from '../../framework/commands/records.js'
-import { defineFeature, REVIEW_ORDERS, type Situation } from '../../framework/feature.js'
+import { recordContextOf } from '../../framework/commands/records.js'
+import { defineHandler, REVIEW_COMMANDS, type RunContext } from '../../framework/feature.js'
 import { isAutomation } from '../../framework/label-history.js'
 import { isGateDue } from '../gate/inputs.js'
-import { after, type Deed, deedsIn } from './actions.js'
+import { actionsIn, type ReviewAction, withActions } from './actions.js'
 import { statusComment } from './comment.js'
 import { reviewSoFar } from './gather.js'
-import { deedsByHand } from './label-actions.js'
+import { labelActions } from './label-actions.js'
 import type { ReviewRecord } from './record.js'
 import { isApproved, lgtmBy, type Review } from './review.js'
 import { withRights } from './verify.js'
 
 /** For `situation.once`, after the commands: the review as this run leaves it. */
-export async function reviewNow(situation: Situation): Promise<Review> {
-  const review = await situation.once(reviewSoFar)
-  const hasLgtm = situation.config.labelNames.has(review.pull.labels, LGTM)
-  const [byHand, ordered] = [await deedsByHand(review, situation), commanded(situation)]
+export async function reviewNow(context: RunContext): Promise<Review> {
+  const review = await context.once(reviewSoFar)
+  const hasLgtm = context.config.labelNames.has(review.pull.labels, LGTM)
+  const [fromLabels, requested] = [await labelActions(review, context), commanded(context)]
   // An attempt that was cut off has recorded its `lgtm` and not put the label on, which is no lapse.
-  const isRetry = ordered.some(({ kind, post }) => kind === 'lgtm' && post === review.record.lgtm?.post)
-  const { record } = after(after(review, byHand, hasLgtm || isRetry), ordered, hasLgtm)
-  const setting = settingOf(await situation.pullState(), situation)
-  return withRights({ ...review, record: { ...record, pushers: pushersAfter(record, situation) } }, setting)
+  const isRetry = requested.some(({ kind, post }) => kind === 'lgtm' && post === review.record.lgtm?.post)
+  const { record } = withActions(withActions(review, fromLabels, hasLgtm || isRetry), requested, hasLgtm)
+  const setting = recordContextOf(await context.pullState(), context)
+  return withRights({ ...review, record: { ...record, pushers: pushersAfter(record, context) } }, setting)
 }
 
-function pushersAfter({ pushers }: ReviewRecord, situation: Situation): ReviewRecord['pushers'] {
-  const { actor, item, at } = situation.event
+function pushersAfter({ pushers }: ReviewRecord, context: RunContext): ReviewRecord['pushers'] {
+  const { actor, item, at } = context.event
   const isNew = !actor.isBot && !pushers?.some(({ by }) => sameLogin(by, actor.login))
-  const counts = isNew && involves(situation.event, 'pushed') && isRobot(item.author, situation)
+  const counts = isNew && involves(context.event, 'pushed') && isRobot(item.author, context)
   return counts ? [...(pushers ?? []), { by: actor.login, at }] : pushers
 }
 
-function commanded({ event: { actor, post }, orders }: Situation): Deed[] {
-  return post ? deedsIn(orders, { by: actor.login, at: post.writtenAt, post: post.id }) : []
+function commanded({ event: { actor, post }, requests }: RunContext): ReviewAction[] {
+  return post ? actionsIn(requests, { by: actor.login, at: post.writtenAt, post: post.id }) : []
 }
 
 interface ReviewFacts {
@@ -47,14 +47,14 @@ interface ReviewFacts {
   readonly leavesLabels: boolean
 }
 
-async function gather(situation: Situation): Promise<ReviewFacts | undefined> {
-  const { event, config, self } = situation
-  if (!config.review.enabled || !isGateDue(situation)) return undefined
+async function gather(context: RunContext): Promise<ReviewFacts | undefined> {
+  const { event, config, self } = context
+  if (!config.review.enabled || !isGateDue(context)) return undefined
   // A withdrawal must hold when the pull request is reopened.
-  if ((await situation.pull()).state !== 'open' && commanded(situation).length === 0) return undefined
+  if ((await context.pull()).state !== 'open' && commanded(context).length === 0) return undefined
   return {
-    review: await situation.once(reviewNow),
-    labels: await situation.labels(),
+    review: await context.once(reviewNow),
+    labels: await context.labels(),
     self,
     leavesLabels: isAutomation(event, config) && involves(event, 'labeled', 'unlabeled'),
   }
@@ -82,4 +82,4 @@ function decide({ review, labels, self, leavesLabels }: ReviewFacts, { labelName
 }
 
 /** Keeps the status comment, `lgtm` and `approved` true to what owners have said. */
-export const review = defineFeature({ name: 'review', serves: REVIEW_ORDERS, gather, decide })
+export const review = defineHandler({ name: 'review', serves: REVIEW_COMMANDS, gather, decide })

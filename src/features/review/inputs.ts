@@ -1,9 +1,9 @@
 import { hashOf } from '../../core/check.js'
 import type { PullSnapshot } from '../../core/pull-state.js'
 import type { FileContent } from '../../core/source.js'
-import type { Situation } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/feature.js'
 import { ownersFilesAbove } from './owners/ownership.js'
-import { findStatusComment, packed, type ReviewRecord, recordIn } from './record.js'
+import { findStatusComment, packed, type ReviewRecord, trustedRecord } from './record.js'
 import type { Review } from './review.js'
 import { gatherRights, type Rights } from './rights.js'
 
@@ -29,11 +29,11 @@ export function inputsOfReview(snapshot: PullSnapshot, { record, ownership, righ
 /** The same for listed pull requests, without reading a diff. Undefined for one whose record is gone. */
 export async function inputsOfListed(
   snapshots: readonly PullSnapshot[],
-  setting: Pick<Situation, 'config' | 'reader' | 'self'>,
+  setting: Pick<RunContext, 'config' | 'reader' | 'self'>,
 ): Promise<(string | undefined)[]> {
   const { reader, self } = setting
   const listed = snapshots.map((snapshot) => {
-    const record = recordIn(findStatusComment(snapshot.comments, self), self)
+    const record = trustedRecord(findStatusComment(snapshot.comments, self), self)
     return { snapshot, record, files: record?.directories ? ownersFilesAbove(record.directories) : [] }
   })
   const contents = new Map<string, FileContent | undefined>()

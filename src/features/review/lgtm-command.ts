@@ -2,7 +2,7 @@ import { sameLogin } from '../../core/actor.js'
 import { LGTM } from '../../core/labels.js'
 import { isAuthor as countsAsAuthor } from '../../framework/authors.js'
 import { defineCommand } from '../../framework/commands/command.js'
-import type { Situation } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/feature.js'
 import { isCancelling, isOwner, isTooLate, refusalForNewCode } from './command-checks.js'
 import { reviewSoFar } from './gather.js'
 import { LGTM_COMMAND } from './rights.js'
@@ -16,36 +16,36 @@ export const lgtm = defineCommand({
   exception: {
     who: 'collaborators and members named in the OWNERS of a changed file; the author only to cancel',
     // The author is let through to be told why not.
-    applies: async (request, situation) => isTooLate(request) || (await isByAuthor(situation)) || isOwner(situation),
+    applies: async (input, context) => isTooLate(input) || (await isByAuthor(context)) || isOwner(context),
   },
   owns: [LGTM],
   isForPulls: true,
   needs: 'review.enabled',
   needsFreshItem: true,
-  async gather(request, situation) {
-    const isAuthor = !isTooLate(request) && (await isByAuthor(situation))
-    const isAboutCode = !isTooLate(request) && !isAuthor && isCancelling(request) === false
+  async gather(input, context) {
+    const isAuthor = !isTooLate(input) && (await isByAuthor(context))
+    const isAboutCode = !isTooLate(input) && !isAuthor && isCancelling(input) === false
     return {
       isAuthor,
-      isOpener: sameLogin(situation.event.actor.login, request.item.author.login),
-      refusal: isAboutCode ? await refusalForNewCode(situation) : undefined,
+      isOpener: sameLogin(context.event.actor.login, input.item.author.login),
+      refusal: isAboutCode ? await refusalForNewCode(context) : undefined,
     }
   },
-  decide(request, { isAuthor, isOpener, refusal }) {
-    const isCancel = isCancelling(request)
+  decide(input, { isAuthor, isOpener, refusal }) {
+    const isCancel = isCancelling(input)
     if (isCancel === undefined) return { problem: 'It takes `cancel` or nothing after it.' }
-    if (isTooLate(request)) return { problem: 'This pull request is no longer open.' }
-    if (isCancel) return { order: { kind: 'unlgtm' } }
+    if (isTooLate(input)) return { problem: 'This pull request is no longer open.' }
+    if (isCancel) return { request: { kind: 'unlgtm' } }
     if (isAuthor) {
       const why = isOpener ? '' : 'You pushed to this, asked for it or wrote its original, so you count as its author. '
       return { problem: `${why}You cannot give it to your own pull request. It needs a second pair of eyes.` }
     }
-    return refusal ?? { order: { kind: 'lgtm' } }
+    return refusal ?? { request: { kind: 'lgtm' } }
   },
 })
 
-async function isByAuthor(situation: Situation): Promise<boolean> {
-  const { actor } = situation.event
-  if (await countsAsAuthor(actor, situation)) return true
-  return (await situation.once(reviewSoFar)).record.pushers?.some(({ by }) => sameLogin(by, actor.login)) ?? false
+async function isByAuthor(context: RunContext): Promise<boolean> {
+  const { actor } = context.event
+  if (await countsAsAuthor(actor, context)) return true
+  return (await context.once(reviewSoFar)).record.pushers?.some(({ by }) => sameLogin(by, actor.login)) ?? false
 }

@@ -6,11 +6,11 @@ import { markerOf } from '../../core/marker.js'
 
 export const COMMENT_KIND = 'review'
 /** A comment holds 65,536 characters, and the rest is for people to read. */
-export const LONGEST_RECORD = 36_000
-const MOST_UNPACKED_BYTES = 32 * 1024 * 1024
+export const MAX_RECORD_LENGTH = 36_000
+const MAX_UNPACKED_BYTES = 32 * 1024 * 1024
 
 /** Who last spoke, and when. It outlives a withdrawal, so that an older command that comes late changes nothing. */
-const say = z.object({
+const vote = z.object({
   by: z.string(),
   at: z.number(),
   /** The id of the post. A label that was set by hand has none. */
@@ -24,21 +24,21 @@ const record = z.object({
   /** The trunk. What is right for one branch may not be for another. */
   base: z.string(),
   /** `diff` is the digest of what was reviewed, or null once withdrawn. */
-  lgtm: say.extend({ diff: z.string().nullable(), range: range.optional() }).optional(),
+  lgtm: vote.extend({ diff: z.string().nullable(), range: range.optional() }).optional(),
   /** `paths` is empty once withdrawn. `isWriter` is set where a path had no owner. */
-  approvals: z.array(say.extend({ paths: z.array(z.string()), isWriter: z.boolean().optional() })),
+  approvals: z.array(vote.extend({ paths: z.array(z.string()), isWriter: z.boolean().optional() })),
   /** Every label that OWNERS files have given the pull request, so that one which no longer applies can go. */
   labels: z.array(z.string()),
   /** Those of the changed files, unless they are too many. They show a recheck which OWNERS files to look at. */
   directories: z.array(z.string()).optional(),
   /** Who has pushed to a bot's pull request, and when they first did. A commit can name anyone. */
-  pushers: z.array(say).optional(),
+  pushers: z.array(vote).optional(),
   /** The ids of the requests for changes whose reviewers have since said `/lgtm` or `/approve`. */
   withdrawn: z.array(z.number()).optional(),
 })
 
 export type ReviewedRange = z.output<typeof range>
-export type Say = z.output<typeof say>
+export type Vote = z.output<typeof vote>
 /** Kept in the marker of the status comment. */
 export type ReviewRecord = z.output<typeof record>
 export type Approval = ReviewRecord['approvals'][number]
@@ -55,7 +55,7 @@ export function packed(value: ReviewRecord): string {
 
 export function unpacked(text: string): ReviewRecord | undefined {
   try {
-    const json = brotliDecompressSync(Buffer.from(text, 'base64url'), { maxOutputLength: MOST_UNPACKED_BYTES })
+    const json = brotliDecompressSync(Buffer.from(text, 'base64url'), { maxOutputLength: MAX_UNPACKED_BYTES })
     return record.parse(JSON.parse(json.toString()))
   } catch {
     return undefined
@@ -67,7 +67,7 @@ export function findStatusComment(comments: readonly Comment[], self: string): C
 }
 
 /** Undefined once someone else has edited the comment. */
-export function recordIn(comment: Comment | undefined, self: string): ReviewRecord | undefined {
+export function trustedRecord(comment: Comment | undefined, self: string): ReviewRecord | undefined {
   const isOurs = comment && sameLogin(comment.lastWriter.login, self)
   return isOurs ? unpacked(markerOf(comment.body)?.fields.record ?? '') : undefined
 }

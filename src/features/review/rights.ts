@@ -1,9 +1,9 @@
 import { type Actor, actorOf, atLeast } from '../../core/actor.js'
 import { ifDenied } from '../../core/errors.js'
 import { latestReviews, type PullReview, type PullSnapshot } from '../../core/pull-state.js'
-import { isHeard, permissionFor } from '../../framework/commands/permission.js'
-import type { Situation } from '../../framework/feature.js'
-import { hasAccess, isAmong } from '../../framework/permissions.js'
+import { mayCommand, permissionFor } from '../../framework/commands/permission.js'
+import type { RunContext } from '../../framework/feature.js'
+import { hasAccess, isAllowed } from '../../framework/permissions.js'
 import type { ReviewRecord } from './record.js'
 
 export const LGTM_COMMAND = { name: 'lgtm', audience: ['write'] } as const
@@ -29,15 +29,16 @@ export const NO_RIGHTS: Rights = { lgtm: undefined, approvers: [], objectors: []
 export async function gatherRights(
   { pull, reviews }: Pick<PullSnapshot, 'pull' | 'reviews'>,
   record: ReviewRecord,
-  { config, reader }: Pick<Situation, 'config' | 'reader'>,
+  { config, reader }: Pick<RunContext, 'config' | 'reader'>,
 ): Promise<Rights> {
   const setting = { config, reader, author: pull.author }
-  const isAllowed = async (actor: Actor, command: typeof LGTM_COMMAND | typeof APPROVE_COMMAND): Promise<boolean> =>
-    isHeard(actor, config) && isAmong(actor, permissionFor(command, config).audience, setting).catch(ifDenied(false))
+  const isPermitted = async (actor: Actor, command: typeof LGTM_COMMAND | typeof APPROVE_COMMAND): Promise<boolean> =>
+    mayCommand(actor, config) &&
+    isAllowed(actor, permissionFor(command, config).audience, setting).catch(ifDenied(false))
 
   async function lgtmRight(actor: Actor): Promise<Rights['lgtm']> {
-    if (await isAllowed(actor, LGTM_COMMAND)) return 'allowed'
-    const goesByOwners = permissionFor(LGTM_COMMAND, config) === LGTM_COMMAND && isHeard(actor, config)
+    if (await isPermitted(actor, LGTM_COMMAND)) return 'allowed'
+    const goesByOwners = permissionFor(LGTM_COMMAND, config) === LGTM_COMMAND && mayCommand(actor, config)
     return goesByOwners && (await hasAccess(actor, reader)) ? 'if-named' : undefined
   }
 
@@ -46,7 +47,7 @@ export async function gatherRights(
     for (const { by, isWriter: mayBeWriter = false } of people) {
       const isWriter = mayBeWriter && atLeast(await reader.roleOf(by), 'write')
       const isIn = isWriter || (await hasAccess(actorOf(by), reader))
-      if (isIn && (await isAllowed(actorOf(by), APPROVE_COMMAND))) approvers.push({ by, isWriter })
+      if (isIn && (await isPermitted(actorOf(by), APPROVE_COMMAND))) approvers.push({ by, isWriter })
     }
     return approvers
   }

@@ -1,13 +1,13 @@
 import { isActions, sameLogin } from '../../core/actor.js'
 import { APPROVED, LGTM } from '../../core/labels.js'
-import { dismissedAmong, type Setting, writerOf } from '../../framework/commands/records.js'
-import { type Approval, emptyRecord, type ReviewRecord, recordIn, type Say } from './record.js'
+import { dismissedAmong, type RecordContext, writerOf } from '../../framework/commands/records.js'
+import { type Approval, emptyRecord, type ReviewRecord, trustedRecord, type Vote } from './record.js'
 import { isNamedInOwners, type Review } from './review.js'
 import { APPROVE_COMMAND, gatherRights, LGTM_COMMAND } from './rights.js'
 
 /** What of the status comment's record can be believed. A marker grants nothing by itself. */
-export async function believedRecord({ comment, pull }: Review, setting: Setting): Promise<ReviewRecord> {
-  const record = recordIn(comment, setting.self)
+export async function verifiedRecord({ comment, pull }: Review, setting: RecordContext): Promise<ReviewRecord> {
+  const record = trustedRecord(comment, setting.self)
   if (record?.base !== pull.trunk) {
     return { ...emptyRecord(pull.trunk), labels: record?.labels ?? [], pushers: record?.pushers }
   }
@@ -22,7 +22,7 @@ export async function believedRecord({ comment, pull }: Review, setting: Setting
   return { ...record, approvals, lgtm: isLgtmKept ? record.lgtm : undefined }
 }
 
-async function wasGiven({ by, post }: Say, command: string, label: string, setting: Setting): Promise<boolean> {
+async function wasGiven({ by, post }: Vote, command: string, label: string, setting: RecordContext): Promise<boolean> {
   if (post !== undefined) {
     return (await writerOf(by, ({ name, args }) => name === command && !/^cancel/i.test(args), setting)) !== undefined
   }
@@ -33,14 +33,14 @@ async function wasGiven({ by, post }: Say, command: string, label: string, setti
 }
 
 /** The review with today's rights, less what was said in a dismissed review, and an `lgtm` that its giver may not give. */
-export async function withRights(review: Review, setting: Setting): Promise<Review> {
+export async function withRights(review: Review, setting: RecordContext): Promise<Review> {
   const { lgtm, approvals, pushers = [] } = review.record
   const live = [...(lgtm?.diff ? [lgtm] : []), ...approvals.filter(({ paths }) => paths.length > 0)]
   const dismissed = await dismissedAmong(
     live.flatMap(({ post }) => post ?? []),
     setting,
   )
-  const isDismissed = ({ post }: Say): boolean => post !== undefined && dismissed.includes(post)
+  const isDismissed = ({ post }: Vote): boolean => post !== undefined && dismissed.includes(post)
   const record = {
     ...review.record,
     approvals: approvals.map((approval) => (isDismissed(approval) ? { ...approval, paths: [] } : approval)),
@@ -51,7 +51,7 @@ export async function withRights(review: Review, setting: Setting): Promise<Revi
   const isAuthor = [{ by: review.pull.author.login, at: 0 }, ...pushers].some(
     ({ by, at }) => sameLogin(by, lgtm.by) && at <= lgtm.at,
   )
-  const isAllowed = rights.lgtm === 'allowed' || (rights.lgtm === 'if-named' && isNamedInOwners(lgtm.by, review))
-  if (isAllowed && !isAuthor && !isDismissed(lgtm)) return { ...review, record, rights }
+  const isPermitted = rights.lgtm === 'allowed' || (rights.lgtm === 'if-named' && isNamedInOwners(lgtm.by, review))
+  if (isPermitted && !isAuthor && !isDismissed(lgtm)) return { ...review, record, rights }
   return { ...review, record: { ...record, lgtm: { ...lgtm, diff: null } }, rights: { ...rights, lgtm: undefined } }
 }

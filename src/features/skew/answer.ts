@@ -6,7 +6,7 @@ import { checkSkew } from '../../policy/skew/check.js'
 import { verdictText } from '../../policy/skew/wording.js'
 
 const UPGRADE_TO = /--upgrade-to(?:[\s=]+([^\s`]*)|$)/i
-const MOST_LINES = 40
+const MAX_LINES = 40
 
 /** The reply to `/skew NAME=VERSION… [--upgrade-to VERSION]`. */
 export function skewAnswer(args: string, { compatibility }: Config): Decision {
@@ -17,7 +17,7 @@ export function skewAnswer(args: string, { compatibility }: Config): Decision {
       components: compatibility ? compatibility.components : [],
       upgradeTo: upgrade?.[1],
     })
-    return { answer: verdictText(verdict, MOST_LINES) }
+    return { answer: verdictText(verdict, MAX_LINES) }
   } catch (error) {
     if (error instanceof UsageError) return { problem: error.message }
     throw error

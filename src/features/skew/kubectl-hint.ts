@@ -2,7 +2,7 @@ import { isListed, isPlimsoll } from '../../core/actor.js'
 import { involves } from '../../core/event.js'
 import { marked, markerOf } from '../../core/marker.js'
 import type { Plan } from '../../core/plan.js'
-import { defineFeature, type Situation } from '../../framework/feature.js'
+import { defineHandler, type RunContext } from '../../framework/feature.js'
 import { checkSkew } from '../../policy/skew/check.js'
 import { kubectlOutputsIn, versionsOf } from '../../policy/skew/kubectl-output.js'
 
@@ -11,7 +11,7 @@ const POLICY_URL = 'https://kubernetes.io/releases/version-skew-policy/#kubectl'
 /** Someone else's words: a quoted reply, or the example that an issue template keeps in an HTML comment. */
 const NOT_THEIR_OWN = /<!--[\s\S]*?(?:-->|$(?![\s\S]))|^[ \t]*>.*/gm
 
-async function gather({ event, config, reader, self }: Situation): Promise<{ violation: string } | undefined> {
+async function gather({ event, config, reader, self }: RunContext): Promise<{ violation: string } | undefined> {
   const { actor, item, post } = event
   const { compatibility, robots } = config
   if (!compatibility || !compatibility.kubectlHints || actor.isBot || isListed(actor, robots)) return undefined
@@ -37,4 +37,4 @@ function decide({ violation }: { violation: string }): Plan {
 }
 
 /** Says, once an issue, that pasted `kubectl version` output shows an unsupported pair. */
-export const kubectlHint = defineFeature({ name: 'kubectl-hint', gather, decide })
+export const kubectlHint = defineHandler({ name: 'kubectl-hint', gather, decide })

@@ -3,7 +3,7 @@ import { code, oneLine } from '../../core/text.js'
 import { defineCommand, noFacts } from '../../framework/commands/command.js'
 
 /** GitHub's limit. */
-const LONGEST_TITLE = 256
+const MAX_TITLE_LENGTH = 256
 const VISIBLE = /[^\s\p{Default_Ignorable_Code_Point}]/u
 
 export const retitle = defineCommand({
@@ -18,7 +18,8 @@ export const retitle = defineCommand({
     const title = oneLine(args).replace(/ +/g, ' ').trim()
     if (!VISIBLE.test(title)) return { problem: 'It needs a title.' }
     const { length } = Array.from(title)
-    if (length > LONGEST_TITLE) return { problem: `That is ${length} characters, over the limit of ${LONGEST_TITLE}.` }
+    if (length > MAX_TITLE_LENGTH)
+      return { problem: `That is ${length} characters, over the limit of ${MAX_TITLE_LENGTH}.` }
     const [closing] = (item.isPull && title.match(CLOSING)) || []
     if (closing) return { problem: `${code(closing)} in a title would close that issue on merge. Put it in the body.` }
     return { effects: [{ kind: 'title', title }] }

@@ -4,18 +4,18 @@ import { allOf, code } from '../../core/text.js'
 import {
   type Command,
   type CommandInfo,
+  type CommandInput,
   type Decision,
   defineCommand,
-  type Request,
 } from '../../framework/commands/command.js'
 import { describeAudience, hasAllowList } from '../../framework/commands/permission.js'
-import type { Situation } from '../../framework/feature.js'
-import { isAmong } from '../../framework/permissions.js'
+import type { RunContext } from '../../framework/feature.js'
+import { isAllowed } from '../../framework/permissions.js'
 
 const NAME = /^[a-z\d][\w-]{0,38}(?:\[bot\]|\/[\w.-]{1,100})?$/i
 const JOINER = /^(?:and|or|also|plus|\/?cc|[&+/])$/i
 const FILLER = /^(?:to|please)$/i
-const MOST_NAMED = 10
+const MAX_NAMED = 10
 
 const ELIGIBLE: Record<Roster, string> = {
   assignees:
@@ -23,7 +23,7 @@ const ELIGIBLE: Record<Roster, string> = {
   reviewers: 'GitHub asks only collaborators for a review.',
 }
 
-interface Facts extends Pick<Situation['event'], 'actor' | 'repo'> {
+interface RosterFacts extends Pick<RunContext['event'], 'actor' | 'repo'> {
   readonly names: readonly string[]
   readonly mayRemoveOthers: boolean
 }
@@ -33,14 +33,14 @@ export function rosterCommand(
   roster: Roster,
   info: Pick<CommandInfo, 'name' | 'usage' | 'summary' | 'examples' | 'isForPulls'>,
 ): Command {
-  async function gather({ args, isUndo, config }: Request, situation: Situation): Promise<Facts> {
-    const { actor, repo } = situation.event
+  async function gather({ args, isUndo, config }: CommandInput, context: RunContext): Promise<RosterFacts> {
+    const { actor, repo } = context.event
     const names = namesIn(args, actor.login)
     const needsTriage = isUndo && !hasAllowList(info, config) && names.some((name) => !sameLogin(name, actor.login))
-    return { actor, repo, names, mayRemoveOthers: !needsTriage || (await isAmong(actor, ['triage'], situation)) }
+    return { actor, repo, names, mayRemoveOthers: !needsTriage || (await isAllowed(actor, ['triage'], context)) }
   }
 
-  function objectionTo(name: string, { isUndo, item, config }: Request, facts: Facts): string | undefined {
+  function refusalFor(name: string, { isUndo, item, config }: CommandInput, facts: RosterFacts): string | undefined {
     if (!NAME.test(name)) return 'That is not a GitHub login.'
     if (isTeam(name) && roster === 'assignees') return 'A team cannot be assigned.'
     if (isTeam(name) && !sameLogin(name.slice(0, name.indexOf('/')), facts.repo.owner)) {
@@ -53,15 +53,15 @@ export function rosterCommand(
     return `Only ${describeAudience(['triage'], config)} may remove someone else.`
   }
 
-  function decide(request: Request, facts: Facts): Decision {
+  function decide(input: CommandInput, facts: RosterFacts): Decision {
     if (facts.names.length === 0) return { problem: 'It takes logins, or nothing for yourself.' }
-    const judged = facts.names.map((name) => ({ name, why: objectionTo(name, request, facts) }))
+    const judged = facts.names.map((name) => ({ name, why: refusalFor(name, input, facts) }))
     const names = judged.flatMap(({ name, why }) => (why ? [] : [name]))
-    const [add, remove] = request.isUndo ? [[], names] : [names, []]
+    const [add, remove] = input.isUndo ? [[], names] : [names, []]
     const objections = judged.flatMap(({ name, why }) => (why ? [{ name, why }] : []))
     return {
       effects: names.length > 0 ? [{ kind: 'people', roster, add, remove }] : [],
-      problem: explained(objections, request.isUndo),
+      problem: explained(objections, input.isUndo),
     }
   }
 
@@ -102,8 +102,7 @@ export function refusedOf({ roster, add }: PeopleEffect, refusals: readonly Refu
 function explained(failures: readonly { name: string; why: string }[], isRemoval: boolean): string | undefined {
   const sentences = [...new Set(failures.map(({ why }) => why))].map((reason) => {
     const names = failures.filter(({ why }) => why === reason).map(({ name }) => code(name, 60))
-    const shown =
-      names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED), `${names.length - MOST_NAMED} more`] : names
+    const shown = names.length > MAX_NAMED ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names
     return `${allOf(shown)} could not be ${isRemoval ? 'removed' : 'added'}. ${reason}`
   })
   return sentences.join(' ') || undefined

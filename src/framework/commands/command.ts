@@ -3,9 +3,9 @@ import type { Config } from '../../config/schema.js'
 import type { Item } from '../../core/item.js'
 import type { Marker } from '../../core/marker.js'
 import type { Effect } from '../../core/plan.js'
-import type { Order, Situation } from '../feature.js'
+import type { FeatureRequest, RunContext } from '../feature.js'
 
-export interface Request {
+export interface CommandInput {
   readonly args: string
   /** Whether it was called by its `undo` name. */
   readonly isUndo: boolean
@@ -20,7 +20,7 @@ export interface Request {
 
 export interface Decision {
   readonly effects?: readonly Effect[]
-  readonly order?: Order
+  readonly request?: FeatureRequest
   /** Markdown, said once the effects have landed. */
   readonly answer?: string
   /** Kept in the reply's marker, where it outlives the post. */
@@ -43,7 +43,7 @@ export interface CommandInfo {
   /** Who else may. It is judged on a fresh read of the item. */
   readonly exception?: {
     readonly who: string
-    readonly applies: (request: Request, situation: Situation) => boolean | Promise<boolean>
+    readonly applies: (input: CommandInput, context: RunContext) => boolean | Promise<boolean>
   }
   /** Who alone can, whatever the config allows. The command checks this itself. */
   readonly condition?: string
@@ -59,16 +59,16 @@ export interface CommandInfo {
 }
 
 export interface Command extends CommandInfo {
-  judge(request: Request, situation: Situation): Promise<Decision>
+  judge(input: CommandInput, context: RunContext): Promise<Decision>
 }
 
 interface Steps<Facts> {
-  readonly gather: (request: Request, situation: Situation) => Promise<Facts>
-  readonly decide: (request: Request, facts: Facts) => Decision
+  readonly gather: (input: CommandInput, context: RunContext) => Promise<Facts>
+  readonly decide: (input: CommandInput, facts: Facts) => Decision
 }
 
 export function defineCommand<Facts>({ gather, decide, ...info }: CommandInfo & Steps<Facts>): Command {
-  return { ...info, judge: async (request, situation) => decide(request, await gather(request, situation)) }
+  return { ...info, judge: async (input, context) => decide(input, await gather(input, context)) }
 }
 
 /** The `gather` of a command that needs nothing but the request. */

@@ -1,19 +1,19 @@
 import type { Writing } from '../../core/item.js'
 import type { LabelsEffect } from '../../core/plan.js'
 import { commandsFor } from '../../features/registry.js'
-import type { Situation } from '../feature.js'
-import { isAmong } from '../permissions.js'
-import { isHeard, permissionFor } from './permission.js'
-import { MOST_COMMANDS, recognize } from './recognize.js'
+import type { RunContext } from '../feature.js'
+import { isAllowed } from '../permissions.js'
+import { mayCommand, permissionFor } from './permission.js'
+import { MAX_COMMANDS, recognize } from './recognize.js'
 
 /** What the label commands in these posts did to `labels`, going by who may run them today. */
 export async function commandedLabels(
   labels: readonly string[],
   posts: readonly Writing[],
-  situation: Situation,
+  context: RunContext,
 ): Promise<LabelsEffect[]> {
-  const { config, reader } = situation
-  const { item } = situation.event
+  const { config, reader } = context
+  const { item } = context.event
   const { labelNames } = config
   const commands = commandsFor(config)
   const concerns = (effect: LabelsEffect): boolean =>
@@ -21,11 +21,11 @@ export async function commandedLabels(
 
   const found: LabelsEffect[] = []
   for (const { author, body } of posts) {
-    const lines = isHeard(author, config) ? recognize({ body }, commands, config) : []
-    for (const line of lines.length > MOST_COMMANDS ? [] : lines) {
+    const lines = mayCommand(author, config) ? recognize({ body }, commands, config) : []
+    for (const line of lines.length > MAX_COMMANDS ? [] : lines) {
       if (!('command' in line && line.command.aspect === 'labels')) continue
       const { call, command } = line
-      const request = {
+      const input = {
         args: call.args,
         isUndo: call.name === command.undo,
         item,
@@ -33,13 +33,13 @@ export async function commandedLabels(
         commands,
         isException: false,
       }
-      const { effects = [] } = await command.judge(request, {
-        ...situation,
-        event: { ...situation.event, actor: author },
+      const { effects = [] } = await command.judge(input, {
+        ...context,
+        event: { ...context.event, actor: author },
       })
       const relevant = effects.filter((effect) => effect.kind === 'labels').filter(concerns)
       const { audience } = permissionFor(command, config)
-      if (relevant.length > 0 && (await isAmong(author, audience, { config, reader, author: item.author }))) {
+      if (relevant.length > 0 && (await isAllowed(author, audience, { config, reader, author: item.author }))) {
         found.push(...relevant)
       }
     }

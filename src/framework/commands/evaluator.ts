@@ -6,36 +6,36 @@ import type { Item } from '../../core/item.js'
 import type { Effect } from '../../core/plan.js'
 import { code } from '../../core/text.js'
 import { isAuthor } from '../authors.js'
-import type { Situation } from '../feature.js'
-import { isAmong } from '../permissions.js'
-import type { Command, Decision, Request } from './command.js'
+import type { RunContext } from '../feature.js'
+import { isAllowed } from '../permissions.js'
+import type { Command, CommandInput, Decision } from './command.js'
 import { projected } from './net-effect.js'
 import { type Call, callText } from './parse.js'
 import { describeAudience, permissionFor, whoMay } from './permission.js'
 import type { Invocation, NearMiss } from './recognize.js'
 
-export interface Verdict extends Decision {
+export interface CommandResult extends Decision {
   readonly call: Call
 }
 
 /** Where there is a gate, it reads the pull request anyway. */
-export function freshItem(situation: Situation): Promise<Item> {
-  const { event, config, reader } = situation
-  return event.item.isPull && hasGate(config) ? situation.pull() : reader.item(event.item.number)
+export function freshItem(context: RunContext): Promise<Item> {
+  const { event, config, reader } = context
+  return event.item.isPull && hasGate(config) ? context.pull() : reader.item(event.item.number)
 }
 
 /** Authorises and decides a post's commands in order. Each sees the item as those before it would leave it. */
-export class Judge {
+export class CommandEvaluator {
   readonly #effects: Effect[] = []
   #fresh: Promise<Item> | undefined
 
   constructor(
-    private readonly situation: Situation,
+    private readonly context: RunContext,
     private readonly commands: readonly Command[],
-    private readonly readItem = (): Promise<Item> => freshItem(situation),
+    private readonly readItem = (): Promise<Item> => freshItem(context),
   ) {}
 
-  async verdictOn(line: Invocation | NearMiss): Promise<Verdict> {
+  async evaluate(line: Invocation | NearMiss): Promise<CommandResult> {
     const { call } = line
     if ('suggestion' in line) {
       return { call, problem: `Did you mean ${code(callText({ ...call, name: line.suggestion }), 80)}?` }
@@ -46,23 +46,23 @@ export class Judge {
       return { call, ...decision }
     } catch (error) {
       if (!(error instanceof GitHubError)) throw error
-      const who = whoMay(line.command, this.situation.config)
+      const who = whoMay(line.command, this.context.config)
       return { call, problem: `It was not run, because a lookup failed: ${code(error.message)}. It is for ${who}.` }
     }
   }
 
   async #decide({ call, command }: Invocation): Promise<Decision> {
-    const { event, config, reader } = this.situation
+    const { event, config, reader } = this.context
     if (command.isForPulls && !event.item.isPull) return { problem: 'It is for pull requests only.' }
     const { audience, exception } = permissionFor(command, config)
-    const isAllowed =
-      (await isAmong(event.actor, audience, { config, reader, author: event.item.author })) ||
-      (audience.includes('author') && (await isAuthor(event.actor, this.situation)))
-    const isException = !isAllowed
+    const isPermitted =
+      (await isAllowed(event.actor, audience, { config, reader, author: event.item.author })) ||
+      (audience.includes('author') && (await isAuthor(event.actor, this.context)))
+    const isException = !isPermitted
     const refusal = { problem: `You may not use it here. It is for ${whoMay(command, config)}.` }
     if (isException && !exception) return refusal
 
-    const request: Request = {
+    const input: CommandInput = {
       args: call.args,
       isUndo: call.name === command.undo,
       item: await this.#item(isException || command.needsFreshItem),
@@ -70,23 +70,23 @@ export class Judge {
       commands: this.commands,
       isException,
     }
-    if (isException && !(await exception?.applies(request, this.situation))) return refusal
+    if (isException && !(await exception?.applies(input, this.context))) return refusal
 
-    const decision = await command.judge(request, this.situation)
+    const decision = await command.judge(input, this.context)
     const guarded = await this.#guardedLabel(decision.effects ?? [])
     if (guarded === undefined) return decision
     return { problem: `Only ${describeAudience(['triage'], config)} may add or remove ${code(guarded)}.` }
   }
 
   async #item(mustBeFresh = false): Promise<Item> {
-    const { event, config } = this.situation
+    const { event, config } = this.context
     if (mustBeFresh) this.#fresh ??= this.readItem()
     return projected(await (this.#fresh ?? event.item), this.#effects, config.labelNames)
   }
 
   /** A label that blocks a release, opens the gate or spares an item from sweeps needs triage, even to displace it. */
   async #guardedLabel(effects: readonly Effect[]): Promise<string | undefined> {
-    const { event, config, reader } = this.situation
+    const { event, config, reader } = this.context
     const names = config.labelNames
     const changes = effects.filter((effect) => effect.kind === 'labels')
     const sparing = [false, true].flatMap((isPull) => lifecycleFor(config, isPull).exempt.labels)
@@ -96,7 +96,7 @@ export class Judge {
       ...config.lifecycle.exempt.labels,
       ...sparing,
     ].filter((label) => changes.some((change) => names.has(change.add, label) || names.isRemovedBy(change, label)))
-    if (atStake.length === 0 || (await isAmong(event.actor, ['triage'], { config, reader }))) return undefined
+    if (atStake.length === 0 || (await isAllowed(event.actor, ['triage'], { config, reader }))) return undefined
 
     const { labels } = await this.#item(true)
     const affected = atStake.find(

@@ -1,13 +1,13 @@
 import { isPlimsoll } from '../../core/actor.js'
-import type { Situation } from '../feature.js'
+import type { RunContext } from '../feature.js'
 
 /** The times at which our checks saw today's head on this pull request. */
-export async function sightingsOfHead(situation: Situation, check?: string): Promise<number[]> {
-  const { number } = situation.event.item
-  return (await situation.pastChecks(check))
+export async function headSeenTimes(context: RunContext, check?: string): Promise<number[]> {
+  const { number } = context.event.item
+  return (await context.pastChecks(check))
     .filter(({ subject }) => subject.kind === 'pull' && subject.pull === number)
-    .filter(({ publisher }) => isPlimsoll({ login: publisher, isBot: true }, situation.self))
-    .map(({ seenAt }) => seenAt)
+    .filter(({ publisher }) => isPlimsoll({ login: publisher, isBot: true }, context.self))
+    .map(({ headSeenAt }) => headSeenAt)
 }
 
 /**
@@ -15,15 +15,15 @@ export async function sightingsOfHead(situation: Situation, check?: string): Pro
  * is its author's to choose, so the evidence is GitHub's: when the head was sighted, and force-pushes.
  */
 export async function isHeadAsWritten(
-  situation: Situation,
-  sightings: (writtenAt: number) => Promise<number[]> = () => sightingsOfHead(situation),
+  context: RunContext,
+  seenTimes: (writtenAt: number) => Promise<number[]> = () => headSeenTimes(context),
 ): Promise<boolean> {
-  const { post } = situation.event
-  const pull = await situation.pull()
+  const { post } = context.event
+  const pull = await context.pull()
   if (!post) return false
   if (post.seen) return post.seen.headSha === pull.headSha && post.seen.baseRef === pull.baseRef
 
-  const [seen, { moves }] = await Promise.all([sightings(post.writtenAt), situation.pullState()])
+  const [seen, { moves }] = await Promise.all([seenTimes(post.writtenAt), context.pullState()])
   const { forcePush, retargetedAt = 0 } = moves
   // Times have whole seconds, and a push can be backdated, so one in the post's own second may have come after it.
   if (Math.max(forcePush?.at ?? 0, retargetedAt) >= post.writtenAt) return false

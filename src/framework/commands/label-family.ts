@@ -1,8 +1,8 @@
 import { standardLabels } from '../../core/labels.js'
 import { anyOf, code } from '../../core/text.js'
-import type { Situation } from '../feature.js'
+import type { RunContext } from '../feature.js'
 import { choices, unquoted } from './choices.js'
-import { type Command, type CommandInfo, type Decision, defineCommand, type Request } from './command.js'
+import { type Command, type CommandInfo, type CommandInput, type Decision, defineCommand } from './command.js'
 
 interface Family extends Pick<CommandInfo, 'name' | 'summary' | 'examples' | 'audience' | 'exception'> {
   /** Whether an item has one label of the family at a time. */
@@ -16,25 +16,25 @@ export function labelFamily({ isExclusive, isClosed, ...info }: Family): Command
   const prefix = `${info.name}/`
   const value = isClosed ? standardLabels(prefix).join('|').replaceAll(prefix, '') : isExclusive ? 'VALUE' : 'VALUE…'
 
-  async function gather(request: Request, { reader }: Situation): Promise<readonly string[]> {
+  async function gather(input: CommandInput, { reader }: RunContext): Promise<readonly string[]> {
     if (isClosed) return standardLabels(prefix)
-    const within = (existing: readonly string[]): string[] => familyLabels(prefix, existing, request)
-    return within(await reader.labels((cached) => resolve(prefix, within(cached), request).unknown.length === 0))
+    const within = (existing: readonly string[]): string[] => familyLabels(prefix, existing, input)
+    return within(await reader.labels((cached) => resolve(prefix, within(cached), input).unknown.length === 0))
   }
 
-  function decide(request: Request, known: readonly string[]): Decision {
-    const { found, unknown } = resolve(prefix, known, request)
-    const valid = known.map((label) => displayValue(prefix, label, request))
+  function decide(input: CommandInput, known: readonly string[]): Decision {
+    const { found, unknown } = resolve(prefix, known, input)
+    const valid = known.map((label) => displayValue(prefix, label, input))
     const hint =
       valid.length > 0 ? `Use ${choices(valid, unknown[0])}.` : `This repository has no ${code(`${prefix}*`)} labels.`
-    if (!request.args) return { problem: `It needs a value. ${hint}` }
+    if (!input.args) return { problem: `It needs a value. ${hint}` }
 
     const problem =
       unknown.length > 0
         ? `There is no ${info.name} ${anyOf(unknown.slice(0, 5).map((word) => code(word, 60)))}. ${hint}`
         : undefined
     if (found.length === 0) return { problem }
-    if (request.isUndo) return { effects: [{ kind: 'labels', add: [], remove: found }], problem }
+    if (input.isUndo) return { effects: [{ kind: 'labels', add: [], remove: found }], problem }
     if (!isExclusive) return { effects: [{ kind: 'labels', add: found, remove: [] }], problem }
     if (found.length + unknown.length > 1) return { problem: `It takes one value, and nothing after it. ${hint}` }
     return { effects: [{ kind: 'labels', add: found, remove: [], only: [prefix] }] }
@@ -52,7 +52,7 @@ export function labelFamily({ isExclusive, isClosed, ...info }: Family): Command
 }
 
 /** One name for each label of the family that exists, is standard, or is named in the config. */
-function familyLabels(prefix: string, existing: readonly string[], { config, commands }: Request): string[] {
+function familyLabels(prefix: string, existing: readonly string[], { config, commands }: CommandInput): string[] {
   const { labelNames } = config
   const all = [...standardLabels(prefix), ...Object.keys(config.labels.names), ...existing]
   // A configured prefix, such as `do-not-merge`, must not reach a label that has a command of its own.
@@ -61,7 +61,7 @@ function familyLabels(prefix: string, existing: readonly string[], { config, com
   return [...new Map(family.map((label) => [labelNames.key(label), label])).values()]
 }
 
-function displayValue(prefix: string, label: string, { config }: Request): string {
+function displayValue(prefix: string, label: string, { config }: CommandInput): string {
   const name = config.labelNames.spelling(label)
   return name.toLowerCase().startsWith(prefix) ? name.slice(prefix.length) : name
 }
@@ -69,7 +69,7 @@ function displayValue(prefix: string, label: string, { config }: Request): strin
 function resolve(
   prefix: string,
   known: readonly string[],
-  { args, config }: Request,
+  { args, config }: CommandInput,
 ): { found: string[]; unknown: string[] } {
   const byKey = new Map(known.map((label) => [config.labelNames.key(label), label]))
   // `bug`, `kind/bug` and the repository's own name for it are all the same label.

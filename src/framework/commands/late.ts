@@ -1,15 +1,15 @@
 import { type Actor, isListed, isPlimsoll } from '../../core/actor.js'
 import type { Post } from '../../core/event.js'
-import type { Happening, Item } from '../../core/item.js'
+import type { Item, TimelineEvent } from '../../core/item.js'
 import type { LabelNames } from '../../core/label-names.js'
 import { markerOf } from '../../core/marker.js'
 import type { Roster } from '../../core/people.js'
 import type { Effect, LabelsEffect } from '../../core/plan.js'
-import type { Situation } from '../feature.js'
+import type { RunContext } from '../feature.js'
 import type { Command } from './command.js'
-import { Judge, type Verdict } from './evaluator.js'
-import { isHeard } from './permission.js'
-import { MOST_COMMANDS, recognize } from './recognize.js'
+import { CommandEvaluator, type CommandResult } from './evaluator.js'
+import { mayCommand } from './permission.js'
+import { MAX_COMMANDS, recognize } from './recognize.js'
 import { hasReplyTo } from './reply.js'
 
 /** What people have decided since a post was written, by hand or by command. */
@@ -23,19 +23,19 @@ export interface LaterChoices {
 }
 
 /** Times have whole seconds, so the post's own place on the timeline decides where it has one. */
-export function happenedAfter(post: Post, timeline: readonly Happening[]): Happening[] {
-  const place = timeline.findIndex((happening) => happening.kind === 'post' && happening.id === post.id)
+export function eventsAfter(post: Post, timeline: readonly TimelineEvent[]): TimelineEvent[] {
+  const place = timeline.findIndex((entry) => entry.kind === 'post' && entry.id === post.id)
   const isPlaced = place >= 0 && post.id.startsWith('comment-')
   return isPlaced ? timeline.slice(place + 1) : timeline.filter(({ at }) => at > post.writtenAt)
 }
 
 export async function gatherLaterChoices(
-  later: readonly Happening[],
+  later: readonly TimelineEvent[],
   aspects: ReadonlySet<Command['aspect']>,
   commands: readonly Command[],
-  situation: Situation,
+  context: RunContext,
 ): Promise<LaterChoices> {
-  const { event, config, reader, self } = situation
+  const { event, config, reader, self } = context
   const people = { assignees: new Set<string>(), reviewers: new Set<string>() }
   const choices: LaterChoices = { labels: [], people, milestone: false, title: false, state: false }
   const choose = (roster: Roster, names: readonly string[]): void => {
@@ -44,32 +44,32 @@ export async function gatherLaterChoices(
   let item: Promise<Item> | undefined
   const readItem = (): Promise<Item> => (item ??= reader.item(event.item.number))
 
-  for (const happening of later) {
-    const { actor } = happening
-    if (!isHeard(actor, config) || isPlimsoll(actor, self)) continue
-    if (happening.kind === 'post') {
+  for (const entry of later) {
+    const { actor } = entry
+    if (!mayCommand(actor, config) || isPlimsoll(actor, self)) continue
+    if (entry.kind === 'post') {
       // A review answers the request for it, and asking again would be a new one.
-      if (happening.id.startsWith('review')) choose('reviewers', [actor.login])
-      const lines = recognize(happening, commands, config)
-      const judge = new Judge({ ...situation, event: { ...event, actor } }, commands, readItem)
-      for (const line of lines.length > MOST_COMMANDS ? [] : lines) {
+      if (entry.id.startsWith('review')) choose('reviewers', [actor.login])
+      const lines = recognize(entry, commands, config)
+      const evaluator = new CommandEvaluator({ ...context, event: { ...event, actor } }, commands, readItem)
+      for (const line of lines.length > MAX_COMMANDS ? [] : lines) {
         const aspect = 'command' in line ? line.command.aspect : undefined
         // What /close does depends on the state that it finds, so one that has yet to run must find ours applied.
-        if (!aspect || !aspects.has(aspect) || (aspect === 'state' && !hasReplyTo(happening.id, later, self))) continue
-        const { effects = [], problem } = await judge.verdictOn(line)
+        if (!aspect || !aspects.has(aspect) || (aspect === 'state' && !hasReplyTo(entry.id, later, self))) continue
+        const { effects = [], problem } = await evaluator.evaluate(line)
         for (const effect of effects) {
           if (effect.kind === 'labels' && aspect === 'labels') choices.labels.push(effect)
           if (effect.kind === 'people') choose(effect.roster, [...effect.add, ...effect.remove])
         }
         if (aspect !== 'labels' && aspect !== 'people' && !problem) choices[aspect] = true
       }
-    } else if (happening.kind === 'opened' || isListed(actor, config.robots)) {
+    } else if (entry.kind === 'opened' || isListed(actor, config.robots)) {
       continue
-    } else if ('label' in happening) {
-      const [add, remove] = happening.kind === 'labeled' ? [[happening.label], []] : [[], [happening.label]]
+    } else if ('label' in entry) {
+      const [add, remove] = entry.kind === 'labeled' ? [[entry.label], []] : [[], [entry.label]]
       choices.labels.push({ kind: 'labels', add, remove })
     } else {
-      choices[happening.kind === 'closed' || happening.kind === 'reopened' ? 'state' : happening.kind] = true
+      choices[entry.kind === 'closed' || entry.kind === 'reopened' ? 'state' : entry.kind] = true
     }
   }
 
@@ -83,8 +83,8 @@ export async function gatherLaterChoices(
 }
 
 /** The verdict, less whatever would override a later choice. The item then ends as if the command had been on time. */
-export function yielding(verdict: Verdict, later: LaterChoices, names: LabelNames): Verdict {
-  const { call, effects = [] } = verdict
+export function dropSuperseded(result: CommandResult, later: LaterChoices, names: LabelNames): CommandResult {
+  const { call, effects = [] } = result
   if (later.state && effects.some(({ kind }) => kind === 'close' || kind === 'reopen')) {
     return {
       call,
@@ -93,17 +93,17 @@ export function yielding(verdict: Verdict, later: LaterChoices, names: LabelName
   }
   const kept = effects.flatMap((effect): Effect[] => {
     if (effect.kind === 'labels')
-      return [later.labels.reduce((ours, theirs) => yieldLabels(ours, theirs, names), effect)]
+      return [later.labels.reduce((ours, theirs) => dropSupersededLabels(ours, theirs, names), effect)]
     if (effect.kind === 'people') {
       const isUntouched = (name: string): boolean => !later.people[effect.roster].has(name.toLowerCase())
       return [{ ...effect, add: effect.add.filter(isUntouched), remove: effect.remove.filter(isUntouched) }]
     }
     return (effect.kind === 'milestone' || effect.kind === 'title') && later[effect.kind] ? [] : [effect]
   })
-  return { ...verdict, effects: kept }
+  return { ...result, effects: kept }
 }
 
-function yieldLabels(ours: LabelsEffect, theirs: LabelsEffect, names: LabelNames): LabelsEffect {
+function dropSupersededLabels(ours: LabelsEffect, theirs: LabelsEffect, names: LabelNames): LabelsEffect {
   const taken = (ours.only ?? []).filter((prefix) => theirs.add.some((label) => names.isUnder(label, prefix)))
   const isTaken = (label: string): boolean => taken.some((prefix) => names.isUnder(label, prefix))
   return {
@@ -118,11 +118,9 @@ function yieldLabels(ours: LabelsEffect, theirs: LabelsEffect, names: LabelNames
  * The item as it was before an attempt that closed or reopened it and was cut off before its reply. Judged on that,
  * the command is confirmed as it would have been, and the writes that it repeats change nothing.
  */
-export function beforeOurAttempt(item: Item, later: readonly Happening[], self: string): Item {
+export function beforeOurAttempt(item: Item, later: readonly TimelineEvent[], self: string): Item {
   const ours = later.filter(({ actor }) => isPlimsoll(actor, self))
-  const lastReply = ours.findLastIndex(
-    (happening) => happening.kind === 'post' && markerOf(happening.body)?.kind === 'reply',
-  )
+  const lastReply = ours.findLastIndex((entry) => entry.kind === 'post' && markerOf(entry.body)?.kind === 'reply')
   const unconfirmed = ours.slice(lastReply + 1)
   const change = unconfirmed.findLast(({ kind }) => kind === 'closed' || kind === 'reopened')
   if (!change || item.state !== (change.kind === 'closed' ? 'closed' : 'open')) return item

@@ -12,7 +12,7 @@ function settingFor({ name }: Named, { commands }: Config): Exclude<Config['comm
 }
 
 /** A bot's commands count only if the config lists it. */
-export function isHeard(actor: Actor, config: Config): boolean {
+export function mayCommand(actor: Actor, config: Config): boolean {
   return !actor.isBot || isListed(actor, config.robots)
 }
 

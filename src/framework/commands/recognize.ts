@@ -6,10 +6,10 @@ import { type Call, callsIn } from './parse.js'
 import { isEnabled } from './permission.js'
 
 /** Shorter names are one edit away from too many ordinary words. */
-const SHORTEST_SUGGESTED = 5
+const MIN_SUGGESTED = 5
 
 /** With more than this in one post, none of them runs. */
-export const MOST_COMMANDS = 50
+export const MAX_COMMANDS = 50
 
 /** Prow's other names for a command. */
 const SYNONYMS = new Map([
@@ -37,7 +37,7 @@ export function recognize(
   const suggestible = commands
     .filter((command) => isEnabled(command, config))
     .flatMap(namesOf)
-    .filter((name) => name.length >= SHORTEST_SUGGESTED)
+    .filter((name) => name.length >= MIN_SUGGESTED)
 
   return callsIn(post).flatMap((written): (Invocation | NearMiss)[] => {
     const call = { ...written, name: SYNONYMS.get(written.name) ?? written.name }

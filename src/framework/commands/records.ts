@@ -1,30 +1,30 @@
 import { type Actor, actorOf, isActions, sameLogin } from '../../core/actor.js'
 import type { Comment, Item, Writing } from '../../core/item.js'
 import type { PullReview, PullSnapshot } from '../../core/pull-state.js'
-import type { Situation } from '../feature.js'
-import { isAmong } from '../permissions.js'
+import type { RunContext } from '../feature.js'
+import { isAllowed } from '../permissions.js'
 import { type Call, callsIn } from './parse.js'
 import { type Named, type Permission, permissionFor } from './permission.js'
 
-export interface Setting extends Pick<Situation, 'config' | 'reader' | 'self'> {
+export interface RecordContext extends Pick<RunContext, 'config' | 'reader' | 'self'> {
   readonly item: Item
   readonly comments: readonly Comment[]
   readonly reviews: readonly PullReview[]
 }
 
-export function settingOf(
+export function recordContextOf(
   { pull, comments, reviews }: PullSnapshot,
-  { config, reader, self }: Pick<Situation, 'config' | 'reader' | 'self'>,
-): Setting {
+  { config, reader, self }: Pick<RunContext, 'config' | 'reader' | 'self'>,
+): RecordContext {
   return { config, reader, self, item: pull, comments, reviews }
 }
 
 /** Whether to believe a comment's record that `login` ran `command`, and still may. A marker grants nothing by itself. */
-export async function isBelievable(
+export async function isVerified(
   record: Comment,
   login: string,
   command: Permission & Named,
-  setting: Setting,
+  setting: RecordContext,
 ): Promise<boolean> {
   const { config, reader, self, item } = setting
   if (!sameLogin(record.lastWriter.login, self)) return false
@@ -32,14 +32,14 @@ export async function isBelievable(
   // Any writer's workflow can post under this login, so the command itself must still be there.
   const actor = isActions(self) ? await writerOf(login, ({ name }) => name === command.name, setting) : actorOf(login)
   const { audience } = permissionFor(command, config)
-  return actor !== undefined && isAmong(actor, audience, { config, reader, author: item.author })
+  return actor !== undefined && isAllowed(actor, audience, { config, reader, author: item.author })
 }
 
 /** The person with that login, if a post of theirs on the item holds such a call. */
 export async function writerOf(
   login: string,
   isWanted: (call: Call) => boolean,
-  { reader, item, comments }: Setting,
+  { reader, item, comments }: RecordContext,
 ): Promise<Actor | undefined> {
   const among = (posts: readonly Writing[]): Actor | undefined =>
     posts.find(({ author, body }) => sameLogin(author.login, login) && callsIn({ body }).some(isWanted))?.author
@@ -50,7 +50,10 @@ export async function writerOf(
 }
 
 /** Those of the posts that are a dismissed review, or one of its comments. */
-export async function dismissedAmong(posts: readonly string[], { reviews, reader, item }: Setting): Promise<string[]> {
+export async function dismissedAmong(
+  posts: readonly string[],
+  { reviews, reader, item }: RecordContext,
+): Promise<string[]> {
   const dismissed = reviews.filter(({ state }) => state === 'dismissed').map(({ id }) => `review-${id}`)
   if (dismissed.length > 0 && posts.some((post) => post.startsWith('review-comment-'))) {
     dismissed.push(...(await reader.dismissedReviewComments(item.number)).map((id) => `review-comment-${id}`))

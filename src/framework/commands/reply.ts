@@ -1,27 +1,27 @@
 import { type Actor, isPlimsoll } from '../../core/actor.js'
 import type { Post } from '../../core/event.js'
-import type { Happening } from '../../core/item.js'
+import type { TimelineEvent } from '../../core/item.js'
 import { type Marker, marked, markerOf } from '../../core/marker.js'
 import { code } from '../../core/text.js'
-import type { Verdict } from './evaluator.js'
+import type { CommandResult } from './evaluator.js'
 import { callText } from './parse.js'
 
 /** GitHub takes 65,536 characters. */
-const LONGEST_REPLY = 60_000
+const MAX_REPLY_LENGTH = 60_000
 
 /** What there is to tell the author: nothing for a label command that worked. */
-export function remarksOn(verdicts: readonly Verdict[]): string[] {
-  const remarks = verdicts.flatMap(({ call, answer, problem }) => [
+export function replyLinesFor(results: readonly CommandResult[]): string[] {
+  const replyLines = results.flatMap(({ call, answer, problem }) => [
     ...(answer ? [answer] : []),
     ...(problem ? [`${code(callText(call), 80)}: ${problem}`] : []),
   ])
-  return [...new Set(remarks)]
+  return [...new Set(replyLines)]
 }
 
 /** Whether the timeline holds our comment of that kind about the post. */
-export function hasReplyTo(postId: string, timeline: readonly Happening[], self: string, kind = 'reply'): boolean {
-  return timeline.some((happening) => {
-    const marker = happening.kind === 'post' && isPlimsoll(happening.actor, self) ? markerOf(happening.body) : undefined
+export function hasReplyTo(postId: string, timeline: readonly TimelineEvent[], self: string, kind = 'reply'): boolean {
+  return timeline.some((entry) => {
+    const marker = entry.kind === 'post' && isPlimsoll(entry.actor, self) ? markerOf(entry.body) : undefined
     return marker?.kind === kind && marker.fields.to === postId
   })
 }
@@ -30,15 +30,15 @@ export function hasReplyTo(postId: string, timeline: readonly Happening[], self:
 export function replyBody(
   post: Post,
   author: Actor,
-  remarks: readonly string[],
+  replyLines: readonly string[],
   kind = 'reply',
   record: Marker['fields'] = {},
 ): string {
   // "@name[bot]" would ping the person called "name".
   const mention = author.isBot ? code(author.login) : `@${author.login}`
-  let room = LONGEST_REPLY
-  const shown = remarks.filter((remark) => (room -= remark.length) > 0)
-  if (shown.length < remarks.length) shown.push(`And ${remarks.length - shown.length} more.`)
+  let room = MAX_REPLY_LENGTH
+  const shown = replyLines.filter((remark) => (room -= remark.length) > 0)
+  if (shown.length < replyLines.length) shown.push(`And ${replyLines.length - shown.length} more.`)
 
   const list = shown.map((remark) => `- ${remark.replace(/\n(?=.)/g, '\n  ')}`).join('\n')
   return marked(

@@ -14,7 +14,7 @@ const API_VERSION = '2022-11-28'
 const TIMEOUT = 30 * SECOND
 const BACKOFF = [0.25 * SECOND, SECOND, 4 * SECOND]
 /** An event that would wait longer gives up its place, and is tried again. */
-const LONGEST_WAIT = 5 * SECOND
+const MAX_WAIT = 5 * SECOND
 
 interface Answer {
   readonly status: number
@@ -30,7 +30,7 @@ export interface WriteOptions<Result> {
   readonly findLanded?: () => Promise<Result | undefined>
 }
 
-export interface Setting {
+export interface ConnectionOptions {
   readonly pacer: Pick<Pacer, 'take'>
   readonly clock: Clock
   readonly rateLimit: RateLimit
@@ -63,7 +63,7 @@ export function isCutOff(error: unknown): boolean {
 export class Connection {
   constructor(
     private readonly client: Client,
-    private readonly setting: Setting,
+    private readonly setting: ConnectionOptions,
   ) {}
 
   read<Result>(route: string, params: Params, schema: z.ZodType<Result>): Promise<Result> {
@@ -200,7 +200,7 @@ export class Connection {
     const { clock, rateLimit, canPostpone } = this.setting
     const wait = rateLimit.heldUntil - clock.now()
     if (wait <= 0) return
-    if (canPostpone && wait > LONGEST_WAIT)
+    if (canPostpone && wait > MAX_WAIT)
       throw new Postponed(new GitHubError("GitHub's rate limit is reached", 429, wait))
     await clock.sleep(wait)
   }

@@ -6,7 +6,7 @@ import { GitData, signature } from '../git-data.js'
 import { fetchPullPosts } from './posts.js'
 
 const REPO = '/repos/{owner}/{repo}'
-const MOST_BRANCHES = 1000
+const MAX_BRANCHES = 1000
 
 const commit = z
   .object({
@@ -39,7 +39,7 @@ export class GitHubCherryPickReader implements CherryPickReader {
       {},
       z.array(z.object({ name: z.string() })),
     )) {
-      if (names.push(...page.map(({ name }) => name)) >= MOST_BRANCHES) break
+      if (names.push(...page.map(({ name }) => name)) >= MAX_BRANCHES) break
     }
     return names
   }

@@ -123,14 +123,14 @@ const reviewAct = z
   )
 
 /** The latest part of a timeline or of a list of reviews. */
-export interface Stretch {
+export interface TimelinePage {
   readonly acts: readonly Act[]
   /** Where it starts, for asking what came before. */
   readonly cursor: string | null
   readonly isWhole: boolean
 }
 
-function stretchOf(act: z.ZodType<Act | null>): z.ZodType<Stretch> {
+function timelinePageOf(act: z.ZodType<Act | null>): z.ZodType<TimelinePage> {
   return z
     .object({
       pageInfo: z.object({ hasPreviousPage: z.boolean(), startCursor: z.string().nullable() }),
@@ -145,18 +145,18 @@ function stretchOf(act: z.ZodType<Act | null>): z.ZodType<Stretch> {
 
 export const historyFields = {
   updatedAt: time,
-  timelineItems: stretchOf(timelineAct),
-  reviews: stretchOf(reviewAct).default({ acts: [], cursor: null, isWhole: true }),
+  timelineItems: timelinePageOf(timelineAct),
+  reviews: timelinePageOf(reviewAct).default({ acts: [], cursor: null, isWhole: true }),
 }
 
-export function extended(stretch: Stretch, earlier: Stretch): Stretch {
-  return stretch.isWhole ? stretch : { ...earlier, acts: [...earlier.acts, ...stretch.acts] }
+export function extended(page: TimelinePage, earlier: TimelinePage): TimelinePage {
+  return page.isWhole ? page : { ...earlier, acts: [...earlier.acts, ...page.acts] }
 }
 
 /** Merges the two lists, back to where one of them gives out. */
 export function historyOf(
-  timeline: Stretch,
-  reviews: Stretch,
+  timeline: TimelinePage,
+  reviews: TimelinePage,
   updatedAt: number,
 ): Pick<OpenItem, 'history' | 'isHistoryWhole'> {
   let previous = -Infinity
@@ -173,6 +173,6 @@ export function historyOf(
 }
 
 /** The time after which the stretch lacks nothing. */
-function reach({ acts, isWhole }: Stretch): number {
+function reach({ acts, isWhole }: TimelinePage): number {
   return isWhole ? -Infinity : (acts.find(({ kind }) => kind !== 'commit')?.at ?? Infinity)
 }

@@ -66,17 +66,17 @@ export async function fetchPullState(
   const answered = await withStacks(schema, (has) => connection.query(queryFor(has), { ...repo, number }, answer))
   const found = answered.repository?.item
   if (!found) throw new GitHubError(`#${number} was not found`, 404)
-  const twins = (found.commits[0]?.commit.associatedPullRequests ?? []).filter(
-    (twin) =>
-      twin.number !== number &&
-      isOpenAt(twin, found.headRefOid) &&
-      twin.repository.nameWithOwner.toLowerCase() === fullName(repo).toLowerCase(),
+  const sameHead = (found.commits[0]?.commit.associatedPullRequests ?? []).filter(
+    (sibling) =>
+      sibling.number !== number &&
+      isOpenAt(sibling, found.headRefOid) &&
+      sibling.repository.nameWithOwner.toLowerCase() === fullName(repo).toLowerCase(),
   )
   return {
     ...(await toSnapshot(connection, repo, found)),
     configOid: answered.configOid,
     moves: movesOf(found),
-    twins: twins.map((twin) => twin.number),
+    sameHead: sameHead.map((sibling) => sibling.number),
     below: openBelow(found),
     isQueued: found.isInMergeQueue,
   }

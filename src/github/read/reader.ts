@@ -7,13 +7,13 @@ import { ifRefused } from '../../core/errors.js'
 import {
   type Comment,
   fullName,
-  type Happening,
   type Item,
   type LabelEvent,
   type Milestone,
   type MilestoneDetails,
   type Pull,
   type Repo,
+  type TimelineEvent,
   type Writing,
 } from '../../core/item.js'
 import { followingLinks } from '../../core/links.js'
@@ -44,7 +44,7 @@ import { fetchTreeEntries } from './tree-entries.js'
 
 /** Most of those asked for do not exist. */
 const SMALL_FILES_PER_QUERY = 200
-const MOST_CACHED_CHARACTERS = 100_000
+const MAX_CACHED_CHARACTERS = 100_000
 
 const role = z
   .object({
@@ -195,7 +195,7 @@ export class GitHubReader implements Reader {
     return this.caches.files.getIfSmall(
       `${fullName(this.repo)} ${commit} ${digest}`,
       () => followingLinks(paths, (wanted) => fetcher.read(wanted.map((path) => ({ commit, path })))),
-      (contents) => JSON.stringify(contents).length < MOST_CACHED_CHARACTERS,
+      (contents) => JSON.stringify(contents).length < MAX_CACHED_CHARACTERS,
     )
   }
 
@@ -245,7 +245,7 @@ export class GitHubReader implements Reader {
     return (await Promise.all(lists)).flat()
   }
 
-  timelineSince(number: number, since: number): Promise<Happening[]> {
+  timelineSince(number: number, since: number): Promise<TimelineEvent[]> {
     return fetchTimelineSince(this.connection, this.repo, number, since)
   }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Actor } from '../../core/actor.js'
 import { SECOND } from '../../core/clock.js'
-import type { Edit, Happening, Repo } from '../../core/item.js'
+import type { Edit, Repo, TimelineEvent } from '../../core/item.js'
 import type { Connection } from '../client/connection.js'
 import { queryItem } from '../client/item-query.js'
 import { time, WHO, who } from '../client/shapes.js'
@@ -52,7 +52,7 @@ function toText(raw: z.output<typeof text>): { body: string; actor: Actor; edit?
   return { body, actor, ...(lastEditedAt !== null && { edit: { actor: editor, at: lastEditedAt } }) }
 }
 
-function toPost(kind: string, raw: z.output<typeof post>, at = raw.createdAt): Happening {
+function toPost(kind: string, raw: z.output<typeof post>, at = raw.createdAt): TimelineEvent {
   return { kind: 'post', id: `${kind}-${raw.fullDatabaseId}`, ...toText(raw), at }
 }
 
@@ -63,7 +63,7 @@ const event = z
     actor: who,
     label: z.object({ name: z.string() }).nullish(),
   })
-  .transform(({ __typename, createdAt: at, actor, label }): Happening => {
+  .transform(({ __typename, createdAt: at, actor, label }): TimelineEvent => {
     const kind = KINDS[__typename]
     return kind === 'labeled' || kind === 'unlabeled'
       ? { kind, label: label?.name ?? '', actor, at }
@@ -94,27 +94,27 @@ export async function fetchTimelineSince(
   repo: Repo,
   number: number,
   at: number,
-): Promise<Happening[]> {
+): Promise<TimelineEvent[]> {
   const since = new Date(at - SECOND).toISOString()
   const read = (after: string | null, before: string | null): Promise<z.output<typeof page>> =>
     queryItem(connection, QUERY, { ...repo, number, since, after, before }, page)
 
   let current = await read(null, null)
-  const opened: Happening = { kind: 'opened', ...toText(current), at: current.createdAt }
-  const happenings = [...current.timelineItems.nodes]
+  const opened: TimelineEvent = { kind: 'opened', ...toText(current), at: current.createdAt }
+  const entries = [...current.timelineItems.nodes]
   let after: string | null = null
   while (current.timelineItems.pageInfo.hasNextPage) {
     after = current.timelineItems.pageInfo.endCursor
     current = await read(after, null)
-    happenings.push(...current.timelineItems.nodes)
+    entries.push(...current.timelineItems.nodes)
   }
 
-  const isRecent = (happening: Happening): boolean => happening.at >= at
+  const isRecent = (entry: TimelineEvent): boolean => entry.at >= at
   let { reviews } = current
   const reviewed = reviews?.nodes.flat() ?? []
   while (reviews?.pageInfo.hasPreviousPage && reviewed.every(isRecent)) {
     reviews = (await read(after, reviews.pageInfo.startCursor)).reviews
     reviewed.unshift(...(reviews?.nodes.flat() ?? []))
   }
-  return [...[opened].filter(isRecent), ...happenings, ...reviewed.filter(isRecent)].sort((a, b) => a.at - b.at)
+  return [...[opened].filter(isRecent), ...entries, ...reviewed.filter(isRecent)].sort((a, b) => a.at - b.at)
 }

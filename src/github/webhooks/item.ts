@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
-import type { Change, ItemEvent, Post } from '../../core/event.js'
+import type { EventAction, ItemEvent, Post } from '../../core/event.js'
 import { markerOf } from '../../core/marker.js'
 import * as shapes from '../client/shapes.js'
 import { originOf, type Payload, type Translator } from './envelope.js'
@@ -44,7 +44,7 @@ const edits = z
 
 const VERDICT = /^(approved|changes_requested)$/i
 
-const ITEM_ACTIONS = new Map<string, Change>([
+const ITEM_ACTIONS = new Map<string, EventAction>([
   ['opened', 'opened'],
   ['reopened', 'reopened'],
   ['closed', 'closed'],
@@ -61,7 +61,7 @@ const ITEM_ACTIONS = new Map<string, Change>([
   ['demilestoned', 'milestoned'],
 ])
 
-function itemEvent(payload: Payload, itemKey: string, changes: readonly Change[]): ItemEvent {
+function itemEvent(payload: Payload, itemKey: string, changes: readonly EventAction[]): ItemEvent {
   const item = shapes.item.parse(payload[itemKey])
   const at = written.parse(payload[itemKey]).updated_at ?? 0
   return { kind: 'item', ...originOf(payload), item, changes, at, head: head.parse(payload.pull_request) }
@@ -71,7 +71,7 @@ export function fromItem(itemKey: string): Translator {
   return (payload, action) => {
     const edited = edits.parse(payload.changes)
     if (action === 'edited') {
-      const changes: Change[] = []
+      const changes: EventAction[] = []
       if (edited?.body) changes.push('edited')
       if (edited?.title) changes.push('retitled')
       if (edited?.base) changes.push('retargeted')
@@ -98,7 +98,7 @@ export function fromPost(itemKey: string, postKey: string, kind: string): Transl
   return (payload, action) => {
     if (action === 'created' || action === 'submitted') {
       const text = written.parse(payload[postKey])
-      const changes: Change[] = VERDICT.test(text.state ?? '') ? ['commented', 'reviewed'] : ['commented']
+      const changes: EventAction[] = VERDICT.test(text.state ?? '') ? ['commented', 'reviewed'] : ['commented']
       return { ...itemEvent(payload, itemKey, changes), actor: text.user, post: toPost(kind, text, payload) }
     }
     if (action === 'dismissed') return itemEvent(payload, itemKey, ['reviewed'])

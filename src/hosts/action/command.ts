@@ -11,11 +11,11 @@ import { addNotesCommand } from '../cli/notes/command.js'
 import { addRolloverCommand } from '../cli/rollover/command.js'
 import { type AddCommand, runCommands } from '../cli/runner.js'
 import { addSweepCommand } from '../cli/sweep/command.js'
-import { EXIT, type Step } from '../cli/terminal.js'
+import { type ActionHooks, EXIT } from '../cli/terminal.js'
 import type { Environment } from '../shared/environment.js'
 import { connect } from './connect.js'
 import type { Journal } from './journal.js'
-import type { Outcome } from './outcome.js'
+import type { ActionResult } from './outcome.js'
 
 /** Those that work on a repository, by the words that come before its name. */
 const COMMANDS: Readonly<Record<string, AddCommand>> = {
@@ -35,7 +35,12 @@ const refuseLocalFlags: AddCommand = (program) =>
   })
 
 /** Runs a line of the command line on the workflow's own repository. No shell sees it. */
-export async function runCommand(line: string, repo: string, env: Environment, journal: Journal): Promise<Outcome> {
+export async function runCommand(
+  line: string,
+  repo: string,
+  env: Environment,
+  journal: Journal,
+): Promise<ActionResult> {
   const words = parseArgsStringToArgv(line.trim().replace(/^plimsoll\s+/, ''))
   const found = Object.entries(COMMANDS).find(([name]) => name.split(' ').every((word, at) => words[at] === word))
   if (!found) throw new UsageError(`the input \`command\` must start with ${anyOf(Object.keys(COMMANDS))}`)
@@ -44,7 +49,7 @@ export async function runCommand(line: string, repo: string, env: Environment, j
 
   let report: string | undefined
   let host: Host | undefined
-  const step: Step = {
+  const step: ActionHooks = {
     summarize: (markdown) => void (report = markdown),
     onEffect: journal.note,
     // Not as bulk work: a gate that must shut cannot wait its turn.
@@ -62,7 +67,7 @@ export async function runCommand(line: string, repo: string, env: Environment, j
   const result: unknown = printed.startsWith('{') ? JSON.parse(printed) : {}
   const problems =
     exitCode === EXIT.ok ? [] : (complaints.trim() || `${found[0]} found problems: see the summary`).split('\n')
-  const parts = [report ?? `### ${code(line)}\n\n${verbatim(printed)}`, journal.deeds, verbatim(complaints)]
+  const parts = [report ?? `### ${code(line)}\n\n${verbatim(printed)}`, journal.writes, verbatim(complaints)]
   // The rule ends a list, which would otherwise take indented text for its own Markdown.
   return { result, summary: parts.filter(Boolean).join('\n\n---\n\n'), problems: [...problems, ...journal.problems] }
 }

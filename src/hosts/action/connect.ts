@@ -8,7 +8,7 @@ import { Gateway } from '../../github/gateway.js'
 import { type Environment, writesPerMinute } from '../shared/environment.js'
 import { createClient, parseRepository, userToken } from '../shared/repository.js'
 import type { Journal } from './journal.js'
-import { blindToOrganisation } from './workflow-token.js'
+import { withoutOrgAccess } from './workflow-token.js'
 
 export interface Hosts {
   /** For what someone waits for, or what must not wait. */
@@ -23,7 +23,7 @@ export async function connect(fullName: string, env: Environment, journal: Journ
   const self = await gateway.warm(client, repo)
   const hostFor = <Opened extends Repository>(opened: Opened): Host & { repository: Opened } => {
     const host = {
-      repository: blindToOrganisation(opened, self),
+      repository: withoutOrgAccess(opened, self),
       self,
       clock,
       postsStatuses: true,

@@ -30,21 +30,21 @@ export class Journal {
       if (error.status !== 409) this.problems.push(this.#explain(error))
       return
     }
-    const deed = describe(effect)
-    if (deed) this.#lines.push(`- #${number}: ${deed}`)
+    const line = describe(effect)
+    if (line) this.#lines.push(`- #${number}: ${line}`)
     if (effect.kind !== 'check') return
     this.#reports.push(`#### ${effect.run.name} on #${number}\n\n${effect.run.summary}`)
     this.result = effect.run.result ?? this.result
   }
 
   /** A line for each write, without the checks' reports. */
-  get deeds(): string {
+  get writes(): string {
     const failures = [...new Set(this.problems)].map((problem) => `- Failed: ${code(problem, 500)}`)
     return [...this.#lines, ...failures].join('\n')
   }
 
   get summary(): string {
-    return [this.deeds, ...this.#reports].filter(Boolean).join('\n\n')
+    return [this.writes, ...this.#reports].filter(Boolean).join('\n\n')
   }
 
   #explain({ status, message, isTransient }: GitHubError): string {

@@ -5,13 +5,13 @@ import { tellOfFailure } from '../../engine/give-up.js'
 import type { Host } from '../../engine/host.js'
 
 /** A job that waits is paid for. */
-const LONGEST_WAIT = 5 * MINUTE
+const MAX_WAIT = 5 * MINUTE
 
 /**
  * Starts over once after a failure that may pass, as a late event, since people may have acted during the wait.
  * Then it tells the author, in a way that leaves a re-run of the job free to carry the commands out.
  */
-export async function dispatchPatiently(
+export async function dispatchWithRetry(
   event: Parameters<typeof dispatch>[0],
   host: Host,
   isLast = false,
@@ -21,9 +21,9 @@ export async function dispatchPatiently(
   } catch (error) {
     if (!(error instanceof Postponed)) throw error
     const wait = error.reason.retryAfterMs ?? 0
-    if (!isLast && wait <= LONGEST_WAIT) {
+    if (!isLast && wait <= MAX_WAIT) {
       await host.clock.sleep(wait)
-      return dispatchPatiently(event, { ...host, isLate: true }, true)
+      return dispatchWithRetry(event, { ...host, isLate: true }, true)
     }
     // If GitHub takes no comment either, the failed step is all that can tell of it.
     if (event.kind === 'item') await tellOfFailure(event, error, host).catch(() => undefined)

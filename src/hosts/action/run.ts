@@ -9,16 +9,19 @@ import { withRemedy } from '../shared/remedy.js'
 import { runCommand } from './command.js'
 import { connect, type Hosts } from './connect.js'
 import { Journal } from './journal.js'
-import type { Outcome } from './outcome.js'
-import { dispatchPatiently } from './retry.js'
+import type { ActionResult } from './outcome.js'
+import { dispatchWithRetry } from './retry.js'
 import { runSchedule } from './schedule.js'
 
 /** A runner takes long enough to start for someone to change their mind, so most runs count as late. */
 const ON_TIME = 10 * SECOND
 
-const NOTHING: Outcome = { result: {}, summary: 'Plimsoll had nothing to do.', problems: [] }
+const NOTHING: ActionResult = { result: {}, summary: 'Plimsoll had nothing to do.', problems: [] }
 
-export async function runAction(inputs: { token: string; command: string }, runner: Environment): Promise<Outcome> {
+export async function runAction(
+  inputs: { token: string; command: string },
+  runner: Environment,
+): Promise<ActionResult> {
   const [eventName, eventPath, fullName] = ['GITHUB_EVENT_NAME', 'GITHUB_EVENT_PATH', 'GITHUB_REPOSITORY'].map((name) =>
     variable(runner, name),
   )
@@ -45,12 +48,12 @@ export async function runAction(inputs: { token: string; command: string }, runn
 }
 
 async function handle(
-  event: 'schedule' | Parameters<typeof dispatchPatiently>[0],
+  event: 'schedule' | Parameters<typeof dispatchWithRetry>[0],
   payload: unknown,
   hosts: Hosts,
   runner: Environment,
   journal: Journal,
-): Promise<Outcome> {
+): Promise<ActionResult> {
   if (event === 'schedule') {
     const cron = z.object({ schedule: z.string() }).safeParse(payload).data?.schedule ?? ''
     return runSchedule(cron, hosts.inBulk(), journal)
@@ -58,11 +61,11 @@ async function handle(
 
   const isOld = event.kind === 'item' && systemClock.now() - (event.post?.writtenAt ?? event.at) > ON_TIME
   const isLate = isOld || Number(runner.GITHUB_RUN_ATTEMPT) > 1
-  await dispatchPatiently(event, { ...hosts.prompt({ canPostpone: true }), isLate })
+  await dispatchWithRetry(event, { ...hosts.prompt({ canPostpone: true }), isLate })
   return { result: journal.result, summary: journal.summary || NOTHING.summary, problems: journal.problems }
 }
 
-function eventOf(name: string, payload: unknown): Parameters<typeof dispatchPatiently>[0] | undefined {
+function eventOf(name: string, payload: unknown): Parameters<typeof dispatchWithRetry>[0] | undefined {
   try {
     const event = toEvent(name === 'pull_request_target' ? 'pull_request' : name, payload)
     return event && event.kind !== 'repo' && mayBeWanted(event) ? event : undefined

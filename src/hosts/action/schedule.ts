@@ -6,10 +6,10 @@ import { loadConfig } from '../../engine/config.js'
 import { revisit } from '../../engine/dispatch.js'
 import type { Host } from '../../engine/host.js'
 import { type SweepReport, sweep } from '../../features/lifecycle/sweep.js'
-import { asJson, troubles } from '../../features/lifecycle/sweep-report.js'
+import { asJson, errorLines } from '../../features/lifecycle/sweep-report.js'
 import { findOutdatedChecks, isUrgent } from '../../features/recheck/outdated.js'
 import type { Journal } from './journal.js'
-import type { Outcome } from './outcome.js'
+import type { ActionResult } from './outcome.js'
 
 /** Besides the urgent ones. It keeps a run within a workflow token's hourly budget, and the next run takes the rest. */
 const MAX_RECHECKS = 50
@@ -24,7 +24,7 @@ export async function runSchedule(
   cron: string,
   host: Host & { readonly repository: BulkRepository },
   journal: Journal,
-): Promise<Outcome> {
+): Promise<ActionResult> {
   const { repository, clock, log } = host
   const checked = await recheck(host)
   const pulls = (): string =>
@@ -39,7 +39,7 @@ export async function runSchedule(
   return {
     result: JSON.parse(asJson(report)) as unknown,
     summary: `${sweepSummary(report)}\n\n### Pull requests and writes\n\n${pulls()}`,
-    problems: [...journal.problems, ...troubles(report)],
+    problems: [...journal.problems, ...errorLines(report)],
   }
 }
 

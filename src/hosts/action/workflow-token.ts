@@ -3,7 +3,7 @@ import { GitHubError } from '../../core/errors.js'
 import type { Repository } from '../../core/repository.js'
 
 /** To a workflow's token, a team or an organisation looks empty. That must not be reported as a plain "no". */
-export function blindToOrganisation<Opened extends Repository>(repository: Opened, self: string): Opened {
+export function withoutOrgAccess<Opened extends Repository>(repository: Opened, self: string): Opened {
   if (!isActions(self)) return repository
   const unseen = (what: string) => (): Promise<boolean> =>
     Promise.reject(

@@ -3,7 +3,7 @@ import type { Milestone } from '../../core/item.js'
 import { byNearness } from '../../core/nearest.js'
 import { allOf, shorten } from '../../core/text.js'
 
-const MOST_SUGGESTIONS = 5
+const MAX_SUGGESTIONS = 5
 
 /** Finds one of `reader.milestones()` by its title, in any case unless that is ambiguous. */
 export function milestoneCalled<Found extends Milestone>(title: string, milestones: readonly Found[]): Found {
@@ -15,7 +15,7 @@ export function milestoneCalled<Found extends Milestone>(title: string, mileston
   const problem = `there is no milestone "${shorten(wanted, 100)}"`
   if (milestones.length === 0) throw new UsageError(`${problem}: the repository has none`)
   const titles = milestones.map((each) => each.title)
-  const near = byNearness(wanted, titles).slice(0, MOST_SUGGESTIONS)
+  const near = byNearness(wanted, titles).slice(0, MAX_SUGGESTIONS)
   const list = allOf(near.map((each) => `"${each}"`))
   throw new UsageError(`${problem}: the nearest ${near.length === 1 ? 'is' : 'are'} ${list}`)
 }

@@ -7,7 +7,7 @@ export interface Output extends NodeJS.WritableStream {
 }
 
 /** What the Action adds, when a command runs as a workflow's step. */
-export interface Step {
+export interface ActionHooks {
   /** Takes the result as Markdown, for people. What is printed is JSON, for later steps. */
   readonly summarize: (markdown: string) => void
   /** Runs a pull request that the command changed, for which the workflow gets no event. */
@@ -24,7 +24,7 @@ export interface Terminal {
   readonly stdout: Output
   /** Progress and logs. */
   readonly stderr: Output
-  readonly step?: Step
+  readonly step?: ActionHooks
 }
 
 export const EXIT = {

@@ -2,7 +2,7 @@ import { type Clock, SECOND } from '../../core/clock.js'
 import { messageOf } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { QueueStatus, Store } from '../../core/store.js'
-import type { Answer } from './http.js'
+import type { HttpResponse } from './http.js'
 
 const PATIENCE = 3 * SECOND
 
@@ -18,7 +18,7 @@ export class Health {
     private readonly log: Log,
   ) {}
 
-  async readiness(): Promise<Answer> {
+  async readiness(): Promise<HttpResponse> {
     if (this.isStopping) return { status: 503, text: 'Stopping.' }
     return (await this.queue()) ? { status: 200, text: 'ok' } : { status: 503, text: 'The store is down or full.' }
   }

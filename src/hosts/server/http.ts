@@ -5,7 +5,7 @@ import { SECOND } from '../../core/clock.js'
 import { messageOf, UsageError } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 
-export interface Answer {
+export interface HttpResponse {
   readonly status: number
   readonly text: string
   /** Plain text unless given. */
@@ -13,7 +13,7 @@ export interface Answer {
 }
 
 /** By method and path, such as `GET /healthz`. */
-export type Routes = Readonly<Record<string, (request: IncomingMessage) => Promise<Answer>>>
+export type Routes = Readonly<Record<string, (request: IncomingMessage) => Promise<HttpResponse>>>
 
 export interface Listener {
   readonly url: string
@@ -37,7 +37,7 @@ export async function listen(
   log: Log,
   { closingGrace, ...timeouts } = TIMEOUTS,
 ): Promise<Listener> {
-  async function answer(request: IncomingMessage): Promise<Answer> {
+  async function answer(request: IncomingMessage): Promise<HttpResponse> {
     const method = request.method === 'HEAD' ? 'GET' : request.method
     const route = routes[`${method} ${request.url?.split('?')[0]}`]
     try {

@@ -2,9 +2,9 @@ import { Counter, Gauge, Histogram, Registry } from 'prom-client'
 import { type Clock, SECOND } from '../../core/clock.js'
 import type { QueueStatus } from '../../core/store.js'
 import type { CatchUpOutcome } from './catch-up.js'
-import type { Answer } from './http.js'
+import type { HttpResponse } from './http.js'
 import type { Reception } from './webhook.js'
-import type { Outcome } from './worker.js'
+import type { AttemptReport } from './worker.js'
 
 const QUICK = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10]
 const SLOW = [0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30, 60, 300, 1800]
@@ -33,7 +33,7 @@ export class Metrics {
     'done',
     'retry',
     'set-aside',
-  ] satisfies Outcome['outcome'][])
+  ] satisfies AttemptReport['outcome'][])
   readonly #attempting = this.#histogram('attempt', 'Time that one attempt took.', SLOW)
   readonly #latency = this.#histogram('delivery_latency', 'Time from storing a delivery until it was done.', SLOW)
   readonly #requests = new Counter({
@@ -64,7 +64,7 @@ export class Metrics {
     this.#acknowledging.observe(seconds)
   }
 
-  readonly onOutcome = ({ outcome, seconds, sinceReceivedSeconds }: Outcome): void => {
+  readonly onOutcome = ({ outcome, seconds, sinceReceivedSeconds }: AttemptReport): void => {
     this.#attempts.inc({ outcome })
     this.#attempting.observe(seconds)
     if (outcome === 'done') this.#latency.observe(sinceReceivedSeconds)
@@ -77,7 +77,7 @@ export class Metrics {
 
   readonly onRound = (outcome: 'done' | 'failed'): void => this.#rounds.inc({ outcome })
 
-  async scrape({ queue, rateLimitLeft }: Readings): Promise<Answer> {
+  async scrape({ queue, rateLimitLeft }: Readings): Promise<HttpResponse> {
     this.#storeUp.set(queue ? 1 : 0)
     if (queue) {
       const now = this.clock.now()

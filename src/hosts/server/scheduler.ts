@@ -1,4 +1,4 @@
-import { SHORTEST_INTERVAL } from '../../config/lifecycle.js'
+import { MIN_INTERVAL } from '../../config/lifecycle.js'
 import { formatProblem } from '../../config/problems.js'
 import { type Clock, MINUTE } from '../../core/clock.js'
 import { messageOf } from '../../core/errors.js'
@@ -146,7 +146,7 @@ export class Scheduler {
 
     const repository = gateway.openInBulk(await clientFor(installation), repo, signal)
     const result = await loadConfig(repository.reader)
-    this.#nextLook.set(name, now + SHORTEST_INTERVAL)
+    this.#nextLook.set(name, now + MIN_INTERVAL)
     if (!result.isValid) {
       log.warn({ repo: name, problems: result.problems.map(formatProblem) }, 'not swept: the config is invalid')
       return
@@ -159,10 +159,10 @@ export class Scheduler {
     await store.exclusively(`sweep ${name}`, async () => {
       const dueAt = Number((await store.recall(`swept ${name}`)) ?? -Infinity) + every
       if (now < dueAt) {
-        this.#nextLook.set(name, Math.min(dueAt, now + SHORTEST_INTERVAL))
+        this.#nextLook.set(name, Math.min(dueAt, now + MIN_INTERVAL))
         return
       }
-      this.#nextLook.set(name, now + SHORTEST_INTERVAL)
+      this.#nextLook.set(name, now + MIN_INTERVAL)
       const report = await sweep(repository, { apply: true, isScheduled: true, signal, clock, log })
       if (!report.stoppedBy) await store.remember(`swept ${name}`, String(now))
       log[report.failures.length > 0 ? 'warn' : 'info']({ repo: name, ...summaryOf(report) }, 'swept')

@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http'
 import { messageOf } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { Delivery, Store } from '../../core/store.js'
-import type { Answer } from './http.js'
+import type { HttpResponse } from './http.js'
 import { deliveryFor } from './intake.js'
 
 const MAX_BODY_BYTES = 25 * 1024 * 1024
@@ -11,7 +11,7 @@ const TOO_LARGE = refusal(413, 'The body is over the limit of 25 MB.')
 
 export type Reception = 'stored' | 'repeat' | 'ignored' | 'not-understood' | 'refused' | 'store-failed'
 
-interface Receipt extends Answer {
+interface Receipt extends HttpResponse {
   readonly outcome: Reception
 }
 

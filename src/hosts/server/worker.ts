@@ -2,7 +2,7 @@ import type { Probot } from 'probot'
 import { type Clock, HOUR, MINUTE, SECOND } from '../../core/clock.js'
 import { messageOf, Postponed } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
-import type { Attempt, Delivery, Handler } from '../../core/store.js'
+import type { Attempt, Delivery, DeliveryHandler } from '../../core/store.js'
 import { GaveUp, type Try } from './app.js'
 
 const TRIES = 5
@@ -12,7 +12,7 @@ const MAX_CRASHES = TRIES + 2
 /** How long an event is tried for when GitHub answers other requests, but none about its item. */
 const PATIENCE = 2 * HOUR
 
-export interface Outcome {
+export interface AttemptReport {
   readonly outcome: 'done' | 'retry' | 'set-aside'
   readonly seconds: number
   readonly sinceReceivedSeconds: number
@@ -23,7 +23,7 @@ interface Parts {
   readonly clock: Clock
   readonly log: Log
   readonly isGitHubUp?: () => Promise<boolean>
-  readonly onOutcome?: (outcome: Outcome) => void
+  readonly onOutcome?: (outcome: AttemptReport) => void
 }
 
 /** Runs the store's deliveries through Probot, and decides what becomes of one that fails. */
@@ -41,11 +41,11 @@ export class Worker {
     return this.#inHand.get(id) ?? { isLate: false, isLast: false }
   }
 
-  readonly handle: Handler = async (delivery, attempt) => {
+  readonly handle: DeliveryHandler = async (delivery, attempt) => {
     const { probot, clock, log, onOutcome } = this.parts
     const { id, name, payload } = delivery
     const start = clock.now()
-    const report = (outcome: Outcome['outcome']): void => {
+    const report = (outcome: AttemptReport['outcome']): void => {
       const now = clock.now()
       onOutcome?.({
         outcome,

@@ -21,7 +21,7 @@ export interface SkewVerdict {
   readonly steps?: UpgradeStep[]
 }
 
-const MOST_VERSIONS = 50
+const MAX_VERSIONS = 50
 
 /** Says whether these versions are supported together. Throws an error named `UsageError` if there can be no answer. */
 export function checkSkew(versions: readonly ComponentVersion[], options: SkewOptions = {}): SkewVerdict {
@@ -37,8 +37,8 @@ export function checkSkew(versions: readonly ComponentVersion[], options: SkewOp
   const given = versions.map((version) => instanceOf(version, names))
   const mix = distinct(given)
   if (mix.length === 0) throw new UsageError('Name some versions, such as `kube-apiserver=1.30 kubelet=1.27`.')
-  if (mix.length > MOST_VERSIONS) {
-    throw new UsageError(`That is ${mix.length} different versions, over the limit of ${MOST_VERSIONS}.`)
+  if (mix.length > MAX_VERSIONS) {
+    throw new UsageError(`That is ${mix.length} different versions, over the limit of ${MAX_VERSIONS}.`)
   }
   const target = options.upgradeTo === undefined ? undefined : upgradeTarget(options.upgradeTo, mix, windows)
   // The way up for one component is an answer, even with nothing to compare.

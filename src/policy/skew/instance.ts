@@ -20,7 +20,7 @@ export interface Instance extends Release {
 }
 
 const VERSION = /^v?(\d{1,4})\.(\d{1,4})(?:\.(?:\d+|x))?(?:[-+][\w.+-]*)?$/i
-const MOST_NAMES_SHOWN = 25
+const MAX_NAMES_SHOWN = 25
 
 export function releaseOf(version: string): Release | undefined {
   // A number is refused, since 1.30 has become 1.3 by the time that it gets here.
@@ -50,8 +50,8 @@ export function instanceOf(given: ComponentVersion, names: readonly string[]): I
 function hint(typed: string, names: readonly string[]): string {
   const likely = nearest(typed.slice(0, 100), names) ?? nearest(`kube-${typed.slice(0, 100)}`, names)
   if (likely) return `Did you mean ${code(likely)}?`
-  const more = names.length > MOST_NAMES_SHOWN ? [`one of ${names.length - MOST_NAMES_SHOWN} more`] : []
-  return `Use ${anyOf([...names.slice(0, MOST_NAMES_SHOWN).map((name) => code(name)), ...more])}.`
+  const more = names.length > MAX_NAMES_SHOWN ? [`one of ${names.length - MAX_NAMES_SHOWN} more`] : []
+  return `Use ${anyOf([...names.slice(0, MAX_NAMES_SHOWN).map((name) => code(name)), ...more])}.`
 }
 
 export function distinct(mix: readonly Instance[]): Instance[] {

@@ -14,7 +14,7 @@ export interface UpgradeStep {
   readonly message: string
 }
 
-const MOST_MINORS = 30
+const MAX_MINORS = 30
 
 /** Throws unless one version can be the goal of the whole mix. */
 export function upgradeTarget(version: string, mix: readonly Instance[], windows: readonly Window[]): Release {
@@ -33,7 +33,7 @@ export function upgradeTarget(version: string, mix: readonly Instance[], windows
     if (!related.has(instance.name))
       refuse(`it is numbered apart from ${code(names[0] ?? '')}, so ask about each alone`)
     if (instance.major !== target.major) refuse('that is another major version')
-    if (target.minor - instance.minor > MOST_MINORS) refuse(`that is over the limit of ${MOST_MINORS} minors`)
+    if (target.minor - instance.minor > MAX_MINORS) refuse(`that is over the limit of ${MAX_MINORS} minors`)
     // A tool that nothing is measured against, such as kubectl, may stay ahead.
     if (instance.minor > target.minor && windows.some(({ against }) => against === instance.name)) refuse('it is newer')
   }

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals'
 import { BOT } from '../../../sandbox/model.js'
 import { ACCEPT_COMMAND } from '../../../src/features/compatibility/acceptance.js'
-import { isBelievable } from '../../../src/framework/commands/records.js'
+import { isVerified } from '../../../src/framework/commands/records.js'
 import { startBot } from '../../support/bot.js'
 import { validConfig } from '../../support/config.js'
 
@@ -120,7 +120,7 @@ test.each([
       comments: [comment(by, '/skew-accept ok')],
       reader: { reviewPosts: async () => [], roleOf: async (login: string) => (login === 'maya' ? 'write' : 'triage') },
     }
-    expect(await isBelievable(comment('github-actions[bot]', ''), named, ACCEPT_COMMAND, setting)).toBe(holds)
+    expect(await isVerified(comment('github-actions[bot]', ''), named, ACCEPT_COMMAND, setting)).toBe(holds)
   },
 )
 

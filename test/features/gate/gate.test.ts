@@ -190,19 +190,19 @@ describe('in a merge queue', () => {
 })
 
 describe('a second pull request with the same head', () => {
-  async function twins() {
+  async function sharedHead() {
     const story = await startReview()
     story.repo.push('ada', { 'docs/OWNERS': 'approvers: [pat]' }, 'scratch')
-    const twin = story.repo.openPull('pat', { title: 'Twin', head: story.pull.headSha, base: 'scratch' })
+    const sibling = story.repo.openPull('pat', { title: 'Twin', head: story.pull.headSha, base: 'scratch' })
     await story.deliver()
-    await story.say(twin, 'pat', '/approve')
-    await story.say(twin, 'maya', '/lgtm')
-    expect(twin.labelNames).toEqual(['approved', 'lgtm'])
-    return { ...story, twin }
+    await story.say(sibling, 'pat', '/approve')
+    await story.say(sibling, 'maya', '/lgtm')
+    expect(sibling.labelNames).toEqual(['approved', 'lgtm'])
+    return { ...story, sibling }
   }
 
   test("never opens the first one's gate, and both pass once both are ready", async () => {
-    const { repo, pull, say } = await twins()
+    const { repo, pull, say } = await sharedHead()
     expect(repo.checkRuns.filter(({ name, conclusion }) => name === GATE && conclusion === 'success')).toEqual([])
     await say(pull, 'dora', '/lgtm\n/approve')
     expect(gateOf(pull)).toBe('success')
@@ -213,17 +213,17 @@ describe('a second pull request with the same head', () => {
     ['closed by command', (pull) => pull.comment('pat', '/close')],
     ['pushed to', (pull) => pull.push('pat', { 'b.md': 'b' })],
   ])('passes once the first is %s', async (_, act) => {
-    const { pull, twin, deliver } = await twins()
+    const { pull, sibling, deliver } = await sharedHead()
     act(pull)
     await deliver()
-    expect(gateOf(twin)).toBe('success')
+    expect(gateOf(sibling)).toBe('success')
   })
 
   test('is held though the other was judged while its hold was being written', async () => {
     const { sandbox, repo, pull, pending, deliver, attempt } = await plain()
-    const twin = repo.openPull('sam', { title: 'Twin', head: pull.headSha, draft: true })
+    const sibling = repo.openPull('sam', { title: 'Twin', head: pull.headSha, draft: true })
     await deliver()
-    twin.setDraft('sam', false)
+    sibling.setDraft('sam', false)
     // The first one's failure lands between the twin's reads and its write.
     sandbox.network.fault = (request) => {
       if (/^POST .*check-runs/.test(describeRequest(request)))

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals'
 import { SILENT } from '../../../src/core/log.js'
 import { sweep as runSweep } from '../../../src/features/lifecycle/sweep.js'
-import { troubles } from '../../../src/features/lifecycle/sweep-report.js'
+import { errorLines } from '../../../src/features/lifecycle/sweep-report.js'
 import { RateLimit } from '../../../src/github/client/rate-limit.js'
 import { Gateway } from '../../../src/github/gateway.js'
 import { createClient, parseRepository } from '../../../src/hosts/shared/repository.js'
@@ -68,7 +68,7 @@ test('an item that GitHub always cuts off is named, and those after it are swept
     parseRepository(repo.fullName),
   )
   const report = await runSweep(repository, { apply: true, clock, log: SILENT })
-  expect(troubles(report)).toEqual([expect.stringContaining('GitHub cut off #1')])
+  expect(errorLines(report)).toEqual([expect.stringContaining('GitHub cut off #1')])
   expect(issues.map(({ labelNames }) => labelNames)).toEqual([[], [STALE], [STALE]])
 })
 

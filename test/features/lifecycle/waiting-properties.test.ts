@@ -55,7 +55,7 @@ test('with waiting and spareUnanswered, no step comes early, twice, unannounced 
 
       const { action, plan = [] } = await judge(keep)
       const effects = plan.flatMap((effect) => effect.effects ?? effect)
-      const isAllowed = asked
+      const isPermitted = asked
         ? {
             remind: !asked.isAnswered && !asked.remindedOn && day - asked.on >= remindAfter,
             close: !asked.isAnswered && day - asked.remindedOn >= closeAfter,
@@ -66,7 +66,7 @@ test('with waiting and spareUnanswered, no step comes early, twice, unannounced 
               (hasReply || !lifecycle.spareUnanswered) && day - activeOn >= lifecycle.staleAfter,
             ]),
           )
-      expect([action, !action || action === 'revive' || isAllowed[action]]).toEqual([action, true])
+      expect([action, !action || action === 'revive' || isPermitted[action]]).toEqual([action, true])
       expect(effects.some(({ remove }) => remove?.includes(LABEL))).toBe(asked?.isAnswered === true)
       const isLapse = asked !== undefined && action === 'close'
       expect(isLapse && effects[0].kind).toBe(isLapse && (asked.isTold ? 'close' : 'comment'))

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
-import { after, type Deed } from '../../../src/features/review/actions.js'
+import { type ReviewAction, withActions } from '../../../src/features/review/actions.js'
 import { loadOwnership } from '../../../src/features/review/owners/ownership.js'
 import { emptyRecord, packed, unpacked } from '../../../src/features/review/record.js'
 import { isApproved, lgtmBy, type Review } from '../../../src/features/review/review.js'
@@ -26,21 +26,23 @@ const said = fc.record({
 /** Three comments a second. */
 const history = fc
   .array(said)
-  .map((all) => all.map((deed, n) => ({ ...deed, at: Math.floor(n / 3) * 1000, post: `comment-${n}` }) as Deed))
+  .map((all) =>
+    all.map((action, n) => ({ ...action, at: Math.floor(n / 3) * 1000, post: `comment-${n}` }) as ReviewAction),
+  )
 
 test('in any order, and however often each arrives, the last word of each person stands', () => {
-  const deliveries = history.chain((deeds) =>
-    fc.tuple(fc.constant(deeds), fc.shuffledSubarray([...deeds, ...deeds], { minLength: deeds.length * 2 })),
+  const deliveries = history.chain((actions) =>
+    fc.tuple(fc.constant(actions), fc.shuffledSubarray([...actions, ...actions], { minLength: actions.length * 2 })),
   )
   fc.assert(
-    fc.property(deliveries, ([deeds, arrivals]) => {
-      const end = arrivals.reduce((review, deed) => {
-        const next = after(review, [deed], true)
+    fc.property(deliveries, ([actions, arrivals]) => {
+      const end = arrivals.reduce((review, action) => {
+        const next = withActions(review, [action], true)
         return { ...next, record: unpacked(packed(next.record))! }
       }, start)
-      const verdict = deeds.findLast(({ kind }) => kind.endsWith('lgtm'))
+      const verdict = actions.findLast(({ kind }) => kind.endsWith('lgtm'))
       const approves = (login) =>
-        deeds.findLast(({ kind, by }) => by === login && kind.endsWith('approve'))?.kind === 'approve'
+        actions.findLast(({ kind, by }) => by === login && kind.endsWith('approve'))?.kind === 'approve'
       expect([lgtmBy(end), isApproved(end)]).toEqual([
         verdict?.kind === 'lgtm' ? verdict.by : undefined,
         approves('cat') || (approves('ann') && approves('Bob')),

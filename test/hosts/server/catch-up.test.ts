@@ -18,7 +18,7 @@ function world() {
     isStoreUp: true,
     isHeld: false,
     /** What becomes of a redelivery. */
-    fate: (_guid: string): 'stored' | 'ignored' | 'fails' | 'pending' | Error => 'stored',
+    decision: (_guid: string): 'stored' | 'ignored' | 'fails' | 'pending' | Error => 'stored',
     asked: [] as string[],
     read: [] as string[],
     outcomes: [] as string[],
@@ -48,10 +48,10 @@ function world() {
     async redeliver(id: string) {
       const { guid } = rows[Number(id)]!
       state.asked.push(guid)
-      const fate = state.fate(guid)
-      if (fate instanceof Error) throw fate
-      if (fate === 'stored') stored.add(guid)
-      if (fate !== 'pending') add(guid, { isRedelivery: true, succeeded: fate !== 'fails' })
+      const decision = state.decision(guid)
+      if (decision instanceof Error) throw decision
+      if (decision === 'stored') stored.add(guid)
+      if (decision !== 'pending') add(guid, { isRedelivery: true, succeeded: decision !== 'fails' })
     },
   }
   const replica = (parts = {}) =>
@@ -102,7 +102,7 @@ test('it asks once for each that is missing, oldest first', async () => {
 
 test('one that arrived and was of no use is not asked for again', async () => {
   const { add, state, round } = world()
-  state.fate = () => 'ignored'
+  state.decision = () => 'ignored'
   add('a')
   expect([await round(), await round()]).toEqual([['a'], []])
 })
@@ -123,22 +123,22 @@ test.each(UNUSED_ACTIONS)('%s is indeed of no use', (unused) => {
 
 test('however long GitHub cannot reach the server, no webhook is given up', async () => {
   const { add, state, stored, round } = world()
-  state.fate = () => 'fails'
+  state.decision = () => 'fails'
   add('a')
   for (let i = 0; i < 30; i++) await round()
-  state.fate = () => 'stored'
+  state.decision = () => 'stored'
   await round()
   expect([...stored]).toEqual(['a'])
 })
 
 test('it reads on from where it got to, but not past one that is owed', async () => {
   const { clock, add, state, round, replica } = world()
-  state.fate = () => 'pending'
+  state.decision = () => 'pending'
   add('a')
   clock.advance(HOUR)
   add('newer', { succeeded: true })
   await round()
-  state.fate = () => 'stored'
+  state.decision = () => 'stored'
   expect(await round(replica())).toEqual(['a'])
   const newest = clock.now()
   expect([await round(), await round()]).toEqual([[], []])
@@ -151,9 +151,9 @@ test('it reads on from where it got to, but not past one that is owed', async ()
 test.each([
   ['keeps failing', 'fails' as const],
   ['GitHub refuses', new GitHubError('too old', 422)],
-])('it gives up, once, on one that %s', async (_, fate) => {
+])('it gives up, once, on one that %s', async (_, decision) => {
   const { clock, add, state, round } = world()
-  state.fate = (guid) => (guid === 'bad' ? fate : 'stored')
+  state.decision = (guid) => (guid === 'bad' ? decision : 'stored')
   add('bad')
   add('good')
   const asked: string[] = []
@@ -168,20 +168,20 @@ test.each([
 
 test('while GitHub cannot reach the server, one is asked for each round, in turn', async () => {
   const { add, state, round, replica } = world()
-  state.fate = () => 'fails'
+  state.decision = () => 'fails'
   for (const guid of 'abcd') add(guid)
   expect([await round(), await round(), await round()]).toEqual(['abcd'.split(''), ['a'], ['b']])
   expect(await round(replica())).toEqual('abcd'.split(''))
-  state.fate = () => 'stored'
+  state.decision = () => 'stored'
   expect([await round(), await round()]).toEqual([['a'], 'bcd'.split('')])
 })
 
 test("GitHub's outage ends the round, and nothing is passed over", async () => {
   const { add, state, round } = world()
-  state.fate = (guid) => (guid === 'b' ? new GitHubError('down', 502) : 'stored')
+  state.decision = (guid) => (guid === 'b' ? new GitHubError('down', 502) : 'stored')
   for (const guid of 'abc') add(guid)
   expect(await round()).toEqual(['a', 'b'])
-  state.fate = () => 'stored'
+  state.decision = () => 'stored'
   expect(await round()).toEqual(['b', 'c'])
 })
 
@@ -220,29 +220,29 @@ test('it stops without waiting for GitHub, and the next start takes up the rest'
 })
 
 test('whatever goes wrong for a while, every missed webhook arrives in the end', () => {
-  const fate = fc.constantFrom<ReturnType<ReturnType<typeof world>['state']['fate']>>(
+  const decision = fc.constantFrom<ReturnType<ReturnType<typeof world>['state']['fate']>>(
     'stored',
     'fails',
     'pending',
     new GitHubError('down', 502),
   )
-  const step = fc.record({ sent: fc.array(fc.boolean(), { maxLength: 4 }), fate, restarts: fc.boolean() })
+  const step = fc.record({ sent: fc.array(fc.boolean(), { maxLength: 4 }), decision, restarts: fc.boolean() })
   return fc.assert(
     fc.asyncProperty(fc.array(step, { maxLength: 9 }), async (steps) => {
       const { clock, add, stored, state, round, replica } = world()
       const missed: string[] = []
       let catchUp = replica()
-      for (const { sent, fate, restarts } of steps) {
+      for (const { sent, decision, restarts } of steps) {
         for (const succeeded of sent) {
           clock.advance(3 * MINUTE)
           add(`${clock.now()}`, { succeeded })
           if (!succeeded) missed.push(`${clock.now()}`)
         }
-        state.fate = () => fate
+        state.decision = () => decision
         if (restarts) catchUp = replica()
         await round(catchUp)
       }
-      state.fate = () => 'stored'
+      state.decision = () => 'stored'
       for (const _ of [1, 2]) await round(catchUp)
       expect([...stored].sort()).toEqual(missed)
     }),

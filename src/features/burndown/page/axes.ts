@@ -9,7 +9,7 @@ export interface Scales {
   readonly y: ScaleLinear<number, number>
 }
 
-const SHORTEST_SPAN = 6 * DAY
+const MIN_SPAN = 6 * DAY
 /** A due date this far from the data may be left off the axis, where it would squeeze the data to a sliver. */
 const FAR = 90 * DAY
 const TICKS = { x: 7, y: 4 }
@@ -21,7 +21,7 @@ export function scalesFor(days: { first: number; last: number }, due: number | u
   const reach = Math.max(FAR, 4 * (last - first))
   const shown = due !== undefined && due > first - reach && due < last + reach ? [first, last, due] : [first, last]
   const end = Math.max(...shown)
-  const start = Math.min(...shown, end - SHORTEST_SPAN)
+  const start = Math.min(...shown, end - MIN_SPAN)
   return {
     x: scaleUtc([start, end], [0, 100]),
     // The headroom is for the count above the last point.

@@ -7,7 +7,7 @@ import { blockerRow, breakingRow, itemList, itemRow, tallyTable } from './lists.
 import { STYLE } from './style.js'
 
 /** How many rows a list shows before it folds. */
-const SHOWN = { obstacles: 20, chores: 5 }
+const SHOWN = { unmet: 20, chores: 5 }
 
 /** One file that asks for nothing else and runs nothing, which its policy also forbids. */
 export function burndownPage(report: Burndown): string {
@@ -32,7 +32,7 @@ export function burndownPage(report: Burndown): string {
 <section class="verdict ${status}"><h2>${headline}</h2><p>${detail}</p>${missingLabels(report)}</section>
 ${figures(report)}
 ${card('Open items by day', chart(report))}
-${obstacles(report)}
+${unmet(report)}
 ${report.open > 0 && chores(report)}
 ${report.open + report.closed > 0 && tallies(report)}
 </main>
@@ -81,12 +81,12 @@ function figure(name: string, value: string | number, note: string, isBad = fals
   return html`<div><dt>${name}</dt><dd class="${isBad ? 'value bad' : 'value'}">${value}</dd><dd>${note}</dd></div>\n`
 }
 
-function obstacles({ milestone, blockers, unscheduled, breaking }: Burndown): Html {
+function unmet({ milestone, blockers, unscheduled, breaking }: Burndown): Html {
   const row = (blocker: Blocker): Html => blockerRow(blocker, milestone)
   return html`${[
-    listCard('Blockers', blockers.map(row), SHOWN.obstacles),
-    unscheduled.length > 0 && listCard('Blockers in no milestone', unscheduled.map(row), SHOWN.obstacles),
-    listCard('Unaccepted breaking changes', breaking.map(breakingRow), SHOWN.obstacles),
+    listCard('Blockers', blockers.map(row), SHOWN.unmet),
+    unscheduled.length > 0 && listCard('Blockers in no milestone', unscheduled.map(row), SHOWN.unmet),
+    listCard('Unaccepted breaking changes', breaking.map(breakingRow), SHOWN.unmet),
   ]}`
 }
 

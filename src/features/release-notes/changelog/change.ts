@@ -1,7 +1,7 @@
 import type { Note } from '../note.js'
 
 /** A merged pull request, or a commit that came by none. */
-export interface Change {
+export interface ChangelogChange {
   readonly pull: number | null
   readonly commit: string
   readonly title: string
@@ -26,12 +26,12 @@ export interface Landed {
   /** Whether the range has no commit at all. */
   readonly isEmpty: boolean
   /** Oldest first, less those that were reverted. */
-  readonly changes: readonly Change[]
+  readonly changes: readonly ChangelogChange[]
   /** The change that each origin names, in the range or out of it, where that could be found. */
-  readonly originals: ReadonlyMap<Origin, Change>
+  readonly originals: ReadonlyMap<Origin, ChangelogChange>
 }
 
-export function originsOf(changes: readonly Change[]): { pulls: number[]; commits: string[] } {
+export function originsOf(changes: readonly ChangelogChange[]): { pulls: number[]; commits: string[] } {
   const origins = [...new Set(changes.flatMap((change) => change.origins))]
   return {
     pulls: origins.filter((origin) => typeof origin === 'number'),

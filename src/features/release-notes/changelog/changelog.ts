@@ -1,7 +1,7 @@
-import type { Change, Landed } from './change.js'
+import type { ChangelogChange, Landed } from './change.js'
 import { eachOnce } from './once.js'
 
-export interface Entry extends Pick<Change, 'pull' | 'commit' | 'kinds'> {
+export interface Entry extends Pick<ChangelogChange, 'pull' | 'commit' | 'kinds'> {
   readonly text: string
   readonly actionRequired: boolean
 }
@@ -9,7 +9,7 @@ export interface Entry extends Pick<Change, 'pull' | 'commit' | 'kinds'> {
 export interface Changelog {
   /** In order, and none empty. */
   readonly sections: readonly { readonly heading: string; readonly entries: readonly Entry[] }[]
-  readonly missing: readonly Change[]
+  readonly missing: readonly ChangelogChange[]
   /** How many changes need no note. */
   readonly silent: number
 }

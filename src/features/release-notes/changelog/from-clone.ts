@@ -1,7 +1,7 @@
 import { UsageError } from '../../../core/errors.js'
 import type { LabelNames } from '../../../core/label-names.js'
 import type { CloneRanges, Ends, LoggedCommit } from '../../../core/range.js'
-import { type Change, type Landed, type Origin, originsOf } from './change.js'
+import { type ChangelogChange, type Landed, type Origin, originsOf } from './change.js'
 import { Lines, standingFor } from './lines.js'
 import { changesInMessage, pullsNamedBy } from './messages.js'
 import { withoutReverted } from './reverts.js'
@@ -17,14 +17,14 @@ export async function landedInClone(clone: CloneRanges, ends: Ends, names: Label
   const known = hasInnerPulls ? await firstCommitsOfPulls(clone) : undefined
 
   /** A number may also be an issue's, a fork's, or that of the pull request from which the commit was copied. */
-  const isPullWithin = (merge: LoggedCommit, { pull, commit }: Change): boolean => {
+  const isPullWithin = (merge: LoggedCommit, { pull, commit }: ChangelogChange): boolean => {
     const inner = lines.get(commit)
     if (pull === null || !inner || pullsNamedBy(merge).includes(pull) || !lines.get(known?.get(pull) ?? commit)) {
       return false
     }
     return inner.parents.length > 1 || isByGitHub(inner) || !isByGitHub(merge)
   }
-  const changesOn = (line: readonly LoggedCommit[]): Change[] =>
+  const changesOn = (line: readonly LoggedCommit[]): ChangelogChange[] =>
     line.flatMap((commit) => {
       const own = changesInMessage(commit, names)
       const brought = lines.sidesOf(commit).flatMap(changesOn)
@@ -48,12 +48,12 @@ async function firstCommitsOfPulls(clone: CloneRanges): Promise<Map<number, stri
 }
 
 async function originalsOf(
-  changes: readonly Change[],
+  changes: readonly ChangelogChange[],
   clone: CloneRanges,
   lines: Lines<LoggedCommit>,
   names: LabelNames,
   known: ReadonlyMap<number, string> | undefined,
-): Promise<Map<Origin, Change>> {
+): Promise<Map<Origin, ChangelogChange>> {
   const { pulls, commits } = originsOf(changes)
   const places = new Map<Origin, string>()
   for (const sha of commits) {
@@ -68,7 +68,7 @@ async function originalsOf(
 
   const found = await clone.commits([...new Set(places.values())])
   const told = new Map(found.map((commit) => [commit.sha, changesInMessage(commit, names)]))
-  const originals = new Map<Origin, Change>()
+  const originals = new Map<Origin, ChangelogChange>()
   for (const [origin, sha] of places) {
     const original = told.get(sha)?.find(({ pull }) => typeof origin === 'string' || pull === origin)
     if (original) originals.set(origin, original)

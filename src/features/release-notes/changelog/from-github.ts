@@ -1,6 +1,6 @@
 import type { LabelNames } from '../../../core/label-names.js'
 import type { AssociatedCommit, Ends, HostedRanges, MergedPull } from '../../../core/range.js'
-import { type Change, type Landed, type Origin, originsOf } from './change.js'
+import { type ChangelogChange, type Landed, type Origin, originsOf } from './change.js'
 import { Lines, standingFor } from './lines.js'
 import { changeInPull, changesInMessage, pullsNamedBy } from './messages.js'
 import { withoutReverted } from './reverts.js'
@@ -30,7 +30,7 @@ export async function landedOnGitHub(github: HostedRanges, ends: Ends, names: La
   picked.push(...origins.commits.flatMap((sha) => lines.get(sha) ?? []))
   await fetchPulls([...origins.pulls, ...picked.flatMap((commit) => introducerOf(commit) ?? [])])
 
-  const originals = new Map<Origin, Change>()
+  const originals = new Map<Origin, ChangelogChange>()
   for (const number of origins.pulls) {
     const pull = pulls.get(number)
     if (pull) originals.set(number, changeInPull(pull, '', names))
@@ -48,7 +48,7 @@ function introducerOf({ sha, pulls }: AssociatedCommit): number | undefined {
 }
 
 /** A pull request that its subject names was merged elsewhere, so the commit is a copy of it. */
-function directChange(commit: AssociatedCommit, names: LabelNames): Change[] {
+function directChange(commit: AssociatedCommit, names: LabelNames): ChangelogChange[] {
   return changesInMessage(commit, names).map((change) => ({
     ...change,
     pull: null,
@@ -56,12 +56,16 @@ function directChange(commit: AssociatedCommit, names: LabelNames): Change[] {
   }))
 }
 
-function changesAlong(lines: Lines<AssociatedCommit>, pulls: readonly MergedPull[], names: LabelNames): Change[] {
+function changesAlong(
+  lines: Lines<AssociatedCommit>,
+  pulls: readonly MergedPull[],
+  names: LabelNames,
+): ChangelogChange[] {
   const mergedAt = new Map<string, MergedPull[]>()
   for (const pull of pulls) mergedAt.set(pull.mergeCommit, [...(mergedAt.get(pull.mergeCommit) ?? []), pull])
 
-  const changesOn = (line: readonly AssociatedCommit[]): Change[] => {
-    const newestFirst: (readonly Change[])[] = []
+  const changesOn = (line: readonly AssociatedCommit[]): ChangelogChange[] => {
+    const newestFirst: (readonly ChangelogChange[])[] = []
     let rebased: readonly MergedPull[] = []
     let earlier: string[] = []
     for (const commit of line.toReversed()) {

@@ -1,5 +1,5 @@
 import type { LoggedCommit } from '../../../core/range.js'
-import type { Change } from './change.js'
+import type { ChangelogChange } from './change.js'
 
 /** A range's commits, as the lines of first parents that they form. */
 export class Lines<Commit extends LoggedCommit> {
@@ -70,10 +70,10 @@ export class Lines<Commit extends LoggedCommit> {
  */
 export function standingFor(
   commit: LoggedCommit,
-  own: readonly Change[],
-  brought: readonly Change[],
-): readonly Change[] {
-  const hasNote = ({ note }: Change): boolean => note.kind === 'note'
+  own: readonly ChangelogChange[],
+  brought: readonly ChangelogChange[],
+): readonly ChangelogChange[] {
+  const hasNote = ({ note }: ChangelogChange): boolean => note.kind === 'note'
   const givesWay = brought.length === 0 || brought.some((change) => change.pull !== null || hasNote(change))
   return commit.parents.length > 1 && givesWay ? [...brought, ...own.filter(hasNote)] : own
 }

@@ -1,7 +1,7 @@
 import { prose } from '../../../core/prose.js'
 import { code, count } from '../../../core/text.js'
 import { reportAsMarkdown } from '../../../policy/markdown.js'
-import type { Change } from './change.js'
+import type { ChangelogChange } from './change.js'
 import { ACTION_REQUIRED, type Changelog } from './changelog.js'
 import { noteAsItem } from './note-markdown.js'
 import type { Risks } from './risks.js'
@@ -38,7 +38,7 @@ function section(heading: string, lines: readonly string[]): string {
 }
 
 /** GitHub links the number or the id, which are ours and not the note's. */
-function referenceTo({ pull, commit }: Pick<Change, 'pull' | 'commit'>): string {
+function referenceTo({ pull, commit }: Pick<ChangelogChange, 'pull' | 'commit'>): string {
   return `(${pull === null ? commit.slice(0, 12) : `#${pull}`})`
 }
 

@@ -6,7 +6,7 @@ import { markerOf } from '../../../core/marker.js'
 import type { LoggedCommit, MergedPull } from '../../../core/range.js'
 import { callsIn } from '../../../framework/commands/parse.js'
 import { type Note, noteIn } from '../note.js'
-import type { Change, Origin } from './change.js'
+import type { ChangelogChange, Origin } from './change.js'
 import { revertedBy } from './revert-text.js'
 
 const MERGE = /^Merge pull request #(\d{1,9})\b/
@@ -30,10 +30,10 @@ export function pullsNamedBy({ message }: Pick<LoggedCommit, 'message'>): number
 }
 
 /** One change, or one for each pull request of a batch. */
-export function changesInMessage(commit: LoggedCommit, names: LabelNames): Change[] {
+export function changesInMessage(commit: LoggedCommit, names: LabelNames): ChangelogChange[] {
   const [subject = '', ...body] = commit.message.split(/\r\n?|\n/).map((line) => line.trimEnd())
   const pulls = pullsNamedBy(commit)
-  const change = (pull: number | null, title: string, lines: readonly string[]): Change => {
+  const change = (pull: number | null, title: string, lines: readonly string[]): ChangelogChange => {
     const text = lines.join('\n')
     const origins = originsIn(text).filter((origin) => origin !== pull)
     return {
@@ -64,7 +64,7 @@ export function changesInMessage(commit: LoggedCommit, names: LabelNames): Chang
 }
 
 /** `message` is that of its merge commit, which for a squash or a rebase may say what it was picked from. */
-export function changeInPull(pull: MergedPull, message: string, names: LabelNames): Change {
+export function changeInPull(pull: MergedPull, message: string, names: LabelNames): ChangelogChange {
   const { number, title, body, labels } = pull
   const marker = markerOf(body)
   const marked = marker?.kind === 'cherry-pick' ? numbersIn(`#${marker.fields.of}`) : []

@@ -1,15 +1,15 @@
 import type { Note } from '../note.js'
-import type { Change, Landed, Origin } from './change.js'
+import type { ChangelogChange, Landed, Origin } from './change.js'
 
-const identity = ({ pull, commit }: Change): Origin => pull ?? commit
-const textOf = ({ note }: Change): string | undefined => (note.kind === 'note' ? note.text : undefined)
+const identity = ({ pull, commit }: ChangelogChange): Origin => pull ?? commit
+const textOf = ({ note }: ChangelogChange): string | undefined => (note.kind === 'note' ? note.text : undefined)
 
 /** The changes in their order, with a cherry-pick folded into its original, or else standing in for it. */
-export function eachOnce({ changes, originals }: Landed): Change[] {
-  const kept = new Map<Change, Change>()
+export function eachOnce({ changes, originals }: Landed): ChangelogChange[] {
+  const kept = new Map<ChangelogChange, ChangelogChange>()
   /** Which of the changes speaks for each identity. */
-  const speakers = new Map<Origin, Change>()
-  const isPick = ({ origins }: Change): boolean => origins.length > 0
+  const speakers = new Map<Origin, ChangelogChange>()
+  const isPick = ({ origins }: ChangelogChange): boolean => origins.length > 0
 
   for (const change of [...changes.filter((each) => !isPick(each)), ...changes.filter(isPick)]) {
     const sources = change.origins.map((origin) => {
@@ -42,14 +42,14 @@ export function eachOnce({ changes, originals }: Landed): Change[] {
  * A picked commit may be only a part of a change, so a different note counts unless it calls itself a cherry-pick. No
  * note is lost to a `NONE`.
  */
-function saysMore(change: Change, told: Change): boolean {
+function saysMore(change: ChangelogChange, told: ChangelogChange): boolean {
   const [own, other] = [textOf(change), textOf(told)]
   const isWholePick = change.origins.some((origin) => typeof origin === 'number')
   if (own === undefined) return false
   return told.note.kind === 'none' || (other !== undefined && own !== other && !isWholePick)
 }
 
-function completed(change: Change, others: readonly Change[]): Change {
+function completed(change: ChangelogChange, others: readonly ChangelogChange[]): ChangelogChange {
   return {
     ...change,
     // A cherry-pick's own title is padded, and often cut short.
@@ -60,7 +60,7 @@ function completed(change: Change, others: readonly Change[]): Change {
 }
 
 /** It needs none only if that is known of all that it picks. */
-function noteOfAll(changes: readonly Change[], picked: number): Note {
+function noteOfAll(changes: readonly ChangelogChange[], picked: number): Note {
   const notes = changes.flatMap(({ note }) => (note.kind === 'note' ? [note] : []))
   if (notes.length === 0) {
     const nones = changes.filter(({ note }) => note.kind === 'none').length

@@ -1,6 +1,6 @@
 // How git, GitHub and people say that a change undoes another.
 
-import { passagesOf } from '../markdown-blocks.js'
+import { markdownBlocksOf } from '../markdown-blocks.js'
 import type { Reference } from './change.js'
 
 /** Such as `[release-1.2]` or `fix(api):`. */
@@ -25,7 +25,7 @@ const unquoted = (title: string): string => untagged(title).replace(/".*"/, '""'
 /** What a title and its message or description say is undone, whole. */
 export function revertedBy(title: string, text: string): Reference[] {
   if (!/revert/i.test(title + text) || PARTLY.test(unquoted(title))) return []
-  const lines = passagesOf(text).flatMap((passage) => passage.lines.map((line) => line.trim()))
+  const lines = markdownBlocksOf(text).flatMap((block) => block.lines.map((line) => line.trim()))
   const lists = [
     IN_TITLE.exec(untagged(title)),
     ...lines.map((line) => (PARTLY.test(line) ? null : IN_BODY.exec(line))),

@@ -1,5 +1,5 @@
 import type { LoggedCommit } from '../../../core/range.js'
-import type { Change, Origin, Reference } from './change.js'
+import type { ChangelogChange, Origin, Reference } from './change.js'
 import type { Lines } from './lines.js'
 import { pullsNamedBy, subjectOf } from './messages.js'
 import { firstTitle, isRevertTitle, revertedBy, revertedTitle } from './revert-text.js'
@@ -10,7 +10,7 @@ interface Step {
   readonly commit: LoggedCommit
   readonly title: string
   readonly references: readonly Reference[]
-  readonly change?: Change
+  readonly change?: ChangelogChange
 }
 
 interface Undoing {
@@ -20,21 +20,22 @@ interface Undoing {
 }
 
 const bare = (title: string): string => title.replace(/ ?\(#\d+\)/g, '').trim()
-const textOf = (change?: Change): string | undefined => (change?.note.kind === 'note' ? change.note.text : undefined)
+const textOf = (change?: ChangelogChange): string | undefined =>
+  change?.note.kind === 'note' ? change.note.text : undefined
 
 /**
  * The changes less those that were reverted, and less the reverts that only cancel them. `repo` is the repository's
  * full name, which a clone does not know.
  */
 export function withoutReverted(
-  changes: readonly Change[],
+  changes: readonly ChangelogChange[],
   lines: Lines<LoggedCommit>,
-  originals: ReadonlyMap<Origin, Change>,
+  originals: ReadonlyMap<Origin, ChangelogChange>,
   repo?: string,
-): Change[] {
+): ChangelogChange[] {
   const history = new History(changes, lines, originals, repo)
   const gone = history.gone()
-  const lost = new Map<string, Change>()
+  const lost = new Map<string, ChangelogChange>()
   return changes.flatMap((change) => {
     if (gone.has(change)) {
       lost.set(bare(change.title), change)
@@ -55,12 +56,12 @@ class History {
   readonly #undoings = new Map<Step, Undoing>()
 
   constructor(
-    changes: readonly Change[],
+    changes: readonly ChangelogChange[],
     private readonly lines: Lines<LoggedCommit>,
-    originals: ReadonlyMap<Origin, Change>,
+    originals: ReadonlyMap<Origin, ChangelogChange>,
     private readonly repo: string | undefined,
   ) {
-    const changesAt = new Map<string, Change[]>()
+    const changesAt = new Map<string, ChangelogChange[]>()
     for (const change of changes) changesAt.set(change.commit, [...(changesAt.get(change.commit) ?? []), change])
     for (const commit of lines.withBrought(lines.main)) {
       const subject = subjectOf(commit.message)
@@ -85,7 +86,7 @@ class History {
   }
 
   /** From the newest back, since a revert that was itself reverted undoes nothing. */
-  gone(): Set<Change> {
+  gone(): Set<ChangelogChange> {
     const undone = new Set<Step>()
     const isUndone = (step: Step): boolean => {
       if (undone.size === 0) return false

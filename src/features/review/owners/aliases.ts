@@ -40,7 +40,7 @@ export function parseGroups(text: string): Map<string, string[]> {
 }
 
 /** For a file that does not parse: whatever may be an alias is unknown. */
-export function doubtfulAliases(text: string | undefined): Aliases {
+export function aliasesOfBrokenFile(text: string | undefined): Aliases {
   // No key can be made out in UTF-16, or in the path that a symbolic link holds.
   if (text === undefined || isTooLarge(text) || text.includes('\0') || !text.includes(':')) return () => undefined
   const suspects = new Set(visibleLines(text.toLowerCase()).flatMap(possibleKeys))

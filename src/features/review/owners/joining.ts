@@ -8,7 +8,7 @@ import { OWNERS_ALIASES } from './read.js'
  * The ownership, with nobody able to approve an OWNERS_ALIASES that adds them to an alias. An alias has a say in
  * directories where the root's approvers, who approve that file, have none.
  */
-export function barringNewMembers(ownership: Ownership, proposed: FileContent): Ownership {
+export function withoutNewMembers(ownership: Ownership, proposed: FileContent): Ownership {
   const barred = [...groupsIn(proposed)].flatMap(([name, members]) => {
     // While the base's file is broken, its aliases are unknown, and its repair must still be possible.
     const before = ownership.aliases(name) ?? members

@@ -1,7 +1,7 @@
 import type { FileContent } from '../../../core/source.js'
 import { oneLine } from '../../../core/text.js'
 import { FormatError } from '../../../policy/formats/format-error.js'
-import { type Aliases, doubtfulAliases, NO_ALIASES, parseAliases } from './aliases.js'
+import { type Aliases, aliasesOfBrokenFile, NO_ALIASES, parseAliases } from './aliases.js'
 import { type CompiledRule, compileRules } from './filters.js'
 import { parseOwners, seemsToShutOutParents } from './owners-file.js'
 
@@ -45,7 +45,7 @@ export function readAliases(content: FileContent): { readonly aliases: Aliases; 
   try {
     return { aliases: content === null ? NO_ALIASES : parseAliases(textOf(content)) }
   } catch (error) {
-    const aliases = doubtfulAliases(typeof content === 'string' ? content : undefined)
+    const aliases = aliasesOfBrokenFile(typeof content === 'string' ? content : undefined)
     return { aliases, problem: problemOf(OWNERS_ALIASES, error) }
   }
 }

@@ -13,7 +13,7 @@ import { fetchCommits, fetchRange } from './commits.js'
 import { withEditedMoves } from './moves.js'
 import { fetchTreeChanges } from './trees.js'
 
-const MOST_REFS = 2000
+const MAX_REFS = 2000
 
 const REVISION = `query Revision($owner: String!, $name: String!, $revision: String!) {
   repository(owner: $owner, name: $name) {
@@ -68,7 +68,7 @@ export class GitHubRanges implements HostedRanges {
   async refNames(): Promise<string[]> {
     const names: string[] = []
     for (const list of ['tags', 'branches']) {
-      const most = names.length + MOST_REFS
+      const most = names.length + MAX_REFS
       const pages = this.connection.pages(
         `GET /repos/{owner}/{repo}/${list}`,
         {},

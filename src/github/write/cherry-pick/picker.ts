@@ -5,7 +5,7 @@ import type { Item, Repo } from '../../../core/item.js'
 import type { Connection } from '../../client/connection.js'
 import * as shapes from '../../client/shapes.js'
 import { type GitCommit, GitData } from '../../git-data.js'
-import { type Applied, Scratch } from './scratch.js'
+import { type AppliedStep, Scratch } from './scratch.js'
 
 const PULLS = '/repos/{owner}/{repo}/pulls'
 
@@ -48,8 +48,8 @@ export class Picker {
     if (tip && !this.#isOurs(tip)) return { kind: 'taken', branch }
     // A closed pull request's branch was made for the target as it was then.
     const isBuilt = tip !== undefined && pulls.length === 0
-    const obstacle = isBuilt ? undefined : await this.#build(tip).catch((error: unknown) => this.#asForbidden(error))
-    return obstacle ?? { kind: 'pull', pull: await this.#open() }
+    const failure = isBuilt ? undefined : await this.#build(tip).catch((error: unknown) => this.#asForbidden(error))
+    return failure ?? { kind: 'pull', pull: await this.#open() }
   }
 
   /** GitHub words both refusals alike, but a commit needs only contents. */
@@ -86,7 +86,7 @@ export class Picker {
     return { kind: 'conflict' }
   }
 
-  async #publish(applied: readonly Applied[], base: string): Promise<void> {
+  async #publish(applied: readonly AppliedStep[], base: string): Promise<void> {
     const { branch, committer } = this.pick
     let tip = base
     for (const { tree, author, message } of applied) {

@@ -1,8 +1,8 @@
-import type { Series, Step } from '../../../core/cherry-pick.js'
+import type { PickStep, Series } from '../../../core/cherry-pick.js'
 import type { GitData } from '../../git-data.js'
 
 /** A step, and the tree that it leaves on the target. */
-export type Applied = Step & { readonly tree: string }
+export type AppliedStep = PickStep & { readonly tree: string }
 
 /** Naming the parent shows afterwards that nobody slipped a commit in under ours. */
 function messageOver(parent: string | undefined): string {
@@ -29,7 +29,7 @@ export class Scratch {
    * Starts from a commit that has the target's tree but the series' parent. The base of each merge is then the start
    * of its step, so the merge brings in that step alone. Steps that change nothing are left out.
    */
-  async apply(series: Series, tree: string): Promise<Applied[] | 'conflict' | 'taken'> {
+  async apply(series: Series, tree: string): Promise<AppliedStep[] | 'conflict' | 'taken'> {
     const [{ from }] = series
     let tip: { sha: string; tree: string } = await this.git.commit({
       tree,
@@ -38,7 +38,7 @@ export class Scratch {
     })
     try {
       await this.git.createBranch(this.branch, tip.sha)
-      const applied: Applied[] = []
+      const applied: AppliedStep[] = []
       for (const step of series) {
         const merged = await this.git.merge(this.branch, step.to, messageOver(tip.sha))
         if (!merged) return 'conflict'

@@ -18,7 +18,7 @@ import { diagnoseGrants } from './grants.js'
 import { diagnoseDeliveries, diagnoseWebhook } from './webhook.js'
 import { diagnoseWorkflow } from './workflow.js'
 
-const MOST_DELIVERIES = 100
+const MAX_DELIVERIES = 100
 
 export async function diagnoseAsApp(repo: Repo, gateway: Gateway, env: Environment): Promise<Diagnosis[]> {
   if (!variable(env, 'PRIVATE_KEY') && !variable(env, 'PRIVATE_KEY_PATH')) {
@@ -78,7 +78,7 @@ export async function diagnoseAsApp(repo: Repo, gateway: Gateway, env: Environme
 async function recentDeliveries(connection: Connection): Promise<DeliveryRow[]> {
   const rows: DeliveryRow[] = []
   for await (const row of new DeliveryLog(connection, systemClock).since(systemClock.now() - DAY)) {
-    if (rows.push(row) === MOST_DELIVERIES) break
+    if (rows.push(row) === MAX_DELIVERIES) break
   }
   return rows
 }

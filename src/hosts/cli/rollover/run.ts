@@ -2,7 +2,7 @@ import { systemClock } from '../../../core/clock.js'
 import { UsageError } from '../../../core/errors.js'
 import { SILENT } from '../../../core/log.js'
 import { rollover } from '../../../features/release/rollover.js'
-import { asJson, asMarkdown, asText, troubles } from '../../../features/release/rollover-report.js'
+import { asJson, asMarkdown, asText, errorLines } from '../../../features/release/rollover-report.js'
 import { Gateway } from '../../../github/gateway.js'
 import { milestoneDescriptions } from '../../../github/write/milestone-descriptions.js'
 import { createClient, openRepository, userToken } from '../../shared/repository.js'
@@ -45,7 +45,7 @@ export async function runRollover(name: string, flags: RolloverFlags, terminal: 
     stdout.write(`${flags.format === 'json' ? asJson(report) : asText(report)}\n`)
     step?.summarize(asMarkdown(report))
   }
-  const lines = troubles(report)
+  const lines = errorLines(report)
   for (const line of lines) stderr.write(`${line}\n`)
   return lines.length > 0 ? EXIT.no : EXIT.ok
 }

@@ -15,7 +15,7 @@ export interface SkewFlags {
   readonly format: 'text' | 'json'
 }
 
-const MOST_INPUT_BYTES = 1024 * 1024
+const MAX_INPUT_BYTES = 1024 * 1024
 
 export async function runSkew(words: readonly string[], flags: SkewFlags, terminal: Terminal): Promise<ExitCode> {
   const named = versionsIn(words.filter((word) => word !== '-').join(' '))
@@ -47,7 +47,7 @@ async function pipedVersions(stdin: NodeJS.ReadableStream): Promise<ComponentVer
   let bytes = 0
   for await (const chunk of stdin) {
     bytes += Buffer.byteLength(chunk)
-    if (bytes > MOST_INPUT_BYTES) throw new UsageError('The input is over the limit of 1 MB.')
+    if (bytes > MAX_INPUT_BYTES) throw new UsageError('The input is over the limit of 1 MB.')
     chunks.push(Buffer.from(chunk))
   }
 

@@ -5,9 +5,9 @@ import { sweep } from '../../../features/lifecycle/sweep.js'
 import {
   asJson,
   asText,
+  errorLines,
   explanationAsJson,
   explanationAsText,
-  troubles,
 } from '../../../features/lifecycle/sweep-report.js'
 import { openRepository } from '../../shared/repository.js'
 import { progressBar } from '../progress.js'
@@ -47,7 +47,7 @@ export async function runSweep(
   const isConfigInvalid = typeof report.stoppedBy === 'object'
   if (!isConfigInvalid || report.scanned > 0)
     stdout.write(`${format === 'json' ? asJson(report) : asText(report, asOf)}\n`)
-  const lines = troubles(report)
+  const lines = errorLines(report)
   for (const line of lines) stderr.write(`${line}\n`)
   return lines.length > 0 ? EXIT.no : EXIT.ok
 }

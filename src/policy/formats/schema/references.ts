@@ -31,9 +31,9 @@ export class References {
     let waiting = references.#explore([root])
     for (let round = 1; waiting.length > 0; round++) {
       const paths = [...new Set(waiting.flatMap((reference) => fileOf(reference) ?? []))]
-      const isAllowed = round <= MAX_ROUNDS && references.files.size + paths.length <= MAX_FILES
-      references.isPastLimit ||= !isAllowed
-      const roots = isAllowed ? await Promise.all(paths.map(load)) : []
+      const isPermitted = round <= MAX_ROUNDS && references.files.size + paths.length <= MAX_FILES
+      references.isPastLimit ||= !isPermitted
+      const roots = isPermitted ? await Promise.all(paths.map(load)) : []
       for (const [index, path] of paths.entries()) references.files.set(path, roots[index])
       waiting = references.#explore(waiting.flatMap((reference) => references.#reach(reference) ?? []))
     }

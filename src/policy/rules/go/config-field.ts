@@ -80,14 +80,14 @@ function usersStructs(text: string, path: string): string[] {
 function removed(group: Keys): Draft {
   const [[{ now, line, renamedTo }]] = group
   const them = group.length === 1 ? 'it' : 'them'
-  const fate = group.length === 1 && renamedTo !== undefined ? `renamed to ${code(renamedTo, 100)}` : 'removed'
+  const decision = group.length === 1 && renamedTo !== undefined ? `renamed to ${code(renamedTo, 100)}` : 'removed'
   return {
     key: ['removed', ...identity(group)],
     parts: group.flat().map(({ was, name }) => [was.directory, was.name, name]),
     severity: 'breaking',
     path: now.file.path,
     line,
-    message: `${subject(group)} ${fate}. Files that still set ${them} will be rejected, or lose the setting without a word.`,
+    message: `${subject(group)} ${decision}. Files that still set ${them} will be rejected, or lose the setting without a word.`,
     advice: `Keep accepting ${them} as deprecated for at least a release, or announce the change in the release notes.`,
   }
 }

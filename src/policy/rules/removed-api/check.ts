@@ -29,14 +29,14 @@ export async function check(change: Change): Promise<Draft[]> {
   const doubts = new Map(
     await Promise.all(present.map(async ({ path }) => [path, await doubtsAbout(path, change, ranges)] as const)),
   )
-  const doubted = new Set([...doubts.values()].flat().map(({ api }) => api))
-  if (doubted.size === 0) return []
+  const editedRequestMessage = new Set([...doubts.values()].flat().map(({ api }) => api))
+  if (editedRequestMessage.size === 0) return []
 
   // A file that used to name such an API is compared too, since an object may only have moved from it.
   const needed = change.files.map(async (file) => {
     const base =
       file.status === 'added' ? null : await change.peek({ side: 'base', path: file.previousPath ?? file.path })
-    const wasUser = typeof base === 'string' && mentionedIn(base).some((api) => doubted.has(api))
+    const wasUser = typeof base === 'string' && mentionedIn(base).some((api) => editedRequestMessage.has(api))
     return wasUser || doubts.get(file.path)?.length ? [file] : []
   })
   const manifests = await change.versions((await Promise.all(needed)).flat(), (text) =>
