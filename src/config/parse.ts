@@ -23,8 +23,9 @@ export function unreadableConfig(file: string, message: string, line = 1): Confi
   return { isValid: false, problems: [{ file, line, message }] }
 }
 
-/** `commandNames` are the built-in commands, which this layer cannot know. */
-export function parseConfigText(file: string, text: string, commandNames: readonly string[]): ConfigResult {
+/** This layer cannot know the built-in `commands`. */
+export function parseConfigText(file: string, text: string, commands: readonly { name: string }[]): ConfigResult {
+  const commandNames = commands.map(({ name }) => name)
   if (Buffer.byteLength(text) > MAX_CONFIG_BYTES) return unreadableConfig(file, TOO_LARGE)
   if (text.includes('\0')) return unreadableConfig(file, NOT_TEXT)
   const { root, result } = read(file, text, commandNames)

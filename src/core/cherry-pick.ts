@@ -1,5 +1,7 @@
 import type { Actor } from './actor.js'
 import type { Item, Writing } from './item.js'
+import type { LabelNames } from './label-names.js'
+import { markerOf } from './marker.js'
 
 export interface Signature {
   readonly name: string
@@ -72,3 +74,14 @@ export type PickOutcome =
   /** A branch that is needed holds someone else's work. */
   | { readonly kind: 'taken'; readonly branch: string }
   | { readonly kind: 'forbidden'; readonly lacks: 'contents' | 'workflows' | 'pull-creation' }
+
+/** The kind of marker that a backport's description starts with. */
+export const BACKPORT_MARKER = 'cherry-pick'
+
+export function isBackport({ body }: Pick<Item, 'body'>): boolean {
+  return markerOf(body)?.kind === BACKPORT_MARKER
+}
+
+export function kindsOf({ labels }: Pick<Item, 'labels'>, names: LabelNames): string[] {
+  return labels.filter((label) => names.isUnder(label, 'kind/'))
+}

@@ -61,3 +61,9 @@ export function ifDenied<Value>(value: Value): (error: unknown) => Value {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
+
+/** For `.catch`: GitHub's refusal as a value, to be reported. */
+export function asGitHubFailure(error: unknown): GitHubError {
+  if (error instanceof GitHubError) return error
+  throw error
+}

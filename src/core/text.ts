@@ -55,3 +55,11 @@ export function allOf(parts: readonly string[]): string {
 export function anyOf(parts: readonly string[]): string {
   return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(parts)
 }
+
+/** JSON allows these raw, but in a file's name they could drive the terminal that shows it. */
+const UNSAFE = /[\u007f-\u009f\p{Zl}\p{Zp}\p{Bidi_Control}]/gu
+
+export function printableJson(value: object): string {
+  const json = JSON.stringify(value, null, 2)
+  return `${json.replace(UNSAFE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`
+}

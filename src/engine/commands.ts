@@ -5,7 +5,6 @@ import type { Marker } from '../core/marker.js'
 import { type PeopleEffect, PeopleError, type Roster } from '../core/people.js'
 import type { Effect, LabelsEffect } from '../core/plan.js'
 import { code } from '../core/text.js'
-import { commandsFor } from '../features/registry.js'
 import { refusedOf } from '../features/triage/roster-command.js'
 import { CommandEvaluator, type CommandResult, freshItem } from '../framework/commands/evaluator.js'
 import { beforeOurAttempt, dropSuperseded, eventsAfter, gatherLaterChoices } from '../framework/commands/late.js'
@@ -13,8 +12,8 @@ import { netLabels, netPeople } from '../framework/commands/net-effect.js'
 import { mayCommand } from '../framework/commands/permission.js'
 import { MAX_COMMANDS, recognize } from '../framework/commands/recognize.js'
 import { hasReplyTo, replyLinesFor } from '../framework/commands/reply.js'
+import type { FeatureRequest, RunContext } from '../framework/context.js'
 import type { Executor } from '../framework/executor.js'
-import type { FeatureRequest, RunContext } from '../framework/feature.js'
 
 /**
  * What commands can change, each written once. The state goes first, so that a `/reopen` that GitHub
@@ -32,23 +31,18 @@ export interface CommandsOutcome {
 const only = (...replyLines: string[]): CommandsOutcome => ({ replyLines, requests: [] })
 
 /** Runs the commands of the event's post. */
-export async function runCommands(
-  context: RunContext,
-  executor: Executor,
-  configProblems: readonly ConfigProblem[],
-): Promise<CommandsOutcome> {
-  const { event, config, reader, self, isLate } = context
+export async function runCommands(context: RunContext, executor: Executor): Promise<CommandsOutcome> {
+  const { event, config, problems, commands, reader, self, isLate } = context
   if (!event.post || !mayCommand(event.actor, config)) return only()
 
-  const commands = commandsFor(config)
   const lines = recognize(event.post, commands, config)
   if (lines.length === 0) return only()
 
   // Only a late post pays to find out what has happened since it was written.
   const timeline = isLate ? await reader.timelineSince(event.item.number, event.post.writtenAt) : []
   if (hasReplyTo(event.post.id, timeline, self)) return only()
-  if (configProblems.length > 0) {
-    return only(`No command can run until the config is repaired:\n\n${problemsAsMarkdown(configProblems)}`)
+  if (problems.length > 0) {
+    return only(`No command can run until the config is repaired:\n\n${problemsAsMarkdown(problems)}`)
   }
   if (lines.length > MAX_COMMANDS) {
     return only(`That is ${lines.length} commands, over the limit of ${MAX_COMMANDS} at a time, so none of them ran.`)

@@ -1,9 +1,16 @@
-import { type ConfigResult, MAX_CONFIG_BYTES, NOT_TEXT, TOO_LARGE, unreadableConfig } from '../config/parse.js'
+import {
+  type ConfigResult,
+  MAX_CONFIG_BYTES,
+  NOT_TEXT,
+  parseConfigText,
+  TOO_LARGE,
+  unreadableConfig,
+} from '../config/parse.js'
 import { CONFIG_PATHS } from '../config/paths.js'
 import { DEFAULT_CONFIG } from '../config/schema.js'
 import { GitHubError } from '../core/errors.js'
 import type { ConfigFile, Reader } from '../core/repository.js'
-import { parseConfig } from '../features/parse-config.js'
+import { BUILT_IN_COMMANDS } from '../features/registry.js'
 
 /** A result lives as long as the reader's cache holds its file. */
 const parsed = new WeakMap<ConfigFile, LoadedConfig>()
@@ -31,4 +38,8 @@ export async function configOrProblems(reader: Reader): Promise<LoadedConfig> {
     if (!(error instanceof GitHubError)) throw error
     return unreadableConfig(CONFIG_PATHS[0], `the file could not be read: ${error.message}`)
   })
+}
+
+export function parseConfig(file: string, text: string): ConfigResult {
+  return parseConfigText(file, text, BUILT_IN_COMMANDS)
 }

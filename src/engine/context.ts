@@ -3,10 +3,23 @@ import { ifRefused } from '../core/errors.js'
 import type { Comment, Pull } from '../core/item.js'
 import type { PullState } from '../core/pull-state.js'
 import type { PullChanges } from '../core/repository.js'
+import type { RunContext } from '../framework/context.js'
 import type { Executor } from '../framework/executor.js'
-import type { RunContext } from '../framework/feature.js'
 
-type Given = Pick<RunContext, 'event' | 'config' | 'reader' | 'inspect' | 'self' | 'now' | 'isLate' | 'requests'>
+type Given = Pick<
+  RunContext,
+  | 'event'
+  | 'config'
+  | 'problems'
+  | 'commands'
+  | 'builtInCommands'
+  | 'reader'
+  | 'inspect'
+  | 'self'
+  | 'now'
+  | 'isLate'
+  | 'requests'
+>
 
 /** Reads each thing at most once, however many features ask. */
 export function createRunContext(given: Given, executor: Executor): RunContext {

@@ -2,6 +2,8 @@ import { type Actor, sameLogin } from '../core/actor.js'
 import type { CheckSubject } from '../core/check.js'
 import type { Event, RepoEvent, RerunEvent } from '../core/event.js'
 import type { Revisit } from '../core/plan.js'
+import { HANDLERS } from '../features/registry.js'
+import { isSubscribed } from '../framework/feature.js'
 import type { Host } from './host.js'
 import { runMergeGroup } from './merge-group.js'
 import { runItemEvent } from './run.js'
@@ -37,4 +39,13 @@ export async function revisit(
 async function subjectsOf(headSha: string, { repository, self }: Host): Promise<CheckSubject[]> {
   const ours = (await repository.reader.pastChecks(headSha)).filter(({ publisher }) => sameLogin(publisher, self))
   return [...new Map(ours.map(({ subject }) => [`${subject.kind} ${subject.pull}`, subject])).values()]
+}
+
+/** Cheaper than parsing the post, and true of every one that holds a command. */
+const COMMAND_LINE = /^[^\S\n\r]*\/[a-z]/im
+
+/** False only for an event that no feature wants under any config. */
+export function mayBeWanted(event: Event): boolean {
+  if (event.kind !== 'item') return true
+  return COMMAND_LINE.test(event.post?.body ?? '') || HANDLERS.some((handler) => isSubscribed(handler, event))
 }

@@ -1,20 +1,18 @@
 import type { Target } from '../core/check.js'
+import { asGitHubFailure } from '../core/errors.js'
 import type { MergeGroupEvent } from '../core/event.js'
 import { LabelNames } from '../core/label-names.js'
 import type { Plan } from '../core/plan.js'
 import type { PullState } from '../core/pull-state.js'
 import type { Reader } from '../core/repository.js'
-import { asGitHubFailure } from '../features/compatibility/assess.js'
 import { compatibilityInQueue } from '../features/compatibility/merge-group.js'
 import { gateInQueue } from '../features/gate/merge-group.js'
+import { BUILT_IN_COMMANDS, FEATURES } from '../features/registry.js'
+import type { MergeGroupContext } from '../framework/context.js'
 import { Executor } from '../framework/executor.js'
-import type { MergeGroupContext } from '../framework/feature.js'
 import { inspect as inspectHere } from '../policy/check.js'
 import { configOrProblems } from './config.js'
 import type { Host } from './host.js'
-
-/** Every check that branch protection may require must answer here too, or the queue waits for ever. */
-const VERDICTS: readonly ((context: MergeGroupContext) => Promise<Plan>)[] = [gateInQueue, compatibilityInQueue]
 
 export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise<void> {
   const { repository, self, inspect = inspectHere } = host
@@ -26,8 +24,10 @@ export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise
   const loaded = await configOrProblems(reader)
 
   const executor = new Executor(repository, { number: event.pull ?? 0, isPull: true }, new LabelNames(), host)
-  for (const verdict of VERDICTS)
-    await executor.apply(await verdict({ event, target, pulls, loaded, reader, inspect, self }))
+  for (const verdict of FEATURES.flatMap(({ mergeGroup }) => mergeGroup ?? []))
+    await executor.apply(
+      await verdict({ event, target, pulls, loaded, reader, inspect, self, builtInCommands: BUILT_IN_COMMANDS }),
+    )
 }
 
 async function readPulls({ pull }: MergeGroupEvent, reader: Reader): Promise<PullState[]> {

@@ -1,7 +1,7 @@
 import { type Actor, isListed, sameLogin } from '../core/actor.js'
 import { ifDenied } from '../core/errors.js'
 import { hasName } from '../core/people.js'
-import type { RunContext } from './feature.js'
+import type { RunContext } from './context.js'
 
 /** Unlike a backport's description, its branch cannot be edited. */
 const BACKPORT_BRANCH = /^cherry-pick-(\d+)-to-/

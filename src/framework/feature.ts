@@ -1,86 +1,76 @@
-import type { ConfigResult } from '../config/parse.js'
 import type { Config } from '../config/schema.js'
-import type { PastCheck, Target } from '../core/check.js'
-import type { GitHubError } from '../core/errors.js'
-import type { ItemEvent, MergeGroupEvent } from '../core/event.js'
-import type { Comment, Pull } from '../core/item.js'
+import type { EventAction, ItemEvent } from '../core/event.js'
 import type { Plan } from '../core/plan.js'
-import type { PullState } from '../core/pull-state.js'
-import type { PullChanges, Reader } from '../core/repository.js'
-import type { Inspector } from '../policy/check.js'
+import type { ItemRef } from '../core/repository.js'
+import type { Command, FeatureRequest, MergeGroupContext, RunContext } from './context.js'
+import type { Executor } from './executor.js'
 
-export const REVIEW_COMMANDS = ['lgtm', 'unlgtm', 'approve', 'unapprove'] as const
-
-/** What a command asks of a feature that runs later in the same run. */
-export type FeatureRequest =
-  | { readonly kind: 'waive-note' }
-  | { readonly kind: 'recheck' }
-  | { readonly kind: 'burndown'; readonly milestone: string }
-  | { readonly kind: 'cherry-pick'; readonly targets: readonly string[] }
-  | { readonly kind: (typeof REVIEW_COMMANDS)[number]; readonly isWriter?: boolean }
-  | { readonly kind: 'accept'; readonly reason: string }
-
-/** What a feature may look at while it gathers. Reads made through it are shared by all features of a run. */
-export interface RunContext {
-  /** Its `changes` take in what the run has done so far, since our own writes raise no event that we act on. */
-  readonly event: ItemEvent
-  readonly config: Config
-  readonly reader: Reader
-  readonly inspect: Inspector
-  /** The login that Plimsoll runs under. */
-  readonly self: string
-  readonly now: Date
-  /** Whether the event may have run before, and been cut off anywhere. */
-  readonly isLate: boolean
-  /** The labels that the run has added or removed so far. */
-  readonly touchedLabels: readonly string[]
-  readonly requests: readonly FeatureRequest[]
-  /** The item's labels now, after whatever the run has written. */
-  labels(): Promise<readonly string[]>
-  /** The pull request as it is now, which may be past the event. */
-  pull(): Promise<Pull>
-  /** As it was before this run wrote anything to it. */
-  pullState(): Promise<PullState>
-  changes(): Promise<PullChanges>
-  /** The runs of one check on the head, or of all, as they were when this run first asked. */
-  pastChecks(name?: string): Promise<PastCheck[]>
-  /** As they were before this run wrote any. */
-  comments(): Promise<Comment[]>
-  /** Calls `gather` at most once a run, so that a command and a feature can share what it finds. */
-  once<Facts>(gather: (context: RunContext) => Promise<Facts>): Promise<Facts>
+/** All that the rest of the program knows of a feature. Its folder's `index.ts` exports one, and the registry lists it. */
+export interface Feature {
+  readonly commands?: readonly Command[]
+  /** The commands that a repository's config adds. */
+  readonly commandsFor?: (config: Config) => readonly Command[]
+  readonly handlers?: readonly Handler[]
+  /** A check that branch protection may require must answer a merge queue too, or the queue waits for ever. */
+  readonly mergeGroup?: (context: MergeGroupContext) => Promise<Plan>
 }
 
-/** What there is to go on for a merge group. */
-export interface MergeGroupContext extends Pick<RunContext, 'reader' | 'inspect' | 'self'> {
-  readonly event: MergeGroupEvent
-  readonly target: Target
-  /** The pull request that this step of the queue merges, if GitHub names it, then those below it in its stack. */
-  readonly pulls: readonly PullState[] | GitHubError
-  readonly loaded: ConfigResult
-}
+/** Our own writes raise no event, so within a run each stage must see what the one before it wrote. */
+export const STAGES = ['labels', 'checks', 'last'] as const
 
-export interface Handler {
+interface Subscription {
+  /** As in "The NAME update did not go through". */
   readonly name: string
-  /** The orders that it carries out. If it fails, whoever gave one is told. */
+  /** The events that it wants. The server stores no other, and the Action ends at once. */
+  readonly on: readonly EventAction[]
+  /** Narrows `on`. It sees only the payload, since the config has not been read yet. */
+  readonly when?: (event: ItemEvent) => boolean
+  /** Whether it is also called in any other run, to follow what the commands and earlier handlers did. */
+  readonly followsWrites?: boolean
+  /** `last` unless set. Within a stage, handlers run in the registry's order. */
+  readonly stage?: (typeof STAGES)[number]
+  /** The commands' requests that it carries out. If it fails, whoever gave the command is told. */
   readonly serves?: readonly FeatureRequest['kind'][]
-  /** Whether anyone whose comment called for it is told that it failed. */
+  /** Whether a commenter is told of its failure though they made no such request. */
   readonly repliesOnFailure?: boolean
-  plan(context: RunContext): Promise<Plan>
+  /** A check that rests on its work. A recheck of that check alone calls no other handler. */
+  readonly feeds?: string
+  /** Whether it is called while the config is invalid. */
+  readonly runsWithoutConfig?: boolean
 }
 
-export function defineHandler<Facts>(definition: {
-  readonly name: string
-  readonly serves?: Handler['serves']
-  /** Resolves with undefined, and with no request, when the event is of no concern. */
+export interface Writes {
+  /** For the event's own item. */
+  readonly executor: Executor
+  executorFor(item: ItemRef): Executor
+}
+
+export interface Handler extends Subscription {
+  /** `plan` is applied afterwards. One whose reply depends on how its effects came out applies them through `writes`. */
+  handle(
+    context: RunContext,
+    writes: Writes,
+  ): Promise<{ readonly plan?: Plan; readonly replyLines?: readonly string[] }>
+}
+
+interface Steps<Facts> {
+  /** Resolves with undefined, and with no request, when there is nothing to do. */
   readonly gather: (context: RunContext) => Promise<Facts | undefined>
   readonly decide: (facts: Facts, config: Config, now: Date) => Plan
-}): Handler {
+}
+
+export function defineHandler<Facts>({ gather, decide, ...subscription }: Subscription & Steps<Facts>): Handler {
   return {
-    name: definition.name,
-    serves: definition.serves,
-    async plan(context) {
-      const facts = await definition.gather(context)
-      return facts === undefined ? [] : definition.decide(facts, context.config, context.now)
+    ...subscription,
+    async handle(context) {
+      const facts = await gather(context)
+      return { plan: facts === undefined ? [] : decide(facts, context.config, context.now) }
     },
   }
 }
+
+export function isSubscribed({ on, when }: Handler, event: ItemEvent): boolean {
+  return event.changes.some((action) => on.includes(action)) && (when?.(event) ?? true)
+}
+
+export const isOnPull = ({ item }: ItemEvent): boolean => item.isPull

@@ -4,7 +4,7 @@ import { HOUR } from '../core/clock.js'
 import type { LabelEvent } from '../core/item.js'
 import type { LabelsEffect, Plan } from '../core/plan.js'
 import { commandedLabels } from './commands/commanded-labels.js'
-import type { RunContext } from './feature.js'
+import type { RunContext } from './context.js'
 
 const UNDONE_AT_MOST = 3
 

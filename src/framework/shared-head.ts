@@ -1,4 +1,5 @@
-// A check belongs to a commit, so pull requests with the same head, twins, all show its latest run.
+import type { RunContext } from './context.js'
+// A check belongs to a commit, so pull requests with the same head all show its latest run.
 
 import { compatibilityFor } from '../config/compatibility.js'
 import { hasGate } from '../config/schema.js'
@@ -8,10 +9,10 @@ import { GitHubError, ifRefused } from '../core/errors.js'
 import { involves } from '../core/event.js'
 import type { Effect, Plan } from '../core/plan.js'
 import { code } from '../core/text.js'
-import type { Handler, RunContext } from './feature.js'
+import type { Handler } from './feature.js'
 
 /** Anyone can open them, and each costs a run. The hourly recheck finds the rest. */
-const MAX_REVISITS = 20
+export const MAX_REVISITS = 20
 
 interface Shared {
   readonly run: CheckRun
@@ -19,7 +20,7 @@ interface Shared {
 }
 
 /** Each pull request's own last verdict among these runs, but for the event's. */
-function verdictsOfOthers(checks: readonly PastCheck[], { event, self }: RunContext): Map<number, Conclusion> {
+export function verdictsOfOthers(checks: readonly PastCheck[], { event, self }: RunContext): Map<number, Conclusion> {
   const verdicts = new Map<number, Conclusion>()
   for (const { subject, conclusion, publisher } of checks) {
     const isOthers = subject.kind === 'pull' && subject.pull !== event.item.number && sameLogin(publisher, self)
@@ -90,36 +91,18 @@ async function replacingStatus(run: CheckRun, context: RunContext): Promise<Chec
   return past.some(({ conclusion }) => conclusion === 'failure') ? { ...run, statusName: COMPATIBILITY_STATUS } : run
 }
 
-/** The feature, with each check that it publishes passed through `besideTwins`. */
-export function withSharedHeads(handler: Handler): Handler {
-  async function mind(effects: Plan, context: RunContext): Promise<Plan> {
-    const minded: Effect[] = []
-    for (const effect of effects) {
-      if (effect.kind === 'check') {
-        const { run, revisits } = await worstOfSharedHead(effect.run, context)
-        minded.push({ kind: 'check', run: await replacingStatus(run, context) }, ...revisits)
-      } else {
-        minded.push(effect.kind === 'sequence' ? { ...effect, effects: await mind(effect.effects, context) } : effect)
-      }
+/** The plan, with each check that it publishes passed through `worstOfSharedHead`. */
+export async function withSharedHeads(plan: Plan, context: RunContext): Promise<Plan> {
+  const effects: Effect[] = []
+  for (const effect of plan) {
+    if (effect.kind === 'check') {
+      const { run, revisits } = await worstOfSharedHead(effect.run, context)
+      effects.push({ kind: 'check', run: await replacingStatus(run, context) }, ...revisits)
+    } else {
+      effects.push(
+        effect.kind === 'sequence' ? { ...effect, effects: await withSharedHeads(effect.effects, context) } : effect,
+      )
     }
-    return minded
   }
-  return { ...handler, plan: async (context) => mind(await handler.plan(context), context) }
-}
-
-/** When a pull request leaves a commit, those that it held back there are judged again. */
-export const sharedHeadRecheck: Handler = {
-  name: 'twins',
-  async plan(context) {
-    const { event, config, reader } = context
-    const compatibility = compatibilityFor(config.compatibility, event.head?.trunk)
-    if (!event.item.isPull || !(hasGate(config) || (compatibility && compatibility.enforce))) return []
-    // The run on show may be a closed twin's, and so may the Re-run button.
-    const hasLeft =
-      involves(event, 'closed') || (involves(event, 'rerun') && event.item.state !== 'open' && !event.actor.isBot)
-    const left = hasLeft ? (event.head?.sha ?? (await context.pull()).headSha) : event.previousHead
-    if (left === undefined) return []
-    const others = [...verdictsOfOthers(await reader.pastChecks(left), context).keys()]
-    return (await reader.openWithHead(others, left)).slice(-MAX_REVISITS).map((number) => ({ kind: 'revisit', number }))
-  },
+  return effects
 }

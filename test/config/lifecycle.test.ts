@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals'
 import { lifecycleFor } from '../../src/config/lifecycle.js'
 import { formatProblem } from '../../src/config/problems.js'
 import { DAY, HOUR } from '../../src/core/clock.js'
-import { parseConfig } from '../../src/features/parse-config.js'
+import { parseConfig } from '../../src/engine/config.js'
 import { configOf } from '../support/backlog.js'
 
 test('with no config, no sweep is scheduled', () => {

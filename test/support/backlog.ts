@@ -1,7 +1,7 @@
 import type { Act, OpenItem } from '../../src/core/backlog.js'
 import { DAY } from '../../src/core/clock.js'
+import { parseConfig } from '../../src/engine/config.js'
 import { withRecord } from '../../src/features/lifecycle/steps.js'
-import { parseConfig } from '../../src/features/parse-config.js'
 
 export const STALE = 'lifecycle/stale'
 export const ROTTEN = 'lifecycle/rotten'

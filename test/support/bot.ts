@@ -4,6 +4,7 @@ import type { Item } from '../../sandbox/item.js'
 import { BOT } from '../../sandbox/model.js'
 import type { RepositorySeed } from '../../sandbox/repository.js'
 import { Sandbox } from '../../sandbox/sandbox.js'
+import { loadConfig } from '../../src/engine/config.js'
 import { findOutdatedChecks } from '../../src/features/recheck/outdated.js'
 import { Gateway } from '../../src/github/gateway.js'
 import { createApp } from '../../src/hosts/server/app.js'
@@ -85,7 +86,7 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
     gateway.caches.clear()
     const ship = { owner: 'acme', name: 'ship' }
     const repository = gateway.openInBulk(await probot.auth(repo.owner.installation), ship)
-    const outdated = await findOutdatedChecks(repository, { self: BOT })
+    const outdated = await findOutdatedChecks(repository, await loadConfig(repository.reader), { self: BOT })
     for (const revisit of outdated) await queueRevisit(revisit, ship, repo.owner.installation)
     await deliver()
     return outdated.map(({ number }) => number)

@@ -1,5 +1,5 @@
 import { formatProblem } from '../../src/config/problems.js'
-import { parseConfig } from '../../src/features/parse-config.js'
+import { parseConfig } from '../../src/engine/config.js'
 
 export function validConfig(text: string) {
   const result = parseConfig('plimsoll.yml', text)

@@ -8,10 +8,10 @@ import type { LinkedItem } from '../../core/milestone-items.js'
 import type { Reader } from '../../core/repository.js'
 import { permissionFor } from '../../framework/commands/permission.js'
 import { isAllowed } from '../../framework/permissions.js'
+import { cherryPick } from '../cherry-pick/command.js'
 import { alreadyThere } from '../cherry-pick/messages.js'
 import { isRevert, issuesFixedBy, originalsOf, revertedBy, squashedIn, withoutTags } from '../cherry-pick/originals.js'
 import { PICK_COMMAND, targetsIn } from '../cherry-pick/requests.js'
-import { commandsFor } from '../registry.js'
 
 /** The posts of this many pull requests are one request, which is cheaper than finding out which to leave unread. */
 const FIXES_PER_READ = 100
@@ -124,8 +124,7 @@ async function withoutPull(
 
   // A stranger must not be able to hold a release up with a comment, or with a pull request that was turned down.
   const pull = await findAsync(tried.toReversed(), async (each) => !each.isFromFork || mayPick(each.author, target))
-  const commands = commandsFor(config)
-  const requests = posts.filter((post) => targetsIn(post, commands, config).includes(branch))
+  const requests = posts.filter((post) => targetsIn(post, [cherryPick], config).includes(branch))
   if (!pull && !(await findAsync(requests, ({ author }) => mayPick(author, target)))) return undefined
   if (fix.mergeSha === undefined) return { state: 'promised', pull: undefined }
 

@@ -2,7 +2,8 @@ import { isPlimsoll } from '../../core/actor.js'
 import { GitHubError } from '../../core/errors.js'
 import { type Comment, fullName } from '../../core/item.js'
 import { markerOf } from '../../core/marker.js'
-import { defineHandler, type RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
+import { defineHandler } from '../../framework/feature.js'
 import { burndownComment, COMMENT_KIND } from './comment.js'
 import { compileBurndown } from './compile.js'
 import { type BurndownFacts, gatherBurndown } from './gather.js'
@@ -29,6 +30,7 @@ async function gather(context: RunContext): Promise<CommentFacts | undefined> {
 /** Keeps one report on the item that `/burndown` was said on. */
 export const burndownReport = defineHandler({
   name: 'burndown',
+  on: [],
   serves: ['burndown'],
   gather,
   decide(facts, config, now) {

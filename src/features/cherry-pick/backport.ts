@@ -1,4 +1,5 @@
 import type { CherryPickEffect } from '../../core/cherry-pick.js'
+import { BACKPORT_MARKER } from '../../core/cherry-pick.js'
 import { CLOSING } from '../../core/closing.js'
 import type { Pull } from '../../core/item.js'
 import type { LabelNames } from '../../core/label-names.js'
@@ -7,7 +8,6 @@ import { code, oneLine, shorten } from '../../core/text.js'
 import { type Note, noteBlock, noteIn } from '../release-notes/note.js'
 import type { Picks } from './series.js'
 
-const MARKER_KIND = 'cherry-pick'
 const MAX_TITLE_LENGTH = 256
 /** Leaves room within GitHub's 65,536 characters. */
 const MAX_NOTE_LENGTH = 20_000
@@ -33,14 +33,6 @@ export function backportOf(
   }
 }
 
-export function isBackport({ body }: Pick<Pull, 'body'>): boolean {
-  return markerOf(body)?.kind === MARKER_KIND
-}
-
-export function kindsOf({ labels }: Pick<Pull, 'labels'>, names: LabelNames): string[] {
-  return labels.filter((label) => names.isUnder(label, 'kind/'))
-}
-
 /** A title has no code spans to hide in, and a merge turns it into a commit message, which can ping and close. */
 function titleFor({ title, baseRef }: Original, target: string): string {
   const tag = `[${baseRef}] `
@@ -56,7 +48,11 @@ function bodyFor({ number, body, labels }: Original, target: string, names: Labe
   const text = note.kind === 'note' ? textOf(note) : isNone ? 'NONE' : undefined
   // Other bots take a line for a command even in a code block, unless it is indented.
   const block = text === undefined ? [] : [noteBlock(text).replace(/^\//gm, ' /')]
-  return marked(MARKER_KIND, { of: String(number) }, [`Cherry pick of #${number} on ${branch}.`, ...block].join('\n\n'))
+  return marked(
+    BACKPORT_MARKER,
+    { of: String(number) },
+    [`Cherry pick of #${number} on ${branch}.`, ...block].join('\n\n'),
+  )
 }
 
 /** The call for action may have been in the block's tag alone, or in the part that is cut off. */

@@ -1,8 +1,8 @@
 import { byNearness, nearest } from '../../core/nearest.js'
 import { anyOf, code, oneLine } from '../../core/text.js'
 import { unquoted } from '../../framework/commands/choices.js'
-import type { RunContext } from '../../framework/feature.js'
-import { isCancel } from '../gate/hold-owners.js'
+import { isCancel } from '../../framework/commands/parse.js'
+import type { RunContext } from '../../framework/context.js'
 
 export const MAX_BRANCHES = 10
 /** Leaves room for our prefixes within GitHub's 255 bytes. */

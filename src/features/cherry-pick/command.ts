@@ -1,5 +1,5 @@
 import { defineCommand } from '../../framework/commands/command.js'
-import { isCancel } from '../gate/hold-owners.js'
+import { isCancel } from '../../framework/commands/parse.js'
 import { branchesIn, MAX_BRANCHES, refusalFor } from './branches.js'
 import { editedRequestMessage, promised, TOO_MANY } from './messages.js'
 import { gatherRequests, PICK_COMMAND } from './requests.js'

@@ -1,5 +1,6 @@
 import { type Actor, isPlimsoll, sameLogin } from '../../core/actor.js'
-import { GitHubError, ifRefused } from '../../core/errors.js'
+import { kindsOf } from '../../core/cherry-pick.js'
+import { asGitHubFailure, GitHubError, ifRefused } from '../../core/errors.js'
 import { involves } from '../../core/event.js'
 import type { Item, Pull } from '../../core/item.js'
 import { marked, markerOf } from '../../core/marker.js'
@@ -7,10 +8,10 @@ import type { Plan } from '../../core/plan.js'
 import { code } from '../../core/text.js'
 import type { Host } from '../../engine/host.js'
 import { isEnabled } from '../../framework/commands/permission.js'
+import type { RunContext } from '../../framework/context.js'
 import { Executor } from '../../framework/executor.js'
-import type { RunContext } from '../../framework/feature.js'
-import { commandsFor } from '../registry.js'
-import { backportOf, kindsOf } from './backport.js'
+import { type Handler, isOnPull, type Writes } from '../../framework/feature.js'
+import { backportOf } from './backport.js'
 import { MAX_BRANCHES, refusalFor } from './branches.js'
 import {
   editedRequestMessage,
@@ -28,37 +29,31 @@ import { picksOf } from './series.js'
 
 const REPORT_KIND = 'cherry-picks'
 
-/**
- * A stage of its own, since what it says depends on how its effects came out. Resolves with the remarks for whoever
- * ordered a pick. A merge has no post to reply to, so it gets a comment from here.
- */
-export async function runCherryPicks(
-  context: RunContext,
-  executor: Executor,
-  host: Host,
-  isConfigValid = true,
-): Promise<string[]> {
-  const { event, config, requests } = context
-  const requested = requests.flatMap((request) => (request.kind === 'cherry-pick' ? request.targets : []))
-  if (requested.length > 0 && isConfigValid)
-    return pickAll([...new Set(requested)], () => event.actor, context, executor, host)
-
-  if (involves(event, 'closed') && event.item.state === 'merged' && isEnabled(PICK_COMMAND, config)) {
-    const replyLines = isConfigValid
-      ? await pickAfterMerge(context, executor, host)
-      : await ifPromised(INVALID_CONFIG, context)
-    const body = marked(REPORT_KIND, {}, replyLines.join('\n\n'))
-    if (replyLines.length > 0) await executor.apply([{ kind: 'comment', body }])
-  }
-  return []
+/** Picks when asked on a merged pull request, and when one merges. A merge has no post to reply to, so it gets a comment. */
+export const cherryPicks: Handler = {
+  name: 'cherry-pick',
+  on: ['closed'],
+  when: isOnPull,
+  serves: ['cherry-pick'],
+  runsWithoutConfig: true,
+  async handle(context, writes) {
+    const { event, config, problems, requests } = context
+    const isValid = problems.length === 0
+    const asked = new Set(requests.flatMap((request) => (request.kind === 'cherry-pick' ? request.targets : [])))
+    if (asked.size > 0 && isValid) return { replyLines: await pickAll([...asked], () => event.actor, context, writes) }
+    if (!involves(event, 'closed') || event.item.state !== 'merged' || !isEnabled(PICK_COMMAND, config)) return {}
+    const lines = isValid ? await pickAfterMerge(context, writes) : await ifPromised(INVALID_CONFIG, context)
+    return { plan: lines.length > 0 ? [{ kind: 'comment', body: marked(REPORT_KIND, {}, lines.join('\n\n')) }] : [] }
+  },
 }
 
-async function pickAfterMerge(context: RunContext, executor: Executor, host: Host): Promise<string[]> {
-  const { event, config } = context
+async function pickAfterMerge(context: RunContext, writes: Writes): Promise<string[]> {
+  const { event } = context
   // What was written after the merge has a run of its own.
-  const asked = await gatherRequests(context, commandsFor(config), event.at || undefined).catch(refusal)
+  const asked = await gatherRequests(context, context.commands, event.at || undefined).catch(asGitHubFailure)
   if (asked instanceof GitHubError) {
-    host.log.error({ error: asked.message }, 'the requests for cherry-picks could not be read')
+    const message = 'the requests for cherry-picks could not be read'
+    await writes.executor.apply([{ kind: 'log', message, fields: { error: asked.message } }])
     return ifPromised(unread(asked.message), context)
   }
   const { branches, requesters, edited } = asked
@@ -68,13 +63,13 @@ async function pickAfterMerge(context: RunContext, executor: Executor, host: Hos
   const replyLines = edited.length > 0 ? [editedRequestMessage(edited)] : []
   const targets: string[] = []
   for (const target of branches.slice(0, MAX_BRANCHES)) {
-    const refusalText = await refusalFor(target, context).catch(refusal)
+    const refusalText = await refusalFor(target, context).catch(asGitHubFailure)
     if (refusalText instanceof GitHubError) replyLines.push(failed([target], refusalText.message))
     else if (refusalText) replyLines.push(`One cherry-pick was not made. ${refusalText}`)
     else targets.push(target)
   }
   if (branches.length > MAX_BRANCHES) replyLines.push(tooManyMessage(branches.slice(MAX_BRANCHES)))
-  return [...(await pickAll(targets, (target) => requesters.get(target), context, executor, host)), ...replyLines]
+  return [...(await pickAll(targets, (target) => requesters.get(target), context, writes)), ...replyLines]
 }
 
 async function ourComments(context: RunContext): Promise<string[]> {
@@ -92,23 +87,17 @@ async function ifPromised(remark: string, context: RunContext): Promise<string[]
   return ours.some((body) => body.includes(PROMISE)) && !ours.some(isReport) ? [remark] : []
 }
 
-function refusal(error: unknown): GitHubError {
-  if (error instanceof GitHubError) return error
-  throw error
-}
-
 /** Each branch has its own outcome, and one that fails does not stop the next. */
 async function pickAll(
   targets: readonly string[],
   requesterOf: (target: string) => Actor | undefined,
   context: RunContext,
-  executor: Executor,
-  host: Host,
+  writes: Writes,
 ): Promise<string[]> {
   if (targets.length === 0) return []
   const { config, reader, self } = context
   const pull = await context.pull()
-  const merge = await reader.cherryPicks.mergeOf(pull.number).catch(refusal)
+  const merge = await reader.cherryPicks.mergeOf(pull.number).catch(asGitHubFailure)
   if (merge instanceof GitHubError) return [failed(targets, merge.message)]
   const picks = picksOf(merge, pull)
   if (!picks) return [UNCLEAR]
@@ -116,14 +105,14 @@ async function pickAll(
   const replyLines: string[] = []
   for (const target of targets.slice(0, MAX_BRANCHES)) {
     const effect = backportOf(pull, target, picks, self, config.labelNames)
-    const [failure] = await executor.apply([effect])
-    const outcome = executor.picked.get(effect)
+    const [failure] = await writes.executor.apply([effect])
+    const outcome = writes.executor.picked.get(effect)
     replyLines.push(
       outcome ? outcomeMessage(outcome, effect, picks, self) : failed([target], failure?.error.message ?? ''),
     )
     if (outcome?.kind === 'pull')
       replyLines.push(
-        ...(await setUpBackport({ ...outcome.pull, baseRef: target }, requesterOf(target), context, host)),
+        ...(await setUpBackport({ ...outcome.pull, baseRef: target }, requesterOf(target), context, writes)),
       )
   }
   return targets.length > MAX_BRANCHES ? [...replyLines, tooManyMessage(targets.slice(MAX_BRANCHES))] : replyLines
@@ -134,13 +123,13 @@ async function setUpBackport(
   backport: Item & Pick<Pull, 'baseRef'>,
   requester: Actor | undefined,
   context: RunContext,
-  host: Host,
+  writes: Writes,
 ): Promise<string[]> {
   const { event, config, reader, self } = context
   const { number } = backport
   if (backport.state !== 'open' || !sameLogin(backport.author.login, self)) return []
   const original = await context.pull()
-  const executor = new Executor(host.repository, backport, config.labelNames, host)
+  const executor = writes.executorFor(backport)
   const problems: string[] = []
   async function set(what: string, plan: Plan | GitHubError): Promise<void> {
     const error = plan instanceof GitHubError ? plan : (await executor.apply(plan))[0]?.error
@@ -151,7 +140,7 @@ async function setUpBackport(
   const add = backport.labels.length === 0 ? kindsOf(original, config.labelNames) : []
   await set('labels', [{ kind: 'labels', add, remove: [] }])
   if (!(await hasHadAssignee(number, reader).catch(ifRefused(false)))) {
-    await set('milestone', await milestoneOfBackport(backport, original, context).catch(refusal))
+    await set('milestone', await milestoneOfBackport(backport, original, context).catch(asGitHubFailure))
     let refused: GitHubError | undefined
     for (const assignment of assignmentsTo([requester, original.author, event.actor], config)) {
       refused = (await executor.apply([assignment]))[0]?.error

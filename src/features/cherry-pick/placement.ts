@@ -3,7 +3,7 @@ import { configuredMilestone, milestoneFor } from '../../config/release-branches
 import type { Actor } from '../../core/actor.js'
 import type { Pull } from '../../core/item.js'
 import type { Effect, Plan } from '../../core/plan.js'
-import type { RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
 import { isPerson } from '../lifecycle/ageing.js'
 
 /**

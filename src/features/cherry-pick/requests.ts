@@ -1,10 +1,9 @@
 import type { Config } from '../../config/schema.js'
 import { type Actor, sameLogin } from '../../core/actor.js'
 import type { Writing } from '../../core/item.js'
-import type { Command } from '../../framework/commands/command.js'
 import { mayCommand, permissionFor } from '../../framework/commands/permission.js'
 import { MAX_COMMANDS, recognize } from '../../framework/commands/recognize.js'
-import type { RunContext } from '../../framework/feature.js'
+import type { Command, RunContext } from '../../framework/context.js'
 import { isAllowed } from '../../framework/permissions.js'
 import { branchesIn, MAX_BRANCHES } from './branches.js'
 

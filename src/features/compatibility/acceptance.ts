@@ -7,7 +7,7 @@ import type { PullSnapshot } from '../../core/pull-state.js'
 import type { PullChanges } from '../../core/repository.js'
 import { shorten } from '../../core/text.js'
 import { dismissedAmong, isVerified, recordContextOf } from '../../framework/commands/records.js'
-import type { RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
 import type { Finding, Inspection, Report, Skipped } from '../../policy/report.js'
 
 export const COMMENT_KIND = 'compatibility'

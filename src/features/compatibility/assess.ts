@@ -1,6 +1,6 @@
 import { compatibilityFor } from '../../config/compatibility.js'
 import { GitHubError } from '../../core/errors.js'
-import type { RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
 import type { Inspection } from '../../policy/report.js'
 import { withSkippedContent } from './acceptance.js'
 
@@ -17,10 +17,4 @@ export async function assessPull(context: RunContext): Promise<Assessment | unde
   const changes = await context.changes()
   const report = withSkippedContent(await context.inspect(changes, settings), changes, headSha)
   return { report, enforce: settings.enforce }
-}
-
-/** For `.catch`. A check that never appears would explain nothing, so a read that fails is reported in it. */
-export function asGitHubFailure(error: unknown): GitHubError {
-  if (error instanceof GitHubError) return error
-  throw error
 }

@@ -1,18 +1,22 @@
-import { type ConfigResult, unreadableConfig } from '../../config/parse.js'
+import { type ConfigResult, parseConfigText, unreadableConfig } from '../../config/parse.js'
 import { isConfigPath } from '../../config/paths.js'
 import { problemsAsMarkdown } from '../../config/problems.js'
 import type { Target } from '../../core/check.js'
 import type { Plan } from '../../core/plan.js'
 import type { PullChanges } from '../../core/repository.js'
 import { count } from '../../core/text.js'
-import { defineHandler } from '../../framework/feature.js'
-import { parseConfig } from '../parse-config.js'
+import type { Command } from '../../framework/context.js'
+import { defineHandler, isOnPull } from '../../framework/feature.js'
+import { CODE_EVENTS } from '../../framework/gate-events.js'
 import { pullToCheck } from './pull-to-check.js'
 
 const MAX_ANNOTATIONS = 50
 
 /** The config files as the pull request leaves them; undefined if it touches none. */
-export async function proposedConfigs(changes: PullChanges): Promise<ConfigResult[] | undefined> {
+export async function proposedConfigs(
+  changes: PullChanges,
+  commands: readonly Command[],
+): Promise<ConfigResult[] | undefined> {
   const touched = changes.files.filter(({ path, previousPath }) => isConfigPath(path) || isConfigPath(previousPath))
   if (touched.length === 0) return undefined
 
@@ -20,7 +24,7 @@ export async function proposedConfigs(changes: PullChanges): Promise<ConfigResul
   const contents = await changes.read(paths.map((path) => ({ side: 'head', path })))
   return paths.map((path, index) => {
     const content = contents[index]
-    if (typeof content === 'string') return parseConfig(path, content)
+    if (typeof content === 'string') return parseConfigText(path, content, commands)
     return unreadableConfig(path, `the file cannot be read: ${content?.unreadable ?? 'it is not a regular file'}`)
   })
 }
@@ -50,9 +54,14 @@ function decide({ target, configs }: { target: Target; configs: readonly ConfigR
 /** Validates the config in a pull request that changes it. */
 export const configCheck = defineHandler({
   name: 'config check',
+  on: CODE_EVENTS,
+  when: isOnPull,
+  followsWrites: true,
+  stage: 'checks',
+  runsWithoutConfig: true,
   async gather(context) {
     const due = await pullToCheck(context)
-    const configs = due && (await proposedConfigs(await context.changes()))
+    const configs = due && (await proposedConfigs(await context.changes(), context.builtInCommands))
     return due && configs && { target: due.target, configs }
   },
   decide,

@@ -1,12 +1,17 @@
 import { compatibilityFor } from '../../config/compatibility.js'
 import { sameLogin } from '../../core/actor.js'
 import { COMPATIBILITY_CHECK } from '../../core/check.js'
-import { GitHubError } from '../../core/errors.js'
+import { asGitHubFailure, GitHubError } from '../../core/errors.js'
 import { involves } from '../../core/event.js'
+import type { Plan } from '../../core/plan.js'
 import type { PullChanges } from '../../core/repository.js'
-import { defineHandler, type RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
+import { defineHandler, type Handler, isOnPull } from '../../framework/feature.js'
+import { CODE_EVENTS } from '../../framework/gate-events.js'
+import { withSharedHeads } from '../../framework/shared-head.js'
 import { findPastVerdict, migrated, type PastVerdict } from './acceptance.js'
-import { asGitHubFailure, assessPull } from './assess.js'
+import { assessPull } from './assess.js'
+import { planWithoutConfig } from './misconfigured.js'
 import { saysNone } from './note-request.js'
 import { pullToCheck } from './pull-to-check.js'
 import { type CompatibilityFacts, decideCompatibility } from './verdict.js'
@@ -59,9 +64,18 @@ async function readPastVerdict(
 }
 
 /** Warns a pull request, on the line, when it would break users on other versions. */
-export const compatibility = defineHandler({
+export const compatibility: Handler = {
   name: 'compatibility',
+  on: CODE_EVENTS,
+  when: isOnPull,
+  stage: 'checks',
   serves: ['recheck', 'accept'],
-  gather,
-  decide: decideCompatibility,
-})
+  runsWithoutConfig: true,
+  handle: async (context) => ({ plan: await withSharedHeads(await planCheck(context), context) }),
+}
+
+async function planCheck(context: RunContext): Promise<Plan> {
+  if (context.problems.length > 0) return planWithoutConfig(context)
+  const facts = await gather(context)
+  return facts ? decideCompatibility(facts, context.config) : []
+}

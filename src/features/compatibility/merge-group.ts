@@ -1,11 +1,10 @@
 import { compatibilityFor } from '../../config/compatibility.js'
 import type { Config } from '../../config/schema.js'
 import type { CheckRun } from '../../core/check.js'
-import { GitHubError } from '../../core/errors.js'
+import { asGitHubFailure, GitHubError } from '../../core/errors.js'
 import type { Plan } from '../../core/plan.js'
-import type { MergeGroupContext } from '../../framework/feature.js'
+import type { MergeGroupContext } from '../../framework/context.js'
 import { type Acceptance, findPastVerdict, migrated, withSkippedContent } from './acceptance.js'
-import { asGitHubFailure } from './assess.js'
 import { assessedRun, unreadRun } from './check-run.js'
 import { isRepair, runWithoutConfig } from './misconfigured.js'
 
@@ -17,7 +16,7 @@ export async function compatibilityInQueue(context: MergeGroupContext): Promise<
   const { event, target, pulls, loaded, reader } = context
   const pull = pulls instanceof GitHubError ? undefined : pulls[0]?.pull
   if (!loaded.isValid) {
-    const repairs = await isRepair(await reader.changes(event, pull))
+    const repairs = await isRepair(await reader.changes(event, pull), context)
     return [{ kind: 'check', run: runWithoutConfig(target, repairs, loaded.problems) }]
   }
   const settings = compatibilityFor(loaded.config.compatibility, event.baseRef)

@@ -1,18 +1,23 @@
 import { isConfigPath } from '../../config/paths.js'
 import type { ConfigProblem } from '../../config/problems.js'
 import { type CheckRun, COMPATIBILITY_STATUS, type Target } from '../../core/check.js'
+import type { Plan } from '../../core/plan.js'
 import type { PullChanges } from '../../core/repository.js'
+import type { RunContext } from '../../framework/context.js'
 import { defineHandler, type Handler } from '../../framework/feature.js'
 import { compatibilityRun, misconfiguredRun } from './check-run.js'
 import { proposedConfigs } from './config-check.js'
 import { pullToCheck } from './pull-to-check.js'
 
 /** Whether the change leaves the config valid, and touches nothing else. */
-export async function isRepair(changes: PullChanges): Promise<boolean> {
+export async function isRepair(
+  changes: PullChanges,
+  { builtInCommands }: Pick<RunContext, 'builtInCommands'>,
+): Promise<boolean> {
   const isConfigOnly = changes.files.every(
     ({ path, previousPath = path }) => isConfigPath(path) && isConfigPath(previousPath),
   )
-  const configs = isConfigOnly ? await proposedConfigs(changes) : undefined
+  const configs = isConfigOnly ? await proposedConfigs(changes, builtInCommands) : undefined
   return configs?.every(({ isValid }) => isValid) ?? false
 }
 
@@ -27,14 +32,10 @@ export function runWithoutConfig(target: Target, repairs: boolean, problems: rea
   })
 }
 
-/** Stands in for the compatibility feature. */
-export function failedForConfig(problems: readonly ConfigProblem[]): Handler {
-  return defineHandler({
-    name: 'compatibility',
-    async gather(context) {
-      const due = await pullToCheck(context)
-      return due && { target: due.target, repairs: await isRepair(await context.changes()) }
-    },
-    decide: ({ target, repairs }) => [{ kind: 'check', run: runWithoutConfig(target, repairs, problems) }],
-  })
+/** Stands in for the check while the config is invalid. */
+export async function planWithoutConfig(context: RunContext): Promise<Plan> {
+  const due = await pullToCheck(context)
+  if (!due) return []
+  const repairs = await isRepair(await context.changes(), context)
+  return [{ kind: 'check', run: runWithoutConfig(due.target, repairs, context.problems) }]
 }

@@ -13,6 +13,10 @@ import { commentPlan, ifCurrent } from './verdict.js'
  */
 export const noteFollowUp = defineHandler({
   name: 'release note request',
+  // The note's own handler asks for the events.
+  on: [],
+  followsWrites: true,
+  stage: 'checks',
   async gather(context) {
     if (!isNoteTouched(context) || (await pullToCheck(context))) return undefined
     const pull = await context.pull()

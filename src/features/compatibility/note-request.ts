@@ -2,7 +2,7 @@ import type { Comment } from '../../core/item.js'
 import { NOTE_NONE } from '../../core/labels.js'
 import { type Marker, markerOf } from '../../core/marker.js'
 import { count, oneLine, shorten } from '../../core/text.js'
-import type { RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
 import type { Finding } from '../../policy/report.js'
 import { noteBlock, noteIn } from '../release-notes/note.js'
 

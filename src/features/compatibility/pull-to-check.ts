@@ -3,7 +3,7 @@ import type { Config } from '../../config/schema.js'
 import { hashOf, type Target } from '../../core/check.js'
 import { type ItemEvent, involves } from '../../core/event.js'
 import type { Pull } from '../../core/item.js'
-import type { RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
 import { titleLabels } from '../labels/matching.js'
 import type { Acceptance } from './acceptance.js'
 

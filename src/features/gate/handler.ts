@@ -7,13 +7,16 @@ import { involves } from '../../core/event.js'
 import type { Pull } from '../../core/item.js'
 import type { Plan } from '../../core/plan.js'
 import type { Reader } from '../../core/repository.js'
-import type { Handler, RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
+import type { Handler } from '../../framework/feature.js'
+import { isOnPull } from '../../framework/feature.js'
+import { GATE_EVENTS, isGateDue, isGateRenewed } from '../../framework/gate-events.js'
 import { worstOfSharedHead } from '../../framework/shared-head.js'
 import { headSeenAt } from '../compatibility/pull-to-check.js'
 import { reviewNow } from '../review/handler.js'
 import { inputsOfReview } from '../review/inputs.js'
 import { failedVerdict, type GateVerdict, gateRun } from './check-run.js'
-import { gateInputsHash, isGateDue, isGateRenewed } from './inputs.js'
+import { gateInputsHash } from './inputs.js'
 import { CONFIG_GONE, hashWithoutConfig, isConfigGone, verdictWithoutConfig } from './misconfigured.js'
 import { unmetRequirements } from './requirements.js'
 
@@ -23,22 +26,42 @@ type Judgement = GateVerdict & { readonly inputsHash?: string }
 /** Says whether a pull request may merge. It runs last, to see all that the run wrote. */
 export const gate: Handler = {
   name: 'merge gate',
+  on: GATE_EVENTS,
+  when: isOnPull,
+  followsWrites: true,
+  stage: 'checks',
   repliesOnFailure: true,
-  async plan(context) {
-    const { config } = context
-    if (!(hasGate(config) ? isGateDue(context) : await hasLeftoverGate(context))) return []
-    return publish(context, async () => {
-      const state = await context.pullState()
-      const pull = { ...(await context.pull()), labels: await context.labels() }
-      const review = config.review.enabled ? await context.once(reviewNow) : undefined
-      const isGone = await isConfigGone(state, context)
-      return {
-        unmet: [...(isGone ? [CONFIG_GONE] : []), ...unmetRequirements(pull, review, config)],
-        breakage: review?.breakage,
-        inputsHash: gateInputsHash(pull, config, review ? inputsOfReview(state, review) : isGone),
-      }
-    })
+  feeds: MERGE_GATE,
+  runsWithoutConfig: true,
+  async handle(context) {
+    const { event, config, problems } = context
+    // With an invalid config there is no telling whether a gate is wanted.
+    if (problems.length > 0) {
+      const isDue = isGateDue(context) || involves(event, 'reviewed')
+      return { plan: isDue ? await publish(context, judgeWithoutConfig) : [] }
+    }
+    const isDue = hasGate(config) ? isGateDue(context) : await hasLeftoverGate(context)
+    return { plan: isDue ? await publish(context, judge) : [] }
   },
+}
+
+async function judge(context: RunContext): Promise<Judgement> {
+  const { config } = context
+  const state = await context.pullState()
+  const pull = { ...(await context.pull()), labels: await context.labels() }
+  const review = config.review.enabled ? await context.once(reviewNow) : undefined
+  const isGone = await isConfigGone(state, context)
+  return {
+    unmet: [...(isGone ? [CONFIG_GONE] : []), ...unmetRequirements(pull, review, config)],
+    breakage: review?.breakage,
+    inputsHash: gateInputsHash(pull, config, review ? inputsOfReview(state, review) : isGone),
+  }
+}
+
+async function judgeWithoutConfig(context: RunContext): Promise<Judgement> {
+  const state = await context.pullState()
+  const verdict = await verdictWithoutConfig(state, await context.changes(), context.problems, context)
+  return { ...verdict, inputsHash: hashWithoutConfig(state, context.problems) }
 }
 
 /** A check cannot be deleted, so one that outlives the config's gate goes on by what is left: holds and drafts. */
@@ -47,27 +70,12 @@ async function hasLeftoverGate(context: RunContext): Promise<boolean> {
   return (await context.pastChecks(MERGE_GATE)).some(({ publisher }) => sameLogin(publisher, context.self))
 }
 
-/** Stands in for the gate while the config is invalid, when there is no telling whether one is wanted. */
-export function gateWithoutConfig(problems: readonly ConfigProblem[]): Handler {
-  return {
-    name: gate.name,
-    async plan(context) {
-      if (!isGateDue(context) && !involves(context.event, 'reviewed')) return []
-      return publish(context, async () => {
-        const state = await context.pullState()
-        const verdict = await verdictWithoutConfig(state, await context.changes(), problems, context.reader)
-        return { ...verdict, inputsHash: hashWithoutConfig(state, problems) }
-      })
-    },
-  }
-}
-
-async function publish(context: RunContext, judge: () => Promise<Judgement>): Promise<Plan> {
+async function publish(context: RunContext, judgeBy: (context: RunContext) => Promise<Judgement>): Promise<Plan> {
   const { event, reader } = context
   const pull = await context.pull()
   if (pull.state !== 'open') return []
 
-  const verdict: Judgement = await judge().catch(failedVerdict)
+  const verdict: Judgement = await judgeBy(context).catch(failedVerdict)
   const state = await context.pullState().catch(ifRefused(undefined))
   const subject = { kind: 'pull', pull: pull.number, inputsHash: verdict.inputsHash } as const
   const own = gateRun({ headSha: pull.headSha, subject, headSeenAt: headSeenAt(pull, event) }, verdict)

@@ -2,11 +2,13 @@ import { hasGate } from '../../config/schema.js'
 import { sameLogin } from '../../core/actor.js'
 import { HOLD } from '../../core/labels.js'
 import { allOf, code } from '../../core/text.js'
-import { type CommandInput, type Decision, defineCommand } from '../../framework/commands/command.js'
+import { defineCommand } from '../../framework/commands/command.js'
+import { isCancel } from '../../framework/commands/parse.js'
 import { describeAudience, hasAllowList } from '../../framework/commands/permission.js'
+import type { CommandInput, Decision } from '../../framework/context.js'
 import { isAllowed } from '../../framework/permissions.js'
 import { isOwner } from '../review/command-checks.js'
-import { gatherHoldOwners, holdFields, isCancel } from './hold-owners.js'
+import { gatherHoldOwners, holdFields } from './hold-owners.js'
 
 const isLift = ({ isUndo, args }: CommandInput): boolean => isUndo || isCancel(args)
 

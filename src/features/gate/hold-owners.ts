@@ -5,10 +5,10 @@ import type { TimelineEvent } from '../../core/item.js'
 import { HOLD } from '../../core/labels.js'
 import { type Marker, markerOf } from '../../core/marker.js'
 import { isAuthor } from '../../framework/authors.js'
-import type { Command } from '../../framework/commands/command.js'
+import { isCancel } from '../../framework/commands/parse.js'
 import { mayCommand } from '../../framework/commands/permission.js'
 import { MAX_COMMANDS, recognize } from '../../framework/commands/recognize.js'
-import type { RunContext } from '../../framework/feature.js'
+import type { Command, RunContext } from '../../framework/context.js'
 import { isAllowed } from '../../framework/permissions.js'
 
 /** A label that comes this soon after a post, with no other between, was asked for by the post as first written. */
@@ -34,11 +34,6 @@ export interface HoldOwners {
 /** For the marker of our reply. A hold on top of another changes no label, and its comment can be edited or deleted. */
 export function holdFields({ login }: Actor, { writtenAt }: Post): Marker['fields'] {
   return { hold: login, at: String(writtenAt) }
-}
-
-/** "/hold cancellation is broken" is a hold. */
-export function isCancel(args: string): boolean {
-  return /^cancel(?:$|[ ,.;:!])/i.test(args)
 }
 
 /** The label does not say whose it is, so this replays the timeline. */

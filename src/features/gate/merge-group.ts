@@ -2,7 +2,7 @@ import { hasGate } from '../../config/schema.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Plan } from '../../core/plan.js'
 import type { PullState } from '../../core/pull-state.js'
-import type { MergeGroupContext } from '../../framework/feature.js'
+import type { MergeGroupContext } from '../../framework/context.js'
 import { readReview } from '../review/gather.js'
 import { failedVerdict, type GateVerdict, gateRun } from './check-run.js'
 import { verdictWithoutConfig } from './misconfigured.js'
@@ -34,13 +34,15 @@ async function judge(context: MergeGroupContext): Promise<GateVerdict> {
 
 async function unmetBy(
   state: PullState,
-  { event, loaded, reader, self }: MergeGroupContext,
+  { event, loaded, reader, self, builtInCommands }: MergeGroupContext,
 ): Promise<readonly UnmetRequirement[]> {
   const { pull } = state
   if (pull.state === 'closed' || pull.trunk !== event.baseRef)
     throw new Error('it has been closed, or given another base')
   if (!loaded.isValid) {
-    return (await verdictWithoutConfig(state, await reader.changes(pull, pull), loaded.problems, reader)).unmet
+    return (
+      await verdictWithoutConfig(state, await reader.changes(pull, pull), loaded.problems, { reader, builtInCommands })
+    ).unmet
   }
   const { config } = loaded
   const review = config.review.enabled

@@ -3,6 +3,7 @@ import { type Config, DEFAULT_CONFIG, hasGate } from '../../config/schema.js'
 import { atLeast, sameLogin } from '../../core/actor.js'
 import { latestReviews, type PullSnapshot } from '../../core/pull-state.js'
 import type { PullChanges, Reader } from '../../core/repository.js'
+import type { RunContext } from '../../framework/context.js'
 import { isRepair } from '../compatibility/misconfigured.js'
 import { findStatusComment } from '../review/record.js'
 import type { GateVerdict } from './check-run.js'
@@ -14,9 +15,9 @@ export async function verdictWithoutConfig(
   { pull, reviews }: PullSnapshot,
   changes: PullChanges,
   problems: readonly ConfigProblem[],
-  reader: Reader,
+  context: Pick<RunContext, 'reader' | 'builtInCommands'>,
 ): Promise<GateVerdict> {
-  if (!(await isRepair(changes))) {
+  if (!(await isRepair(changes, context))) {
     const detail = `The config on the default branch is invalid. Only a pull request that repairs it, and changes nothing else, can merge.\n\n${problemsAsMarkdown(problems)}`
     return { unmet: [{ brief: 'waits for the config to be repaired', detail }] }
   }
@@ -25,7 +26,7 @@ export async function verdictWithoutConfig(
   for (const { author, state, commit } of latestReviews(reviews)) {
     const counts = state === 'changes_requested' || (state === 'approved' && commit === pull.headSha)
     const isSecondPerson = !author.isBot && !sameLogin(author.login, pull.author.login)
-    if (counts && isSecondPerson && atLeast(await reader.roleOf(author.login), 'write')) verdicts.add(state)
+    if (counts && isSecondPerson && atLeast(await context.reader.roleOf(author.login), 'write')) verdicts.add(state)
   }
   if (verdicts.has('approved') && !verdicts.has('changes_requested')) return { unmet }
   const detail =

@@ -3,10 +3,11 @@ import type { Config } from '../../config/schema.js'
 import { APPROVED, HOLD, LGTM, NOTE, NOTE_ACTION_REQUIRED, NOTE_NEEDED, NOTE_NONE } from '../../core/labels.js'
 import { code } from '../../core/text.js'
 import { isEnabled, whoMay } from '../../framework/commands/permission.js'
+import { isBlocking } from '../../framework/gate-events.js'
 import { problemText, suggestion, tooLarge } from '../review/comment.js'
 import { changesRequestedBy, isApproved, lgtmBy, type Review } from '../review/review.js'
 import { milestone } from '../triage/milestone.js'
-import { type GateInputs, isBlocking, isWorkInProgress } from './inputs.js'
+import { type GateInputs, isWorkInProgress } from './inputs.js'
 
 /** One reason why a pull request may not merge. */
 export interface UnmetRequirement {

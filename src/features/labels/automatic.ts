@@ -1,7 +1,10 @@
 import type { Config } from '../../config/schema.js'
+import { isBackport, kindsOf } from '../../core/cherry-pick.js'
 import { involves } from '../../core/event.js'
 import type { Plan } from '../../core/plan.js'
-import { defineHandler, type RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
+import { defineHandler, isOnPull } from '../../framework/feature.js'
+import { CODE_EVENTS } from '../../framework/gate-events.js'
 import {
   gatherHistory,
   type LabelChanges,
@@ -9,7 +12,6 @@ import {
   wasAddedAutomatically,
   withoutContested,
 } from '../../framework/label-history.js'
-import { isBackport, kindsOf } from '../cherry-pick/backport.js'
 import { reviewSoFar } from '../review/gather.js'
 import { ownersLabels } from '../review/review.js'
 import { pathLabels, titleLabels } from './matching.js'
@@ -20,12 +22,11 @@ export interface AutomaticFacts extends LabelChanges {
 }
 
 async function gather(context: RunContext): Promise<AutomaticFacts | undefined> {
-  const { event, config } = context
+  const { config } = context
   const { labelNames, labels: settings } = config
   const byFiles = [...Object.keys(settings.paths), ...(settings.size ? SIZE_LABELS : [])]
   const configured = [...Object.keys(settings.titles), ...byFiles]
-  const isDue = involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'retitled', 'rerun')
-  if (!event.item.isPull || !isDue || (configured.length === 0 && !config.review.enabled)) return undefined
+  if (configured.length === 0 && !config.review.enabled) return undefined
 
   const pull = await context.pull()
   if (pull.state !== 'open') return undefined
@@ -69,4 +70,11 @@ function decideAutomatic({ add, remove, history }: AutomaticFacts, config: Confi
 }
 
 /** Labels a pull request by its paths, their OWNERS files, its title and its size. */
-export const automaticLabels = defineHandler({ name: 'automatic labels', gather, decide: decideAutomatic })
+export const automaticLabels = defineHandler({
+  name: 'automatic labels',
+  on: [...CODE_EVENTS, 'retitled'],
+  when: isOnPull,
+  stage: 'labels',
+  gather,
+  decide: decideAutomatic,
+})

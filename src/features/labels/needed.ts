@@ -12,14 +12,14 @@ import {
   standardLabels,
 } from '../../core/labels.js'
 import { isEnabled } from '../../framework/commands/permission.js'
-import { commandsFor } from '../registry.js'
+import type { Command } from '../../framework/context.js'
 import { SIZE_LABELS } from './size.js'
 
 /** Every label that Plimsoll may apply under this config, once each, as the repository spells it. */
-export function neededLabels(config: Config): LabelDefinition[] {
+export function neededLabels(config: Config, commands: readonly Command[]): LabelDefinition[] {
   const { labels, labelNames } = config
   const names = [
-    ...forCommands(config),
+    ...forCommands(config, commands),
     ...forSweeps(config),
     ...(config.compatibility ? standardLabels('skew/') : []),
     ...(config.review.enabled ? [LGTM, APPROVED, ...config.review.requireLabels] : []),
@@ -34,12 +34,12 @@ export function neededLabels(config: Config): LabelDefinition[] {
     .map((name) => ({ name: labelNames.spelling(name), ...labelStyle(labelNames.key(name)) }))
 }
 
-function forCommands(config: Config): string[] {
+function forCommands(config: Config, commands: readonly Command[]): string[] {
   const family = (prefix: string): string[] => [
     ...standardLabels(prefix),
     ...Object.keys(config.labels.names).filter((name) => config.labelNames.isUnder(name, prefix)),
   ]
-  return commandsFor(config)
+  return commands
     .filter((command) => command.aspect === 'labels' && isEnabled(command, config))
     .flatMap(({ owns = [] }) => owns.flatMap((owned) => (owned.endsWith('/') ? family(owned) : [owned])))
 }

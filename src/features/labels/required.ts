@@ -1,7 +1,8 @@
 import type { Config } from '../../config/schema.js'
 import { involves } from '../../core/event.js'
 import type { Plan } from '../../core/plan.js'
-import { defineHandler, type RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
+import { defineHandler } from '../../framework/feature.js'
 import { gatherHistory, type LabelChanges, type LabelHistory, withoutContested } from '../../framework/label-history.js'
 
 interface RequiredFacts extends LabelChanges {
@@ -34,4 +35,11 @@ function decide({ add, remove, history }: RequiredFacts, config: Config, now: Da
 }
 
 /** Keeps `needs-kind` on until the item has a kind, and so on for each of `labels.require`. */
-export const requiredLabels = defineHandler({ name: 'required labels', gather, decide })
+export const requiredLabels = defineHandler({
+  name: 'required labels',
+  on: ['opened', 'reopened', 'rerun', 'labeled', 'unlabeled'],
+  followsWrites: true,
+  stage: 'labels',
+  gather,
+  decide,
+})

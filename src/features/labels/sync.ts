@@ -2,6 +2,7 @@ import type { Config } from '../../config/schema.js'
 import { GitHubError } from '../../core/errors.js'
 import type { LabelDefinition } from '../../core/labels.js'
 import type { Repository } from '../../core/repository.js'
+import type { Command } from '../../framework/context.js'
 import { neededLabels } from './needed.js'
 
 export interface MissingLabel extends LabelDefinition {
@@ -17,8 +18,13 @@ export interface LabelReport {
 }
 
 /** Finds the labels that the config needs and the repository lacks, and with `apply` creates them. */
-export async function syncLabels({ reader, writer }: Repository, config: Config, apply: boolean): Promise<LabelReport> {
-  const needed = neededLabels(config)
+export async function syncLabels(
+  { reader, writer }: Repository,
+  config: Config,
+  commands: readonly Command[],
+  apply: boolean,
+): Promise<LabelReport> {
+  const needed = neededLabels(config, commands)
   const existing = new Set((await reader.labels(() => false)).map((name) => name.toLowerCase()))
   const create = (label: LabelDefinition): Promise<MissingLabel> =>
     writer.createLabel(label).then(

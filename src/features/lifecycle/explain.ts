@@ -1,8 +1,8 @@
+import type { ConfigResult } from '../../config/parse.js'
 import { formatProblem } from '../../config/problems.js'
 import type { BulkRepository } from '../../core/backlog.js'
 import { UsageError } from '../../core/errors.js'
 import { fullName } from '../../core/item.js'
-import { loadConfig } from '../../engine/config.js'
 import { decide, type SweepDecision } from './decide.js'
 import { gather } from './gather.js'
 
@@ -11,8 +11,12 @@ export type Explanation =
   | { readonly problems: readonly string[] }
 
 /** What a sweep at `now` would make of one item. */
-export async function explain(repository: BulkRepository, number: number, now: Date): Promise<Explanation> {
-  const loaded = await loadConfig(repository.reader)
+export async function explain(
+  repository: BulkRepository,
+  loaded: ConfigResult,
+  number: number,
+  now: Date,
+): Promise<Explanation> {
   if (!loaded.isValid) return { problems: loaded.problems.map(formatProblem) }
   const item = await repository.backlog.withWholeHistory(number)
   const facts = item && (await gather(item, loaded.config, repository, now))

@@ -6,7 +6,8 @@ import { type EventAction, type ItemEvent, involves } from '../../core/event.js'
 import { fullName } from '../../core/item.js'
 import { ROTTEN, STALE } from '../../core/labels.js'
 import { rolloverOf } from '../../core/rollover-record.js'
-import { defineHandler, type RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
+import { defineHandler } from '../../framework/feature.js'
 import { isPerson, type SweepFacts } from './ageing.js'
 import { decide } from './decide.js'
 import { sweepersOf } from './gather.js'
@@ -33,6 +34,11 @@ const MAX_FIXED_ISSUES = 3
  */
 export const revival = defineHandler({
   name: 'revival',
+  on: [...ACTIVITY, 'opened', 'retargeted', 'edited', 'rerun'],
+  // A lifecycle label can have any name.
+  when: (event) => (event.item.labels.length > 0 && involves(event, ...ACTIVITY, 'rerun')) || mayFixIssues(event),
+  followsWrites: true,
+  stage: 'labels',
   async gather(context) {
     const { event } = context
     const own = mayRevive(context) ? await factsOf(event.item.number, context, actOf(event)) : undefined
@@ -54,13 +60,19 @@ async function factsOf(number: number, { config, reader }: RunContext, act?: Act
   return item && { item: including(act, item), sweepers: await sweepersOf(item, config, reader) }
 }
 
+function mayFixIssues(event: ItemEvent): boolean {
+  return (
+    event.item.isPull &&
+    (involves(event, 'opened', 'reopened', 'retargeted') || Boolean(event.post?.id.startsWith('body-')))
+  )
+}
+
 /** GitHub tells an issue nothing of a pull request that fixes it. The body only says where to look for the link. */
 function issuesNewlyFixed({ event, config }: RunContext): number[] {
   const { item, post } = event
   const { enabled, isLeftAlone } = lifecycleFor(config, false)
-  if (!enabled || isLeftAlone || !item.isPull || item.state !== 'open') return []
+  if (!enabled || isLeftAlone || !mayFixIssues(event) || item.state !== 'open') return []
   const isOpening = involves(event, 'opened', 'reopened', 'retargeted')
-  if (!isOpening && !post?.id.startsWith('body-')) return []
 
   const here = fullName(event.repo).toLowerCase()
   const namedIn = (body: string): number[] =>

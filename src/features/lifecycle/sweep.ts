@@ -1,4 +1,5 @@
 import { lifecycleFor } from '../../config/lifecycle.js'
+import type { ConfigResult } from '../../config/parse.js'
 import type { ConfigProblem } from '../../config/problems.js'
 import type { Config } from '../../config/schema.js'
 import type { Access, BulkRepository, OpenItem } from '../../core/backlog.js'
@@ -7,7 +8,6 @@ import { GitHubError, OutdatedError, UsageError } from '../../core/errors.js'
 import { fullName } from '../../core/item.js'
 import type { Log } from '../../core/log.js'
 import type { Effect, Plan } from '../../core/plan.js'
-import { loadConfig } from '../../engine/config.js'
 import { Executor, type ExecutorOptions } from '../../framework/executor.js'
 import { type Due, decide, type SweepAction } from './decide.js'
 import { gather } from './gather.js'
@@ -19,6 +19,8 @@ const TRIES = 4
 
 export interface SweepOptions {
   readonly apply: boolean
+  /** Asked again as the work goes on. */
+  readonly loadConfig: () => Promise<ConfigResult>
   /** In place of the config's ceiling. 0 lifts it. */
   readonly limit?: number
   /** A scheduled sweep goes on only while `enabled` is set, and leaves out a kind of item for which it is not. */
@@ -117,7 +119,7 @@ class Sweep {
 
   /** Asked again before every batch: a paced sweep can take hours, and a change of mind must not wait for its end. */
   async #config(): Promise<Config | undefined> {
-    const result = await loadConfig(this.repository.reader)
+    const result = await this.options.loadConfig()
     if (!result.isValid) this.#report.stoppedBy = { problems: result.problems }
     else if (this.options.isScheduled && !result.config.lifecycle.enabled) this.#report.stoppedBy = 'disabled'
     else return result.config

@@ -6,7 +6,6 @@ import type { BulkRepository, ListedPull } from '../../core/backlog.js'
 import { COMPATIBILITY_CHECK, type Conclusion, MERGE_GATE } from '../../core/check.js'
 import type { Revisit } from '../../core/plan.js'
 import type { Reader } from '../../core/repository.js'
-import { loadConfig } from '../../engine/config.js'
 import { findPastVerdict } from '../compatibility/acceptance.js'
 import { compatibilityInputsHash } from '../compatibility/pull-to-check.js'
 import { gateInputsHash } from '../gate/inputs.js'
@@ -43,9 +42,12 @@ interface RecheckContext extends RecheckOptions {
  * The open pull requests with a check that is missing, or that stores another digest of its inputs than today's.
  * They are all listed before any is run, so that the most urgent can go first.
  */
-export async function findOutdatedChecks(repository: BulkRepository, options: RecheckOptions): Promise<Recheck[]> {
+export async function findOutdatedChecks(
+  repository: BulkRepository,
+  loaded: ConfigResult,
+  options: RecheckOptions,
+): Promise<Recheck[]> {
   const { reader, backlog } = repository
-  const loaded = await loadConfig(reader)
   const found: Recheck[] = []
   const batch: ListedPull[] = []
   const flush = async (): Promise<void> => {

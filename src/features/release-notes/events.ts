@@ -1,6 +1,6 @@
 import type { ItemEvent, Post } from '../../core/event.js'
 import { NOTE_LABELS } from '../../core/labels.js'
-import type { RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
 
 export function bodyEditOf({ post }: ItemEvent): Post | undefined {
   return post?.id.startsWith('body-') && post.previousBody !== undefined ? post : undefined

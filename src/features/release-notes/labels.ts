@@ -1,11 +1,14 @@
 import type { Config } from '../../config/schema.js'
+import { MERGE_GATE } from '../../core/check.js'
 import { involves, type Post } from '../../core/event.js'
 import type { Item } from '../../core/item.js'
 import { NOTE, NOTE_ACTION_REQUIRED, NOTE_LABELS, NOTE_NEEDED, NOTE_NONE } from '../../core/labels.js'
 import type { Plan } from '../../core/plan.js'
 import { commandedLabels } from '../../framework/commands/commanded-labels.js'
 import { eventsAfter } from '../../framework/commands/late.js'
-import { defineHandler, type RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
+import { defineHandler } from '../../framework/feature.js'
+import { CODE_EVENTS } from '../../framework/gate-events.js'
 import { isAutomation, isContested, type LabelHistory } from '../../framework/label-history.js'
 import { bodyEditOf, isNoteTouched } from './events.js'
 import { type Note, noteIn } from './note.js'
@@ -79,4 +82,13 @@ function decide(facts: NoteFacts, config: Config, now: Date): Plan {
 }
 
 /** Keeps the one label on a pull request that says how its release note stands. */
-export const noteLabels = defineHandler({ name: 'release note', gather, decide })
+export const noteLabels = defineHandler({
+  name: 'release note',
+  on: [...CODE_EVENTS, 'edited', 'labeled', 'unlabeled'],
+  when: (event) => event.item.isPull && (!involves(event, 'edited') || bodyEditOf(event) !== undefined),
+  followsWrites: true,
+  stage: 'labels',
+  feeds: MERGE_GATE,
+  gather,
+  decide,
+})

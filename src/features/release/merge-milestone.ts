@@ -3,7 +3,8 @@ import { ifRefused } from '../../core/errors.js'
 import { involves } from '../../core/event.js'
 import { fullName } from '../../core/item.js'
 import type { Plan } from '../../core/plan.js'
-import { defineHandler, type RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
+import { defineHandler, isOnPull } from '../../framework/feature.js'
 import { originalsOf } from '../cherry-pick/originals.js'
 import { assignmentsTo, hasHadAssignee, milestoneOfBackport, notOpen } from '../cherry-pick/placement.js'
 import { findMilestone } from '../triage/milestone.js'
@@ -40,4 +41,11 @@ async function forBackport(baseRef: string, context: RunContext): Promise<Plan> 
 }
 
 /** Gives its branch's milestone to a pull request that merges with none, and to a backport as it opens. */
-export const mergeMilestone = defineHandler({ name: 'milestone', gather, decide: (plan) => plan })
+export const mergeMilestone = defineHandler({
+  name: 'milestone',
+  on: ['opened', 'closed'],
+  when: isOnPull,
+  stage: 'labels',
+  gather,
+  decide: (plan) => plan,
+})

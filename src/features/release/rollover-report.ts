@@ -1,6 +1,5 @@
 import { formatProblem } from '../../config/problems.js'
-import { allOf, code, count, oneLine, shorten, table } from '../../core/text.js'
-import { printableJson } from '../compatibility/reports/json.js'
+import { allOf, code, count, oneLine, printableJson, shorten, table } from '../../core/text.js'
 import type { RolloverItem, RolloverReport } from './rollover.js'
 
 const TITLE_WIDTH = 72

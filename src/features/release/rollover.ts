@@ -1,3 +1,4 @@
+import type { ConfigResult } from '../../config/parse.js'
 import type { ConfigProblem } from '../../config/problems.js'
 import type { Config } from '../../config/schema.js'
 import type { BulkRepository } from '../../core/backlog.js'
@@ -6,7 +7,6 @@ import { GitHubError, ifRefused, OutdatedError, UsageError } from '../../core/er
 import { fullName, type Item, type Milestone } from '../../core/item.js'
 import type { MilestoneDescriptions } from '../../core/milestone-descriptions.js'
 import { rolloversIn, withRollovers } from '../../core/rollover-record.js'
-import { loadConfig } from '../../engine/config.js'
 import { Executor, type ExecutorOptions } from '../../framework/executor.js'
 import { mayPass } from '../gate/requirements.js'
 import { isPerson } from '../lifecycle/ageing.js'
@@ -21,6 +21,8 @@ export interface RolloverOptions extends ExecutorOptions {
   readonly descriptions: MilestoneDescriptions
   readonly includeBlockers: boolean
   readonly apply: boolean
+  /** Asked again as the work goes on. */
+  readonly loadConfig: () => Promise<ConfigResult>
   readonly onProgress?: (progress: { readonly done: number; readonly total: number }) => void
 }
 
@@ -106,7 +108,7 @@ class Rollover {
 
   /** Asked again before every move: a paced run can take hours, in which a label may come to block. */
   async #config(): Promise<Config | undefined> {
-    const result = await loadConfig(this.repository.reader)
+    const result = await this.options.loadConfig()
     if (result.isValid) return result.config
     this.#report.stoppedBy = { problems: result.problems }
     return undefined

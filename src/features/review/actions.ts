@@ -1,6 +1,6 @@
 import { sameLogin } from '../../core/actor.js'
 import type { PullReview } from '../../core/pull-state.js'
-import { type FeatureRequest, REVIEW_COMMANDS } from '../../framework/feature.js'
+import { type FeatureRequest, REVIEW_COMMANDS } from '../../framework/context.js'
 import { directoriesOf } from './owners/ownership.js'
 import type { Approval, ReviewRecord, Vote } from './record.js'
 import { isApprover, ownersLabels, type Review } from './review.js'

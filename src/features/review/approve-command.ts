@@ -1,6 +1,7 @@
 import { atLeast, sameLogin } from '../../core/actor.js'
 import { APPROVED } from '../../core/labels.js'
-import { type Decision, defineCommand } from '../../framework/commands/command.js'
+import { defineCommand } from '../../framework/commands/command.js'
+import type { Decision } from '../../framework/context.js'
 import { hasAccess } from '../../framework/permissions.js'
 import { withActions } from './actions.js'
 import { isCancelling, isTooLate, refusalForNewCode } from './command-checks.js'

@@ -1,7 +1,6 @@
 import { COMPATIBILITY_CHECK, MERGE_GATE } from '../../core/check.js'
-import type { CommandInput, Decision } from '../../framework/commands/command.js'
 import { headSeenTimes, isHeadAsWritten } from '../../framework/commands/head-as-written.js'
-import type { RunContext } from '../../framework/feature.js'
+import type { CommandInput, Decision, RunContext } from '../../framework/context.js'
 import { hasAccess } from '../../framework/permissions.js'
 import { reviewSoFar } from './gather.js'
 import { isNamedInOwners } from './review.js'

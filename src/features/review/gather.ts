@@ -1,7 +1,7 @@
 import type { PullState } from '../../core/pull-state.js'
 import type { PullChanges, Reader } from '../../core/repository.js'
 import { recordContextOf } from '../../framework/commands/records.js'
-import type { RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
 import { withoutNewMembers } from './owners/joining.js'
 import { loadOwnership, problemsInOwnersFiles } from './owners/ownership.js'
 import { OWNERS_ALIASES } from './owners/read.js'

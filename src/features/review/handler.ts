@@ -1,13 +1,15 @@
 import type { Config } from '../../config/schema.js'
 import { sameLogin } from '../../core/actor.js'
+import { MERGE_GATE } from '../../core/check.js'
 import { involves } from '../../core/event.js'
 import { APPROVED, LGTM } from '../../core/labels.js'
 import type { Effect, Plan } from '../../core/plan.js'
 import { isRobot } from '../../framework/authors.js'
 import { recordContextOf } from '../../framework/commands/records.js'
-import { defineHandler, REVIEW_COMMANDS, type RunContext } from '../../framework/feature.js'
+import { REVIEW_COMMANDS, type RunContext } from '../../framework/context.js'
+import { defineHandler, isOnPull } from '../../framework/feature.js'
+import { GATE_EVENTS, isGateDue } from '../../framework/gate-events.js'
 import { isAutomation } from '../../framework/label-history.js'
-import { isGateDue } from '../gate/inputs.js'
 import { actionsIn, type ReviewAction, withActions } from './actions.js'
 import { statusComment } from './comment.js'
 import { reviewSoFar } from './gather.js'
@@ -82,4 +84,14 @@ function decide({ review, labels, self, leavesLabels }: ReviewFacts, { labelName
 }
 
 /** Keeps the status comment, `lgtm` and `approved` true to what owners have said. */
-export const review = defineHandler({ name: 'review', serves: REVIEW_COMMANDS, gather, decide })
+export const review = defineHandler({
+  name: 'review',
+  on: GATE_EVENTS,
+  when: isOnPull,
+  followsWrites: true,
+  stage: 'checks',
+  feeds: MERGE_GATE,
+  serves: REVIEW_COMMANDS,
+  gather,
+  decide,
+})

@@ -1,7 +1,7 @@
 import { hashOf } from '../../core/check.js'
 import type { PullSnapshot } from '../../core/pull-state.js'
 import type { FileContent } from '../../core/source.js'
-import type { RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
 import { ownersFilesAbove } from './owners/ownership.js'
 import { findStatusComment, packed, type ReviewRecord, trustedRecord } from './record.js'
 import type { Review } from './review.js'

@@ -2,7 +2,7 @@ import { type Actor, actorOf, atLeast } from '../../core/actor.js'
 import { ifDenied } from '../../core/errors.js'
 import { latestReviews, type PullReview, type PullSnapshot } from '../../core/pull-state.js'
 import { mayCommand, permissionFor } from '../../framework/commands/permission.js'
-import type { RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
 import { hasAccess, isAllowed } from '../../framework/permissions.js'
 import type { ReviewRecord } from './record.js'
 

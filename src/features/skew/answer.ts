@@ -1,6 +1,6 @@
 import type { Config } from '../../config/schema.js'
 import { UsageError } from '../../core/errors.js'
-import type { Decision } from '../../framework/commands/command.js'
+import type { Decision } from '../../framework/context.js'
 import { versionsIn } from '../../policy/skew/arguments.js'
 import { checkSkew } from '../../policy/skew/check.js'
 import { verdictText } from '../../policy/skew/wording.js'

@@ -2,7 +2,8 @@ import { isListed, isPlimsoll } from '../../core/actor.js'
 import { involves } from '../../core/event.js'
 import { marked, markerOf } from '../../core/marker.js'
 import type { Plan } from '../../core/plan.js'
-import { defineHandler, type RunContext } from '../../framework/feature.js'
+import type { RunContext } from '../../framework/context.js'
+import { defineHandler } from '../../framework/feature.js'
 import { checkSkew } from '../../policy/skew/check.js'
 import { kubectlOutputsIn, versionsOf } from '../../policy/skew/kubectl-output.js'
 
@@ -15,7 +16,7 @@ async function gather({ event, config, reader, self }: RunContext): Promise<{ vi
   const { actor, item, post } = event
   const { compatibility, robots } = config
   if (!compatibility || !compatibility.kubectlHints || actor.isBot || isListed(actor, robots)) return undefined
-  if (!post || item.isPull || !involves(event, 'opened', 'commented')) return undefined
+  if (!post) return undefined
 
   const [violation] = kubectlOutputsIn(post.body.replace(NOT_THEIR_OWN, '')).flatMap(
     (output) => checkSkew(versionsOf(output), { components: compatibility.components }).violations,
@@ -37,4 +38,10 @@ function decide({ violation }: { violation: string }): Plan {
 }
 
 /** Says, once an issue, that pasted `kubectl version` output shows an unsupported pair. */
-export const kubectlHint = defineHandler({ name: 'kubectl-hint', gather, decide })
+export const kubectlHint = defineHandler({
+  name: 'kubectl-hint',
+  on: ['opened', 'commented'],
+  when: ({ item, post }) => !item.isPull && /version/i.test(post?.body ?? ''),
+  gather,
+  decide,
+})

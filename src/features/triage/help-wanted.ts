@@ -1,5 +1,6 @@
 import { GOOD_FIRST_ISSUE, HELP_WANTED } from '../../core/labels.js'
-import { type Command, type CommandInfo, defineCommand, noFacts } from '../../framework/commands/command.js'
+import { defineCommand, noFacts } from '../../framework/commands/command.js'
+import type { Command, CommandInfo } from '../../framework/context.js'
 
 function toggle(info: Pick<CommandInfo, 'name' | 'summary' | 'owns'>, add: string[], remove: string[]): Command {
   const usage = [`/${info.name}`, `/remove-${info.name}`]

@@ -1,8 +1,9 @@
 import { NOTE_LABELS } from '../../core/labels.js'
 import { code } from '../../core/text.js'
 import { choices, findByName } from '../../framework/commands/choices.js'
-import { type CommandInput, defineCommand } from '../../framework/commands/command.js'
+import { defineCommand } from '../../framework/commands/command.js'
 import { isSwitchedOn } from '../../framework/commands/permission.js'
+import type { CommandInput } from '../../framework/context.js'
 
 /** Says who sets the label, if it is not for `/label` to touch. */
 function ownerOf(label: string, { commands, config }: CommandInput): string | undefined {

@@ -1,5 +1,5 @@
-import type { Command } from '../../framework/commands/command.js'
 import { labelFamily } from '../../framework/commands/label-family.js'
+import type { Command } from '../../framework/context.js'
 
 /** `/area`, `/sig`, and each of `labels.prefixes`. */
 export function prefixCommand(name: string, example = 'VALUE'): Command {

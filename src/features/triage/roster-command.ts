@@ -1,15 +1,9 @@
 import { sameLogin } from '../../core/actor.js'
 import { isTeam, type PeopleEffect, type Refusal, type Roster } from '../../core/people.js'
 import { allOf, code } from '../../core/text.js'
-import {
-  type Command,
-  type CommandInfo,
-  type CommandInput,
-  type Decision,
-  defineCommand,
-} from '../../framework/commands/command.js'
+import { defineCommand } from '../../framework/commands/command.js'
 import { describeAudience, hasAllowList } from '../../framework/commands/permission.js'
-import type { RunContext } from '../../framework/feature.js'
+import type { Command, CommandInfo, CommandInput, Decision, RunContext } from '../../framework/context.js'
 import { isAllowed } from '../../framework/permissions.js'
 
 const NAME = /^[a-z\d][\w-]{0,38}(?:\[bot\]|\/[\w.-]{1,100})?$/i

@@ -1,7 +1,6 @@
 import type { Writing } from '../../core/item.js'
 import type { LabelsEffect } from '../../core/plan.js'
-import { commandsFor } from '../../features/registry.js'
-import type { RunContext } from '../feature.js'
+import type { RunContext } from '../context.js'
 import { isAllowed } from '../permissions.js'
 import { mayCommand, permissionFor } from './permission.js'
 import { MAX_COMMANDS, recognize } from './recognize.js'
@@ -12,10 +11,9 @@ export async function commandedLabels(
   posts: readonly Writing[],
   context: RunContext,
 ): Promise<LabelsEffect[]> {
-  const { config, reader } = context
+  const { config, commands, reader } = context
   const { item } = context.event
   const { labelNames } = config
-  const commands = commandsFor(config)
   const concerns = (effect: LabelsEffect): boolean =>
     labels.some((label) => labelNames.has(effect.add, label) || labelNames.isRemovedBy(effect, label))
 

@@ -1,5 +1,5 @@
 import { isPlimsoll } from '../../core/actor.js'
-import type { RunContext } from '../feature.js'
+import type { RunContext } from '../context.js'
 
 /** The times at which our checks saw today's head on this pull request. */
 export async function headSeenTimes(context: RunContext, check?: string): Promise<number[]> {

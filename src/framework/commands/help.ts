@@ -1,6 +1,6 @@
 import type { Config } from '../../config/schema.js'
 import { code, table } from '../../core/text.js'
-import type { CommandInfo } from './command.js'
+import type { CommandInfo } from '../context.js'
 import { isEnabled, whoMay } from './permission.js'
 
 export function commandTable(commands: readonly CommandInfo[], config: Config): string {

@@ -1,8 +1,8 @@
 import { standardLabels } from '../../core/labels.js'
 import { anyOf, code } from '../../core/text.js'
-import type { RunContext } from '../feature.js'
+import type { Command, CommandInfo, CommandInput, Decision, RunContext } from '../context.js'
 import { choices, unquoted } from './choices.js'
-import { type Command, type CommandInfo, type CommandInput, type Decision, defineCommand } from './command.js'
+import { defineCommand } from './command.js'
 
 interface Family extends Pick<CommandInfo, 'name' | 'summary' | 'examples' | 'audience' | 'exception'> {
   /** Whether an item has one label of the family at a time. */

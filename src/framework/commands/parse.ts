@@ -74,3 +74,8 @@ function callsInProse(lines: readonly string[]): Call[] {
   const visible = new Set(Array.from(prose.matchAll(TAG), (tag) => Number(tag[1])))
   return candidates.flatMap((call, index) => (call && visible.has(index) ? [call] : []))
 }
+
+/** "/hold cancellation is broken" is a hold. */
+export function isCancel(args: string): boolean {
+  return /^cancel(?:$|[ ,.;:!])/i.test(args)
+}

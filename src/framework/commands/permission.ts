@@ -2,7 +2,7 @@ import type { Audience } from '../../config/audience.js'
 import type { Config } from '../../config/schema.js'
 import { type Actor, isListed } from '../../core/actor.js'
 import { anyOf, code } from '../../core/text.js'
-import type { CommandInfo } from './command.js'
+import type { CommandInfo } from '../context.js'
 
 export type Permission = Pick<CommandInfo, 'audience' | 'exception'>
 export type Named = Pick<CommandInfo, 'name' | 'needs'>

@@ -1,7 +1,7 @@
 import type { Config } from '../../config/schema.js'
 import type { Post } from '../../core/event.js'
 import { editsBetween } from '../../core/nearest.js'
-import type { Command } from './command.js'
+import type { Command } from '../context.js'
 import { type Call, callsIn } from './parse.js'
 import { isEnabled } from './permission.js'
 

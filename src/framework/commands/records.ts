@@ -1,7 +1,7 @@
 import { type Actor, actorOf, isActions, sameLogin } from '../../core/actor.js'
 import type { Comment, Item, Writing } from '../../core/item.js'
 import type { PullReview, PullSnapshot } from '../../core/pull-state.js'
-import type { RunContext } from '../feature.js'
+import type { RunContext } from '../context.js'
 import { isAllowed } from '../permissions.js'
 import { type Call, callsIn } from './parse.js'
 import { type Named, type Permission, permissionFor } from './permission.js'

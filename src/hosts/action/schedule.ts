@@ -35,7 +35,14 @@ export async function runSchedule(
   if (!isAtMostDaily(cron)) return { result: { checked }, summary: pulls(), problems: journal.problems }
 
   const apply = loaded.config.lifecycle.enabled
-  const report = await sweep(repository, { apply, isScheduled: apply, clock, log, onEffect: journal.note })
+  const report = await sweep(repository, {
+    loadConfig: () => loadConfig(repository.reader),
+    apply,
+    isScheduled: apply,
+    clock,
+    log,
+    onEffect: journal.note,
+  })
   return {
     result: JSON.parse(asJson(report)) as unknown,
     summary: `${sweepSummary(report)}\n\n### Pull requests and writes\n\n${pulls()}`,
@@ -46,7 +53,10 @@ export async function runSchedule(
 /** Resolves with the pull requests that were run again. */
 async function recheck(host: Host & { readonly repository: BulkRepository }): Promise<number[]> {
   const { repository, self, clock } = host
-  const outdated = await findOutdatedChecks(repository, { self, updatedSince: clock.now() - DAY })
+  const outdated = await findOutdatedChecks(repository, await loadConfig(repository.reader), {
+    self,
+    updatedSince: clock.now() - DAY,
+  })
   const checked: number[] = []
   for (const next of [
     ...outdated.filter(isUrgent),

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs'
 import { text } from 'node:stream/consumers'
 import { type ConfigResult, MAX_CONFIG_BYTES } from '../../config/parse.js'
 import { messageOf, UsageError } from '../../core/errors.js'
-import { parseConfig } from '../../features/parse-config.js'
+import { parseConfig } from '../../engine/config.js'
 
 export async function readConfigFile(file: string): Promise<ConfigResult> {
   // A little past the limit is enough to refuse a file, however large it is.

@@ -3,7 +3,7 @@ import type { Event } from '../../core/event.js'
 import { fullName, type Repo } from '../../core/item.js'
 import type { Revisit } from '../../core/plan.js'
 import type { Delivery } from '../../core/store.js'
-import { mayBeWanted } from '../../engine/interest.js'
+import { mayBeWanted } from '../../engine/dispatch.js'
 import { rerunPayload } from '../../github/webhooks/checks.js'
 import { toEvent } from '../../github/webhooks/payloads.js'
 

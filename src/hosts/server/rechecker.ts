@@ -126,7 +126,7 @@ export class Rechecker {
   async #queueRuns(repository: BulkRepository, { repo, installation, signal, onWaiting }: Pass): Promise<void> {
     const { self, store, revisit, writesPerMinute, clock, log } = this.parts
     if (await isPlain(repository)) this.#plain.add(nameOf(repo))
-    const outdated = await findOutdatedChecks(repository, { self: await self() })
+    const outdated = await findOutdatedChecks(repository, await loadConfig(repository.reader), { self: await self() })
     if (outdated.length > 0) log.info({ repo: fullName(repo), pulls: outdated.length }, 'rechecking pull requests')
     const setAside = outdated.length > 0 ? (await store.listSetAside()).map(({ lane }) => lane.toLowerCase()) : []
 

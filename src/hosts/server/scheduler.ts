@@ -163,7 +163,14 @@ export class Scheduler {
         return
       }
       this.#nextLook.set(name, now + MIN_INTERVAL)
-      const report = await sweep(repository, { apply: true, isScheduled: true, signal, clock, log })
+      const report = await sweep(repository, {
+        loadConfig: () => loadConfig(repository.reader),
+        apply: true,
+        isScheduled: true,
+        signal,
+        clock,
+        log,
+      })
       if (!report.stoppedBy) await store.remember(`swept ${name}`, String(now))
       log[report.failures.length > 0 ? 'warn' : 'info']({ repo: name, ...summaryOf(report) }, 'swept')
     })

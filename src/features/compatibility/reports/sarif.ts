@@ -1,6 +1,5 @@
-import { code } from '../../../core/text.js'
+import { code, printableJson } from '../../../core/text.js'
 import type { Finding, Report, Severity, Skipped } from '../../../policy/report.js'
-import { printableJson } from './json.js'
 import { describeRule } from './sarif-rules.js'
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json'

@@ -5,6 +5,7 @@ import type { Repository } from '../../../core/repository.js'
 import { allOf, count } from '../../../core/text.js'
 import { loadConfig } from '../../../engine/config.js'
 import { syncLabels } from '../../../features/labels/sync.js'
+import { commandsFor } from '../../../features/registry.js'
 import type { Connection } from '../../../github/client/connection.js'
 import type { RepositoryAccess } from '../../../github/read/repository-access.js'
 import { type Diagnosis, ifRefused, ok, problem, skipped, warning } from './diagnosis.js'
@@ -51,7 +52,7 @@ async function diagnoseConfig(repository: Repository, connection: Connection, br
 }
 
 async function diagnoseLabels(repository: Repository, config: Config): Promise<Diagnosis[]> {
-  const { present, missing } = await syncLabels(repository, config, false)
+  const { present, missing } = await syncLabels(repository, config, commandsFor(config), false)
   if (missing.length === 0) return [ok('labels', `Nothing is missing: the config needs ${count(present, 'label')}.`)]
   const names = missing.slice(0, NAMED_LABELS).map(({ name }) => name)
   if (missing.length > NAMED_LABELS) names.push(`${missing.length - NAMED_LABELS} more`)

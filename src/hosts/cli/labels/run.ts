@@ -2,6 +2,7 @@ import { formatProblem } from '../../../config/problems.js'
 import { allOf, count, oneLine } from '../../../core/text.js'
 import { loadConfig } from '../../../engine/config.js'
 import { type LabelReport, syncLabels } from '../../../features/labels/sync.js'
+import { commandsFor } from '../../../features/registry.js'
 import { openRepository } from '../../shared/repository.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 
@@ -19,7 +20,7 @@ export async function runLabelsSync(name: string, flags: LabelsFlags, terminal: 
     return EXIT.no
   }
 
-  const report = await syncLabels(repository, loaded.config, flags.apply ?? false)
+  const report = await syncLabels(repository, loaded.config, commandsFor(loaded.config), flags.apply ?? false)
   stdout.write(`${flags.format === 'json' ? JSON.stringify(report, null, 2) : asText(report)}\n`)
   const causes = new Set(report.missing.flatMap(({ error }) => error ?? []))
   for (const cause of causes) {

@@ -1,6 +1,7 @@
 import { systemClock } from '../../../core/clock.js'
 import { UsageError } from '../../../core/errors.js'
 import { SILENT } from '../../../core/log.js'
+import { loadConfig } from '../../../engine/config.js'
 import { rollover } from '../../../features/release/rollover.js'
 import { asJson, asMarkdown, asText, errorLines } from '../../../features/release/rollover-report.js'
 import { Gateway } from '../../../github/gateway.js'
@@ -34,6 +35,7 @@ export async function runRollover(name: string, flags: RolloverFlags, terminal: 
     to,
     descriptions: milestoneDescriptions(connection, repository.repo),
     apply,
+    loadConfig: () => loadConfig(repository.reader),
     includeBlockers,
     log: SILENT,
     revisit: step?.revisit,

@@ -1,5 +1,6 @@
 import { systemClock } from '../../../core/clock.js'
 import { SILENT } from '../../../core/log.js'
+import { loadConfig } from '../../../engine/config.js'
 import { explain } from '../../../features/lifecycle/explain.js'
 import { sweep } from '../../../features/lifecycle/sweep.js'
 import {
@@ -30,7 +31,12 @@ export async function runSweep(
   const repository = openRepository(name, env)
 
   if (flags.explain !== undefined) {
-    const explanation = await explain(repository, flags.explain, asOf ?? new Date())
+    const explanation = await explain(
+      repository,
+      await loadConfig(repository.reader),
+      flags.explain,
+      asOf ?? new Date(),
+    )
     if ('problems' in explanation) {
       stderr.write(`${explanation.problems.join('\n')}\n`)
       return EXIT.no
@@ -40,7 +46,15 @@ export async function runSweep(
   }
 
   const bar = progressBar(stderr)
-  const options = { apply, limit, asOf, clock: systemClock, log: SILENT, onEffect: step?.onEffect }
+  const options = {
+    apply,
+    limit,
+    asOf,
+    loadConfig: () => loadConfig(repository.reader),
+    clock: systemClock,
+    log: SILENT,
+    onEffect: step?.onEffect,
+  }
   const report = await sweep(repository, { ...options, onProgress: (progress) => bar.update(progress) }).finally(() =>
     bar.stop(),
   )

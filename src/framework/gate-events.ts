@@ -1,0 +1,52 @@
+import type { Config } from '../config/schema.js'
+import { type EventAction, involves } from '../core/event.js'
+import { APPROVED, LGTM, NOTE } from '../core/labels.js'
+import { callsIn } from './commands/parse.js'
+import type { RunContext } from './context.js'
+
+/** The events after which a pull request's code is checked. */
+export const CODE_EVENTS: readonly EventAction[] = ['opened', 'reopened', 'pushed', 'retargeted', 'rerun']
+/** Those that can change the gate's verdict. */
+export const GATE_EVENTS: readonly EventAction[] = [
+  ...CODE_EVENTS,
+  'retitled',
+  'drafted',
+  'reviewed',
+  'milestoned',
+  'labeled',
+  'unlabeled',
+]
+
+/** Prow's bare `do-not-merge` too, and whatever the repository calls one of these, or has given such a name. */
+export function isBlocking(label: string, { labelNames }: Config): boolean {
+  return [label, labelNames.key(label)].some((name) => /^do-not-merge(\/|$)/i.test(name))
+}
+
+export function affectsGate(label: string, config: Config): boolean {
+  const { labelNames, review, releaseNotes } = config
+  if (review.enabled && labelNames.has([label], LGTM, APPROVED, ...review.requireLabels)) return true
+  return isBlocking(label, config) || (releaseNotes.required && labelNames.isUnder(label, NOTE))
+}
+
+/** Whether the gate must be published whatever it said before: its runs are also the record of when a head was seen. */
+export function isGateRenewed({ event, requests }: RunContext): boolean {
+  return (
+    involves(event, 'opened', 'reopened', 'pushed', 'retargeted') ||
+    (involves(event, 'rerun') && event.check === undefined) ||
+    requests.some(({ kind }) => kind === 'recheck')
+  )
+}
+
+/** Whether anything that the gate rests on may have changed. It asks GitHub nothing. */
+export function isGateDue(context: RunContext): boolean {
+  const { event, config, requests, touchedLabels, isLate } = context
+  if (!event.item.isPull) return false
+  if (isGateRenewed(context) || involves(event, 'retitled', 'drafted', 'rerun') || requests.length > 0) return true
+  if (involves(event, 'reviewed') && config.review.enabled) return true
+  if (involves(event, 'milestoned') && config.release?.freeze.length) return true
+  // An attempt that was cut off may have written a label and not the gate.
+  if (isLate && !(event.post && involves(event, 'commented') && callsIn(event.post).length === 0)) return true
+  return [...touchedLabels, ...(event.label === undefined ? [] : [event.label])].some((label) =>
+    affectsGate(label, config),
+  )
+}
