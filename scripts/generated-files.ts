@@ -1,5 +1,6 @@
 import { commandsPage } from './commands-page.js'
 import { configPage } from './config-page.js'
+import { importRules } from './import-rules.js'
 import { configJsonSchema } from './json-schema.js'
 
 /** By path from the project's root. */
@@ -8,6 +9,7 @@ export function generatedFiles(): Record<string, string> {
   const notice = '<!-- Written by `npm run generate`. Edit the definitions in src/, or the prose in scripts/. -->\n\n'
   return {
     'plimsoll.schema.json': `${JSON.stringify(schema, null, 2)}\n`,
+    '.oxlintrc.imports.json': importRules(),
     'docs/commands.md': notice + commandsPage(),
     'docs/config.md': notice + configPage(schema),
   }

@@ -1,4 +1,11 @@
-import type { LabelsEffect } from './plan.js'
+/** Labels go by their standard names here; the executor writes the repository's own. */
+export interface LabelsEffect {
+  readonly kind: 'labels'
+  readonly add: readonly string[]
+  readonly remove: readonly string[]
+  /** Prefixes, such as `priority/`, under which only the labels in `add` may remain. */
+  readonly only?: readonly string[]
+}
 
 /**
  * The one place where `labels.names` applies. A label's key is its standard name in lower case: features

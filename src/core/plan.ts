@@ -1,18 +1,10 @@
 import type { CheckRun } from './check.js'
 import type { CherryPickEffect } from './cherry-pick.js'
 import type { Milestone } from './item.js'
+import type { LabelsEffect } from './label-names.js'
 import type { PeopleEffect } from './people.js'
 
 export type CloseReason = 'completed' | 'not_planned' | 'duplicate'
-
-/** Labels go by their standard names here; the executor writes the repository's own. */
-export interface LabelsEffect {
-  readonly kind: 'labels'
-  readonly add: readonly string[]
-  readonly remove: readonly string[]
-  /** Prefixes, such as `priority/`, under which only the labels in `add` may remain. */
-  readonly only?: readonly string[]
-}
 
 /** Asks for a run on another pull request, as its Re-run button would. */
 export interface Revisit {

@@ -1,6 +1,6 @@
 import type { Config } from '../config/schema.js'
-import { type EventAction, involves } from '../core/event.js'
-import { APPROVED, LGTM, NOTE } from '../core/labels.js'
+import { type EventAction, type ItemEvent, involves, type Post } from '../core/event.js'
+import { APPROVED, LGTM, NOTE, NOTE_LABELS } from '../core/labels.js'
 import { callsIn } from './commands/parse.js'
 import type { RunContext } from './context.js'
 
@@ -48,5 +48,19 @@ export function isGateDue(context: RunContext): boolean {
   if (isLate && !(event.post && involves(event, 'commented') && callsIn(event.post).length === 0)) return true
   return [...touchedLabels, ...(event.label === undefined ? [] : [event.label])].some((label) =>
     affectsGate(label, config),
+  )
+}
+
+export function bodyEditOf({ post }: ItemEvent): Post | undefined {
+  return post?.id.startsWith('body-') && post.previousBody !== undefined ? post : undefined
+}
+
+/** Whether the event, or the run so far, may have changed how the release note stands. It costs no request. */
+export function isNoteTouched({ event, config, touchedLabels, requests }: RunContext): boolean {
+  if (!config.releaseNotes.required || !event.item.isPull) return false
+  return (
+    bodyEditOf(event) !== undefined ||
+    requests.some(({ kind }) => kind === 'waive-note') ||
+    config.labelNames.has([...touchedLabels, event.label ?? ''], ...NOTE_LABELS)
   )
 }

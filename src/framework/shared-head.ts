@@ -1,15 +1,10 @@
-import type { RunContext } from './context.js'
-// A check belongs to a commit, so pull requests with the same head all show its latest run.
-
-import { compatibilityFor } from '../config/compatibility.js'
-import { hasGate } from '../config/schema.js'
 import { sameLogin } from '../core/actor.js'
 import { type CheckRun, COMPATIBILITY_STATUS, CONCLUSIONS, type Conclusion, type PastCheck } from '../core/check.js'
 import { GitHubError, ifRefused } from '../core/errors.js'
-import { involves } from '../core/event.js'
 import type { Effect, Plan } from '../core/plan.js'
 import { code } from '../core/text.js'
-import type { Handler } from './feature.js'
+import type { RunContext } from './context.js'
+// A check belongs to a commit, so pull requests with the same head all show its latest run.
 
 /** Anyone can open them, and each costs a run. The hourly recheck finds the rest. */
 export const MAX_REVISITS = 20

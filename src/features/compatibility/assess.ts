@@ -1,5 +1,4 @@
 import { compatibilityFor } from '../../config/compatibility.js'
-import { GitHubError } from '../../core/errors.js'
 import type { RunContext } from '../../framework/context.js'
 import type { Inspection } from '../../policy/report.js'
 import { withSkippedContent } from './acceptance.js'

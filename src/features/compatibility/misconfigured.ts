@@ -4,7 +4,6 @@ import { type CheckRun, COMPATIBILITY_STATUS, type Target } from '../../core/che
 import type { Plan } from '../../core/plan.js'
 import type { PullChanges } from '../../core/repository.js'
 import type { RunContext } from '../../framework/context.js'
-import { defineHandler, type Handler } from '../../framework/feature.js'
 import { compatibilityRun, misconfiguredRun } from './check-run.js'
 import { proposedConfigs } from './config-check.js'
 import { pullToCheck } from './pull-to-check.js'

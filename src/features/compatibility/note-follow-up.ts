@@ -1,6 +1,6 @@
 import { SKEW_ACCEPTED, SKEW_BREAKING } from '../../core/labels.js'
 import { defineHandler } from '../../framework/feature.js'
-import { isNoteTouched } from '../release-notes/events.js'
+import { isNoteTouched } from '../../framework/gate-events.js'
 import { findPastVerdict } from './acceptance.js'
 import { assessPull } from './assess.js'
 import { hasAsked, saysNone } from './note-request.js'

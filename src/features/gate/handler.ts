@@ -1,4 +1,3 @@
-import type { ConfigProblem } from '../../config/problems.js'
 import { hasGate } from '../../config/schema.js'
 import { sameLogin } from '../../core/actor.js'
 import { type CheckRun, MERGE_GATE } from '../../core/check.js'

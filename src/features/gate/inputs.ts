@@ -1,11 +1,7 @@
 import { freezesOn } from '../../config/release.js'
 import type { Config } from '../../config/schema.js'
 import { hashOf } from '../../core/check.js'
-import { involves } from '../../core/event.js'
 import type { Pull } from '../../core/item.js'
-import { APPROVED, LGTM, NOTE } from '../../core/labels.js'
-import { callsIn } from '../../framework/commands/parse.js'
-import type { RunContext } from '../../framework/context.js'
 import { affectsGate } from '../../framework/gate-events.js'
 import { noteIn } from '../release-notes/note.js'
 

@@ -1,6 +1,5 @@
 import type { Config } from '../../config/schema.js'
 import { isBackport, kindsOf } from '../../core/cherry-pick.js'
-import { involves } from '../../core/event.js'
 import type { Plan } from '../../core/plan.js'
 import type { RunContext } from '../../framework/context.js'
 import { defineHandler, isOnPull } from '../../framework/feature.js'

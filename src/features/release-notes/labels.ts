@@ -8,9 +8,8 @@ import { commandedLabels } from '../../framework/commands/commanded-labels.js'
 import { eventsAfter } from '../../framework/commands/late.js'
 import type { RunContext } from '../../framework/context.js'
 import { defineHandler } from '../../framework/feature.js'
-import { CODE_EVENTS } from '../../framework/gate-events.js'
+import { bodyEditOf, CODE_EVENTS, isNoteTouched } from '../../framework/gate-events.js'
 import { isAutomation, isContested, type LabelHistory } from '../../framework/label-history.js'
-import { bodyEditOf, isNoteTouched } from './events.js'
 import { type Note, noteIn } from './note.js'
 
 interface NoteFacts {

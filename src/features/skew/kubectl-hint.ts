@@ -1,5 +1,4 @@
 import { isListed, isPlimsoll } from '../../core/actor.js'
-import { involves } from '../../core/event.js'
 import { marked, markerOf } from '../../core/marker.js'
 import type { Plan } from '../../core/plan.js'
 import type { RunContext } from '../../framework/context.js'

@@ -1,6 +1,6 @@
 import { sameLogin } from '../../core/actor.js'
-import { isTeam, type PeopleEffect, type Refusal, type Roster } from '../../core/people.js'
-import { allOf, code } from '../../core/text.js'
+import { explainRefusals, isTeam, type Roster } from '../../core/people.js'
+import { code } from '../../core/text.js'
 import { defineCommand } from '../../framework/commands/command.js'
 import { describeAudience, hasAllowList } from '../../framework/commands/permission.js'
 import type { Command, CommandInfo, CommandInput, Decision, RunContext } from '../../framework/context.js'
@@ -9,13 +9,6 @@ import { isAllowed } from '../../framework/permissions.js'
 const NAME = /^[a-z\d][\w-]{0,38}(?:\[bot\]|\/[\w.-]{1,100})?$/i
 const JOINER = /^(?:and|or|also|plus|\/?cc|[&+/])$/i
 const FILLER = /^(?:to|please)$/i
-const MAX_NAMED = 10
-
-const ELIGIBLE: Record<Roster, string> = {
-  assignees:
-    'GitHub takes up to ten, from among people with write access, members of the organisation, and those who have commented here.',
-  reviewers: 'GitHub asks only collaborators for a review.',
-}
 
 interface RosterFacts extends Pick<RunContext['event'], 'actor' | 'repo'> {
   readonly names: readonly string[]
@@ -55,7 +48,7 @@ export function rosterCommand(
     const objections = judged.flatMap(({ name, why }) => (why ? [{ name, why }] : []))
     return {
       effects: names.length > 0 ? [{ kind: 'people', roster, add, remove }] : [],
-      problem: explained(objections, input.isUndo),
+      problem: explainRefusals(objections, input.isUndo),
     }
   }
 
@@ -82,22 +75,4 @@ export function namesIn(args: string, writer: string): string[] {
     if (name && !isRemark) names.set(name.toLowerCase(), name)
   }
   return [...names.values()]
-}
-
-/** Markdown: why GitHub would not take these of the effect's names. */
-export function refusedOf({ roster, add }: PeopleEffect, refusals: readonly Refusal[]): string | undefined {
-  const silently = add.length > 0 ? ELIGIBLE[roster] : 'GitHub ignored the request.'
-  return explained(
-    refusals.map(({ name, message }) => ({ name, why: message ? code(message, 300) : silently })),
-    add.length === 0,
-  )
-}
-
-function explained(failures: readonly { name: string; why: string }[], isRemoval: boolean): string | undefined {
-  const sentences = [...new Set(failures.map(({ why }) => why))].map((reason) => {
-    const names = failures.filter(({ why }) => why === reason).map(({ name }) => code(name, 60))
-    const shown = names.length > MAX_NAMED ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names
-    return `${allOf(shown)} could not be ${isRemoval ? 'removed' : 'added'}. ${reason}`
-  })
-  return sentences.join(' ') || undefined
 }

@@ -1,5 +1,5 @@
 import type { Writing } from '../../core/item.js'
-import type { LabelsEffect } from '../../core/plan.js'
+import type { LabelsEffect } from '../../core/label-names.js'
 import type { RunContext } from '../context.js'
 import { isAllowed } from '../permissions.js'
 import { mayCommand, permissionFor } from './permission.js'

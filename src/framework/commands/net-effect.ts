@@ -1,7 +1,7 @@
 import type { Item } from '../../core/item.js'
-import type { LabelNames } from '../../core/label-names.js'
+import type { LabelNames, LabelsEffect } from '../../core/label-names.js'
 import type { PeopleEffect, Roster } from '../../core/people.js'
-import type { Effect, LabelsEffect } from '../../core/plan.js'
+import type { Effect } from '../../core/plan.js'
 
 /** The item as it would be after these effects. */
 export function projected(item: Item, effects: readonly Effect[], names: LabelNames): Item {

@@ -3,9 +3,10 @@ import type { Role } from '../../core/actor.js'
 import { type Clock, MINUTE, SECOND } from '../../core/clock.js'
 import type { RepoEvent } from '../../core/event.js'
 import { fullName, type Milestone, type Repo } from '../../core/item.js'
-import type { ConfigFile } from '../../core/repository.js'
+import type { ConfigFile, PullChanges } from '../../core/repository.js'
 import type { FileContent } from '../../core/source.js'
-import type { Listing } from '../read/changes.js'
+
+export type Listing = Omit<PullChanges, 'read'>
 
 const PURGE_EVERY = 5 * SECOND
 

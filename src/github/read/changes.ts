@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { OutdatedError } from '../../core/errors.js'
 import type { Pull, Repo } from '../../core/item.js'
 import type { PullChanges } from '../../core/repository.js'
+import type { Listing } from '../client/caches.js'
 import type { Connection } from '../client/connection.js'
 import * as shapes from '../client/shapes.js'
 import { FileFetcher, type ReadOptions } from './files.js'
@@ -10,8 +11,6 @@ import { fetchPaths } from './paths.js'
 
 /** A comparison lists no more files than this, and does not say when it stops. */
 export const COMPARE_CAP = 300
-
-export type Listing = Omit<PullChanges, 'read'>
 
 const digestOf = (parts: unknown): string => createHash('sha256').update(JSON.stringify(parts)).digest('base64url')
 
