@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
-import { expect, test } from '@jest/globals'
 import { Ajv } from 'ajv'
 import { load } from 'js-yaml'
+import { expect, test } from 'vitest'
 import { generatedFiles } from '../scripts/generated-files.js'
 import { problemsOf } from './support/config.js'
 

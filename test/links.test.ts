@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { expect, test } from '@jest/globals'
 import MarkdownIt from 'markdown-it'
+import { expect, test } from 'vitest'
 
 const pages = [
   ...readdirSync('.'),

@@ -1,4 +1,8 @@
 import fc from 'fast-check'
+import { afterAll, afterEach } from 'vitest'
+import { cleanUp } from './support/clean-up.js'
+
+afterEach(cleanUp)
 
 fc.configureGlobal({ seed: 1876 })
 
@@ -12,3 +16,6 @@ globalThis.fetch = (input, options) => {
   if (hostname !== '127.0.0.1') throw new Error(`tests may only talk to loopback, not ${hostname}`)
   return fetch(input, options)
 }
+afterAll(() => {
+  globalThis.fetch = fetch
+})

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { configJsonSchema } from '../../scripts/json-schema.js'
 import { problemsOf, validConfig } from '../support/config.js'
 

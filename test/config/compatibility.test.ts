@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { compatibilityFor } from '../../src/config/compatibility.js'
 import { parseConfigText } from '../../src/config/parse.js'
 

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { lifecycleFor } from '../../src/config/lifecycle.js'
 import { formatProblem } from '../../src/config/problems.js'
 import { DAY, HOUR } from '../../src/core/clock.js'

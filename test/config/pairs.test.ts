@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { parseConfigText } from '../../src/config/parse.js'
 
 const parse = (section: string) => parseConfigText('plimsoll.yml', `compatibility: { ${section} }`, [])

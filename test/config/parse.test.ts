@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { DEFAULT_CONFIG } from '../../src/config/schema.js'
 import { problemsOf, validConfig } from '../support/config.js'
 

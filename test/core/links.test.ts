@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { followingLinks } from '../../src/core/links.js'
 
 const link = (target: string) => ({ unreadable: 'it is a symbolic link', target })

@@ -1,6 +1,6 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import MarkdownIt from 'markdown-it'
+import { expect, test } from 'vitest'
 import { prose } from '../../src/core/prose.js'
 
 test.each([

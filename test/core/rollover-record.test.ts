@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { rolloversIn, withoutRollovers, withRollover, withRollovers } from '../../src/core/rollover-record.js'
 import { did, said } from '../support/backlog.js'
 

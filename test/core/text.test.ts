@@ -1,6 +1,6 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import MarkdownIt from 'markdown-it'
+import { expect, test } from 'vitest'
 import { globMatcher, literalGlob } from '../../src/core/glob.js'
 import { marked, markerOf } from '../../src/core/marker.js'
 import { editsBetween, nearest } from '../../src/core/nearest.js'

@@ -1,6 +1,6 @@
-import { expect, test } from '@jest/globals'
 import { Octokit } from '@octokit/rest'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { BOT } from '../../sandbox/model.js'
 import { HOUR, MINUTE } from '../../src/core/clock.js'
 import { Gateway } from '../../src/github/gateway.js'

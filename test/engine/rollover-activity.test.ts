@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { BOT } from '../../sandbox/model.js'
 import { STALE } from '../support/backlog.js'
 import { startBot } from '../support/bot.js'

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import MarkdownIt from 'markdown-it'
+import { expect, test } from 'vitest'
 import { MINUTE } from '../../src/core/clock.js'
 import { startBot } from '../support/bot.js'
 import { repliesOn } from '../support/story.js'

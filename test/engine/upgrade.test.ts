@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { BOT, timestamp } from '../../sandbox/model.js'
 import { startBot } from '../support/bot.js'
 import { GATE, OWNERS_FILES, OWNERS_ROLES, REVIEW } from '../support/review.js'

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { type ChangeSource, MAX_FILE_BYTES } from '../../src/core/source.js'
 import { gitChangeSource } from '../../src/git/change-source.js'
 import { Git } from '../../src/git/git.js'

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { HOUR, MINUTE } from '../../src/core/clock.js'
 import { OutdatedError } from '../../src/core/errors.js'
 import { BulkPacer, Pacer } from '../../src/github/client/pacer.js'

@@ -1,8 +1,10 @@
-import { afterEach, expect, test } from '@jest/globals'
 import { Octokit } from '@octokit/rest'
-import nock from 'nock'
+import { afterEach, expect, test } from 'vitest'
 import { Gateway } from '../../src/github/gateway.js'
 import { fakeClock } from '../support/clock.js'
+import { useNock } from '../support/nock.js'
+
+const nock = useNock()
 
 const API = 'http://127.0.0.1:9'
 const REPO = '/repos/acme/ship'

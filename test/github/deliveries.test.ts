@@ -1,9 +1,11 @@
-import { afterEach, expect, test } from '@jest/globals'
 import { Octokit } from '@octokit/rest'
-import nock from 'nock'
+import { afterEach, expect, test } from 'vitest'
 import { DeliveryLog } from '../../src/github/app/deliveries.js'
 import { Gateway } from '../../src/github/gateway.js'
 import { fakeClock } from '../support/clock.js'
+import { useNock } from '../support/nock.js'
+
+const nock = useNock()
 
 const HOST = 'http://127.0.0.1:9'
 afterEach(() => nock.cleanAll())

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import { Octokit } from '@octokit/rest'
+import { expect, test } from 'vitest'
 import { BOT } from '../../sandbox/model.js'
 import { systemClock } from '../../src/core/clock.js'
 import { Connection } from '../../src/github/client/connection.js'

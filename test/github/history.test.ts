@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { historyFields, historyOf } from '../../src/github/read/history.js'
 import { did, onDay, said } from '../support/backlog.js'
 

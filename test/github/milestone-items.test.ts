@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { systemClock } from '../../src/core/clock.js'
 import { Connection } from '../../src/github/client/connection.js'
 import { GitHubMilestoneItems } from '../../src/github/read/milestone-items/reader.js'

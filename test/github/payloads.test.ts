@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import { load } from 'js-yaml'
+import { expect, test } from 'vitest'
 import { PayloadError, toEvent, WEBHOOK_NAMES } from '../../src/github/webhooks/payloads.js'
 
 const user = (login: string) => ({ login, type: 'User' })

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { lifecycleFor } from '../../src/config/lifecycle.js'
 import { initOn, staleWorkflow } from '../support/checkout.js'
 

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { initOn } from '../support/checkout.js'
 
 test.each([

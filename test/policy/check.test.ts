@@ -1,4 +1,4 @@
-import { describe, expect, test } from '@jest/globals'
+import { describe, expect, test } from 'vitest'
 import { MAX_FILE_BYTES } from '../../src/core/source.js'
 import { runRules } from '../../src/policy/check.js'
 import * as entry from '../../src/policy/index.js'

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { repliesOn, startStory } from '../support/story.js'
 
 test('a story has settled only once the server has finished, however slow GitHub is', async () => {

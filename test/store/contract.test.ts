@@ -1,4 +1,4 @@
-import { describe, expect, test } from '@jest/globals'
+import { describe, expect, test } from 'vitest'
 import { DAY, SECOND } from '../../src/core/clock.js'
 import { backOff } from '../../src/store/rules.js'
 import {

@@ -1,8 +1,8 @@
-import { afterEach, expect, jest, test } from '@jest/globals'
 import Database from 'libsql'
+import { afterEach, expect, test, vi } from 'vitest'
 import { attemptsOn, delivery, drained, gate, newDatabase, query, until } from '../support/store.js'
 
-afterEach(() => void jest.restoreAllMocks())
+afterEach(() => void vi.restoreAllMocks())
 
 test('whatever a crash left is a repeat, and the attempt that it cut off counts as a failure', async () => {
   const { open } = await newDatabase('embedded')
@@ -58,7 +58,7 @@ test('a file that takes no write is reported once, and then recovers without run
 
 test('a full file is unready until what it refused would fit', async () => {
   const { open } = await newDatabase('embedded')
-  const exec = jest.spyOn(Database.prototype, 'exec')
+  const exec = vi.spyOn(Database.prototype, 'exec')
   const store = await open()
   const connection = exec.mock.contexts[0] as Database.Database
   const large = { ...delivery('a'), payload: 'x'.repeat(1_000_000) }

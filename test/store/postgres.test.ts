@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { inspect } from 'node:util'
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { systemClock } from '../../src/core/clock.js'
 import { openStore } from '../../src/store/open.js'
 import {

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { ROTTEN, STALE } from '../support/backlog.js'
 import { plimsoll } from '../support/cli.js'
 import { repliesOn, startStory } from '../support/story.js'

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { connect } from 'node:net'
-import { afterEach, beforeEach, expect, test } from '@jest/globals'
 import Database from 'libsql'
+import { afterEach, beforeEach, expect, test } from 'vitest'
 import { Sandbox } from '../../sandbox/sandbox.js'
 import { type RunningServer, startServer } from '../../src/hosts/server/server.js'
 import { repliesOn } from '../support/story.js'

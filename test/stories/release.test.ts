@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { plimsoll } from '../support/cli.js'
 import { gateOf } from '../support/review.js'
 import { repliesOn, startStory } from '../support/story.js'

@@ -1,4 +1,3 @@
-import { afterEach } from '@jest/globals'
 import { pino } from 'pino'
 import type { Item } from '../../sandbox/item.js'
 import { BOT } from '../../sandbox/model.js'
@@ -13,14 +12,9 @@ import { createProbot } from '../../src/hosts/server/probot.js'
 import { replyAllowance } from '../../src/hosts/server/reply-allowance.js'
 import { readServerSettings } from '../../src/hosts/server/settings.js'
 import { Worker } from '../../src/hosts/server/worker.js'
+import { afterTest } from './clean-up.js'
 import { fakeClock } from './clock.js'
 import { repliesOn } from './story.js'
-
-const sandboxes: Sandbox[] = []
-
-afterEach(async () => {
-  for (const sandbox of sandboxes.splice(0)) await sandbox.stop()
-})
 
 /**
  * The Probot app against a sandbox, with webhooks handed over by the test, so that it decides their order and
@@ -28,7 +22,7 @@ afterEach(async () => {
  */
 export async function startBot({ config, ...seed }: RepositorySeed & { config?: string } = {}) {
   const sandbox = await Sandbox.start()
-  sandboxes.push(sandbox)
+  afterTest(() => sandbox.stop())
   const repo = sandbox.createRepository('acme/ship', {
     milestones: ['v2.0', 'Winter Refit'],
     ...seed,

@@ -3,15 +3,11 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { afterAll } from '@jest/globals'
-
-const scratch = mkdtempSync(join(tmpdir(), 'plimsoll-git-'))
-afterAll(() => rmSync(scratch, { recursive: true }))
 
 const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' }
 
 export function emptyDirectory() {
-  return mkdtempSync(join(scratch, 'repo-'))
+  return mkdtempSync(join(tmpdir(), 'repo-'))
 }
 
 /** A real git repository in a scratch directory. */

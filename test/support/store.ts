@@ -1,22 +1,18 @@
 import { randomUUID } from 'node:crypto'
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
-import { afterEach, describe } from '@jest/globals'
 import Database from 'libsql'
 import pg from 'pg'
+import { describe } from 'vitest'
 import type { Attempt, Delivery, DeliveryHandler, Store } from '../../src/core/store.js'
 import { openStore } from '../../src/store/open.js'
+import { afterTest } from './clean-up.js'
 import { fakeClock } from './clock.js'
 
 export const POSTGRES = process.env.TEST_DATABASE_URL
 export const describeWithPostgres = POSTGRES ? describe : describe.skip
-
-const cleanUps: (() => unknown)[] = []
-afterEach(async () => {
-  for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp()
-})
 
 export async function query(url: string, sql: string): Promise<any[]> {
   if (url.startsWith('file:')) {
@@ -36,11 +32,10 @@ export async function newDatabase(kind: 'embedded' | 'postgres') {
   let url: string
   if (kind === 'embedded') {
     const directory = mkdtempSync(join(tmpdir(), name))
-    cleanUps.push(() => rmSync(directory, { recursive: true }))
     url = `file:${join(directory, 'data', 'plimsoll.db')}`
   } else {
     await query(POSTGRES!, `CREATE DATABASE ${name}`)
-    cleanUps.push(() => query(POSTGRES!, `DROP DATABASE ${name} WITH (FORCE)`))
+    afterTest(() => query(POSTGRES!, `DROP DATABASE ${name} WITH (FORCE)`))
     url = Object.assign(new URL(POSTGRES!), { pathname: name }).href
   }
   const clock = fakeClock()
@@ -48,7 +43,7 @@ export async function newDatabase(kind: 'embedded' | 'postgres') {
   const note = (fields: object) => logged.push(fields)
   async function open(): Promise<Store> {
     const store = await openStore(url, clock, { info: note, warn: note, error: note })
-    cleanUps.push(() => store.close())
+    afterTest(() => store.close())
     return store
   }
   return { name, url, clock, logged, open }
@@ -62,7 +57,7 @@ export function delivery(id: string, lane = 'acme/ship#1', happenedAt = 0): Deli
 export function gate() {
   let open = () => {}
   const opened = new Promise<undefined>((resolve) => (open = () => resolve(undefined)))
-  cleanUps.push(open)
+  afterTest(open)
   return { open, opened }
 }
 

@@ -1,10 +1,10 @@
-import { afterEach } from '@jest/globals'
 import Database from 'libsql'
 import type { Item } from '../../sandbox/item.js'
 import { BOT } from '../../sandbox/model.js'
 import type { RepositorySeed } from '../../sandbox/repository.js'
 import { Sandbox } from '../../sandbox/sandbox.js'
 import { startServer } from '../../src/hosts/server/server.js'
+import { afterTest } from './clean-up.js'
 
 interface Setting extends RepositorySeed {
   /** The text of `.github/plimsoll.yml`. */
@@ -14,19 +14,13 @@ interface Setting extends RepositorySeed {
   history?: (repo: ReturnType<Sandbox['createRepository']>, sandbox: Sandbox) => void
 }
 
-const running: { stop(): Promise<void> }[] = []
-
-afterEach(async () => {
-  for (const part of running.splice(0).reverse()) await part.stop()
-})
-
 /**
  * The real server against a sandbox that holds `acme/ship`, where maya may write, tom may triage and everyone else
  * may read. Both stop after the test, which fails if Plimsoll made a call that the sandbox does not hold.
  */
 export async function startStory({ config, env, history, ...seed }: Setting = {}) {
   const sandbox = await Sandbox.start()
-  running.push(sandbox)
+  afterTest(() => sandbox.stop())
   const repo = sandbox.createRepository('acme/ship', {
     ...seed,
     roles: { maya: 'write', tom: 'triage', ...seed.roles },
@@ -41,11 +35,11 @@ export async function startStory({ config, env, history, ...seed }: Setting = {}
     ...env,
   }
   const server = await startServer(serverEnv)
-  running.push(server)
+  afterTest(() => server.stop())
   sandbox.deliverTo(server.url)
 
   const queue = new Database(serverEnv.DATABASE_URL!.replace(/^file:/, ''))
-  running.push({ stop: async () => void queue.close() })
+  afterTest(() => queue.close())
   const waiting = queue.prepare("SELECT id FROM deliveries WHERE state = 'waiting'")
   /** Resolves once the server has dealt with every webhook so far, the echoes of its own writes included. */
   const settled = () => sandbox.until(() => sandbox.idle && waiting.all().length === 0)

@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll } from '@jest/globals'
+import { afterAll, afterEach, beforeAll } from 'vitest'
 import { BOT } from '../../sandbox/model.js'
 import { Sandbox } from '../../sandbox/sandbox.js'
 import { plimsoll } from './cli.js'

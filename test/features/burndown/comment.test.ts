@@ -1,6 +1,6 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import MarkdownIt from 'markdown-it'
+import { expect, test } from 'vitest'
 import { DAY } from '../../../src/core/clock.js'
 import { burndownComment } from '../../../src/features/burndown/comment.js'
 import { mermaidChart } from '../../../src/features/burndown/mermaid.js'

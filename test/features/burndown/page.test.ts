@@ -1,6 +1,6 @@
-import { afterAll, beforeAll, describe, expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import type { Browser, Page } from 'playwright-core'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { findChromium, launchChromium, NO_CHROMIUM } from '../../../scripts/chromium.js'
 import { dateIn, SAMPLE, seriesOf } from '../../../scripts/sample-burndown.js'
 import { burndownPage } from '../../../src/features/burndown/page/page.js'

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { DAY, HOUR } from '../../../src/core/clock.js'
 import { seriesOf } from '../../../src/features/burndown/series.js'
 

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { describe, expect, test } from '@jest/globals'
+import { describe, expect, test } from 'vitest'
 import { signatureOf } from '../../../sandbox/git.js'
 import { startBot } from '../../support/bot.js'
 import { backportsIn, branchesOf, fixToPick, hull, NOTE } from '../../support/cherry-pick.js'

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { Sandbox } from '../../../sandbox/sandbox.js'
 import { ACTIONS, runStep, triggerOf } from '../../../sandbox/workflow.js'
 import { backportsIn, branchesOf, fixToPick } from '../../support/cherry-pick.js'

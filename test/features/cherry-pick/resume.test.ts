@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { startBot } from '../../support/bot.js'
 import { backportsIn, branchesOf } from '../../support/cherry-pick.js'
 import { repliesOn } from '../../support/story.js'

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { picksOf } from '../../../src/features/cherry-pick/series.js'
 
 /** `a'` is `a` rebased: the same author, date and message. */

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { LabelNames } from '../../../src/core/label-names.js'
 import { backportOf } from '../../../src/features/cherry-pick/backport.js'
 import { isBranchName } from '../../../src/features/cherry-pick/branches.js'

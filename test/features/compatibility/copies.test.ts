@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { startBot } from '../../support/bot.js'
 import { crdFile } from '../../support/schemas.js'
 

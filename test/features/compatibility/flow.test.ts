@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { BOT } from '../../../sandbox/model.js'
 import { ACCEPT_COMMAND } from '../../../src/features/compatibility/acceptance.js'
 import { isVerified } from '../../../src/framework/commands/records.js'

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { HOUR } from '../../../src/core/clock.js'
 import { noteRequest } from '../../../src/features/compatibility/note-request.js'
 import { noteBlock, noteIn } from '../../../src/features/release-notes/note.js'

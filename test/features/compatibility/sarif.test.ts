@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module'
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { render } from '../../../src/features/compatibility/reports/sarif.js'
 import type { Finding } from '../../../src/policy/index.js'
 import { channelFile } from '../../support/change.js'

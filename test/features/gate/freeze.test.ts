@@ -1,4 +1,4 @@
-import { describe, expect, test } from '@jest/globals'
+import { describe, expect, test } from 'vitest'
 import { GATE, gateOf, startReview } from '../../support/review.js'
 
 const frozen = (freeze: string) => startReview(undefined, { config: `release: { freeze: ${freeze} }` })

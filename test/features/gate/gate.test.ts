@@ -1,4 +1,4 @@
-import { describe, expect, test } from '@jest/globals'
+import { describe, expect, test } from 'vitest'
 import { describeRequest } from '../../../sandbox/exchange.js'
 import { isWorkInProgress } from '../../../src/features/gate/inputs.js'
 import { startBot } from '../../support/bot.js'

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { HOUR } from '../../../src/core/clock.js'
 import { HOLD } from '../../../src/core/labels.js'
 import { startBot } from '../../support/bot.js'

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { titleLabels } from '../../../src/features/labels/matching.js'
 import { sizeLabel } from '../../../src/features/labels/size.js'
 import { startBot } from '../../support/bot.js'

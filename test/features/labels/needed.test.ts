@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { configSchema } from '../../../src/config/schema.js'
 import { neededLabels } from '../../../src/features/labels/needed.js'
 

@@ -1,4 +1,4 @@
-import { describe, expect, test } from '@jest/globals'
+import { describe, expect, test } from 'vitest'
 import { decide } from '../../../src/features/lifecycle/decide.js'
 import {
   APP,

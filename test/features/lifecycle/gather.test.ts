@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { GitHubError } from '../../../src/core/errors.js'
 import { decide } from '../../../src/features/lifecycle/decide.js'
 import { gather } from '../../../src/features/lifecycle/gather.js'

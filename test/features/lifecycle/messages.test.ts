@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { commentFor } from '../../../src/features/lifecycle/messages.js'
 import { configOf } from '../../support/backlog.js'
 

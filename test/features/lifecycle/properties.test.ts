@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { decide } from '../../../src/features/lifecycle/decide.js'
 import { gather } from '../../../src/features/lifecycle/gather.js'
 import { APP, configOf, did, labeled, onDay, openItem, ROTTEN, STALE, said, unlabeled } from '../../support/backlog.js'

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { SILENT } from '../../../src/core/log.js'
 import { sweep as runSweep } from '../../../src/features/lifecycle/sweep.js'
 import { errorLines } from '../../../src/features/lifecycle/sweep-report.js'

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import { Octokit } from '@octokit/rest'
+import { expect, test } from 'vitest'
 import { MINUTE } from '../../../src/core/clock.js'
 import { sweep as runSweep } from '../../../src/features/lifecycle/sweep.js'
 import { Gateway } from '../../../src/github/gateway.js'

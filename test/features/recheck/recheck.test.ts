@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { describeRequest } from '../../../sandbox/exchange.js'
 import { GATE, gateOf, REVIEW, startReview, statusOf } from '../../support/review.js'
 

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { neededLabels } from '../../../src/features/labels/needed.js'
 import { noteBlock } from '../../../src/features/release-notes/note.js'
 import { startBot } from '../../support/bot.js'

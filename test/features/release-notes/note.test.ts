@@ -1,5 +1,5 @@
-import { describe, expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
 import { noteBlock, noteIn } from '../../../src/features/release-notes/note.js'
 
 const F = '```'

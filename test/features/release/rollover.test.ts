@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { HOUR } from '../../../src/core/clock.js'
 import { SILENT } from '../../../src/core/log.js'
 import { rollover } from '../../../src/features/release/rollover.js'

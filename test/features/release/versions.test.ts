@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { isEarlierOrClosed, isNamedFor, milestoneFor } from '../../../src/config/release-branches.js'
 import { DEFAULT_CONFIG } from '../../../src/config/schema.js'
 import { originalsOf } from '../../../src/features/cherry-pick/originals.js'

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { type ReviewAction, withActions } from '../../../src/features/review/actions.js'
 import { loadOwnership } from '../../../src/features/review/owners/ownership.js'
 import { emptyRecord, packed, unpacked } from '../../../src/features/review/record.js'

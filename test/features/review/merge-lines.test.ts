@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { mergeLines } from '../../../src/features/review/merge-lines.js'
 
 const text = (letters?: string) => letters?.replace(/\w/g, '$&\n')

@@ -1,4 +1,4 @@
-import { describe, expect, test } from '@jest/globals'
+import { describe, expect, test } from 'vitest'
 import { BOT } from '../../../sandbox/model.js'
 import { marked } from '../../../src/core/marker.js'
 import { packed } from '../../../src/features/review/record.js'

@@ -1,4 +1,4 @@
-import { describe, expect, test } from '@jest/globals'
+import { describe, expect, test } from 'vitest'
 import { BOT } from '../../../sandbox/model.js'
 import { HOLD } from '../../../src/core/labels.js'
 import { GATE, gateOf, OWNERS_FILES, REVIEW, startReview } from '../../support/review.js'

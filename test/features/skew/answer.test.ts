@@ -1,6 +1,6 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import MarkdownIt from 'markdown-it'
+import { expect, test } from 'vitest'
 import { DEFAULT_CONFIG } from '../../../src/config/schema.js'
 import { skewAnswer } from '../../../src/features/skew/answer.js'
 import { validConfig } from '../../support/config.js'

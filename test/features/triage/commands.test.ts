@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs'
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { BUILT_IN_COMMANDS } from '../../../src/features/registry.js'
 import { startBot } from '../../support/bot.js'
 

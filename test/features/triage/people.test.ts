@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { HOUR } from '../../../src/core/clock.js'
 import { namesIn } from '../../../src/features/triage/roster-command.js'
 import { netPeople } from '../../../src/framework/commands/net-effect.js'

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { LabelNames } from '../../../src/core/label-names.js'
 import { netLabels, projected } from '../../../src/framework/commands/net-effect.js'
 

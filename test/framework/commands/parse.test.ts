@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { callsIn, callText } from '../../../src/framework/commands/parse.js'
 
 const found = (body: string, previousBody?: string) => callsIn({ body, previousBody }).map(callText)

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { MINUTE } from '../../../src/core/clock.js'
 import { startBot } from '../../support/bot.js'
 

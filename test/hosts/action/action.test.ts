@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals'
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { Sandbox } from '../../../sandbox/sandbox.js'
 import { ACTIONS, runStep, type Trigger, triggerOf } from '../../../sandbox/workflow.js'
 import { isAtMostDaily } from '../../../src/hosts/action/schedule.js'

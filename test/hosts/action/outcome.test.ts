@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { cutToFit } from '../../../src/hosts/action/outcome.js'
 
 test('a summary that is too long is cut between lines, and says so', () => {

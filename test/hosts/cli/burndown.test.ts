@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { BOT } from '../../../sandbox/model.js'
 import { DAY } from '../../../src/core/clock.js'
 import { plimsoll } from '../../support/cli.js'

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { plimsoll } from '../../support/cli.js'
 import { attemptsOn, delivery, describeWithPostgres, drained, newDatabase, query } from '../../support/store.js'
 

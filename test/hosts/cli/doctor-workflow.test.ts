@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { systemClock } from '../../../src/core/clock.js'
 import { Gateway } from '../../../src/github/gateway.js'
 import { diagnoseWorkflow } from '../../../src/hosts/cli/doctor/workflow.js'

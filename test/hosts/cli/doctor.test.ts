@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto'
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { GitHubError } from '../../../src/core/errors.js'
 import { readAppManifest } from '../../../src/hosts/cli/app-manifest.js'
 import { diagnoseGrants } from '../../../src/hosts/cli/doctor/grants.js'

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { plimsoll } from '../../support/cli.js'
 import { useBacklogs } from '../../support/sweep.js'
 

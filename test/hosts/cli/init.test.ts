@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { afterAll, expect, test } from '@jest/globals'
 import { load } from 'js-yaml'
+import { afterAll, expect, test } from 'vitest'
 import { staleWorkflow } from '../../support/checkout.js'
 import { plimsoll } from '../../support/cli.js'
 

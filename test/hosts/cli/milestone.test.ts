@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { milestoneCalled } from '../../../src/hosts/cli/milestone.js'
 
 const numbered = (...titles: string[]) => titles.map((title, index) => ({ number: index + 1, title }))

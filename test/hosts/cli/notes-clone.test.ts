@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { noteBlock } from '../../../src/features/release-notes/note.js'
 import { plimsoll } from '../../support/cli.js'
 import { Repository } from '../../support/repository.js'

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { signatureOf } from '../../../sandbox/git.js'
 import { landMany } from '../../../sandbox/long-history.js'
 import { noteBlock } from '../../../src/features/release-notes/note.js'

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { openRepository } from '../../../src/hosts/shared/repository.js'
 import { useCannedApi } from '../../support/canned-api.js'
 import { plimsoll } from '../../support/cli.js'

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { plimsoll } from '../../support/cli.js'
 import { KUBECTL_FORMS } from '../../support/kubectl.js'
 import { emptyDirectory } from '../../support/repository.js'

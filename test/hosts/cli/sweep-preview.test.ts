@@ -1,5 +1,5 @@
 import { Writable } from 'node:stream'
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { DAY } from '../../../src/core/clock.js'
 import { dayOf } from '../../../src/features/lifecycle/reasons.js'
 import { progressBar } from '../../../src/hosts/cli/progress.js'

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { plimsoll } from '../../support/cli.js'
 
 test.each(['--version', '-V'])("%s prints the package's version alone", async (flag) => {

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { DAY, HOUR, MINUTE, systemClock } from '../../../src/core/clock.js'
 import { GitHubError } from '../../../src/core/errors.js'
 import type { DeliveryRow } from '../../../src/github/app/deliveries.js'

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { Health } from '../../../src/hosts/server/health.js'
 import { fakeClock } from '../../support/clock.js'
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { connect } from 'node:net'
 import { text } from 'node:stream/consumers'
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { listen } from '../../../src/hosts/server/http.js'
 
 const HALF_A_BODY = 'POST /echo HTTP/1.1\r\nhost: x\r\nx-github-delivery: abc\r\ncontent-length: 4\r\n\r\nab'

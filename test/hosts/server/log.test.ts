@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { Sandbox } from '../../../sandbox/sandbox.js'
 import { createLog } from '../../../src/hosts/server/log.js'
 import { createProbot } from '../../../src/hosts/server/probot.js'

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import { Octokit } from '@octokit/rest'
+import { expect, test } from 'vitest'
 import { BOT } from '../../../sandbox/model.js'
 import { HOUR, MINUTE } from '../../../src/core/clock.js'
 import { SILENT } from '../../../src/core/log.js'

@@ -1,4 +1,4 @@
-import { afterEach, expect, test } from '@jest/globals'
+import { afterEach, expect, test } from 'vitest'
 import { crd } from '../../../bench/samples.js'
 import { Postponed } from '../../../src/core/errors.js'
 import { LIMITS, RulePool } from '../../../src/hosts/server/rules/pool.js'

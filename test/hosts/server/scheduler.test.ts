@@ -1,6 +1,5 @@
-import { afterEach, beforeEach, expect, test } from '@jest/globals'
 import { Octokit } from '@octokit/rest'
-import nock from 'nock'
+import { afterEach, beforeEach, expect, test } from 'vitest'
 import { BOT } from '../../../sandbox/model.js'
 import { Sandbox } from '../../../sandbox/sandbox.js'
 import { HOUR, MINUTE, systemClock } from '../../../src/core/clock.js'
@@ -8,6 +7,9 @@ import { Gateway } from '../../../src/github/gateway.js'
 import { Scheduler } from '../../../src/hosts/server/scheduler.js'
 import { STALE } from '../../support/backlog.js'
 import { fakeClock } from '../../support/clock.js'
+import { useNock } from '../../support/nock.js'
+
+const nock = useNock()
 
 const ENABLED = 'lifecycle: { enabled: true, every: 6h, limit: 1 }'
 const APP_HOST = 'http://127.0.0.1:9'

@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto'
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { readServerSettings } from '../../../src/hosts/server/settings.js'
 
 const pem = generateKeyPairSync('rsa', { modulusLength: 1024 })

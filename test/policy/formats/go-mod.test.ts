@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { minorOfModule } from '../../../src/policy/data/kubernetes-modules.js'
 import { FormatError } from '../../../src/policy/formats/format-error.js'
 import { parseGoMod } from '../../../src/policy/formats/go-mod.js'

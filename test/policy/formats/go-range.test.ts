@@ -1,6 +1,6 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import semver from 'semver'
+import { expect, test } from 'vitest'
 import { parseRange, parseTolerantVersion } from '../../../src/policy/formats/go-range.js'
 
 const matches = (range: string, version: string) => parseRange(range)?.(new semver.SemVer(version))

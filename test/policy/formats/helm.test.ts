@@ -1,6 +1,6 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import { load } from 'js-yaml'
+import { expect, test } from 'vitest'
 import { isTemplated, maskTemplate } from '../../../src/policy/formats/helm.js'
 import { parseYaml, scalarAt } from '../../../src/policy/formats/yaml.js'
 

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { FormatError } from '../../../src/policy/formats/format-error.js'
 import { looksLikeProto, parseProto } from '../../../src/policy/formats/proto.js'
 

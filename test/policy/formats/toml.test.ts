@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { parseToml } from '../../../src/policy/formats/toml.js'
 
 test.each([

@@ -1,6 +1,6 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import satisfies from 'semver/functions/satisfies.js'
+import { expect, test } from 'vitest'
 import { droppedMajor, pythonFloor, rangeFloor } from '../../../src/policy/formats/version-range.js'
 
 test.each([

@@ -1,6 +1,6 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import { dump } from 'js-yaml'
+import { expect, test } from 'vitest'
 import { FormatError } from '../../../src/policy/formats/format-error.js'
 import { parseYaml } from '../../../src/policy/formats/yaml.js'
 

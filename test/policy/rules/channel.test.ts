@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { channelFile as channel, reportOn } from '../../support/change.js'
 
 const judge = (base: string, head: string, path = 'channels/stable') => reportOn({ [path]: base }, { [path]: head })

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import type { Settings } from '../../../src/policy/index.js'
 import { goModFile as goMod, reportOn } from '../../support/change.js'
 

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { checkCompatibility } from '../../../src/policy/index.js'
 import { changeOf, reportOn } from '../../support/change.js'
 

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { reportOn } from '../../support/change.js'
 
 const json = (fields: object) => JSON.stringify({ name: 'app', ...fields }, null, '\t')

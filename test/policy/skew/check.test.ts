@@ -1,5 +1,5 @@
-import { describe, expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
 import { KUBERNETES_COMPONENTS } from '../../../src/policy/data/skew-windows.js'
 import { checkSkew, type SkewOptions, type SkewWindow } from '../../../src/policy/index.js'
 import { versionsIn } from '../../../src/policy/skew/arguments.js'

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { checkSkew } from '../../../src/policy/index.js'
 import { kubectlOutputsIn, versionsOf } from '../../../src/policy/skew/kubectl-output.js'
 import { KUBECTL_FORMS } from '../../support/kubectl.js'

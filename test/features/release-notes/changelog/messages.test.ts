@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { LabelNames } from '../../../../src/core/label-names.js'
 import { changesInMessage } from '../../../../src/features/release-notes/changelog/messages.js'
 

@@ -1,6 +1,6 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import MarkdownIt from 'markdown-it'
+import { expect, test } from 'vitest'
 import { changelogAsMarkdown } from '../../../../src/features/release-notes/changelog/markdown.js'
 import { noteAsItem } from '../../../../src/features/release-notes/changelog/note-markdown.js'
 import { noteIn } from '../../../../src/features/release-notes/note.js'

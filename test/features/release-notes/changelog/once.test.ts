@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals'
+import { expect, test } from 'vitest'
 import { eachOnce } from '../../../../src/features/release-notes/changelog/once.js'
 import { noteBlock, noteIn } from '../../../../src/features/release-notes/note.js'
 

@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { LabelNames } from '../../../../src/core/label-names.js'
 import { changelogOf } from '../../../../src/features/release-notes/changelog/changelog.js'
 import { landedInClone } from '../../../../src/features/release-notes/changelog/from-clone.js'

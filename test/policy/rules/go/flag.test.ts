@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { reportOn } from '../../../support/change.js'
 import { define, program, verdict } from '../../../support/go.js'
 

@@ -1,5 +1,5 @@
-import { afterEach, expect, jest, test } from '@jest/globals'
 import { parser } from '@lezer/go'
+import { afterEach, expect, test, vi } from 'vitest'
 import { checkCompatibility } from '../../../../src/policy/index.js'
 import { changeOf, reportOn } from '../../../support/change.js'
 import { define, keyed, program, struct, verdict } from '../../../support/go.js'
@@ -7,7 +7,7 @@ import { define, keyed, program, struct, verdict } from '../../../support/go.js'
 const file = (...names: string[]) => program(define(...names)) + struct('Config', ...names.map((name) => keyed(name)))
 const [BOTH, KEPT] = [file('a', 'b'), file('b')]
 
-afterEach(() => void jest.restoreAllMocks())
+afterEach(() => void vi.restoreAllMocks())
 
 test.each([
   ...['hack', 'tools', 'contrib', 'example', 'pkg/examples', 'vendor', 'e2e'].map((directory) => `${directory}/a.go`),
@@ -37,7 +37,7 @@ test('CRLF changes nothing', async () => {
 })
 
 test('both rules share one read and one parse, and other files are not parsed', async () => {
-  const parse = jest.spyOn(parser, 'parse')
+  const parse = vi.spyOn(parser, 'parse')
   const source = changeOf({ 'a.go': BOTH, 'b.go': 'package b\n' }, { 'a.go': KEPT, 'b.go': 'package b\nfunc {' })
   const { findings, skipped } = await checkCompatibility(source)
   expect([findings.length, skipped, source.rounds.length, parse.mock.calls.length]).toEqual([2, [], 1, 2])

@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { beforeAll, expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { beforeAll, expect, test } from 'vitest'
 import { reportOn } from '../../../support/change.js'
 
 type Pair = readonly [base: string, head: string]

@@ -1,4 +1,4 @@
-import { describe, expect, test } from '@jest/globals'
+import { describe, expect, test } from 'vitest'
 import { checkCompatibility, type FileContent } from '../../../../src/policy/index.js'
 import { changeOf, reportOn } from '../../../support/change.js'
 

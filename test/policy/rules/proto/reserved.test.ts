@@ -1,5 +1,5 @@
-import { expect, test } from '@jest/globals'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { uncovered } from '../../../../src/policy/rules/proto/reserved.js'
 
 const ranges = fc.array(fc.tuple(fc.integer({ min: -5, max: 30 }), fc.nat(8)).map(([a, n]) => [a, a + n] as const))

@@ -1,5 +1,5 @@
-import { describe, expect, test } from '@jest/globals'
 import { dump, load } from 'js-yaml'
+import { describe, expect, test } from 'vitest'
 import { checkCompatibility } from '../../../../src/policy/index.js'
 import { changeOf, reportOn } from '../../../support/change.js'
 import { crdFile, outcomeOf } from '../../../support/schemas.js'

@@ -1,6 +1,6 @@
-import { describe, expect, test } from '@jest/globals'
 import fc from 'fast-check'
 import { dump, load } from 'js-yaml'
+import { describe, expect, test } from 'vitest'
 import { checkCompatibility } from '../../../../src/policy/index.js'
 import { changeOf, reportOn } from '../../../support/change.js'
 import { apiFile, outcomeOf } from '../../../support/schemas.js'
