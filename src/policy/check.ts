@@ -3,7 +3,7 @@ import type { ChangedFile, ChangeSource } from '../core/source.js'
 import { code, count } from '../core/text.js'
 import { SourceFailure } from './batched-source.js'
 import { FileReader } from './file-reader.js'
-import { byPath, type Found, merged, toFound } from './findings.js'
+import { byPath, type FindingWithParts, merged, withId } from './findings.js'
 import { PAST_LIMITS } from './limits.js'
 import type { Inspection, Report } from './report.js'
 import type { Change, RuleEntry } from './rule.js'
@@ -27,26 +27,26 @@ export function inspect(source: ChangeSource, settings: Settings): Promise<Inspe
 
 /** For a change that the rules could not finish: every file that one of them wants is skipped. It reads nothing. */
 export function uninspected(source: ChangeSource, settings: Settings): Inspection {
-  const applying = applyingRules(source, settings)
+  const applicable = applicableRules(source, settings)
   const reader = new FileReader(source)
-  for (const { path } of applying.flatMap(({ files }) => files))
+  for (const { path } of applicable.flatMap(({ files }) => files))
     reader.skip(path, `It was not checked: ${PAST_LIMITS}.`)
-  return inspectionOf([], applying, reader, source)
+  return inspectionOf([], applicable, reader, source)
 }
 
-interface Applying {
+interface ApplicableRule {
   readonly rule: string
   readonly entry: RuleEntry
   readonly files: ChangedFile[]
 }
 
 /** The rules that are on, and want at least one of the changed files. */
-export function applyingRules(
+export function applicableRules(
   source: ChangeSource,
   settings: Settings,
   entries: Readonly<Record<string, RuleEntry>> = RULES,
   scope = new Scope(source.files, settings),
-): Applying[] {
+): ApplicableRule[] {
   return Object.entries(entries)
     .filter(([rule]) => settings.rules?.[rule] !== 'off')
     .map(([rule, entry]) => ({ rule, entry, files: scope.filesFor(entry) }))
@@ -72,35 +72,35 @@ export async function runRules(
     untouchedPaths: untouchedPaths(source, settings),
     skip: (path, reason) => reader.skip(path, reason),
   }
-  const applying = applyingRules(source, settings, entries, scope)
+  const applicable = applicableRules(source, settings, entries, scope)
 
   // No rule starts until all have loaded, so that their first reads share a round.
-  // They load in turn, since Jest's loader fails when two imports at once reach the same module.
-  const loaded = []
-  for (const run of applying) {
-    const loading = run.entry.load()
-    await Promise.allSettled([loading])
-    loaded.push({ ...run, loading })
-  }
+  const loaded = applicable.map((run) => ({ ...run, loading: run.entry.load() }))
+  await Promise.allSettled(loaded.map(({ loading }) => loading))
   const runs = loaded.map(async ({ rule, entry, files, loading }) => {
     try {
-      const drafts = await (await loading).check({ ...shared, files })
+      const findings = await (await loading).check({ ...shared, files })
       const isCapped = ceilings[rule] === 'notice' || Boolean(source.unlisted && entry.followsMoves)
-      return drafts.map((draft) => toFound(rule, draft, isCapped, settings.jobs))
+      return findings.map((stated) => withId(rule, stated, isCapped, settings.jobs))
     } catch (error) {
       if (error instanceof SourceFailure) throw error.cause
       for (const { path } of files) reader.skip(path, `The ${code(rule)} rule failed: ${code(messageOf(error))}.`)
       return []
     }
   })
-  return inspectionOf((await Promise.all(runs)).flat(), applying, reader, source)
+  return inspectionOf((await Promise.all(runs)).flat(), applicable, reader, source)
 }
 
-function inspectionOf(found: Found[], applying: Applying[], reader: FileReader, source: ChangeSource): Inspection {
+function inspectionOf(
+  found: FindingWithParts[],
+  applicable: ApplicableRule[],
+  reader: FileReader,
+  source: ChangeSource,
+): Inspection {
   if (source.unlisted) reader.skip('*', `${count(source.unlisted, 'more changed file')} could not be listed.`)
   return {
     ...merged(found),
     skipped: reader.skipped.sort(byPath),
-    examined: applying.map(({ rule, files }) => ({ rule, files: files.length })),
+    examined: applicable.map(({ rule, files }) => ({ rule, files: files.length })),
   }
 }

@@ -1,19 +1,19 @@
 import { createHash } from 'node:crypto'
 import { oneLine } from '../core/text.js'
 import type { Finding, Inspection } from './report.js'
-import type { Draft } from './rule.js'
+import type { RuleFinding } from './rule.js'
 import type { Settings } from './settings.js'
 import { codeList, withJobs } from './wording.js'
 
-export interface Found {
+export interface FindingWithParts {
   readonly finding: Finding
   readonly parts: readonly string[]
 }
 
 /** Ids are stored by code scanning, and parts in acceptances, so neither formula nor the rules' keys may change. */
-export function toFound(rule: string, draft: Draft, isCapped: boolean, jobs: Settings['jobs']): Found {
-  const { key, path, line, parts = [key] } = draft
-  const severity = isCapped ? 'notice' : draft.severity
+export function withId(rule: string, stated: RuleFinding, isCapped: boolean, jobs: Settings['jobs']): FindingWithParts {
+  const { key, path, line, parts = [key] } = stated
+  const severity = isCapped ? 'notice' : stated.severity
   return {
     finding: {
       rule,
@@ -21,16 +21,16 @@ export function toFound(rule: string, draft: Draft, isCapped: boolean, jobs: Set
       severity,
       path,
       line,
-      message: oneLine(draft.message),
-      advice: oneLine(severity === 'breaking' ? withJobs(draft.advice, jobs) : draft.advice),
+      message: oneLine(stated.message),
+      advice: oneLine(severity === 'breaking' ? withJobs(stated.advice, jobs) : stated.advice),
     },
     parts: parts.map((part) => JSON.stringify([rule, path, ...part])),
   }
 }
 
 /** Copies of one problem become one finding, which names the other files. */
-export function merged(found: readonly Found[]): Pick<Inspection, 'findings' | 'parts'> {
-  const copies = new Map<string, [Found, ...Found[]]>()
+export function merged(found: readonly FindingWithParts[]): Pick<Inspection, 'findings' | 'parts'> {
+  const copies = new Map<string, [FindingWithParts, ...FindingWithParts[]]>()
   for (const each of found.toSorted((a, b) => byUrgency(a.finding, b.finding))) {
     if (!copies.get(each.finding.id)?.push(each)) copies.set(each.finding.id, [each])
   }

@@ -11,14 +11,14 @@ export interface RuleEntry {
   load(): Promise<{ readonly check: Rule }>
 }
 
-export type Rule = (change: Change) => Draft[] | Promise<Draft[]>
+export type Rule = (change: Change) => RuleFinding[] | Promise<RuleFinding[]>
 
 /** A finding as a rule states it. Values go through `code`, which also bounds their length. */
-export interface Draft extends Omit<Finding, 'rule' | 'id'> {
-  /** What makes it this problem and no other: never a line. Drafts with equal keys become one finding. */
+export interface RuleFinding extends Omit<Finding, 'rule' | 'id'> {
+  /** What makes it this problem and no other: never a line. Findings with equal keys become one finding. */
   readonly key: readonly (string | number)[]
-  /** For a draft that tells of several problems, a key for each: they are accepted one by one. */
-  readonly parts?: readonly Draft['key'][]
+  /** For one that tells of several problems, a key for each: they are accepted one by one. */
+  readonly parts?: readonly RuleFinding['key'][]
 }
 
 /** Throws a `FormatError` for text that is not valid. */

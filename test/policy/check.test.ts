@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { MAX_FILE_BYTES } from '../../src/core/source.js'
 import { runRules } from '../../src/policy/check.js'
 import * as entry from '../../src/policy/index.js'
-import type { Draft, Rule } from '../../src/policy/rule.js'
+import type { Rule, RuleFinding } from '../../src/policy/rule.js'
 import { RULES } from '../../src/policy/rules/registry.js'
 import { changeOf, channelFile, goModFile, reportOn } from '../support/change.js'
 
@@ -10,7 +10,14 @@ const { checkCompatibility } = entry
 const STABLE = 'channels/stable'
 const [AGREES, DISAGREES] = [channelFile('1.24.3', '1.24.3'), channelFile('1.24.7', '1.24.3')]
 const rule = (check: Rule) => ({ paths: /\.txt$/, load: async () => ({ check }) })
-const draft = (path: string): Draft => ({ key: ['same'], severity: 'notice', path, line: 1, message: 'M', advice: 'A' })
+const findingAt = (path: string): RuleFinding => ({
+  key: ['same'],
+  severity: 'notice',
+  path,
+  line: 1,
+  message: 'M',
+  advice: 'A',
+})
 
 test('the package exports two functions', () => {
   expect(Object.keys(entry)).toEqual(['checkCompatibility', 'checkSkew'])
@@ -153,7 +160,7 @@ describe('findings', () => {
   })
 
   test('copies of one problem are one finding, after the breaking ones', async () => {
-    const copies = rule(({ files }) => files.map(({ path }) => draft(path)))
+    const copies = rule(({ files }) => files.map(({ path }) => findingAt(path)))
     const report = await runRules(
       { copies, ...RULES },
       changeOf({}, { 'b.txt': '', 'a.txt': '', [STABLE]: DISAGREES }),

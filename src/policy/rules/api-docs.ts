@@ -1,9 +1,9 @@
 import { globMatcher } from '../../core/glob.js'
-import type { Change, Draft } from '../rule.js'
+import type { Change, RuleFinding } from '../rule.js'
 import { codeList } from '../wording.js'
 
 /** One notice when the declared API paths change and the declared docs do not. It reads no file. */
-export function check({ files, touchedPaths, settings: { apiDocs } }: Change): Draft[] {
+export function check({ files, touchedPaths, settings: { apiDocs } }: Change): RuleFinding[] {
   // An annotation shows best on a file that is still there.
   const anchor = files.find(({ status }) => status !== 'removed') ?? files[0]
   if (!apiDocs || !anchor || [...touchedPaths].some(globMatcher(apiDocs.docs))) return []

@@ -1,11 +1,11 @@
 import { code } from '../../core/text.js'
-import type { Change, Draft } from '../rule.js'
+import type { Change, RuleFinding } from '../rule.js'
 import { configuredPaths, within } from '../scope.js'
 import { codeList, withJobs } from '../wording.js'
 
 /** One notice for each configured area that the change touches. It reads no file. */
-export function check({ files, settings }: Change): Draft[] {
-  return (settings.areas ?? []).flatMap(({ name, paths, advice, jobs }): Draft[] => {
+export function check({ files, settings }: Change): RuleFinding[] {
+  return (settings.areas ?? []).flatMap(({ name, paths, advice, jobs }): RuleFinding[] => {
     const touched = within(files, configuredPaths(paths))
     // An annotation shows best on a file that is still there.
     const anchor = touched.find(({ status }) => status !== 'removed') ?? touched[0]

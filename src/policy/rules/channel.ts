@@ -3,30 +3,30 @@ import { code } from '../../core/text.js'
 import { FormatError } from '../formats/format-error.js'
 import { parseRange, parseTolerantVersion } from '../formats/go-range.js'
 import { itemsAt, parseYaml, scalarAt, type YamlNode } from '../formats/yaml.js'
-import type { Change, Draft } from '../rule.js'
+import type { Change, RuleFinding } from '../rule.js'
 
 /** Each default is tried against each range, so both are bounded. Real channels have a few dozen entries. */
 const MAX_ENTRIES = 300
 const MAX_RANGE_LENGTH = 200
 
-interface Stated {
+interface VersionAt {
   readonly version: SemVer
   readonly line: number
 }
 
 /** A default from `kopsVersions`, and what `kubernetesVersions` recommends to a cluster created with it. */
-interface Pair {
-  readonly initial: Stated
-  readonly recommended: Stated | undefined
+interface Recommendation {
+  readonly initial: VersionAt
+  readonly recommended: VersionAt | undefined
 }
 
 /** A kops channel whose default for new clusters newly differs from what it recommends for them. */
-export async function check(change: Change): Promise<Draft[]> {
+export async function check(change: Change): Promise<RuleFinding[]> {
   const present = change.files.filter(({ status }) => status !== 'removed')
   return (await change.versions(present, parseChannel)).flatMap(({ path, base = [], head = [] }) => {
     const inherited = new Set(base.map(nameOf))
     const oldDefaults = new Set(base.map(({ initial }) => initial.version.version))
-    return head.flatMap((pair): Draft[] => {
+    return head.flatMap((pair): RuleFinding[] => {
       const { initial, recommended } = pair
       if (!recommended || !disagree(initial.version, recommended.version) || inherited.has(nameOf(pair))) return []
       const [from, to] = [code(initial.version.version), code(recommended.version.version)]
@@ -53,11 +53,11 @@ function disagree(initial: SemVer, recommended: SemVer): boolean {
   return !isStaged && initial.compare(recommended) !== 0
 }
 
-function nameOf({ initial, recommended }: Pair): string {
+function nameOf({ initial, recommended }: Recommendation): string {
   return `${initial.version.version} ${recommended?.version.version}`
 }
 
-function parseChannel(text: string): Pair[] {
+function parseChannel(text: string): Recommendation[] {
   if (!text.includes('kopsVersions')) return []
   const [root] = parseYaml(text)
   const recommendations = entries(root, 'kubernetesVersions').map((entry) => {
@@ -65,13 +65,16 @@ function parseChannel(text: string): Pair[] {
     if (range && range.text.length > MAX_RANGE_LENGTH) {
       throw new FormatError(`a range is over the limit of ${MAX_RANGE_LENGTH} characters`, range.line)
     }
-    return { matches: range?.text ? parseRange(range.text) : () => true, stated: stated(entry, 'recommendedVersion') }
+    return {
+      matches: range?.text ? parseRange(range.text) : () => true,
+      versionAt: versionAt(entry, 'recommendedVersion'),
+    }
   })
   return entries(root, 'kopsVersions').flatMap((entry) => {
-    const initial = stated(entry, 'kubernetesVersion')
+    const initial = versionAt(entry, 'kubernetesVersion')
     if (!initial) return []
     // As in kops, the first range that matches wins, and one that is not valid is passed over.
-    return [{ initial, recommended: recommendations.find(({ matches }) => matches?.(initial.version))?.stated }]
+    return [{ initial, recommended: recommendations.find(({ matches }) => matches?.(initial.version))?.versionAt }]
   })
 }
 
@@ -82,7 +85,7 @@ function entries(root: YamlNode | undefined, list: string): readonly YamlNode[] 
   return items
 }
 
-function stated(entry: YamlNode, key: string): Stated | undefined {
+function versionAt(entry: YamlNode, key: string): VersionAt | undefined {
   const scalar = scalarAt(entry, key)
   const version = scalar && parseTolerantVersion(scalar.text)
   return version && { version, line: scalar.line }

@@ -1,7 +1,7 @@
 import { code } from '../../core/text.js'
 import { API_SERVER, CORE_MODULES, minorOfModule, RELEASED_WITH_KUBERNETES } from '../data/kubernetes-modules.js'
 import { type GoMod, parseGoMod } from '../formats/go-mod.js'
-import type { Change, Draft } from '../rule.js'
+import type { Change, RuleFinding } from '../rule.js'
 import { codeList, release } from '../wording.js'
 
 /** A Kubernetes module whose minor at the head is known. */
@@ -28,7 +28,7 @@ interface Manifest {
 const UPDATE_DOCS = 'update the supported range that the project documents'
 
 /** Kubernetes modules that outrun the oldest supported cluster, come apart, or merely move. */
-export async function check(change: Change): Promise<Draft[]> {
+export async function check(change: Change): Promise<RuleFinding[]> {
   const present = change.files.filter(({ status }) => status !== 'removed')
   return (await change.versions(present, parseGoMod)).flatMap(({ path, base, head }) => {
     const manifest: Manifest = {
@@ -37,7 +37,7 @@ export async function check(change: Change): Promise<Draft[]> {
       oldest: change.clusters.oldest,
       servesApi: change.settings.servesApi ?? true,
     }
-    const specific = [serverAhead(manifest), coreSplit(manifest)].filter((draft) => draft !== undefined)
+    const specific = [serverAhead(manifest), coreSplit(manifest)].filter((finding) => finding !== undefined)
     // A bump moves a dozen modules at once, and is worth saying only once.
     const general = specific.length === 0 ? (moved(manifest) ?? mixedIn(manifest)) : undefined
     return general ? [general] : specific
@@ -58,7 +58,7 @@ function hasMoved({ was, minor }: Module): boolean {
   return was !== undefined && was !== minor
 }
 
-function serverAhead({ path, modules, oldest, servesApi }: Manifest): Draft | undefined {
+function serverAhead({ path, modules, oldest, servesApi }: Manifest): RuleFinding | undefined {
   const server = modules.find(({ name }) => name === API_SERVER)
   if (!server?.isDirect || !servesApi || oldest === undefined || server.minor <= oldest) return undefined
   const hasRisen = server.was !== undefined && server.minor > server.was
@@ -78,7 +78,7 @@ function serverAhead({ path, modules, oldest, servesApi }: Manifest): Draft | un
   }
 }
 
-function coreSplit({ path, modules }: Manifest): Draft | undefined {
+function coreSplit({ path, modules }: Manifest): RuleFinding | undefined {
   const core = modules.filter(({ name, was }) => CORE_MODULES.includes(name) && was !== undefined)
   const mover = core.find(hasMoved)
   const wasTogether = core.every(({ was }) => was === mover?.was)
@@ -95,7 +95,7 @@ function coreSplit({ path, modules }: Manifest): Draft | undefined {
   }
 }
 
-function moved({ path, modules, oldest }: Manifest): Draft | undefined {
+function moved({ path, modules, oldest }: Manifest): RuleFinding | undefined {
   const movers = modules.filter(hasMoved)
   const [first] = movers
   if (first?.was === undefined) return undefined
@@ -116,7 +116,7 @@ function moved({ path, modules, oldest }: Manifest): Draft | undefined {
 }
 
 /** A module that arrives at a minor of its own, without any other moving. */
-function mixedIn({ path, modules }: Manifest): Draft | undefined {
+function mixedIn({ path, modules }: Manifest): RuleFinding | undefined {
   const settled = modules.filter(({ isNew }) => !isNew)
   const usual = distinctMinors(settled.length > 0 ? settled : modules.slice(0, 1))
   const stray = modules.find(({ minor }) => !usual.includes(minor))

@@ -4,7 +4,7 @@ import { code } from '../../core/text.js'
 import { KNOWN_PROTOCOLS, type Protocol } from '../data/protocols.js'
 import { parseGoMod } from '../formats/go-mod.js'
 import { depPin } from '../formats/gopkg.js'
-import type { Change, Draft } from '../rule.js'
+import type { Change, RuleFinding } from '../rule.js'
 
 /** In order of authority. */
 const MANIFESTS = ['go.mod', 'Gopkg.lock', 'Gopkg.toml']
@@ -16,13 +16,13 @@ interface Pin {
   readonly line: number
 }
 
-interface Spoken extends Pin {
+interface ProtocolVersion extends Pin {
   readonly version: string
   /** The versions that speak alike, named like `1` or `0.3`. */
   readonly series: string
 }
 
-export async function check(change: Change): Promise<Draft[]> {
+export async function check(change: Change): Promise<RuleFinding[]> {
   const all = [...KNOWN_PROTOCOLS, ...(change.settings.protocols ?? [])]
   // A project's own entry for a module replaces the built-in one.
   const protocols = [...new Map(all.map((protocol) => [withoutMajor(protocol.module), protocol]))]
@@ -47,7 +47,7 @@ export async function check(change: Change): Promise<Draft[]> {
 }
 
 /** A module can require several majors of another at once. Empty if the version cannot be told. */
-async function spokenIn(change: Change, directory: FileRequest, protocol: Protocol): Promise<Spoken[]> {
+async function spokenIn(change: Change, directory: FileRequest, protocol: Protocol): Promise<ProtocolVersion[]> {
   for (const name of MANIFESTS) {
     const request = { side: directory.side, path: posix.join(directory.path, name) }
     const reading = await change.read(request, (text, path) => pinsOf(withoutMajor(protocol.module), text, path))
@@ -91,12 +91,12 @@ function bare(version: string): string {
   return version.replace(/^v/, '')
 }
 
-function overlap({ overlaps = [] }: Protocol, ...versions: readonly Spoken[]): boolean {
-  const covers = (listed: string, { series }: Spoken): boolean => `${series}.`.startsWith(`${bare(listed)}.`)
+function overlap({ overlaps = [] }: Protocol, ...versions: readonly ProtocolVersion[]): boolean {
+  const covers = (listed: string, { series }: ProtocolVersion): boolean => `${series}.`.startsWith(`${bare(listed)}.`)
   return overlaps.some((group) => versions.every((version) => group.some((listed) => covers(listed, version))))
 }
 
-function judge(protocol: Protocol, base: readonly Spoken[], head: readonly Spoken[]): Draft[] {
+function judge(protocol: Protocol, base: readonly ProtocolVersion[], head: readonly ProtocolVersion[]): RuleFinding[] {
   const from = base.find(({ series }) => !head.some((kept) => kept.series === series))
   const to = head.find(({ series }) => !base.some((old) => old.series === series)) ?? head[0]
   if (!from || !to) return []

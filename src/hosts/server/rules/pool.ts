@@ -4,7 +4,7 @@ import { MINUTE, SECOND } from '../../../core/clock.js'
 import { GitHubError, Postponed } from '../../../core/errors.js'
 import type { ChangeSource, FileContent, FileRequest } from '../../../core/source.js'
 import type { ReadOptions } from '../../../github/read/files.js'
-import { applyingRules, type Inspector, uninspected } from '../../../policy/check.js'
+import { applicableRules, type Inspector, uninspected } from '../../../policy/check.js'
 import { PAST_LIMITS } from '../../../policy/limits.js'
 import type { Inspection } from '../../../policy/report.js'
 import type { Settings } from '../../../policy/settings.js'
@@ -56,7 +56,7 @@ export class RulePool {
 
   inspectorFor(owner: string): Inspector {
     return async (source, settings) => {
-      if (applyingRules(source, settings).length === 0) return uninspected(source, settings)
+      if (applicableRules(source, settings).length === 0) return uninspected(source, settings)
       const ifPastLimits = (instead: () => Promise<Inspection>) => (error: unknown) => {
         if (error instanceof PastLimits) return instead()
         throw error

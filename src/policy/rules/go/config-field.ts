@@ -1,7 +1,7 @@
 import { code } from '../../../core/text.js'
-import type { Change, Draft } from '../../rule.js'
+import { fewOrOne, type Group, groupBy } from '../../grouping.js'
+import type { Change, RuleFinding } from '../../rule.js'
 import { codeList } from '../../wording.js'
-import { fewOrOne, type Group, groupBy } from './grouping.js'
 import { GoSources, type GoVersions, packageOf } from './sources.js'
 import { isVersioned, isWrittenByUsers, type LostKey, StructLosses } from './struct-losses.js'
 import { type Struct, StructPool } from './struct-pool.js'
@@ -14,7 +14,7 @@ const DECLARED = /^(?:type[ \t]+|\t)(\w+)(?:\[.{0,200}\])?[ \t]+(?:struct\b|=|[\
 const TYPE = /^(?:type[ \t]+|\t)([A-Z]\w*)/gm
 
 /** Keys that are gone from the structs that users write. */
-export async function check(change: Change): Promise<Draft[]> {
+export async function check(change: Change): Promise<RuleFinding[]> {
   const sources = await GoSources.of(change)
   const atRisk = new Set(sources.texts.flatMap(({ base = '', basePath }) => usersStructs(base, basePath)))
   if (atRisk.size === 0) return []
@@ -77,7 +77,7 @@ function usersStructs(text: string, path: string): string[] {
   return names.filter((name) => isWrittenByUsers({ name, directory: packageOf(path) }))
 }
 
-function removed(group: Keys): Draft {
+function removed(group: Keys): RuleFinding {
   const [[{ now, line, renamedTo }]] = group
   const them = group.length === 1 ? 'it' : 'them'
   const decision = group.length === 1 && renamedTo !== undefined ? `renamed to ${code(renamedTo, 100)}` : 'removed'
@@ -92,7 +92,7 @@ function removed(group: Keys): Draft {
   }
 }
 
-function handedOver(structs: Group<Keys>): Draft {
+function handedOver(structs: Group<Keys>): RuleFinding {
   const [[[{ now, line, heir = '' }]]] = structs
   const names = structs.map(([[{ was }]]) => was.name)
   const change =
@@ -109,7 +109,7 @@ function handedOver(structs: Group<Keys>): Draft {
   }
 }
 
-function structsGone(group: Group<Group<Struct>>, isComplete: boolean): Draft {
+function structsGone(group: Group<Group<Struct>>, isComplete: boolean): RuleFinding {
   const [[{ file }]] = group
   const names = group.map(([{ name }]) => name)
   const directories = [...new Set(group.flat().map(({ directory }) => directory || '.'))].sort()

@@ -1,6 +1,6 @@
 import type { FlagUse } from '../../formats/go/flags.js'
 import type { Piece } from '../../formats/go/strings.js'
-import { type Group, groupBy } from './grouping.js'
+import { type Group, groupBy } from '../../grouping.js'
 import { type GoFile, type GoVersions, importedDirectories, packageOf } from './sources.js'
 
 export interface Flag extends Pick<FlagUse, 'line' | 'traits'> {

@@ -1,18 +1,18 @@
 import { code } from '../../../core/text.js'
 import { ABOUT_FLAGS } from '../../formats/go/flags.js'
-import type { Change, Draft } from '../../rule.js'
+import { fewOrOne, type Group, groupBy } from '../../grouping.js'
+import type { Change, RuleFinding } from '../../rule.js'
 import { codeList } from '../../wording.js'
-import { type Excuse, excuses } from './flag-excuses.js'
+import { type Downgrade, downgrades } from './flag-downgrades.js'
 import { type Flag, FlagPool } from './flag-pool.js'
 import { type Removal, removals } from './flag-removals.js'
-import { fewOrOne, type Group, groupBy } from './grouping.js'
 import { type GoName, GoSources, type GoVersions, packageOf } from './sources.js'
 
 const SHOWN = 8
 const CONSTANT = /\b(?!const |var )(\w+)(?: +[\w.]+)? *= *["`]([^"`\n]*)/g
 
 /** Command-line flags that are gone, or newly deprecated. */
-export async function check(change: Change): Promise<Draft[]> {
+export async function check(change: Change): Promise<RuleFinding[]> {
   const sources = await GoSources.of(change)
   const users = await sources.untouched(sources.texts.flatMap(editedNames), (text) =>
     ABOUT_FLAGS.test(text) ? (text.match(/\w+/g) ?? []) : [],
@@ -27,19 +27,19 @@ export async function check(change: Change): Promise<Draft[]> {
   const { files, isComplete } = await sources.parse((text) => ABOUT_FLAGS.test(text) || declaresOne(text))
 
   const [base, head] = [new FlagPool([...files, ...users], 'base'), new FlagPool([...files, ...users], 'head')]
-  const excuseFor = excuses(files, sources.texts, isComplete)
+  const downgradeFor = downgrades(files, sources.texts, isComplete)
   const gone = removals(base, head).map((removal) => {
-    // Of a flag's copies, one that nothing excuses is the one to show.
-    const flag = removal.copies.find(({ file }) => !excuseFor(file)) ?? removal.copies[0]
+    // Of a flag's copies, one that nothing downgrades is the one to show.
+    const flag = removal.copies.find(({ file }) => !downgradeFor(file)) ?? removal.copies[0]
     return { ...removal, flag }
   })
   // The files of a deleted program share one finding.
-  const byPlace = groupBy(gone, ({ flag: { file } }) => (!file.head && excuseFor(file)?.message) || file.path)
+  const byPlace = groupBy(gone, ({ flag: { file } }) => (!file.head && downgradeFor(file)?.message) || file.path)
   const removed = [...byPlace.values()].flatMap((group) => {
     const { file } = group[0].flag
-    const excuse = excuseFor(file)
-    return excuse
-      ? [excused(group, excuse)]
+    const downgrade = downgradeFor(file)
+    return downgrade
+      ? [downgraded(group, downgrade)]
       : (file.head ? fewOrOne(group) : [group]).map((some) => breaking(some, base))
   })
   const goneNames = new Set(gone.map(({ flag }) => flag.name))
@@ -69,7 +69,7 @@ function namesInDoubt(base: FlagPool, head: FlagPool): Set<string> {
   return new Set([...constants.map(([{ name }]) => name.replace(/^\w+\./, '')), ...missing])
 }
 
-function breaking(group: Group<Gone>, base: FlagPool): Draft {
+function breaking(group: Group<Gone>, base: FlagPool): RuleFinding {
   const [{ flag, successor }] = group
   const flags = group.map((each) => each.flag)
   const them = flags.length === 1 ? 'it' : 'them'
@@ -88,7 +88,7 @@ function breaking(group: Group<Gone>, base: FlagPool): Draft {
   }
 }
 
-function excused(group: Group<Gone>, { line, message, advice }: Excuse): Draft {
+function downgraded(group: Group<Gone>, { line, message, advice }: Downgrade): RuleFinding {
   const [{ flag }] = group
   const flags = group.map((each) => each.flag)
   return {
@@ -101,7 +101,7 @@ function excused(group: Group<Gone>, { line, message, advice }: Excuse): Draft {
   }
 }
 
-function deprecated(flags: Group<Flag>): Draft {
+function deprecated(flags: Group<Flag>): RuleFinding {
   return {
     key: ['deprecated', ...sortedNames(flags)],
     severity: 'notice',

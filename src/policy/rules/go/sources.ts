@@ -3,8 +3,8 @@ import { type Decoder, decodersOf } from '../../formats/go/decoders.js'
 import { flagsOf, type GoFlags } from '../../formats/go/flags.js'
 import { type GoStruct, structsOf } from '../../formats/go/structs.js'
 import { GoSyntax } from '../../formats/go/syntax.js'
+import { groupBy } from '../../grouping.js'
 import type { Change, Versions } from '../../rule.js'
-import { groupBy } from './grouping.js'
 
 /** All that the rules ask of a Go file. Its tree, which is far larger, is not kept. */
 export interface GoFile {

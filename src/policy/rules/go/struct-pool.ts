@@ -1,5 +1,5 @@
 import type { GoField, GoStruct } from '../../formats/go/structs.js'
-import { groupBy } from './grouping.js'
+import { groupBy } from '../../grouping.js'
 import { type GoName, type GoVersions, importedDirectories, packageOf } from './sources.js'
 
 /** A name under which a field is written. */
@@ -44,7 +44,7 @@ export class StructPool {
   }
 
   /** Whether a struct takes a key: with a field of its own, through what it embeds, or perhaps through what is unseen. */
-  holds(struct: Struct, key: Key): Holding {
+  holds(struct: Struct, key: Key): KeyLookup {
     const [name = '', ...deeper] = key.path
     const { parts, unseen } = this.#layout(struct)
     for (const { struct: part, via } of parts) {
@@ -124,7 +124,7 @@ function typeNameOf({ type }: GoField, owner: Struct): GoName {
   return { name: second ?? first, directories: second ? imported : [owner.directory] }
 }
 
-export interface Holding {
+export interface KeyLookup {
   readonly answer: 'yes' | 'perhaps' | 'no'
   /** The struct's own fields through which it does, or may. */
   readonly via: readonly GoField[]

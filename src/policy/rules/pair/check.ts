@@ -1,33 +1,33 @@
 import { allOf, code } from '../../../core/text.js'
-import type { Change, Draft } from '../../rule.js'
+import type { Change, RuleFinding } from '../../rule.js'
 import type { Pair, PairValue } from '../../settings.js'
-import { type Found, findValue } from './value.js'
+import { findValue, type ValueAt } from './value.js'
 
 /** One declared value, before and after the change. */
 interface Member {
   readonly declared: PairValue
-  readonly base: Found | undefined
-  readonly head: Found | undefined
+  readonly base: ValueAt | undefined
+  readonly head: ValueAt | undefined
 }
 
-type Present = Member & { readonly head: Found }
+type Present = Member & { readonly head: ValueAt }
 
 /** Values that the project says must agree, and that the change pulls apart or loses. */
-export async function check(change: Change): Promise<Draft[]> {
+export async function check(change: Change): Promise<RuleFinding[]> {
   const changed = new Set(change.files.map(({ path }) => path))
   const touched = (change.settings.pairs ?? []).filter(({ values }) => values.some(({ file }) => changed.has(file)))
-  const drafts = touched.map(async (pair) => {
+  const findings = touched.map(async (pair) => {
     const members = (await Promise.all(pair.values.map((value) => readMember(value, change)))).flat()
     const present = members.filter((member): member is Present => member.head !== undefined)
     const lost = members.filter(({ head }) => !head).map((member) => missing(pair, member, changed))
     return [...disagreement(pair, present), ...lost]
   })
-  return (await Promise.all(drafts)).flat()
+  return (await Promise.all(findings)).flat()
 }
 
 /** Empty if the file was skipped. */
 async function readMember(declared: PairValue, change: Change): Promise<Member[]> {
-  const [path, parse] = [declared.file, (text: string): Found | undefined => findValue(text, declared)]
+  const [path, parse] = [declared.file, (text: string): ValueAt | undefined => findValue(text, declared)]
   const reading = change.read({ side: 'head', path }, parse)
   const before = change.touchedPaths.has(path) ? change.read({ side: 'base', path }, parse) : reading
   const [head, base] = await Promise.all([reading, before])
@@ -35,11 +35,11 @@ async function readMember(declared: PairValue, change: Change): Promise<Member[]
 }
 
 /** Tags have a `v` where charts and packages have none. */
-function plain(found: Found | undefined): string | undefined {
+function plain(found: ValueAt | undefined): string | undefined {
   return found?.text.replace(/^v(?=\d)/, '')
 }
 
-function disagreement({ name, advice }: Pair, members: readonly Present[]): Draft[] {
+function disagreement({ name, advice }: Pair, members: readonly Present[]): RuleFinding[] {
   const clashes = members
     .filter(({ base, head }) => plain(base) !== plain(head))
     .flatMap((edited) =>
@@ -65,7 +65,7 @@ function disagreement({ name, advice }: Pair, members: readonly Present[]): Draf
   ]
 }
 
-function missing({ name, values }: Pair, { declared, base }: Member, changed: ReadonlySet<string>): Draft {
+function missing({ name, values }: Pair, { declared, base }: Member, changed: ReadonlySet<string>): RuleFinding {
   const { file, key, after } = declared
   const place = [
     ...(key === undefined ? [] : [`at ${code([key].flat().join('.'))}`]),

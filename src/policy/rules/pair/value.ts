@@ -4,7 +4,7 @@ import { parseToml } from '../../formats/toml.js'
 import { nodeAt, parseYaml, scalarAt, type YamlNode } from '../../formats/yaml.js'
 import type { PairValue } from '../../settings.js'
 
-export interface Found {
+export interface ValueAt {
   readonly text: string
   readonly line: number
 }
@@ -12,7 +12,7 @@ export interface Found {
 const MAX_WHOLE_FILE = 4096
 
 /** The declared value in its file's text, if it is there. */
-export function findValue(text: string, { file, key, after }: PairValue): Found | undefined {
+export function findValue(text: string, { file, key, after }: PairValue): ValueAt | undefined {
   const scope =
     key === undefined ? { text, line: 1 } : atKey(text, file, typeof key === 'string' ? key.split('.') : key)
   if (!scope) return undefined
@@ -27,7 +27,7 @@ export function findValue(text: string, { file, key, after }: PairValue): Found 
   return value === '' ? undefined : { text: value, line: scope.line }
 }
 
-function atKey(text: string, file: string, keys: readonly string[]): Found | undefined {
+function atKey(text: string, file: string, keys: readonly string[]): ValueAt | undefined {
   if (/\.toml$/i.test(file)) return parseToml(text)(...keys)
   const step = (node: YamlNode | undefined, key: string): YamlNode | undefined =>
     node?.kind === 'list' && /^\d+$/.test(key) ? node.items[Number(key)] : nodeAt(node, key)
@@ -37,12 +37,12 @@ function atKey(text: string, file: string, keys: readonly string[]): Found | und
 }
 
 /** What follows the prefix where it first has a value. A comment counts only if nothing else does. */
-function afterPrefix(scope: Found, prefix: string): Found | undefined {
+function afterPrefix(scope: ValueAt, prefix: string): ValueAt | undefined {
   // Formatters realign code, so the amount of space never matters.
   const squeeze = (text: string): string => text.replace(/\s+/g, ' ')
   const literal = squeeze(prefix).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
   const pattern = new RegExp(`${/^\w/.test(prefix) ? '\\b' : ''}${literal} ?${VALUE}`)
-  let inComment: Found | undefined
+  let inComment: ValueAt | undefined
   for (const [index, line] of scope.text.split(/\r\n?|\n/).entries()) {
     const [, , quoted, bare] = pattern.exec(squeeze(line)) ?? []
     const text = quoted ?? bare?.replace(/\.$/, '')

@@ -1,10 +1,10 @@
 import { looksLikeProto, parseProto } from '../../formats/proto.js'
 import { type ProtoFile, parentOf, qualified } from '../../formats/proto-model.js'
-import type { Change, Draft, Versions } from '../../rule.js'
+import type { Change, RuleFinding, Versions } from '../../rule.js'
 import { possibleCopies, unlessMalformed } from '../copies.js'
 import { definitionDifferences } from './definitions.js'
-import type { Difference } from './difference.js'
-import { draftsFor } from './findings.js'
+import type { ProtoDifference } from './difference.js'
+import { findingsFor } from './findings.js'
 import { type Pairing, pairDefinitions } from './pairing.js'
 import { type Defined, Symbols } from './symbols.js'
 import type { Side, Sides, TypeContext } from './type-comparer.js'
@@ -15,9 +15,9 @@ const IMPORT_ROUNDS = 3
 /** In one round, on one side. */
 const MAX_IMPORT_GUESSES = 500
 
-type Placed = readonly [path: string, difference: Difference]
+type Placed = readonly [path: string, difference: ProtoDifference]
 
-export async function check(change: Change): Promise<Draft[]> {
+export async function check(change: Change): Promise<RuleFinding[]> {
   const texts = await change.versions(change.files, looksLikeProto)
   const foreign = new Set(texts.filter(({ base, head }) => !base && !head).map(({ path }) => path))
   const files = change.files.filter(({ path }) => !foreign.has(path))
@@ -38,9 +38,9 @@ export async function check(change: Change): Promise<Draft[]> {
     }),
   ]
 
-  const byPath = new Map(placed.map(([path]): [string, Difference[]] => [path, []]))
+  const byPath = new Map(placed.map(([path]): [string, ProtoDifference[]] => [path, []]))
   for (const [path, difference] of placed) byPath.get(path)?.push(difference)
-  return [...byPath].flatMap(([path, differences]) => draftsFor(path, differences))
+  return [...byPath].flatMap(([path, differences]) => findingsFor(path, differences))
 }
 
 /** What a deleted file defined is not gone while an untouched file defines it too. */

@@ -1,12 +1,12 @@
 import type { Extension, Field, Message, Payload, Service } from '../../formats/proto-model.js'
-import type { Difference } from './difference.js'
+import type { ProtoDifference } from './difference.js'
 import { declaration, fieldDifferences, oneofDifferences } from './fields.js'
 import { deprecation, memberDifferences } from './members.js'
 import type { Defined } from './symbols.js'
 import { type Side, TypeComparer, type TypeContext } from './type-comparer.js'
 
 /** What changed in a definition that both sides have. */
-export function* definitionDifferences(base: Defined, head: Defined, context: TypeContext): Generator<Difference> {
+export function* definitionDifferences(base: Defined, head: Defined, context: TypeContext): Generator<ProtoDifference> {
   const types = new TypeComparer(context, { base: base.file, head: head.file })
   const [was, now, { name }] = [base.definition, head.definition, head]
   yield* deprecation(name, was, now)
@@ -21,7 +21,12 @@ export function* definitionDifferences(base: Defined, head: Defined, context: Ty
   }
 }
 
-function* messageDifferences(name: string, base: Message, head: Message, types: TypeComparer): Generator<Difference> {
+function* messageDifferences(
+  name: string,
+  base: Message,
+  head: Message,
+  types: TypeComparer,
+): Generator<ProtoDifference> {
   const members = [...memberDifferences(name, base, head)]
   const moved = new Set(members.filter(({ kind }) => kind === 'renumbered').map(({ subject }) => subject))
   const oldFields = new Map(base.members.map((field) => [field.number, field]))
@@ -55,7 +60,7 @@ function* extensionDifferences(
   base: Extension,
   head: Extension,
   types: TypeComparer,
-): Generator<Difference> {
+): Generator<ProtoDifference> {
   const [from, to, { line }] = [base.field.number, head.field.number, head]
   if (types.fit(base.extendee, head.extendee) !== 'same') {
     yield { kind: 'deleted', subject, line }
@@ -64,7 +69,12 @@ function* extensionDifferences(
   else yield { kind: 'renumbered', subject, line, from, to }
 }
 
-function* serviceDifferences(name: string, base: Service, head: Service, types: TypeComparer): Generator<Difference> {
+function* serviceDifferences(
+  name: string,
+  base: Service,
+  head: Service,
+  types: TypeComparer,
+): Generator<ProtoDifference> {
   const left = new Map(base.rpcs.map((rpc) => [rpc.name, rpc]))
   for (const rpc of head.rpcs) {
     const [old, at] = [left.get(rpc.name), { subject: `${name}.${rpc.name}`, line: rpc.line }]

@@ -19,7 +19,7 @@ export type BreakingKind =
 export type NoticeKind = 'added' | 'deprecated' | 'retired' | 'deleted' | 'renamed' | 'retyped' | 'oneof added'
 
 /** One way in which the head differs from the base. All of its text is raw. */
-export interface Difference {
+export interface ProtoDifference {
   readonly kind: BreakingKind | NoticeKind
   /** A full name. */
   readonly subject: string

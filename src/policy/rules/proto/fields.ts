@@ -1,6 +1,6 @@
 import { parseInteger } from '../../formats/proto.js'
 import type { Field } from '../../formats/proto-model.js'
-import type { Difference } from './difference.js'
+import type { ProtoDifference } from './difference.js'
 import type { Side, TypeComparer } from './type-comparer.js'
 
 /** What changed in one field, apart from its name and its oneof. */
@@ -9,7 +9,7 @@ export function* fieldDifferences(
   base: Field,
   head: Field,
   types: TypeComparer,
-): Generator<Difference> {
+): Generator<ProtoDifference> {
   const at = { subject, line: head.line }
   if (base.label !== head.label) yield { ...at, kind: 'label changed', from: base.label, to: head.label }
 
@@ -80,7 +80,7 @@ export function* oneofDifferences(
   message: string,
   kept: readonly (readonly [base: Field, head: Field])[],
   old: ReadonlySet<string | undefined>,
-): Generator<Difference> {
+): Generator<ProtoDifference> {
   // Where each oneof's fields came from, and where they went. A field outside any oneof is an origin of its own.
   const origins = new Map<string | undefined, Set<string | number>>()
   const destinations = new Map<string | undefined, Set<string | undefined>>()

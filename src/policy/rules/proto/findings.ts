@@ -1,7 +1,7 @@
 import { code, count } from '../../../core/text.js'
-import type { Draft } from '../../rule.js'
+import type { RuleFinding } from '../../rule.js'
 import { codeList } from '../../wording.js'
-import type { BreakingKind, Difference, NoticeKind } from './difference.js'
+import type { BreakingKind, NoticeKind, ProtoDifference } from './difference.js'
 
 /** A file's further breaking changes share one finding. */
 const MAX_LISTED = 50
@@ -105,12 +105,12 @@ const NOTICES: Record<NoticeKind, (list: string) => Wording> = {
 }
 
 /** One finding for each breaking difference in a file, and one for each kind of notice. */
-export function draftsFor(path: string, differences: readonly Difference[]): Draft[] {
+export function findingsFor(path: string, differences: readonly ProtoDifference[]): RuleFinding[] {
   const sorted = differences.toSorted((a, b) => a.line - b.line)
-  const breaking = sorted.filter((difference): difference is Difference & { kind: BreakingKind } => {
+  const breaking = sorted.filter((difference): difference is ProtoDifference & { kind: BreakingKind } => {
     return difference.kind in BREAKING
   })
-  const listed = breaking.slice(0, MAX_LISTED).map((difference): Draft => {
+  const listed = breaking.slice(0, MAX_LISTED).map((difference): RuleFinding => {
     const { kind, subject, from = '', to = '', line } = difference
     const [message, advice] = BREAKING[kind](code(subject), code(String(from)), code(String(to)))
     return { key: [keyOf(difference)], severity: 'breaking', path, line, message, advice }
@@ -129,10 +129,10 @@ export function draftsFor(path: string, differences: readonly Difference[]): Dra
 
 function grouped(
   path: string,
-  severity: Draft['severity'],
-  differences: readonly Difference[],
+  severity: RuleFinding['severity'],
+  differences: readonly ProtoDifference[],
   wording: (list: string) => Wording,
-): Draft[] {
+): RuleFinding[] {
   const [first] = differences
   if (!first) return []
   const [message, advice] = wording(codeList([...new Set(differences.map(summaryOf))], 5))
@@ -149,11 +149,11 @@ function grouped(
   ]
 }
 
-function summaryOf({ kind, subject, from, to }: Difference): string {
+function summaryOf({ kind, subject, from, to }: ProtoDifference): string {
   if (kind === 'renamed') return `${subject} → ${to}`
   return kind === 'retyped' ? `${subject}: ${from} → ${to}` : subject
 }
 
-function keyOf({ kind, subject, from = '', to = '' }: Difference): string {
+function keyOf({ kind, subject, from = '', to = '' }: ProtoDifference): string {
   return [kind, subject, from, to].join('|')
 }

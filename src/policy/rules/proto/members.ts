@@ -1,14 +1,18 @@
 import type { Declaration, Enum, Field, Member, Message } from '../../formats/proto-model.js'
-import type { Difference } from './difference.js'
+import type { ProtoDifference } from './difference.js'
 import { only, outside, uncovered } from './reserved.js'
 
 /** A name that says that its number is kept for old peers, while the plain name moves on to a new one. */
 const SUPERSEDED = /deprecated|obsolete|legacy|unused|(^|_)old(_|$)/i
 
 /** What became of the numbers of a message's fields, or of an enum's values. */
-export function* memberDifferences(owner: string, base: Message | Enum, head: Message | Enum): Generator<Difference> {
+export function* memberDifferences(
+  owner: string,
+  base: Message | Enum,
+  head: Message | Enum,
+): Generator<ProtoDifference> {
   const [was, now] = [indexed(base.members), indexed(head.members)]
-  const at = ({ name }: Member, line: number): Pick<Difference, 'subject' | 'line'> => ({
+  const at = ({ name }: Member, line: number): Pick<ProtoDifference, 'subject' | 'line'> => ({
     subject: `${owner}.${name}`,
     line,
   })
@@ -51,7 +55,7 @@ export function* memberDifferences(owner: string, base: Message | Enum, head: Me
   }
 }
 
-export function* deprecation(subject: string, base: Declaration, head: Declaration): Generator<Difference> {
+export function* deprecation(subject: string, base: Declaration, head: Declaration): Generator<ProtoDifference> {
   if (head.isDeprecated && !base.isDeprecated) yield { kind: 'deprecated', subject, line: head.line }
 }
 

@@ -5,31 +5,31 @@ import { CHART_FILES, parseChart } from '../../formats/chart.js'
 import { isTemplated } from '../../formats/helm.js'
 import { type ManifestObject, parseManifest } from '../../formats/manifest.js'
 import { rangeFloor } from '../../formats/version-range.js'
-import type { Change, Draft, Versions } from '../../rule.js'
-import { type Supported, type Verdict, verdictOn } from './verdict.js'
+import type { Change, RuleFinding, Versions } from '../../rule.js'
+import { type ApiSupport, type Supported, supportOf } from './support.js'
 
 type Manifest = Versions<readonly ManifestObject[]>
 
 /** An API that is a problem for one file's clusters. */
-interface Doubt {
+interface UnservedApi {
   readonly api: ServedApi
-  readonly verdict: Verdict
+  readonly support: ApiSupport
 }
 
 interface Adoption {
   readonly path: string
   readonly object: ManifestObject
-  readonly verdict: Verdict
+  readonly support: ApiSupport
 }
 
 /** Manifests and templates that take up an API which a supported cluster does not serve, or soon will not. */
-export async function check(change: Change): Promise<Draft[]> {
+export async function check(change: Change): Promise<RuleFinding[]> {
   const present = change.files.filter(({ status }) => status !== 'removed')
   const ranges = new Map<string, Promise<Supported>>()
-  const doubts = new Map(
+  const unservedApis = new Map(
     await Promise.all(present.map(async ({ path }) => [path, await doubtsAbout(path, change, ranges)] as const)),
   )
-  const editedRequestMessage = new Set([...doubts.values()].flat().map(({ api }) => api))
+  const editedRequestMessage = new Set([...unservedApis.values()].flat().map(({ api }) => api))
   if (editedRequestMessage.size === 0) return []
 
   // A file that used to name such an API is compared too, since an object may only have moved from it.
@@ -37,25 +37,29 @@ export async function check(change: Change): Promise<Draft[]> {
     const base =
       file.status === 'added' ? null : await change.peek({ side: 'base', path: file.previousPath ?? file.path })
     const wasUser = typeof base === 'string' && mentionedIn(base).some((api) => editedRequestMessage.has(api))
-    return wasUser || doubts.get(file.path)?.length ? [file] : []
+    return wasUser || unservedApis.get(file.path)?.length ? [file] : []
   })
   const manifests = await change.versions((await Promise.all(needed)).flat(), (text) =>
     mentionedIn(text).length > 0 ? parseManifest(text) : [],
   )
   const hasMoved = moveTest(manifests)
   const adoptions = manifests.flatMap(({ path, base = [], head = [] }) =>
-    (doubts.get(path) ?? []).flatMap(({ api, verdict }): Adoption[] => {
+    (unservedApis.get(path) ?? []).flatMap(({ api, support }): Adoption[] => {
       const usesApi = ({ apiVersion, kind }: ManifestObject): boolean =>
         apiVersion === api.apiVersion && kind === api.kind
       const object = base.some(usesApi) ? undefined : head.find((object) => usesApi(object) && !hasMoved(object))
-      return object ? [{ path, object, verdict }] : []
+      return object ? [{ path, object, support }] : []
     }),
   )
-  return drafts(adoptions)
+  return findings(adoptions)
 }
 
 /** Goes by the words alone, so that a file which cannot be a problem is never parsed, and never skipped for that. */
-async function doubtsAbout(path: string, change: Change, ranges: Map<string, Promise<Supported>>): Promise<Doubt[]> {
+async function doubtsAbout(
+  path: string,
+  change: Change,
+  ranges: Map<string, Promise<Supported>>,
+): Promise<UnservedApi[]> {
   const content = await change.peek({ side: 'head', path })
   // JSON or a lock file that is too large to read is data, and a link's target is judged where it lies.
   if (typeof content !== 'string' && (/\.json$|[.-]lock\.ya?ml$/i.test(path) || content?.unreadable === IS_LINK))
@@ -70,8 +74,8 @@ async function doubtsAbout(path: string, change: Change, ranges: Map<string, Pro
     range = await ofChart
   }
   return reading.parsed.flatMap((api) => {
-    const verdict = verdictOn(api, range)
-    return verdict ? [{ api, verdict }] : []
+    const support = supportOf(api, range)
+    return support ? [{ api, support }] : []
   })
 }
 
@@ -115,13 +119,13 @@ function moveTest(manifests: readonly Manifest[]): (object: ManifestObject) => b
 }
 
 /** Copies of one object make one finding, and all the notices about one API make one. */
-function drafts(adoptions: readonly Adoption[]): Draft[] {
-  return adoptions.map(({ path, object: { apiVersion, kind, name = '', line }, verdict }) => ({
-    key: verdict.severity === 'breaking' ? [apiVersion, kind, name] : [apiVersion, kind],
-    severity: verdict.severity,
+function findings(adoptions: readonly Adoption[]): RuleFinding[] {
+  return adoptions.map(({ path, object: { apiVersion, kind, name = '', line }, support }) => ({
+    key: support.severity === 'breaking' ? [apiVersion, kind, name] : [apiVersion, kind],
+    severity: support.severity,
     path,
     line,
-    message: `This ${code(kind)} adopts ${code(apiVersion)}, ${verdict.reason}`,
-    advice: verdict.advice,
+    message: `This ${code(kind)} adopts ${code(apiVersion)}, ${support.reason}`,
+    advice: support.advice,
   }))
 }

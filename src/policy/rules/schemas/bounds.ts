@@ -1,7 +1,7 @@
 import { textOf } from '../../formats/schema/located.js'
 import { bothKnow, type Schema } from '../../formats/schema/schema.js'
 import type { KeywordChange } from './differences.js'
-import { extentOf, INT32 } from './extent.js'
+import { INT32, rangeOf } from './value-range.js'
 
 /** A limit, signed so that a greater one is tighter. */
 interface Bound {
@@ -49,7 +49,7 @@ export function fitsInt32(schema: Schema): boolean {
 
 /** The bound that the base's other keywords amount to. */
 function impliedBound(base: Schema, head: Schema, [keyword = '']: readonly string[]): Bound {
-  const [least, greatest] = extentOf(keyword.slice('min'.length), base, head)
+  const [least, greatest] = rangeOf(keyword.slice('min'.length), base, head)
   return { tightness: keyword.startsWith('min') ? least : -greatest, isExclusive: false, keyword, text: '' }
 }
 

@@ -2,9 +2,9 @@ import { entriesOf, itemsOf, type Located, type Place } from '../../formats/sche
 import { bothKnow, fieldName, PRESERVE, Schema } from '../../formats/schema/schema.js'
 import type { YamlNode } from '../../formats/yaml.js'
 import { branchName, pairBranches } from './branches.js'
-import type { Difference, Kind, Role } from './differences.js'
+import type { Kind, Role, SchemaDifference } from './differences.js'
+import { hasSameKeywords, sameLeafTest } from './equality.js'
 import { allowedValues, enumChanges, keywordChanges, typeChange } from './keywords.js'
-import { hasSameKeywords, sameLeafTest } from './sameness.js'
 
 /** The API server supplies these, whether or not a resource's schema lists them. */
 const OBJECT_FIELDS = new Set(['apiVersion', 'kind', 'metadata'])
@@ -17,13 +17,13 @@ export class SchemaComparison {
   readonly #compared = new Set<string>()
   readonly #numbers = new Map<YamlNode, number>()
   #pending: (readonly [Schema, Schema])[] = []
-  #found: Difference[] = []
+  #found: SchemaDifference[] = []
   #depth = 0
 
   constructor(private readonly role: Role) {}
 
   /** What differs, less what an earlier call found in a shared schema. */
-  differences(base: Schema, head: Schema): Difference[] {
+  differences(base: Schema, head: Schema): SchemaDifference[] {
     this.#found = []
     this.#pending = [[base, head]]
     for (let pair = this.#pending.pop(); pair; pair = this.#pending.pop()) this.#visit(...pair)

@@ -3,41 +3,41 @@ import type { Budget } from '../../formats/schema/budget.js'
 import { type Crd, type CrdVersion, knownText, SUBRESOURCES } from '../../formats/schema/crd.js'
 import { child, isTrue, isUnknown, itemsOf, type Located } from '../../formats/schema/located.js'
 import { PRESERVE, Schema } from '../../formats/schema/schema.js'
-import type { Draft } from '../../rule.js'
+import type { RuleFinding } from '../../rule.js'
 import { SchemaComparison } from './comparison.js'
-import type { Difference, Kind } from './differences.js'
-import { draftsOf, type Observation } from './drafts.js'
+import type { Kind, SchemaDifference } from './differences.js'
+import { findingsOf, type ScopedDifference } from './findings.js'
 
 /** What changed between two revisions of one CRD. */
-export function crdChanges(base: Crd, head: Crd, budget: Budget): Draft[] {
-  const observations = [...outlineChanges(base, head)].map((difference) => observed(difference, ''))
+export function crdChanges(base: Crd, head: Crd, budget: Budget): RuleFinding[] {
+  const differences = [...outlineChanges(base, head)].map((difference) => inVersion(difference, ''))
   const read = (schema: Located, { preserves }: Crd): Schema =>
     new Schema([schema], { budget, follow: () => undefined, prunes: !preserves })
   for (const [version, was] of base.versions) {
     const is = head.versions.get(version)
     if (was.isServed === false || !is || is.isServed === false) continue
-    for (const difference of subresourceChanges(was, is)) observations.push(observed(difference, version))
+    for (const difference of subresourceChanges(was, is)) differences.push(inVersion(difference, version))
     if (!was.schema || !is.schema) continue
     const comparison = new SchemaComparison('resource')
     for (const difference of comparison.differences(read(was.schema, base), read(is.schema, head))) {
       // A CRD that keeps unknown fields throughout needs no flag on each of them.
       if (difference.kind === 'closed' && head.preserves) continue
-      observations.push(observed({ ...difference, name: difference.name || (head.kind ?? head.name) }, version))
+      differences.push(inVersion({ ...difference, name: difference.name || (head.kind ?? head.name) }, version))
     }
   }
-  return draftsOf(observations, { owner: base.name, subject: `The CRD ${code(head.name)}`, explain })
+  return findingsOf(differences, { owner: base.name, subject: `The CRD ${code(head.name)}`, explain })
 }
 
-function observed(difference: Difference, version: string): Observation {
+function inVersion(difference: SchemaDifference, version: string): ScopedDifference {
   return { ...difference, role: 'resource', scope: version, where: version && ` in ${code(version)}` }
 }
 
-function at(parent: Located, key: string): Difference['place'] {
+function at(parent: Located, key: string): SchemaDifference['place'] {
   const { path, line } = child(parent, key) ?? parent
   return { path, line }
 }
 
-function* subresourceChanges(base: CrdVersion, head: CrdVersion): Generator<Difference> {
+function* subresourceChanges(base: CrdVersion, head: CrdVersion): Generator<SchemaDifference> {
   const place = at(head.entry, 'subresources')
   for (const name of SUBRESOURCES) {
     const [had, has] = [base.subresources[name], head.subresources[name]]
@@ -46,7 +46,7 @@ function* subresourceChanges(base: CrdVersion, head: CrdVersion): Generator<Diff
   }
 }
 
-function* shortNameChanges(base: Crd, head: Crd): Generator<Difference> {
+function* shortNameChanges(base: Crd, head: Crd): Generator<SchemaDifference> {
   const names = child(head.spec, 'names')
   if (!names || isUnknown(names, 'shortNames')) return
   const kept = new Set(itemsOf(child(names, 'shortNames')).map(knownText))
@@ -55,7 +55,7 @@ function* shortNameChanges(base: Crd, head: Crd): Generator<Difference> {
   }
 }
 
-function* outlineChanges(base: Crd, head: Crd): Generator<Difference> {
+function* outlineChanges(base: Crd, head: Crd): Generator<SchemaDifference> {
   yield* shortNameChanges(base, head)
   const [wasScope, scope] = [scopeOf(base), scopeOf(head)]
   if (wasScope && scope && wasScope !== scope) {
@@ -132,7 +132,7 @@ const EXPLANATIONS: Partial<Record<Kind, readonly [string, string]>> = {
   deprecated: ['Those who use it will have to move.', 'Say in the release notes what replaces it, and when it goes.'],
 }
 
-function explain({ kind }: Observation, isBreaking: boolean): readonly [string, string] {
+function explain({ kind }: ScopedDifference, isBreaking: boolean): readonly [string, string] {
   if (EXPLANATIONS[kind]) return EXPLANATIONS[kind]
   if (isBreaking) return [REJECTED, 'Keep accepting what was valid, or make this change in a new API version.']
   return [

@@ -4,12 +4,20 @@ import { maskTemplate } from '../../formats/helm.js'
 import { Budget } from '../../formats/schema/budget.js'
 import { type Crd, mentionsCrd, parseCrds } from '../../formats/schema/crd.js'
 import { child } from '../../formats/schema/located.js'
-import type { Change, Draft } from '../../rule.js'
+import type { Change, RuleFinding } from '../../rule.js'
 import { codeList } from '../../wording.js'
 import { possibleCopies, unlessMalformed } from '../copies.js'
-import { type Candidate, Hideouts, isUnreadable, isWanted, peekAll, SCHEMA_FILE, withinBudget } from './candidates.js'
 import { crdChanges } from './crd-changes.js'
 import { CrdPool } from './crd-pool.js'
+import {
+  isUnreadable,
+  isWanted,
+  peekAll,
+  SCHEMA_FILE,
+  type SchemaFile,
+  UnreadFiles,
+  withinBudget,
+} from './schema-files.js'
 
 const CRD_PATH = /(^|[^a-z])crds?([^a-z]|$)/i
 const LIKELY_PATH = /crd|custom-?resource|bundle|install/i
@@ -30,10 +38,10 @@ interface Copy {
 }
 
 /** CustomResourceDefinitions that accept less than they did, or merely change. */
-export async function check(change: Change): Promise<Draft[]> {
-  const drafts: Draft[][] = []
+export async function check(change: Change): Promise<RuleFinding[]> {
+  const findings: RuleFinding[][] = []
   const unpaired: Unpaired = { left: [], arrived: [], kept: new Set() }
-  const unread: Candidate[] = []
+  const unread: SchemaFile[] = []
   // One file at a time, so that a change to many large CRDs holds one pair in memory.
   for (const candidate of await peekAll(change)) {
     const { file, head } = candidate
@@ -43,7 +51,7 @@ export async function check(change: Change): Promise<Draft[]> {
     }
     const [versions] = await change.versions([file], parseCrds)
     if (!versions) unread.push(candidate)
-    else drafts.push(compareFile(change, file.path, versions.base ?? [], versions.head ?? [], unpaired))
+    else findings.push(compareFile(change, file.path, versions.base ?? [], versions.head ?? [], unpaired))
     // A template that is nothing but actions may still print what it held.
     if (
       typeof head === 'string' &&
@@ -54,11 +62,11 @@ export async function check(change: Change): Promise<Draft[]> {
       for (const { name } of versions.base ?? []) unpaired.kept.add(name)
     }
   }
-  return [...drafts.flat(), ...(await compareMoves(change, unpaired, unread))]
+  return [...findings.flat(), ...(await compareMoves(change, unpaired, unread))]
 }
 
 /** Copies of a CRD differ, so each is compared with its own base. */
-function compareFile(change: Change, path: string, base: Crd[], head: Crd[], unpaired: Unpaired): Draft[] {
+function compareFile(change: Change, path: string, base: Crd[], head: Crd[], unpaired: Unpaired): RuleFinding[] {
   const pool = new CrdPool(head)
   const pairs = base.flatMap((crd) => {
     const match = pool.take(crd)
@@ -71,10 +79,14 @@ function compareFile(change: Change, path: string, base: Crd[], head: Crd[], unp
   return withinBudget(change, path, () => pairs.flatMap(([was, is]) => crdChanges(was, is, budget))) ?? []
 }
 
-async function compareMoves(change: Change, { left, arrived, kept }: Unpaired, unread: Candidate[]): Promise<Draft[]> {
+async function compareMoves(
+  change: Change,
+  { left, arrived, kept }: Unpaired,
+  unread: SchemaFile[],
+): Promise<RuleFinding[]> {
   const pool = new CrdPool(arrived)
   const budgets = new Map<string, Budget>()
-  const drafts: Draft[][] = []
+  const findings: RuleFinding[][] = []
   const unmatched: Unpaired['left'] = []
   for (const { crd, path } of left) {
     const match = pool.take(crd)
@@ -82,22 +94,22 @@ async function compareMoves(change: Change, { left, arrived, kept }: Unpaired, u
       const budget = budgets.get(match.root.path) ?? new Budget()
       budgets.set(match.root.path, budget)
       kept.add(crd.name).add(match.name)
-      drafts.push(withinBudget(change, match.root.path, () => crdChanges(crd, match, budget)) ?? [])
+      findings.push(withinBudget(change, match.root.path, () => crdChanges(crd, match, budget)) ?? [])
     } else {
       unmatched.push({ crd, path })
     }
   }
   const missing = unmatched.filter(({ crd }) => !kept.has(crd.name))
   const copies = await untouchedCopies(change, missing)
-  const hideouts = new Hideouts(missing.length > 0 ? unread : [])
-  const gone = missing.filter(({ crd }) => !copies.has(crd) && !hideouts.mayHold(crd.kind ?? crd.name))
-  await hideouts.listNeeded(change)
+  const unreadFiles = new UnreadFiles(missing.length > 0 ? unread : [])
+  const gone = missing.filter(({ crd }) => !copies.has(crd) && !unreadFiles.mayHold(crd.kind ?? crd.name))
+  await unreadFiles.listNeeded(change)
   const removals = gone.map(({ crd, path }) => removal(crd, path))
   const narrower = missing.flatMap(({ crd, path }) => {
     const copy = copies.get(crd)
     return copy?.isNarrower ? narrowerCopy(crd, path, copy) : []
   })
-  return [...drafts.flat(), ...removals, ...narrower, ...addition(pool.untaken.filter(({ name }) => !kept.has(name)))]
+  return [...findings.flat(), ...removals, ...narrower, ...addition(pool.untaken.filter(({ name }) => !kept.has(name)))]
 }
 
 /** The copies, in files that the change leaves alone, of CRDs that it deletes. */
@@ -133,7 +145,7 @@ async function untouchedCopies(change: Change, missing: Unpaired['left']): Promi
   return copies
 }
 
-function narrowerCopy({ name }: Crd, path: string, copy: Copy): Draft {
+function narrowerCopy({ name }: Crd, path: string, copy: Copy): RuleFinding {
   return {
     key: [name, 'narrower copy'],
     severity: 'notice',
@@ -144,7 +156,7 @@ function narrowerCopy({ name }: Crd, path: string, copy: Copy): Draft {
   }
 }
 
-function removal({ name }: Crd, path: string): Draft {
+function removal({ name }: Crd, path: string): RuleFinding {
   return {
     key: [name, 'gone'],
     severity: 'breaking',
@@ -155,7 +167,7 @@ function removal({ name }: Crd, path: string): Draft {
   }
 }
 
-function addition(crds: readonly Crd[]): Draft[] {
+function addition(crds: readonly Crd[]): RuleFinding[] {
   const [first] = crds
   if (!first) return []
   const names = [...new Set(crds.map(({ name }) => name))].sort()

@@ -58,7 +58,7 @@ const KINDS = {
 
 export type Kind = keyof typeof KINDS
 
-export interface Difference {
+export interface SchemaDifference {
   readonly kind: Kind
   /** What changed, such as `spec.ports[].name`. */
   readonly name: string

@@ -7,7 +7,7 @@ import { fileOf, MAX_FILES, MAX_ROUNDS, References } from '../../formats/schema/
 import { parseYaml, scalarAt, type YamlNode } from '../../formats/yaml.js'
 import type { Change } from '../../rule.js'
 import { possibleCopies, unlessMalformed } from '../copies.js'
-import { type Candidate, isUnreadable, isWanted, peekAll, SCHEMA_FILE } from './candidates.js'
+import { isUnreadable, isWanted, peekAll, SCHEMA_FILE, type SchemaFile } from './schema-files.js'
 
 /** One side of a document, with the files that it refers to. */
 export interface Loaded {
@@ -33,12 +33,12 @@ const MAX_OTHER_ROOTS = 50
 const MANIFEST = /^(apiVersion|jobs):/m
 
 /** The documents that a change edits, directly or through a file that they refer to, and the files that went unread. */
-export async function changedDocuments(change: Change): Promise<{ documents: Document[]; unread: Candidate[] }> {
+export async function changedDocuments(change: Change): Promise<{ documents: Document[]; unread: SchemaFile[] }> {
   const candidates = await peekAll(change)
   const files = new Files(change)
   const documents: Document[] = []
-  const unread: Candidate[] = []
-  const others: Candidate[] = []
+  const unread: SchemaFile[] = []
+  const others: SchemaFile[] = []
   const judging = candidates.map(async (candidate): Promise<Document | undefined> => {
     const { file } = candidate
     if (!isWanted(candidate, mentionsOpenApi, API_PATH)) return void others.push(candidate)
@@ -59,12 +59,12 @@ export async function changedDocuments(change: Change): Promise<{ documents: Doc
   return { documents, unread: [...unread, ...others.filter(({ head }) => isUnreadable(head))] }
 }
 
-function isFragment({ base }: Candidate): boolean {
+function isFragment({ base }: SchemaFile): boolean {
   return typeof base === 'string' && FRAGMENT.test(base) && !MANIFEST.test(base)
 }
 
 /** A fragment does not say which document uses it. Usual names in the directories above cost least, so they come first. */
-async function documentsUsing(change: Change, files: Files, fragments: readonly Candidate[]): Promise<Document[]> {
+async function documentsUsing(change: Change, files: Files, fragments: readonly SchemaFile[]): Promise<Document[]> {
   const directories = new Set<string>()
   for (const { file } of fragments) {
     let directory = file.previousPath ?? file.path

@@ -3,38 +3,38 @@ import { code, count } from '../../../core/text.js'
 import { Budget } from '../../formats/schema/budget.js'
 import { child, type Located, type Place, textOf } from '../../formats/schema/located.js'
 import { type Api, isKnown, type Operation, readApi } from '../../formats/schema/openapi.js'
-import type { Change, Draft } from '../../rule.js'
+import type { Change, RuleFinding } from '../../rule.js'
 import { codeList } from '../../wording.js'
 import { unlessMalformed } from '../copies.js'
-import { Hideouts, withinBudget } from './candidates.js'
 import type { Kind } from './differences.js'
-import { draftsOf, type Observation } from './drafts.js'
+import { findingsOf, type ScopedDifference } from './findings.js'
 import { changedDocuments, type Document, type Loaded, untouchedDocuments } from './openapi-documents.js'
 import { newComparisons, operationChanges } from './operation-changes.js'
+import { UnreadFiles, withinBudget } from './schema-files.js'
 
-interface Revision {
+interface ApiVersions {
   readonly path: string
   readonly base: Api | undefined
   readonly head: Api | undefined
 }
 
 /** Operations that go, requests that accept less, and responses that promise less. */
-export async function check(change: Change): Promise<Draft[]> {
+export async function check(change: Change): Promise<RuleFinding[]> {
   const { documents, unread } = await changedDocuments(change)
-  const revisions = documents.flatMap(({ path, base, head }): Revision[] => {
+  const revisions = documents.flatMap(({ path, base, head }): ApiVersions[] => {
     const budget = new Budget()
     const read = (side: Loaded | undefined): Api | undefined => side && apiOf(side, budget)
     return withinBudget(change, path, () => [{ path, base: read(base), head: read(head) }]) ?? []
   })
-  const hideouts = new Hideouts(unread)
-  const whereabouts = new Whereabouts(revisions, hideouts)
-  await findCopies(change, revisions, whereabouts)
+  const unreadFiles = new UnreadFiles(unread)
+  const operations = new OperationIndex(revisions, unreadFiles)
+  await findCopies(change, revisions, operations)
   const compared = revisions.flatMap((revision) => {
-    return withinBudget(change, revision.path, () => compare(revision, whereabouts)) ?? []
+    return withinBudget(change, revision.path, () => compare(revision, operations)) ?? []
   })
-  await hideouts.listNeeded(change)
+  await unreadFiles.listNeeded(change)
   const isIgnored = globMatcher(change.settings.ignore ?? [])
-  const added = revisions.flatMap((revision) => additions(revision, whereabouts))
+  const added = revisions.flatMap((revision) => additions(revision, operations))
   return [...compared, ...added, ...danglingReferences(documents)].filter(({ path }) => !isIgnored(path))
 }
 
@@ -43,42 +43,46 @@ function apiOf({ root, references }: Loaded, budget: Budget): Api {
 }
 
 /** Looks among the untouched files for the operations of each deleted document. */
-async function findCopies(change: Change, revisions: readonly Revision[], whereabouts: Whereabouts): Promise<void> {
-  const isOrphaned = ({ base, head }: Revision): boolean =>
-    !head && [...(base?.operations.values() ?? [])].some((operation) => !whereabouts.survives(operation))
+async function findCopies(
+  change: Change,
+  revisions: readonly ApiVersions[],
+  operations: OperationIndex,
+): Promise<void> {
+  const isOrphaned = ({ base, head }: ApiVersions): boolean =>
+    !head && [...(base?.operations.values() ?? [])].some((operation) => !operations.survives(operation))
   const deleted = revisions.filter(isOrphaned)
   if (deleted.length === 0) return
   const [paths, titles] = [deleted.map(({ path }) => path), new Set(deleted.map(({ base }) => base?.title ?? ''))]
   for await (const document of untouchedDocuments(change, paths, titles)) {
     const api = unlessMalformed(() => apiOf(document, new Budget()))
-    if (api) whereabouts.addSurvivors(api)
+    if (api) operations.addSurvivors(api)
     if (!deleted.some(isOrphaned)) return
   }
 }
 
 /** References that the change leaves leading nowhere. One that never led anywhere is not its doing. */
-function danglingReferences(documents: readonly Document[]): Draft[] {
+function danglingReferences(documents: readonly Document[]): RuleFinding[] {
   const inherited = new Set(documents.flatMap(({ base }) => base?.dangling.map(textOf) ?? []))
   return documents.flatMap(({ base, head }) => {
     const title = textOf(child(child(head?.root, 'info'), 'title')) ?? ''
     const fresh = head?.dangling.filter((reference) => !inherited.has(textOf(reference))) ?? []
     const hadTarget = (reference: Located): boolean => base?.references.follow(reference) !== undefined
-    const observations = fresh.map((reference) =>
+    const differences = fresh.map((reference) =>
       outline(hadTarget(reference) ? 'target-removed' : 'unresolved', textOf(reference) ?? '', reference),
     )
-    return report({ title }, observations)
+    return report({ title }, differences)
   })
 }
 
 /** Follows operations across the change: a document may be split, joined, or rewritten in another format. */
-class Whereabouts {
+class OperationIndex {
   readonly matched = new Set<Operation>()
   readonly #arrivals = new Map<string, Operation>()
   readonly #survivors = new Set<string>()
 
   constructor(
-    revisions: readonly Revision[],
-    private readonly hideouts: Hideouts,
+    revisions: readonly ApiVersions[],
+    private readonly unreadFiles: UnreadFiles,
   ) {
     for (const { base, head } of revisions) {
       if (head) this.addSurvivors(head)
@@ -113,16 +117,16 @@ class Whereabouts {
     }
     // Deleting one copy of a document leaves the API as it was.
     if (head ? !isKnown(head, operation) : this.survives(operation)) return 'elsewhere'
-    return this.hideouts.mayHold(pathOf(name)) ? 'elsewhere' : undefined
+    return this.unreadFiles.mayHold(pathOf(name)) ? 'elsewhere' : undefined
   }
 }
 
-function compare({ path, base, head }: Revision, whereabouts: Whereabouts): Draft[] {
+function compare({ path, base, head }: ApiVersions, operations: OperationIndex): RuleFinding[] {
   if (!base) return []
   const comparisons = newComparisons()
   const gone: Operation[] = []
   const changes = [...base.operations].flatMap(([slot, operation]) => {
-    const match = whereabouts.find(slot, operation, head)
+    const match = operations.find(slot, operation, head)
     if (!match) gone.push(operation)
     return typeof match === 'object' ? operationChanges(operation, match, comparisons) : []
   })
@@ -136,20 +140,20 @@ function compare({ path, base, head }: Revision, whereabouts: Whereabouts): Draf
   return report(base, [...changes, ...removals])
 }
 
-function additions({ base, head }: Revision, { matched }: Whereabouts): Draft[] {
+function additions({ base, head }: ApiVersions, { matched }: OperationIndex): RuleFinding[] {
   if (!head) return []
   const added = [...head.operations]
     .filter(([slot, operation]) => !matched.has(operation) && !base?.operations.has(slot))
     .filter(([, operation]) => !base || isKnown(base, operation))
-  const observations = added.map(([, { name, entry }]) => outline('added', name, entry))
-  return report(base ?? head, observations)
+  const differences = added.map(([, { name, entry }]) => outline('added', name, entry))
+  return report(base ?? head, differences)
 }
 
 function pathOf(operationName: string): string {
   return operationName.slice(operationName.indexOf(' ') + 1)
 }
 
-function outline(kind: Kind, name: string, { path, line }: Place): Observation {
+function outline(kind: Kind, name: string, { path, line }: Place): ScopedDifference {
   return { kind, name, place: { path, line }, role: 'request', scope: '', where: '' }
 }
 
@@ -157,12 +161,12 @@ function subjectOf({ title }: Pick<Api, 'title'>): string {
   return title ? `The API ${code(title, 60)}` : 'The API'
 }
 
-function report(api: Pick<Api, 'title'>, observations: readonly Observation[]): Draft[] {
-  return draftsOf(observations, { owner: api.title, subject: subjectOf(api), explain })
+function report(api: Pick<Api, 'title'>, differences: readonly ScopedDifference[]): RuleFinding[] {
+  return findingsOf(differences, { owner: api.title, subject: subjectOf(api), explain })
 }
 
 /** A deleted document is one decision, however many operations it had. */
-function removal(api: Api, path: string, gone: readonly Operation[]): Draft[] {
+function removal(api: Api, path: string, gone: readonly Operation[]): RuleFinding[] {
   if (gone.length === 0) return []
   const names = gone.map(({ name }) => name).sort()
   return [
@@ -177,7 +181,7 @@ function removal(api: Api, path: string, gone: readonly Operation[]): Draft[] {
   ]
 }
 
-function explain({ kind, role, scope }: Observation, isBreaking: boolean): readonly [string, string] {
+function explain({ kind, role, scope }: ScopedDifference, isBreaking: boolean): readonly [string, string] {
   if (kind === 'withdrawn') {
     return ['Clients that depend on it stop working.', 'Keep it, as deprecated, until clients have moved.']
   }

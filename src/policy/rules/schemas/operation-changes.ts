@@ -5,7 +5,7 @@ import type { Operation } from '../../formats/schema/openapi.js'
 import { Schema } from '../../formats/schema/schema.js'
 import { SchemaComparison } from './comparison.js'
 import type { Kind } from './differences.js'
-import type { Observation } from './drafts.js'
+import type { ScopedDifference } from './findings.js'
 
 type Direction = 'request' | 'response'
 /** One for each direction, kept across a document so that a shared schema is reported once. */
@@ -16,7 +16,7 @@ export function newComparisons(): Comparisons {
 }
 
 /** What changed between two revisions of one operation. */
-export function operationChanges(base: Operation, head: Operation, comparisons: Comparisons): Observation[] {
+export function operationChanges(base: Operation, head: Operation, comparisons: Comparisons): ScopedDifference[] {
   const comparison = new OperationComparison(base, head, comparisons)
   comparison.outline()
   comparison.request()
@@ -25,7 +25,7 @@ export function operationChanges(base: Operation, head: Operation, comparisons: 
 }
 
 class OperationComparison {
-  readonly found: Observation[] = []
+  readonly found: ScopedDifference[] = []
 
   constructor(
     private readonly base: Operation,

@@ -1,11 +1,11 @@
 import { code } from '../../../core/text.js'
 import { compareFloors, droppedMajor, type Floor, NO_FLOOR } from '../../formats/version-range.js'
 import type { Severity } from '../../report.js'
-import type { Change, Draft, Versions } from '../../rule.js'
+import type { Change, RuleFinding, Versions } from '../../rule.js'
 import { codeList } from '../../wording.js'
 import { type Package, parsePackage, type Requirement } from './packages.js'
 
-interface Shift {
+interface FloorChange {
   readonly severity: Severity
   /** Where the requirement ends up, which is what a maintainer accepts. */
   readonly outcome: string
@@ -14,8 +14,8 @@ interface Shift {
 }
 
 /** Packages and charts that ask for a newer platform than they did. */
-export async function check(change: Change): Promise<Draft[]> {
-  const groups = new Map<string, { readonly draft: Draft; readonly others: string[] }>()
+export async function check(change: Change): Promise<RuleFinding[]> {
+  const groups = new Map<string, { readonly finding: RuleFinding; readonly others: string[] }>()
   const packages = followMoves(await change.versions(change.files, parsePackage))
   // The outermost file speaks for the rest.
   for (const { path, base, head } of packages.sort((a, b) => a.path.split('/').length - b.path.split('/').length)) {
@@ -31,11 +31,11 @@ export async function check(change: Change): Promise<Draft[]> {
       const key = [field, subject, outcome, ...(severity === 'breaking' ? [head.name ?? ''] : [])]
       const group = groups.get(JSON.stringify(key))
       if (group) group.others.push(path)
-      else groups.set(JSON.stringify(key), { draft: { key, severity, path, line, message, advice }, others: [] })
+      else groups.set(JSON.stringify(key), { finding: { key, severity, path, line, message, advice }, others: [] })
     }
   }
-  return Array.from(groups.values(), ({ draft, others }) =>
-    others.length > 0 ? { ...draft, advice: `${draft.advice} The same goes for ${codeList(others, 3)}.` } : draft,
+  return Array.from(groups.values(), ({ finding, others }) =>
+    others.length > 0 ? { ...finding, advice: `${finding.advice} The same goes for ${codeList(others, 3)}.` } : finding,
   )
 }
 
@@ -54,7 +54,11 @@ function followMoves(packages: readonly Versions<Package>[]): Versions<Package>[
 
 const ANNOUNCE = 'say so in the release notes and wherever the project documents what it supports'
 
-function shiftOf(old: Requirement | undefined, current: Requirement, oldest: number | undefined): Shift | undefined {
+function shiftOf(
+  old: Requirement | undefined,
+  current: Requirement,
+  oldest: number | undefined,
+): FloorChange | undefined {
   const [from, to] = [old ? old.floor : NO_FLOOR, current.floor]
   if (!from || old?.text === current.text) return undefined
   if (!to) return old && unreadable(current)
@@ -96,7 +100,7 @@ function shiftOf(old: Requirement | undefined, current: Requirement, oldest: num
   }
 }
 
-function peerShift(old: Requirement, current: Requirement): Shift | undefined {
+function peerShift(old: Requirement, current: Requirement): FloorChange | undefined {
   const major = droppedMajor(old.text, current.text)
   if (major === undefined) return earlyPeerShift(old, current)
   return {
@@ -108,7 +112,7 @@ function peerShift(old: Requirement, current: Requirement): Shift | undefined {
 }
 
 /** Below 1.0, each minor is a major of its own. */
-function earlyPeerShift({ text, floor: from }: Requirement, current: Requirement): Shift | undefined {
+function earlyPeerShift({ text, floor: from }: Requirement, current: Requirement): FloorChange | undefined {
   const to = current.floor
   if (from?.[0] !== 0 || !to || compareFloors(to, from) <= 0) return undefined
   return {
@@ -119,7 +123,7 @@ function earlyPeerShift({ text, floor: from }: Requirement, current: Requirement
   }
 }
 
-function unreadable({ field, subject, text }: Requirement): Shift | undefined {
+function unreadable({ field, subject, text }: Requirement): FloorChange | undefined {
   // Such as `workspace:^`, which the package manager fills in when it publishes.
   if (/^[a-z+]+:/.test(text)) return undefined
   return {

@@ -95,7 +95,7 @@ test('a struct may move', async () => {
   expect(await verdict({ 'a/a.go': BOTH }, { 'a/b.go': KEPT })).toEqual(['breaking a/b.go:3'])
 })
 
-test('another version that keeps the key excuses nothing', async () => {
+test('another version that keeps the key is no reason for a notice', async () => {
   expect(await verdict({ 'v1/a.go': BOTH }, { 'v1/a.go': KEPT, 'v2/a.go': BOTH })).toEqual(['breaking v1/a.go:3'])
 })
 

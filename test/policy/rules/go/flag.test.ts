@@ -93,7 +93,7 @@ test('an alias of urfave/cli is a name', async () => {
   expect(await edit(renamed, named('Name: "new"'), URFAVE)).toEqual(['breaking main.go:4'])
 })
 
-test("a new call of the file's own function excuses nothing", async () => {
+test("a new call of the file's own function is no reason for a notice", async () => {
   const head = `${program('addFlags(fs)')}func addFlags(fs *flag.FlagSet) {\n${KEPT}\n}\n`
   expect(await verdict({ 'main.go': program(BOTH) }, { 'main.go': head })).toEqual(['breaking main.go:7'])
 })

@@ -3,22 +3,22 @@ import { matchLengths } from '../../formats/schema/pattern.js'
 import { PRESERVE, Schema } from '../../formats/schema/schema.js'
 
 /** The least and the greatest that something can be. */
-type Extent = readonly [least: number, greatest: number]
+type Range = readonly [least: number, greatest: number]
 
-export const INT32: Extent = [-(2 ** 31), 2 ** 31 - 1]
-const ANY: Extent = [-Infinity, Infinity]
-const NONE: Extent = [Infinity, -Infinity]
-const INTEGERS = new Map<string | undefined, Extent>([
+export const INT32: Range = [-(2 ** 31), 2 ** 31 - 1]
+const ANY: Range = [-Infinity, Infinity]
+const NONE: Range = [Infinity, -Infinity]
+const INTEGERS = new Map<string | undefined, Range>([
   ['int32', INT32],
   ['int64', [-(2 ** 63), 2 ** 63]],
 ])
-const FORMAT_LENGTHS = new Map<string | undefined, Extent>([
+const FORMAT_LENGTHS = new Map<string | undefined, Range>([
   ['date', [10, 10]],
   ['uuid', [32, 36]],
 ])
 
 /** By what follows `min` or `max` in a keyword: the types that the bound is about, and how far they can reach. */
-const MEASURES: Readonly<Record<string, readonly [RegExp, (base: Schema, head: Schema) => Extent]>> = {
+const MEASURES: Readonly<Record<string, readonly [RegExp, (base: Schema, head: Schema) => Range]>> = {
   imum: [/integer|number/, numbers],
   Length: [/string/, lengths],
   Items: [/array/, itemCounts],
@@ -26,18 +26,18 @@ const MEASURES: Readonly<Record<string, readonly [RegExp, (base: Schema, head: S
 }
 
 /** How far the values that the base allows can reach in one measure, going by all but its bounds. */
-export function extentOf(measure: string, base: Schema, head: Schema): Extent {
-  const [types, extent] = MEASURES[measure] ?? []
-  if (!types || !extent || !base.knows('type', 'enum', 'const', 'format', 'pattern')) return ANY
-  return base.types()?.some((type) => types.test(type)) === false ? NONE : extent(base, head)
+export function rangeOf(measure: string, base: Schema, head: Schema): Range {
+  const [types, range] = MEASURES[measure] ?? []
+  if (!types || !range || !base.knows('type', 'enum', 'const', 'format', 'pattern')) return ANY
+  return base.types()?.some((type) => types.test(type)) === false ? NONE : range(base, head)
 }
 
-function numbers(schema: Schema): Extent {
+function numbers(schema: Schema): Range {
   const format = schema.types()?.join() === 'integer' ? textOf(schema.first('format')) : undefined
   return overlap(spread(schema.allowedValues()?.map(Number)), INTEGERS.get(format))
 }
 
-function lengths(schema: Schema): Extent {
+function lengths(schema: Schema): Range {
   const listed = schema.first('enum')
   const values = listed ? itemsOf(listed).map(textOf) : schema.all('const').map(textOf)
   const pattern = textOf(schema.first('pattern'))
@@ -48,14 +48,14 @@ function lengths(schema: Schema): Extent {
   )
 }
 
-function itemCounts(schema: Schema): Extent {
+function itemCounts(schema: Schema): Range {
   const isSet = schema.has('uniqueItems') || textOf(schema.first('x-kubernetes-list-type')) === 'set'
   const items = isSet && !schema.first('prefixItems') ? schema.nested('items', '[]') : undefined
   const values = items?.knows('enum') ? items.allowedValues() : undefined
   return values ? [0, values.length + Number(items?.isNullable())] : ANY
 }
 
-function propertyCounts(base: Schema, head: Schema): Extent {
+function propertyCounts(base: Schema, head: Schema): Range {
   if (!base.knows('properties', 'required', 'additionalProperties', PRESERVE)) return ANY
   const others = textOf(base.first('additionalProperties'))
   // A whole object also has the fields that the API server supplies.
@@ -70,12 +70,12 @@ function propertyCounts(base: Schema, head: Schema): Extent {
   return [base.required().size, isClosed ? known.size + defaulted.length : Infinity]
 }
 
-function spread(values: readonly number[] = []): Extent | undefined {
+function spread(values: readonly number[] = []): Range | undefined {
   if (values.length === 0 || values.some(Number.isNaN)) return undefined
   return [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))]
 }
 
-function overlap(...extents: readonly (Extent | undefined)[]): Extent {
-  const known = extents.map((extent) => extent ?? ANY)
+function overlap(...ranges: readonly (Range | undefined)[]): Range {
+  const known = ranges.map((range) => range ?? ANY)
   return [Math.max(...known.map(([least]) => least)), Math.min(...known.map(([, greatest]) => greatest))]
 }

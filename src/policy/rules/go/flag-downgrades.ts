@@ -1,10 +1,10 @@
 import { code } from '../../../core/text.js'
 import type { GoFlags } from '../../formats/go/flags.js'
-import { groupBy } from './grouping.js'
+import { groupBy } from '../../grouping.js'
 import { type GoVersions, importedDirectories, packageOf } from './sources.js'
 
 /** Why flags that left a file are only worth a notice. `message` continues "… no longer defined here". */
-export interface Excuse {
+export interface Downgrade {
   readonly line?: number
   readonly message: string
   readonly advice: string
@@ -17,11 +17,11 @@ const IMPORT = /^(?:import |\t)(?:\w+ )?"([\w./-]+)"/gm
 const IF_NOT = 'If not, those who pass a missing flag cannot start the program.'
 const COMPARE = "Compare the program's `--help` before and after this change."
 
-export function excuses(
+export function downgrades(
   files: readonly GoVersions[],
   texts: readonly GoVersions<string>[],
   isComplete: boolean,
-): (file: GoVersions) => Excuse | undefined {
+): (file: GoVersions) => Downgrade | undefined {
   const programs = deletedPrograms(texts)
   const calls = new Map(files.map((file) => [file, newRegistrar(file)]))
   // A deleted file calls nothing: its work is taken over in its package, or by those who imported that.

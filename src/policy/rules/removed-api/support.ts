@@ -10,7 +10,7 @@ export interface Supported extends ClusterMinors {
   readonly isFromChart?: boolean
 }
 
-export interface Verdict {
+export interface ApiSupport {
   readonly severity: Severity
   /** Follows "This adopts the API, ". */
   readonly reason: string
@@ -38,7 +38,7 @@ const WORDS = {
 }
 
 /** What is wrong with using an API on these clusters, if anything. */
-export function verdictOn(api: ServedApi, range: Supported): Verdict | undefined {
+export function supportOf(api: ServedApi, range: Supported): ApiSupport | undefined {
   const { oldest, newest } = range
   const unserved = [oldest, newest].find((minor) => minor !== undefined && !serves(api, minor))
   const words = api.apiVersion.startsWith(`${KUBEADM}/`) ? WORDS.kubeadm : WORDS.cluster

@@ -1,10 +1,10 @@
 import { code } from '../../../core/text.js'
-import type { Draft } from '../../rule.js'
+import type { RuleFinding } from '../../rule.js'
 import { codeList } from '../../wording.js'
-import { type Difference, type Kind, type Role, severityOf, verbOf } from './differences.js'
+import { type Kind, type Role, type SchemaDifference, severityOf, verbOf } from './differences.js'
 
 /** A difference, and where in a CRD or an API it was met. */
-export interface Observation extends Difference {
+export interface ScopedDifference extends SchemaDifference {
   readonly role: Role
   /** Tells it from a like difference elsewhere, such as in another version. */
   readonly scope: string
@@ -18,23 +18,26 @@ export interface Wording {
   /** Opens each message. */
   readonly subject: string
   /** Who is hurt, and what to do. */
-  readonly explain: (observation: Observation, isBreaking: boolean) => readonly [string, string]
+  readonly explain: (difference: ScopedDifference, isBreaking: boolean) => readonly [string, string]
 }
 
 /** A finding for each breaking difference, since each is accepted alone, and one for all the notices of a kind. */
-export function draftsOf(observations: readonly Observation[], { owner, subject, explain }: Wording): Draft[] {
-  const groups = new Map<string, [Observation, ...Observation[]]>()
-  const breaks = ({ kind, role }: Observation): boolean => severityOf(kind, role) === 'breaking'
-  const edit = ({ kind, name }: Observation): string => `${kind} ${name}`
-  const breakingEdits = new Set(observations.filter(breaks).map(edit))
-  for (const observation of observations) {
-    const isBreaking = breaks(observation)
+export function findingsOf(
+  differences: readonly ScopedDifference[],
+  { owner, subject, explain }: Wording,
+): RuleFinding[] {
+  const groups = new Map<string, [ScopedDifference, ...ScopedDifference[]]>()
+  const breaks = ({ kind, role }: ScopedDifference): boolean => severityOf(kind, role) === 'breaking'
+  const edit = ({ kind, name }: ScopedDifference): string => `${kind} ${name}`
+  const breakingEdits = new Set(differences.filter(breaks).map(edit))
+  for (const difference of differences) {
+    const isBreaking = breaks(difference)
     // An edit that breaks responses needs no notice for what it does to requests, nor the reverse.
-    if (!isBreaking && breakingEdits.has(edit(observation))) continue
-    const group = isBreaking ? identityOf(observation) : observation.kind
-    if (!groups.get(group)?.push(observation)) groups.set(group, [observation])
+    if (!isBreaking && breakingEdits.has(edit(difference))) continue
+    const group = isBreaking ? identityOf(difference) : difference.kind
+    if (!groups.get(group)?.push(difference)) groups.set(group, [difference])
   }
-  return Array.from(groups.values(), (group): Draft => {
+  return Array.from(groups.values(), (group): RuleFinding => {
     const [first] = group.sort((a, b) => a.place.line - b.place.line)
     const severity = severityOf(first.kind, first.role)
     const names = [...new Set(group.map(({ name }) => name))]
@@ -51,13 +54,13 @@ export function draftsOf(observations: readonly Observation[], { owner, subject,
   })
 }
 
-function identityOf({ scope, kind, name, detail = [] }: Observation): string {
+function identityOf({ scope, kind, name, detail = [] }: ScopedDifference): string {
   // A rule has one id, whether or not it is its field's first.
   return JSON.stringify([scope, kind === 'rule-added' ? 'rules' : kind, name, detail])
 }
 
 const LEAD_INS: Partial<Record<Kind, string>> = { 'enum-narrowed': 'dropping ', 'enum-widened': 'adding ' }
 
-function detailOf({ kind, detail = [] }: Observation): string {
+function detailOf({ kind, detail = [] }: ScopedDifference): string {
   return detail.length > 0 ? ` (${LEAD_INS[kind] ?? ''}${codeList(detail, 5)})` : ''
 }

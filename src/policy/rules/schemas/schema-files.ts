@@ -5,15 +5,15 @@ import type { Change } from '../../rule.js'
 
 export const SCHEMA_FILE = /\.(ya?ml|json)$/i
 
-export interface Candidate {
+export interface SchemaFile {
   readonly file: ChangedFile
   readonly base: FileContent
   readonly head: FileContent
 }
 
 /** Both sides of every file that a rule may want, in one round and with nothing reported. */
-export function peekAll(change: Change): Promise<Candidate[]> {
-  const all = change.files.map(async (file): Promise<Candidate> => {
+export function peekAll(change: Change): Promise<SchemaFile[]> {
+  const all = change.files.map(async (file): Promise<SchemaFile> => {
     const [head, base] = await Promise.all([
       file.status === 'removed' ? null : change.peek({ side: 'head', path: file.path }),
       file.status === 'added' ? null : change.peek({ side: 'base', path: file.previousPath ?? file.path }),
@@ -25,7 +25,7 @@ export function peekAll(change: Change): Promise<Candidate[]> {
 
 /** Whether either side looks like a rule's format. Of a file that cannot be read, only the name can tell. */
 export function isWanted(
-  { file, base, head }: Candidate,
+  { file, base, head }: SchemaFile,
   looksRight: (text: string) => boolean,
   names: RegExp,
 ): boolean {
@@ -38,12 +38,12 @@ export function isUnreadable(content: FileContent): boolean {
 }
 
 /** The files that could not be judged at the head. What may have moved into one is not called removed. */
-export class Hideouts {
+export class UnreadFiles {
   readonly #words = new Set<string>()
-  readonly #unreadable: Candidate | undefined
+  readonly #unreadable: SchemaFile | undefined
   #isNeeded = false
 
-  constructor(unread: readonly Candidate[]) {
+  constructor(unread: readonly SchemaFile[]) {
     this.#unreadable = unread.find(({ head }) => isUnreadable(head))
     for (const { head } of unread) {
       if (typeof head !== 'string') continue
