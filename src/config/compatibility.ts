@@ -40,6 +40,9 @@ const overridable = z.strictObject({
   enforce: z.boolean().optional().describe('`true` fails the check for a breaking finding or a skipped file.'),
   jobs: listOf(text).optional().describe('The CI jobs to name on every breaking finding.'),
   ignore: globs.optional().describe('Globs of paths that no rule sees.'),
+  public: globs
+    .optional()
+    .describe("Globs of source whose exported names are promised to users, such as a Go program's `pkg/client/**`."),
   rules: z.strictObject(Object.fromEntries(ceilings)).optional().describe('Turns a family of rules down or off.'),
   protocols,
   areas: z.array(area).optional().describe('Paths that are sensitive to version skew. A change there gets a notice.'),

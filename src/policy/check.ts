@@ -5,12 +5,12 @@ import { SourceFailure } from './batched-source.js'
 import { FileReader } from './file-reader.js'
 import { byPath, type FindingWithParts, merged, withId } from './findings.js'
 import { PAST_LIMITS } from './limits.js'
+import { listing } from './listing.js'
 import type { Inspection, Report } from './report.js'
 import type { Change, RuleEntry } from './rule.js'
 import { RULES } from './rules/registry.js'
 import { Scope } from './scope.js'
 import { clusterMinors, type Settings } from './settings.js'
-import { untouchedPaths } from './untouched.js'
 
 /** Reports what a change would break. Rejects only if `source.read` does, or if the settings are not valid. */
 export async function checkCompatibility(source: ChangeSource, settings: Settings = {}): Promise<Report> {
@@ -23,6 +23,16 @@ export type Inspector = typeof inspect
 
 export function inspect(source: ChangeSource, settings: Settings): Promise<Inspection> {
   return runRules(RULES, source, settings)
+}
+
+/** For a release: what breaks, and the names that users gain, as Markdown. Finding those reads more files. */
+export async function inspectRelease(
+  source: ChangeSource,
+  settings: Settings,
+): Promise<Inspection & { readonly additions: string[] }> {
+  const additions = new Set<string>()
+  const inspection = await runRules(RULES, source, settings, (name) => void additions.add(name))
+  return { ...inspection, additions: [...additions].sort() }
 }
 
 /** For a change that the rules could not finish: every file that one of them wants is skipped. It reads nothing. */
@@ -57,6 +67,7 @@ export async function runRules(
   entries: Readonly<Record<string, RuleEntry>>,
   source: ChangeSource,
   settings: Settings,
+  noteAddition?: Change['noteAddition'],
 ): Promise<Inspection> {
   const ceilings = settings.rules ?? {}
   const scope = new Scope(source.files, settings)
@@ -69,7 +80,8 @@ export async function runRules(
     versions: (files, parse) => reader.versions(files, parse),
     read: (request, parse) => reader.read(request, parse),
     peek: (request) => reader.peek(request),
-    untouchedPaths: untouchedPaths(source, settings),
+    ...listing(source, settings),
+    noteAddition,
     skip: (path, reason) => reader.skip(path, reason),
   }
   const applicable = applicableRules(source, settings, entries, scope)

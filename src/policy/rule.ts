@@ -6,9 +6,20 @@ import type { ClusterMinors, Settings } from './settings.js'
 export interface RuleEntry {
   /** The paths that it wants: a pattern, or lists of globs from the settings, of which any may match. */
   readonly paths: RegExp | ((settings: Settings) => (readonly string[])[])
+  /** Globs from the settings that add to a pattern, even among tests and examples. */
+  readonly alsoPaths?: (settings: Settings) => readonly string[]
   /** Whether it needs the whole change to tell a removal from a move. With files unlisted, it gives only notices. */
   readonly followsMoves?: boolean
-  load(): Promise<{ readonly check: Rule }>
+  load(): Promise<RuleModule>
+}
+
+/** What a family's module exports. */
+export interface RuleModule {
+  readonly check: Rule
+  /** Heads its alerts in code scanning. */
+  readonly title: string
+  /** Its page of the manual, under `docs/reference/rules/` and without `.md`. */
+  readonly page: string
 }
 
 export type Rule = (change: Change) => RuleFinding[] | Promise<RuleFinding[]>
@@ -49,6 +60,10 @@ export interface Change {
   peek(request: FileRequest): Promise<FileContent>
   /** The head's files that the change leaves alone, less those that are ignored or not shipped. It may cost a request. */
   untouchedPaths(): Promise<readonly string[]>
+  /** Every file of one side, tests and ignored ones too. Undefined if the source cannot list. It may cost a request. */
+  paths(side: FileRequest['side']): Promise<ReadonlySet<string> | undefined>
+  /** Set only for a release's report, which wants to know what users gain. The name is Markdown. */
+  readonly noteAddition?: (name: string) => void
   /** Lists a file that was read and still cannot be judged. Values in the reason go through `code`. */
   skip(path: string, reason: string): void
 }

@@ -24,8 +24,11 @@ export class Scope {
     this.shipped = within(this.#unignored, (path) => !NOT_SHIPPED.test(path))
   }
 
-  filesFor({ paths }: RuleEntry): ChangedFile[] {
-    if (paths instanceof RegExp) return within(this.shipped, (path) => paths.test(path))
+  filesFor({ paths, alsoPaths }: RuleEntry): ChangedFile[] {
+    if (paths instanceof RegExp) {
+      const isAdded = configuredPaths(alsoPaths?.(this.settings) ?? [])
+      return within(this.#unignored, (path) => (paths.test(path) && !NOT_SHIPPED.test(path)) || isAdded(path))
+    }
     const matchers = paths(this.settings).map(configuredPaths)
     return within(this.#unignored, (path) => matchers.some((matches) => matches(path)))
   }

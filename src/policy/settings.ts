@@ -45,6 +45,8 @@ export interface Settings {
   readonly jobs?: readonly string[]
   /** Globs of paths that no rule sees. */
   readonly ignore?: readonly string[]
+  /** Globs of source that is promised to users, beyond what its language and its manifest say. */
+  readonly public?: readonly string[]
   /** By family: turns it off, or keeps its findings to notices. */
   readonly rules?: Readonly<Record<string, 'off' | 'notice' | undefined>>
   readonly protocols?: readonly Protocol[]

@@ -2,6 +2,9 @@ import { globMatcher } from '../../core/glob.js'
 import type { Change, RuleFinding } from '../rule.js'
 import { codeList } from '../wording.js'
 
+export const title = 'An API changed without its docs'
+export const page = 'declared'
+
 /** One notice when the declared API paths change and the declared docs do not. It reads no file. */
 export function check({ files, touchedPaths, settings: { apiDocs } }: Change): RuleFinding[] {
   // An annotation shows best on a file that is still there.

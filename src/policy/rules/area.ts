@@ -3,6 +3,9 @@ import type { Change, RuleFinding } from '../rule.js'
 import { configuredPaths, within } from '../scope.js'
 import { codeList, withJobs } from '../wording.js'
 
+export const title = 'A path that is sensitive to version skew changed'
+export const page = 'declared'
+
 /** One notice for each configured area that the change touches. It reads no file. */
 export function check({ files, settings }: Change): RuleFinding[] {
   return (settings.areas ?? []).flatMap(({ name, paths, advice, jobs }): RuleFinding[] => {

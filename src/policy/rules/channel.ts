@@ -5,6 +5,9 @@ import { parseRange, parseTolerantVersion } from '../formats/go-range.js'
 import { itemsAt, parseYaml, scalarAt, type YamlNode } from '../formats/yaml.js'
 import type { Change, RuleFinding } from '../rule.js'
 
+export const title = "A release channel's recommendations disagree"
+export const page = 'versions'
+
 /** Each default is tried against each range, so both are bounded. Real channels have a few dozen entries. */
 const MAX_ENTRIES = 300
 const MAX_RANGE_LENGTH = 200

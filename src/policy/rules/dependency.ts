@@ -4,6 +4,9 @@ import { type GoMod, parseGoMod } from '../formats/go-mod.js'
 import type { Change, RuleFinding } from '../rule.js'
 import { codeList, release } from '../wording.js'
 
+export const title = 'A Kubernetes library moved to another minor'
+export const page = 'versions'
+
 /** A Kubernetes module whose minor at the head is known. */
 interface Module {
   readonly name: string

@@ -6,6 +6,9 @@ import { parseGoMod } from '../formats/go-mod.js'
 import { depPin } from '../formats/gopkg.js'
 import type { Change, RuleFinding } from '../rule.js'
 
+export const title = 'A wire protocol changed version'
+export const page = 'protocols'
+
 /** In order of authority. */
 const MANIFESTS = ['go.mod', 'Gopkg.lock', 'Gopkg.toml']
 

@@ -6,6 +6,9 @@ import { GoSources, type GoVersions, packageOf } from './sources.js'
 import { isVersioned, isWrittenByUsers, type LostKey, StructLosses } from './struct-losses.js'
 import { type Struct, StructPool } from './struct-pool.js'
 
+export const title = 'A serialized field was removed'
+export const page = 'go'
+
 const SHOWN = 8
 const MAX_EMBEDDING_DEPTH = 4
 const TAG = /(json|yaml|toml|mapstructure):\\?"/

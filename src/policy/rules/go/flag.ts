@@ -8,6 +8,9 @@ import { type Flag, FlagPool } from './flag-pool.js'
 import { type Removal, removals } from './flag-removals.js'
 import { type GoName, GoSources, type GoVersions, packageOf } from './sources.js'
 
+export const title = 'A command-line flag was removed or deprecated'
+export const page = 'go'
+
 const SHOWN = 8
 const CONSTANT = /\b(?!const |var )(\w+)(?: +[\w.]+)? *= *["`]([^"`\n]*)/g
 

@@ -3,6 +3,9 @@ import type { Change, RuleFinding } from '../../rule.js'
 import type { Pair, PairValue } from '../../settings.js'
 import { findValue, type ValueAt } from './value.js'
 
+export const title = 'Two values that must agree came apart'
+export const page = 'declared'
+
 /** One declared value, before and after the change. */
 interface Member {
   readonly declared: PairValue

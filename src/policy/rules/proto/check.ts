@@ -9,6 +9,9 @@ import { type Pairing, pairDefinitions } from './pairing.js'
 import { type Defined, Symbols } from './symbols.js'
 import type { Side, Sides, TypeContext } from './type-comparer.js'
 
+export const title = 'A protobuf schema changed'
+export const page = 'protocols'
+
 const SIDES = ['base', 'head'] as const
 /** One for a file's imports, and the others for what those import publicly. */
 const IMPORT_ROUNDS = 3

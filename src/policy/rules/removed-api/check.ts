@@ -8,6 +8,9 @@ import { rangeFloor } from '../../formats/version-range.js'
 import type { Change, RuleFinding, Versions } from '../../rule.js'
 import { type ApiSupport, type Supported, supportOf } from './support.js'
 
+export const title = 'A manifest uses an API that some clusters do not serve'
+export const page = 'manifests'
+
 type Manifest = Versions<readonly ManifestObject[]>
 
 /** An API that is a problem for one file's clusters. */

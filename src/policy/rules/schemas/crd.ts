@@ -19,6 +19,9 @@ import {
   withinBudget,
 } from './schema-files.js'
 
+export const title = 'A custom resource definition changed'
+export const page = 'schemas'
+
 const CRD_PATH = /(^|[^a-z])crds?([^a-z]|$)/i
 const LIKELY_PATH = /crd|custom-?resource|bundle|install/i
 const USUAL_DIRECTORIES = ['config/crd/bases', 'config/crd', 'deploy/crds', 'crds']

@@ -12,6 +12,9 @@ import { changedDocuments, type Document, type Loaded, untouchedDocuments } from
 import { newComparisons, operationChanges } from './operation-changes.js'
 import { UnreadFiles, withinBudget } from './schema-files.js'
 
+export const title = 'An OpenAPI description changed'
+export const page = 'schemas'
+
 interface ApiVersions {
   readonly path: string
   readonly base: Api | undefined

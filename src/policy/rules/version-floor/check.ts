@@ -5,6 +5,9 @@ import type { Change, RuleFinding, Versions } from '../../rule.js'
 import { codeList } from '../../wording.js'
 import { type Package, parsePackage, type Requirement } from './packages.js'
 
+export const title = 'A minimum version rose'
+export const page = 'floors'
+
 interface FloorChange {
   readonly severity: Severity
   /** Where the requirement ends up, which is what a maintainer accepts. */
