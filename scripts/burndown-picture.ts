@@ -1,4 +1,4 @@
-// Redraws the picture of the burndown page in docs/burndown.md.
+// Redraws the picture of the burndown page in docs/guides/burndown.md.
 import { burndownPage } from '../src/features/burndown/page/page.js'
 import { launchChromium } from './chromium.js'
 import { SAMPLE } from './sample-burndown.js'

@@ -10,7 +10,7 @@ export function generatedFiles(): Record<string, string> {
   return {
     'plimsoll.schema.json': `${JSON.stringify(schema, null, 2)}\n`,
     '.oxlintrc.imports.json': importRules(),
-    'docs/commands.md': notice + commandsPage(),
-    'docs/config.md': notice + configPage(schema),
+    'docs/reference/commands.md': notice + commandsPage(),
+    'docs/reference/config.md': notice + configPage(schema),
   }
 }

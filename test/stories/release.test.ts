@@ -6,7 +6,7 @@ import { repliesOn, startStory } from '../support/story.js'
 
 const CONFIG = '.github/plimsoll.yml'
 const [TRACK, FREEZE, THAW] = Array.from(
-  readFileSync('docs/release.md', 'utf8').matchAll(/```yaml\n(.*?)```/gs),
+  readFileSync('docs/guides/release.md', 'utf8').matchAll(/```yaml\n(.*?)```/gs),
   ([, text]) => text!,
 )
 
