@@ -58,6 +58,18 @@ export function ifDenied<Value>(value: Value): (error: unknown) => Value {
   }
 }
 
+/** Like `ifRefused`, for these statuses alone. */
+export function ifStatus<Value>(statuses: readonly number[], value: Value): (error: unknown) => Value {
+  return (error) => {
+    if (error instanceof GitHubError && statuses.includes(error.status)) return value
+    throw error
+  }
+}
+
+export function ifNotFound<Value>(value: Value): (error: unknown) => Value {
+  return ifStatus([404], value)
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

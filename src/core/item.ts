@@ -84,3 +84,8 @@ export interface MilestoneDetails extends Milestone {
 export function nounFor(item: Pick<Item, 'isPull'>): string {
   return item.isPull ? 'pull request' : 'issue'
 }
+
+/** The last of each number, in the place of the first. */
+export function uniqueByNumber<Found extends { readonly number: number }>(items: readonly Found[]): Found[] {
+  return [...new Map(items.map((item) => [item.number, item])).values()]
+}

@@ -1,3 +1,5 @@
+import { type Milestone } from './item.js'
+import { type Actor } from './actor.js'
 import { MINUTE } from './clock.js'
 import { marked, markerOf } from './marker.js'
 import type { Act } from './open-item.js'
@@ -12,6 +14,13 @@ export interface RolloverRecord {
   readonly from: string
   readonly to: string
   readonly items: readonly number[]
+}
+
+export interface MilestoneDescriptions {
+  /** Both descriptions, and whose token this is, in one request. */
+  read(from: Milestone, to: Milestone): Promise<{ readonly from: string; readonly to: string; readonly viewer: Actor }>
+  /** Takes write access, which is more than moving an item does. */
+  write(milestone: Milestone, description: string): Promise<void>
 }
 
 export function withRollover({ from, to, items }: RolloverRecord, text = ''): string {

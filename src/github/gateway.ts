@@ -1,3 +1,4 @@
+import { RepoConnection } from './client/repo-connection.js'
 import { LRUCache } from 'lru-cache'
 import type { BulkRepository } from '../core/backlog.js'
 import type { Clock } from '../core/clock.js'
@@ -12,7 +13,7 @@ import { fetchColdStart } from './read/config-file.js'
 import { GitHubReader } from './read/reader.js'
 import { GitHubWriter } from './write/writer.js'
 
-interface Installation {
+interface Limits {
   readonly pacer: Pacer
   readonly rateLimit: RateLimit
 }
@@ -21,7 +22,7 @@ interface Installation {
 export class Gateway {
   readonly caches: Caches
   /** By account, since an App has one installation for each. */
-  readonly #installations: LRUCache<string, Installation>
+  readonly #installations: LRUCache<string, Limits>
 
   constructor(
     writesPerMinute: number,
@@ -47,29 +48,35 @@ export class Gateway {
     })
   }
 
+  /** For calls on one repository that no feature makes. */
+  connectTo(client: Client, repo: Repo, overrides?: Partial<ConnectionOptions>): RepoConnection {
+    const options = { ...this.#limitsOf(repo), clock: this.clock, onResponse: this.onResponse, ...overrides }
+    return new RepoConnection(client, options, repo)
+  }
+
   /** Fills the caches that a command needs, and resolves with the client's own login. */
   async warm(client: Client, repo: Repo): Promise<string> {
-    const { config, labels, login } = await fetchColdStart(new Connection(client, this.#settingFor(repo)), repo)
+    const { config, labels, login } = await fetchColdStart(this.connectTo(client, repo))
     await this.caches.config.get(fullName(repo), async () => config)
     await this.caches.labels.get(fullName(repo), async () => labels)
     return login
   }
 
   open(client: Client, repo: Repo, { canPostpone = false } = {}): Repository {
-    return this.#over(new Connection(client, { ...this.#settingFor(repo), canPostpone }), repo)
+    return this.#over(this.connectTo(client, repo, { canPostpone }))
   }
 
   /** Aborting `signal` ends any wait, whether for the pacer or for GitHub's rate limit. */
   openInBulk(client: Client, repo: Repo, signal?: AbortSignal): BulkRepository {
     const clock = this.#clockUntil(signal)
-    const setting = this.#settingFor(repo)
-    const pacer = new BulkPacer(setting.pacer, clock)
-    const connection = new Connection(client, { ...setting, pacer, clock })
+    const limits = this.#limitsOf(repo)
+    const pacer = new BulkPacer(limits.pacer, clock)
+    const connection = this.connectTo(client, repo, { pacer, clock })
     return {
-      ...this.#over(connection, repo),
-      backlog: new GitHubBacklog(connection, repo),
+      ...this.#over(connection),
+      backlog: new GitHubBacklog(connection),
       reserveWrites: (wanted) => pacer.reserve(wanted),
-      hasRateLimitToSpare: () => setting.rateLimit.hasSpare(clock),
+      hasRateLimitToSpare: () => limits.rateLimit.hasSpare(clock),
     }
   }
 
@@ -84,20 +91,19 @@ export class Gateway {
     return least
   }
 
-  #settingFor({ owner, name }: Repo): ConnectionOptions & Installation {
-    const installation = this.#installations.memo(owner.toLowerCase())
-    return { ...installation, clock: this.clock, onResponse: this.onResponse, scope: { owner, repo: name } }
+  #limitsOf({ owner }: Repo): Limits {
+    return this.#installations.memo(owner.toLowerCase())
   }
 
   #clockUntil(signal: AbortSignal | undefined): Clock {
     return { now: () => this.clock.now(), sleep: (ms) => this.clock.sleep(ms, signal) }
   }
 
-  #over(connection: Connection, repo: Repo): Repository {
+  #over(connection: RepoConnection): Repository {
     return {
-      repo,
-      reader: new GitHubReader(connection, repo, this.caches),
-      writer: new GitHubWriter(connection, repo, this.caches, this.clock),
+      repo: connection.repo,
+      reader: new GitHubReader(connection, this.caches),
+      writer: new GitHubWriter(connection, this.caches, this.clock),
     }
   }
 }

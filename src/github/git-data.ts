@@ -1,14 +1,14 @@
+import { sha } from './client/shapes.js'
 import { z } from 'zod'
 import type { Signature } from '../core/cherry-pick.js'
 import { GitHubError } from '../core/errors.js'
 import type { Connection } from './client/connection.js'
-import { ifNotFound } from './client/failures.js'
+import { ifNotFound } from '../core/errors.js'
 
 const REPO = '/repos/{owner}/{repo}'
 
 export const signature = z.object({ name: z.string(), email: z.string(), date: z.string() })
 
-const sha = z.object({ sha: z.string() }).transform((object) => object.sha)
 const gitCommit = z.object({
   sha: z.string(),
   tree: sha,

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest'
 import { systemClock } from '../../src/core/clock.js'
-import { Connection } from '../../src/github/client/connection.js'
-import { GitHubMilestoneItems } from '../../src/github/read/milestone-items/reader.js'
+import { Gateway } from '../../src/github/gateway.js'
 
 const WHEN = '2030-01-01T00:00:00Z'
 const page = (nodes: unknown[]) => ({
@@ -37,15 +36,11 @@ const blocker = {
   ]),
 }
 
+const itemsFrom = (graphql) => new Gateway(0, systemClock).open({ graphql } as any, { owner: 'acme', name: 'ship' }).reader.milestoneItems
+
 test('lists a repeated item once, without the pull requests of other private repositories', async () => {
-  const connection: any = {
-    query: async (query, _, schema) =>
-      schema.parse({ repository: { page: page(query.includes('page: issues') ? [blocker, null, blocker] : []) } }),
-  }
-  const found = await new GitHubMilestoneItems(connection, { owner: 'acme', name: 'ship' }).outside(
-    ['P0', 'urgent'],
-    [],
-  )
+  const graphql = async (query) => ({ repository: { page: page(query.includes('page: issues') ? [blocker, null, blocker] : []) } })
+  const found = await itemsFrom(graphql).outside(['P0', 'urgent'], [])
   expect(found.map(({ linkedPulls }) => linkedPulls.map(({ number }) => number))).toEqual([[2, 4]])
 })
 
@@ -59,7 +54,6 @@ test("halves a page that exceeds GitHub's resource limits, and believes none of 
     const errors = [{ type: 'RESOURCE_LIMITS_EXCEEDED', message: 'Resource limits for this query exceeded.' }]
     throw Object.assign(new Error('Request failed'), { headers: {}, data: answer([null]), errors })
   }
-  const connection = new Connection({ graphql } as any, { clock: systemClock, rateLimit: { heldUntil: 0 } } as any)
-  const found = await new GitHubMilestoneItems(connection, { owner: 'acme', name: 'ship' }).outside(['P0'], [])
+  const found = await itemsFrom(graphql).outside(['P0'], [])
   expect([found.map(({ number }) => number), sizes]).toEqual([[1], [100, 50, 25]])
 })

@@ -1,8 +1,9 @@
+import { uniqueByNumber } from '../../core/item.js'
 import type { Config } from '../../config/schema.js'
 import { type Actor, sameLogin } from '../../core/actor.js'
 import type { BranchPull, Divergence, Fix, FixedItem } from '../../core/backports.js'
 import type { PullPost } from '../../core/cherry-pick.js'
-import { GitHubError, ifRefused } from '../../core/errors.js'
+import { ifNotFound, ifRefused } from '../../core/errors.js'
 import { markerOf } from '../../core/marker.js'
 import type { LinkedItem } from '../../core/milestone-items.js'
 import type { Reader } from '../../core/repository.js'
@@ -71,7 +72,7 @@ export async function pendingBackports(
     }
   }
 
-  const askable = await recentAmong([...new Map(undecided.map(({ fix }) => [fix.number, fix])).values()], target)
+  const askable = await recentAmong(uniqueByNumber(undecided.map(({ fix }) => fix)), target)
   const posts = await backports.postsOn(askable.map(({ number }) => number))
   for (const { blocker, fix, tried } of undecided) {
     const found = await withoutPull(fix, tried, posts.get(fix.number) ?? [], target)
@@ -107,7 +108,8 @@ function isBackportOf({ originals, title, createdAt }: Candidate, fix: Fix): boo
 async function recentAmong(fixes: readonly Fix[], { branch, reader }: Target): Promise<readonly Fix[]> {
   const latest = fixes.toSorted((a, b) => a.createdAt - b.createdAt).findLast(({ mergeSha }) => mergeSha)?.mergeSha
   if (fixes.length <= FIXES_PER_READ || latest === undefined) return fixes
-  const cutAt = await reader.milestoneItems.backports.divergedAt(latest, branch).catch(ifUnrelated(-Infinity))
+  // GitHub answers 404 for two commits with no history in common.
+  const cutAt = await reader.milestoneItems.backports.divergedAt(latest, branch).catch(ifNotFound(-Infinity))
   return fixes.filter(({ updatedAt }) => updatedAt >= cutAt)
 }
 
@@ -132,7 +134,7 @@ async function withoutPull(
   if (await findAsync(answers, async ({ author }) => author.isBot || mayPick(author, target, false))) return undefined
   const divergence = await reader.milestoneItems.backports
     .divergence(fix.mergeSha, branch)
-    .catch(ifUnrelated(undefined))
+    .catch(ifNotFound(undefined))
   return divergence && hasLanded(fix, divergence) ? undefined : { state: 'failed', pull }
 }
 
@@ -145,7 +147,7 @@ function saysAlreadyThere({ body, author, lastWriter }: PullPost, branch: string
 }
 
 /** Whether the branch was cut or merged after the fix, or someone pushed a pick of it. */
-export function hasLanded(fix: Fix, { mergeBase, messages }: Divergence): boolean {
+function hasLanded(fix: Fix, { mergeBase, messages }: Divergence): boolean {
   const isPick = (message: string): boolean => {
     const [subject = ''] = message.split('\n')
     if (isRevert({ title: subject, body: '' })) return false
@@ -161,14 +163,6 @@ export function hasLanded(fix: Fix, { mergeBase, messages }: Divergence): boolea
 /** A token that can only read is not told anyone's role, and then the answer that holds the release is the safe one. */
 function mayPick(actor: Actor, { config, reader }: BackportContext, ifUnknown = true): Promise<boolean> {
   return isAllowed(actor, permissionFor(PICK_COMMAND, config).audience, { config, reader }).catch(ifRefused(ifUnknown))
-}
-
-/** GitHub answers 404 for two commits with no history in common. */
-function ifUnrelated<Value>(value: Value): (error: unknown) => Value {
-  return (error) => {
-    if (error instanceof GitHubError && error.status === 404) return value
-    throw error
-  }
 }
 
 async function findAsync<Entry>(

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Repo } from '../../core/item.js'
 import type { Connection } from '../client/connection.js'
-import { ifNotFound } from '../client/failures.js'
+import { ifNotFound } from '../../core/errors.js'
 
 const grants = { permissions: z.record(z.string(), z.string()), events: z.array(z.string()) }
 
@@ -43,6 +43,11 @@ export function redeemManifestCode(connection: Connection, code: string): Promis
 /** Here and below, the connection must be authenticated as the App itself. */
 export function fetchApp(connection: Connection): Promise<App> {
   return connection.read('GET /app', {}, app)
+}
+
+/** The login under which the App writes. */
+export async function fetchAppLogin(connection: Connection): Promise<string> {
+  return `${(await connection.read('GET /app', {}, app.pick({ slug: true }))).slug}[bot]`
 }
 
 export function fetchInstallation(connection: Connection, { owner, name }: Repo): Promise<Installation | undefined> {

@@ -16,7 +16,7 @@ const BACKOFF = [0.25 * SECOND, SECOND, 4 * SECOND]
 /** An event that would wait longer gives up its place, and is tried again. */
 const MAX_WAIT = 5 * SECOND
 
-interface Answer {
+interface RestResponse {
   readonly status: number
   readonly headers: { readonly link?: string }
   readonly data: unknown
@@ -63,7 +63,7 @@ export function isCutOff(error: unknown): boolean {
 export class Connection {
   constructor(
     private readonly client: Client,
-    private readonly setting: ConnectionOptions,
+    private readonly options: ConnectionOptions,
   ) {}
 
   read<Result>(route: string, params: Params, schema: z.ZodType<Result>): Promise<Result> {
@@ -78,10 +78,10 @@ export class Connection {
     })
   }
 
-  /** Every entry of a REST list. `schema` finds the entries in one page. */
-  async list<Entry>(route: string, params: Params, schema: z.ZodType<Entry[]>): Promise<Entry[]> {
+  /** The entries of a REST list, in whole pages until there are `enough`. `schema` finds the entries in one page. */
+  async list<Entry>(route: string, params: Params, schema: z.ZodType<Entry[]>, enough = Infinity): Promise<Entry[]> {
     const entries: Entry[] = []
-    for await (const page of this.pages(route, params, schema)) entries.push(...page)
+    for await (const page of this.pages(route, params, schema)) if (entries.push(...page) >= enough) break
     return entries
   }
 
@@ -107,7 +107,7 @@ export class Connection {
   ): Promise<Result> {
     return this.#retrying(
       async () => {
-        await this.setting.pacer.take()
+        await this.options.pacer.take()
         return parse(schema, (await this.#request(route, params)).data)
       },
       { findLanded },
@@ -128,7 +128,7 @@ export class Connection {
           const partial = graphqlFailure.safeParse(error).data
           const errors = partial?.errors.filter(({ type }) => type !== 'NOT_FOUND')
           if (partial?.data && errors?.length === 0) return partial.data
-          throw errors?.length ? asGitHubError({ ...partial, errors }, this.setting.clock.now()) : error
+          throw errors?.length ? asGitHubError({ ...partial, errors }, this.options.clock.now()) : error
         })
         if (data === TOO_LONG) throw new GitHubError(`GitHub's answer is over ${maxBytes} bytes`, TOO_LONG)
         return parse(schema, data)
@@ -142,21 +142,21 @@ export class Connection {
       signal: AbortSignal.timeout(TIMEOUT),
       fetch: async (...request) => {
         const response = await fetch(...request)
-        this.setting.rateLimit.observe(response.headers)
-        this.setting.onResponse?.({ method: request[1]?.method ?? 'GET', status: response.status })
+        this.options.rateLimit.observe(response.headers)
+        this.options.onResponse?.({ method: request[1]?.method ?? 'GET', status: response.status })
         return maxBytes === undefined || !response.ok ? response : within(maxBytes, response)
       },
     }
   }
 
-  async #request(route: string, params: Params, options: Params = {}): Promise<Answer> {
-    const scope = Object.entries(this.setting.scope ?? {}).filter(([name]) => route.includes(`{${name}}`))
-    const response: Answer = await this.client.request(route, {
+  async #request(route: string, params: Params, extra: Params = {}): Promise<RestResponse> {
+    const scope = Object.entries(this.options.scope ?? {}).filter(([name]) => route.includes(`{${name}}`))
+    const response: RestResponse = await this.client.request(route, {
       ...Object.fromEntries(scope),
       ...params,
       headers: { 'x-github-api-version': API_VERSION },
       // A transferred issue redirects to another repository, where nobody asked us to act.
-      request: { redirect: 'manual', ...this.#transport(), ...options },
+      request: { redirect: 'manual', ...this.#transport(), ...extra },
     })
     if (response.status < 300) return response
     throw new GitHubError(`GitHub answered ${response.status}: it has been moved or renamed`, response.status)
@@ -166,7 +166,7 @@ export class Connection {
     attempt: () => Promise<Result>,
     { findLanded, isFinal }: WriteOptions<Result> & { isFinal?: (error: GitHubError) => boolean } = {},
   ): Promise<Result> {
-    const { clock, rateLimit } = this.setting
+    const { clock, rateLimit } = this.options
     let isTokenFresh = false
     for (let failures = 0; ; failures++) {
       await this.#waitOutRateLimit()
@@ -190,14 +190,14 @@ export class Connection {
           const landed = await findLanded?.()
           if (landed !== undefined) return landed
         }
-        if (backoff === undefined) throw this.setting.canPostpone ? new Postponed(error) : error
+        if (backoff === undefined) throw this.options.canPostpone ? new Postponed(error) : error
       }
     }
   }
 
   /** Once GitHub has told one request to wait, all of the installation's do: pressing on risks a ban. */
   async #waitOutRateLimit(): Promise<void> {
-    const { clock, rateLimit, canPostpone } = this.setting
+    const { clock, rateLimit, canPostpone } = this.options
     const wait = rateLimit.heldUntil - clock.now()
     if (wait <= 0) return
     if (canPostpone && wait > MAX_WAIT)
@@ -212,7 +212,7 @@ export class Connection {
       return z.object({ installationId: z.number() }).safeParse(renewed).success
     } catch (error) {
       const wasRequest = z.object({ status: z.number() }).safeParse(error).success
-      return wasRequest && asGitHubError(error, this.setting.clock.now())
+      return wasRequest && asGitHubError(error, this.options.clock.now())
     }
   }
 }

@@ -1,3 +1,4 @@
+import { fullName, type Repo } from '../../core/item.js'
 import { z } from 'zod'
 import { MINUTE, SECOND } from '../../core/clock.js'
 import { GitHubError, messageOf } from '../../core/errors.js'
@@ -74,10 +75,6 @@ function rateLimitWait(status: number, message: string, headers: Headers, now: n
   return status === 429 || /rate limit|abuse detection/i.test(message) ? MINUTE : undefined
 }
 
-/** For `.catch`: turns "not found" into a value, and lets every other failure through. */
-export function ifNotFound<Value>(value: Value): (error: unknown) => Value {
-  return (error) => {
-    if (error instanceof GitHubError && error.status === 404) return value
-    throw error
-  }
+export function noSuchRepository(repo: Repo): GitHubError {
+  return new GitHubError(`there is no repository ${fullName(repo)}, or this token cannot see it`, 404)
 }

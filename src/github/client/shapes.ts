@@ -5,6 +5,8 @@ import type { Item, Pull, Writing } from '../../core/item.js'
 /** GitHub shows a deleted account as null, or as this user. */
 export const GHOST: Actor = { login: 'ghost', isBot: false }
 
+const STATES = { OPEN: 'open', CLOSED: 'closed', MERGED: 'merged' } as const
+
 export const actor = z
   .object({ login: z.string(), type: z.string().optional() })
   .nullable()
@@ -30,12 +32,21 @@ export const body = z
   .nullish()
   .transform((text) => text ?? '')
 
-export const labelNames = z.array(z.object({ name: z.string() }).transform(({ name }) => name))
+export const names = z.array(z.object({ name: z.string() }).transform(({ name }) => name))
+export const labelNodes = z.object({ nodes: names }).transform(({ nodes }) => nodes)
+export const labelList = z.array(z.object({ name: z.string(), archived_at: z.string().nullish() }))
 
 export const milestoneTitle = z
   .object({ title: z.string() })
   .nullish()
   .transform((milestone) => milestone?.title)
+
+/** GraphQL's, of an issue or a pull request. */
+export const itemState = z.enum(['OPEN', 'CLOSED', 'MERGED']).transform((state) => STATES[state])
+
+/** The id of a commit or another git object, from GraphQL and from REST. */
+export const oid = z.object({ oid: z.string() }).transform((object) => object.oid)
+export const sha = z.object({ sha: z.string() }).transform((object) => object.sha)
 
 const mergedAt = z.string().nullish()
 
@@ -45,7 +56,7 @@ const itemFields = z.object({
   body,
   user: actor,
   state: z.enum(['open', 'closed']),
-  labels: labelNames,
+  labels: names,
   milestone: milestoneTitle,
   merged_at: mergedAt,
   /** On a pull request seen as an issue. */

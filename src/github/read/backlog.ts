@@ -1,11 +1,13 @@
+import { body, labelNodes, nodesOf, time, who } from '../client/shapes.js'
+import { OLDEST_FIRST, PAGE_INFO, type Page, pageOf } from '../client/pages.js'
+import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import type { Access, Backlog, ListedPull, OpenItem } from '../../core/backlog.js'
 import { GitHubError } from '../../core/errors.js'
-import { fullName, type Item, type Milestone, type Repo } from '../../core/item.js'
+import { type Item, type Milestone } from '../../core/item.js'
 import type { Fix } from '../../core/open-item.js'
 import { withoutRollovers } from '../../core/rollover-record.js'
-import { type Connection, isCutOff, type Params, type QueryOptions } from '../client/connection.js'
-import { body, labelNames, time, who } from '../client/shapes.js'
+import { isCutOff, type Params } from '../client/connection.js'
 import {
   AUTHOR,
   extended,
@@ -16,7 +18,7 @@ import {
   PULL_HISTORY,
   REVIEW_VARIABLES,
 } from './history.js'
-import { fetchItemIfIn, listOpenItemsIn } from './milestone-backlog.js'
+import { fetchItemIfIn, listOpenItemsIn } from './milestones.js'
 import { listOpenPulls } from './open-pulls.js'
 
 /** GitHub cuts a query off after 10 s, so a page is kept well below what it allows. */
@@ -36,27 +38,19 @@ const FIXES = `fragment fixes on Issue {
   }
 }`
 
-function inRepository(name: string, variables: readonly string[], selection: string): string {
-  return `query ${name}(${['$owner: String!, $name: String!', ...variables].join(', ')}) {
-    repository(owner: $owner, name: $name) { ${selection} }
-  }`
-}
-
-/** In order of creation, which no write changes: any other order would shift under the cursor. */
 function listOf(field: string, selection: string): string {
-  return `page: ${field}(states: OPEN, first: $size, after: $after, orderBy: { field: CREATED_AT, direction: ASC }) {
-    pageInfo { hasNextPage endCursor } nodes { ${selection} }
-  }`
+  return `page: ${field}(states: OPEN, first: $size, after: $after, ${OLDEST_FIRST}) { ${PAGE_INFO} nodes { ${selection} } }`
 }
 
-const PAGING = ['$size: Int!, $after: String', HISTORY_VARIABLES]
-const OPEN_ISSUES = `${inRepository('OpenIssues', PAGING, listOf('issues', '...issue ...fixes'))} ${ISSUE} ${FIXES}`
-const OPEN_PULLS = `${inRepository('OpenPulls', [...PAGING, REVIEW_VARIABLES], listOf('pullRequests', '...pull'))} ${PULL}`
-const LISTS = { issues: OPEN_ISSUES, pullRequests: OPEN_PULLS }
+const PAGING = `$size: Int!, $after: String, ${HISTORY_VARIABLES}`
+const LISTS = {
+  issues: `${inRepository('OpenIssues', PAGING, listOf('issues', '...issue ...fixes'))} ${ISSUE} ${FIXES}`,
+  pullRequests: `${inRepository('OpenPulls', `${PAGING}, ${REVIEW_VARIABLES}`, listOf('pullRequests', '...pull'))} ${PULL}`,
+}
 type List = keyof typeof LISTS
 const ACCESS = inRepository(
   'Access',
-  [],
+  '',
   `isArchived viewerPermission hasIssuesEnabled
   issues(states: OPEN, first: 1) { totalCount } pullRequests(states: OPEN, first: 1) { totalCount }`,
 )
@@ -65,7 +59,7 @@ function itemsQuery(amount: number): string {
   const names = Array.from({ length: amount }, (_, index) => `n${index}`)
   const variables = [...names.map((name) => `$${name}: Int!`), HISTORY_VARIABLES, REVIEW_VARIABLES]
   const fields = names.map((name) => `${name}: issueOrPullRequest(number: $${name}) { ...issue ...fixes ...pull }`)
-  return `${inRepository('Items', variables, fields.join(' '))} ${ISSUE} ${FIXES} ${PULL}`
+  return `${inRepository('Items', variables.join(', '), fields.join(' '))} ${ISSUE} ${FIXES} ${PULL}`
 }
 
 const fix = z
@@ -91,14 +85,14 @@ const node = z.object({
   createdAt: time,
   author: who,
   milestone: z.object({ state: z.string(), description: body }).nullable(),
-  fixes: z.object({ nodes: z.array(fix.nullable()) }).nullish(),
+  fixes: nodesOf(fix).nullish(),
   assignees: z.object({ totalCount: z.number() }),
-  labels: z.object({ nodes: labelNames }),
+  labels: labelNodes,
   isDraft: z.boolean().default(false),
   headRefOid: z.string().optional(),
   ...historyFields,
 })
-type Node = z.output<typeof node>
+type ItemNode = z.output<typeof node>
 
 /** For other queries that list open items. The fragments are called `issue` and `pull`. */
 export const OPEN_ITEM_FRAGMENTS = { issue: ISSUE, pull: PULL }
@@ -122,16 +116,10 @@ const access = z
     }),
   )
 const nodesByAlias = z.record(z.string(), node.nullable())
-const pageInfo = z
-  .object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() })
-  .transform(({ hasNextPage, endCursor }) => (hasNextPage ? endCursor : null))
-const listing = z.object({ page: z.object({ pageInfo, nodes: z.array(node.nullable()) }) })
-const bareListing = z.object({ page: z.object({ pageInfo, nodes: z.array(z.object({ number: z.number() })) }) })
+const listing = z.object({ page: pageOf(node) })
+const bareListing = z.object({ page: pageOf(z.object({ number: z.number() })) })
 
-interface Page {
-  readonly nodes: readonly (Node | null)[]
-  /** The next page's cursor. */
-  readonly next: string | null
+interface ItemPage extends Page<ItemNode> {
   /** Why an item was left out. */
   readonly failure?: GitHubError
 }
@@ -140,12 +128,11 @@ export class GitHubBacklog implements Backlog {
   #pageSize = ITEMS_PER_PAGE
 
   constructor(
-    private readonly connection: Connection,
-    private readonly repo: Repo,
+    private readonly connection: RepoConnection,
   ) {}
 
   access(): Promise<Access> {
-    return this.#ask(ACCESS, {}, access)
+    return this.connection.queryRepository(ACCESS, {}, access)
   }
 
   /** Yields all that GitHub will list, and only then rejects for what it would not. */
@@ -155,7 +142,7 @@ export class GitHubBacklog implements Backlog {
     for (const list of lists) {
       let after: string | null = null
       do {
-        const page: Page = await this.#page(list, after).catch((error: unknown) => {
+        const page: ItemPage = await this.#page(list, after).catch((error: unknown) => {
           if (error instanceof GitHubError) return { nodes: [], next: null, failure: error }
           throw error
         })
@@ -169,16 +156,15 @@ export class GitHubBacklog implements Backlog {
   }
 
   openPulls({ withPosts }: { withPosts: boolean }): AsyncIterable<ListedPull> {
-    return listOpenPulls(this.connection, this.repo, withPosts)
+    return listOpenPulls(this.connection, withPosts)
   }
 
   /** A page that GitHub cuts off is halved, and the size that worked is kept. */
-  async #page(list: List, after: string | null): Promise<Page> {
+  async #page(list: List, after: string | null): Promise<ItemPage> {
     const size = this.#pageSize
     try {
       const variables = { size, after, acts: ACTS_WHEN_LISTING }
-      const { page } = await this.#ask(LISTS[list], variables, listing, { canShrink: size > 1 })
-      return { nodes: page.nodes, next: page.pageInfo }
+      return (await this.connection.queryRepository(LISTS[list], variables, listing, { canShrink: size > 1 })).page
     } catch (error) {
       if (!isCutOff(error)) throw error
       this.#pageSize = size === 1 ? ITEMS_PER_PAGE : Math.ceil(size / 2)
@@ -187,11 +173,11 @@ export class GitHubBacklog implements Backlog {
   }
 
   /** One item that GitHub always cuts off would hide all that come after it. */
-  async #stepOver(list: List, after: string | null): Promise<Page> {
-    const query = inRepository('NextItem', ['$size: Int!, $after: String'], listOf(list, 'number'))
-    const { page } = await this.#ask(query, { size: 1, after }, bareListing, { canShrink: true })
+  async #stepOver(list: List, after: string | null): Promise<ItemPage> {
+    const query = inRepository('NextItem', '$size: Int!, $after: String', listOf(list, 'number'))
+    const { page } = await this.connection.queryRepository(query, { size: 1, after }, bareListing, { canShrink: true })
     const [item] = page.nodes
-    return { nodes: [], next: page.pageInfo, failure: item && new GitHubError(`GitHub cut off #${item.number}`, 502) }
+    return { nodes: [], next: page.next, failure: item && new GitHubError(`GitHub cut off #${item.number}`, 502) }
   }
 
   async reread(numbers: readonly number[]): Promise<OpenItem[]> {
@@ -226,36 +212,20 @@ export class GitHubBacklog implements Backlog {
     return fetchItemIfIn(this.connection, number, milestone)
   }
 
-  async #nodes(numbers: readonly number[], cursors: Params = {}): Promise<Node[]> {
+  async #nodes(numbers: readonly number[], cursors: Params = {}): Promise<ItemNode[]> {
     const aliases = Object.fromEntries(numbers.map((number, index) => [`n${index}`, number]))
-    const found = await this.#ask(
-      itemsQuery(numbers.length),
-      { ...aliases, ...cursors, acts: MAX_ACTS },
-      nodesByAlias,
-      { canShrink: numbers.length > 1 },
-    )
+    const variables = { ...aliases, ...cursors, acts: MAX_ACTS }
+    const canShrink = numbers.length > 1
+    const found = await this.connection.queryRepository(itemsQuery(numbers.length), variables, nodesByAlias, { canShrink })
     return Object.values(found).filter(isOpen)
-  }
-
-  async #ask<Answer>(
-    query: string,
-    variables: Params,
-    schema: z.ZodType<Answer>,
-    options?: QueryOptions,
-  ): Promise<Answer> {
-    const { owner, name } = this.repo
-    const answer = z.object({ repository: schema.nullable() })
-    const { repository } = await this.connection.query(query, { owner, name, ...variables }, answer, options)
-    if (repository !== null) return repository
-    throw new GitHubError(`there is no repository ${fullName(this.repo)}, or this token cannot see it`, 404)
   }
 }
 
-function isOpen(found: Node | null): found is Node {
+function isOpen(found: ItemNode | null): found is ItemNode {
   return found?.closed === false
 }
 
-function toOpenItem(found: Node): OpenItem {
+function toOpenItem(found: ItemNode): OpenItem {
   const { history, isHistoryWhole } = historyOf(found.timelineItems, found.reviews, found.updatedAt)
   return {
     number: found.number,
@@ -264,13 +234,13 @@ function toOpenItem(found: Node): OpenItem {
     author: found.author,
     createdAt: found.createdAt,
     updatedAt: found.updatedAt,
-    labels: found.labels.nodes,
+    labels: found.labels,
     isLocked: found.locked,
     isDraft: found.isDraft,
     isAssigned: found.assignees.totalCount > 0,
     milestone: found.milestone ? (found.milestone.state === 'OPEN' ? 'open' : 'closed') : undefined,
     head: found.headRefOid,
-    fixes: found.fixes?.nodes.filter((each) => each !== null) ?? [],
+    fixes: found.fixes ?? [],
     history: withoutRollovers(history, found.number, found.milestone?.description ?? ''),
     isHistoryWhole,
   }

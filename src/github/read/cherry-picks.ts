@@ -1,7 +1,7 @@
+import { names, sha } from '../client/shapes.js'
+import { type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import type { CherryPickReader, Commit, Merge, PullPost } from '../../core/cherry-pick.js'
-import type { Repo } from '../../core/item.js'
-import type { Connection } from '../client/connection.js'
 import { GitData, signature } from '../git-data.js'
 import { fetchPullPosts } from './posts.js'
 
@@ -9,39 +9,26 @@ const REPO = '/repos/{owner}/{repo}'
 const MAX_BRANCHES = 1000
 
 const commit = z
-  .object({
-    sha: z.string(),
-    parents: z.array(z.object({ sha: z.string() })),
-    commit: z.object({ author: signature, message: z.string() }),
-  })
-  .transform((raw): Commit => ({ ...raw.commit, sha: raw.sha, parents: raw.parents.map(({ sha }) => sha) }))
+  .object({ sha: z.string(), parents: z.array(sha), commit: z.object({ author: signature, message: z.string() }) })
+  .transform(({ commit, ...ids }): Commit => ({ ...commit, ...ids }))
 
 const mergedPull = z.object({ merge_commit_sha: z.string(), head: z.object({ sha: z.string() }) })
 
 export class GitHubCherryPickReader implements CherryPickReader {
   constructor(
-    private readonly connection: Connection,
-    private readonly repo: Repo,
+    private readonly connection: RepoConnection,
   ) {}
 
   posts(number: number): Promise<PullPost[]> {
-    return fetchPullPosts(this.connection, this.repo, number)
+    return fetchPullPosts(this.connection, number)
   }
 
   async hasBranch(name: string): Promise<boolean> {
     return (await new GitData(this.connection).tipOf(name)) !== undefined
   }
 
-  async branchNames(): Promise<string[]> {
-    const names: string[] = []
-    for await (const page of this.connection.pages(
-      `GET ${REPO}/branches`,
-      {},
-      z.array(z.object({ name: z.string() })),
-    )) {
-      if (names.push(...page.map(({ name }) => name)) >= MAX_BRANCHES) break
-    }
-    return names
+  branchNames(): Promise<string[]> {
+    return this.connection.list(`GET ${REPO}/branches`, {}, names, MAX_BRANCHES)
   }
 
   async mergeOf(number: number): Promise<Merge> {

@@ -1,59 +1,59 @@
 import { z } from 'zod'
-import type { Comment, Repo } from '../../core/item.js'
-import type { Connection } from '../client/connection.js'
-import { queryItem } from '../client/item-query.js'
-import { WHO, who } from '../client/shapes.js'
+import type { Comment } from '../../core/item.js'
+import type { PullReview } from '../../core/pull-state.js'
+import { allNodes, PAGE_INFO, type Page, pageOf } from '../client/pages.js'
+import { inRepository, type RepoConnection } from '../client/repo-connection.js'
+import { nodesOf, oid, time, WHO, who } from '../client/shapes.js'
 
-export const commentsSelection = (after = ''): string => `comments(first: 100 ${after}) {
-  pageInfo { hasNextPage endCursor }
-  nodes { fullDatabaseId body author ${WHO} editor ${WHO} lastEditedAt }
+const STATES = { APPROVED: 'approved', CHANGES_REQUESTED: 'changes_requested', DISMISSED: 'dismissed' } as const
+
+const commentsField = (after = ''): string => `comments(first: 100 ${after}) {
+  ${PAGE_INFO} nodes { fullDatabaseId body author ${WHO} editor ${WHO} lastEditedAt }
 }`
-
-const COMMENTS = commentsSelection('after: $after')
-const QUERY = `query Comments($owner: String!, $name: String!, $number: Int!, $after: String) {
-  repository(owner: $owner, name: $name) {
-    item: issueOrPullRequest(number: $number) { ... on Issue { ${COMMENTS} } ... on PullRequest { ${COMMENTS} } }
-  }
+const reviewsField = (after = ''): string => `reviews(first: 100, ${after} states: [${Object.keys(STATES).join(', ')}]) {
+  ${PAGE_INFO} nodes { fullDatabaseId state submittedAt author ${WHO} commit { oid } }
 }`
+/** The first page of each, for another query on a pull request. */
+export const POST_FIELDS = `${commentsField()} ${reviewsField()}`
 
-const comment = z
-  .object({
-    fullDatabaseId: z.coerce.number(),
-    body: z.string(),
-    author: who,
-    editor: who,
-    lastEditedAt: z.string().nullable(),
+const VARIABLES = '$number: Int!, $after: String'
+const LATER_COMMENTS = commentsField('after: $after')
+const COMMENTS = inRepository('Comments', VARIABLES,
+  `item: issueOrPullRequest(number: $number) { ... on Issue { ${LATER_COMMENTS} } ... on PullRequest { ${LATER_COMMENTS} } }`)
+const REVIEWS = inRepository('Reviews', VARIABLES, `item: pullRequest(number: $number) { ${reviewsField('after: $after,')} }`)
+const DISMISSED = inRepository('DismissedReviews', VARIABLES,
+  `item: pullRequest(number: $number) {
+    reviews(first: 100, after: $after, states: [DISMISSED]) { ${PAGE_INFO} nodes { comments(first: 100) { nodes { fullDatabaseId } } } }
+  }`)
+
+const id = z.object({ fullDatabaseId: z.coerce.number() })
+const comment = id
+  .extend({ body: z.string(), author: who, editor: who, lastEditedAt: z.string().nullable() })
+  .transform(({ fullDatabaseId, body, author, editor, lastEditedAt }): Comment => {
+    return { id: fullDatabaseId, body, author, lastWriter: lastEditedAt === null ? author : editor }
   })
-  .transform(
-    ({ fullDatabaseId, body, author, editor, lastEditedAt }): Comment => ({
-      id: fullDatabaseId,
-      body,
-      author,
-      lastWriter: lastEditedAt === null ? author : editor,
-    }),
-  )
+const review = id
+  .extend({ state: z.enum(['APPROVED', 'CHANGES_REQUESTED', 'DISMISSED']), submittedAt: time, author: who, commit: oid.nullable() })
+  .transform(({ fullDatabaseId, state, submittedAt, author, commit }): PullReview => {
+    return { id: fullDatabaseId, author, state: STATES[state], at: submittedAt, commit: commit ?? undefined }
+  })
 
-export const commentsPage = z.object({
-  pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
-  nodes: z.array(comment),
-})
+export const postFields = z.object({ comments: pageOf(comment), reviews: pageOf(review) })
+const commentsPage = postFields.pick({ comments: true }).transform(({ comments }) => comments)
+const reviewsPage = postFields.pick({ reviews: true }).transform(({ reviews }) => reviews)
+const dismissedPage = z.object({ reviews: pageOf(z.object({ comments: nodesOf(id) })) }).transform(({ reviews }) => reviews)
 
-type Page = z.output<typeof commentsPage>
+/** Through GraphQL, since REST does not say who edited a comment. */
+export function fetchComments(connection: RepoConnection, number: number, first?: Page<Comment>): Promise<Comment[]> {
+  return allNodes((after) => connection.queryItem(COMMENTS, { number, after }, commentsPage), first)
+}
 
-/** Through GraphQL, since REST does not say who edited a comment. `first` is a first page that came with another query. */
-export async function fetchComments(
-  connection: Connection,
-  repo: Repo,
-  number: number,
-  first?: Page,
-): Promise<Comment[]> {
-  const pageAfter = async (after: string | null): Promise<Page> =>
-    (await queryItem(connection, QUERY, { ...repo, number, after }, z.object({ comments: commentsPage }))).comments
-  let page = first ?? (await pageAfter(null))
-  const comments = [...page.nodes]
-  while (page.pageInfo.hasNextPage) {
-    page = await pageAfter(page.pageInfo.endCursor)
-    comments.push(...page.nodes)
-  }
-  return comments
+/** Anyone may review, so a request for changes can lie on any page. */
+export function fetchReviews(connection: RepoConnection, number: number, first: Page<PullReview>): Promise<PullReview[]> {
+  return allNodes((after) => connection.queryItem(REVIEWS, { number, after }, reviewsPage), first)
+}
+
+export async function fetchDismissedComments(connection: RepoConnection, number: number): Promise<number[]> {
+  const reviews = await allNodes((after) => connection.queryItem(DISMISSED, { number, after }, dismissedPage))
+  return reviews.flatMap(({ comments }) => comments.map(({ fullDatabaseId }) => fullDatabaseId))
 }

@@ -1,11 +1,11 @@
+import { type RepoConnection } from '../client/repo-connection.js'
+import { noSuchRepository } from '../client/failures.js'
 import { z } from 'zod'
 import { CONFIG_PATHS } from '../../config/paths.js'
-import { GitHubError } from '../../core/errors.js'
 import { fullName, type Repo } from '../../core/item.js'
 import type { ConfigFile } from '../../core/repository.js'
 import { SHARED_REPO } from '../client/caches.js'
-import type { Connection } from '../client/connection.js'
-import { BLOB_FIELDS, blob, labelNames } from '../client/shapes.js'
+import { BLOB_FIELDS, blob, labelNodes } from '../client/shapes.js'
 
 const [YML, YAML] = CONFIG_PATHS
 
@@ -26,12 +26,12 @@ const file = blob.extend({ oid: z.string() }).nullable()
 const files = z.object({ yml: file, yaml: file })
 const answer = z.object({
   viewer: z.object({ login: z.string() }).optional(),
-  own: files.extend({ labels: z.object({ nodes: labelNames }).optional() }).nullable(),
+  own: files.extend({ labels: labelNodes.optional() }).nullable(),
   shared: files.nullable(),
 })
 
-export async function fetchConfigFile(connection: Connection, repo: Repo): Promise<ConfigFile | undefined> {
-  return configIn(await connection.query(QUERY, { ...repo, isCold: false }, answer), repo)
+export async function fetchConfigFile(connection: RepoConnection): Promise<ConfigFile | undefined> {
+  return configIn(await connection.query(QUERY, { ...connection.repo, isCold: false }, answer), connection.repo)
 }
 
 export interface ColdStart {
@@ -42,24 +42,18 @@ export interface ColdStart {
 }
 
 /** All that a process with empty caches needs before its first command, in the config's one request. */
-export async function fetchColdStart(connection: Connection, repo: Repo): Promise<ColdStart> {
-  const found = await connection.query(QUERY, { ...repo, isCold: true }, answer)
-  return { config: configIn(found, repo), labels: found.own?.labels?.nodes ?? [], login: found.viewer?.login ?? '' }
+export async function fetchColdStart(connection: RepoConnection): Promise<ColdStart> {
+  const found = await connection.query(QUERY, { ...connection.repo, isCold: true }, answer)
+  const { own, viewer } = found
+  return { config: configIn(found, connection.repo), labels: own?.labels ?? [], login: viewer?.login ?? '' }
 }
 
 function configIn({ own, shared }: z.output<typeof answer>, repo: Repo): ConfigFile | undefined {
-  if (!own) throw new GitHubError(`there is no repository ${fullName(repo)}, or this token cannot see it`, 404)
+  if (!own) throw noSuchRepository(repo)
 
   const sharedName = fullName({ owner: repo.owner, name: SHARED_REPO })
-  const [name, found] =
-    (
-      [
-        [YML, own.yml],
-        [YAML, own.yaml],
-        [`${sharedName}:${YML}`, shared?.yml],
-        [`${sharedName}:${YAML}`, shared?.yaml],
-      ] as const
-    ).find(([, file]) => file) ?? []
+  const places = { [YML]: own.yml, [YAML]: own.yaml, [`${sharedName}:${YML}`]: shared?.yml, [`${sharedName}:${YAML}`]: shared?.yaml }
+  const [name, found] = Object.entries(places).find(([, file]) => file) ?? []
   if (name === undefined || !found) return undefined
   return {
     name,

@@ -1,14 +1,10 @@
+import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
-import type { Repo } from '../../core/item.js'
 import type { Contributors } from '../../core/pull-state.js'
-import type { Connection } from '../client/connection.js'
-import { queryItem } from '../client/item-query.js'
 import { nodesOf, WHO, who } from '../client/shapes.js'
 
 const USER = '{ user { login } }'
-const QUERY = `query Contributors($owner: String!, $name: String!, $number: Int!) {
-  repository(owner: $owner, name: $name) {
-    item: pullRequest(number: $number) {
+const QUERY = inRepository('Contributors', '$number: Int!', `item: pullRequest(number: $number) {
       author ${WHO} headRefName
       commits(last: 100) { nodes { commit { author ${USER} committer ${USER} authors(first: 10) { nodes ${USER} } } } }
       forced: timelineItems(last: 100, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
@@ -17,9 +13,7 @@ const QUERY = `query Contributors($owner: String!, $name: String!, $number: Int!
       assigned: timelineItems(first: 20, itemTypes: [ASSIGNED_EVENT]) {
         nodes { ... on AssignedEvent { actor ${WHO} assignee { ... on User { login } } } }
       }
-    }
-  }
-}`
+    }`)
 
 const signature = z
   .object({ user: z.object({ login: z.string() }).nullable() })
@@ -34,11 +28,9 @@ const answer = z.object({
   assigned: nodesOf(z.object({ actor: who, assignee: z.object({ login: z.string().optional() }).nullable() })),
 })
 
-export async function fetchContributors(connection: Connection, repo: Repo, number: number): Promise<Contributors> {
-  const { author, headRefName, commits, forced, assigned } = await queryItem(
-    connection,
-    QUERY,
-    { ...repo, number },
+export async function fetchContributors(connection: RepoConnection, number: number): Promise<Contributors> {
+  const { author, headRefName, commits, forced, assigned } = await connection.queryItem(QUERY,
+    { number },
     answer,
   )
   return {

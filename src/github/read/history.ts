@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Actor } from '../../core/actor.js'
+import { actorOf } from '../../core/actor.js'
 import type { Act, OpenItem } from '../../core/backlog.js'
 import { GHOST, time, WHO, who } from '../client/shapes.js'
 
@@ -48,10 +48,7 @@ export const AUTHOR = `author ${WHO}`
 const signature = z
   .object({ name: z.string().nullable(), user: z.object({ login: z.string() }).nullable() })
   .nullable()
-  .transform((signed): Actor => {
-    const login = signed?.user?.login ?? signed?.name ?? GHOST.login
-    return { login, isBot: login.endsWith('[bot]') }
-  })
+  .transform((signed) => actorOf(signed?.user?.login ?? signed?.name ?? GHOST.login))
 
 /** GitHub itself commits whatever is done through its site or its API. */
 const WEB_COMMITTERS = ['web-flow', 'GitHub']

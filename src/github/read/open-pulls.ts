@@ -1,31 +1,27 @@
+import { POST_FIELDS } from './comments.js'
+import { eachPage, OLDEST_FIRST, PAGE_INFO, pageOf } from '../client/pages.js'
+import { Batches } from '../client/batches.js'
+import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import type { ListedCheck, ListedPull } from '../../core/backlog.js'
 import { COMPATIBILITY_CHECK, CONCLUSIONS, MERGE_GATE } from '../../core/check.js'
-import type { Repo } from '../../core/item.js'
 import { subjectOf } from '../check-subject.js'
-import type { Connection } from '../client/connection.js'
-import { Queries } from '../client/queries.js'
 import { nodesOf, time } from '../client/shapes.js'
-import { POST_FIELDS, PULL_FIELDS, pullNode, toSnapshot, withStacks } from './pull-snapshot.js'
+import { PULL_FIELDS, pullNode, toSnapshot, withStacks } from './pull-snapshot.js'
 
 /** By suite, since a commit's rollup takes the permission to read statuses, which the App lacks. */
 const runsOf = (name: string): string => `checkSuites(last: 5, filterBy: { checkName: "${name}" }) {
   nodes { app { slug } checkRuns(last: 5, filterBy: { checkName: "${name}" }) { nodes { name externalId conclusion completedAt } } }
 }`
 
-/** In order of creation, which no write changes. */
 const queryFor = (withPosts: boolean, hasStacks: boolean): string =>
-  `query PullChecks($owner: String!, $name: String!, $after: String, $size: Int!) {
-  repository(owner: $owner, name: $name) {
-    pullRequests(states: OPEN, first: $size, after: $after, orderBy: { field: CREATED_AT, direction: ASC }) {
-      pageInfo { hasNextPage endCursor }
+  inRepository('PullChecks', '$after: String, $size: Int!', `pullRequests(states: OPEN, first: $size, after: $after, ${OLDEST_FIRST}) {
+      ${PAGE_INFO}
       nodes {
         ${PULL_FIELDS} ${withPosts ? POST_FIELDS : ''} ${hasStacks ? 'stack { baseRefName }' : ''}
         commits(last: 1) { nodes { commit { gate: ${runsOf(MERGE_GATE)} compatibility: ${runsOf(COMPATIBILITY_CHECK)} } } }
       }
-    }
-  }
-}`
+    }`)
 
 const run = z.object({
   name: z.string(),
@@ -37,32 +33,18 @@ const suites = nodesOf(z.object({ app: z.object({ slug: z.string() }).nullable()
 const node = pullNode.extend({
   commits: nodesOf(z.object({ commit: z.object({ gate: suites, compatibility: suites }) })),
 })
-const page = z.object({
-  pullRequests: z.object({
-    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
-    nodes: z.array(node),
-  }),
-})
+const page = z.object({ pullRequests: pageOf(node) }).transform(({ pullRequests }) => pullRequests)
 
-export async function* listOpenPulls(
-  connection: Connection,
-  repo: Repo,
-  withPosts: boolean,
-): AsyncIterable<ListedPull> {
-  const [queries, schema] = [new Queries(connection, repo), { hasStacks: true }]
-  let after: string | null = null
-  do {
-    const variables: { after: string | null } = { after }
-    const { pullRequests }: z.output<typeof page> = await withStacks(schema, (hasStacks) =>
-      queries.ask(
-        (size) => ({ query: queryFor(withPosts, hasStacks), variables: { ...variables, size: Math.ceil(size / 2) } }),
-        page,
-      ),
-    )
-    for (const found of pullRequests.nodes)
-      yield { ...(await toSnapshot(connection, repo, found)), checks: checksOf(found) }
-    after = pullRequests.pageInfo.hasNextPage ? pullRequests.pageInfo.endCursor : null
-  } while (after !== null)
+export async function* listOpenPulls(connection: RepoConnection, withPosts: boolean): AsyncIterable<ListedPull> {
+  const [batches, schema] = [new Batches(connection), { hasStacks: true }]
+  const pages = eachPage((after) =>
+    withStacks(schema, (hasStacks) =>
+      batches.query((size) => [queryFor(withPosts, hasStacks), { after, size: Math.ceil(size / 2) }], page),
+    ),
+  )
+  for await (const nodes of pages) {
+    for (const found of nodes) yield { ...(await toSnapshot(connection, found)), checks: checksOf(found) }
+  }
 }
 
 /** A run that never finished is left out, and so counts as missing. */

@@ -1,28 +1,21 @@
+import { PAGE_INFO, pageInfo } from '../client/pages.js'
+import { Batches } from '../client/batches.js'
+import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import type { PullPost } from '../../core/cherry-pick.js'
-import type { Repo } from '../../core/item.js'
-import type { Connection } from '../client/connection.js'
-import { queryItem } from '../client/item-query.js'
-import { Queries } from '../client/queries.js'
 import { time, WHO, who } from '../client/shapes.js'
 
 const POST = `body createdAt lastEditedAt author ${WHO} editor ${WHO}`
-const PAGE = 'pageInfo { hasNextPage endCursor }'
 /** A dismissed review takes its commands with it, and a pending one has given none yet. */
-const STANDING = 'states: [COMMENTED, APPROVED, CHANGES_REQUESTED]'
+const SUBMITTED = 'states: [COMMENTED, APPROVED, CHANGES_REQUESTED]'
 
-const QUERY = `query PullPosts($owner: String!, $name: String!, $number: Int!, $comment: String, $review: String) {
-  repository(owner: $owner, name: $name) {
-    item: pullRequest(number: $number) {
+const QUERY = inRepository('PullPosts', '$number: Int!, $comment: String, $review: String', `item: pullRequest(number: $number) {
       ${POST}
-      comments(first: 100, after: $comment) { ${PAGE} nodes { ${POST} } }
-      reviews(first: 100, after: $review, ${STANDING}) { ${PAGE} nodes { ${POST} comments(first: 100) { nodes { ${POST} } } } }
-    }
-  }
-}`
+      comments(first: 100, after: $comment) { ${PAGE_INFO} nodes { ${POST} } }
+      reviews(first: 100, after: $review, ${SUBMITTED}) { ${PAGE_INFO} nodes { ${POST} comments(first: 100) { nodes { ${POST} } } } }
+    }`)
 
 const post = z.object({ body: z.string(), createdAt: time, lastEditedAt: time.nullable(), author: who, editor: who })
-const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() })
 const review = post.extend({ comments: z.object({ nodes: z.array(post) }) })
 const page = post.extend({
   comments: z.object({ pageInfo, nodes: z.array(post) }),
@@ -34,11 +27,11 @@ function toPost({ body, author, editor, createdAt, lastEditedAt }: z.output<type
 }
 
 /** One request for each hundred comments or reviews, whichever there are more of. */
-export async function fetchPullPosts(connection: Connection, repo: Repo, number: number): Promise<PullPost[]> {
+export async function fetchPullPosts(connection: RepoConnection, number: number): Promise<PullPost[]> {
   const posts: z.output<typeof post>[] = []
   const after: Record<'comment' | 'review', string | null> = { comment: null, review: null }
   for (;;) {
-    const { comments, reviews, ...body } = await queryItem(connection, QUERY, { ...repo, number, ...after }, page)
+    const { comments, reviews, ...body } = await connection.queryItem(QUERY, { number, ...after }, page)
     posts.push(...comments.nodes, ...reviews.nodes.flatMap((each) => [each, ...each.comments.nodes]))
     if (!comments.pageInfo.hasNextPage && !reviews.pageInfo.hasNextPage) return [body, ...posts].map(toPost)
     after.comment = comments.pageInfo.endCursor ?? after.comment
@@ -52,8 +45,8 @@ const FIRST_POSTS = {
   field: 'pullRequest(number: $key) { ...posts }',
   fragment: `fragment posts on PullRequest {
     number ${POST}
-    comments(first: 100) { ${PAGE} nodes { ${POST} } }
-    reviews(first: 20, ${STANDING}) { ${PAGE} nodes { ${POST} comments(first: 20) { ${PAGE} nodes { ${POST} } } } }
+    comments(first: 100) { ${PAGE_INFO} nodes { ${POST} } }
+    reviews(first: 20, ${SUBMITTED}) { ${PAGE_INFO} nodes { ${POST} comments(first: 20) { ${PAGE_INFO} nodes { ${POST} } } } }
   }`,
 }
 const firstPosts = page.extend({
@@ -63,16 +56,15 @@ const firstPosts = page.extend({
 
 /** One request for each hundred pull requests, and more only for those with a long discussion. */
 export async function fetchPostsOfPulls(
-  connection: Connection,
-  repo: Repo,
+  connection: RepoConnection,
   numbers: readonly number[],
 ): Promise<Map<number, PullPost[]>> {
   const posts = new Map<number, PullPost[]>()
-  for (const pull of await new Queries(connection, repo).each(numbers, FIRST_POSTS, firstPosts)) {
+  for (const pull of await new Batches(connection).each(numbers, FIRST_POSTS, firstPosts)) {
     const lists = [pull.comments, pull.reviews, ...pull.reviews.nodes.map(({ comments }) => comments)]
     const first = [pull, ...lists.flatMap(({ nodes }) => nodes)].map(toPost)
     const isCut = lists.some((list) => list.pageInfo.hasNextPage)
-    posts.set(pull.number, isCut ? await fetchPullPosts(connection, repo, pull.number) : first)
+    posts.set(pull.number, isCut ? await fetchPullPosts(connection, pull.number) : first)
   }
   return posts
 }

@@ -1,25 +1,20 @@
+import { body, itemState, labelNodes, milestoneTitle, oid, time, WHO, who } from '../client/shapes.js'
+import { type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import { GitHubError } from '../../core/errors.js'
-import type { Pull, Repo } from '../../core/item.js'
+import type { Pull } from '../../core/item.js'
 import type { PullSnapshot } from '../../core/pull-state.js'
-import type { Connection } from '../client/connection.js'
-import { body, labelNames, milestoneTitle, time, WHO, who } from '../client/shapes.js'
 import { GitData } from '../git-data.js'
-import { commentsPage, commentsSelection, fetchComments } from './comments.js'
-import { fetchReviews, reviewsPage, reviewsSelection } from './reviews.js'
+import { fetchComments, fetchReviews, postFields } from './comments.js'
 
 export const PULL_FIELDS = `number title body state isDraft updatedAt changedFiles author ${WHO}
   headRefOid baseRefName baseRefOid baseRef { target { oid } } milestone { title } labels(first: 100) { nodes { name } }`
-export const POST_FIELDS = `${commentsSelection()} ${reviewsSelection()}`
 
-export const pullState = z.enum(['OPEN', 'CLOSED', 'MERGED'])
-const STATES = { OPEN: 'open', CLOSED: 'closed', MERGED: 'merged' } as const
-
-export const pullNode = z.object({
+export const pullNode = postFields.partial().extend({
   number: z.number(),
   title: z.string(),
   body,
-  state: pullState,
+  state: itemState,
   isDraft: z.boolean(),
   updatedAt: time,
   changedFiles: z.number(),
@@ -27,12 +22,10 @@ export const pullNode = z.object({
   headRefOid: z.string(),
   baseRefName: z.string(),
   baseRefOid: z.string(),
-  baseRef: z.object({ target: z.object({ oid: z.string() }) }).nullable(),
+  baseRef: z.object({ target: oid }).nullable(),
   stack: z.object({ baseRefName: z.string() }).nullish(),
-  labels: z.object({ nodes: labelNames }),
+  labels: labelNodes,
   milestone: milestoneTitle,
-  comments: commentsPage.optional(),
-  reviews: reviewsPage.optional(),
 })
 type PullNode = z.output<typeof pullNode>
 
@@ -42,10 +35,10 @@ export interface SchemaSupport {
 }
 
 /** Enterprise Server has no stacks, and one unknown field fails a whole query. */
-export async function withStacks<Answer>(
+export async function withStacks<Result>(
   schema: SchemaSupport,
-  ask: (hasStacks: boolean) => Promise<Answer>,
-): Promise<Answer> {
+  ask: (hasStacks: boolean) => Promise<Result>,
+): Promise<Result> {
   try {
     return await ask(schema.hasStacks)
   } catch (error) {
@@ -56,36 +49,23 @@ export async function withStacks<Answer>(
 }
 
 /** It takes more requests only in a stack, or past a hundred comments or reviews. */
-export async function toSnapshot(connection: Connection, repo: Repo, node: PullNode): Promise<PullSnapshot> {
+export async function toSnapshot(connection: RepoConnection, node: PullNode): Promise<PullSnapshot> {
   const pull = toPull(node)
   const trunkSha = pull.trunk === pull.baseRef ? pull.baseSha : await new GitData(connection).tipOf(pull.trunk)
   if (trunkSha === undefined) throw new GitHubError(`the stack's base, ${pull.trunk}, has been deleted`, 404)
   return {
     pull,
     trunkSha,
-    comments: node.comments ? await fetchComments(connection, repo, pull.number, node.comments) : [],
-    reviews: node.reviews ? await fetchReviews(connection, repo, pull.number, node.reviews) : [],
+    comments: node.comments ? await fetchComments(connection, pull.number, node.comments) : [],
+    reviews: node.reviews ? await fetchReviews(connection, pull.number, node.reviews) : [],
   }
 }
 
 function toPull(node: PullNode): Pull {
-  const { number, title, body, author, isDraft, updatedAt, changedFiles } = node
-  const tip = node.state === 'OPEN' ? node.baseRef?.target.oid : undefined
-  return {
-    number,
-    title,
-    body,
-    author,
-    isDraft,
-    updatedAt,
-    changedFiles,
-    isPull: true,
-    state: STATES[node.state],
-    labels: node.labels.nodes,
-    milestone: node.milestone,
-    headSha: node.headRefOid,
-    baseRef: node.baseRefName,
-    baseSha: tip ?? node.baseRefOid,
-    trunk: node.stack?.baseRefName ?? node.baseRefName,
-  }
+  const { headRefOid, baseRefName, baseRefOid, baseRef, stack, number, title, body, author, state, labels } = node
+  const { milestone, isDraft, updatedAt, changedFiles } = node
+  const item = { number, isPull: true, title, body, author, state, labels, milestone }
+  const baseSha = (state === 'open' ? baseRef?.target : undefined) ?? baseRefOid
+  const trunk = stack?.baseRefName ?? baseRefName
+  return { ...item, isDraft, updatedAt, changedFiles, headSha: headRefOid, baseRef: baseRefName, baseSha, trunk }
 }

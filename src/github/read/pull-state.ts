@@ -1,17 +1,15 @@
+import { POST_FIELDS } from './comments.js'
+import { itemState, nodesOf, oid, time } from '../client/shapes.js'
+import { Batches } from '../client/batches.js'
+import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import { GitHubError } from '../../core/errors.js'
-import { fullName, type Pull, type Repo } from '../../core/item.js'
+import { fullName, type Pull } from '../../core/item.js'
 import type { Moves, PullState } from '../../core/pull-state.js'
-import type { Connection } from '../client/connection.js'
-import { queryItem } from '../client/item-query.js'
-import { Queries } from '../client/queries.js'
-import { nodesOf, time } from '../client/shapes.js'
 import { CONFIG_OID_FIELDS, configOid } from './config-file.js'
 import {
-  POST_FIELDS,
   PULL_FIELDS,
   pullNode,
-  pullState,
   type SchemaSupport,
   toSnapshot,
   withStacks,
@@ -41,8 +39,8 @@ const queryFor = (hasStacks: boolean): string => `query PullState($owner: String
   }
 }`
 
-const move = z.object({ createdAt: time, afterCommit: z.object({ oid: z.string() }).nullish() })
-const other = z.object({ number: z.number(), state: pullState })
+const move = z.object({ createdAt: time, afterCommit: oid.nullish() })
+const other = z.object({ number: z.number(), state: itemState })
 const head = other.extend({ headRefOid: z.string() })
 const associated = head.extend({ repository: z.object({ nameWithOwner: z.string() }) })
 const stackEntry = z.object({ position: z.number(), pullRequest: other.nullable() })
@@ -54,26 +52,25 @@ const item = pullNode.extend({
   retargeted: nodesOf(move),
   latest: nodesOf(z.object({ fullDatabaseId: z.coerce.string().optional() })),
 })
-type Answer = z.output<typeof item>
+type StateNode = z.output<typeof item>
 const answer = z.object({ repository: z.object({ item: item.nullable() }).nullable() }).and(configOid)
 
 export async function fetchPullState(
-  connection: Connection,
-  repo: Repo,
+  connection: RepoConnection,
   number: number,
   schema: SchemaSupport,
 ): Promise<PullState & { readonly configOid: string | undefined }> {
-  const answered = await withStacks(schema, (has) => connection.query(queryFor(has), { ...repo, number }, answer))
+  const answered = await withStacks(schema, (has) => connection.query(queryFor(has), { ...connection.repo, number }, answer))
   const found = answered.repository?.item
   if (!found) throw new GitHubError(`#${number} was not found`, 404)
   const sameHead = (found.commits[0]?.commit.associatedPullRequests ?? []).filter(
     (sibling) =>
       sibling.number !== number &&
       isOpenAt(sibling, found.headRefOid) &&
-      sibling.repository.nameWithOwner.toLowerCase() === fullName(repo).toLowerCase(),
+      sibling.repository.nameWithOwner.toLowerCase() === fullName(connection.repo).toLowerCase(),
   )
   return {
-    ...(await toSnapshot(connection, repo, found)),
+    ...(await toSnapshot(connection, found)),
     configOid: answered.configOid,
     moves: movesOf(found),
     sameHead: sameHead.map((sibling) => sibling.number),
@@ -83,14 +80,14 @@ export async function fetchPullState(
 }
 
 function isOpenAt({ state, headRefOid }: z.output<typeof head>, headSha: string): boolean {
-  return state === 'OPEN' && headRefOid === headSha
+  return state === 'open' && headRefOid === headSha
 }
 
-function openBelow({ stack, number }: Answer): number[] {
+function openBelow({ stack, number }: StateNode): number[] {
   const entries = stack?.entries ?? []
   const own = entries.find(({ pullRequest }) => pullRequest?.number === number)?.position ?? Infinity
   return entries.flatMap(({ position, pullRequest }) =>
-    position < own && pullRequest?.state === 'OPEN' ? [pullRequest.number] : [],
+    position < own && pullRequest?.state === 'open' ? [pullRequest.number] : [],
   )
 }
 
@@ -102,39 +99,32 @@ const HEADS = {
 }
 
 export async function fetchOpenWithHead(
-  connection: Connection,
-  repo: Repo,
+  connection: RepoConnection,
   numbers: readonly number[],
   headSha: string,
 ): Promise<number[]> {
-  const pulls = await new Queries(connection, repo).each(numbers, HEADS, head)
+  const pulls = await new Batches(connection).each(numbers, HEADS, head)
   return pulls.filter((pull) => isOpenAt(pull, headSha)).map(({ number }) => number)
 }
 
-function movesOf({ forced: [forced], retargeted: [retargeted], latest }: Answer): Moves {
+function movesOf({ forced: [forced], retargeted: [retargeted], latest }: StateNode): Moves {
   const lastMove = latest.findLastIndex(({ fullDatabaseId }) => fullDatabaseId === undefined)
   return {
-    forcePush: forced && { at: forced.createdAt, sha: forced.afterCommit?.oid },
+    forcePush: forced && { at: forced.createdAt, sha: forced.afterCommit ?? undefined },
     retargetedAt: retargeted?.createdAt,
     overtaken: latest.slice(0, lastMove + 1).flatMap(({ fullDatabaseId: id }) => (id ? [`comment-${id}`] : [])),
   }
 }
 
-const QUEUED = `query QueuedCommit($owner: String!, $name: String!, $number: Int!) {
-  repository(owner: $owner, name: $name) {
-    item: pullRequest(number: $number) { mergeQueueEntry { baseCommit { oid } headCommit { oid } } }
-  }
-}`
+const QUEUED = inRepository('QueuedCommit', '$number: Int!', `item: pullRequest(number: $number) { mergeQueueEntry { baseCommit { oid } headCommit { oid } } }`)
 
-const commit = z.object({ oid: z.string() }).nullable()
-const queued = z.object({ mergeQueueEntry: z.object({ baseCommit: commit, headCommit: commit }).nullable() })
+const queued = z.object({ mergeQueueEntry: z.object({ baseCommit: oid.nullable(), headCommit: oid.nullable() }).nullable() })
 
 export async function fetchQueuedRange(
-  connection: Connection,
-  repo: Repo,
+  connection: RepoConnection,
   number: number,
 ): Promise<Pick<Pull, 'baseSha' | 'headSha'> | undefined> {
   const { baseCommit, headCommit } =
-    (await queryItem(connection, QUEUED, { ...repo, number }, queued)).mergeQueueEntry ?? {}
-  return baseCommit && headCommit ? { baseSha: baseCommit.oid, headSha: headCommit.oid } : undefined
+    (await connection.queryItem(QUEUED, { number }, queued)).mergeQueueEntry ?? {}
+  return baseCommit && headCommit ? { baseSha: baseCommit, headSha: headCommit } : undefined
 }

@@ -1,3 +1,4 @@
+import { type RepoConnection } from '../client/repo-connection.js'
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { ROLES, type Role, sameLogin } from '../../core/actor.js'
@@ -23,10 +24,9 @@ import type { ConfigFile, FileAt, PullChanges, Reader, Suffices, TreeEntry } fro
 import type { FileContent } from '../../core/source.js'
 import { fetchPastChecks } from '../check-runs.js'
 import type { Cache, Caches } from '../client/caches.js'
-import type { Connection } from '../client/connection.js'
-import { ifNotFound } from '../client/failures.js'
+import { ifNotFound } from '../../core/errors.js'
 import * as shapes from '../client/shapes.js'
-import { fetchRosterEvents } from '../rosters.js'
+import { fetchRosterEvents } from './roster-events.js'
 import { GitHubBacklog } from './backlog.js'
 import { COMPARE_CAP, fetchListing, withFiles } from './changes.js'
 import { GitHubCherryPickReader } from './cherry-picks.js'
@@ -38,7 +38,7 @@ import { GitHubMilestoneItems } from './milestone-items/reader.js'
 import { fetchMilestones } from './milestones.js'
 import { fetchOpenWithHead, fetchPullState, fetchQueuedRange } from './pull-state.js'
 import { GitHubRanges } from './range/reader.js'
-import { fetchDismissedComments } from './reviews.js'
+import { fetchDismissedComments } from './comments.js'
 import { fetchTimelineSince } from './timeline.js'
 import { fetchTreeEntries } from './tree-entries.js'
 
@@ -62,9 +62,7 @@ const role = z
 
 const found = z.unknown().transform(() => true)
 
-const usableLabels = z
-  .array(z.object({ name: z.string(), archived_at: z.string().nullish() }))
-  .transform((labels) => labels.filter((label) => !label.archived_at).map((label) => label.name))
+const usableLabels = shapes.labelList.transform((labels) => labels.filter((label) => !label.archived_at).map((label) => label.name))
 
 const labelEvents = z
   .array(
@@ -83,27 +81,29 @@ const labelEvents = z
 
 export class GitHubReader implements Reader {
   readonly #fetched = new Set<string>()
+  private readonly repo: Repo
 
   constructor(
-    private readonly connection: Connection,
-    private readonly repo: Repo,
+    private readonly connection: RepoConnection,
     private readonly caches: Caches,
-  ) {}
+  ) {
+    this.repo = connection.repo
+  }
 
   get cherryPicks(): GitHubCherryPickReader {
-    return new GitHubCherryPickReader(this.connection, this.repo)
+    return new GitHubCherryPickReader(this.connection)
   }
 
   get ranges(): GitHubRanges {
-    return new GitHubRanges(this.connection, this.repo)
+    return new GitHubRanges(this.connection)
   }
 
   get milestoneItems(): GitHubMilestoneItems {
-    return new GitHubMilestoneItems(this.connection, this.repo)
+    return new GitHubMilestoneItems(this.connection)
   }
 
   configFile(): Promise<ConfigFile | undefined> {
-    return this.caches.config.get(fullName(this.repo), () => fetchConfigFile(this.connection, this.repo))
+    return this.caches.config.get(fullName(this.repo), () => fetchConfigFile(this.connection))
   }
 
   roleOf(login: string): Promise<Role> {
@@ -172,7 +172,7 @@ export class GitHubReader implements Reader {
   }
 
   openItem(number: number): Promise<OpenItem | undefined> {
-    return new GitHubBacklog(this.connection, this.repo).withWholeHistory(number)
+    return new GitHubBacklog(this.connection).withWholeHistory(number)
   }
 
   pull(number: number): Promise<Pull> {
@@ -212,30 +212,30 @@ export class GitHubReader implements Reader {
   }
 
   async pullState(number: number): Promise<PullState> {
-    const { configOid, ...state } = await fetchPullState(this.connection, this.repo, number, this.caches.schema)
+    const { configOid, ...state } = await fetchPullState(this.connection, number, this.caches.schema)
     const cached = await this.configFile().catch(ifRefused(undefined))
     if (cached?.oid !== configOid) this.caches.drop(this.repo, 'config')
     return state
   }
 
   openWithHead(numbers: readonly number[], headSha: string): Promise<number[]> {
-    return fetchOpenWithHead(this.connection, this.repo, numbers, headSha)
+    return fetchOpenWithHead(this.connection, numbers, headSha)
   }
 
   contributors(number: number): Promise<Contributors> {
-    return fetchContributors(this.connection, this.repo, number)
+    return fetchContributors(this.connection, number)
   }
 
   queuedRange(number: number): Promise<Pick<Pull, 'baseSha' | 'headSha'> | undefined> {
-    return fetchQueuedRange(this.connection, this.repo, number)
+    return fetchQueuedRange(this.connection, number)
   }
 
   dismissedReviewComments(number: number): Promise<number[]> {
-    return fetchDismissedComments(this.connection, this.repo, number)
+    return fetchDismissedComments(this.connection, number)
   }
 
   comments(number: number): Promise<Comment[]> {
-    return fetchComments(this.connection, this.repo, number)
+    return fetchComments(this.connection, number)
   }
 
   async reviewPosts(number: number): Promise<Writing[]> {
@@ -246,11 +246,11 @@ export class GitHubReader implements Reader {
   }
 
   timelineSince(number: number, since: number): Promise<TimelineEvent[]> {
-    return fetchTimelineSince(this.connection, this.repo, number, since)
+    return fetchTimelineSince(this.connection, number, since)
   }
 
   rosterEvents(number: number): Promise<RosterEvent[]> {
-    return fetchRosterEvents(this.connection, this.repo, number)
+    return fetchRosterEvents(this.connection, number)
   }
 
   labelEvents(number: number): Promise<LabelEvent[]> {

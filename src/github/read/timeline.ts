@@ -1,9 +1,9 @@
+import { PAGE_INFO, pageInfo, pageOf } from '../client/pages.js'
+import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import type { Actor } from '../../core/actor.js'
 import { SECOND } from '../../core/clock.js'
-import type { Edit, Repo, TimelineEvent } from '../../core/item.js'
-import type { Connection } from '../client/connection.js'
-import { queryItem } from '../client/item-query.js'
+import type { Edit, TimelineEvent } from '../../core/item.js'
 import { time, WHO, who } from '../client/shapes.js'
 
 const KINDS = {
@@ -21,7 +21,7 @@ const TEXT = `createdAt body author ${WHO} lastEditedAt editor ${WHO}`
 const POST = `fullDatabaseId ${TEXT}`
 const TYPES = [...EVENTS, 'IssueComment'].map((type) => type.replace(/\B[A-Z]/g, '_$&').toUpperCase())
 const TIMELINE = `timelineItems(since: $since, first: 100, after: $after, itemTypes: [${TYPES.join(', ')}]) {
-  pageInfo { hasNextPage endCursor }
+  ${PAGE_INFO}
   nodes {
     __typename ... on IssueComment { ${POST} }
     ${EVENTS.map((type) => `... on ${type} { createdAt actor ${WHO} ${/abeled/.test(type) ? 'label { name }' : ''} }`).join(' ')}
@@ -29,9 +29,7 @@ const TIMELINE = `timelineItems(since: $since, first: 100, after: $after, itemTy
 }`
 
 /** Reviews come from their own list, because the timeline leaves out a lone reply in a thread. */
-const QUERY = `query Timeline($owner: String!, $name: String!, $number: Int!, $since: DateTime!, $after: String, $before: String) {
-  repository(owner: $owner, name: $name) {
-    item: issueOrPullRequest(number: $number) {
+const QUERY = inRepository('Timeline', '$number: Int!, $since: DateTime!, $after: String, $before: String', `item: issueOrPullRequest(number: $number) {
       ... on Issue { ${TEXT} ${TIMELINE} }
       ... on PullRequest {
         ${TEXT} ${TIMELINE}
@@ -40,9 +38,7 @@ const QUERY = `query Timeline($owner: String!, $name: String!, $number: Int!, $s
           nodes { submittedAt ${POST} comments(last: 100) { nodes { ${POST} } } }
         }
       }
-    }
-  }
-}`
+    }`)
 
 const text = z.object({ createdAt: time, body: z.string(), author: who, lastEditedAt: time.nullable(), editor: who })
 const post = text.extend({ fullDatabaseId: z.coerce.string() })
@@ -77,10 +73,7 @@ const review = post
   )
 
 const page = text.extend({
-  timelineItems: z.object({
-    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
-    nodes: z.array(z.union([event, post.transform((raw) => toPost('comment', raw))])),
-  }),
+  timelineItems: pageOf(z.union([event, post.transform((raw) => toPost('comment', raw))])),
   reviews: z
     .object({
       pageInfo: z.object({ hasPreviousPage: z.boolean(), startCursor: z.string().nullable() }),
@@ -90,21 +83,20 @@ const page = text.extend({
 })
 
 export async function fetchTimelineSince(
-  connection: Connection,
-  repo: Repo,
+  connection: RepoConnection,
   number: number,
   at: number,
 ): Promise<TimelineEvent[]> {
   const since = new Date(at - SECOND).toISOString()
   const read = (after: string | null, before: string | null): Promise<z.output<typeof page>> =>
-    queryItem(connection, QUERY, { ...repo, number, since, after, before }, page)
+    connection.queryItem(QUERY, { number, since, after, before }, page)
 
   let current = await read(null, null)
   const opened: TimelineEvent = { kind: 'opened', ...toText(current), at: current.createdAt }
   const entries = [...current.timelineItems.nodes]
   let after: string | null = null
-  while (current.timelineItems.pageInfo.hasNextPage) {
-    after = current.timelineItems.pageInfo.endCursor
+  while (current.timelineItems.next !== null) {
+    after = current.timelineItems.next
     current = await read(after, null)
     entries.push(...current.timelineItems.nodes)
   }

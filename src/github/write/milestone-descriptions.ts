@@ -1,7 +1,7 @@
+import { actorOf } from '../../core/actor.js'
+import { type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
-import type { Repo } from '../../core/item.js'
-import type { MilestoneDescriptions } from '../../core/milestone-descriptions.js'
-import type { Connection } from '../client/connection.js'
+import type { MilestoneDescriptions } from '../../core/rollover-record.js'
 import { body } from '../client/shapes.js'
 
 const QUERY = `query MilestoneDescriptions($owner: String!, $name: String!, $from: Int!, $to: Int!) {
@@ -18,17 +18,13 @@ const description = z
   .transform((milestone) => milestone?.description ?? '')
 const answer = z
   .object({ viewer: z.object({ login: z.string() }), repository: z.object({ from: description, to: description }) })
-  .transform(({ viewer: { login }, repository }) => ({
-    ...repository,
-    viewer: { login, isBot: login.endsWith('[bot]') },
-  }))
+  .transform(({ viewer, repository }) => ({ ...repository, viewer: actorOf(viewer.login) }))
 
-export function milestoneDescriptions(connection: Connection, { owner, name }: Repo): MilestoneDescriptions {
+export function milestoneDescriptions(connection: RepoConnection): MilestoneDescriptions {
   return {
-    read: (from, to) => connection.query(QUERY, { owner, name, from: from.number, to: to.number }, answer),
-    async write({ number }, text) {
-      const params = { owner, repo: name, number, description: text }
-      await connection.write('PATCH /repos/{owner}/{repo}/milestones/{number}', params, z.unknown())
+    read: (from, to) => connection.query(QUERY, { ...connection.repo, from: from.number, to: to.number }, answer),
+    async write({ number }, description) {
+      await connection.write('PATCH /repos/{owner}/{repo}/milestones/{number}', { number, description }, z.unknown())
     },
   }
 }

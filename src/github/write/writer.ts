@@ -1,30 +1,32 @@
+import { type RepoConnection } from '../client/repo-connection.js'
+import { withMilestone } from '../read/milestones.js'
 import { z } from 'zod'
 import type { CheckRun } from '../../core/check.js'
 import type { CherryPickEffect, PickOutcome } from '../../core/cherry-pick.js'
 import { type Clock, MINUTE } from '../../core/clock.js'
 import { GitHubError } from '../../core/errors.js'
-import { fullName, type Item, type Milestone, type Repo } from '../../core/item.js'
+import { fullName, type Item, type Milestone } from '../../core/item.js'
 import type { LabelDefinition } from '../../core/labels.js'
-import type { Roster } from '../../core/people.js'
+import { isTeam, type Roster } from '../../core/people.js'
 import type { CloseReason } from '../../core/plan.js'
 import type { ItemRef, Writer } from '../../core/repository.js'
 import { shorten } from '../../core/text.js'
 import { publishCheckRun } from '../check-runs.js'
 import type { Caches } from '../client/caches.js'
-import type { Connection, Params } from '../client/connection.js'
-import { ifNotFound } from '../client/failures.js'
+import type { Params } from '../client/connection.js'
+import { ifNotFound } from '../../core/errors.js'
 import * as shapes from '../client/shapes.js'
-import { writeRoster } from '../rosters.js'
 import { Picker } from './cherry-pick/picker.js'
 
 const ISSUE = '/repos/{owner}/{repo}/issues/{number}'
 /** How far back to look for a comment that may have landed, allowing for a clock that is off. */
 const LOOK_BACK = 10 * MINUTE
 
+const logins = z.array(shapes.actor.transform(({ login }) => login))
+
 export class GitHubWriter implements Writer {
   constructor(
-    private readonly connection: Connection,
-    private readonly repo: Repo,
+    private readonly connection: RepoConnection,
     private readonly caches: Caches,
     private readonly clock: Clock,
   ) {}
@@ -38,20 +40,16 @@ export class GitHubWriter implements Writer {
         if (await this.#isArchived(label.name))
           throw new GitHubError(`the label ${label.name} is archived: unarchive it on GitHub`, 422)
       })
-    this.caches.labels.amend(fullName(this.repo), (labels) => [...labels, label.name])
+    this.caches.labels.amend(fullName(this.connection.repo), (labels) => [...labels, label.name])
   }
 
   async #isArchived(name: string): Promise<boolean> {
-    const labels = await this.connection.list(
-      'GET /repos/{owner}/{repo}/labels',
-      {},
-      z.array(z.object({ name: z.string(), archived_at: z.string().nullish() })),
-    )
+    const labels = await this.connection.list('GET /repos/{owner}/{repo}/labels', {}, shapes.labelList)
     return labels.some((label) => label.archived_at && label.name.toLowerCase() === name.toLowerCase())
   }
 
   addLabels(number: number, labels: readonly string[]): Promise<readonly string[]> {
-    return this.connection.write(`POST ${ISSUE}/labels`, { number, labels }, shapes.labelNames)
+    return this.connection.write(`POST ${ISSUE}/labels`, { number, labels }, shapes.names)
   }
 
   async removeLabel(number: number, label: string): Promise<readonly string[] | undefined> {
@@ -59,17 +57,13 @@ export class GitHubWriter implements Writer {
     if (label === '.' || label === '..')
       throw new GitHubError(`a label named ${label} can only be removed by hand`, 422)
     return this.connection
-      .write(`DELETE ${ISSUE}/labels/{label}`, { number, label }, shapes.labelNames)
+      .write(`DELETE ${ISSUE}/labels/{label}`, { number, label }, shapes.names)
       .catch(ifNotFound(undefined))
   }
 
   async setMilestone(number: number, milestone: Milestone | null): Promise<Item> {
     const wanted = milestone?.number ?? null
-    const updated = await this.connection.write(
-      `PATCH ${ISSUE}`,
-      { number, milestone: wanted },
-      z.looseObject({ milestone: z.looseObject({ number: z.number() }).nullable() }),
-    )
+    const updated = await this.connection.write(`PATCH ${ISSUE}`, { number, milestone: wanted }, withMilestone)
     // Without the right to set a milestone, GitHub answers 200 and changes nothing.
     if ((updated.milestone?.number ?? null) !== wanted) {
       throw new GitHubError('GitHub ignored the milestone: this token may not set one', 403)
@@ -87,7 +81,18 @@ export class GitHubWriter implements Writer {
     change: 'add' | 'remove',
     names: readonly string[],
   ): Promise<readonly string[]> {
-    return writeRoster(this.connection, number, roster, change, names)
+  const method = change === 'add' ? 'POST' : 'DELETE'
+  if (roster === 'assignees') {
+    const answer = z.object({ assignees: logins }).transform(({ assignees }) => assignees)
+    return this.connection.write(`${method} ${ISSUE}/assignees`, { number, assignees: names }, answer)
+  }
+  const reviewers = names.filter((name) => !isTeam(name))
+  const teams = names.filter(isTeam).map((name) => name.slice(name.indexOf('/') + 1))
+  return this.connection.write(
+    `${method} /repos/{owner}/{repo}/pulls/{number}/requested_reviewers`,
+    { number, reviewers, team_reviewers: teams },
+    z.object({ requested_reviewers: logins }).transform((pull) => pull.requested_reviewers),
+  )
   }
 
   close(item: ItemRef, reason: CloseReason): Promise<Item> {
@@ -128,7 +133,7 @@ export class GitHubWriter implements Writer {
   }
 
   cherryPick(pick: CherryPickEffect): Promise<PickOutcome> {
-    return new Picker(this.connection, this.repo, pick).run()
+    return new Picker(this.connection, pick).run()
   }
 
   publishCheck(run: CheckRun): Promise<void> {

@@ -1,7 +1,7 @@
 import { SECOND, systemClock } from '../../core/clock.js'
 import { GitHubError, UsageError } from '../../core/errors.js'
 import { DeliveryLog } from '../../github/app/deliveries.js'
-import { fetchAppLogin } from '../../github/app/identity.js'
+import { fetchAppLogin } from '../../github/app/registration.js'
 import { Gateway } from '../../github/gateway.js'
 import { openStore } from '../../store/open.js'
 import type { Environment } from '../shared/environment.js'

@@ -42,8 +42,8 @@ test.each([
     const listed = policies.map(({ enforcement }, id) => ({ id, enforcement }))
     return [200, call.endsWith('/actions/policies') ? { policies: listed } : policies[Number(call.split('/').pop())]]
   }
-  const connection = new Gateway(0, systemClock).connect(createClient('token', env))
+  const connection = new Gateway(0, systemClock).connectTo(createClient('token', env), { owner: 'acme', name: 'ship' })
   const access = { isPublic, isAdmin: true, isArchived: false, defaultBranch: 'main', canPush: true }
-  const found = await diagnoseWorkflow({ owner: 'acme', name: 'ship' }, connection, access, env)
+  const found = await diagnoseWorkflow(connection, access, env)
   expect(found.map(({ status, message }) => `${status} ${message}`).join()).toMatch(expected)
 })

@@ -1,14 +1,16 @@
+import { nodesOf, oid, sha, time, who } from '../../client/shapes.js'
+import { allNodes, OLDEST_FIRST, PAGE_INFO, pageOf } from '../../client/pages.js'
+import { Batches } from '../../client/batches.js'
+import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
 import { z } from 'zod'
 import type { BackportReader, BranchPull, Divergence, Fix, FixedItem } from '../../../core/backports.js'
 import type { PullPost } from '../../../core/cherry-pick.js'
-import { GitHubError } from '../../../core/errors.js'
-import type { Repo } from '../../../core/item.js'
-import type { Connection, Params } from '../../client/connection.js'
-import { Queries } from '../../client/queries.js'
-import { time, who } from '../../client/shapes.js'
+import { ifStatus } from '../../../core/errors.js'
+import { uniqueByNumber } from '../../../core/item.js'
+import type { Params } from '../../client/connection.js'
 import { AUTHOR } from '../history.js'
 import { fetchPostsOfPulls } from '../posts.js'
-import { LINK, link, pageOf } from './shapes.js'
+import { LINK, link } from './shapes.js'
 
 const REPO = '/repos/{owner}/{repo}'
 const COMPARE = `GET ${REPO}/compare/{sha}...{branch}`
@@ -24,13 +26,8 @@ const FIXES = `number repository { nameWithOwner }
   }`
 
 function listQuery(variable: string, field: string, filter: string, fields: string): string {
-  return `query Backports($owner: String!, $name: String!, $size: Int!, $after: String, ${variable}) {
-    repository(owner: $owner, name: $name) {
-      page: ${field}(first: $size, after: $after, ${filter}, orderBy: { field: CREATED_AT, direction: ASC }) {
-        pageInfo { hasNextPage endCursor } nodes { ${fields} }
-      }
-    }
-  }`
+  const page = `page: ${field}(first: $size, after: $after, ${filter}, ${OLDEST_FIRST}) { ${PAGE_INFO} nodes { ${fields} } }`
+  return inRepository('Backports', `$size: Int!, $after: String, ${variable}`, page)
 }
 
 const LABELS = '$labels: [String!]'
@@ -48,7 +45,7 @@ const fix = link
   .extend({
     baseRefName: z.string(),
     headRefOid: z.string(),
-    mergeCommit: z.object({ oid: z.string() }).nullable(),
+    mergeCommit: oid.nullable(),
     createdAt: time,
     updatedAt: time,
     repository,
@@ -58,9 +55,9 @@ const fix = link
     isPull: true,
     baseRef: baseRefName,
     headSha: headRefOid,
-    mergeSha: rest.state === 'merged' ? mergeCommit?.oid : undefined,
+    mergeSha: rest.state === 'merged' ? (mergeCommit ?? undefined) : undefined,
   }))
-const fixes = z.object({ nodes: z.array(fix.nullable()) }).transform(({ nodes }) => nodes)
+const fixes = nodesOf(fix)
 const closer = z.union([
   fix.transform((pull) => [pull]),
   z.object({ associatedPullRequests: fixes.nullish() }).transform((commit) => commit.associatedPullRequests ?? []),
@@ -72,12 +69,11 @@ const labelledIssue = z
     number: z.number(),
     repository,
     linked: fixes.nullable(),
-    closings: z.object({ nodes: z.array(z.object({ closer: closer.nullish() }).nullable()) }),
+    closings: nodesOf(z.object({ closer: closer.nullish() })),
   })
   .transform(({ number, repository: own, linked, closings }): FixedItem => {
-    const all = [...(linked ?? []), ...closings.nodes.flatMap((closing) => closing?.closer ?? [])]
-    const pulls = all.filter((pull) => pull !== null).filter((pull) => pull.repository === own)
-    return { number, isPull: false, fixes: onceEach(pulls) }
+    const all = [...(linked ?? []), ...closings.flatMap((closing) => closing.closer ?? [])]
+    return { number, isPull: false, fixes: uniqueByNumber(all.filter((pull) => pull.repository === own)) }
   })
 
 const branchPull = link
@@ -91,37 +87,17 @@ const branchPull = link
     }),
   )
 
-const comparison = z
-  .object({
-    merge_base_commit: z.object({ sha: z.string() }),
-    commits: z.array(z.object({ commit: z.object({ message: z.string() }) })),
-  })
-  .transform(
-    (raw): Divergence => ({
-      mergeBase: raw.merge_base_commit.sha,
-      messages: raw.commits.map(({ commit }) => commit.message),
-    }),
-  )
-
-function onceEach<Found extends { readonly number: number }>(items: readonly Found[]): Found[] {
-  return [...new Map(items.map((item) => [item.number, item])).values()]
-}
+const comparison = z.object({ merge_base_commit: sha, commits: z.array(z.object({ commit: z.object({ message: z.string() }) })) })
 
 export class GitHubBackports implements BackportReader {
   constructor(
-    private readonly connection: Connection,
-    private readonly repo: Repo,
+    private readonly connection: RepoConnection,
   ) {}
 
   async branchNames(): Promise<string[]> {
     const names = z.array(z.object({ ref: z.string() }).transform(({ ref }) => ref.replace('refs/heads/', '')))
-    try {
-      return await this.connection.list(`GET ${REPO}/git/matching-refs/heads`, {}, names)
-    } catch (error) {
-      // A repository that only tracks issues may have no commit.
-      if (error instanceof GitHubError && error.status === 409) return []
-      throw error
-    }
+    // A repository that only tracks issues may have no commit.
+    return this.connection.list(`GET ${REPO}/git/matching-refs/heads`, {}, names).catch(ifStatus([409], []))
   }
 
   async labelled(labels: readonly string[]): Promise<FixedItem[]> {
@@ -137,17 +113,18 @@ export class GitHubBackports implements BackportReader {
   }
 
   postsOn(numbers: readonly number[]): Promise<Map<number, PullPost[]>> {
-    return fetchPostsOfPulls(this.connection, this.repo, numbers)
+    return fetchPostsOfPulls(this.connection, numbers)
   }
 
   async divergence(sha: string, branch: string): Promise<Divergence> {
     const asList = comparison.transform((page) => [page])
     const pages = await this.connection.list(COMPARE, { sha, branch }, asList)
-    return { mergeBase: pages[0]?.mergeBase ?? '', messages: pages.flatMap(({ messages }) => messages) }
+    const messages = pages.flatMap(({ commits }) => commits.map(({ commit }) => commit.message))
+    return { mergeBase: pages[0]?.merge_base_commit ?? '', messages }
   }
 
   async divergedAt(sha: string, branch: string): Promise<number> {
-    const { mergeBase } = await this.connection.read(COMPARE, { sha, branch, per_page: 1 }, comparison)
+    const mergeBase = (await this.connection.read(COMPARE, { sha, branch, per_page: 1 }, comparison)).merge_base_commit
     const commit = z.object({ committer: z.object({ date: time }) })
     return (await this.connection.read(`GET ${REPO}/git/commits/{mergeBase}`, { mergeBase }, commit)).committer.date
   }
@@ -157,17 +134,10 @@ export class GitHubBackports implements BackportReader {
     values: Params,
     node: z.ZodType<Found>,
   ): Promise<Found[]> {
-    const queries = new Queries(this.connection, this.repo)
+    const batches = new Batches(this.connection)
     const answer = z.object({ page: pageOf(node) })
-    const items: Found[] = []
-    let after: string | null = null
-    do {
-      const variables: Params = { ...values, after }
-      const { page } = await queries.ask((size) => ({ query, variables: { ...variables, size } }), answer)
-      items.push(...page.nodes)
-      after = page.next
-    } while (after !== null)
+    const items = await allNodes(async (after) => (await batches.page(query, { ...values, after }, answer)).page)
     // GitHub can list an item once for each label that matches.
-    return onceEach(items)
+    return uniqueByNumber(items)
   }
 }

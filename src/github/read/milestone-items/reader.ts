@@ -1,11 +1,12 @@
+import { allNodes, eachPage, OLDEST_FIRST, PAGE_INFO, pageOf } from '../../client/pages.js'
+import { Batches } from '../../client/batches.js'
+import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
 import { z } from 'zod'
 import { GitHubError } from '../../../core/errors.js'
-import { fullName, type Item, type Repo } from '../../../core/item.js'
+import { fullName, type Item, uniqueByNumber } from '../../../core/item.js'
 import type { ActiveItem, DescribedItem, MilestoneItems, TrackedItem } from '../../../core/milestone-items.js'
 import type { OpenItem } from '../../../core/open-item.js'
-import type { Connection, Params } from '../../client/connection.js'
-import { queryItem } from '../../client/item-query.js'
-import { Queries } from '../../client/queries.js'
+import type { Params } from '../../client/connection.js'
 import { GitHubBacklog } from '../backlog.js'
 import { GitHubBackports } from './backports.js'
 import {
@@ -16,7 +17,6 @@ import {
   type Listed,
   movesField,
   movesPage,
-  pageOf,
   TRACKED_ITEM,
 } from './shapes.js'
 
@@ -28,16 +28,12 @@ const MILESTONES_PER_QUERY = 100
 const LABELS = '$labels: [String!]'
 const OPEN_LABELLED = 'states: OPEN, labels: $labels'
 
-/** No write changes this order, so nothing shifts under the cursor. */
-const OLDEST_FIRST = 'orderBy: { field: CREATED_AT, direction: ASC }'
 const LATER_MOVES = movesField('first: 100, after: $after')
-const MOVES_QUERY = `query Moves($owner: String!, $name: String!, $number: Int!, $after: String) {
-  repository(owner: $owner, name: $name) {
-    item: issueOrPullRequest(number: $number) { ... on Issue { ${LATER_MOVES} } ... on PullRequest { ${LATER_MOVES} } }
-  }
-}`
+const MOVES_QUERY = inRepository('Moves', '$number: Int!, $after: String', `item: issueOrPullRequest(number: $number) { ... on Issue { ${LATER_MOVES} } ... on PullRequest { ${LATER_MOVES} } }`)
 
-interface Listing {
+const laterMoves = z.object({ moves: movesPage })
+
+interface ItemSearch {
   readonly type: ItemType
   /** The connection's arguments, other than its paging. */
   readonly filter: string
@@ -52,19 +48,18 @@ interface Listing {
 
 export class GitHubMilestoneItems implements MilestoneItems {
   constructor(
-    private readonly connection: Connection,
-    private readonly repo: Repo,
+    private readonly connection: RepoConnection,
   ) {}
 
   get backports(): GitHubBackports {
-    return new GitHubBackports(this.connection, this.repo)
+    return new GitHubBackports(this.connection)
   }
 
   async openIn(milestone: number): Promise<ActiveItem[]> {
-    const listing = { milestone, filter: `states: OPEN, ${OLDEST_FIRST}` }
+    const search = { milestone, filter: `states: OPEN, ${OLDEST_FIRST}` }
     return [
-      ...(await this.#list({ ...listing, type: 'Issue' }, ACTIVE_ITEM)),
-      ...(await this.#list({ ...listing, type: 'PullRequest' }, ACTIVE_ITEM)),
+      ...(await this.#list({ ...search, type: 'Issue' }, ACTIVE_ITEM)),
+      ...(await this.#list({ ...search, type: 'PullRequest' }, ACTIVE_ITEM)),
     ]
   }
 
@@ -88,8 +83,7 @@ export class GitHubMilestoneItems implements MilestoneItems {
     for (const milestone of await this.#withOpenIssues(labels, milestones)) {
       items.push(...(await list('Issue', OPEN_LABELLED, milestone)))
     }
-    const latest = new Map(items.map((item) => [item.number, item]))
-    return [...latest.values()].filter(({ milestone }) => milestone === undefined || milestones.includes(milestone))
+    return uniqueByNumber(items).filter(({ milestone }) => milestone === undefined || milestones.includes(milestone))
   }
 
   /** Most old milestones have none, and one request says so for a hundred of them. */
@@ -101,22 +95,19 @@ export class GitHubMilestoneItems implements MilestoneItems {
       const fields = some.map(
         (n) => `m${n}: milestone(number: ${n}) { issues(first: 1, ${OPEN_LABELLED}) { totalCount } }`,
       )
-      const query = `query Leftovers($owner: String!, $name: String!, ${LABELS}) {
-        repository(owner: $owner, name: $name) { ${fields.join(' ')} }
-      }`
-      const answer = await this.connection.query(query, { ...this.repo, labels }, z.object({ repository: counts }))
-      found.push(...some.filter((n) => answer.repository[`m${n}`]?.issues.totalCount))
+      const query = inRepository('Leftovers', LABELS, fields.join(' '))
+      const answer = await this.connection.queryRepository(query, { labels }, counts)
+      found.push(...some.filter((n) => answer[`m${n}`]?.issues.totalCount))
     }
     return found
   }
 
   async item({ number, isPull }: Pick<Item, 'number' | 'isPull'>): Promise<ActiveItem> {
     const type = isPull ? 'PullRequest' : 'Issue'
-    const query = `query Blocker($owner: String!, $name: String!, $number: Int!, ${ACTIVE_ITEM.variables?.(type).join(', ')}) {
-      repository(owner: $owner, name: $name) { item: issueOrPullRequest(number: $number) { ...item } }
-    } ${ACTIVE_ITEM.fragments(type)}`
-    const variables = { ...this.repo, number, acts: MAX_ACTS }
-    return this.#withAllMoves(await queryItem(this.connection, query, variables, ACTIVE_ITEM.schema))
+    const declared = `$number: Int!, ${ACTIVE_ITEM.variables?.(type).join(', ')}`
+    const query = `${inRepository('Blocker', declared, 'item: issueOrPullRequest(number: $number) { ...item }')} ${ACTIVE_ITEM.fragments(type)}`
+    const variables = { number, acts: MAX_ACTS }
+    return this.#withAllMoves(await this.connection.queryItem(query, variables, ACTIVE_ITEM.schema))
   }
 
   issuesUpdatedSince(time: number): Promise<TrackedItem[]> {
@@ -132,7 +123,7 @@ export class GitHubMilestoneItems implements MilestoneItems {
   }
 
   async lookFurtherBack(numbers: readonly number[]): Promise<OpenItem[]> {
-    const backlog = new GitHubBacklog(this.connection, this.repo)
+    const backlog = new GitHubBacklog(this.connection)
     const items: OpenItem[] = []
     for (let from = 0; from < numbers.length; from += ITEMS_PER_REREAD) {
       items.push(...(await backlog.reread(numbers.slice(from, from + ITEMS_PER_REREAD))))
@@ -140,54 +131,48 @@ export class GitHubMilestoneItems implements MilestoneItems {
     return items
   }
 
-  async #list<Found extends TrackedItem>(listing: Listing, depth: Depth<Listed<Found>>): Promise<Found[]> {
-    const { milestone, values, updatedSince = -Infinity } = listing
-    const query = queryFor(listing, depth)
+  async #list<Found extends TrackedItem>(search: ItemSearch, depth: Depth<Listed<Found>>): Promise<Found[]> {
+    const { milestone, values, updatedSince = -Infinity } = search
+    const query = queryFor(search, depth)
     const page = z.object({ page: pageOf(depth.schema) })
     const scope = milestone === undefined ? page : z.object({ scope: page.nullable() }).transform(({ scope }) => scope)
-    const queries = new Queries(this.connection, this.repo)
+    const batches = new Batches(this.connection)
+    const pages = eachPage(async (after) => {
+      const found = await batches.page(query, { ...values, milestone, after, acts: ACTS_WHEN_LISTING }, scope)
+      if (!found) throw new GitHubError(`${fullName(this.connection.repo)} or its milestone is no longer there`, 404)
+      return found.page
+    })
 
-    // GitHub can list an item once for each label that matches.
-    const items = new Map<number, Found>()
-    let after: string | null = null
-    for (;;) {
-      const variables: Params = { ...values, milestone, after, acts: ACTS_WHEN_LISTING }
-      const found = await queries.ask((size) => ({ query, variables: { ...variables, size } }), scope.nullable())
-      if (!found) throw new GitHubError(`${fullName(this.repo)} or its milestone is no longer there`, 404)
-      const { nodes, next } = found.page
+    const items: Found[] = []
+    for await (const nodes of pages) {
       const wanted = nodes.filter(({ updatedAt }) => updatedAt >= updatedSince)
-      for (const item of wanted) items.set(item.number, await this.#withAllMoves(item))
-      if (next === null || wanted.length < nodes.length) return [...items.values()]
-      after = next
+      for (const item of wanted) items.push(await this.#withAllMoves(item))
+      if (wanted.length < nodes.length) break
     }
+    // GitHub can list an item once for each label that matches.
+    return uniqueByNumber(items)
   }
 
   async #withAllMoves<Found extends TrackedItem>(item: Listed<Found>): Promise<Found> {
-    const moves = [...item.moves]
-    let after = item.moreMoves
-    while (after !== null) {
-      const variables = { ...this.repo, number: item.number, after }
-      const more = await queryItem(this.connection, MOVES_QUERY, variables, z.object({ moves: movesPage }))
-      moves.push(...more.moves.nodes)
-      after = more.moves.next
-    }
-    return { ...item, moves }
+    const { number, moves, moreMoves } = item
+    const all = await allNodes(
+      async (after) => (await this.connection.queryItem(MOVES_QUERY, { number, after }, laterMoves)).moves,
+      { nodes: [...moves], next: moreMoves },
+    )
+    return { ...item, moves: all }
   }
 }
 
-function queryFor({ type, filter, variables = [], milestone }: Listing, depth: Depth<unknown>): string {
+function queryFor({ type, filter, variables = [], milestone }: ItemSearch, depth: Depth<unknown>): string {
   const page = `page: ${type === 'Issue' ? 'issues' : 'pullRequests'}(first: $size, after: $after, ${filter}) {
-    pageInfo { hasNextPage endCursor } nodes { ...item }
+    ${PAGE_INFO} nodes { ...item }
   }`
   const declared = [
-    '$owner: String!, $name: String!, $size: Int!, $after: String',
+    '$size: Int!, $after: String',
     ...(milestone === undefined ? [] : ['$milestone: Int!']),
     ...variables,
     ...(depth.variables?.(type) ?? []),
   ]
-  return `query MilestoneItems(${declared.join(', ')}) {
-    repository(owner: $owner, name: $name) {
-      ${milestone === undefined ? page : `scope: milestone(number: $milestone) { ${page} }`}
-    }
-  } ${depth.fragments(type)}`
+  const selection = milestone === undefined ? page : `scope: milestone(number: $milestone) { ${page} }`
+  return `${inRepository('MilestoneItems', declared.join(', '), selection)} ${depth.fragments(type)}`
 }

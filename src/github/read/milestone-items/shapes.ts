@@ -1,6 +1,7 @@
+import { itemState, labelNodes, nodesOf, time, who } from '../../client/shapes.js'
+import { PAGE_INFO, pageOf } from '../../client/pages.js'
 import { z } from 'zod'
 import type { ActiveItem, DescribedItem, LinkedItem, Move, TrackedItem } from '../../../core/milestone-items.js'
-import { labelNames, time, who } from '../../client/shapes.js'
 import { OPEN_ITEM_FRAGMENTS, openItem } from '../backlog.js'
 import { AUTHOR, HISTORY_VARIABLES, REVIEW_VARIABLES } from '../history.js'
 
@@ -18,7 +19,7 @@ const MOVES_WHEN_LISTING = 25
 
 export function movesField(paging: string): string {
   return `moves: timelineItems(${paging}, itemTypes: [MILESTONED_EVENT, DEMILESTONED_EVENT, CLOSED_EVENT, REOPENED_EVENT]) {
-    pageInfo { hasNextPage endCursor }
+    ${PAGE_INFO}
     nodes {
       __typename
       ... on MilestonedEvent { createdAt milestoneTitle } ... on DemilestonedEvent { createdAt milestoneTitle }
@@ -59,24 +60,12 @@ const move = z
         : { kind: event.__typename === 'ClosedEvent' ? 'closed' : 'reopened', at: event.createdAt },
   )
 
-/** A page of a connection. GitHub leaves a null where the token may not see. */
-export function pageOf<Found>(node: z.ZodType<Found>): z.ZodType<{ nodes: Found[]; next: string | null }> {
-  return z
-    .object({
-      pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
-      nodes: z.array(node.nullable()),
-    })
-    .transform(({ pageInfo, nodes }) => ({
-      nodes: nodes.filter((found) => found !== null),
-      next: pageInfo.hasNextPage ? pageInfo.endCursor : null,
-    }))
-}
-
 export const movesPage = pageOf(move)
 
 /** As it is listed, when only its first moves are known. */
 export type Listed<Found extends TrackedItem> = Found & {
   readonly updatedAt: number
+  /** The cursor of the rest. */
   readonly moreMoves: string | null
 }
 
@@ -102,25 +91,18 @@ const tracked = z
     }),
   )
 
-const STATES = { OPEN: 'open', CLOSED: 'closed', MERGED: 'merged' } as const
-export const link = z.object({
-  number: z.number(),
-  title: z.string(),
-  url: z.string(),
-  state: z.enum(['OPEN', 'CLOSED', 'MERGED']).transform((state) => STATES[state]),
-})
+export const link = z.object({ number: z.number(), title: z.string(), url: z.string(), state: itemState })
 
 const description = link
   .extend({
     author: who,
-    labels: z.object({ nodes: labelNames }),
+    labels: labelNodes,
     baseRefName: z.string().optional(),
     repository: z.object({ defaultBranchRef: z.object({ name: z.string() }).nullish() }).optional(),
   })
-  .transform(({ labels, baseRefName: name, repository, ...rest }) => ({
+  .transform(({ baseRefName: name, repository, ...rest }) => ({
     ...rest,
     isPull: name !== undefined,
-    labels: labels.nodes,
     base: name === undefined ? undefined : { name, isDefault: name === repository?.defaultBranchRef?.name },
   }))
 
@@ -128,14 +110,13 @@ const linkedPull = link.extend({ repository: z.object({ nameWithOwner: z.string(
 
 const involvement = z
   .object({
-    owners: z.object({ nodes: z.array(z.object({ login: z.string() }).nullable()) }),
+    owners: nodesOf(z.object({ login: z.string() })),
     repository: z.object({ nameWithOwner: z.string().optional() }),
-    closedByPullRequestsReferences: z.object({ nodes: z.array(linkedPull.nullable()) }).nullish(),
+    closedByPullRequestsReferences: nodesOf(linkedPull).nullish(),
   })
   .transform(({ owners, repository: own, closedByPullRequestsReferences: linked }) => ({
-    assignees: owners.nodes.flatMap((owner) => owner?.login ?? []),
-    linkedPulls: (linked?.nodes ?? [])
-      .filter((pull) => pull !== null)
+    assignees: owners.map(({ login }) => login),
+    linkedPulls: (linked ?? [])
       // Our token may see a private repository that the report's readers cannot.
       .filter(({ repository }) => !repository.isPrivate || repository.nameWithOwner === own.nameWithOwner)
       .map(({ number, title, url, state }): LinkedItem => ({ number, isPull: true, title, url, state })),

@@ -1,8 +1,10 @@
+import { nodesOf, oid, sha } from '../../client/shapes.js'
+import { eachPage, PAGE_INFO, pageOf } from '../../client/pages.js'
+import type { Batches } from '../../client/batches.js'
+import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
 import { z } from 'zod'
 import { GitHubError } from '../../../core/errors.js'
 import type { AssociatedCommit, Ends } from '../../../core/range.js'
-import type { Connection, Params } from '../../client/connection.js'
-import type { Queries } from '../../client/queries.js'
 
 const FRAGMENT = `fragment commit on Commit {
   oid
@@ -11,44 +13,33 @@ const FRAGMENT = `fragment commit on Commit {
   associatedPullRequests(first: 25) { nodes { number merged mergeCommit { oid } } }
 }`
 
-const HISTORY = `query History($owner: String!, $name: String!, $to: GitObjectID!, $size: Int!, $after: String) {
-  repository(owner: $owner, name: $name) {
-    object(oid: $to) {
-      ... on Commit { history(first: $size, after: $after) { nodes { ...commit } pageInfo { hasNextPage endCursor } } }
-    }
-  }
-}
-${FRAGMENT}`
+const HISTORY = `${inRepository('History', '$to: GitObjectID!, $size: Int!, $after: String', `object(oid: $to) { ... on Commit { history(first: $size, after: $after) { nodes { ...commit } ${PAGE_INFO} } } }`)} ${FRAGMENT}`
 
-const id = z.object({ oid: z.string() }).transform(({ oid }) => oid)
-const association = z.object({ number: z.number(), merged: z.boolean(), mergeCommit: id.nullable() })
+const association = z.object({ number: z.number(), merged: z.boolean(), mergeCommit: oid.nullable() })
 const commit = z
   .object({
     oid: z.string(),
     message: z.string(),
-    parents: z.object({ nodes: z.array(id) }),
-    associatedPullRequests: z.object({ nodes: z.array(association.nullable()) }),
+    parents: nodesOf(oid),
+    associatedPullRequests: nodesOf(association),
   })
   .transform(
     (raw): AssociatedCommit => ({
       sha: raw.oid,
       message: raw.message,
-      parents: raw.parents.nodes,
-      pulls: raw.associatedPullRequests.nodes.flatMap((pull) =>
-        pull?.merged && pull.mergeCommit ? [{ number: pull.number, mergeCommit: pull.mergeCommit }] : [],
+      parents: raw.parents,
+      pulls: raw.associatedPullRequests.flatMap((pull) =>
+        pull.merged && pull.mergeCommit ? [{ number: pull.number, mergeCommit: pull.mergeCommit }] : [],
       ),
     }),
   )
-const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() })
-const history = z.object({ object: z.object({ history: z.object({ nodes: z.array(commit), pageInfo }) }) })
-
-const sha = z.object({ sha: z.string() }).transform((raw) => raw.sha)
+const history = z.object({ object: z.object({ history: pageOf(commit) }) })
 const comparison = z.object({ merge_base_commit: sha, total_commits: z.number(), commits: z.array(sha) })
 
-export async function fetchCommits(queries: Queries, shas: readonly string[]): Promise<AssociatedCommit[]> {
+export async function fetchCommits(batches: Batches, shas: readonly string[]): Promise<AssociatedCommit[]> {
   const lookup = { name: 'Commits', type: 'GitObjectID!', field: 'object(oid: $key) { ...commit }', fragment: FRAGMENT }
   // The id of a blob or a tree matches no fragment.
-  const found = await queries.each(shas, lookup, z.union([commit, z.strictObject({}).transform(() => null)]))
+  const found = await batches.each(shas, lookup, z.union([commit, z.strictObject({}).transform(() => null)]))
   return found.filter((each) => each !== null)
 }
 
@@ -57,11 +48,11 @@ export async function fetchCommits(queries: Queries, shas: readonly string[]): P
  * the cost, so the history is read from the newest commit down to the merge base, and the comparison from the oldest
  * up, until the two hold as many commits as the range has.
  */
-export async function fetchRange(connection: Connection, queries: Queries, ends: Ends): Promise<AssociatedCommit[]> {
+export async function fetchRange(connection: RepoConnection, batches: Batches, ends: Ends): Promise<AssociatedCommit[]> {
   const compare = (page: number): Promise<z.output<typeof comparison>> =>
     connection.read('GET /repos/{owner}/{repo}/compare/{from}...{to}', { ...ends, page, per_page: 100 }, comparison)
   const { merge_base_commit: mergeBase, total_commits: total, commits: oldest } = await compare(1)
-  const recent = await fetchRecent(queries, ends.to, mergeBase, total)
+  const recent = await fetchRecent(batches, ends.to, mergeBase, total)
 
   const compared = new Set(oldest)
   const both = new Set([...recent.keys(), ...compared])
@@ -73,30 +64,25 @@ export async function fetchRange(connection: Connection, queries: Queries, ends:
     for (const each of commits) for (const set of [compared, both]) set.add(each)
   }
   const range = [...(compared.size < total ? both : compared)]
-  const older = await fetchCommits(
-    queries,
-    range.filter((each) => !recent.has(each)),
-  )
-  return [...range.flatMap((each) => recent.get(each) ?? []), ...older]
+  const unread = range.filter((each) => !recent.has(each))
+  return [...range.flatMap((each) => recent.get(each) ?? []), ...(await fetchCommits(batches, unread))]
 }
 
 async function fetchRecent(
-  queries: Queries,
+  batches: Batches,
   to: string,
   mergeBase: string,
   most: number,
 ): Promise<Map<string, AssociatedCommit>> {
   const recent = new Map<string, AssociatedCommit>()
-  let after: string | null = null
-  while (recent.size < most) {
-    const variables: Params = { to, after }
-    const { object } = await queries.ask((size) => ({ query: HISTORY, variables: { ...variables, size } }), history)
-    for (const each of object.history.nodes) {
+  if (most === 0) return recent
+  const pages = eachPage(async (after) => (await batches.page(HISTORY, { to, after }, history)).object.history)
+  for await (const commits of pages) {
+    for (const each of commits) {
       if (each.sha === mergeBase) return recent
       recent.set(each.sha, each)
     }
-    if (!object.history.pageInfo.hasNextPage) break
-    after = object.history.pageInfo.endCursor
+    if (recent.size >= most) break
   }
   return recent
 }

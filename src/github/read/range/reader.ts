@@ -1,11 +1,10 @@
+import { body, labelNodes, names, oid } from '../../client/shapes.js'
+import { Batches } from '../../client/batches.js'
+import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
 import { z } from 'zod'
-import { GitHubError } from '../../../core/errors.js'
-import { fullName, type Repo } from '../../../core/item.js'
+import { fullName } from '../../../core/item.js'
 import type { AssociatedCommit, Ends, HostedRanges, MergedPull } from '../../../core/range.js'
 import type { ChangeSource } from '../../../core/source.js'
-import type { Connection } from '../../client/connection.js'
-import { Queries } from '../../client/queries.js'
-import { body, labelNames } from '../../client/shapes.js'
 import { fetchListing } from '../changes.js'
 import { FileFetcher } from '../files.js'
 import { fetchPaths } from '../paths.js'
@@ -15,12 +14,8 @@ import { fetchTreeChanges } from './trees.js'
 
 const MAX_REFS = 2000
 
-const REVISION = `query Revision($owner: String!, $name: String!, $revision: String!) {
-  repository(owner: $owner, name: $name) {
-    object(expression: $revision) { ...id ... on Tag { target { ...id ... on Tag { target { ...id } } } } }
-  }
-}
-fragment id on Commit { oid }`
+const TAGGED_COMMIT = 'object(expression: $revision) { ...id ... on Tag { target { ...id ... on Tag { target { ...id } } } } }'
+const REVISION = `${inRepository('Revision', '$revision: String!', TAGGED_COMMIT)} fragment id on Commit { oid }`
 
 const id = z.object({ oid: z.string().optional() })
 const revision = z.object({ object: id.extend({ target: id.extend({ target: id.optional() }).optional() }).nullable() })
@@ -38,59 +33,45 @@ const pull = z.object({
   title: z.string(),
   body,
   merged: z.boolean(),
-  mergeCommit: z.object({ oid: z.string() }).nullable(),
-  labels: z.object({ nodes: labelNames }),
+  mergeCommit: oid.nullable(),
+  labels: labelNodes,
 })
 
 export class GitHubRanges implements HostedRanges {
-  readonly #queries: Queries
+  readonly #batches: Batches
 
   constructor(
-    private readonly connection: Connection,
-    private readonly repo: Repo,
+    private readonly connection: RepoConnection,
   ) {
-    this.#queries = new Queries(connection, repo)
+    this.#batches = new Batches(connection)
   }
 
   get name(): string {
-    return fullName(this.repo)
+    return fullName(this.connection.repo)
   }
 
   async resolve(name: string): Promise<string | undefined> {
-    const answer = z.object({ repository: revision.nullable() })
-    const { repository } = await this.connection.query(REVISION, { ...this.repo, revision: name }, answer)
-    if (!repository)
-      throw new GitHubError(`there is no repository ${fullName(this.repo)}, or this token cannot see it`, 404)
-    const { object } = repository
+    const { object } = await this.connection.queryRepository(REVISION, { revision: name }, revision)
     return object?.oid ?? object?.target?.oid ?? object?.target?.target?.oid
   }
 
   async refNames(): Promise<string[]> {
-    const names: string[] = []
-    for (const list of ['tags', 'branches']) {
-      const most = names.length + MAX_REFS
-      const pages = this.connection.pages(
-        `GET /repos/{owner}/{repo}/${list}`,
-        {},
-        z.array(z.object({ name: z.string() })),
-      )
-      for await (const page of pages) if (names.push(...page.map(({ name }) => name)) >= most) break
-    }
-    return names
+    const list = (kind: string): Promise<string[]> => this.connection.list(`GET /repos/{owner}/{repo}/${kind}`, {}, names, MAX_REFS)
+    return [...(await list('tags')), ...(await list('branches'))]
   }
 
   commitsIn(ends: Ends): Promise<AssociatedCommit[]> {
-    return fetchRange(this.connection, this.#queries, ends)
+    return fetchRange(this.connection, this.#batches, ends)
   }
 
   commits(shas: readonly string[]): Promise<AssociatedCommit[]> {
-    return fetchCommits(this.#queries, shas)
+    return fetchCommits(this.#batches, shas)
   }
 
   async mergedPulls(numbers: readonly number[]): Promise<MergedPull[]> {
-    const pulls = await this.#queries.each(numbers, PULLS, pull)
-    return pulls.flatMap(({ merged, mergeCommit, labels, ...text }) =>
-      merged && mergeCommit ? [{ ...text, labels: labels.nodes, mergeCommit: mergeCommit.oid }] : [],
+    const pulls = await this.#batches.each(numbers, PULLS, pull)
+    return pulls.flatMap(({ merged, mergeCommit, ...text }) =>
+      merged && mergeCommit ? [{ ...text, mergeCommit }] : [],
     )
   }
 
@@ -100,7 +81,7 @@ export class GitHubRanges implements HostedRanges {
     const isWhole = listing.mergeBase === ends.from && !listing.unlisted
     // Each has its own allowance of memory.
     const sourceOf = (files: ChangeSource['files']): ChangeSource => {
-      const fetcher = new FileFetcher(this.connection, this.repo)
+      const fetcher = new FileFetcher(this.connection, this.connection.repo)
       return {
         files,
         list: () => fetchPaths(this.connection, ends.to),

@@ -7,7 +7,7 @@ import type { Connection, Params } from '../../client/connection.js'
 const entry = z.object({ path: z.string(), mode: z.string(), type: z.string(), sha: z.string() })
 const tree = z.object({ tree: z.array(entry), truncated: z.boolean() })
 
-interface Difference {
+interface ChangedEntry {
   readonly path: string
   readonly base: z.output<typeof entry> | undefined
   readonly head: z.output<typeof entry> | undefined
@@ -34,12 +34,12 @@ async function differencesUnder(
   prefix: string,
   baseSha: string | undefined,
   headSha: string | undefined,
-): Promise<Difference[]> {
+): Promise<ChangedEntry[]> {
   const list = async (sha: string | undefined, params: Params): Promise<z.output<typeof tree>> =>
     sha
       ? connection.read('GET /repos/{owner}/{repo}/git/trees/{sha}', { sha, ...params }, tree)
       : { tree: [], truncated: false }
-  const listBoth = async (params: Params): Promise<Difference[] | undefined> => {
+  const listBoth = async (params: Params): Promise<ChangedEntry[] | undefined> => {
     const base = await list(baseSha, params)
     const head = base.truncated ? base : await list(headSha, params)
     if (head.truncated) return undefined
@@ -61,8 +61,8 @@ async function differencesUnder(
 }
 
 /** A path can be a file on one side and a directory on the other. */
-function only(kind: 'files' | 'directories', differences: readonly Difference[]): Difference[] {
-  const kept = (side: Difference['base']): Difference['base'] =>
+function only(kind: 'files' | 'directories', differences: readonly ChangedEntry[]): ChangedEntry[] {
+  const kept = (side: ChangedEntry['base']): ChangedEntry['base'] =>
     (side?.type === 'tree') === (kind === 'directories') ? side : undefined
   return differences
     .map(({ path, base, head }) => ({ path, base: kept(base), head: kept(head) }))

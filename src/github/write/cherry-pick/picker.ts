@@ -1,8 +1,8 @@
+import { type RepoConnection } from '../../client/repo-connection.js'
 import { z } from 'zod'
 import type { CherryPickEffect, PickOutcome } from '../../../core/cherry-pick.js'
 import { GitHubError } from '../../../core/errors.js'
-import type { Item, Repo } from '../../../core/item.js'
-import type { Connection } from '../../client/connection.js'
+import type { Item } from '../../../core/item.js'
 import * as shapes from '../../client/shapes.js'
 import { type GitCommit, GitData } from '../../git-data.js'
 import { type AppliedStep, Scratch } from './scratch.js'
@@ -10,7 +10,7 @@ import { type AppliedStep, Scratch } from './scratch.js'
 const PULLS = '/repos/{owner}/{repo}/pulls'
 
 /** One that was closed unmerged does not stand in the way of another try. */
-const stands = ({ state }: Item): boolean => state !== 'closed'
+const isOpenOrMerged = ({ state }: Item): boolean => state !== 'closed'
 
 /**
  * Carries out one cherry-pick. The scratch branch, the finished branch and the pull request come in that order, each
@@ -20,8 +20,7 @@ export class Picker {
   readonly #git: GitData
 
   constructor(
-    private readonly connection: Connection,
-    private readonly repo: Repo,
+    private readonly connection: RepoConnection,
     private readonly pick: CherryPickEffect,
   ) {
     this.#git = new GitData(connection)
@@ -40,7 +39,7 @@ export class Picker {
 
   async #resume(): Promise<PickOutcome> {
     const pulls = await this.#listPulls()
-    const pull = pulls.find(stands)
+    const pull = pulls.find(isOpenOrMerged)
     if (pull) return { kind: 'pull', pull }
 
     const { branch } = this.pick
@@ -111,11 +110,11 @@ export class Picker {
   }
 
   async #findPull(): Promise<Item | undefined> {
-    return (await this.#listPulls()).find(stands)
+    return (await this.#listPulls()).find(isOpenOrMerged)
   }
 
   #listPulls(): Promise<Item[]> {
-    const filter = { head: `${this.repo.owner}:${this.pick.branch}`, state: 'all' }
+    const filter = { head: `${this.connection.repo.owner}:${this.pick.branch}`, state: 'all' }
     return this.connection.list(`GET ${PULLS}`, filter, z.array(shapes.item))
   }
 }

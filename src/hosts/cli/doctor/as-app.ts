@@ -6,17 +6,16 @@ import { fetchApp, fetchInstallation, fetchWebhook } from '../../../github/app/r
 import { appsUrl } from '../../../github/client/addresses.js'
 import type { Connection } from '../../../github/client/connection.js'
 import type { Gateway } from '../../../github/gateway.js'
-import { fetchAccess } from '../../../github/read/repository-access.js'
+import { fetchAccess } from '../../../github/read/settings.js'
 import { createLog } from '../../server/log.js'
 import { createProbot } from '../../server/probot.js'
 import { privateKey } from '../../server/settings.js'
 import { apiUrl, type Environment, variable, wholeNumber } from '../../shared/environment.js'
 import { readAppManifest } from '../app-manifest.js'
 import { diagnoseContents } from './contents.js'
-import { type Diagnosis, ifRefused, ok, problem, skipped } from './diagnosis.js'
+import { type Diagnosis, asProblem, ok, problem, skipped } from './diagnosis.js'
 import { diagnoseGrants } from './grants.js'
 import { diagnoseDeliveries, diagnoseWebhook } from './webhook.js'
-import { diagnoseWorkflow } from './workflow.js'
 
 const MAX_DELIVERIES = 100
 
@@ -32,7 +31,7 @@ export async function diagnoseAsApp(repo: Repo, gateway: Gateway, env: Environme
   const connection = gateway.connect(await probot.auth())
 
   const app = await fetchApp(connection).catch(
-    ifRefused(
+    asProblem(
       'credentials',
       "Use the App ID and a private key from the same App's settings, and check this machine's clock.",
     ),
@@ -47,7 +46,7 @@ export async function diagnoseAsApp(repo: Repo, gateway: Gateway, env: Environme
     ...diagnoseWebhook(await fetchWebhook(connection), Boolean(variable(env, 'WEBHOOK_SECRET')), settingsUrl),
     ...(await recentDeliveries(connection).then(
       (rows) => [diagnoseDeliveries(rows, settingsUrl)],
-      ifRefused('deliveries', `Switch the webhook on at ${settingsUrl}`),
+      asProblem('deliveries', `Switch the webhook on at ${settingsUrl}`),
     )),
   ]
 
@@ -66,12 +65,8 @@ export async function diagnoseAsApp(repo: Repo, gateway: Gateway, env: Environme
   }
 
   const client = await probot.auth(installation.id)
-  const installed = gateway.connect(client)
-  const access = await fetchAccess(installed, repo)
-  const contents = [
-    ...(await diagnoseContents(gateway.open(client, repo), installed, access)),
-    ...(await diagnoseWorkflow(repo, installed, access, env)),
-  ]
+  const installed = gateway.connectTo(client, repo)
+  const contents = await diagnoseContents(gateway.open(client, repo), installed, await fetchAccess(installed), env)
   return [credentials, ok('installation', `The App is installed on ${fullName(repo)}.`), ...ofApp, ...contents]
 }
 

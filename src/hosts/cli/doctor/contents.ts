@@ -1,36 +1,36 @@
+import { type RepoConnection } from '../../../github/client/repo-connection.js'
 import { formatProblem } from '../../../config/problems.js'
 import { type Config, hasGate } from '../../../config/schema.js'
 import { fullName } from '../../../core/item.js'
-import type { Repository } from '../../../core/repository.js'
-import { allOf, count } from '../../../core/text.js'
+import type { Reader, Repository } from '../../../core/repository.js'
+import { allOf, anyOf, count } from '../../../core/text.js'
 import { loadConfig } from '../../../engine/config.js'
 import { syncLabels } from '../../../features/labels/sync.js'
 import { commandsFor } from '../../../features/registry.js'
-import type { Connection } from '../../../github/client/connection.js'
-import type { RepositoryAccess } from '../../../github/read/repository-access.js'
-import { type Diagnosis, ifRefused, ok, problem, skipped, warning } from './diagnosis.js'
+import type { RepositoryAccess } from '../../../github/read/settings.js'
+import { type Diagnosis, asProblem, ok, problem, skipped, warning } from './diagnosis.js'
 import { diagnoseGate } from './gate.js'
-import { diagnoseMilestones } from './milestones.js'
+import { diagnoseWorkflow } from './workflow.js'
+import { findMilestone } from '../../../features/triage/milestone.js'
+import type { Environment } from '../../shared/environment.js'
 
 const NAMED_LABELS = 3
 
 /** What is in the repository itself, whoever is asking. */
 export async function diagnoseContents(
   repository: Repository,
-  connection: Connection,
-  { isArchived, defaultBranch }: RepositoryAccess,
+  connection: RepoConnection,
+  access: RepositoryAccess,
+  env: Environment,
 ): Promise<Diagnosis[]> {
-  return [
-    ...(isArchived
-      ? [problem('repository', 'It is archived, and so read-only.', 'Unarchive it in its settings.')]
-      : []),
-    ...(await diagnoseConfig(repository, connection, defaultBranch).catch(
-      ifRefused('config', 'Grant the permission contents (read).'),
-    )),
-  ]
+  const archived = problem('repository', 'It is archived, and so read-only.', 'Unarchive it in its settings.')
+  const config = await diagnoseConfig(repository, connection, access.defaultBranch).catch(
+    asProblem('config', 'Grant the permission contents (read).'),
+  )
+  return [...(access.isArchived ? [archived] : []), ...config, ...(await diagnoseWorkflow(connection, access, env))]
 }
 
-async function diagnoseConfig(repository: Repository, connection: Connection, branch: string): Promise<Diagnosis[]> {
+async function diagnoseConfig(repository: Repository, connection: RepoConnection, branch: string): Promise<Diagnosis[]> {
   const file = await repository.reader.configFile()
   const loaded = await loadConfig(repository.reader)
   if (!loaded.isValid) {
@@ -43,11 +43,11 @@ async function diagnoseConfig(repository: Repository, connection: Connection, br
   }
   return [
     ok('config', file ? `${file.name} is valid.` : 'There is none, so the defaults hold.'),
-    ...(await diagnoseLabels(repository, loaded.config).catch(ifRefused('labels', 'Grant the permission issues.'))),
+    ...(await diagnoseLabels(repository, loaded.config).catch(asProblem('labels', 'Grant the permission issues.'))),
     ...(await diagnoseMilestones(repository.reader, loaded.config).catch(
-      ifRefused('milestones', 'Grant the permission issues.'),
+      asProblem('milestones', 'Grant the permission issues.'),
     )),
-    await diagnoseGate(connection, repository.repo, branch, hasGate(loaded.config)),
+    await diagnoseGate(connection, branch, hasGate(loaded.config)),
   ]
 }
 
@@ -58,4 +58,23 @@ async function diagnoseLabels(repository: Repository, config: Config): Promise<D
   if (missing.length > NAMED_LABELS) names.push(`${missing.length - NAMED_LABELS} more`)
   const fix = `Each is created on first use, or now by: plimsoll labels sync ${fullName(repository.repo)} --apply`
   return [warning('labels', `The repository lacks ${allOf(names)}.`, fix)]
+}
+
+/** A freeze for a milestone that is not there lets nothing merge. */
+async function diagnoseMilestones(reader: Reader, { release }: Config): Promise<Diagnosis[]> {
+  const named = new Set([
+    ...Object.values(release?.milestones ?? {}),
+    ...(release?.freeze ?? []).map(({ milestone }) => milestone),
+  ])
+  if (named.size === 0) return []
+  const open = await reader.openMilestones(() => false)
+  const missing = [...named].filter((title) => !findMilestone(open, title))
+  if (missing.length === 0) return [ok('milestones', 'Each that the config names is open.')]
+  return [
+    warning(
+      'milestones',
+      `There is no open milestone ${anyOf(missing)}.`,
+      'Create or reopen it, or correct "release" in the config.',
+    ),
+  ]
 }

@@ -39,7 +39,7 @@ export function problem(check: Subject, message: string, fix: string): Diagnosis
 }
 
 /** For `.catch`: a refusal is a finding, and the other checks go on. An outage says nothing about the setup. */
-export function ifRefused(check: Subject, fix: string, statuses = [401, 403, 404]): (error: unknown) => Diagnosis[] {
+export function asProblem(check: Subject, fix: string, statuses = [401, 403, 404]): (error: unknown) => Diagnosis[] {
   return (error) => {
     if (!(error instanceof GitHubError) || error.isTransient || !statuses.includes(error.status)) throw error
     return [problem(check, error.message, fix)]

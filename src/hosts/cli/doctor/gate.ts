@@ -1,9 +1,8 @@
+import { type RepoConnection } from '../../../github/client/repo-connection.js'
 import { MERGE_GATE } from '../../../core/check.js'
 import { GitHubError } from '../../../core/errors.js'
-import type { Repo } from '../../../core/item.js'
 import { allOf } from '../../../core/text.js'
-import type { Connection } from '../../../github/client/connection.js'
-import { fetchProtectedChecks, fetchRulesetChecks } from '../../../github/read/required-checks.js'
+import { fetchProtectedChecks, fetchRulesetChecks } from '../../../github/read/settings.js'
 import { type Diagnosis, ok, skipped, warning } from './diagnosis.js'
 
 /** What one of GitHub's two ways to require a check says: the checks, or why they cannot be read. */
@@ -11,14 +10,13 @@ type Source = { readonly name: string } & ({ readonly checks: readonly string[] 
 
 /** The gate is of use only when it is both on and required. */
 export async function diagnoseGate(
-  connection: Connection,
-  repo: Repo,
+  connection: RepoConnection,
   branch: string,
   isOn: boolean,
 ): Promise<Diagnosis> {
   const sources = [
-    await ask('branch protection', fetchProtectedChecks(connection, repo, branch)),
-    await ask('rulesets', fetchRulesetChecks(connection, repo, branch)),
+    await ask('branch protection', fetchProtectedChecks(connection, branch)),
+    await ask('rulesets', fetchRulesetChecks(connection, branch)),
   ]
   const requiring = sources.filter((source) => 'checks' in source && source.checks.includes(MERGE_GATE))
   if (requiring.length > 0) {

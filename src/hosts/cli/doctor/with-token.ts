@@ -1,12 +1,11 @@
 import { UsageError } from '../../../core/errors.js'
 import { fullName, type Repo } from '../../../core/item.js'
 import type { Gateway } from '../../../github/gateway.js'
-import { fetchAccess, type RepositoryAccess } from '../../../github/read/repository-access.js'
+import { fetchAccess, type RepositoryAccess } from '../../../github/read/settings.js'
 import type { Environment } from '../../shared/environment.js'
 import { createClient, userToken } from '../../shared/repository.js'
 import { diagnoseContents } from './contents.js'
-import { type Diagnosis, ifRefused, ok, skipped, warning } from './diagnosis.js'
-import { diagnoseWorkflow } from './workflow.js'
+import { type Diagnosis, asProblem, ok, skipped, warning } from './diagnosis.js'
 
 export async function diagnoseWithToken(repo: Repo, gateway: Gateway, env: Environment): Promise<Diagnosis[]> {
   const token = userToken(env)
@@ -16,9 +15,9 @@ export async function diagnoseWithToken(repo: Repo, gateway: Gateway, env: Envir
     )
   }
   const client = createClient(token, env)
-  const connection = gateway.connect(client)
-  const access = await fetchAccess(connection, repo).catch(
-    ifRefused(
+  const connection = gateway.connectTo(client, repo)
+  const access = await fetchAccess(connection).catch(
+    asProblem(
       'credentials',
       'Set GITHUB_TOKEN to a token that has not expired, and may read the repository.',
       [401, 403],
@@ -29,8 +28,7 @@ export async function diagnoseWithToken(repo: Repo, gateway: Gateway, env: Envir
     ok('credentials', `The token can read ${fullName(repo)}.`),
     diagnoseRole(access),
     skipped('installation', "To check an App's permissions, events and webhook, set APP_ID and PRIVATE_KEY."),
-    ...(await diagnoseContents(gateway.open(client, repo), connection, access)),
-    ...(await diagnoseWorkflow(repo, connection, access, env)),
+    ...(await diagnoseContents(gateway.open(client, repo), connection, access, env)),
   ]
 }
 

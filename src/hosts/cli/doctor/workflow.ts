@@ -1,11 +1,11 @@
+import { type RepoConnection } from '../../../github/client/repo-connection.js'
 import { ifRefused } from '../../../core/errors.js'
 import { globMatcher } from '../../../core/glob.js'
-import { fullName, type Repo } from '../../../core/item.js'
+import { fullName } from '../../../core/item.js'
 import { allOf } from '../../../core/text.js'
-import type { Connection } from '../../../github/client/connection.js'
-import { type EventPolicy, fetchEventPolicies } from '../../../github/read/actions-policies.js'
-import { fetchDefaultBranchFile } from '../../../github/read/default-branch-file.js'
-import type { RepositoryAccess } from '../../../github/read/repository-access.js'
+import { type EventPolicy, fetchEventPolicies } from '../../../github/read/settings.js'
+import { fetchDefaultBranchFile } from '../../../github/read/settings.js'
+import type { RepositoryAccess } from '../../../github/read/settings.js'
 import { allowCommand, BLOCKED_EVENT, triggersOf } from '../../../init/event-policy.js'
 import { WORKFLOW_PATHS, workflowText } from '../../../init/workflow.js'
 import { FormatError } from '../../../policy/formats/format-error.js'
@@ -16,28 +16,27 @@ const BLOCKS = `Public repositories block ${BLOCKED_EVENT} unless an Actions pol
 
 /** Whether GitHub lets the Action's workflow start. Private repositories and Enterprise Server need no policy. */
 export async function diagnoseWorkflow(
-  repo: Repo,
-  connection: Connection,
+  connection: RepoConnection,
   { isPublic, isAdmin }: RepositoryAccess,
   env: Environment,
 ): Promise<Diagnosis[]> {
   if (!isPublic || /\/api\/v3\/?$/.test(apiUrl(env))) return []
-  const texts = await Promise.all(WORKFLOW_PATHS.map((path) => fetchDefaultBranchFile(connection, repo, path))).catch(
+  const texts = await Promise.all(WORKFLOW_PATHS.map((path) => fetchDefaultBranchFile(connection, path))).catch(
     ifRefused([]),
   )
   const index = texts.findIndex((text) => typeof text === 'string')
   const [path, text] = [WORKFLOW_PATHS[index], texts[index]]
   if (!path || typeof text !== 'string') {
     if (variable(env, 'APP_ID')) return []
-    const command = allowCommand(WORKFLOW_PATHS[0], triggersOf(workflowText('plimsoll')), fullName(repo))
+    const command = allowCommand(WORKFLOW_PATHS[0], triggersOf(workflowText('plimsoll')), fullName(connection.repo))
     return [skipped('workflow', `No ${WORKFLOW_PATHS[0]} was found. ${BLOCKS}, so the Action would need: ${command}`)]
   }
 
   try {
     const triggers = triggersOf(text)
     if (!triggers.includes(BLOCKED_EVENT)) return []
-    const policies = isAdmin ? await fetchEventPolicies(connection, repo).catch(ifRefused(undefined)) : undefined
-    return [diagnosePolicies(path, triggers, policies, fullName(repo))]
+    const policies = isAdmin ? await fetchEventPolicies(connection).catch(ifRefused(undefined)) : undefined
+    return [diagnosePolicies(path, triggers, policies, fullName(connection.repo))]
   } catch (error) {
     if (!(error instanceof FormatError)) throw error
     return [problem('workflow', `${path}:${error.line}: ${error.message}`, 'Correct it on the default branch.')]
@@ -45,7 +44,7 @@ export async function diagnoseWorkflow(
 }
 
 /** `policies` is undefined when they could not be read. */
-export function diagnosePolicies(
+function diagnosePolicies(
   path: string,
   triggers: readonly string[],
   policies: readonly EventPolicy[] | undefined,

@@ -28,12 +28,12 @@ export async function runRollover(name: string, flags: RolloverFlags, terminal: 
   if (from.number === to.number) throw new UsageError(`--from and --to are both "${to.title}": name the next milestone`)
   if (!to.isOpen) throw new UsageError(`the milestone "${to.title}" is closed: --to must name an open one`)
 
-  const connection = new Gateway(0, systemClock).connect(createClient(userToken(env), env))
+  const connection = new Gateway(0, systemClock).connectTo(createClient(userToken(env), env), repository.repo)
   const bar = progressBar(stderr)
   const report = await rollover(repository, {
     from,
     to,
-    descriptions: milestoneDescriptions(connection, repository.repo),
+    descriptions: milestoneDescriptions(connection),
     apply,
     loadConfig: () => loadConfig(repository.reader),
     includeBlockers,
