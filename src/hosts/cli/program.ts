@@ -7,17 +7,16 @@ import { addInitCommand } from './init/command.js'
 import { addLabelsCommand } from './labels/command.js'
 import { addNotesCommand } from './notes/command.js'
 import { addRolloverCommand } from './rollover/command.js'
-import { type AddCommand, runCommands } from './runner.js'
+import { runCommands } from './runner.js'
 import { addServeCommand } from './serve/command.js'
 import { addSetupCommand } from './setup/command.js'
 import { addSkewCommand } from './skew/command.js'
 import { addSweepCommand } from './sweep/command.js'
-import type { ExitCode, Terminal } from './terminal.js'
-import { addVersionOption } from './version.js'
+import type { AddCommand, ExitCode, Terminal } from './terminal.js'
+import { readPackage } from './package.js'
 
-/** Each imports its heavy parts when it runs, so that no command pays for another's. */
 const COMMANDS: readonly AddCommand[] = [
-  addVersionOption,
+  (program) => program.version(readPackage().version, '-V, --version', 'print the version'),
   addInitCommand,
   addSetupCommand,
   addServeCommand,

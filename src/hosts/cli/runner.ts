@@ -3,9 +3,7 @@ import { GitHubError, UsageError } from '../../core/errors.js'
 import { oneLine } from '../../core/text.js'
 import { withRemedy } from '../shared/remedy.js'
 import { inertTerminal } from './inert-terminal.js'
-import { type CliContext, EXIT, type ExitCode, type Terminal } from './terminal.js'
-
-export type AddCommand = (program: Command, context: CliContext) => void
+import { type ActionOf, type AddCommand, EXIT, type ExitCode, InvalidConfigError, type Terminal } from './terminal.js'
 
 /** The Action gives its own short list, which keeps the server out of its bundle. */
 export async function runCommands(
@@ -24,13 +22,20 @@ export async function runCommands(
       writeOut: (text) => terminal.stdout.write(text),
       writeErr: (text) => terminal.stderr.write(text),
     })
-  for (const add of commands) add(program, { terminal, setExitCode: (code) => (exitCode = code) })
+  const actionOf: ActionOf = (load) => async (...args) => {
+    exitCode = await (await load()).run(terminal, ...args)
+  }
+  for (const add of commands) add(program, actionOf)
 
   try {
     await program.parseAsync(args, { from: 'user' })
     return exitCode
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage
+    if (error instanceof InvalidConfigError) {
+      terminal.stderr.write(`${error.message}\n`)
+      return EXIT.no
+    }
     if (!(error instanceof UsageError || error instanceof GitHubError)) throw error
     const message = error instanceof GitHubError ? withRemedy(error, terminal.env) : error.message
     terminal.stderr.write(`error: ${oneLine(message)}\n`)

@@ -1,3 +1,4 @@
+import { type Command, Option } from 'commander'
 import type { Revisit } from '../../core/plan.js'
 import type { ExecutorOptions } from '../../framework/executor.js'
 
@@ -37,8 +38,19 @@ export const EXIT = {
 
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT]
 
-/** Given to each command as it registers. */
-export interface CliContext {
-  readonly terminal: Terminal
-  readonly setExitCode: (code: ExitCode) => void
+/** A command's `run.ts`. After the terminal come its arguments and its flags. */
+interface CommandModule<Args extends unknown[]> {
+  readonly run: (terminal: Terminal, ...args: Args) => ExitCode | Promise<ExitCode>
+}
+
+/** Makes a command's action. Its module is loaded only when it runs, so that no command pays for another's. */
+export type ActionOf = <Args extends unknown[]>(load: () => Promise<CommandModule<Args>>) => (...args: Args) => Promise<void>
+
+export type AddCommand = (program: Command, actionOf: ActionOf) => void
+
+/** Its message is the problems, a line each. The command line prints them and exits 1. */
+export class InvalidConfigError extends Error {}
+
+export function formatOption(formats: readonly string[] = ['text', 'json']): Option {
+  return new Option('--format <format>', 'how to print the result').choices(formats).default(formats[0])
 }

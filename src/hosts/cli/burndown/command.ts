@@ -1,6 +1,5 @@
-import { type Command, Option } from 'commander'
-import type { CliContext } from '../terminal.js'
-import type { BurndownFlags } from './run.js'
+import { type ActionOf, formatOption } from '../terminal.js'
+import { type Command } from 'commander'
 
 const EXAMPLES = `
 Examples:
@@ -8,21 +7,14 @@ Examples:
   plimsoll burndown acme/ship --milestone v1.13 --fail-on-blockers
   plimsoll burndown acme/ship --milestone v1.13 --format html > v1.13.html`
 
-export function addBurndownCommand(program: Command, { terminal, setExitCode }: CliContext): void {
+export function addBurndownCommand(program: Command, actionOf: ActionOf): void {
   program
     .command('burndown')
     .description('say whether a milestone can ship, and what is in the way')
     .argument('<repository>', 'OWNER/REPO')
     .requiredOption('--milestone <title>', 'the milestone, open or closed')
     .option('--fail-on-blockers', 'exit 1 if a blocker is open, or its backport has not merged')
-    .addOption(
-      new Option('--format <format>', 'how to print the result')
-        .choices(['markdown', 'json', 'html'])
-        .default('markdown'),
-    )
+    .addOption(formatOption(['markdown', 'json', 'html']))
     .addHelpText('after', EXAMPLES)
-    .action(async (name: string, flags: BurndownFlags) => {
-      const { runBurndown } = await import('./run.js')
-      setExitCode(await runBurndown(name, flags, terminal))
-    })
+    .action(actionOf(() => import('./run.js')))
 }

@@ -1,4 +1,4 @@
-import { formatProblem } from '../../../config/problems.js'
+import { validConfig } from '../config-file.js'
 import { fullName } from '../../../core/item.js'
 import { loadConfig } from '../../../engine/config.js'
 import { compileBurndown } from '../../../features/burndown/compile.js'
@@ -12,25 +12,20 @@ import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 /** More would crowd the counts and the chart out of a step's summary. */
 const ROWS_IN_A_SUMMARY = 200
 
-export interface BurndownFlags {
+interface BurndownFlags {
   readonly milestone: string
   readonly failOnBlockers?: true
   readonly format: 'markdown' | 'json' | 'html'
 }
 
-export async function runBurndown(name: string, flags: BurndownFlags, terminal: Terminal): Promise<ExitCode> {
+export async function run(terminal: Terminal, name: string, flags: BurndownFlags): Promise<ExitCode> {
   const { env, stdout, stderr } = terminal
   const { repo, reader } = openRepository(name, env)
-  const loaded = await loadConfig(reader)
-  if (!loaded.isValid) {
-    stderr.write(`${loaded.problems.map(formatProblem).join('\n')}\n`)
-    return EXIT.no
-  }
-
+  const config = validConfig(await loadConfig(reader))
   const milestones = await reader.milestones()
   const subject = { repository: fullName(repo), milestone: milestoneCalled(flags.milestone, milestones), milestones }
-  const facts = await gatherBurndown(subject, loaded.config, reader, new Date())
-  const report = compileBurndown(facts, loaded.config, new Date())
+  const facts = await gatherBurndown(subject, config, reader, new Date())
+  const report = compileBurndown(facts, config, new Date())
   stdout.write(`${(await render(report, flags.format)).trimEnd()}\n`)
   terminal.step?.summarize(burndownAsMarkdown(report, ROWS_IN_A_SUMMARY))
   if (!flags.failOnBlockers) return EXIT.ok

@@ -1,7 +1,6 @@
+import { type ActionOf } from '../terminal.js'
 import { type Command, Option } from 'commander'
 import { REPORT_FORMATS } from '../../../features/compatibility/reports/registry.js'
-import type { CliContext } from '../terminal.js'
-import type { CheckOptions } from './run.js'
 
 const HELP = `
 Only commits are read, so commit first. Exits 1 for a breaking finding or an invalid config, and with
@@ -12,7 +11,7 @@ Examples:
   plimsoll check --base origin/release-0.6 --branch release-0.6
   plimsoll check -C ../kops --base v1.29.0 --head v1.30.0 --format markdown`
 
-export function addCheckCommand(program: Command, { terminal, setExitCode }: CliContext): void {
+export function addCheckCommand(program: Command, actionOf: ActionOf): void {
   program
     .command('check')
     .description('say which users a change would break')
@@ -23,8 +22,5 @@ export function addCheckCommand(program: Command, { terminal, setExitCode }: Cli
     .option('--config <file>', "the config (default: that of the remote's default branch, else the base's)")
     .addOption(new Option('--format <format>', 'how to print').choices(Object.keys(REPORT_FORMATS)).default('text'))
     .addHelpText('after', HELP)
-    .action(async (options: CheckOptions) => {
-      const { runCheck } = await import('./run.js')
-      setExitCode(await runCheck(options, terminal))
-    })
+    .action(actionOf(() => import('./run.js')))
 }

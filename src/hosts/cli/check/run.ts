@@ -5,9 +5,10 @@ import { Git } from '../../../git/git.js'
 import { defaultBranch, mergeBase, resolveCommit } from '../../../git/revisions.js'
 import { checkCompatibility, type Report } from '../../../policy/index.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
-import { findSettings } from './settings.js'
+import { committedConfig, NOTHING_CHECKED, readConfigFile, validConfig } from '../config-file.js'
+import { compatibilityFor } from '../../../config/compatibility.js'
 
-export interface CheckOptions {
+interface CheckOptions {
   readonly C: string
   readonly base?: string
   readonly head: string
@@ -18,26 +19,20 @@ export interface CheckOptions {
 
 const NOTHING: Report = { findings: [], skipped: [], examined: [] }
 
-export async function runCheck(options: CheckOptions, { env, stdout, stderr }: Terminal): Promise<ExitCode> {
+export async function run({ env, stdout, stderr }: Terminal, options: CheckOptions): Promise<ExitCode> {
   const git = await Git.open(options.C)
   const [head, trunk] = await Promise.all([resolveCommit(git, options.head), defaultBranch(git)])
   const base = options.base === undefined ? trunk?.commit : await resolveCommit(git, options.base)
   if (base === undefined) throw new UsageError("cannot tell the remote's default branch: name a base with --base")
 
-  const [source, lookup] = await Promise.all([
+  // Never the head's config: a change must not set its own rules.
+  const commits = [...new Set([trunk?.commit ?? base, base])]
+  const [source, config] = await Promise.all([
     mergeBase(git, base, head).then((forkPoint) => gitChangeSource(git, { base: forkPoint, head })),
-    findSettings(git, {
-      file: options.config,
-      commits: [...new Set([trunk?.commit ?? base, base])],
-      branch: options.branch ?? (options.base === undefined ? trunk?.name : undefined),
-    }),
+    options.config === undefined ? committedConfig(git, commits) : readConfigFile(options.config),
   ])
-  if ('problems' in lookup) {
-    stderr.write(`${lookup.problems.join('\n')}\nerror: the config is not valid, so nothing was checked\n`)
-    return EXIT.no
-  }
-
-  const { settings } = lookup
+  const branch = options.branch ?? (options.base === undefined ? trunk?.name : undefined)
+  const settings = compatibilityFor(validConfig(config, NOTHING_CHECKED).compatibility, branch)
   if (!settings) stderr.write('The config turns compatibility checks off.\n')
   const report = settings ? await checkCompatibility(source, settings) : NOTHING
   const { render } = await REPORT_FORMATS[options.format]()

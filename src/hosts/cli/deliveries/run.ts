@@ -1,3 +1,4 @@
+import { SILENT } from '../../../core/log.js'
 import { systemClock } from '../../../core/clock.js'
 import { messageOf, UsageError } from '../../../core/errors.js'
 import type { SetAside } from '../../../core/store.js'
@@ -9,18 +10,18 @@ import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 
 const REASON_WIDTH = 300
 
-export interface DeliveriesFlags {
+interface DeliveriesFlags {
   readonly retry?: string
   readonly format: 'text' | 'json'
 }
 
-export async function runDeliveries({ retry, format }: DeliveriesFlags, terminal: Terminal): Promise<ExitCode> {
+export async function run(terminal: Terminal, { retry, format }: DeliveriesFlags): Promise<ExitCode> {
   const print = (json: object, text: string): void => {
     terminal.stdout.write(`${format === 'json' ? JSON.stringify(json, null, 2) : text}\n`)
   }
   const url = variable(terminal.env, 'DATABASE_URL') ?? DEFAULT_DATABASE_URL
-  // Whatever the store would log also fails the call in hand.
-  const store = await openStore(url, systemClock, { info() {}, warn() {}, error() {} }, { mustExist: true })
+  // Whatever the store would log also fails the call.
+  const store = await openStore(url, systemClock, SILENT, { mustExist: true })
   try {
     if (retry === undefined) {
       const setAside = await store.listSetAside()

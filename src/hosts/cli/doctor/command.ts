@@ -1,7 +1,5 @@
+import { type ActionOf, formatOption } from '../terminal.js'
 import type { Command } from 'commander'
-import { formatOption } from '../format-option.js'
-import type { CliContext } from '../terminal.js'
-import type { DoctorFlags } from './run.js'
 
 const HELP = `
 With APP_ID and PRIVATE_KEY (or PRIVATE_KEY_PATH), it checks the App as the server would use it.
@@ -12,15 +10,12 @@ Examples:
   GITHUB_TOKEN=$(gh auth token) plimsoll doctor acme/ship
   APP_ID=123 PRIVATE_KEY_PATH=app.pem plimsoll doctor acme/ship --format json`
 
-export function addDoctorCommand(program: Command, { terminal, setExitCode }: CliContext): void {
+export function addDoctorCommand(program: Command, actionOf: ActionOf): void {
   program
     .command('doctor')
     .description('check credentials, permissions, events, config, labels, the merge gate and the workflow')
     .argument('<repository>', 'OWNER/REPO')
     .addOption(formatOption())
     .addHelpText('after', HELP)
-    .action(async (name: string, flags: DoctorFlags) => {
-      const { runDoctor } = await import('./run.js')
-      setExitCode(await runDoctor(name, flags, terminal))
-    })
+    .action(actionOf(() => import('./run.js')))
 }

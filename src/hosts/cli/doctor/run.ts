@@ -7,11 +7,11 @@ import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 import type { Diagnosis } from './diagnosis.js'
 import { diagnoseWithToken } from './with-token.js'
 
-export interface DoctorFlags {
+interface DoctorFlags {
   readonly format: 'text' | 'json'
 }
 
-export async function runDoctor(name: string, { format }: DoctorFlags, { env, stdout }: Terminal): Promise<ExitCode> {
+export async function run({ env, stdout }: Terminal, name: string, { format }: DoctorFlags): Promise<ExitCode> {
   const repo = parseRepository(name)
   // Only an App needs Probot, which is slow to load.
   const diagnose = variable(env, 'APP_ID') ? (await import('./as-app.js')).diagnoseAsApp : diagnoseWithToken

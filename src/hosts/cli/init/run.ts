@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readPackage } from '../package.js'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { z } from 'zod'
 import { CONFIG_PATHS } from '../../../config/paths.js'
 import { formatProblem } from '../../../config/problems.js'
 import { messageOf, UsageError } from '../../../core/errors.js'
@@ -13,14 +13,12 @@ import { actionReference, WORKFLOW_PATHS, workflowText } from '../../../init/wor
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 import { openCheckout } from './checkout.js'
 
-export interface InitOptions {
+interface InitOptions {
   readonly C: string
   readonly force?: boolean
 }
 
-const manifest = z.object({ version: z.string(), repository: z.object({ url: z.string() }) })
-
-export function runInit({ C: root, force = false }: InitOptions, terminal: Terminal): ExitCode {
+export function run(terminal: Terminal, { C: root, force = false }: InitOptions): ExitCode {
   const found = survey(openCheckout(root))
   const config = configText(found)
   const checked = parseConfig(CONFIG_PATHS[0], config)
@@ -28,8 +26,7 @@ export function runInit({ C: root, force = false }: InitOptions, terminal: Termi
     const problems = checked.problems.map(formatProblem).join('; ')
     throw new UsageError(`nothing was written, since this repository's config would be invalid: ${problems}`)
   }
-  const ownPackage = readFileSync(new URL('../../../../package.json', import.meta.url), 'utf8')
-  const action = actionReference(manifest.parse(JSON.parse(ownPackage)))
+  const action = actionReference(readPackage())
 
   const print = (...lines: readonly string[]): void => {
     for (const line of lines) terminal.stdout.write(`${oneLine(line)}\n`)

@@ -1,7 +1,5 @@
+import { type ActionOf, formatOption } from '../terminal.js'
 import type { Command } from 'commander'
-import { formatOption } from '../format-option.js'
-import type { CliContext } from '../terminal.js'
-import type { LabelsFlags } from './run.js'
 
 const HELP = `
 No label is ever changed or deleted.
@@ -10,7 +8,7 @@ Examples:
   plimsoll labels sync acme/ship
   plimsoll labels sync acme/ship --apply`
 
-export function addLabelsCommand(program: Command, { terminal, setExitCode }: CliContext): void {
+export function addLabelsCommand(program: Command, actionOf: ActionOf): void {
   program
     .command('labels')
     .description("work with a repository's labels")
@@ -21,8 +19,5 @@ export function addLabelsCommand(program: Command, { terminal, setExitCode }: Cl
     .option('--apply', 'create them; without it, only show which are missing')
     .addOption(formatOption())
     .addHelpText('after', HELP)
-    .action(async (name: string, flags: LabelsFlags) => {
-      const { runLabelsSync } = await import('./run.js')
-      setExitCode(await runLabelsSync(name, flags, terminal))
-    })
+    .action(actionOf(() => import('./run.js')))
 }

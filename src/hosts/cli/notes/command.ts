@@ -1,6 +1,5 @@
+import { type ActionOf } from '../terminal.js'
 import { type Command, Option } from 'commander'
-import type { CliContext } from '../terminal.js'
-import type { NotesFlags } from './run.js'
 
 const HELP = `
 With OWNER/REPO, the notes come from the merged pull requests. With -C, they come from the commit messages, and
@@ -10,7 +9,7 @@ Examples:
   plimsoll notes acme/ship --from v1.12.0 --to main
   plimsoll notes -C . --from v1.12.3 --to v1.13.0 --format json`
 
-export function addNotesCommand(program: Command, { terminal, setExitCode }: CliContext): void {
+export function addNotesCommand(program: Command, actionOf: ActionOf): void {
   program
     .command('notes')
     .description('write the release notes for a range of commits')
@@ -20,8 +19,5 @@ export function addNotesCommand(program: Command, { terminal, setExitCode }: Cli
     .requiredOption('--to <rev>', 'the new release')
     .addOption(new Option('--format <format>', 'how to print').choices(['markdown', 'json']).default('markdown'))
     .addHelpText('after', HELP)
-    .action(async (name: string | undefined, flags: NotesFlags) => {
-      const { runNotes } = await import('./run.js')
-      setExitCode(await runNotes(name, flags, terminal))
-    })
+    .action(actionOf(() => import('./run.js')))
 }

@@ -3,14 +3,14 @@ import { type Config, DEFAULT_CONFIG } from '../../../config/schema.js'
 import { GitHubError, UsageError } from '../../../core/errors.js'
 import { byNearness } from '../../../core/nearest.js'
 import type { Ends } from '../../../core/range.js'
-import { anyOf, inertInLogs, oneLine, printableJson, shorten } from '../../../core/text.js'
-import { type Changelog, changelogOf } from '../../../features/release-notes/changelog/changelog.js'
-import { changelogAsMarkdown } from '../../../features/release-notes/changelog/markdown.js'
+import { anyOf, inertInLogs, oneLine, shorten } from '../../../core/text.js'
+import { changelogOf } from '../../../features/release-notes/changelog/changelog.js'
+import { changelogAsJson, changelogAsMarkdown } from '../../../features/release-notes/changelog/report.js'
 import { type Risks, upgradeRisks } from '../../../features/release-notes/changelog/risks.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 import { type NotesSource, openSource } from './source.js'
 
-export interface NotesFlags {
+interface NotesFlags {
   readonly C?: string
   readonly from: string
   readonly to: string
@@ -19,7 +19,7 @@ export interface NotesFlags {
 
 const NEAR_MATCHES = 5
 
-export async function runNotes(name: string | undefined, flags: NotesFlags, terminal: Terminal): Promise<ExitCode> {
+export async function run(terminal: Terminal, name: string | undefined, flags: NotesFlags): Promise<ExitCode> {
   const complain = (line: string): unknown => terminal.stderr.write(`${inertInLogs(oneLine(line))}\n`)
   const source = await openSource(name, flags.C, terminal.env)
   const ends = { from: await resolve(source, flags.from), to: await resolve(source, flags.to) }
@@ -40,7 +40,7 @@ export async function runNotes(name: string | undefined, flags: NotesFlags, term
 
   const changelog = changelogOf(landed)
   terminal.stdout.write(
-    flags.format === 'json' ? asJson(changelog, risks) : inertInLogs(changelogAsMarkdown(changelog, risks)),
+    flags.format === 'json' ? changelogAsJson(changelog, risks) : inertInLogs(changelogAsMarkdown(changelog, risks)),
   )
   terminal.step?.summarize(changelogAsMarkdown(changelog, risks))
   if (risks.kind !== 'failed') return EXIT.ok
@@ -73,13 +73,3 @@ async function configOf(source: NotesSource, ends: Ends): Promise<{ config: Conf
   }
 }
 
-function asJson({ sections, missing }: Changelog, risks: Risks): string {
-  return printableJson({
-    notes: sections.flatMap(({ entries }) => entries),
-    missing: missing.map(({ pull, commit }) => ({ pull, commit })),
-    upgradeRisks:
-      risks.kind === 'checked'
-        ? { checked: true, findings: risks.report.findings, skipped: risks.report.skipped }
-        : { checked: false, reason: risks.reason, findings: [], skipped: [] },
-  })
-}

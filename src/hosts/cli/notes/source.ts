@@ -10,7 +10,7 @@ import { Git } from '../../../git/git.js'
 import { GitRanges } from '../../../git/ranges.js'
 import { defaultBranch } from '../../../git/revisions.js'
 import type { Environment } from '../../shared/environment.js'
-import { committedConfig } from '../check/settings.js'
+import { committedConfig } from '../config-file.js'
 
 /** GitHub or a clone. */
 export interface NotesSource {

@@ -1,7 +1,5 @@
+import { type ActionOf, formatOption } from '../terminal.js'
 import type { Command } from 'commander'
-import { formatOption } from '../format-option.js'
-import type { CliContext } from '../terminal.js'
-import type { RolloverFlags } from './run.js'
 
 const HELP = `
 Release blockers stay where they are, and are named. If a run is cut short, run it again.
@@ -10,7 +8,7 @@ Examples:
   plimsoll rollover acme/ship --from v1.13 --to v1.14
   plimsoll rollover acme/ship --from v1.13 --to v1.14 --apply`
 
-export function addRolloverCommand(program: Command, { terminal, setExitCode }: CliContext): void {
+export function addRolloverCommand(program: Command, actionOf: ActionOf): void {
   program
     .command('rollover')
     .description("move a milestone's open issues and pull requests to the next")
@@ -21,8 +19,5 @@ export function addRolloverCommand(program: Command, { terminal, setExitCode }: 
     .option('--apply', 'move them; without it, only show what would be moved')
     .addOption(formatOption())
     .addHelpText('after', HELP)
-    .action(async (name: string, flags: RolloverFlags) => {
-      const { runRollover } = await import('./run.js')
-      setExitCode(await runRollover(name, flags, terminal))
-    })
+    .action(actionOf(() => import('./run.js')))
 }

@@ -11,7 +11,7 @@ import { milestoneCalled } from '../milestone.js'
 import { progressBar } from '../progress.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 
-export interface RolloverFlags {
+interface RolloverFlags {
   readonly from: string
   readonly to: string
   readonly includeBlockers?: true
@@ -19,7 +19,7 @@ export interface RolloverFlags {
   readonly format: 'text' | 'json'
 }
 
-export async function runRollover(name: string, flags: RolloverFlags, terminal: Terminal): Promise<ExitCode> {
+export async function run(terminal: Terminal, name: string, flags: RolloverFlags): Promise<ExitCode> {
   const { env, stdout, stderr, step } = terminal
   const { apply = false, includeBlockers = false } = flags
   const repository = openRepository(name, env)

@@ -1,6 +1,5 @@
-import { once } from 'node:events'
+import { type ActionOf } from '../terminal.js'
 import type { Command } from 'commander'
-import type { CliContext } from '../terminal.js'
 
 const HELP = `
 Environment:
@@ -13,15 +12,10 @@ Environment:
 Example:
   APP_ID=123 PRIVATE_KEY_PATH=app.pem WEBHOOK_SECRET=… plimsoll serve`
 
-export function addServeCommand(program: Command, { terminal }: CliContext): void {
+export function addServeCommand(program: Command, actionOf: ActionOf): void {
   program
     .command('serve')
     .description("run the GitHub App's server")
     .addHelpText('after', HELP)
-    .action(async () => {
-      const { startServer } = await import('../../server/server.js')
-      const server = await startServer(terminal.env)
-      await Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')])
-      await server.stop()
-    })
+    .action(actionOf(() => import('./run.js')))
 }

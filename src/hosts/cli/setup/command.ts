@@ -1,6 +1,5 @@
+import { type ActionOf } from '../terminal.js'
 import { type Command, InvalidArgumentError } from 'commander'
-import type { CliContext } from '../terminal.js'
-import type { SetupFlags } from './run.js'
 
 const HELP = `
 Prints an address on 127.0.0.1 to open in a browser, and waits while you confirm the App on GitHub.
@@ -10,7 +9,7 @@ Examples:
   plimsoll setup --url https://plimsoll.acme.example
   plimsoll setup --org acme --url https://plimsoll.acme.example --out acme.env`
 
-export function addSetupCommand(program: Command, { terminal }: CliContext): void {
+export function addSetupCommand(program: Command, actionOf: ActionOf): void {
   program
     .command('setup')
     .description('register a private GitHub App, and save its credentials')
@@ -19,10 +18,7 @@ export function addSetupCommand(program: Command, { terminal }: CliContext): voi
     .option('--out <file>', 'a new file for the credentials', '.env')
     .option('--port <port>', 'where to wait for the browser (default: any free port)', port)
     .addHelpText('after', HELP)
-    .action(async (flags: SetupFlags) => {
-      const { runSetup } = await import('./run.js')
-      await runSetup(flags, terminal)
-    })
+    .action(actionOf(() => import('./run.js')))
 }
 
 function organisation(value: string): string {

@@ -9,18 +9,18 @@ import { Gateway } from '../../../github/gateway.js'
 import { apiUrl } from '../../shared/environment.js'
 import { createClient } from '../../shared/repository.js'
 import { PLACEHOLDER_WEBHOOK, readAppManifest, WEBHOOK_PATH } from '../app-manifest.js'
-import type { Terminal } from '../terminal.js'
+import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 import { checkCreatable, saveCredentials } from './credentials-file.js'
 import { registerInBrowser } from './flow.js'
 
-export interface SetupFlags {
+interface SetupFlags {
   readonly org?: string
   readonly url?: URL
   readonly out: string
   readonly port?: number
 }
 
-export async function runSetup(flags: SetupFlags, { env, stdout, stderr }: Terminal): Promise<void> {
+export async function run({ env, stdout, stderr }: Terminal, flags: SetupFlags): Promise<ExitCode> {
   const api = apiUrl(env)
   const apps = appsUrl(api, flags.org)
   checkCreatable(flags.out)
@@ -40,6 +40,7 @@ export async function runSetup(flags: SetupFlags, { env, stdout, stderr }: Termi
     )
   })
   stdout.write(`${nextSteps(app, flags, `${apps}/${app.slug}`).map(oneLine).join('\n')}\n`)
+  return EXIT.ok
 }
 
 function manifestFor({ org, url }: SetupFlags, api: string): object {

@@ -1,7 +1,5 @@
+import { type ActionOf, formatOption } from '../terminal.js'
 import type { Command } from 'commander'
-import { formatOption } from '../format-option.js'
-import type { CliContext } from '../terminal.js'
-import type { SkewFlags } from './run.js'
 
 const HELP = `
 Components: kube-apiserver, kube-controller-manager, kube-scheduler, cloud-controller-manager,
@@ -13,7 +11,7 @@ Examples:
   plimsoll skew kube-apiserver=1.28 kubelet=1.26 --upgrade-to 1.30
   kubectl version | plimsoll skew -`
 
-export function addSkewCommand(program: Command, { terminal, setExitCode }: CliContext): void {
+export function addSkewCommand(program: Command, actionOf: ActionOf): void {
   program
     .command('skew')
     .description('say whether a mix of component versions is supported')
@@ -22,8 +20,5 @@ export function addSkewCommand(program: Command, { terminal, setExitCode }: CliC
     .option('--config <file>', 'the config (default: .github/plimsoll.yml or .yaml, if there is one)')
     .addOption(formatOption())
     .addHelpText('after', HELP)
-    .action(async (words: string[], flags: SkewFlags) => {
-      const { runSkew } = await import('./run.js')
-      setExitCode(await runSkew(words, flags, terminal))
-    })
+    .action(actionOf(() => import('./run.js')))
 }

@@ -7,9 +7,9 @@ import type { ComponentVersion } from '../../../policy/skew/instance.js'
 import { kubectlOutputsIn, versionsOf } from '../../../policy/skew/kubectl-output.js'
 import type { SkewWindow } from '../../../policy/skew/window.js'
 import { verdictText } from '../../../policy/skew/wording.js'
-import { EXIT, type ExitCode, type Output, type Terminal } from '../terminal.js'
+import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 
-export interface SkewFlags {
+interface SkewFlags {
   readonly upgradeTo?: string
   readonly config?: string
   readonly format: 'text' | 'json'
@@ -17,10 +17,9 @@ export interface SkewFlags {
 
 const MAX_INPUT_BYTES = 1024 * 1024
 
-export async function runSkew(words: readonly string[], flags: SkewFlags, terminal: Terminal): Promise<ExitCode> {
+export async function run(terminal: Terminal, words: readonly string[], flags: SkewFlags): Promise<ExitCode> {
   const named = versionsIn(words.filter((word) => word !== '-').join(' '))
-  const components = await ownComponents(flags.config, terminal.stderr)
-  if (components === 'invalid') return EXIT.no
+  const components = await ownComponents(flags.config)
   const piped = words.includes('-') ? await pipedVersions(terminal.stdin) : []
 
   const verdict = checkSkew([...piped, ...named], { components, upgradeTo: flags.upgradeTo })
@@ -28,18 +27,13 @@ export async function runSkew(words: readonly string[], flags: SkewFlags, termin
   return verdict.supported ? EXIT.ok : EXIT.no
 }
 
-async function ownComponents(given: string | undefined, stderr: Output): Promise<readonly SkewWindow[] | 'invalid'> {
+async function ownComponents(given: string | undefined): Promise<readonly SkewWindow[]> {
   const file = given ?? CONFIG_PATHS.find((path) => existsSync(path))
   if (file === undefined) return []
 
-  const { readConfigFile } = await import('../config-file.js')
-  const { formatProblem } = await import('../../../config/problems.js')
-  const result = await readConfigFile(file)
-  if (result.isValid) return (result.config.compatibility && result.config.compatibility.components) || []
-  stderr.write(
-    `${result.problems.map(formatProblem).join('\n')}\nerror: the config is not valid, so nothing was checked\n`,
-  )
-  return 'invalid'
+  const { NOTHING_CHECKED, readConfigFile, validConfig } = await import('../config-file.js')
+  const { compatibility } = validConfig(await readConfigFile(file), NOTHING_CHECKED)
+  return (compatibility && compatibility.components) || []
 }
 
 async function pipedVersions(stdin: NodeJS.ReadableStream): Promise<ComponentVersion[]> {

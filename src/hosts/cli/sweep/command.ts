@@ -1,8 +1,6 @@
+import { type ActionOf, formatOption } from '../terminal.js'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { DAY } from '../../../core/clock.js'
-import { formatOption } from '../format-option.js'
-import type { CliContext } from '../terminal.js'
-import type { SweepFlags } from './run.js'
 
 const EXAMPLES = `
 Examples:
@@ -11,7 +9,7 @@ Examples:
   plimsoll sweep acme/ship --explain 12
   plimsoll sweep acme/ship --as-of 2031-03-01`
 
-export function addSweepCommand(program: Command, { terminal, setExitCode }: CliContext): void {
+export function addSweepCommand(program: Command, actionOf: ActionOf): void {
   const previewOnly = (flags: string, description: string, parse: (value: string) => unknown): Option =>
     new Option(flags, description).argParser(parse).conflicts('apply')
   program
@@ -28,10 +26,7 @@ export function addSweepCommand(program: Command, { terminal, setExitCode }: Cli
     .addOption(previewOnly('--as-of <date>', 'preview the end of a later day (YYYY-MM-DD, UTC)', endOfDay))
     .addOption(formatOption())
     .addHelpText('after', EXAMPLES)
-    .action(async (name: string, flags: SweepFlags) => {
-      const { runSweep } = await import('./run.js')
-      setExitCode(await runSweep(name, flags, terminal))
-    })
+    .action(actionOf(() => import('./run.js')))
 }
 
 function wholeNumber(value: string): number {

@@ -14,7 +14,7 @@ import { openRepository } from '../../shared/repository.js'
 import { progressBar } from '../progress.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 
-export interface SweepFlags {
+interface SweepFlags {
   readonly apply?: true
   readonly limit?: number
   readonly explain?: number
@@ -22,11 +22,8 @@ export interface SweepFlags {
   readonly format: 'text' | 'json'
 }
 
-export async function runSweep(
-  name: string,
-  flags: SweepFlags,
-  { env, stdout, stderr, step }: Terminal,
-): Promise<ExitCode> {
+export async function run({ env, stdout, stderr, step }: Terminal, name: string,
+  flags: SweepFlags): Promise<ExitCode> {
   const { apply = false, limit, asOf, format } = flags
   const repository = openRepository(name, env)
 

@@ -1,5 +1,5 @@
 import { prose } from '../../../core/prose.js'
-import { code, count } from '../../../core/text.js'
+import { code, count, printableJson } from '../../../core/text.js'
 import { reportAsMarkdown } from '../../../policy/markdown.js'
 import type { ChangelogChange } from './change.js'
 import { ACTION_REQUIRED, type Changelog } from './changelog.js'
@@ -31,6 +31,17 @@ export function changelogAsMarkdown({ sections, missing, silent }: Changelog, ri
     parts.push(section('Upgrade risks', [text]))
   }
   return `${parts.join('\n\n')}\n`
+}
+
+export function changelogAsJson({ sections, missing }: Changelog, risks: Risks): string {
+  return printableJson({
+    notes: sections.flatMap(({ entries }) => entries),
+    missing: missing.map(({ pull, commit }) => ({ pull, commit })),
+    upgradeRisks:
+      risks.kind === 'checked'
+        ? { checked: true, findings: risks.report.findings, skipped: risks.report.skipped }
+        : { checked: false, reason: risks.reason, findings: [], skipped: [] },
+  })
 }
 
 function section(heading: string, lines: readonly string[]): string {
