@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { anyOf } from '../core/text.js'
+import { listOf } from './values.js'
 
 const FIXED = ['anyone', 'author', 'triage', 'write', 'maintain', 'admin', 'member', 'robots'] as const
 
@@ -21,5 +22,22 @@ function audienceOf(fixed: readonly string[]): z.ZodType<Audience> {
     .pipe(z.custom<Audience>(isAudience, `must be ${anyOf(choices)}`))
 }
 
-export const audience = audienceOf(FIXED)
+const audience = audienceOf(FIXED)
 export const triagerAudience = audienceOf(['member'])
+
+export type CommandSetting = false | { readonly allow: readonly Audience[] }
+
+const setting = z.union([
+  z.literal(false),
+  z.strictObject({
+    allow: listOf(audience).describe(
+      'Who may run it, in place of the default: `anyone`, `author`, `triage`, `write`, `maintain`, `admin`, `member`, `robots`, `team:SLUG`, `user:LOGIN`.',
+    ),
+  }),
+])
+
+/** The names are checked once `labels.prefixes` is known, since each prefix is a command too. */
+export const commandsSection = z
+  .union([z.literal(false), z.record(z.string(), setting)])
+  .default({})
+  .describe('Settings by command name. `false` silences one command, or all of them.')

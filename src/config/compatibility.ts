@@ -2,22 +2,47 @@ import { z } from 'zod'
 import { forBranch } from '../core/glob.js'
 import { RULES } from '../policy/rules/registry.js'
 import { type ClusterRange, kubernetesMinor, type Settings } from '../policy/settings.js'
-import { apiDocs } from './api-docs.js'
 import { pairs } from './pairs.js'
-import { protocols } from './protocols.js'
 import { skewKeys } from './skew.js'
-import { globs, listOf, text } from './values.js'
+import { globs, listOf, someGlobs, text } from './values.js'
 
 const version = text.refine((value) => kubernetesMinor(value) !== undefined, 'must be a Kubernetes minor, such as 1.30')
 
 const area = z.strictObject({
   name: text.describe('What the notice calls this area.'),
-  paths: globs
-    .refine((paths) => paths.length > 0, 'needs at least one glob')
-    .describe('Globs. Tests and vendored code count only where a glob spells out their directory.'),
+  paths: someGlobs.describe('Globs. Tests and vendored code count only where a glob spells out their directory.'),
   advice: text.optional().describe('What the author should know, in a sentence or two.'),
   jobs: listOf(text).optional().describe('The CI jobs to run for a change here.'),
 })
+
+const apiDocs = z
+  .strictObject({
+    api: someGlobs.describe('Globs of the files that define the API.'),
+    docs: someGlobs.describe('Globs of the files that document it.'),
+  })
+  .optional()
+  .describe('A change to the API that leaves its docs alone gets a notice.')
+
+const series = text.refine(
+  (value) => /^v?\d{1,9}(\.\d{1,9})?$/.test(value),
+  'must be a major version or a major and a minor, such as 2 or 0.3',
+)
+
+const protocol = z.strictObject({
+  name: text.describe('What findings call this protocol.'),
+  module: text
+    .refine((path) => /^[\w.~-]+(\/[\w.~-]+)*$/.test(path), 'must be a Go module path, such as example.org/plugin-api')
+    .describe('The Go module that defines it. Its major versions, such as `/v2`, are the same protocol.'),
+  overlaps: z
+    .array(z.array(series).min(2, 'needs at least two versions'))
+    .optional()
+    .describe('Groups of versions that one peer can speak together, such as `[[1, 2], [2, 3]]`.'),
+})
+
+const protocols = z
+  .array(protocol)
+  .optional()
+  .describe('Wire protocols besides CSI. A move between two versions that do not overlap is breaking.')
 
 const ceilings = Object.keys(RULES).map((family) => {
   const ceiling = z.enum(['off', 'notice']).optional()
@@ -64,11 +89,8 @@ const enabled = overridable
   .superRefine(({ kubernetes, branches }, context) => {
     const checkOrder = (path: string[], { oldest, newest }: ClusterRange = {}): void => {
       if ((kubernetesMinor(oldest ?? '') ?? 0) <= (kubernetesMinor(newest ?? '') ?? Infinity)) return
-      context.addIssue({
-        code: 'custom',
-        path,
-        message: `has an oldest of ${oldest}, later than its newest, ${newest}`,
-      })
+      const message = `has an oldest of ${oldest}, later than its newest, ${newest}`
+      context.addIssue({ code: 'custom', path, message })
     }
     checkOrder(['kubernetes'], kubernetes)
     for (const [name, branch] of Object.entries(branches)) {

@@ -141,17 +141,20 @@ export const lifecycleSection = z
   .prefault({})
   .describe('Sweeps of idle issues and pull requests.')
 
-type Section = z.output<typeof lifecycleSection>
+type LifecycleSection = z.output<typeof lifecycleSection>
 export type WaitingSettings = z.output<typeof waiting>
 
 /** What holds for issues, or for pull requests. */
-export interface LifecycleSettings extends Omit<Section, 'issues' | 'pulls'> {
+export interface LifecycleSettings extends Omit<LifecycleSection, 'issues' | 'pulls'> {
   readonly isLeftAlone: boolean
 }
 
 const WAITING_DEFAULTS = waiting.parse({})
 
-export function lifecycleFor({ lifecycle }: { readonly lifecycle: Section }, isPull: boolean): LifecycleSettings {
+export function lifecycleFor(
+  { lifecycle }: { readonly lifecycle: LifecycleSection },
+  isPull: boolean,
+): LifecycleSettings {
   const { issues, pulls, ...shared } = lifecycle
   const own = isPull ? pulls : issues
   if (!own) return { ...shared, isLeftAlone: own === false }

@@ -1,7 +1,6 @@
 import { globProblem } from '../core/glob.js'
 import { FormatError } from '../policy/formats/format-error.js'
 import { isNull, parseYaml, type YamlNode } from '../policy/formats/yaml.js'
-import { coerceAt } from './coerce.js'
 import { explainPasting } from './pasted.js'
 import { type ConfigProblem, describeIssue, type KeyProblem, keyProblems, unknownKey } from './problems.js'
 import { type Config, configSchema } from './schema.js'
@@ -14,7 +13,7 @@ export type ConfigResult =
   | { readonly isValid: true; readonly config: Config }
   | { readonly isValid: false; readonly problems: readonly ConfigProblem[] }
 
-interface Place {
+interface KeyLocation {
   readonly line: number
   readonly isPresent: boolean
 }
@@ -50,6 +49,27 @@ function parseAsMeant(data: unknown): ReturnType<typeof configSchema.safeParse> 
   const mistyped = keyProblems(parsed.error?.issues ?? []).filter(({ isWrongType }) => isWrongType)
   const coerced = mistyped.map(({ path }) => coerceAt(data, path))
   return coerced.includes(true) ? configSchema.safeParse(data, { error: describeIssue }) : parsed
+}
+
+/** YAML 1.1's words, which other tools still write. */
+const ON = /^(true|yes|y|on)$/i
+const OFF = /^(false|no|n|off)$/i
+/** Not `1.000`, which is one to some people and a thousand to others. */
+const NUMBER = /^[+-]?\d+(_\d+)*(\.\d{1,2})?$/
+
+/** Replaces the text at `path` with the number or the boolean that it spells, and says whether it spelled one. */
+function coerceAt(data: unknown, [step, ...rest]: readonly PropertyKey[]): boolean {
+  if (typeof data !== 'object' || data === null || step === undefined || !Object.hasOwn(data, step)) return false
+  const value: unknown = Reflect.get(data, step)
+  if (rest.length > 0) return coerceAt(value, rest)
+  const meant = typeof value === 'string' ? spelledBy(value.trim()) : undefined
+  return meant !== undefined && Reflect.set(data, step, meant)
+}
+
+function spelledBy(text: string): number | boolean | undefined {
+  if (ON.test(text)) return true
+  if (OFF.test(text)) return false
+  return NUMBER.test(text) ? Number(text.replaceAll('_', '')) : undefined
 }
 
 function validate(file: string, root: YamlNode | undefined, commandNames: readonly string[]): ConfigResult {
@@ -108,7 +128,7 @@ function plainValue(node: YamlNode): unknown {
 }
 
 /** The line is that of the deepest part of `path` that the file has. */
-function locate(node: YamlNode, [step, ...rest]: readonly PropertyKey[], line = node.line): Place {
+function locate(node: YamlNode, [step, ...rest]: readonly PropertyKey[], line = node.line): KeyLocation {
   const entry = node.kind === 'map' && typeof step === 'string' ? node.entries.get(step) : undefined
   if (entry) return locate(entry.value, rest, entry.line)
   const item = node.kind === 'list' && typeof step === 'number' ? node.items[step] : undefined

@@ -10,7 +10,7 @@ const PRERELEASE = /^\W*(?:alpha|beta|pre|rc)/
 /** Where work is put off, however long ago the milestone was made. */
 const SOMEDAY = /backlog|future|later|next|someday|icebox|unplanned|wish/i
 
-interface Version {
+interface ReleaseVersion {
   /** What stands before the number, in a repository that releases several things. */
   readonly product: string
   readonly numbers: readonly number[]
@@ -19,14 +19,14 @@ interface Version {
 
 const slug = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]+/gu, '')
 
-function versionIn(title: string): Version | undefined {
+function versionIn(title: string): ReleaseVersion | undefined {
   const [, before = '', dotted, major, after = ''] = VERSION.exec(title.toLowerCase()) ?? []
   const numbers = (dotted ?? major)?.split('.').map(Number)
   const product = slug(before.replace(/\b(?:release|version|milestone)\b/g, ''))
   return numbers && { product, numbers, prerelease: PRERELEASE.test(after) ? slug(after) : undefined }
 }
 
-function compareVersions(a: Version, b: Version): number {
+function compareVersions(a: ReleaseVersion, b: ReleaseVersion): number {
   for (let at = 0; at < Math.max(a.numbers.length, b.numbers.length); at++) {
     const difference = (a.numbers[at] ?? 0) - (b.numbers[at] ?? 0)
     if (difference !== 0) return difference

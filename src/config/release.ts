@@ -32,14 +32,14 @@ export const releaseSection = z
   .optional()
   .describe('Releases. Setting any of this runs the merge gate.')
 
-type Section = { readonly release?: z.output<typeof releaseSection> }
+type WithRelease = { readonly release?: z.output<typeof releaseSection> }
 
-export function blockersOf({ release }: Section): readonly string[] {
+export function blockersOf({ release }: WithRelease): readonly string[] {
   return release?.blockers ?? DEFAULT_BLOCKERS
 }
 
 /** The milestones that a freeze asks of the pull request, and that it is not in. */
-export function freezesOn({ trunk, milestone }: Pick<Pull, 'trunk' | 'milestone'>, { release }: Section): string[] {
+export function freezesOn({ trunk, milestone }: Pick<Pull, 'trunk' | 'milestone'>, { release }: WithRelease): string[] {
   const asked = (release?.freeze ?? []).filter(({ branches }) => globMatcher(branches)(trunk))
   return asked
     .map((frozen) => frozen.milestone)

@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { LabelNames } from '../core/label-names.js'
-import { triagerAudience } from './audience.js'
-import { commandsSection } from './commands.js'
+import { commandsSection, triagerAudience } from './audience.js'
 import { compatibilitySection } from './compatibility.js'
 import { labelsSection } from './labels.js'
 import { lifecycleSection } from './lifecycle.js'

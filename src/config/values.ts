@@ -23,3 +23,5 @@ export const globs = listOf(
     if (message) context.addIssue({ code: 'custom', message })
   }),
 )
+
+export const someGlobs = globs.refine((paths) => paths.length > 0, 'needs at least one glob')

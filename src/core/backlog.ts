@@ -4,7 +4,7 @@ import type { OpenItem } from './open-item.js'
 import type { PullSnapshot } from './pull-state.js'
 import type { Repository } from './repository.js'
 
-export type { Act, OpenItem } from './open-item.js'
+export type { HistoryEvent, OpenItem } from './open-item.js'
 
 export interface Access {
   readonly isArchived: boolean
@@ -27,7 +27,7 @@ export interface ListedCheck extends Pick<CheckRun, 'name' | 'subject' | 'conclu
 /** A repository's open items. Nothing here is cached. */
 export interface Backlog {
   access(): Promise<Access>
-  /** Every open item with its latest acts, a page at a time. */
+  /** Every open item with its latest events, a page at a time. */
   openItems(access: Pick<Access, 'hasIssues'>): AsyncIterable<OpenItem>
   /** Every open pull request, with the merge gate's and the compatibility check's runs. Comments and reviews are optional. */
   openPulls(options: { withPosts: boolean }): AsyncIterable<ListedPull>

@@ -7,7 +7,7 @@ export interface LinkedItem extends Pick<Item, 'number' | 'isPull' | 'title' | '
 }
 
 /** A pull request that fixes a blocker. Times are milliseconds since the epoch. */
-export interface Fix extends LinkedItem {
+export interface FixingPull extends LinkedItem {
   readonly baseRef: string
   readonly headSha: string
   readonly mergeSha: string | undefined
@@ -17,7 +17,7 @@ export interface Fix extends LinkedItem {
 
 export interface FixedItem extends Pick<LinkedItem, 'number' | 'isPull'> {
   /** A pull request itself, or those of the same repository that close an issue. */
-  readonly fixes: readonly Fix[]
+  readonly fixes: readonly FixingPull[]
 }
 
 /** A pull request into a release's branch. */

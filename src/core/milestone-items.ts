@@ -4,7 +4,7 @@ import type { Item } from './item.js'
 import type { OpenItem } from './open-item.js'
 
 /** What changes whether an item counts as open in a milestone. A timeline names a milestone by the title it had then. */
-export type Move = { readonly at: number } & (
+export type MilestoneEvent = { readonly at: number } & (
   | { readonly kind: 'entered' | 'left'; readonly title: string }
   | { readonly kind: 'closed' | 'reopened' }
 )
@@ -18,7 +18,7 @@ export interface TrackedItem {
   /** The number of the milestone that it is in now. */
   readonly milestone: number | undefined
   /** All of them, oldest first. */
-  readonly moves: readonly Move[]
+  readonly moves: readonly MilestoneEvent[]
 }
 
 export type { LinkedItem }
@@ -34,7 +34,7 @@ export interface ActiveItem extends DescribedItem {
   readonly assignees: readonly string[]
   /** The pull requests that close it when they merge. */
   readonly linkedPulls: readonly LinkedItem[]
-  /** With its latest acts. */
+  /** With its latest events. */
   readonly recent: OpenItem
 }
 
@@ -49,6 +49,6 @@ export interface MilestoneItems {
   item(item: Pick<Item, 'number' | 'isPull'>): Promise<ActiveItem>
   issuesUpdatedSince(time: number): Promise<TrackedItem[]>
   pullsUpdatedSince(time: number): Promise<DescribedItem[]>
-  /** Those of the items that are still open, with more of their acts. */
+  /** Those of the items that are still open, with more of their events. */
   lookFurtherBack(numbers: readonly number[]): Promise<OpenItem[]>
 }

@@ -1,12 +1,12 @@
 import type { Actor } from './actor.js'
 
 /** Something that was done to an item. Edits, reactions, mentions from elsewhere and rollovers are not recorded. */
-export type Act = { readonly actor: Actor; readonly at: number } & (
+export type HistoryEvent = { readonly actor: Actor; readonly at: number } & (
   | { readonly kind: 'comment' | 'review'; readonly body: string }
   | { readonly kind: 'labeled' | 'unlabeled'; readonly label: string }
   /** GitHub dates no ordinary push, so a commit's time is only an estimate of its push's. */
   | { readonly kind: 'commit' }
-  /** A move is two acts: leaving one milestone and joining another. These are their titles at the time. */
+  /** A move is two events: leaving one milestone and joining another. These are their titles at the time. */
   | { readonly kind: 'milestone'; readonly left?: string; readonly joined?: string }
   | { readonly kind: 'force-push' | 'reopened' | 'renamed' | 'assignee' | 'ready' | 'draft' | 'review-request' }
 )
@@ -37,8 +37,8 @@ export interface OpenItem {
   readonly head: string | undefined
   /** Empty for a pull request, and where the item was not read for a sweep. */
   readonly fixes: readonly Fix[]
-  /** Oldest first. Nothing is missing between its first act and now. */
-  readonly history: readonly Act[]
+  /** Oldest first. Nothing is missing between its first event and now. */
+  readonly history: readonly HistoryEvent[]
   /** Whether `history` goes back to the item's opening. */
   readonly isHistoryWhole: boolean
 }

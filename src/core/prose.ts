@@ -1,6 +1,6 @@
 import { code, oneLine } from './text.js'
 
-export interface Piece {
+export interface InlineText {
   readonly text: string
   readonly isCode: boolean
 }
@@ -21,7 +21,7 @@ export function prose(line: string): string {
 }
 
 /** A run of text and code within one line, as Markdown. */
-export function inert(run: readonly Piece[]): string {
+export function inert(run: readonly InlineText[]): string {
   const pieces = joined(run).flatMap((piece) =>
     piece.isCode
       ? [piece]
@@ -38,14 +38,14 @@ export function asParagraphLine(markdown: string): string {
 }
 
 /** Leaves a word's punctuation out of its code span, where that leaves nothing live. */
-function narrowed(piece: Piece): Piece[] {
+function narrowed(piece: InlineText): InlineText[] {
   if (!piece.isCode) return [piece]
   const parts = cut(piece.text, WORD, ([word]) => (LIVE.test(word) ? word : undefined))
   return parts.some(({ text, isCode }) => !isCode && LIVE.test(text)) ? [piece] : parts
 }
 
-function cut(text: string, pattern: RegExp, codeIn: (match: RegExpExecArray) => string | undefined): Piece[] {
-  const pieces: Piece[] = []
+function cut(text: string, pattern: RegExp, codeIn: (match: RegExpExecArray) => string | undefined): InlineText[] {
+  const pieces: InlineText[] = []
   let end = 0
   for (const match of text.matchAll(pattern)) {
     const content = codeIn(match)
@@ -57,8 +57,8 @@ function cut(text: string, pattern: RegExp, codeIn: (match: RegExpExecArray) => 
 }
 
 /** Two spans that touch would read as one longer run of backticks. */
-function joined(pieces: readonly Piece[]): Piece[] {
-  const runs: Piece[] = []
+function joined(pieces: readonly InlineText[]): InlineText[] {
+  const runs: InlineText[] = []
   for (const { text, isCode } of pieces) {
     const before = runs.at(-1)?.isCode === isCode ? runs.pop()?.text : ''
     runs.push({ text: `${before}${text}`, isCode })

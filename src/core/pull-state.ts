@@ -2,7 +2,7 @@ import type { Actor } from './actor.js'
 import type { Comment, Pull } from './item.js'
 
 /** The changes to a pull request's code that GitHub dates. An ordinary push is not one of them. */
-export interface Moves {
+export interface HeadChanges {
   readonly forcePush: { readonly at: number; readonly sha: string | undefined } | undefined
   readonly retargetedAt: number | undefined
   /** The ids of the latest comments that the timeline shows ahead of some commit, force-push or change of base. */
@@ -31,7 +31,7 @@ export interface PullSnapshot {
 
 /** All that a review or the merge gate needs of a pull request, from one read. */
 export interface PullState extends PullSnapshot {
-  readonly moves: Moves
+  readonly moves: HeadChanges
   /** The other open pull requests that GitHub knows to have the same head. It misses some from forks. */
   readonly sameHead: readonly number[]
   /** The open pull requests below it in its stack, which land with it. */

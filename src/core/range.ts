@@ -1,7 +1,7 @@
 import type { ChangeSource } from './source.js'
 
 /** Commit ids. The range holds what `to` has and `from` lacks. */
-export interface Ends {
+export interface CommitRange {
   readonly from: string
   readonly to: string
 }
@@ -33,11 +33,11 @@ interface RangeReader<Commit> {
   resolve(revision: string): Promise<string | undefined>
   /** Branches and tags. */
   refNames(): Promise<string[]>
-  commitsIn(ends: Ends): Promise<Commit[]>
+  commitsIn(ends: CommitRange): Promise<Commit[]>
   /** Those of them that the repository has. */
   commits(shas: readonly string[]): Promise<Commit[]>
   /** From one end's files to the other's, and not from their merge base's: users upgrade from a release. */
-  changes(ends: Ends): Promise<ChangeSource>
+  changes(ends: CommitRange): Promise<ChangeSource>
 }
 
 export interface CloneRanges extends RangeReader<LoggedCommit> {

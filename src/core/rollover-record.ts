@@ -1,8 +1,8 @@
-import { type Milestone } from './item.js'
 import { type Actor } from './actor.js'
 import { MINUTE } from './clock.js'
+import { type Milestone } from './item.js'
 import { marked, markerOf } from './marker.js'
-import type { Act } from './open-item.js'
+import type { HistoryEvent } from './open-item.js'
 
 const MARKER_KIND = 'rollover'
 
@@ -50,13 +50,18 @@ export function withRollovers(description: string, records: readonly RolloverRec
 }
 
 /** An item's history less its rollovers. A record stands for one move, so the same move made again is a person's. */
-export function withoutRollovers(history: readonly Act[], number: number, description: string): readonly Act[] {
-  const ours = new Set<Act>()
-  const changes = history.filter((act) => act.kind === 'milestone')
+export function withoutRollovers(
+  history: readonly HistoryEvent[],
+  number: number,
+  description: string,
+): readonly HistoryEvent[] {
+  const ours = new Set<HistoryEvent>()
+  const changes = history.filter((event) => event.kind === 'milestone')
   const takeMove = ({ from, to }: RolloverRecord, candidates: typeof changes): void => {
-    for (const left of candidates.filter((act) => act.left === from && !ours.has(act))) {
+    for (const left of candidates.filter((event) => event.left === from && !ours.has(event))) {
       const joined = candidates.find(
-        (act) => act.joined === to && act.actor.login === left.actor.login && Math.abs(act.at - left.at) < MINUTE,
+        (event) =>
+          event.joined === to && event.actor.login === left.actor.login && Math.abs(event.at - left.at) < MINUTE,
       )
       if (joined) return void ours.add(left).add(joined)
     }
@@ -65,13 +70,13 @@ export function withoutRollovers(history: readonly Act[], number: number, descri
   for (const record of changes.length > 1 ? rolloversIn(description) : []) {
     if (record.items.includes(number)) takeMove(record, changes)
   }
-  for (const act of history) {
-    const record = act.kind === 'comment' && rolloverOf(act.body)
+  for (const event of history) {
+    const record = event.kind === 'comment' && rolloverOf(event.body)
     if (!record) continue
-    ours.add(act)
+    ours.add(event)
     // Anyone can write a marker, so it speaks only for its writer's move.
-    const later = changes.filter(({ actor, at }) => actor.login === act.actor.login && at >= act.at)
+    const later = changes.filter(({ actor, at }) => actor.login === event.actor.login && at >= event.at)
     takeMove(record, later)
   }
-  return ours.size > 0 ? history.filter((act) => !ours.has(act)) : history
+  return ours.size > 0 ? history.filter((event) => !ours.has(event)) : history
 }

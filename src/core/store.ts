@@ -8,8 +8,8 @@ export interface Delivery {
   readonly name: string
   /** The JSON body. */
   readonly payload: string
-  /** `owner/repo#1`, `owner/repo@sha` or `owner/repo`. A lane's deliveries run one at a time, in order of arrival. */
-  readonly lane: string
+  /** `owner/repo#1`, `owner/repo@sha` or `owner/repo`. Deliveries with the same key run one at a time, in order of arrival. */
+  readonly orderingKey: string
   /** By GitHub's clock, in microseconds; 0 where the payload does not say. */
   readonly happenedAt: number
 }
@@ -22,7 +22,7 @@ export interface Attempt {
   readonly crashes: number
   /** Whether some of the work may be done already: after a failure, a crash, or an operator's retry. */
   readonly isRepeat: boolean
-  /** Whether catch-up asked for it, or its lane has already handled something that happened later. */
+  /** Whether catch-up asked for it, or a later event with its ordering key has been handled. */
   readonly isOutOfOrder: boolean
 }
 
@@ -32,13 +32,13 @@ export type DeliveryHandler = (
   attempt: Attempt,
 ) => Promise<undefined | { readonly setAside: string }>
 
-export interface SetAside extends Pick<Delivery, 'id' | 'name' | 'lane'> {
+export interface SetAside extends Pick<Delivery, 'id' | 'name' | 'orderingKey'> {
   readonly receivedAt: number
   readonly reason: string
 }
 
 export interface QueueStatus {
-  /** Those in hand included. */
+  /** Those that are running included. */
   readonly waiting: number
   readonly oldestReceivedAt: number | undefined
   readonly setAside: number
@@ -54,7 +54,7 @@ export interface Store {
   work(handler: DeliveryHandler): Promise<void>
   /** Oldest first. */
   listSetAside(): Promise<SetAside[]>
-  /** Puts a delivery that was set aside at the end of its lane. False if there is none of that id. */
+  /** Puts a delivery that was set aside back in the queue, last for its key. False if there is none of that id. */
   retry(id: string): Promise<boolean>
   /** Rejects while the store cannot be read, or cannot take a write. */
   status(): Promise<QueueStatus>

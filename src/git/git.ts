@@ -4,7 +4,7 @@ import { buffer, text } from 'node:stream/consumers'
 import { messageOf, UsageError } from '../core/errors.js'
 
 /** Git ran, and failed. */
-export class GitFailure extends UsageError {
+class GitFailure extends UsageError {
   constructor(
     message: string,
     readonly exitCode: number | null,

@@ -1,4 +1,4 @@
-import type { CloneRanges, Ends, LoggedCommit } from '../core/range.js'
+import type { CloneRanges, CommitRange, LoggedCommit } from '../core/range.js'
 import type { ChangeSource } from '../core/source.js'
 import { gitChangeSource } from './change-source.js'
 import type { Git } from './git.js'
@@ -32,7 +32,7 @@ export class GitRanges implements CloneRanges {
     return (await this.git.lookUp(['rev-parse', '--is-shallow-repository'])) === 'true'
   }
 
-  async commitsIn({ from, to }: Ends): Promise<LoggedCommit[]> {
+  async commitsIn({ from, to }: CommitRange): Promise<LoggedCommit[]> {
     // Rejects if they are unrelated, where git would list all of history.
     await mergeBase(this.git, from, to)
     return this.#log('%B', [`${from}..${to}`])
@@ -46,7 +46,7 @@ export class GitRanges implements CloneRanges {
     return this.#log('%s', ['--reverse', '--branches', '--tags', '--remotes'])
   }
 
-  changes({ from, to }: Ends): Promise<ChangeSource> {
+  changes({ from, to }: CommitRange): Promise<ChangeSource> {
     return gitChangeSource(this.git, { base: from, head: to })
   }
 

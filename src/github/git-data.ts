@@ -1,9 +1,8 @@
-import { sha } from './client/shapes.js'
 import { z } from 'zod'
 import type { Signature } from '../core/cherry-pick.js'
-import { GitHubError } from '../core/errors.js'
+import { GitHubError, ifNotFound } from '../core/errors.js'
 import type { Connection } from './client/connection.js'
-import { ifNotFound } from '../core/errors.js'
+import { sha } from './client/shapes.js'
 
 const REPO = '/repos/{owner}/{repo}'
 

@@ -1,7 +1,7 @@
 import { MERGE_GATE } from '../core/check.js'
 import type { Project } from './project.js'
 import type { StaleImport } from './stale.js'
-import type { Sweep } from './stale-step.js'
+import type { StaleSettings } from './stale-step.js'
 import type { Survey } from './survey.js'
 import { type Mapping, yamlLines } from './yaml-text.js'
 
@@ -55,7 +55,7 @@ function importedLifecycle({ isEnabled, issues, pulls }: StaleImport): string[] 
   ]
 }
 
-function sweepKeys(sweep: Sweep | undefined): Mapping | false {
+function sweepKeys(sweep: StaleSettings | undefined): Mapping | false {
   if (!sweep) return false
   const { staleAfter, closeAfter, only, exempt, messages } = sweep
   const { labels, milestones, assignees, drafts } = exempt

@@ -13,7 +13,7 @@ import {
 import { stepsUsing } from './steps.js'
 
 /** One way for a pull request to earn a label: some file matches all of `globs`. With no globs, it has no counterpart. */
-interface Rule {
+interface LabelerRule {
   readonly name: string
   readonly line: number
   readonly globs?: readonly string[]
@@ -33,7 +33,7 @@ export function importLabeler(checkout: Checkout, notes: InitNote[]): Map<string
     if (root && root.kind !== 'map')
       notes.push({ path, line: root.line, text: 'not read: it is not a mapping of labels' })
     for (const [label, node] of entriesAt(root)) {
-      const leave = ({ name, line }: Rule): void => {
+      const leave = ({ name, line }: LabelerRule): void => {
         notes.push({ path, line, text: `${label}: ${name} is not carried over` })
       }
       if (OPTIONS.includes(label) || !isLabelName(label) || labels.has(label)) {
@@ -74,7 +74,7 @@ function configPaths(checkout: Checkout, notes: InitNote[]): string[] {
 }
 
 /** The label's alternatives. */
-function rulesOf(node: YamlNode): Rule[] {
+function rulesOf(node: YamlNode): LabelerRule[] {
   const items = oneOrMany(node)
   const isVersion5 = items
     .flatMap((item) => entriesAt(item))
@@ -82,7 +82,7 @@ function rulesOf(node: YamlNode): Rule[] {
   return isVersion5 ? version5Rules(items, node.line) : items.map(version4Rule)
 }
 
-function version4Rule(item: YamlNode): Rule {
+function version4Rule(item: YamlNode): LabelerRule {
   const { line } = item
   if (item.kind === 'scalar') return { name: `"${item.text}"`, line, globs: [item.text.trim()] }
   const keys = entriesAt(item).map(([key]) => key)
@@ -90,8 +90,8 @@ function version4Rule(item: YamlNode): Rule {
 }
 
 /** Each `any` and `all` must hold. Conditions outside them join the `any` before them, or start one. */
-function version5Rules(items: readonly YamlNode[], line: number): Rule[] {
-  const groups: { key: string; conditions: Rule[][] }[] = []
+function version5Rules(items: readonly YamlNode[], line: number): LabelerRule[] {
+  const groups: { key: string; conditions: LabelerRule[][] }[] = []
   for (const item of items) {
     if (item.kind !== 'map') return [{ name: 'a mix of the old and new forms', line }]
     for (const [key, value] of entriesAt(item)) {
@@ -108,7 +108,7 @@ function version5Rules(items: readonly YamlNode[], line: number): Rule[] {
   return [{ name: 'a rule whose conditions must all hold', line }]
 }
 
-function conditionsOf([key, value]: [string, YamlNode]): Rule[][] {
+function conditionsOf([key, value]: [string, YamlNode]): LabelerRule[][] {
   const matches = key === 'changed-files' ? oneOrMany(value).flatMap((one) => entriesAt(one)) : []
   if (matches.length === 0) return [[{ name: key, line: value.line }]]
   return matches.map(([name, globs]) => {
@@ -120,7 +120,7 @@ function conditionsOf([key, value]: [string, YamlNode]): Rule[][] {
 }
 
 /** Here the last match decides, so only one rule can have exclusions, and it must come first. */
-function globsFor(rules: readonly Rule[], leave: (rule: Rule) => void): string[] {
+function globsFor(rules: readonly LabelerRule[], leave: (rule: LabelerRule) => void): string[] {
   let narrowed: string[] = []
   const plain: string[] = []
   for (const rule of rules) {

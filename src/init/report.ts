@@ -1,53 +1,33 @@
 import { MERGE_GATE } from '../core/check.js'
 import { allOf, count } from '../core/text.js'
 import type { InitNote } from './checkout.js'
-import { allowCommand, BLOCKED_EVENT, triggersOf } from './event-policy.js'
 import type { Survey } from './survey.js'
+import { allowCommand, BLOCKED_EVENT, triggersOf } from './workflow.js'
 
 /** What the new config turns on and leaves off, and what it could not take over. */
 export function reportLines(survey: Survey): string[] {
   const { project, stale, paths, notes, hasOwners } = survey
   const holding = notes.filter(({ holdsSweeps }) => holdsSweeps)
   const hasApiDocs = project.api.length > 0 && project.docs.length > 0
-  const features: readonly (readonly [isOn: unknown, on: string, off?: string])[] = [
-    [true, 'slash commands, and compatibility warnings on pull requests'],
-    [true, `size labels, and ${count(paths.size, 'path label')}`],
-    [true, `the merge gate, which blocks nothing until branch protection requires ${MERGE_GATE}`],
-    [
-      hasApiDocs,
-      'a notice when the API changes and its docs do not',
-      'notices about API docs: no API with docs was found',
-    ],
-    [
-      project.oldestCluster,
-      `checks against Kubernetes ${project.oldestCluster} and later`,
-      'checks against your oldest cluster: set compatibility.kubernetes.oldest',
-    ],
-    [
-      stale?.isEnabled,
-      'daily sweeps, carried over from actions/stale',
-      'sweeps, which only preview: set lifecycle.enabled',
-    ],
-    [false, '', 'failing the check for a breaking change: set compatibility.enforce'],
-    ...(hasOwners
-      ? [
-          [
-            false,
-            '',
-            '/lgtm and /approve by your OWNERS files: set review.enabled, which also applies their labels directly',
-          ] as const,
-        ]
-      : []),
+  const on = [
+    'slash commands, and compatibility warnings on pull requests',
+    `size labels, and ${count(paths.size, 'path label')}`,
+    `the merge gate, which blocks nothing until branch protection requires ${MERGE_GATE}`,
+    hasApiDocs && 'a notice when the API changes and its docs do not',
+    project.oldestCluster && `checks against Kubernetes ${project.oldestCluster} and later`,
+    stale?.isEnabled && 'daily sweeps, carried over from actions/stale',
+  ]
+  const off = [
+    !hasApiDocs && 'notices about API docs: no API with docs was found',
+    !project.oldestCluster && 'checks against your oldest cluster: set compatibility.kubernetes.oldest',
+    !stale?.isEnabled && 'sweeps, which only preview: set lifecycle.enabled',
+    'failing the check for a breaking change: set compatibility.enforce',
+    hasOwners &&
+      '/lgtm and /approve by your OWNERS files: set review.enabled, which also applies their labels directly',
   ]
   return [
-    ...section(
-      'On',
-      features.flatMap(([isOn, on]) => (isOn ? on : [])),
-    ),
-    ...section(
-      'Off',
-      features.flatMap(([isOn, , off = '']) => (isOn ? [] : off)),
-    ),
+    ...section('On', on),
+    ...section('Off', off),
     ...section('Sweeps are off, since they might touch items that actions/stale spared', holding.map(located)),
     ...section('Changed or left behind', notes.filter(({ holdsSweeps }) => !holdsSweeps).map(located)),
     ...section('Next', nextSteps(survey)),
@@ -86,6 +66,7 @@ function located({ path, line, text }: InitNote): string {
   return `${path}:${line}: ${text}`
 }
 
-function section(title: string, lines: readonly string[]): string[] {
+function section(title: string, entries: readonly (string | false | undefined)[]): string[] {
+  const lines = entries.filter(Boolean)
   return lines.length > 0 ? ['', `${title}:`, ...lines.map((line) => `  ${line}`)] : []
 }

@@ -3,13 +3,12 @@ import { FROZEN, ROTTEN } from '../core/labels.js'
 import { nodeAt, scalarAt } from '../policy/formats/yaml.js'
 import { type InitNote, isLabelName } from './checkout.js'
 import { StaleInputs } from './stale-inputs.js'
-import { isBeforeVersion4 } from './stale-version.js'
 import type { WorkflowStep } from './steps.js'
 
 export const USUAL_LABEL = 'Stale'
 
 /** What one step does to issues, or to pull requests. */
-export interface Sweep {
+export interface StaleSettings {
   readonly step: WorkflowStep
   readonly label: string
   readonly staleAfter: number | false
@@ -56,7 +55,10 @@ const LEFT_BEHIND: readonly (readonly [names: string, why: string, usual?: RegEx
 const NOT_IN_FORKS = /^(\$\{\{)?\s*github\.repository(_owner)?\s*==\s*'[^']*'\s*(\}\})?$/
 
 /** A kind of item that the step neither marks nor closes has no sweep. */
-export function readStaleStep(step: WorkflowStep, notes: InitNote[]): Record<'issues' | 'pulls', Sweep | undefined> {
+export function readStaleStep(
+  step: WorkflowStep,
+  notes: InitNote[],
+): Record<'issues' | 'pulls', StaleSettings | undefined> {
   const inputs = new StaleInputs(step, notes)
   // Such a version skipped a kind of item that had no stale message.
   const needsMessage = isBeforeVersion4(step)
@@ -90,7 +92,7 @@ export function readStaleStep(step: WorkflowStep, notes: InitNote[]): Record<'is
   return { issues, pulls }
 }
 
-function readSweep(step: WorkflowStep, inputs: StaleInputs, kind: 'issue' | 'pr'): Sweep {
+function readSweep(step: WorkflowStep, inputs: StaleInputs, kind: 'issue' | 'pr'): StaleSettings {
   const choose = (pattern: string): string => inputs.choose(pattern.replace('*', kind), pattern.replace('*-', ''))
 
   const someMilestones = choose('exempt-*-milestones')
@@ -137,4 +139,28 @@ function readMessage(inputs: StaleInputs, name: string): string | undefined {
   if (!problem) return message
   inputs.note(name, `is not carried over: it ${problem.message}`)
   return undefined
+}
+
+/** The commits and annotated tags of actions/stale's releases 1.0.0 to 3.0.19. */
+const BEFORE_VERSION_4 = `
+  0649bd8 12a070b 1849651 19f4e99 1e5e734 3250717 39d106a 3b3c3f0 44f9eae 5ce6b77 71d46bf 8656146 87c2b79 96a48c5
+  96b682d 98ed4cb 996798e 9d6f465 a23bda3 af40726 b6f9559 c201d45 cc7f350 ccf6390 d746811 db0a205 e169e4e e611bf9
+  e976731 f6b1c03`
+  .trim()
+  .split(/\s+/)
+
+/** As in `@v3`, `@releases/v1`, `# v3.0.19`, `# tag=v3.0.19`, `# pin@v3` and `# 3.0.19`. */
+const MAJOR = /(?:^|[\s@=/#(])(?:v(\d+)\b|(\d+)\.\d)/i
+
+/** Undefined for a hash that is no old release's, and has no comment to give its version. */
+function isBeforeVersion4({ node, lines }: WorkflowStep): boolean | undefined {
+  const uses = scalarAt(node, 'uses')
+  const ref = uses?.text.trim().split('@')[1]?.toLowerCase() ?? ''
+  const isHash = /^[\da-f]{7,40}$/.test(ref)
+  if (isHash && BEFORE_VERSION_4.includes(ref.slice(0, 7))) return true
+  const comment = /\s(#.*)/.exec(lines[(uses?.line ?? 0) - 1] ?? '')?.[1] ?? ''
+  const [, tagged, bare] = MAJOR.exec(isHash ? comment : ref) ?? []
+  const major = tagged ?? bare
+  if (major === undefined) return isHash ? undefined : false
+  return Number(major) < 4
 }

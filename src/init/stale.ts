@@ -1,12 +1,12 @@
 import type { Checkout, InitNote } from './checkout.js'
-import { readStaleStep, type Sweep, USUAL_LABEL } from './stale-step.js'
+import { readStaleStep, type StaleSettings, USUAL_LABEL } from './stale-step.js'
 import { stepsUsing } from './steps.js'
 
 export interface StaleImport {
   /** The workflows that use actions/stale. */
   readonly paths: readonly string[]
-  readonly issues: Sweep | undefined
-  readonly pulls: Sweep | undefined
+  readonly issues: StaleSettings | undefined
+  readonly pulls: StaleSettings | undefined
   /** The names of the stale label. The first is the one to write. */
   readonly labels: readonly string[]
   readonly isEnabled: boolean
@@ -44,10 +44,10 @@ export function importStale(checkout: Checkout, allNotes: InitNote[]): StaleImpo
 }
 
 /** A sweep that marks items says more about a repository than one that only closes what people marked. */
-function markersFirst(sweeps: readonly (Sweep | undefined)[]): Sweep[] {
+function markersFirst(sweeps: readonly (StaleSettings | undefined)[]): StaleSettings[] {
   return sweeps.filter((sweep) => sweep !== undefined).sort((a, b) => Number(!a.staleAfter) - Number(!b.staleAfter))
 }
 
-function noteOn({ step }: Sweep, text: string, holdsSweeps: boolean): InitNote {
+function noteOn({ step }: StaleSettings, text: string, holdsSweeps: boolean): InitNote {
   return { path: step.path, line: step.node.line, text, holdsSweeps }
 }

@@ -1,5 +1,5 @@
-export type Value = string | number | boolean | undefined | readonly string[] | Mapping
-export type Mapping = { readonly [key: string]: Value }
+export type YamlValue = string | number | boolean | undefined | readonly string[] | Mapping
+export type Mapping = { readonly [key: string]: YamlValue }
 
 const LINE_WIDTH = 100
 

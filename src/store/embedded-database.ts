@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import Database from 'libsql'
 import { z } from 'zod'
 import { messageOf, UsageError } from '../core/errors.js'
-import { checkVersion, type OpenOptions } from './rules.js'
+import { checkVersion, type OpenOptions } from './queue.js'
 
 /** Each entry takes the schema from its index to the next version. Once released, an entry never changes. */
 const MIGRATIONS: readonly string[] = [
@@ -35,7 +35,7 @@ const MIGRATIONS: readonly string[] = [
   'ALTER TABLE deliveries ADD crashes INTEGER NOT NULL DEFAULT 0;',
 ]
 
-type Value = string | number | null
+type SqlValue = string | number | null
 
 /** One libsql file, migrated, with its statements prepared once. */
 export class EmbeddedDatabase {
@@ -54,19 +54,19 @@ export class EmbeddedDatabase {
     }
   }
 
-  get<Row>(shape: z.ZodType<Row>, sql: string, ...values: Value[]): Row | undefined {
+  get<Row>(shape: z.ZodType<Row>, sql: string, ...values: SqlValue[]): Row | undefined {
     const found: unknown = this.#prepared(sql).get(values)
     return found === undefined ? undefined : shape.parse(found)
   }
 
-  all<Row>(shape: z.ZodType<Row>, sql: string, ...values: Value[]): Row[] {
+  all<Row>(shape: z.ZodType<Row>, sql: string, ...values: SqlValue[]): Row[] {
     return this.#prepared(sql)
       .all(values)
       .map((row) => shape.parse(row))
   }
 
   /** Returns how many rows changed. Call it within `write`: libsql cannot reuse a statement that met a lock. */
-  run(sql: string, ...values: Value[]): number {
+  run(sql: string, ...values: SqlValue[]): number {
     return this.#prepared(sql).run(values).changes
   }
 

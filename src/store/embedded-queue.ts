@@ -11,10 +11,10 @@ import {
   ownerOf,
   PRUNE_AT_ONCE,
   REMEMBER_FOR,
-} from './rules.js'
+} from './queue.js'
 
 const flag = z.number().transform(Boolean)
-const named = z.object({ id: z.string(), name: z.string(), lane: z.string(), receivedAt: z.number() })
+const named = z.object({ id: z.string(), name: z.string(), orderingKey: z.string(), receivedAt: z.number() })
 const setAside = named.extend({ reason: z.string() })
 const due = named.extend({
   payload: z.string(),
@@ -27,7 +27,10 @@ const due = named.extend({
 const owned = z.object({ owner: z.string() })
 const counts = z.object({ waiting: z.number(), oldest: z.number().nullable(), setAside: z.number() })
 
-/** The queue's every change of state. It lives wholly in the file, so a backlog costs no memory. */
+/**
+ * The queue's every change of state. It lives wholly in the file, so a backlog costs no memory. The column `lane` holds
+ * the ordering key.
+ */
 export class EmbeddedQueue {
   /** Deliveries up to this position were left by an earlier run. */
   readonly #lastInherited: number
@@ -43,12 +46,13 @@ export class EmbeddedQueue {
   /** Only this write must outlive a power cut: losing a later one just makes a delivery run again. */
   add(deliveries: readonly Delivery[]): boolean[] {
     return this.database.writeDurably(() =>
-      deliveries.map(({ id, name, lane, payload, happenedAt }) => {
+      deliveries.map(({ id, name, orderingKey, payload, happenedAt }) => {
         const sql = `INSERT INTO deliveries (id, name, lane, owner, happened_at, received_at)
           VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING`
-        if (!this.database.run(sql, id, name, lane, ownerOf(lane), happenedAt, this.clock.now())) return false
+        if (!this.database.run(sql, id, name, orderingKey, ownerOf(orderingKey), happenedAt, this.clock.now()))
+          return false
         this.database.run('INSERT INTO payloads (id, body) VALUES (?, ?)', id, payload)
-        this.#advance(lane)
+        this.#advance(orderingKey)
         return true
       }),
     )
@@ -75,7 +79,7 @@ export class EmbeddedQueue {
   }
 
   claim(owner: string, mayIsolate: boolean): Claim | undefined {
-    const sql = `SELECT id, name, lane, body AS payload, d.happened_at AS happenedAt, received_at AS receivedAt,
+    const sql = `SELECT id, name, lane AS orderingKey, body AS payload, d.happened_at AS happenedAt, received_at AS receivedAt,
         failures, crashes, is_repeat AS isRepeat,
         id IN (SELECT id FROM redeliveries)
           OR (d.happened_at > 0 AND d.happened_at < coalesce(lanes.happened_at, 0)) AS isOutOfOrder
@@ -90,7 +94,7 @@ export class EmbeddedQueue {
     return { delivery, attempt: { receivedAt, failures, crashes, isRepeat, isOutOfOrder } }
   }
 
-  record({ delivery: { id, lane, happenedAt }, attempt }: Claim, outcome: HandlerResult): void {
+  record({ delivery: { id, orderingKey, happenedAt }, attempt }: Claim, outcome: HandlerResult): void {
     const { database } = this
     const now = this.clock.now()
     database.write(() => {
@@ -104,22 +108,22 @@ export class EmbeddedQueue {
       if (!outcome) database.run('DELETE FROM payloads WHERE id = ?', id)
       const latest = `INSERT INTO lanes (lane, happened_at, touched_at) VALUES (?, ?, ?) ON CONFLICT (lane)
         DO UPDATE SET happened_at = max(happened_at, excluded.happened_at), touched_at = excluded.touched_at`
-      database.run(latest, lane, happenedAt, now)
-      this.#advance(lane)
+      database.run(latest, orderingKey, happenedAt, now)
+      this.#advance(orderingKey)
     })
   }
 
-  /** Returns the delivery's lane, if it was set aside. */
+  /** Returns the delivery's ordering key, if it was set aside. */
   retry(id: string): string | undefined {
     return this.database.writeDurably(() => {
-      const find = "SELECT lane FROM deliveries WHERE id = ? AND state = 'set-aside'"
-      const lane = this.database.get(named.pick({ lane: true }), find, id)?.lane
-      if (lane === undefined) return undefined
+      const find = "SELECT lane AS orderingKey FROM deliveries WHERE id = ? AND state = 'set-aside'"
+      const orderingKey = this.database.get(named.pick({ orderingKey: true }), find, id)?.orderingKey
+      if (orderingKey === undefined) return undefined
       const sql = `UPDATE deliveries SET position = (SELECT max(position) + 1 FROM deliveries),
         state = 'waiting', failures = 0, crashes = 0, is_repeat = 1, reason = NULL WHERE id = ?`
       this.database.run(sql, id)
-      this.#advance(lane)
-      return lane
+      this.#advance(orderingKey)
+      return orderingKey
     })
   }
 
@@ -128,7 +132,7 @@ export class EmbeddedQueue {
   }
 
   listSetAside(): SetAside[] {
-    const sql = `SELECT id, name, lane, received_at AS receivedAt, reason FROM deliveries
+    const sql = `SELECT id, name, lane AS orderingKey, received_at AS receivedAt, reason FROM deliveries
       WHERE state = 'set-aside' ORDER BY received_at, position`
     return this.database.all(setAside, sql)
   }
@@ -156,10 +160,10 @@ export class EmbeddedQueue {
     return removed.includes(PRUNE_AT_ONCE)
   }
 
-  /** Makes the first of a lane due, unless it is in hand or backing off. */
-  #advance(lane: string): void {
+  /** Makes the first with that ordering key due, unless it is running or backing off. */
+  #advance(orderingKey: string): void {
     const sql = `UPDATE deliveries SET due_at = ? WHERE due_at IS NULL AND NOT is_in_hand AND position =
       (SELECT min(position) FROM deliveries INDEXED BY waiting_deliveries WHERE state = 'waiting' AND lane = ?)`
-    this.database.run(sql, this.clock.now(), lane)
+    this.database.run(sql, this.clock.now(), orderingKey)
   }
 }

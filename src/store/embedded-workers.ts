@@ -9,16 +9,16 @@ import {
   type Claim,
   type HandlerResult,
   isIsolated,
-  LANES_PER_OWNER,
-  LANES_PER_SERVER,
+  MAX_RUNNING,
+  MAX_RUNNING_PER_OWNER,
   ownerOf,
   POLL_MS,
-} from './rules.js'
+} from './queue.js'
 
-/** Hands what is due to the handler, within the limits on lanes. */
+/** Hands what is due to the handler, within the limits on how many may run. */
 export class EmbeddedWorkers {
   readonly #running = new Set<Promise<void>>()
-  readonly #lanesByOwner = new Map<string, number>()
+  readonly #runningByOwner = new Map<string, number>()
   /** Outcomes wait here while the file takes no write, so that an outage runs nothing twice. */
   readonly #unrecorded = new Map<Claim, HandlerResult>()
   readonly #poller = setInterval(() => this.poll(), POLL_MS).unref()
@@ -44,8 +44,8 @@ export class EmbeddedWorkers {
     })
   }
 
-  wake(lane: string): void {
-    if (!this.#isFailing) this.#guarded(() => this.#fill(ownerOf(lane)))
+  wake(orderingKey: string): void {
+    if (!this.#isFailing) this.#guarded(() => this.#fill(ownerOf(orderingKey)))
   }
 
   async stop(): Promise<void> {
@@ -57,21 +57,21 @@ export class EmbeddedWorkers {
 
   #fillAll(): void {
     if (!this.queue.isAnyDue()) return
-    for (const owner of this.queue.ownersDue(LANES_PER_SERVER)) this.#fill(owner)
+    for (const owner of this.queue.ownersDue(MAX_RUNNING)) this.#fill(owner)
   }
 
   #fill(owner: string): void {
-    while (!this.#isStopped && this.#running.size < LANES_PER_SERVER && this.#lanesOf(owner) < LANES_PER_OWNER) {
+    while (!this.#isStopped && this.#running.size < MAX_RUNNING && this.#runningFor(owner) < MAX_RUNNING_PER_OWNER) {
       const claim = this.queue.claim(owner, !this.#isIsolating)
       if (!claim) return
       if (isIsolated(claim)) this.#isIsolating = true
-      this.#lanesByOwner.set(owner, this.#lanesOf(owner) + 1)
+      this.#runningByOwner.set(owner, this.#runningFor(owner) + 1)
       const running: Promise<void> = this.#attempt(claim).then((outcome) => {
-        const wasFull = this.#running.size === LANES_PER_SERVER || isIsolated(claim)
+        const wasFull = this.#running.size === MAX_RUNNING || isIsolated(claim)
         if (isIsolated(claim)) this.#isIsolating = false
         this.#running.delete(running)
-        this.#lanesByOwner.set(owner, this.#lanesOf(owner) - 1)
-        if (this.#lanesOf(owner) === 0) this.#lanesByOwner.delete(owner)
+        this.#runningByOwner.set(owner, this.#runningFor(owner) - 1)
+        if (this.#runningFor(owner) === 0) this.#runningByOwner.delete(owner)
         this.#unrecorded.set(claim, outcome)
         if (this.#isFailing) return
         this.#guarded(() => {
@@ -98,8 +98,8 @@ export class EmbeddedWorkers {
     }
   }
 
-  #lanesOf(owner: string): number {
-    return this.#lanesByOwner.get(owner) ?? 0
+  #runningFor(owner: string): number {
+    return this.#runningByOwner.get(owner) ?? 0
   }
 
   /** An outage is logged once, and then only the poll tries the file. */

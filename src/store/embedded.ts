@@ -6,7 +6,7 @@ import type { Announcement, Delivery, DeliveryHandler, QueueStatus, SetAside, St
 import { EmbeddedDatabase } from './embedded-database.js'
 import { EmbeddedQueue } from './embedded-queue.js'
 import { EmbeddedWorkers } from './embedded-workers.js'
-import type { OpenOptions } from './rules.js'
+import type { OpenOptions } from './queue.js'
 
 /** The store of a single server: one libsql file. */
 export class EmbeddedStore implements Store {
@@ -44,7 +44,7 @@ export class EmbeddedStore implements Store {
     try {
       const areNew = this.#queue.add(deliveries)
       void setImmediate().then(() => {
-        for (const { lane } of deliveries) this.#workers?.wake(lane)
+        for (const { orderingKey } of deliveries) this.#workers?.wake(orderingKey)
       })
       return areNew
     } catch (error) {
@@ -64,9 +64,9 @@ export class EmbeddedStore implements Store {
   }
 
   async retry(id: string): Promise<boolean> {
-    const lane = this.#queue.retry(id)
-    if (lane !== undefined) this.#workers?.wake(lane)
-    return lane !== undefined
+    const orderingKey = this.#queue.retry(id)
+    if (orderingKey !== undefined) this.#workers?.wake(orderingKey)
+    return orderingKey !== undefined
   }
 
   async status(): Promise<QueueStatus> {
@@ -85,21 +85,12 @@ export class EmbeddedStore implements Store {
   }
 
   async countRedelivery(id: string): Promise<number> {
-    return this.#database.write(() => {
-      const before = this.#database.get(
-        z.object({ count: z.number() }),
-        'SELECT count FROM redeliveries WHERE id = ?',
-        id,
-      )
-      const count = (before?.count ?? 0) + 1
-      this.#database.run(
-        'REPLACE INTO redeliveries (id, count, touched_at) VALUES (?, ?, ?)',
-        id,
-        count,
-        this.clock.now(),
-      )
-      return count
-    })
+    const sql = `INSERT INTO redeliveries (id, count, touched_at) VALUES (?, 1, ?)
+      ON CONFLICT (id) DO UPDATE SET count = count + 1, touched_at = excluded.touched_at`
+    this.#database.write(() => this.#database.run(sql, id, this.clock.now()))
+    return (
+      this.#database.get(z.object({ count: z.number() }), 'SELECT count FROM redeliveries WHERE id = ?', id)?.count ?? 1
+    )
   }
 
   async recall(name: string): Promise<string | undefined> {

@@ -8,11 +8,11 @@ import {
   type HandlerResult,
   ISOLATE_AFTER_CRASHES,
   KEEP_SET_ASIDE_FOR,
-  LANES_PER_OWNER,
+  MAX_RUNNING_PER_OWNER,
   ownerOf,
   PRUNE_AT_ONCE,
   REMEMBER_FOR,
-} from './rules.js'
+} from './queue.js'
 
 /** A claim that one replica holds for as long as it keeps renewing it. */
 export interface Lease extends Claim {
@@ -22,7 +22,7 @@ export interface Lease extends Claim {
 
 const LEASE_END = `now() + interval '${LEASE_SECONDS} seconds'`
 
-/** Those that this replica still has in hand ran out because the database was away, not the replica. */
+/** Those that this replica is still running ran out because the database was away, not the replica. */
 const TAKE_BACK = `UPDATE plimsoll.deliveries
   SET lease = NULL, leased_until = NULL, due_at = leased_until, is_repeat = true,
     failures = failures + 1, crashes = crashes + 1
@@ -35,13 +35,13 @@ const LEASE = `WITH due AS (
     SELECT *, row_number() OVER (PARTITION BY owner ORDER BY due_at, position) AS rank FROM due
     WHERE NOT is_isolated OR ($2 AND id = (SELECT id FROM due WHERE is_isolated ORDER BY due_at, position LIMIT 1))
   ), busy AS (
-    SELECT owner, count(*) AS lanes FROM plimsoll.deliveries WHERE lease IS NOT NULL GROUP BY owner
+    SELECT owner, count(*) AS running FROM plimsoll.deliveries WHERE lease IS NOT NULL GROUP BY owner
   )
   UPDATE plimsoll.deliveries d SET due_at = NULL, lease = gen_random_uuid(), leased_until = ${LEASE_END}
   WHERE id = ANY (ARRAY(
-    SELECT id FROM ranked LEFT JOIN busy USING (owner) WHERE rank + coalesce(lanes, 0) <= ${LANES_PER_OWNER}
+    SELECT id FROM ranked LEFT JOIN busy USING (owner) WHERE rank + coalesce(running, 0) <= ${MAX_RUNNING_PER_OWNER}
     ORDER BY due_at, position LIMIT $1))
-  RETURNING lease AS token, id, name, lane, payload, happened_at AS "happenedAt", received_at AS "receivedAt",
+  RETURNING lease AS token, id, name, lane AS "orderingKey", payload, happened_at AS "happenedAt", received_at AS "receivedAt",
     failures, crashes, is_repeat AS "isRepeat",
     EXISTS (SELECT FROM plimsoll.redeliveries r WHERE r.id = d.id)
       OR (happened_at > 0 AND EXISTS (SELECT FROM plimsoll.lanes l WHERE l.lane = d.lane AND l.happened_at > d.happened_at))
@@ -54,11 +54,11 @@ export class PostgresQueue {
     private readonly clock: Clock,
   ) {}
 
-  add({ id, name, lane, payload, happenedAt }: Delivery): Promise<boolean> {
-    return this.#changeLane(lane, async (client) => {
+  add({ id, name, orderingKey, payload, happenedAt }: Delivery): Promise<boolean> {
+    return this.#changeKey(orderingKey, async (client) => {
       const sql = `INSERT INTO plimsoll.deliveries (id, name, lane, owner, payload, happened_at, received_at)
         VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING`
-      const values = [id, name, lane, ownerOf(lane), payload, happenedAt, this.clock.now()]
+      const values = [id, name, orderingKey, ownerOf(orderingKey), payload, happenedAt, this.clock.now()]
       return (await client.query(sql, values)).rowCount === 1
     })
   }
@@ -69,17 +69,17 @@ export class PostgresQueue {
     if (!found) return false
     const sql = `UPDATE plimsoll.deliveries SET position = DEFAULT, state = 'waiting', failures = 0, crashes = 0,
       is_repeat = true, reason = NULL WHERE id = $1 AND state = 'set-aside'`
-    return this.#changeLane(found.lane, async (client) => (await client.query(sql, [id])).rowCount === 1)
+    return this.#changeKey(found.lane, async (client) => (await client.query(sql, [id])).rowCount === 1)
   }
 
   /** Takes what is due, what a silent replica held included. Replicas take turns, so an owner's limit holds for all. */
-  lease(limit: number, inHand: readonly Lease[], mayIsolate: boolean): Promise<Lease[]> {
+  lease(limit: number, running: readonly Lease[], mayIsolate: boolean): Promise<Lease[]> {
     return this.#transaction('leases', async (client) => {
-      await client.query(TAKE_BACK, [inHand.map(({ token }) => token)])
+      await client.query(TAKE_BACK, [running.map(({ token }) => token)])
       const { rows } = await client.query<Delivery & Attempt & { token: string }>(LEASE, [limit, mayIsolate])
-      return rows.map(({ token, id, name, lane, payload, happenedAt, ...attempt }) => ({
+      return rows.map(({ token, id, name, orderingKey, payload, happenedAt, ...attempt }) => ({
         token,
-        delivery: { id, name, lane, payload, happenedAt },
+        delivery: { id, name, orderingKey, payload, happenedAt },
         attempt,
       }))
     })
@@ -92,7 +92,7 @@ export class PostgresQueue {
 
   /** Does nothing if the lease was taken back: the delivery is then another attempt's. */
   async record({ token, delivery, attempt }: Lease, outcome: HandlerResult): Promise<void> {
-    await this.#changeLane(delivery.lane, (client) => {
+    await this.#changeKey(delivery.orderingKey, (client) => {
       if (outcome === 'failed') {
         const sql = `UPDATE plimsoll.deliveries SET lease = NULL, leased_until = NULL, is_repeat = true,
           failures = failures + 1, due_at = now() + make_interval(secs => $2) WHERE lease = $1`
@@ -113,7 +113,7 @@ export class PostgresQueue {
   }
 
   async listSetAside(): Promise<SetAside[]> {
-    const sql = `SELECT id, name, lane, received_at AS "receivedAt", reason FROM plimsoll.deliveries
+    const sql = `SELECT id, name, lane AS "orderingKey", received_at AS "receivedAt", reason FROM plimsoll.deliveries
       WHERE state = 'set-aside' ORDER BY received_at, position`
     return (await this.pool.query<SetAside>(sql)).rows
   }
@@ -123,11 +123,8 @@ export class PostgresQueue {
         (SELECT count(*)::int FROM plimsoll.deliveries WHERE state = 'set-aside') AS "setAside"
       FROM plimsoll.deliveries WHERE state = 'waiting'`
     const [found] = (await this.pool.query<{ waiting: number; oldest: number | null; setAside: number }>(sql)).rows
-    return {
-      waiting: found?.waiting ?? 0,
-      oldestReceivedAt: found?.oldest ?? undefined,
-      setAside: found?.setAside ?? 0,
-    }
+    const { waiting = 0, oldest, setAside = 0 } = found ?? {}
+    return { waiting, oldestReceivedAt: oldest ?? undefined, setAside }
   }
 
   /** Returns whether there may be more to prune. */
@@ -145,13 +142,13 @@ export class PostgresQueue {
     ].includes(PRUNE_AT_ONCE)
   }
 
-  /** Afterwards the first of the lane is due, unless it is in hand or backing off. */
-  #changeLane<Result>(lane: string, changes: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
-    return this.#transaction(`lane ${lane}`, async (client) => {
+  /** Afterwards the first with that ordering key is due, unless it is running or backing off. */
+  #changeKey<Result>(orderingKey: string, changes: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
+    return this.#transaction(`lane ${orderingKey}`, async (client) => {
       const result = await changes(client)
       const sql = `UPDATE plimsoll.deliveries SET due_at = now() WHERE due_at IS NULL AND lease IS NULL AND id =
         (SELECT id FROM plimsoll.deliveries WHERE state = 'waiting' AND lane = $1 ORDER BY position LIMIT 1)`
-      await client.query(sql, [lane])
+      await client.query(sql, [orderingKey])
       return result
     })
   }

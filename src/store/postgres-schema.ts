@@ -1,5 +1,5 @@
 import pg from 'pg'
-import { checkVersion, type OpenOptions } from './rules.js'
+import { checkVersion, type OpenOptions } from './queue.js'
 
 /** A replica that is silent for this long is taken for dead. */
 export const LEASE_SECONDS = 15
@@ -66,7 +66,7 @@ const MIGRATIONS: readonly string[] = [
 
 /** Brings the schema up to date. Replicas that start together take turns. */
 export async function migrate(connection: pg.ClientConfig, options: OpenOptions): Promise<void> {
-  // The query in hand rejects as well.
+  // The running query rejects as well.
   const client = new pg.Client(connection).on('error', () => {})
   try {
     await client.connect()

@@ -2,9 +2,9 @@ import { type Clock, MINUTE, SECOND } from '../core/clock.js'
 import type { DeliveryHandler } from '../core/store.js'
 import type { Lease, PostgresQueue } from './postgres-queue.js'
 import { LEASE_SECONDS } from './postgres-schema.js'
-import { attemptWith, type HandlerResult, isIsolated, LANES_PER_OWNER, LANES_PER_SERVER, POLL_MS } from './rules.js'
+import { attemptWith, type HandlerResult, isIsolated, MAX_RUNNING, MAX_RUNNING_PER_OWNER, POLL_MS } from './queue.js'
 
-/** One loop fetches for all of a replica's lanes. */
+/** One loop fetches for all of a replica's work. */
 export class PostgresWorkers {
   readonly #leases = new Set<Lease>()
   /** Outcomes wait here while the database takes no write. */
@@ -47,12 +47,12 @@ export class PostgresWorkers {
       await this.#recordAgain()
       const now = this.clock.now()
       if (now >= this.#pruneAt && !(await this.queue.prune())) this.#pruneAt = now + MINUTE
-      const inHand = [...this.#leases]
+      const held = [...this.#leases]
       // Small batches leave some of a backlog to the other replicas.
-      const room = Math.min(LANES_PER_SERVER - inHand.length, LANES_PER_OWNER)
-      const leases = room > 0 && !this.#isStopped ? await this.queue.lease(room, inHand, !inHand.some(isIsolated)) : []
+      const room = Math.min(MAX_RUNNING - held.length, MAX_RUNNING_PER_OWNER)
+      const leases = room > 0 && !this.#isStopped ? await this.queue.lease(room, held, !held.some(isIsolated)) : []
       for (const lease of leases) this.#take(lease)
-      if (leases.length === LANES_PER_OWNER) this.#isWoken = true
+      if (leases.length === MAX_RUNNING_PER_OWNER) this.#isWoken = true
     }
   }
 
@@ -60,7 +60,7 @@ export class PostgresWorkers {
     this.#leases.add(lease)
     const running: Promise<void> = attemptWith(this.handler, lease)
       .then(async (outcome) => {
-        // A fetch that is still under way must not find this lane free.
+        // A fetch that is still under way must not find this ordering key free.
         if (this.#isStopped) await this.#fetching
         await this.#record(lease, outcome)
       })

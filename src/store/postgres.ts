@@ -7,10 +7,10 @@ import { PostgresAnnouncements } from './postgres-announcements.js'
 import { PostgresQueue } from './postgres-queue.js'
 import { migrate } from './postgres-schema.js'
 import { PostgresWorkers } from './postgres-workers.js'
-import type { OpenOptions } from './rules.js'
+import type { OpenOptions } from './queue.js'
 
 /** Under GitHub's ten seconds, so that a database that hangs is answered as one that is down. */
-const PATIENCE = 5 * SECOND
+const TIMEOUT = 5 * SECOND
 /** Has the database notice within 25 s that a replica's machine is gone, and free its locks. */
 const KEEP_ALIVE = 'SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3'
 
@@ -22,7 +22,7 @@ export class PostgresStore implements Store {
   readonly #held = new Set<string>()
   readonly #queue: PostgresQueue
   readonly #announcements: PostgresAnnouncements
-  /** Each lane's latest insert while it is under way. Two connections would not keep the order of arrival. */
+  /** Each ordering key's latest insert while it is under way. Two connections would not keep the order of arrival. */
   readonly #arriving = new Map<string, Promise<boolean>>()
   #workers: PostgresWorkers | undefined
   #quietUntil = 0
@@ -31,7 +31,7 @@ export class PostgresStore implements Store {
     const connection = {
       connectionString: url,
       application_name: 'plimsoll',
-      connectionTimeoutMillis: PATIENCE,
+      connectionTimeoutMillis: TIMEOUT,
       keepAlive: true,
     }
     const store = new PostgresStore(connection, clock, log)
@@ -50,7 +50,7 @@ export class PostgresStore implements Store {
     private readonly log: Log,
   ) {
     const pool = (settings: pg.PoolConfig): pg.Pool =>
-      new pg.Pool({ ...connection, query_timeout: PATIENCE, ...settings })
+      new pg.Pool({ ...connection, query_timeout: TIMEOUT, ...settings })
         .on('error', this.#report)
         // Without a listener, a connection that breaks in mid-transaction would end the process.
         .on('connect', (client) => client.on('error', this.#report))
@@ -58,17 +58,17 @@ export class PostgresStore implements Store {
     // oxlint-disable-next-line typescript/no-misused-promises -- pg awaits this hook, though its types do not say so
     this.#locks = pool({ max: 1, idleTimeoutMillis: 0, onConnect: (client) => client.query(KEEP_ALIVE) })
     this.#queue = new PostgresQueue(this.#pool, clock)
-    this.#announcements = new PostgresAnnouncements(this.#pool, { ...connection, query_timeout: PATIENCE })
+    this.#announcements = new PostgresAnnouncements(this.#pool, { ...connection, query_timeout: TIMEOUT })
   }
 
   async enqueue(delivery: Delivery): Promise<boolean> {
     // When an insert fails, those behind it fail with it rather than wait out a timeout each.
-    const added = Promise.resolve(this.#arriving.get(delivery.lane)).then(() => this.#queue.add(delivery))
-    this.#arriving.set(delivery.lane, added)
+    const added = Promise.resolve(this.#arriving.get(delivery.orderingKey)).then(() => this.#queue.add(delivery))
+    this.#arriving.set(delivery.orderingKey, added)
     try {
       return await added
     } finally {
-      if (this.#arriving.get(delivery.lane) === added) this.#arriving.delete(delivery.lane)
+      if (this.#arriving.get(delivery.orderingKey) === added) this.#arriving.delete(delivery.orderingKey)
       this.#workers?.wake()
     }
   }

@@ -57,7 +57,7 @@ test.each([
     isGitHubUp: async () => isUp,
     onOutcome: ({ outcome }) => outcomes.push(outcome),
   })
-  const delivery = { id: 'a', name: 'issues', payload: '{}', lane: 'a/b#1', happenedAt: 0 }
+  const delivery = { id: 'a', name: 'issues', payload: '{}', orderingKey: 'a/b#1', happenedAt: 0 }
   const attempt = { ...after(0), failures: 30, isOutOfOrder: false, receivedAt: clock.now() - hours * HOUR }
   await worker.handle(delivery, attempt).catch(() => {})
   expect(outcomes).toEqual([expected])

@@ -197,7 +197,13 @@ test.each([
     clock,
     log,
   })
-  const delivery = { id: 'a', name: 'issues', payload: '{}', lane: 'a/b#1', happenedAt: (clock.now() + offset) * 1000 }
+  const delivery = {
+    id: 'a',
+    name: 'issues',
+    payload: '{}',
+    orderingKey: 'a/b#1',
+    happenedAt: (clock.now() + offset) * 1000,
+  }
   clock.advance(wait)
   await worker.handle(delivery, {
     receivedAt: clock.now(),

@@ -36,10 +36,13 @@ const blocker = {
   ]),
 }
 
-const itemsFrom = (graphql) => new Gateway(0, systemClock).open({ graphql } as any, { owner: 'acme', name: 'ship' }).reader.milestoneItems
+const itemsFrom = (graphql) =>
+  new Gateway(0, systemClock).open({ graphql } as any, { owner: 'acme', name: 'ship' }).reader.milestoneItems
 
 test('lists a repeated item once, without the pull requests of other private repositories', async () => {
-  const graphql = async (query) => ({ repository: { page: page(query.includes('page: issues') ? [blocker, null, blocker] : []) } })
+  const graphql = async (query) => ({
+    repository: { page: page(query.includes('page: issues') ? [blocker, null, blocker] : []) },
+  })
   const found = await itemsFrom(graphql).outside(['P0', 'urgent'], [])
   expect(found.map(({ linkedPulls }) => linkedPulls.map(({ number }) => number))).toEqual([[2, 4]])
 })

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { DAY, SECOND } from '../../src/core/clock.js'
-import { backOff } from '../../src/store/rules.js'
+import { backOff } from '../../src/store/queue.js'
 import {
   attemptsOn,
   delivery,
@@ -34,21 +34,21 @@ function contract(kind: 'embedded' | 'postgres') {
     return { ...database, store: await database.open() }
   }
 
-  test('a lane runs in order of arrival, and holds up no other', async () => {
+  test('deliveries with one ordering key run in order of arrival, and hold up no others', async () => {
     const { store } = await start()
     const first = gate()
     const attempts = await attemptsOn(store, async ({ id }) => (id === '0' ? first.opened : undefined))
-    const lane = Array.from({ length: 10 }, (_, index) => delivery(String(index)))
-    await Promise.all(lane.map((each) => store.enqueue(each)))
+    const ordered = Array.from({ length: 10 }, (_, index) => delivery(String(index)))
+    await Promise.all(ordered.map((each) => store.enqueue(each)))
     await store.enqueue(delivery('other', 'acme/ship#2'))
     await until(() => attempts.length === 2)
     expect(ids(attempts).sort()).toEqual(['0', 'other'])
     first.open()
     await drained(store)
-    expect(ids(attempts.slice(2))).toEqual(ids(lane.slice(1)))
+    expect(ids(attempts.slice(2))).toEqual(ids(ordered.slice(1)))
   })
 
-  test('a repeat is dropped for seven days; then it, its lane and its count are forgotten', async () => {
+  test('a repeat is dropped for seven days; then it, its ordering key and its count are forgotten', async () => {
     const { store, clock, url } = await start()
     const attempts = await attemptsOn(store)
     const late = delivery('a', 'acme/ship#1', 9)
@@ -69,7 +69,7 @@ function contract(kind: 'embedded' | 'postgres') {
     expect(attempts.map(({ isOutOfOrder }) => isOutOfOrder)).toEqual([true, false, false])
   })
 
-  test('a delivery is out of order only if its own lane has handled a later one', async () => {
+  test('a delivery is out of order only if a later one with its ordering key was handled', async () => {
     const { store } = await start()
     for (const [index, at] of [20, 10, 15, 20, 0, 30].entries()) await store.enqueue(delivery(`${index}`, 'a/b#1', at))
     const attempts = await attemptsOn(store)
@@ -79,7 +79,7 @@ function contract(kind: 'embedded' | 'postgres') {
     expect(ids(attempts.filter(({ isOutOfOrder }) => isOutOfOrder))).toEqual(['1', '2'])
   })
 
-  test('a rejection is tried again before the rest of its lane', async () => {
+  test('a rejection is tried again before the rest with its ordering key', async () => {
     const { store, clock } = await start()
     const attempts = await attemptsOn(store, async ({ id }, { failures }) => {
       if (id === 'bad' && failures === 0) throw new Error('no')
@@ -93,7 +93,7 @@ function contract(kind: 'embedded' | 'postgres') {
     ])
   })
 
-  test('a delivery that is set aside blocks nothing, and a retry from elsewhere joins the end of its lane', async () => {
+  test('a delivery that is set aside blocks nothing, and a retry from elsewhere goes last for its key', async () => {
     const { store, clock, open } = await start()
     const slow = gate()
     const attempts = await attemptsOn(store, async ({ id }, { isRepeat }) => {
@@ -107,7 +107,7 @@ function contract(kind: 'embedded' | 'postgres') {
 
     const operator = await open()
     expect(await operator.listSetAside()).toEqual([
-      { id: 'bad', name: 'issues', lane: 'acme/ship#1', receivedAt, reason: 'it broke' },
+      { id: 'bad', name: 'issues', orderingKey: 'acme/ship#1', receivedAt, reason: 'it broke' },
     ])
     expect([await operator.retry('bad'), await operator.retry('bad'), await operator.retry('slow')]).toEqual([
       true,
@@ -128,7 +128,7 @@ function contract(kind: 'embedded' | 'postgres') {
     expect(await store.status()).toEqual({ waiting: 0, oldestReceivedAt: undefined, setAside: 0 })
   })
 
-  test('an owner gets 32 lanes at once, and another owner still gets a turn', async () => {
+  test('an owner runs 32 deliveries at once, and another owner still gets a turn', async () => {
     const { store } = await start()
     const busy = gate()
     for (let number = 0; number < 70; number++) await store.enqueue(delivery(`${number}`, `acme/ship#${number}`))
@@ -141,7 +141,7 @@ function contract(kind: 'embedded' | 'postgres') {
     expect(attempts).toHaveLength(71)
   })
 
-  test('deliveries that were in hand at two crashes run one at a time, and hold up no other', async () => {
+  test('deliveries that were running at two crashes run one at a time, and hold up no other', async () => {
     const { store, url } = await start()
     for (const id of ['a', 'b', 'c']) await store.enqueue(delivery(id, `${id}/ship#1`))
     const table = kind === 'embedded' ? 'deliveries' : 'plimsoll.deliveries'

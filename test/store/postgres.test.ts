@@ -62,7 +62,7 @@ describeWithPostgres('replicas', () => {
     return { ...database, one, two }
   }
 
-  test('that start together share each lane in order, and run a repeat once', async () => {
+  test('that start together keep the order of arrival, and run a repeat once', async () => {
     const { one, two } = await start()
     const ran: string[] = []
     for (const store of [one, two]) await store.work(async ({ id }) => void ran.push(id))

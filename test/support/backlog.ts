@@ -1,4 +1,4 @@
-import type { Act, OpenItem } from '../../src/core/backlog.js'
+import type { HistoryEvent, OpenItem } from '../../src/core/backlog.js'
 import { DAY } from '../../src/core/clock.js'
 import { parseConfig } from '../../src/engine/config.js'
 import { withRecord } from '../../src/features/lifecycle/steps.js'
@@ -13,7 +13,7 @@ export const onDay = (day: number) => Date.UTC(2026, 0, 1) + Math.round(day * DA
 
 const actor = (login: string) => ({ login, isBot: login.endsWith('[bot]') })
 export const did = (day: number, login: string, kind: string, details = {}) =>
-  ({ kind, actor: actor(login), at: onDay(day), ...details }) as Act
+  ({ kind, actor: actor(login), at: onDay(day), ...details }) as HistoryEvent
 export const said = (day: number, login: string, body = 'Any news?') => did(day, login, 'comment', { body })
 export const labeled = (day: number, login: string, label: string) => did(day, login, 'labeled', { label })
 export const unlabeled = (day: number, login: string, label: string) => did(day, login, 'unlabeled', { label })
@@ -21,7 +21,7 @@ export const warned = (day: number, login: string, step: any, head?: string) =>
   said(day, login, withRecord(step, head, 'Quiet.'))
 
 /** An open item whose labels are those that its history leaves on. */
-export function openItem(history: readonly Act[], details: Partial<OpenItem> = {}): OpenItem {
+export function openItem(history: readonly HistoryEvent[], details: Partial<OpenItem> = {}): OpenItem {
   const labels = new Set<string>()
   for (const act of history) if ('label' in act) labels[act.kind === 'labeled' ? 'add' : 'delete'](act.label)
   return {

@@ -49,8 +49,8 @@ export async function newDatabase(kind: 'embedded' | 'postgres') {
   return { name, url, clock, logged, open }
 }
 
-export function delivery(id: string, lane = 'acme/ship#1', happenedAt = 0): Delivery {
-  return { id, lane, name: 'issues', payload: `{"é":"${id}"}`, happenedAt }
+export function delivery(id: string, orderingKey = 'acme/ship#1', happenedAt = 0): Delivery {
+  return { id, orderingKey, name: 'issues', payload: `{"é":"${id}"}`, happenedAt }
 }
 
 /** Opens by itself after the test, so that a failure leaves no store waiting for its handler. */

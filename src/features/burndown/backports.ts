@@ -1,9 +1,9 @@
-import { uniqueByNumber } from '../../core/item.js'
 import type { Config } from '../../config/schema.js'
 import { type Actor, sameLogin } from '../../core/actor.js'
-import type { BranchPull, Divergence, Fix, FixedItem } from '../../core/backports.js'
+import type { BranchPull, Divergence, FixedItem, FixingPull } from '../../core/backports.js'
 import type { PullPost } from '../../core/cherry-pick.js'
 import { ifNotFound, ifRefused } from '../../core/errors.js'
+import { uniqueByNumber } from '../../core/item.js'
 import { markerOf } from '../../core/marker.js'
 import type { LinkedItem } from '../../core/milestone-items.js'
 import type { Reader } from '../../core/repository.js'
@@ -33,10 +33,10 @@ interface BackportContext {
 }
 
 type Pending = Pick<PendingBackport, 'state' | 'pull'>
-type Target = BackportContext & { readonly branch: string }
+type BranchContext = BackportContext & { readonly branch: string }
 
 /** A pull request into the branch, with what it says of itself. */
-interface Candidate extends BranchPull {
+interface BackportCandidate extends BranchPull {
   readonly originals: readonly number[]
   readonly issues: readonly number[]
   readonly isReverted: boolean
@@ -45,15 +45,15 @@ interface Candidate extends BranchPull {
 export async function pendingBackports(
   blockers: readonly FixedItem[],
   branch: string,
-  setting: BackportContext,
+  context: BackportContext,
 ): Promise<PendingBackport[]> {
   if (blockers.length === 0) return []
-  const target = { ...setting, branch }
-  const { backports } = setting.reader.milestoneItems
-  const candidates = candidatesAmong(await backports.pullsInto(branch), setting.repository)
+  const target = { ...context, branch }
+  const { backports } = context.reader.milestoneItems
+  const candidates = candidatesAmong(await backports.pullsInto(branch), context.repository)
 
   const pending: PendingBackport[] = []
-  const undecided: { blocker: FixedItem; fix: Fix; tried: Candidate[] }[] = []
+  const undecided: { blocker: FixedItem; fix: FixingPull; tried: BackportCandidate[] }[] = []
   for (const blocker of blockers) {
     const direct = candidates.filter(({ issues, originals }) =>
       [...issues, ...(blocker.isPull ? [] : originals)].includes(blocker.number),
@@ -81,7 +81,7 @@ export async function pendingBackports(
   return pending
 }
 
-function candidatesAmong(pulls: readonly BranchPull[], repository: string): Candidate[] {
+function candidatesAmong(pulls: readonly BranchPull[], repository: string): BackportCandidate[] {
   // Newest first, since a revert can be reverted.
   const reverted = new Set<number>()
   for (const pull of pulls.toSorted((a, b) => b.number - a.number)) {
@@ -99,13 +99,16 @@ function candidatesAmong(pulls: readonly BranchPull[], repository: string): Cand
 }
 
 /** One that names no original may still copy its title, after the branch's tag. */
-function isBackportOf({ originals, title, createdAt }: Candidate, fix: Fix): boolean {
+function isBackportOf({ originals, title, createdAt }: BackportCandidate, fix: FixingPull): boolean {
   if (originals.length > 0) return originals.includes(fix.number)
   return createdAt >= fix.createdAt && title.startsWith('[') && withoutTags(title) === withoutTags(fix.title)
 }
 
 /** Nobody can have asked for a branch before it was cut. */
-async function recentAmong(fixes: readonly Fix[], { branch, reader }: Target): Promise<readonly Fix[]> {
+async function recentAmong(
+  fixes: readonly FixingPull[],
+  { branch, reader }: BranchContext,
+): Promise<readonly FixingPull[]> {
   const latest = fixes.toSorted((a, b) => a.createdAt - b.createdAt).findLast(({ mergeSha }) => mergeSha)?.mergeSha
   if (fixes.length <= FIXES_PER_READ || latest === undefined) return fixes
   // GitHub answers 404 for two commits with no history in common.
@@ -115,10 +118,10 @@ async function recentAmong(fixes: readonly Fix[], { branch, reader }: Target): P
 
 /** How a fix stands that has no backport open or merged. */
 async function withoutPull(
-  fix: Fix,
-  tried: readonly Candidate[],
+  fix: FixingPull,
+  tried: readonly BackportCandidate[],
   posts: readonly PullPost[],
-  target: Target,
+  target: BranchContext,
 ): Promise<Pending | undefined> {
   const { branch, config, reader } = target
   const reverted = tried.findLast(({ isReverted }) => isReverted)
@@ -132,9 +135,7 @@ async function withoutPull(
 
   const answers = posts.filter((post) => saysAlreadyThere(post, branch))
   if (await findAsync(answers, async ({ author }) => author.isBot || mayPick(author, target, false))) return undefined
-  const divergence = await reader.milestoneItems.backports
-    .divergence(fix.mergeSha, branch)
-    .catch(ifNotFound(undefined))
+  const divergence = await reader.milestoneItems.backports.divergence(fix.mergeSha, branch).catch(ifNotFound(undefined))
   return divergence && hasLanded(fix, divergence) ? undefined : { state: 'failed', pull }
 }
 
@@ -147,7 +148,7 @@ function saysAlreadyThere({ body, author, lastWriter }: PullPost, branch: string
 }
 
 /** Whether the branch was cut or merged after the fix, or someone pushed a pick of it. */
-function hasLanded(fix: Fix, { mergeBase, messages }: Divergence): boolean {
+function hasLanded(fix: FixingPull, { mergeBase, messages }: Divergence): boolean {
   const isPick = (message: string): boolean => {
     const [subject = ''] = message.split('\n')
     if (isRevert({ title: subject, body: '' })) return false

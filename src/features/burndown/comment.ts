@@ -1,6 +1,6 @@
 import { marked } from '../../core/marker.js'
 import { allOf } from '../../core/text.js'
-import { leadOf, type Style, sectionsOf, timeOf } from './markdown.js'
+import { leadOf, type MarkdownOptions, sectionsOf, timeOf } from './markdown.js'
 import type { Burndown } from './report.js'
 
 export const COMMENT_KIND = 'burndown'
@@ -11,7 +11,7 @@ const MAX_ROWS = 50
 const MAX_BACKLINKS = 20
 
 export function burndownComment(report: Burndown): string {
-  const sections = sectionsOf(report, { href: withoutBacklinks(report), mostRows: MAX_ROWS })
+  const sections = sectionsOf(report, { href: withoutBacklinks(report), maxRows: MAX_ROWS })
   let room = ROOM_FOR_SECTIONS
   const cut = sections
     .toSorted((a, b) => Number(a.isMinor ?? false) - Number(b.isMinor ?? false))
@@ -31,9 +31,9 @@ export function burndownComment(report: Burndown): string {
 
 /**
  * A link to an item puts "mentioned this" on its timeline, unless it goes through redirect.github.com. Other hosts have
- * no such address, so there only the first few obstacles are linked.
+ * no such address, so there only the first few blockers and breaking changes are linked.
  */
-function withoutBacklinks({ blockers, unscheduled, breaking }: Burndown): Style['href'] {
+function withoutBacklinks({ blockers, unscheduled, breaking }: Burndown): MarkdownOptions['href'] {
   const unmet = new Set([...blockers, ...unscheduled, ...breaking].slice(0, MAX_BACKLINKS).map(({ url }) => url))
   return ({ url }) => {
     if (url.startsWith('https://github.com/')) return url.replace('//', '//redirect.')

@@ -100,7 +100,7 @@ export async function gatherBurndown(
   }
 }
 
-/** Reads further back only where bots have had all of an item's latest acts. */
+/** Reads further back only where bots have had all of an item's latest events. */
 async function withActivity(items: readonly ActiveItem[], config: Config, reader: Reader): Promise<OpenWork[]> {
   const times = new Map<number, number>()
   async function isSettled(item: OpenItem): Promise<boolean> {

@@ -1,6 +1,5 @@
 import type { Feature } from '../../framework/feature.js'
-import { burndown } from './command.js'
-import { burndownReport } from './handler.js'
+import { burndown, burndownReport } from './command.js'
 
 /** Reports what is in the way of a milestone. */
 export default { commands: [burndown], handlers: [burndownReport] } satisfies Feature

@@ -6,19 +6,19 @@ import {
   blockersByCause,
   type ItemLink,
   type ReportedItem,
+  readinessOf,
   type Tally,
-  verdictOf,
 } from './report.js'
 
 const MAX_TITLE_LENGTH = 100
 
-export interface Style {
+export interface MarkdownOptions {
   /** Where an item's number links to, if anywhere. */
   readonly href: (item: ItemLink) => string | undefined
-  readonly mostRows: number
+  readonly maxRows: number
 }
 
-export interface Section {
+export interface ReportSection {
   readonly name: string
   /** With its heading. */
   readonly markdown: string
@@ -26,13 +26,13 @@ export interface Section {
   readonly isMinor?: boolean
 }
 
-export function burndownAsMarkdown(report: Burndown, mostRows = Infinity): string {
-  const sections = sectionsOf(report, { href: ({ url }) => url, mostRows })
+export function burndownAsMarkdown(report: Burndown, maxRows = Infinity): string {
+  const sections = sectionsOf(report, { href: ({ url }) => url, maxRows })
   return [leadOf(report), ...sections.map(({ markdown }) => markdown), `As of ${timeOf(report)}.`].join('\n\n')
 }
 
 export function leadOf(report: Burndown): string {
-  const { headline, detail } = verdictOf(report)
+  const { headline, detail } = readinessOf(report)
   const labels = report.hasBlockerLabel ? [] : report.blockerLabels.map((label) => code(label))
   const sought = labels.length > 0 ? `\n\nNo label is called ${anyOf(labels)}.` : ''
   return `## ${code(report.milestone)}: ${headline}\n\n${detail}${sought}`
@@ -43,7 +43,7 @@ export function timeOf({ generatedAt }: Burndown): string {
 }
 
 /** Those that have something to say. */
-export function sectionsOf(report: Burndown, { href, mostRows }: Style): Section[] {
+export function sectionsOf(report: Burndown, { href, maxRows }: MarkdownOptions): ReportSection[] {
   const { blockers, unscheduled, breaking } = report
   const { own, leftBehind, backporting } = blockersByCause(report)
 
@@ -71,16 +71,21 @@ export function sectionsOf(report: Burndown, { href, mostRows }: Style): Section
       .join(', '),
   ]
 
-  function list<Row>(name: string, heading: string[], rows: readonly Row[], cells: (row: Row) => string[]): Section[] {
+  function list<Row>(
+    name: string,
+    heading: string[],
+    rows: readonly Row[],
+    cells: (row: Row) => string[],
+  ): ReportSection[] {
     if (rows.length === 0) return []
-    const rest = rows.length > mostRows ? `\n\nAnd ${rows.length - mostRows} more.` : ''
-    return [{ name, markdown: `### ${name}\n\n${table(heading, rows.slice(0, mostRows).map(cells))}${rest}` }]
+    const rest = rows.length > maxRows ? `\n\nAnd ${rows.length - maxRows} more.` : ''
+    return [{ name, markdown: `### ${name}\n\n${table(heading, rows.slice(0, maxRows).map(cells))}${rest}` }]
   }
   const counted: typeof list = (name, heading, rows, cells) => list(`${name} (${rows.length})`, heading, rows, cells)
   const columns = ['Item', 'Owner', 'Age', 'Last activity']
-  const looseEnds = (name: string, items: readonly ReportedItem[]): Section[] =>
+  const looseEnds = (name: string, items: readonly ReportedItem[]): ReportSection[] =>
     counted(name, columns, items, itemRow).map((section) => ({ ...section, isMinor: true }))
-  const tallies = (noun: string, rows: readonly Tally[]): Section[] =>
+  const tallies = (noun: string, rows: readonly Tally[]): ReportSection[] =>
     list(
       `By ${noun}`,
       [noun.replace(/^./, (letter) => letter.toUpperCase()), 'Open', 'Closed'],

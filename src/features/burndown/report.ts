@@ -100,7 +100,7 @@ export interface Burndown {
   readonly series: readonly DayCount[]
 }
 
-export interface ReleaseVerdict {
+export interface Readiness {
   readonly status: 'blocked' | 'at-risk' | 'clear'
   /** Plain text, with none of the users' in it: "Not ready to ship". */
   readonly headline: string
@@ -128,7 +128,7 @@ export function blockersByCause({
   }
 }
 
-export function verdictOf(report: Burndown): ReleaseVerdict {
+export function readinessOf(report: Burndown): Readiness {
   const { unscheduled, breaking, hasBlockerLabel } = report
   const { own, leftBehind, backporting } = blockersByCause(report)
   const unmet = [

@@ -1,7 +1,7 @@
 import { DAY } from '../../core/clock.js'
 import type { MilestoneDetails } from '../../core/item.js'
 import type { TrackedItem } from '../../core/milestone-items.js'
-import { intervalsIn, type MilestoneInterval } from './intervals.js'
+import { type Interval, intervalsIn } from './intervals.js'
 import type { DayCount } from './report.js'
 
 /** From the day the first item entered until today, or until a closed milestone last changed. */
@@ -23,12 +23,12 @@ export function seriesOf(
     last = Math.max(last, day)
   }
 
-  for (const [item, stays] of intervalsIn(milestone.number, items, milestones, now)) {
-    const openSpells = openSpellsOf(item)
-    for (const stay of stays) {
-      change(stay.from, 0)
-      for (const interval of openSpells) {
-        const [from, to] = [Math.max(stay.from, interval.from), Math.min(stay.to, interval.to)]
+  for (const [item, memberships] of intervalsIn(milestone.number, items, milestones, now)) {
+    const openIntervals = openIntervalsOf(item)
+    for (const membership of memberships) {
+      change(membership.from, 0)
+      for (const interval of openIntervals) {
+        const [from, to] = [Math.max(membership.from, interval.from), Math.min(membership.to, interval.to)]
         if (from >= to) continue
         change(from, 1)
         change(to, -1)
@@ -45,8 +45,8 @@ export function seriesOf(
 }
 
 /** The item's own state has the last word, since an old merge or an import leaves no event. */
-function openSpellsOf({ moves, createdAt, closedAt }: TrackedItem): MilestoneInterval[] {
-  const intervals: MilestoneInterval[] = []
+function openIntervalsOf({ moves, createdAt, closedAt }: TrackedItem): Interval[] {
+  const intervals: Interval[] = []
   let from: number | undefined = createdAt
   for (const { kind, at } of moves) {
     if (kind === 'reopened') from ??= at

@@ -1,6 +1,6 @@
 import type { Config } from '../../config/schema.js'
 import { type Actor, isListed } from '../../core/actor.js'
-import type { Act, OpenItem } from '../../core/backlog.js'
+import type { HistoryEvent, OpenItem } from '../../core/backlog.js'
 import { MINUTE } from '../../core/clock.js'
 import type { Fix } from '../../core/open-item.js'
 import { STAGE_LABELS, STAGES, type Stage, type StepRecord, stageChangedBy, trustedRecordIn } from './steps.js'
@@ -19,7 +19,7 @@ export interface SweepFacts {
 }
 
 export interface Activity {
-  readonly kind: Act['kind'] | 'opened' | 'new-head'
+  readonly kind: HistoryEvent['kind'] | 'opened' | 'new-head'
   /** Unknown for a push that shows only as a new head. */
   readonly actor?: Actor
   readonly at: number
@@ -51,7 +51,7 @@ interface Warning extends StepRecord {
   readonly at: number
   isAnswered: boolean
   /** The first activity after it. */
-  answer?: Act
+  answer?: HistoryEvent
   /** Whether the history shows a push after it. */
   isPushListed?: boolean
 }
@@ -107,7 +107,7 @@ class Replay {
     this.#lastActivity = { kind: 'opened', actor: facts.item.author, at: facts.item.createdAt }
   }
 
-  add(act: Act): void {
+  add(act: HistoryEvent): void {
     const record = trustedRecordIn(act, this.facts.sweepers)
     if (record?.step === 'remind' || record?.step === 'closeWaiting') return
     const stage = stageChangedBy(act, this.config.labelNames)
@@ -161,7 +161,7 @@ class Replay {
     }
   }
 
-  #acted(act: Act): void {
+  #acted(act: HistoryEvent): void {
     if (!isPerson(act.actor, this.config)) return
     this.#lastActivity = { kind: act.kind, actor: act.actor, at: act.at }
     this.#unlabeled = undefined
@@ -169,7 +169,7 @@ class Replay {
     for (const notice of [...this.#marks.values(), this.#warning]) if (notice) notice.isAnswered = true
   }
 
-  #warned({ actor, at }: Act, record: StepRecord): void {
+  #warned({ actor, at }: HistoryEvent, record: StepRecord): void {
     // No sweep warns within a day of activity that it saw, so this activity came after the sweep had looked.
     const isAnswered = at - this.#lastActivity.at < MOMENT
     this.#warning = { ...record, actor, at, isAnswered }
@@ -183,7 +183,7 @@ class Replay {
     }
   }
 
-  #marked({ actor, at }: Act, stage: Stage): void {
+  #marked({ actor, at }: HistoryEvent, stage: Stage): void {
     const pending = this.#pending?.step === stage ? this.#pending : undefined
     // An answer can slip in between a sweep's comment and its label. Long after an answer, the label is a new mark.
     const isOwn = pending && (!pending.isAnswered || at - pending.at < MOMENT || isCrossed(pending, actor, at))
@@ -193,7 +193,7 @@ class Replay {
   }
 
   /** Under a person's token, a sweep's removal looks like the person's. Only one that no sweep would make is theirs. */
-  #unmarked(act: Act, stage: Stage): void {
+  #unmarked(act: HistoryEvent, stage: Stage): void {
     const mark = this.#marks.get(stage)
     this.#marks.delete(stage)
     const other = this.#marks.get(stage === 'stale' ? 'rotten' : 'stale')
@@ -217,13 +217,13 @@ class Replay {
   }
 
   /** GitHub's times have whole seconds, so a command can be listed after the label that it asked for. */
-  #ledToMark(act: Act): boolean {
+  #ledToMark(act: HistoryEvent): boolean {
     const stage = 'body' in act ? LIFECYCLE_COMMAND.exec(act.body)?.[1]?.toLowerCase() : undefined
     return Array.from(this.#marks).some(([marked, { at }]) => marked === stage && at === act.at)
   }
 
   /** If the head is still the one that we warned about, no commit came since, whatever its date says. */
-  #wasThereAtWarning(act: Act): boolean {
+  #wasThereAtWarning(act: HistoryEvent): boolean {
     return act.kind === 'commit' && this.#warning?.head !== undefined && !this.#hasMovedOn(this.#warning)
   }
 

@@ -1,6 +1,6 @@
 import { lifecycleFor } from '../../config/lifecycle.js'
 import type { Config } from '../../config/schema.js'
-import type { Act, Backlog, OpenItem } from '../../core/backlog.js'
+import type { Backlog, HistoryEvent, OpenItem } from '../../core/backlog.js'
 import type { Reader } from '../../core/repository.js'
 import { isAllowed } from '../../framework/permissions.js'
 import { isPerson, type SweepFacts } from './ageing.js'
@@ -58,7 +58,7 @@ function tellsEnough(item: OpenItem, config: Config): boolean {
   const [change] = waitingChanges(item, config)
   if (change ? change.kind !== 'labeled' : waitingOf(item, config)) return false
   const { labelNames } = config
-  const isAgeing = (act: Act): boolean => Boolean(recordIn(act) ?? stageChangedBy(act, labelNames))
+  const isAgeing = (act: HistoryEvent): boolean => Boolean(recordIn(act) ?? stageChangedBy(act, labelNames))
   const first = history.find((act) => isAgeing(act) || (act.kind !== 'commit' && isPerson(act.actor, config)))
   if (!first || isAgeing(first)) return false
   return STAGES.filter((stage) => labelNames.has(labels, STAGE_LABELS[stage])).every((stage) =>

@@ -1,6 +1,6 @@
 import { lifecycleFor } from '../../config/lifecycle.js'
 import { sameLogin } from '../../core/actor.js'
-import type { Act, OpenItem } from '../../core/backlog.js'
+import type { HistoryEvent, OpenItem } from '../../core/backlog.js'
 import { CLOSING } from '../../core/closing.js'
 import { type EventAction, type ItemEvent, involves } from '../../core/event.js'
 import { fullName } from '../../core/item.js'
@@ -55,7 +55,11 @@ export const revival = defineHandler({
   },
 })
 
-async function factsOf(number: number, { config, reader }: RunContext, act?: Act): Promise<SweepFacts | undefined> {
+async function factsOf(
+  number: number,
+  { config, reader }: RunContext,
+  act?: HistoryEvent,
+): Promise<SweepFacts | undefined> {
   const item = await reader.openItem(number)
   return item && { item: including(act, item), sweepers: await sweepersOf(item, config, reader) }
 }
@@ -106,13 +110,13 @@ function mayRevive({ event, config, touchedLabels }: RunContext): boolean {
 }
 
 /** What the history may lack: it can lag behind a comment, and it never says who made an ordinary push, or when. */
-function actOf(event: ItemEvent): Act | undefined {
+function actOf(event: ItemEvent): HistoryEvent | undefined {
   const { actor, post, head } = event
   if (post && involves(event, 'commented')) return { kind: 'comment', actor, at: post.writtenAt, body: post.body }
   return head && involves(event, 'pushed') ? { kind: 'force-push', actor, at: head.at } : undefined
 }
 
 /** The act goes before the others of its second, so it counts against no label that may have followed it. */
-function including(act: Act | undefined, item: OpenItem): OpenItem {
+function including(act: HistoryEvent | undefined, item: OpenItem): OpenItem {
   return act ? { ...item, history: [act, ...item.history].sort((a, b) => a.at - b.at) } : item
 }

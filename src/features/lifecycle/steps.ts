@@ -1,5 +1,5 @@
 import type { LifecycleSettings } from '../../config/lifecycle.js'
-import type { Act } from '../../core/backlog.js'
+import type { HistoryEvent } from '../../core/backlog.js'
 import type { LabelNames } from '../../core/label-names.js'
 import { ROTTEN, STALE } from '../../core/labels.js'
 import { marked, markerOf } from '../../core/marker.js'
@@ -24,7 +24,7 @@ export function stepAfter(
 }
 
 /** The stage whose label this act put on or took off. */
-export function stageChangedBy(act: Act, names: LabelNames): Stage | undefined {
+export function stageChangedBy(act: HistoryEvent, names: LabelNames): Stage | undefined {
   return 'label' in act ? STAGES.find((stage) => names.has([act.label], STAGE_LABELS[stage])) : undefined
 }
 
@@ -42,12 +42,12 @@ export function withRecord(step: LifecycleStep | WaitingStep, head: string | und
 }
 
 /** What the act claims to record. Anyone can write a marker: check who did. */
-export function recordIn(act: Act): StepRecord | undefined {
+export function recordIn(act: HistoryEvent): StepRecord | undefined {
   return act.kind === 'comment' ? recordOf(act.body) : undefined
 }
 
 /** What the act records, if it is a bot's or that of a person with triage. */
-export function trustedRecordIn(act: Act, sweepers: readonly string[]): StepRecord | undefined {
+export function trustedRecordIn(act: HistoryEvent, sweepers: readonly string[]): StepRecord | undefined {
   return act.actor.isBot || sweepers.includes(act.actor.login) ? recordIn(act) : undefined
 }
 

@@ -1,11 +1,11 @@
 import { lifecycleFor, type WaitingSettings } from '../../config/lifecycle.js'
 import type { Config } from '../../config/schema.js'
 import { type Actor, sameLogin } from '../../core/actor.js'
-import type { Act, OpenItem } from '../../core/backlog.js'
+import type { HistoryEvent, OpenItem } from '../../core/backlog.js'
 import { trustedRecordIn } from './steps.js'
 
 /** The author's answer. A push that shows only as a new head has no date, and takes the reminder's. */
-export type AuthorReply = Act | { readonly kind: 'new-head'; readonly at: number }
+export type AuthorReply = HistoryEvent | { readonly kind: 'new-head'; readonly at: number }
 
 /** An item's wait for its author. */
 export interface Wait {
@@ -21,7 +21,7 @@ export interface Waits {
   /** Meaningful only while the label is on. */
   readonly current: Wait
   /** The label's removals that followed an answer, as a sweep's do. */
-  readonly releases: ReadonlyMap<Act, AuthorReply>
+  readonly releases: ReadonlyMap<HistoryEvent, AuthorReply>
 }
 
 /** The settings of the wait that the item is in, if it is in one. */
@@ -31,14 +31,14 @@ export function waitingOf(item: Pick<OpenItem, 'isPull' | 'labels'>, config: Con
 }
 
 /** The acts that put the waiting label on or took it off. */
-export function waitingChanges({ isPull, history }: OpenItem, config: Config): Act[] {
+export function waitingChanges({ isPull, history }: OpenItem, config: Config): HistoryEvent[] {
   const { waiting } = lifecycleFor(config, isPull)
   return waiting ? history.filter((act) => 'label' in act && config.labelNames.has([act.label], waiting.label)) : []
 }
 
 export function waitsOf(item: OpenItem, sweepers: readonly string[], config: Config): Waits {
   const changes = new Set(waitingChanges(item, config))
-  const releases = new Map<Act, AuthorReply>()
+  const releases = new Map<HistoryEvent, AuthorReply>()
   let wait: Wait = {}
   for (const act of item.history) {
     const record = trustedRecordIn(act, sweepers)
@@ -64,7 +64,7 @@ function isBegun({ since, reminder }: Wait): boolean {
   return since !== undefined || reminder !== undefined
 }
 
-function isAnswer(act: Act, { since, reminder }: Wait, item: OpenItem): boolean {
+function isAnswer(act: HistoryEvent, { since, reminder }: Wait, item: OpenItem): boolean {
   if (!sameLogin(act.actor.login, item.author.login)) return false
   // GitHub's times have whole seconds, so a command can be listed after the label that it asked for.
   if ('body' in act) return act.at !== since || !/^\s*\//m.test(act.body)

@@ -1,7 +1,7 @@
 import { z } from 'zod'
+import { ifNotFound } from '../../core/errors.js'
 import type { Repo } from '../../core/item.js'
 import type { Connection } from '../client/connection.js'
-import { ifNotFound } from '../../core/errors.js'
 
 const grants = { permissions: z.record(z.string(), z.string()), events: z.array(z.string()) }
 

@@ -9,7 +9,10 @@ export class Batches {
   constructor(private readonly connection: RepoConnection) {}
 
   /** `build` is given how many things to ask for. */
-  async query<Result>(build: (size: number) => [query: string, variables: Params], schema: z.ZodType<Result>): Promise<Result> {
+  async query<Result>(
+    build: (size: number) => [query: string, variables: Params],
+    schema: z.ZodType<Result>,
+  ): Promise<Result> {
     try {
       return await this.connection.queryRepository(...build(this.#size), schema, { canShrink: this.#size > 1 })
     } catch (error) {

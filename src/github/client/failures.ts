@@ -1,7 +1,7 @@
-import { fullName, type Repo } from '../../core/item.js'
 import { z } from 'zod'
 import { MINUTE, SECOND } from '../../core/clock.js'
 import { GitHubError, messageOf } from '../../core/errors.js'
+import { fullName, type Repo } from '../../core/item.js'
 
 const headers = z.record(z.string(), z.coerce.string())
 type Headers = z.output<typeof headers>

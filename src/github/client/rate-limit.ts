@@ -5,7 +5,7 @@ const RESERVE = 0.2
 /** A reset that is this near is worth waiting for. */
 const SHORT_WAIT = 2 * MINUTE
 
-interface Budget {
+interface Quota {
   readonly limit: number
   readonly remaining: number
   readonly resetAt: number
@@ -13,7 +13,7 @@ interface Budget {
 
 /** One installation's hourly budgets, as GitHub's last answers gave them. A server with limits off gives none. */
 export class RateLimit {
-  readonly #budgets = new Map<string, Budget>()
+  readonly #budgets = new Map<string, Quota>()
 
   #heldUntil = 0
 
@@ -35,7 +35,7 @@ export class RateLimit {
   }
 
   /** Those that have not been reset since, by resource: `core` or `graphql`. */
-  current(now: number): [string, Budget][] {
+  current(now: number): [string, Quota][] {
     return Array.from(this.#budgets).filter(([, { resetAt }]) => resetAt > now)
   }
 

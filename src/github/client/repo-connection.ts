@@ -22,7 +22,12 @@ export class RepoConnection extends Connection {
   }
 
   /** `schema` parses what is under `repository`. Rejects if the repository has gone. */
-  async queryRepository<Result>(query: string, variables: Params, schema: z.ZodType<Result>, options?: QueryOptions): Promise<Result> {
+  async queryRepository<Result>(
+    query: string,
+    variables: Params,
+    schema: z.ZodType<Result>,
+    options?: QueryOptions,
+  ): Promise<Result> {
     const answer = z.object({ repository: schema.nullable() })
     const { repository } = await this.query(query, { ...this.repo, ...variables }, answer, options)
     if (repository === null) throw noSuchRepository(this.repo)
@@ -30,7 +35,11 @@ export class RepoConnection extends Connection {
   }
 
   /** For a query of the form `repository { item: … }`. Rejects if the item has gone. */
-  async queryItem<Result>(query: string, variables: Params & { number: number }, schema: z.ZodType<Result>): Promise<Result> {
+  async queryItem<Result>(
+    query: string,
+    variables: Params & { number: number },
+    schema: z.ZodType<Result>,
+  ): Promise<Result> {
     const answer = z.object({ repository: z.object({ item: schema.nullable() }).nullable() })
     const item = (await this.query(query, { ...this.repo, ...variables }, answer)).repository?.item
     if (item === undefined || item === null) throw new GitHubError(`#${variables.number} was not found`, 404)

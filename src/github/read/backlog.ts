@@ -1,6 +1,3 @@
-import { body, labelNodes, nodesOf, time, who } from '../client/shapes.js'
-import { OLDEST_FIRST, PAGE_INFO, type Page, pageOf } from '../client/pages.js'
-import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import type { Access, Backlog, ListedPull, OpenItem } from '../../core/backlog.js'
 import { GitHubError } from '../../core/errors.js'
@@ -8,6 +5,9 @@ import { type Item, type Milestone } from '../../core/item.js'
 import type { Fix } from '../../core/open-item.js'
 import { withoutRollovers } from '../../core/rollover-record.js'
 import { isCutOff, type Params } from '../client/connection.js'
+import { OLDEST_FIRST, PAGE_INFO, type Page, pageOf } from '../client/pages.js'
+import { inRepository, type RepoConnection } from '../client/repo-connection.js'
+import { body, labelNodes, nodesOf, time, who } from '../client/shapes.js'
 import {
   AUTHOR,
   extended,
@@ -23,8 +23,8 @@ import { listOpenPulls } from './open-pulls.js'
 
 /** GitHub cuts a query off after 10 s, so a page is kept well below what it allows. */
 const ITEMS_PER_PAGE = 50
-const ACTS_WHEN_LISTING = 15
-const MAX_ACTS = 100
+const EVENTS_WHEN_LISTING = 15
+const MAX_EVENTS = 100
 /** Past this many items that cannot be listed, the trouble is GitHub's and not theirs. */
 const MAX_UNLISTED = 10
 
@@ -127,9 +127,7 @@ interface ItemPage extends Page<ItemNode> {
 export class GitHubBacklog implements Backlog {
   #pageSize = ITEMS_PER_PAGE
 
-  constructor(
-    private readonly connection: RepoConnection,
-  ) {}
+  constructor(private readonly connection: RepoConnection) {}
 
   access(): Promise<Access> {
     return this.connection.queryRepository(ACCESS, {}, access)
@@ -163,7 +161,7 @@ export class GitHubBacklog implements Backlog {
   async #page(list: List, after: string | null): Promise<ItemPage> {
     const size = this.#pageSize
     try {
-      const variables = { size, after, acts: ACTS_WHEN_LISTING }
+      const variables = { size, after, events: EVENTS_WHEN_LISTING }
       return (await this.connection.queryRepository(LISTS[list], variables, listing, { canShrink: size > 1 })).page
     } catch (error) {
       if (!isCutOff(error)) throw error
@@ -194,7 +192,10 @@ export class GitHubBacklog implements Backlog {
     let [known] = await this.#nodes([number])
     while (known && !(known.timelineItems.isWhole && known.reviews.isWhole)) {
       const { timelineItems, reviews } = known
-      const [earlier] = await this.#nodes([number], { actsBefore: timelineItems.cursor, reviewsBefore: reviews.cursor })
+      const [earlier] = await this.#nodes([number], {
+        eventsBefore: timelineItems.cursor,
+        reviewsBefore: reviews.cursor,
+      })
       known = earlier && {
         ...known,
         timelineItems: extended(timelineItems, earlier.timelineItems),
@@ -214,9 +215,11 @@ export class GitHubBacklog implements Backlog {
 
   async #nodes(numbers: readonly number[], cursors: Params = {}): Promise<ItemNode[]> {
     const aliases = Object.fromEntries(numbers.map((number, index) => [`n${index}`, number]))
-    const variables = { ...aliases, ...cursors, acts: MAX_ACTS }
+    const variables = { ...aliases, ...cursors, events: MAX_EVENTS }
     const canShrink = numbers.length > 1
-    const found = await this.connection.queryRepository(itemsQuery(numbers.length), variables, nodesByAlias, { canShrink })
+    const found = await this.connection.queryRepository(itemsQuery(numbers.length), variables, nodesByAlias, {
+      canShrink,
+    })
     return Object.values(found).filter(isOpen)
   }
 }

@@ -1,7 +1,7 @@
-import { names, sha } from '../client/shapes.js'
-import { type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import type { CherryPickReader, Commit, Merge, PullPost } from '../../core/cherry-pick.js'
+import { type RepoConnection } from '../client/repo-connection.js'
+import { names, sha } from '../client/shapes.js'
 import { GitData, signature } from '../git-data.js'
 import { fetchPullPosts } from './posts.js'
 
@@ -15,9 +15,7 @@ const commit = z
 const mergedPull = z.object({ merge_commit_sha: z.string(), head: z.object({ sha: z.string() }) })
 
 export class GitHubCherryPickReader implements CherryPickReader {
-  constructor(
-    private readonly connection: RepoConnection,
-  ) {}
+  constructor(private readonly connection: RepoConnection) {}
 
   posts(number: number): Promise<PullPost[]> {
     return fetchPullPosts(this.connection, number)

@@ -10,7 +10,9 @@ const STATES = { APPROVED: 'approved', CHANGES_REQUESTED: 'changes_requested', D
 const commentsField = (after = ''): string => `comments(first: 100 ${after}) {
   ${PAGE_INFO} nodes { fullDatabaseId body author ${WHO} editor ${WHO} lastEditedAt }
 }`
-const reviewsField = (after = ''): string => `reviews(first: 100, ${after} states: [${Object.keys(STATES).join(', ')}]) {
+const reviewsField = (
+  after = '',
+): string => `reviews(first: 100, ${after} states: [${Object.keys(STATES).join(', ')}]) {
   ${PAGE_INFO} nodes { fullDatabaseId state submittedAt author ${WHO} commit { oid } }
 }`
 /** The first page of each, for another query on a pull request. */
@@ -18,13 +20,23 @@ export const POST_FIELDS = `${commentsField()} ${reviewsField()}`
 
 const VARIABLES = '$number: Int!, $after: String'
 const LATER_COMMENTS = commentsField('after: $after')
-const COMMENTS = inRepository('Comments', VARIABLES,
-  `item: issueOrPullRequest(number: $number) { ... on Issue { ${LATER_COMMENTS} } ... on PullRequest { ${LATER_COMMENTS} } }`)
-const REVIEWS = inRepository('Reviews', VARIABLES, `item: pullRequest(number: $number) { ${reviewsField('after: $after,')} }`)
-const DISMISSED = inRepository('DismissedReviews', VARIABLES,
+const COMMENTS = inRepository(
+  'Comments',
+  VARIABLES,
+  `item: issueOrPullRequest(number: $number) { ... on Issue { ${LATER_COMMENTS} } ... on PullRequest { ${LATER_COMMENTS} } }`,
+)
+const REVIEWS = inRepository(
+  'Reviews',
+  VARIABLES,
+  `item: pullRequest(number: $number) { ${reviewsField('after: $after,')} }`,
+)
+const DISMISSED = inRepository(
+  'DismissedReviews',
+  VARIABLES,
   `item: pullRequest(number: $number) {
     reviews(first: 100, after: $after, states: [DISMISSED]) { ${PAGE_INFO} nodes { comments(first: 100) { nodes { fullDatabaseId } } } }
-  }`)
+  }`,
+)
 
 const id = z.object({ fullDatabaseId: z.coerce.number() })
 const comment = id
@@ -33,7 +45,12 @@ const comment = id
     return { id: fullDatabaseId, body, author, lastWriter: lastEditedAt === null ? author : editor }
   })
 const review = id
-  .extend({ state: z.enum(['APPROVED', 'CHANGES_REQUESTED', 'DISMISSED']), submittedAt: time, author: who, commit: oid.nullable() })
+  .extend({
+    state: z.enum(['APPROVED', 'CHANGES_REQUESTED', 'DISMISSED']),
+    submittedAt: time,
+    author: who,
+    commit: oid.nullable(),
+  })
   .transform(({ fullDatabaseId, state, submittedAt, author, commit }): PullReview => {
     return { id: fullDatabaseId, author, state: STATES[state], at: submittedAt, commit: commit ?? undefined }
   })
@@ -41,7 +58,9 @@ const review = id
 export const postFields = z.object({ comments: pageOf(comment), reviews: pageOf(review) })
 const commentsPage = postFields.pick({ comments: true }).transform(({ comments }) => comments)
 const reviewsPage = postFields.pick({ reviews: true }).transform(({ reviews }) => reviews)
-const dismissedPage = z.object({ reviews: pageOf(z.object({ comments: nodesOf(id) })) }).transform(({ reviews }) => reviews)
+const dismissedPage = z
+  .object({ reviews: pageOf(z.object({ comments: nodesOf(id) })) })
+  .transform(({ reviews }) => reviews)
 
 /** Through GraphQL, since REST does not say who edited a comment. */
 export function fetchComments(connection: RepoConnection, number: number, first?: Page<Comment>): Promise<Comment[]> {
@@ -49,7 +68,11 @@ export function fetchComments(connection: RepoConnection, number: number, first?
 }
 
 /** Anyone may review, so a request for changes can lie on any page. */
-export function fetchReviews(connection: RepoConnection, number: number, first: Page<PullReview>): Promise<PullReview[]> {
+export function fetchReviews(
+  connection: RepoConnection,
+  number: number,
+  first: Page<PullReview>,
+): Promise<PullReview[]> {
   return allNodes((after) => connection.queryItem(REVIEWS, { number, after }, reviewsPage), first)
 }
 

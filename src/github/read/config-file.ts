@@ -1,10 +1,10 @@
-import { type RepoConnection } from '../client/repo-connection.js'
-import { noSuchRepository } from '../client/failures.js'
 import { z } from 'zod'
 import { CONFIG_PATHS } from '../../config/paths.js'
 import { fullName, type Repo } from '../../core/item.js'
 import type { ConfigFile } from '../../core/repository.js'
 import { SHARED_REPO } from '../client/caches.js'
+import { noSuchRepository } from '../client/failures.js'
+import { type RepoConnection } from '../client/repo-connection.js'
 import { BLOB_FIELDS, blob, labelNodes } from '../client/shapes.js'
 
 const [YML, YAML] = CONFIG_PATHS
@@ -52,7 +52,12 @@ function configIn({ own, shared }: z.output<typeof answer>, repo: Repo): ConfigF
   if (!own) throw noSuchRepository(repo)
 
   const sharedName = fullName({ owner: repo.owner, name: SHARED_REPO })
-  const places = { [YML]: own.yml, [YAML]: own.yaml, [`${sharedName}:${YML}`]: shared?.yml, [`${sharedName}:${YAML}`]: shared?.yaml }
+  const places = {
+    [YML]: own.yml,
+    [YAML]: own.yaml,
+    [`${sharedName}:${YML}`]: shared?.yml,
+    [`${sharedName}:${YAML}`]: shared?.yaml,
+  }
   const [name, found] = Object.entries(places).find(([, file]) => file) ?? []
   if (name === undefined || !found) return undefined
   return {

@@ -1,10 +1,13 @@
-import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import type { Contributors } from '../../core/pull-state.js'
+import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { nodesOf, WHO, who } from '../client/shapes.js'
 
 const USER = '{ user { login } }'
-const QUERY = inRepository('Contributors', '$number: Int!', `item: pullRequest(number: $number) {
+const QUERY = inRepository(
+  'Contributors',
+  '$number: Int!',
+  `item: pullRequest(number: $number) {
       author ${WHO} headRefName
       commits(last: 100) { nodes { commit { author ${USER} committer ${USER} authors(first: 10) { nodes ${USER} } } } }
       forced: timelineItems(last: 100, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
@@ -13,7 +16,8 @@ const QUERY = inRepository('Contributors', '$number: Int!', `item: pullRequest(n
       assigned: timelineItems(first: 20, itemTypes: [ASSIGNED_EVENT]) {
         nodes { ... on AssignedEvent { actor ${WHO} assignee { ... on User { login } } } }
       }
-    }`)
+    }`,
+)
 
 const signature = z
   .object({ user: z.object({ login: z.string() }).nullable() })
@@ -29,10 +33,7 @@ const answer = z.object({
 })
 
 export async function fetchContributors(connection: RepoConnection, number: number): Promise<Contributors> {
-  const { author, headRefName, commits, forced, assigned } = await connection.queryItem(QUERY,
-    { number },
-    answer,
-  )
+  const { author, headRefName, commits, forced, assigned } = await connection.queryItem(QUERY, { number }, answer)
   return {
     author,
     headRef: headRefName,

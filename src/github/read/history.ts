@@ -1,13 +1,13 @@
 import { z } from 'zod'
 import { actorOf } from '../../core/actor.js'
-import type { Act, OpenItem } from '../../core/backlog.js'
+import type { HistoryEvent, OpenItem } from '../../core/backlog.js'
 import { GHOST, time, WHO, who } from '../client/shapes.js'
 
 const DONE = `createdAt actor ${WHO}`
 const SIGNATURE = '{ name user { login } }'
 const EARLIER = 'pageInfo { hasPreviousPage startCursor }'
 
-const ISSUE_ACTS = {
+const ISSUE_EVENTS = {
   IssueComment: `createdAt author ${WHO} body`,
   LabeledEvent: `${DONE} label { name }`,
   UnlabeledEvent: `${DONE} label { name }`,
@@ -19,8 +19,8 @@ const ISSUE_ACTS = {
   ReopenedEvent: DONE,
 }
 
-const PULL_ACTS = {
-  ...ISSUE_ACTS,
+const PULL_EVENTS = {
+  ...ISSUE_EVENTS,
   HeadRefForcePushedEvent: DONE,
   ReadyForReviewEvent: DONE,
   ConvertToDraftEvent: DONE,
@@ -28,21 +28,21 @@ const PULL_ACTS = {
   PullRequestCommit: `commit { committedDate author ${SIGNATURE} committer ${SIGNATURE} }`,
 }
 
-function timelineField(acts: Readonly<Record<string, string>>): string {
-  const types = Object.keys(acts).map((type) => type.replace(/\B[A-Z]/g, '_$&').toUpperCase())
-  const fields = Object.entries(acts).map(([type, selection]) => `... on ${type} { ${selection} }`)
-  return `timelineItems(last: $acts, before: $actsBefore, itemTypes: [${types.join(', ')}]) {
+function timelineField(events: Readonly<Record<string, string>>): string {
+  const types = Object.keys(events).map((type) => type.replace(/\B[A-Z]/g, '_$&').toUpperCase())
+  const fields = Object.entries(events).map(([type, selection]) => `... on ${type} { ${selection} }`)
+  return `timelineItems(last: $events, before: $eventsBefore, itemTypes: [${types.join(', ')}]) {
     ${EARLIER} nodes { __typename ${fields.join(' ')} }
   }`
 }
 
 /** A query that uses the fields below declares these. */
-export const HISTORY_VARIABLES = '$acts: Int!, $actsBefore: String'
+export const HISTORY_VARIABLES = '$events: Int!, $eventsBefore: String'
 export const REVIEW_VARIABLES = '$reviewsBefore: String'
-export const ISSUE_HISTORY = timelineField(ISSUE_ACTS)
+export const ISSUE_HISTORY = timelineField(ISSUE_EVENTS)
 /** Reviews are read from their own list, because the timeline leaves out a lone reply in a review thread. */
-export const PULL_HISTORY = `${timelineField(PULL_ACTS)}
-  reviews(last: $acts, before: $reviewsBefore) { ${EARLIER} nodes { submittedAt author ${WHO} body } }`
+export const PULL_HISTORY = `${timelineField(PULL_EVENTS)}
+  reviews(last: $events, before: $reviewsBefore) { ${EARLIER} nodes { submittedAt author ${WHO} body } }`
 export const AUTHOR = `author ${WHO}`
 
 const signature = z
@@ -65,7 +65,7 @@ const PLAIN_KINDS = {
 } as const
 const PLAIN_TYPES = Object.keys(PLAIN_KINDS) as (keyof typeof PLAIN_KINDS)[]
 
-const timelineAct = z
+const historyEvent = z
   .discriminatedUnion('__typename', [
     z.object({ __typename: z.literal('IssueComment'), createdAt: time, author: who, body: z.string() }),
     z.object({
@@ -86,7 +86,7 @@ const timelineAct = z
     }),
     z.object({ __typename: z.literal(PLAIN_TYPES), createdAt: time, actor: who }),
   ])
-  .transform((node): Act => {
+  .transform((node): HistoryEvent => {
     switch (node.__typename) {
       case 'IssueComment':
         return { kind: 'comment', actor: node.author, at: node.createdAt, body: node.body }
@@ -113,28 +113,28 @@ const timelineAct = z
   })
 
 /** A review that is not submitted yet has no date, and only its writer can see it. */
-const reviewAct = z
+const reviewEvent = z
   .object({ submittedAt: time.nullable(), author: who, body: z.string() })
-  .transform(({ submittedAt: at, author, body }): Act | null =>
+  .transform(({ submittedAt: at, author, body }): HistoryEvent | null =>
     at === null ? null : { kind: 'review', actor: author, at, body },
   )
 
 /** The latest part of a timeline or of a list of reviews. */
 export interface TimelinePage {
-  readonly acts: readonly Act[]
+  readonly events: readonly HistoryEvent[]
   /** Where it starts, for asking what came before. */
   readonly cursor: string | null
   readonly isWhole: boolean
 }
 
-function timelinePageOf(act: z.ZodType<Act | null>): z.ZodType<TimelinePage> {
+function timelinePageOf(event: z.ZodType<HistoryEvent | null>): z.ZodType<TimelinePage> {
   return z
     .object({
       pageInfo: z.object({ hasPreviousPage: z.boolean(), startCursor: z.string().nullable() }),
-      nodes: z.array(act.nullable()),
+      nodes: z.array(event.nullable()),
     })
     .transform(({ pageInfo, nodes }) => ({
-      acts: nodes.filter((node) => node !== null),
+      events: nodes.filter((node) => node !== null),
       cursor: pageInfo.startCursor,
       isWhole: !pageInfo.hasPreviousPage,
     }))
@@ -142,12 +142,12 @@ function timelinePageOf(act: z.ZodType<Act | null>): z.ZodType<TimelinePage> {
 
 export const historyFields = {
   updatedAt: time,
-  timelineItems: timelinePageOf(timelineAct),
-  reviews: timelinePageOf(reviewAct).default({ acts: [], cursor: null, isWhole: true }),
+  timelineItems: timelinePageOf(historyEvent),
+  reviews: timelinePageOf(reviewEvent).default({ events: [], cursor: null, isWhole: true }),
 }
 
 export function extended(page: TimelinePage, earlier: TimelinePage): TimelinePage {
-  return page.isWhole ? page : { ...earlier, acts: [...earlier.acts, ...page.acts] }
+  return page.isWhole ? page : { ...earlier, events: [...earlier.events, ...page.events] }
 }
 
 /** Merges the two lists, back to where one of them gives out. */
@@ -157,19 +157,19 @@ export function historyOf(
   updatedAt: number,
 ): Pick<OpenItem, 'history' | 'isHistoryWhole'> {
   let previous = -Infinity
-  const dated = timeline.acts.map((act) => {
-    if (act.kind !== 'commit') previous = act.at
-    // A commit carries any date that its author likes. Its push came after the act before it, and updated the item.
-    return act.kind === 'commit' ? { ...act, at: Math.max(Math.min(act.at, updatedAt), previous) } : act
+  const dated = timeline.events.map((event) => {
+    if (event.kind !== 'commit') previous = event.at
+    // A commit carries any date that its author likes. Its push came after the event before it, and updated the item.
+    return event.kind === 'commit' ? { ...event, at: Math.max(Math.min(event.at, updatedAt), previous) } : event
   })
   const horizon = Math.max(reach(timeline), reach(reviews))
   return {
-    history: [...dated, ...reviews.acts].filter(({ at }) => at > horizon).sort((a, b) => a.at - b.at),
+    history: [...dated, ...reviews.events].filter(({ at }) => at > horizon).sort((a, b) => a.at - b.at),
     isHistoryWhole: timeline.isWhole && reviews.isWhole,
   }
 }
 
-/** The time after which the stretch lacks nothing. */
-function reach({ acts, isWhole }: TimelinePage): number {
-  return isWhole ? -Infinity : (acts.find(({ kind }) => kind !== 'commit')?.at ?? Infinity)
+/** The time after which the page lacks nothing. */
+function reach({ events, isWhole }: TimelinePage): number {
+  return isWhole ? -Infinity : (events.find(({ kind }) => kind !== 'commit')?.at ?? Infinity)
 }

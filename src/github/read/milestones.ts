@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { uniqueByNumber, type Item, type Milestone, type MilestoneDetails } from '../../core/item.js'
+import { ifStatus } from '../../core/errors.js'
+import { type Item, type Milestone, type MilestoneDetails, uniqueByNumber } from '../../core/item.js'
 import type { Connection } from '../client/connection.js'
 import { item, time } from '../client/shapes.js'
-import { ifStatus } from '../../core/errors.js'
 
 const milestone = z
   .object({
@@ -45,7 +45,11 @@ export async function listOpenItemsIn(connection: Connection, { number }: Milest
   return uniqueByNumber(items)
 }
 
-export async function fetchItemIfIn(connection: Connection, number: number, milestone: Milestone): Promise<Item | undefined> {
+export async function fetchItemIfIn(
+  connection: Connection,
+  number: number,
+  milestone: Milestone,
+): Promise<Item | undefined> {
   const route = 'GET /repos/{owner}/{repo}/issues/{number}'
   const raw = await connection.read(route, { number }, withMilestone).catch(ifStatus(GONE, undefined))
   return raw?.milestone?.number === milestone.number ? item.parse(raw) : undefined

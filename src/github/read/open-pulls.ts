@@ -1,12 +1,12 @@
-import { POST_FIELDS } from './comments.js'
-import { eachPage, OLDEST_FIRST, PAGE_INFO, pageOf } from '../client/pages.js'
-import { Batches } from '../client/batches.js'
-import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import type { ListedCheck, ListedPull } from '../../core/backlog.js'
 import { COMPATIBILITY_CHECK, CONCLUSIONS, MERGE_GATE } from '../../core/check.js'
 import { subjectOf } from '../check-subject.js'
+import { Batches } from '../client/batches.js'
+import { eachPage, OLDEST_FIRST, PAGE_INFO, pageOf } from '../client/pages.js'
+import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { nodesOf, time } from '../client/shapes.js'
+import { POST_FIELDS } from './comments.js'
 import { PULL_FIELDS, pullNode, toSnapshot, withStacks } from './pull-snapshot.js'
 
 /** By suite, since a commit's rollup takes the permission to read statuses, which the App lacks. */
@@ -15,13 +15,17 @@ const runsOf = (name: string): string => `checkSuites(last: 5, filterBy: { check
 }`
 
 const queryFor = (withPosts: boolean, hasStacks: boolean): string =>
-  inRepository('PullChecks', '$after: String, $size: Int!', `pullRequests(states: OPEN, first: $size, after: $after, ${OLDEST_FIRST}) {
+  inRepository(
+    'PullChecks',
+    '$after: String, $size: Int!',
+    `pullRequests(states: OPEN, first: $size, after: $after, ${OLDEST_FIRST}) {
       ${PAGE_INFO}
       nodes {
         ${PULL_FIELDS} ${withPosts ? POST_FIELDS : ''} ${hasStacks ? 'stack { baseRefName }' : ''}
         commits(last: 1) { nodes { commit { gate: ${runsOf(MERGE_GATE)} compatibility: ${runsOf(COMPATIBILITY_CHECK)} } } }
       }
-    }`)
+    }`,
+  )
 
 const run = z.object({
   name: z.string(),

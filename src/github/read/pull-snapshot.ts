@@ -1,9 +1,9 @@
-import { body, itemState, labelNodes, milestoneTitle, oid, time, WHO, who } from '../client/shapes.js'
-import { type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import { GitHubError } from '../../core/errors.js'
 import type { Pull } from '../../core/item.js'
 import type { PullSnapshot } from '../../core/pull-state.js'
+import { type RepoConnection } from '../client/repo-connection.js'
+import { body, itemState, labelNodes, milestoneTitle, oid, time, WHO, who } from '../client/shapes.js'
 import { GitData } from '../git-data.js'
 import { fetchComments, fetchReviews, postFields } from './comments.js'
 

@@ -1,19 +1,13 @@
-import { POST_FIELDS } from './comments.js'
-import { itemState, nodesOf, oid, time } from '../client/shapes.js'
-import { Batches } from '../client/batches.js'
-import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import { GitHubError } from '../../core/errors.js'
 import { fullName, type Pull } from '../../core/item.js'
-import type { Moves, PullState } from '../../core/pull-state.js'
+import type { HeadChanges, PullState } from '../../core/pull-state.js'
+import { Batches } from '../client/batches.js'
+import { inRepository, type RepoConnection } from '../client/repo-connection.js'
+import { itemState, nodesOf, oid, time } from '../client/shapes.js'
+import { POST_FIELDS } from './comments.js'
 import { CONFIG_OID_FIELDS, configOid } from './config-file.js'
-import {
-  PULL_FIELDS,
-  pullNode,
-  type SchemaSupport,
-  toSnapshot,
-  withStacks,
-} from './pull-snapshot.js'
+import { PULL_FIELDS, pullNode, type SchemaSupport, toSnapshot, withStacks } from './pull-snapshot.js'
 
 const STACK = 'stack { baseRefName entries(first: 100) { nodes { position pullRequest { number state } } } }'
 
@@ -60,7 +54,9 @@ export async function fetchPullState(
   number: number,
   schema: SchemaSupport,
 ): Promise<PullState & { readonly configOid: string | undefined }> {
-  const answered = await withStacks(schema, (has) => connection.query(queryFor(has), { ...connection.repo, number }, answer))
+  const answered = await withStacks(schema, (has) =>
+    connection.query(queryFor(has), { ...connection.repo, number }, answer),
+  )
   const found = answered.repository?.item
   if (!found) throw new GitHubError(`#${number} was not found`, 404)
   const sameHead = (found.commits[0]?.commit.associatedPullRequests ?? []).filter(
@@ -107,7 +103,7 @@ export async function fetchOpenWithHead(
   return pulls.filter((pull) => isOpenAt(pull, headSha)).map(({ number }) => number)
 }
 
-function movesOf({ forced: [forced], retargeted: [retargeted], latest }: StateNode): Moves {
+function movesOf({ forced: [forced], retargeted: [retargeted], latest }: StateNode): HeadChanges {
   const lastMove = latest.findLastIndex(({ fullDatabaseId }) => fullDatabaseId === undefined)
   return {
     forcePush: forced && { at: forced.createdAt, sha: forced.afterCommit ?? undefined },
@@ -116,15 +112,20 @@ function movesOf({ forced: [forced], retargeted: [retargeted], latest }: StateNo
   }
 }
 
-const QUEUED = inRepository('QueuedCommit', '$number: Int!', `item: pullRequest(number: $number) { mergeQueueEntry { baseCommit { oid } headCommit { oid } } }`)
+const QUEUED = inRepository(
+  'QueuedCommit',
+  '$number: Int!',
+  `item: pullRequest(number: $number) { mergeQueueEntry { baseCommit { oid } headCommit { oid } } }`,
+)
 
-const queued = z.object({ mergeQueueEntry: z.object({ baseCommit: oid.nullable(), headCommit: oid.nullable() }).nullable() })
+const queued = z.object({
+  mergeQueueEntry: z.object({ baseCommit: oid.nullable(), headCommit: oid.nullable() }).nullable(),
+})
 
 export async function fetchQueuedRange(
   connection: RepoConnection,
   number: number,
 ): Promise<Pick<Pull, 'baseSha' | 'headSha'> | undefined> {
-  const { baseCommit, headCommit } =
-    (await connection.queryItem(QUEUED, { number }, queued)).mergeQueueEntry ?? {}
+  const { baseCommit, headCommit } = (await connection.queryItem(QUEUED, { number }, queued)).mergeQueueEntry ?? {}
   return baseCommit && headCommit ? { baseSha: baseCommit, headSha: headCommit } : undefined
 }

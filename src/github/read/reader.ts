@@ -1,10 +1,9 @@
-import { type RepoConnection } from '../client/repo-connection.js'
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { ROLES, type Role, sameLogin } from '../../core/actor.js'
 import type { OpenItem } from '../../core/backlog.js'
 import type { PastCheck } from '../../core/check.js'
-import { ifRefused } from '../../core/errors.js'
+import { ifNotFound, ifRefused } from '../../core/errors.js'
 import {
   type Comment,
   fullName,
@@ -24,13 +23,12 @@ import type { ConfigFile, FileAt, PullChanges, Reader, Suffices, TreeEntry } fro
 import type { FileContent } from '../../core/source.js'
 import { fetchPastChecks } from '../check-runs.js'
 import type { Cache, Caches } from '../client/caches.js'
-import { ifNotFound } from '../../core/errors.js'
+import { type RepoConnection } from '../client/repo-connection.js'
 import * as shapes from '../client/shapes.js'
-import { fetchRosterEvents } from './roster-events.js'
 import { GitHubBacklog } from './backlog.js'
 import { COMPARE_CAP, fetchListing, withFiles } from './changes.js'
 import { GitHubCherryPickReader } from './cherry-picks.js'
-import { fetchComments } from './comments.js'
+import { fetchComments, fetchDismissedComments } from './comments.js'
 import { fetchConfigFile } from './config-file.js'
 import { fetchContributors } from './contributors.js'
 import { FileFetcher } from './files.js'
@@ -38,7 +36,7 @@ import { GitHubMilestoneItems } from './milestone-items/reader.js'
 import { fetchMilestones } from './milestones.js'
 import { fetchOpenWithHead, fetchPullState, fetchQueuedRange } from './pull-state.js'
 import { GitHubRanges } from './range/reader.js'
-import { fetchDismissedComments } from './comments.js'
+import { fetchRosterEvents } from './roster-events.js'
 import { fetchTimelineSince } from './timeline.js'
 import { fetchTreeEntries } from './tree-entries.js'
 
@@ -62,7 +60,9 @@ const role = z
 
 const found = z.unknown().transform(() => true)
 
-const usableLabels = shapes.labelList.transform((labels) => labels.filter((label) => !label.archived_at).map((label) => label.name))
+const usableLabels = shapes.labelList.transform((labels) =>
+  labels.filter((label) => !label.archived_at).map((label) => label.name),
+)
 
 const labelEvents = z
   .array(

@@ -1,9 +1,9 @@
 // How a repository is set up, for `plimsoll doctor`.
 
-import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import { ifNotFound } from '../../core/errors.js'
 import { noSuchRepository } from '../client/failures.js'
+import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { BLOB_FIELDS, blob } from '../client/shapes.js'
 
 export interface RepositoryAccess {
@@ -33,9 +33,7 @@ const access = z
   )
 
 export async function fetchAccess(connection: RepoConnection): Promise<RepositoryAccess> {
-  const found = await connection
-    .read('GET /repos/{owner}/{repo}', {}, access)
-    .catch(ifNotFound(undefined))
+  const found = await connection.read('GET /repos/{owner}/{repo}', {}, access).catch(ifNotFound(undefined))
   if (!found) throw noSuchRepository(connection.repo)
   return found
 }
@@ -62,10 +60,7 @@ const branchRules = z.array(
  * The checks that classic branch protection requires, or undefined if GitHub does not show them. The branch's own
  * summary takes contents (read), where the call for its protection takes administration.
  */
-export async function fetchProtectedChecks(
-  connection: RepoConnection,
-  branch: string,
-): Promise<string[] | undefined> {
+export async function fetchProtectedChecks(connection: RepoConnection, branch: string): Promise<string[] | undefined> {
   const found = await connection.read('GET /repos/{owner}/{repo}/branches/{branch}', { branch }, branchSummary)
   const required = found.protection?.required_status_checks
   if (required) return required.enforcement_level === 'off' ? [] : required.contexts
@@ -74,15 +69,8 @@ export async function fetchProtectedChecks(
 }
 
 /** The checks that active rulesets require, the organisation's included. It takes only metadata (read). */
-export async function fetchRulesetChecks(
-  connection: RepoConnection,
-  branch: string,
-): Promise<string[]> {
-  const rules = await connection.list(
-    'GET /repos/{owner}/{repo}/rules/branches/{branch}',
-    { branch },
-    branchRules,
-  )
+export async function fetchRulesetChecks(connection: RepoConnection, branch: string): Promise<string[]> {
+  const rules = await connection.list('GET /repos/{owner}/{repo}/rules/branches/{branch}', { branch }, branchRules)
   return rules.flatMap(({ parameters }) => parameters?.required_status_checks ?? []).map(({ context }) => context)
 }
 
@@ -120,11 +108,12 @@ export async function fetchEventPolicies(connection: RepoConnection): Promise<Ev
 }
 
 /** A small text file, or undefined if there is none. */
-export async function fetchDefaultBranchFile(
-  connection: RepoConnection,
-  path: string,
-): Promise<string | undefined> {
-  const query = inRepository('DefaultBranchFile', '$expression: String!', `object(expression: $expression) { ${BLOB_FIELDS} }`)
+export async function fetchDefaultBranchFile(connection: RepoConnection, path: string): Promise<string | undefined> {
+  const query = inRepository(
+    'DefaultBranchFile',
+    '$expression: String!',
+    `object(expression: $expression) { ${BLOB_FIELDS} }`,
+  )
   const answer = z.object({ object: blob.nullable() })
   return (await connection.queryRepository(query, { expression: `HEAD:${path}` }, answer)).object?.text ?? undefined
 }

@@ -1,9 +1,9 @@
-import { PAGE_INFO, pageInfo, pageOf } from '../client/pages.js'
-import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { z } from 'zod'
 import type { Actor } from '../../core/actor.js'
 import { SECOND } from '../../core/clock.js'
 import type { Edit, TimelineEvent } from '../../core/item.js'
+import { PAGE_INFO, pageOf } from '../client/pages.js'
+import { inRepository, type RepoConnection } from '../client/repo-connection.js'
 import { time, WHO, who } from '../client/shapes.js'
 
 const KINDS = {
@@ -29,7 +29,10 @@ const TIMELINE = `timelineItems(since: $since, first: 100, after: $after, itemTy
 }`
 
 /** Reviews come from their own list, because the timeline leaves out a lone reply in a thread. */
-const QUERY = inRepository('Timeline', '$number: Int!, $since: DateTime!, $after: String, $before: String', `item: issueOrPullRequest(number: $number) {
+const QUERY = inRepository(
+  'Timeline',
+  '$number: Int!, $since: DateTime!, $after: String, $before: String',
+  `item: issueOrPullRequest(number: $number) {
       ... on Issue { ${TEXT} ${TIMELINE} }
       ... on PullRequest {
         ${TEXT} ${TIMELINE}
@@ -38,7 +41,8 @@ const QUERY = inRepository('Timeline', '$number: Int!, $since: DateTime!, $after
           nodes { submittedAt ${POST} comments(last: 100) { nodes { ${POST} } } }
         }
       }
-    }`)
+    }`,
+)
 
 const text = z.object({ createdAt: time, body: z.string(), author: who, lastEditedAt: time.nullable(), editor: who })
 const post = text.extend({ fullDatabaseId: z.coerce.string() })

@@ -1,10 +1,8 @@
-import { type RepoConnection } from '../client/repo-connection.js'
-import { withMilestone } from '../read/milestones.js'
 import { z } from 'zod'
 import type { CheckRun } from '../../core/check.js'
 import type { CherryPickEffect, PickOutcome } from '../../core/cherry-pick.js'
 import { type Clock, MINUTE } from '../../core/clock.js'
-import { GitHubError } from '../../core/errors.js'
+import { GitHubError, ifNotFound } from '../../core/errors.js'
 import { fullName, type Item, type Milestone } from '../../core/item.js'
 import type { LabelDefinition } from '../../core/labels.js'
 import { isTeam, type Roster } from '../../core/people.js'
@@ -14,8 +12,9 @@ import { shorten } from '../../core/text.js'
 import { publishCheckRun } from '../check-runs.js'
 import type { Caches } from '../client/caches.js'
 import type { Params } from '../client/connection.js'
-import { ifNotFound } from '../../core/errors.js'
+import { type RepoConnection } from '../client/repo-connection.js'
 import * as shapes from '../client/shapes.js'
+import { withMilestone } from '../read/milestones.js'
 import { Picker } from './cherry-pick/picker.js'
 
 const ISSUE = '/repos/{owner}/{repo}/issues/{number}'
@@ -81,18 +80,18 @@ export class GitHubWriter implements Writer {
     change: 'add' | 'remove',
     names: readonly string[],
   ): Promise<readonly string[]> {
-  const method = change === 'add' ? 'POST' : 'DELETE'
-  if (roster === 'assignees') {
-    const answer = z.object({ assignees: logins }).transform(({ assignees }) => assignees)
-    return this.connection.write(`${method} ${ISSUE}/assignees`, { number, assignees: names }, answer)
-  }
-  const reviewers = names.filter((name) => !isTeam(name))
-  const teams = names.filter(isTeam).map((name) => name.slice(name.indexOf('/') + 1))
-  return this.connection.write(
-    `${method} /repos/{owner}/{repo}/pulls/{number}/requested_reviewers`,
-    { number, reviewers, team_reviewers: teams },
-    z.object({ requested_reviewers: logins }).transform((pull) => pull.requested_reviewers),
-  )
+    const method = change === 'add' ? 'POST' : 'DELETE'
+    if (roster === 'assignees') {
+      const answer = z.object({ assignees: logins }).transform(({ assignees }) => assignees)
+      return this.connection.write(`${method} ${ISSUE}/assignees`, { number, assignees: names }, answer)
+    }
+    const reviewers = names.filter((name) => !isTeam(name))
+    const teams = names.filter(isTeam).map((name) => name.slice(name.indexOf('/') + 1))
+    return this.connection.write(
+      `${method} /repos/{owner}/{repo}/pulls/{number}/requested_reviewers`,
+      { number, reviewers, team_reviewers: teams },
+      z.object({ requested_reviewers: logins }).transform((pull) => pull.requested_reviewers),
+    )
   }
 
   close(item: ItemRef, reason: CloseReason): Promise<Item> {

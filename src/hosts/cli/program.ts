@@ -6,6 +6,7 @@ import { addDoctorCommand } from './doctor/command.js'
 import { addInitCommand } from './init/command.js'
 import { addLabelsCommand } from './labels/command.js'
 import { addNotesCommand } from './notes/command.js'
+import { readPackage } from './package.js'
 import { addRolloverCommand } from './rollover/command.js'
 import { runCommands } from './runner.js'
 import { addServeCommand } from './serve/command.js'
@@ -13,7 +14,6 @@ import { addSetupCommand } from './setup/command.js'
 import { addSkewCommand } from './skew/command.js'
 import { addSweepCommand } from './sweep/command.js'
 import type { AddCommand, ExitCode, Terminal } from './terminal.js'
-import { readPackage } from './package.js'
 
 const COMMANDS: readonly AddCommand[] = [
   (program) => program.version(readPackage().version, '-V, --version', 'print the version'),

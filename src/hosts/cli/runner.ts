@@ -22,9 +22,11 @@ export async function runCommands(
       writeOut: (text) => terminal.stdout.write(text),
       writeErr: (text) => terminal.stderr.write(text),
     })
-  const actionOf: ActionOf = (load) => async (...args) => {
-    exitCode = await (await load()).run(terminal, ...args)
-  }
+  const actionOf: ActionOf =
+    (load) =>
+    async (...args) => {
+      exitCode = await (await load()).run(terminal, ...args)
+    }
   for (const add of commands) add(program, actionOf)
 
   try {

@@ -44,7 +44,9 @@ interface CommandModule<Args extends unknown[]> {
 }
 
 /** Makes a command's action. Its module is loaded only when it runs, so that no command pays for another's. */
-export type ActionOf = <Args extends unknown[]>(load: () => Promise<CommandModule<Args>>) => (...args: Args) => Promise<void>
+export type ActionOf = <Args extends unknown[]>(
+  load: () => Promise<CommandModule<Args>>,
+) => (...args: Args) => Promise<void>
 
 export type AddCommand = (program: Command, actionOf: ActionOf) => void
 

@@ -12,12 +12,18 @@ export function deliveryFor(id: string, name: string, payload: string, self: str
   const event = toEvent(name, JSON.parse(payload))
   const isEcho = event?.kind !== 'merge-group' && event?.actor.login === self
   if (!event || isEcho || !mayBeWanted(event)) return undefined
-  return { id, name, payload, lane: laneOf(event), happenedAt: microsecondsOf(event) }
+  return { id, name, payload, orderingKey: orderingKeyOf(event), happenedAt: microsecondsOf(event) }
 }
 
 export function revisitDelivery(revisit: Revisit, repo: Repo, installation: number): Delivery {
   const payload = rerunPayload(revisit, repo, installation)
-  return { id: randomUUID(), name: 'check_run', payload, lane: `${fullName(repo)}#${revisit.number}`, happenedAt: 0 }
+  return {
+    id: randomUUID(),
+    name: 'check_run',
+    payload,
+    orderingKey: `${fullName(repo)}#${revisit.number}`,
+    happenedAt: 0,
+  }
 }
 
 /** GitHub's times have whole seconds. Its ids rise, so a comment's id orders it among those of its second. */
@@ -27,7 +33,7 @@ function microsecondsOf(event: Event): number {
   return (event.post?.writtenAt ?? event.at) * 1000 + (commentId % 1_000_000)
 }
 
-function laneOf(event: Event): string {
+function orderingKeyOf(event: Event): string {
   const repo = fullName(event.repo)
   if (event.kind === 'repo') return repo
   if (event.kind === 'item') return `${repo}#${event.item.number}`

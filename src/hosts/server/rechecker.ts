@@ -128,7 +128,8 @@ export class Rechecker {
     if (await isPlain(repository)) this.#plain.add(nameOf(repo))
     const outdated = await findOutdatedChecks(repository, await loadConfig(repository.reader), { self: await self() })
     if (outdated.length > 0) log.info({ repo: fullName(repo), pulls: outdated.length }, 'rechecking pull requests')
-    const setAside = outdated.length > 0 ? (await store.listSetAside()).map(({ lane }) => lane.toLowerCase()) : []
+    const setAside =
+      outdated.length > 0 ? (await store.listSetAside()).map(({ orderingKey }) => orderingKey.toLowerCase()) : []
 
     for (const [index, next] of outdated.entries()) {
       if (!isUrgent(next)) onWaiting()

@@ -2,7 +2,7 @@ import { createPrivateKey } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { UsageError } from '../../core/errors.js'
 import { allOf, anyOf } from '../../core/text.js'
-import { DEFAULT_DATABASE_URL, locate } from '../../store/location.js'
+import { DEFAULT_DATABASE_URL, locate } from '../../store/open.js'
 import { apiUrl, type Environment, variable, wholeNumber, writesPerMinute } from '../shared/environment.js'
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']

@@ -67,7 +67,7 @@ export class Worker {
     this.#inHand.set(id, { isLate: this.#isLate(delivery, attempt), isLast, givenUpFor })
     try {
       await probot.receive({ id, name, payload: JSON.parse(payload) as unknown } as Parameters<Probot['receive']>[0])
-      log.info({ id, event: name, lane: delivery.lane }, 'handled a delivery')
+      log.info({ id, event: name, lane: delivery.orderingKey }, 'handled a delivery')
       report('done')
       return undefined
     } catch (thrown) {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { DAY } from '../../../src/core/clock.js'
 import { burndownComment } from '../../../src/features/burndown/comment.js'
 import { mermaidChart } from '../../../src/features/burndown/mermaid.js'
-import { type Burndown, verdictOf } from '../../../src/features/burndown/report.js'
+import { type Burndown, readinessOf } from '../../../src/features/burndown/report.js'
 
 const seriesOf = (counts: number[]) =>
   counts.map((open, day) => ({ date: new Date(Date.UTC(2030, 0, 1) + day * DAY).toISOString().slice(0, 10), open }))
@@ -67,7 +67,7 @@ test.each([
     'In the way: 2 blockers in no milestone. 3 of 5 items are open. It was due 1 day ago, on 2030-01-03.',
   ],
 ])('gives a verdict, case %#', (more, status, detail) => {
-  expect(verdictOf(report(more))).toMatchObject({ status, detail })
+  expect(readinessOf(report(more))).toMatchObject({ status, detail })
 })
 
 test('a whole report', () => {

@@ -17,7 +17,9 @@ function newRelease(items: number, writesPerMinute: number) {
   const [clock, env] = [fakeClock(), sandbox.cliEnv('maya')]
   const gateway = new Gateway(writesPerMinute, clock)
   const repository = gateway.openInBulk(createClient(env.GITHUB_TOKEN, env), parseRepository(repo.fullName))
-  const descriptions = milestoneDescriptions(new Gateway(0, clock).connectTo(createClient(env.GITHUB_TOKEN, env), repository.repo))
+  const descriptions = milestoneDescriptions(
+    new Gateway(0, clock).connectTo(createClient(env.GITHUB_TOKEN, env), repository.repo),
+  )
   return {
     sandbox,
     repo,

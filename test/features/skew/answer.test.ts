@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import MarkdownIt from 'markdown-it'
 import { expect, test } from 'vitest'
 import { DEFAULT_CONFIG } from '../../../src/config/schema.js'
-import { skewAnswer } from '../../../src/features/skew/answer.js'
+import { skewAnswer } from '../../../src/features/skew/command.js'
 import { validConfig } from '../../support/config.js'
 
 test.each([

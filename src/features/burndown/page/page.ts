@@ -1,5 +1,5 @@
 import { anyOf, count } from '../../../core/text.js'
-import { type Blocker, type Burndown, blockersByCause, daysLeft, verdictOf } from '../report.js'
+import { type Blocker, type Burndown, blockersByCause, daysLeft, readinessOf } from '../report.js'
 import { chart } from './chart.js'
 import { fullDate } from './dates.js'
 import { Html, html, link } from './html.js'
@@ -12,7 +12,7 @@ const SHOWN = { unmet: 20, chores: 5 }
 /** One file that asks for nothing else and runs nothing, which its policy also forbids. */
 export function burndownPage(report: Burndown): string {
   const { repository, milestone, generatedAt } = report
-  const { status, headline, detail } = verdictOf(report)
+  const { status, headline, detail } = readinessOf(report)
   return html`<!doctype html>
 <html lang="en">
 <head>

@@ -31,6 +31,10 @@ export interface Landed {
   readonly originals: ReadonlyMap<Origin, ChangelogChange>
 }
 
+export function noteTextOf(change: ChangelogChange | undefined): string | undefined {
+  return change?.note.kind === 'note' ? change.note.text : undefined
+}
+
 export function originsOf(changes: readonly ChangelogChange[]): { pulls: number[]; commits: string[] } {
   const origins = [...new Set(changes.flatMap((change) => change.origins))]
   return {

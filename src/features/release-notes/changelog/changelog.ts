@@ -1,14 +1,14 @@
 import type { ChangelogChange, Landed } from './change.js'
-import { eachOnce } from './once.js'
+import { withoutDuplicates } from './duplicates.js'
 
-export interface Entry extends Pick<ChangelogChange, 'pull' | 'commit' | 'kinds'> {
+export interface ChangelogEntry extends Pick<ChangelogChange, 'pull' | 'commit' | 'kinds'> {
   readonly text: string
   readonly actionRequired: boolean
 }
 
 export interface Changelog {
   /** In order, and none empty. */
-  readonly sections: readonly { readonly heading: string; readonly entries: readonly Entry[] }[]
+  readonly sections: readonly { readonly heading: string; readonly entries: readonly ChangelogEntry[] }[]
   readonly missing: readonly ChangelogChange[]
   /** How many changes need no note. */
   readonly silent: number
@@ -28,14 +28,14 @@ const KINDS: Readonly<Record<string, readonly string[]>> = {
   'Cleanups and flakes': ['cleanup', 'flake'],
 }
 
-function headingOf({ actionRequired, kinds }: Entry): string {
+function headingOf({ actionRequired, kinds }: ChangelogEntry): string {
   if (actionRequired) return ACTION_REQUIRED
   return Object.entries(KINDS).find(([, group]) => group.some((kind) => kinds.includes(kind)))?.[0] ?? UNCATEGORIZED
 }
 
 export function changelogOf(landed: Landed): Changelog {
-  const changes = eachOnce(landed)
-  const entries = changes.flatMap(({ pull, commit, note, kinds }): Entry[] =>
+  const changes = withoutDuplicates(landed)
+  const entries = changes.flatMap(({ pull, commit, note, kinds }): ChangelogEntry[] =>
     note.kind === 'note' ? [{ pull, commit, text: note.text, kinds, actionRequired: note.actionRequired }] : [],
   )
   const sections = [ACTION_REQUIRED, ...Object.keys(KINDS), UNCATEGORIZED]

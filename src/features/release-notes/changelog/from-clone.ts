@@ -1,25 +1,25 @@
 import { UsageError } from '../../../core/errors.js'
 import type { LabelNames } from '../../../core/label-names.js'
-import type { CloneRanges, Ends, LoggedCommit } from '../../../core/range.js'
+import type { CloneRanges, CommitRange, LoggedCommit } from '../../../core/range.js'
 import { type ChangelogChange, type Landed, type Origin, originsOf } from './change.js'
-import { Lines, standingFor } from './lines.js'
+import { CommitGraph, directOrMerged } from './commit-graph.js'
 import { changesInMessage, pullsNamedBy } from './messages.js'
 import { withoutReverted } from './reverts.js'
 
 /** The changes that the range's messages tell of. */
-export async function landedInClone(clone: CloneRanges, ends: Ends, names: LabelNames): Promise<Landed> {
+export async function landedInClone(clone: CloneRanges, ends: CommitRange, names: LabelNames): Promise<Landed> {
   const [commits, isShallow] = await Promise.all([clone.commitsIn(ends), clone.isShallow()])
   if (isShallow && commits.some(({ parents }) => parents.length === 0)) {
     throw new UsageError('this shallow clone holds only part of the range: run `git fetch --unshallow`')
   }
-  const lines = new Lines(commits, ends.to)
-  const hasInnerPulls = commits.some((commit) => lines.bringerOf(commit.sha) && pullsNamedBy(commit).length > 0)
+  const graph = new CommitGraph(commits, ends.to)
+  const hasInnerPulls = commits.some((commit) => graph.mergeOf(commit.sha) && pullsNamedBy(commit).length > 0)
   const known = hasInnerPulls ? await firstCommitsOfPulls(clone) : undefined
 
   /** A number may also be an issue's, a fork's, or that of the pull request from which the commit was copied. */
   const isPullWithin = (merge: LoggedCommit, { pull, commit }: ChangelogChange): boolean => {
-    const inner = lines.get(commit)
-    if (pull === null || !inner || pullsNamedBy(merge).includes(pull) || !lines.get(known?.get(pull) ?? commit)) {
+    const inner = graph.get(commit)
+    if (pull === null || !inner || pullsNamedBy(merge).includes(pull) || !graph.get(known?.get(pull) ?? commit)) {
       return false
     }
     return inner.parents.length > 1 || isByGitHub(inner) || !isByGitHub(merge)
@@ -27,13 +27,13 @@ export async function landedInClone(clone: CloneRanges, ends: Ends, names: Label
   const changesOn = (line: readonly LoggedCommit[]): ChangelogChange[] =>
     line.flatMap((commit) => {
       const own = changesInMessage(commit, names)
-      const brought = lines.sidesOf(commit).flatMap(changesOn)
-      if (pullsNamedBy(commit).length === 0) return standingFor(commit, own, brought)
-      return lines.isCatchingUp(commit) ? [] : [...brought.filter((change) => isPullWithin(commit, change)), ...own]
+      const brought = graph.sidesOf(commit).flatMap(changesOn)
+      if (pullsNamedBy(commit).length === 0) return directOrMerged(commit, own, brought)
+      return graph.isBranchUpdate(commit) ? [] : [...brought.filter((change) => isPullWithin(commit, change)), ...own]
     })
-  const changes = changesOn(lines.main)
-  const originals = await originalsOf(changes, clone, lines, names, known)
-  return { isEmpty: commits.length === 0, changes: withoutReverted(changes, lines, originals), originals }
+  const changes = changesOn(graph.main)
+  const originals = await originalsOf(changes, clone, graph, names, known)
+  return { isEmpty: commits.length === 0, changes: withoutReverted(changes, graph, originals), originals }
 }
 
 /** GitHub commits the merges and squashes that it makes under its own name. */
@@ -50,14 +50,14 @@ async function firstCommitsOfPulls(clone: CloneRanges): Promise<Map<number, stri
 async function originalsOf(
   changes: readonly ChangelogChange[],
   clone: CloneRanges,
-  lines: Lines<LoggedCommit>,
+  graph: CommitGraph<LoggedCommit>,
   names: LabelNames,
   known: ReadonlyMap<number, string> | undefined,
 ): Promise<Map<Origin, ChangelogChange>> {
   const { pulls, commits } = originsOf(changes)
   const places = new Map<Origin, string>()
   for (const sha of commits) {
-    const merge = lines.bringerOf(sha)
+    const merge = graph.mergeOf(sha)
     places.set(sha, merge && pullsNamedBy(merge).length > 0 ? merge.sha : sha)
   }
   const firsts = known ?? (pulls.length > 0 ? await firstCommitsOfPulls(clone) : undefined)

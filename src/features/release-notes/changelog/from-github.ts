@@ -1,14 +1,14 @@
 import type { LabelNames } from '../../../core/label-names.js'
-import type { AssociatedCommit, Ends, HostedRanges, MergedPull } from '../../../core/range.js'
+import type { AssociatedCommit, CommitRange, HostedRanges, MergedPull } from '../../../core/range.js'
 import { type ChangelogChange, type Landed, type Origin, originsOf } from './change.js'
-import { Lines, standingFor } from './lines.js'
+import { CommitGraph, directOrMerged } from './commit-graph.js'
 import { changeInPull, changesInMessage, pullsNamedBy } from './messages.js'
 import { withoutReverted } from './reverts.js'
 
 /** The pull requests whose merge commits are in the range, and the commits that came by none. */
-export async function landedOnGitHub(github: HostedRanges, ends: Ends, names: LabelNames): Promise<Landed> {
+export async function landedOnGitHub(github: HostedRanges, ends: CommitRange, names: LabelNames): Promise<Landed> {
   const commits = await github.commitsIn(ends)
-  const lines = new Lines(commits, ends.to)
+  const graph = new CommitGraph(commits, ends.to)
   const pulls = new Map<number, MergedPull>()
   const asked = new Set<number>()
   const fetchPulls = async (numbers: readonly number[]): Promise<void> => {
@@ -19,15 +19,15 @@ export async function landedOnGitHub(github: HostedRanges, ends: Ends, names: La
 
   await fetchPulls(
     commits.flatMap((commit) => {
-      const inRange = commit.pulls.filter(({ mergeCommit }) => lines.get(mergeCommit))
+      const inRange = commit.pulls.filter(({ mergeCommit }) => graph.get(mergeCommit))
       return inRange.length > 0 ? inRange.map(({ number }) => number) : pullsNamedBy(commit)
     }),
   )
-  const changes = changesAlong(lines, [...pulls.values()], names)
+  const changes = changesAlong(graph, [...pulls.values()], names)
 
   const origins = originsOf(changes)
-  const picked = await github.commits(origins.commits.filter((sha) => !lines.get(sha)))
-  picked.push(...origins.commits.flatMap((sha) => lines.get(sha) ?? []))
+  const picked = await github.commits(origins.commits.filter((sha) => !graph.get(sha)))
+  picked.push(...origins.commits.flatMap((sha) => graph.get(sha) ?? []))
   await fetchPulls([...origins.pulls, ...picked.flatMap((commit) => introducerOf(commit) ?? [])])
 
   const originals = new Map<Origin, ChangelogChange>()
@@ -40,7 +40,7 @@ export async function landedOnGitHub(github: HostedRanges, ends: Ends, names: La
     const [original] = pull ? [changeInPull(pull, '', names)] : directChange(commit, names)
     if (original) originals.set(commit.sha, original)
   }
-  return { isEmpty: commits.length === 0, changes: withoutReverted(changes, lines, originals, github.name), originals }
+  return { isEmpty: commits.length === 0, changes: withoutReverted(changes, graph, originals, github.name), originals }
 }
 
 function introducerOf({ sha, pulls }: AssociatedCommit): number | undefined {
@@ -57,7 +57,7 @@ function directChange(commit: AssociatedCommit, names: LabelNames): ChangelogCha
 }
 
 function changesAlong(
-  lines: Lines<AssociatedCommit>,
+  graph: CommitGraph<AssociatedCommit>,
   pulls: readonly MergedPull[],
   names: LabelNames,
 ): ChangelogChange[] {
@@ -70,22 +70,22 @@ function changesAlong(
     let earlier: string[] = []
     for (const commit of line.toReversed()) {
       const merged = mergedAt.get(commit.sha) ?? []
-      const sides = lines.sidesOf(commit)
+      const sides = graph.sidesOf(commit)
       const brought = sides.flatMap(changesOn)
       if (merged.length > 0) {
         rebased = sides.length === 0 ? merged : []
         earlier = []
-        if (lines.isCatchingUp(commit)) continue
+        if (graph.isBranchUpdate(commit)) continue
         const own = merged.map((pull) => ({ ...changeInPull(pull, commit.message, names), rebased: earlier }))
         newestFirst.push([...brought.filter(({ pull }) => pull !== null), ...own])
       } else if (rebased.some((pull) => commit.pulls.some(({ number }) => number === pull.number))) {
         earlier.push(commit.sha)
       } else {
         rebased = []
-        newestFirst.push(standingFor(commit, directChange(commit, names), brought))
+        newestFirst.push(directOrMerged(commit, directChange(commit, names), brought))
       }
     }
     return newestFirst.reverse().flat()
   }
-  return changesOn(lines.main)
+  return changesOn(graph.main)
 }

@@ -1,10 +1,10 @@
 // A note is parsed and written out again, so that only the markup named here reaches the changelog.
 
 import MarkdownIt, { type Token } from 'markdown-it'
-import { asParagraphLine, inert, type Piece } from '../../../core/prose.js'
+import { asParagraphLine, type InlineText, inert } from '../../../core/prose.js'
 import { oneLine } from '../../../core/text.js'
 
-interface Block {
+interface NoteBlock {
   readonly text: string
   readonly isParagraph: boolean
 }
@@ -51,8 +51,8 @@ function parse(note: string): Token[] {
 }
 
 /** Reads up to the end of the list or item that the tokens are in. */
-function blocksFrom(tokens: Iterator<Token>): Block[] {
-  const blocks: Block[] = []
+function blocksFrom(tokens: Iterator<Token>): NoteBlock[] {
+  const blocks: NoteBlock[] = []
   for (let next = tokens.next(); !next.done; next = tokens.next()) {
     const { type, children, info, markup, content } = next.value
     if (type.endsWith('list_close') || type === 'list_item_close') break
@@ -69,10 +69,10 @@ function blocksFrom(tokens: Iterator<Token>): Block[] {
   return blocks
 }
 
-function listItem(marker: string, blocks: readonly Block[]): string {
+function listItem(marker: string, blocks: readonly NoteBlock[]): string {
   if (blocks.length === 0) return ''
   // Only a fence, a bullet or the number 1 can interrupt a paragraph.
-  const gap = ({ text, isParagraph }: Block): string => (!isParagraph && /^(?:\D|1\D)/.test(text) ? '\n' : '\n\n')
+  const gap = ({ text, isParagraph }: NoteBlock): string => (!isParagraph && /^(?:\D|1\D)/.test(text) ? '\n' : '\n\n')
   const text = blocks.map((block, at) => (at > 0 ? gap(block) : '') + block.text).join('')
   return `${marker} ${text.replace(/\n(?=[^\n])/g, `\n${' '.repeat(marker.length + 1)}`)}`
 }
@@ -85,7 +85,7 @@ function codeBlock(content: string, info: string): string {
 
 function paragraph(tokens: readonly Token[]): string {
   const written: string[] = []
-  let run: Piece[] = []
+  let run: InlineText[] = []
   const mark = (markup: string): void => {
     // A `!` before a link would make an image of it.
     written.push(markup.startsWith('[') ? inert(run).replace(/!$/, '\\!') : inert(run), markup)

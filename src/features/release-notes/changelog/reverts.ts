@@ -1,11 +1,11 @@
 import type { LoggedCommit } from '../../../core/range.js'
-import type { ChangelogChange, Origin, Reference } from './change.js'
-import type { Lines } from './lines.js'
+import { type ChangelogChange, noteTextOf, type Origin, type Reference } from './change.js'
+import type { CommitGraph } from './commit-graph.js'
 import { pullsNamedBy, subjectOf } from './messages.js'
 import { firstTitle, isRevertTitle, revertedBy, revertedTitle } from './revert-text.js'
 
 /** What can revert, and be reverted: a change, or one commit of it. */
-interface Step {
+interface Revertible {
   readonly position: number
   readonly commit: LoggedCommit
   readonly title: string
@@ -13,15 +13,13 @@ interface Step {
   readonly change?: ChangelogChange
 }
 
-interface Undoing {
-  readonly targets: readonly Step[]
+interface Revert {
+  readonly targets: readonly Revertible[]
   /** Whether it also undoes something from before the range. */
-  readonly reachesBack: boolean
+  readonly reachesBeforeRange: boolean
 }
 
 const bare = (title: string): string => title.replace(/ ?\(#\d+\)/g, '').trim()
-const textOf = (change?: ChangelogChange): string | undefined =>
-  change?.note.kind === 'note' ? change.note.text : undefined
 
 /**
  * The changes less those that were reverted, and less the reverts that only cancel them. `repo` is the repository's
@@ -29,11 +27,11 @@ const textOf = (change?: ChangelogChange): string | undefined =>
  */
 export function withoutReverted(
   changes: readonly ChangelogChange[],
-  lines: Lines<LoggedCommit>,
+  graph: CommitGraph<LoggedCommit>,
   originals: ReadonlyMap<Origin, ChangelogChange>,
   repo?: string,
 ): ChangelogChange[] {
-  const history = new History(changes, lines, originals, repo)
+  const history = new RevertHistory(changes, graph, originals, repo)
   const gone = history.gone()
   const lost = new Map<string, ChangelogChange>()
   return changes.flatMap((change) => {
@@ -48,22 +46,22 @@ export function withoutReverted(
   })
 }
 
-class History {
+class RevertHistory {
   /** Oldest first. */
-  readonly #steps: Step[] = []
+  readonly #entries: Revertible[] = []
   /** By commit, by `#` and number, and by title. A cherry-pick is also under its original's commit and number. */
-  readonly #index = new Map<string, Step[]>()
-  readonly #undoings = new Map<Step, Undoing>()
+  readonly #index = new Map<string, Revertible[]>()
+  readonly #reverts = new Map<Revertible, Revert>()
 
   constructor(
     changes: readonly ChangelogChange[],
-    private readonly lines: Lines<LoggedCommit>,
+    private readonly graph: CommitGraph<LoggedCommit>,
     originals: ReadonlyMap<Origin, ChangelogChange>,
     private readonly repo: string | undefined,
   ) {
     const changesAt = new Map<string, ChangelogChange[]>()
     for (const change of changes) changesAt.set(change.commit, [...(changesAt.get(change.commit) ?? []), change])
-    for (const commit of lines.withBrought(lines.main)) {
+    for (const commit of graph.withMerged(graph.main)) {
       const subject = subjectOf(commit.message)
       for (const change of changesAt.get(commit.sha) ?? [undefined]) {
         const [origin, ...more] = change?.origins ?? []
@@ -72,14 +70,14 @@ class History {
         const title = (typeof source === 'number' && original?.title) || change?.title || subject
         const own = change?.reverts ?? revertedBy(subject, commit.message)
         const references = own.length > 0 ? own : (original?.reverts ?? [])
-        const step = { position: this.#steps.length, commit, title, references, ...(change && { change }) }
-        this.#steps.push(step)
+        const entry = { position: this.#entries.length, commit, title, references, ...(change && { change }) }
+        this.#entries.push(entry)
         const ids = [commit.sha, change?.pull, source, typeof source === 'number' ? original?.commit : original?.pull]
         const keys = ids.flatMap((id) => (typeof id === 'number' ? `#${id}` : (id ?? [])))
         for (const key of new Set([...keys, `"${bare(title)}`, `"${bare(subject)}`])) {
-          const steps = this.#index.get(key) ?? []
-          this.#index.set(key, steps)
-          steps.push(step)
+          const entries = this.#index.get(key) ?? []
+          this.#index.set(key, entries)
+          entries.push(entry)
         }
       }
     }
@@ -87,101 +85,101 @@ class History {
 
   /** From the newest back, since a revert that was itself reverted undoes nothing. */
   gone(): Set<ChangelogChange> {
-    const undone = new Set<Step>()
-    const isUndone = (step: Step): boolean => {
+    const undone = new Set<Revertible>()
+    const isUndone = (entry: Revertible): boolean => {
       if (undone.size === 0) return false
-      const work = this.#workOf(step)
+      const work = this.#workOf(entry)
       return (
-        (undone.has(step) && !step.change?.rebased?.length) ||
+        (undone.has(entry) && !entry.change?.rebased?.length) ||
         (work.length > 0 && work.every((each) => undone.has(each)))
       )
     }
-    for (const step of this.#steps.toReversed()) {
-      if (isUndone(step)) continue
-      const found = this.#find(step)
-      if (found.targets.length > 0 || found.reachesBack) this.#undoings.set(step, found)
+    for (const entry of this.#entries.toReversed()) {
+      if (isUndone(entry)) continue
+      const found = this.#find(entry)
+      if (found.targets.length > 0 || found.reachesBeforeRange) this.#reverts.set(entry, found)
       for (const target of found.targets) undone.add(target)
     }
 
-    const steps = this.#steps.filter((step) => step.change)
-    const reverted = new Set(steps.filter(isUndone))
-    const cancelled = new Set([...reverted].flatMap((step) => this.#partsOf(step)))
-    const gone = steps.filter((step) => reverted.has(step) || this.#onlyCancels(step, cancelled))
+    const entries = this.#entries.filter((entry) => entry.change)
+    const reverted = new Set(entries.filter(isUndone))
+    const cancelled = new Set([...reverted].flatMap((entry) => this.#partsOf(entry)))
+    const gone = entries.filter((entry) => reverted.has(entry) || this.#onlyCancels(entry, cancelled))
     return new Set(gone.flatMap(({ change }) => change ?? []))
   }
 
   /** Whether all that it does is to undo whole changes of this range. */
-  #onlyCancels(step: Step, cancelled: ReadonlySet<Step>): boolean {
-    if (this.#undoings.size === 0) return false
-    const parts = this.#partsOf(step)
+  #onlyCancels(entry: Revertible, cancelled: ReadonlySet<Revertible>): boolean {
+    if (this.#reverts.size === 0) return false
+    const parts = this.#partsOf(entry)
     const own = new Set(parts)
-    const undoings = parts.flatMap((part) => this.#undoings.get(part) ?? [])
-    const targets = undoings.flatMap((each) => each.targets).filter((target) => !own.has(target))
-    if (targets.length === 0 || undoings.some(({ reachesBack }) => reachesBack)) return false
+    const reverts = parts.flatMap((part) => this.#reverts.get(part) ?? [])
+    const targets = reverts.flatMap((each) => each.targets).filter((target) => !own.has(target))
+    if (targets.length === 0 || reverts.some(({ reachesBeforeRange }) => reachesBeforeRange)) return false
     if (!targets.every((target) => cancelled.has(target) || this.#isLoose(target))) return false
     // A branch that brings a revert among other things is no revert.
-    const work = this.#workOf(step)
-    const isAllReverts = work.every((part) => part !== step && !part.change && this.#undoings.has(part))
-    if (!isRevertTitle(step.title) && !(work.length > 0 && isAllReverts)) return false
+    const work = this.#workOf(entry)
+    const isAllReverts = work.every((part) => part !== entry && !part.change && this.#reverts.has(part))
+    if (!isRevertTitle(entry.title) && !(work.length > 0 && isAllReverts)) return false
 
     // A revert of a revert brings a change back, and may have more to say of it.
-    const note = textOf(step.change)
+    const note = noteTextOf(entry.change)
     const restored = targets.flatMap((target) => this.#find(target).targets).filter(({ change }) => change)
-    const isBack = (each: Step): boolean => !cancelled.has(each) && !isRevertTitle(each.title)
-    return note === undefined || !restored.some(isBack) || restored.some(({ change }) => textOf(change) === note)
+    const isBack = (each: Revertible): boolean => !cancelled.has(each) && !isRevertTitle(each.title)
+    return note === undefined || !restored.some(isBack) || restored.some(({ change }) => noteTextOf(change) === note)
   }
 
   /** A commit that is part of no listed change, such as a merge that gave way to what it brought. */
-  #isLoose(step: Step): boolean {
-    return !step.change && step.commit.parents.length > 1
+  #isLoose(entry: Revertible): boolean {
+    return !entry.change && entry.commit.parents.length > 1
   }
 
-  /** The step, and those of the commits that it is made of. A batch's commits cannot be told apart. */
-  #partsOf(step: Step): Step[] {
-    if (this.#at(step.commit.sha).length > 1) return [step]
-    const brought = this.lines.withBrought([step.commit]).map(({ sha }) => sha)
-    return [...(step.change?.rebased ?? []), ...brought].flatMap((sha) => this.#at(sha))
+  /** The entry, and those of the commits that it is made of. A batch's commits cannot be told apart. */
+  #partsOf(entry: Revertible): Revertible[] {
+    if (this.#at(entry.commit.sha).length > 1) return [entry]
+    const brought = this.graph.withMerged([entry.commit]).map(({ sha }) => sha)
+    return [...(entry.change?.rebased ?? []), ...brought].flatMap((sha) => this.#at(sha))
   }
 
-  #workOf(step: Step): Step[] {
-    return this.#partsOf(step).filter(({ commit }) => commit.parents.length < 2)
+  #workOf(entry: Revertible): Revertible[] {
+    return this.#partsOf(entry).filter(({ commit }) => commit.parents.length < 2)
   }
 
-  #at(sha: string): Step[] {
+  #at(sha: string): Revertible[] {
     return (this.#index.get(sha) ?? []).filter(({ commit }) => commit.sha === sha)
   }
 
-  /** The earlier steps that this one says it undoes. */
-  #find(step: Step): Undoing {
-    const quoted = revertedTitle(step.title)
-    if (step.references.length === 0 && quoted === undefined) return { targets: [], reachesBack: false }
-    const before = (key: string): Step[] =>
-      (this.#index.get(key) ?? []).filter(({ position }) => position < step.position)
-    const whole = (steps: readonly Step[]): Step[] => steps.flatMap((each) => this.#partsOf(each))
+  /** The earlier entries that this one says it undoes. */
+  #find(entry: Revertible): Revert {
+    const quoted = revertedTitle(entry.title)
+    if (entry.references.length === 0 && quoted === undefined) return { targets: [], reachesBeforeRange: false }
+    const before = (key: string): Revertible[] =>
+      (this.#index.get(key) ?? []).filter(({ position }) => position < entry.position)
+    const whole = (entries: readonly Revertible[]): Revertible[] => entries.flatMap((each) => this.#partsOf(each))
 
-    const found = step.references.flatMap((reference): Step[][] => {
+    const found = entry.references.flatMap((reference): Revertible[][] => {
       if ('pull' in reference) {
         const pulls = before(`#${reference.pull}`)
-        return this.#isOurs(reference.repo, step, pulls) ? [whole(pulls)] : []
+        return this.#isOurs(reference.repo, entry, pulls) ? [whole(pulls)] : []
       }
       // The last commit of a rebase is only a part of it.
-      const steps = before(this.#fullId(reference.commit))
-      return [steps.flatMap((each) => (each.change?.rebased?.length ? [each] : this.#partsOf(each)))]
+      const entries = before(this.#fullId(reference.commit))
+      return [entries.flatMap((each) => (each.change?.rebased?.length ? [each] : this.#partsOf(each)))]
     })
-    const reachesBack = found.some((steps) => steps.length === 0)
+    const reachesBeforeRange = found.some((entries) => entries.length === 0)
     // A squash also tells of the reverts within its own branch, which may have put back what it first took out.
-    if (reachesBack && !isRevertTitle(step.title)) return { targets: [], reachesBack }
-    if (found.flat().length > 0 || quoted === undefined) return { targets: found.flat(), reachesBack }
+    if (reachesBeforeRange && !isRevertTitle(entry.title)) return { targets: [], reachesBeforeRange }
+    if (found.flat().length > 0 || quoted === undefined) return { targets: found.flat(), reachesBeforeRange }
 
     const numbered = pullsNamedBy({ message: quoted }).flatMap((pull) => before(`#${pull}`))
-    if (numbered.length > 0) return { targets: whole(numbered), reachesBack: false }
+    if (numbered.length > 0) return { targets: whole(numbered), reachesBeforeRange: false }
     // Titles recur, so one counts only where nothing surer is said.
-    const isSaid = this.#partsOf(step).some(({ references }) => references.length > 0) || /\(#\d+\)$/.test(quoted)
-    return { targets: isSaid ? [] : whole(before(`"${bare(quoted)}`).slice(-1)), reachesBack }
+    const isSaid = this.#partsOf(entry).some(({ references }) => references.length > 0) || /\(#\d+\)$/.test(quoted)
+    return { targets: isSaid ? [] : whole(before(`"${bare(quoted)}`).slice(-1)), reachesBeforeRange }
   }
 
   /** Under another name than ours it may be from before a move, which the quoted title then shows. */
-  #isOurs(repo: string | undefined, { title }: Step, pulls: readonly Step[]): boolean {
+  #isOurs(repo: string | undefined, { title }: Revertible, pulls: readonly Revertible[]): boolean {
     if (repo === undefined || repo.toLowerCase() === this.repo?.toLowerCase()) return true
     const quoted = revertedTitle(title)
     if (this.repo === undefined && !title.includes('"')) return isRevertTitle(title)
@@ -189,6 +187,6 @@ class History {
   }
 
   #fullId(id: string): string {
-    return id.length === 40 ? id : (this.#steps.find(({ commit }) => commit.sha.startsWith(id))?.commit.sha ?? id)
+    return id.length === 40 ? id : (this.#entries.find(({ commit }) => commit.sha.startsWith(id))?.commit.sha ?? id)
   }
 }

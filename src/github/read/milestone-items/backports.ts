@@ -1,13 +1,13 @@
-import { nodesOf, oid, sha, time, who } from '../../client/shapes.js'
-import { allNodes, OLDEST_FIRST, PAGE_INFO, pageOf } from '../../client/pages.js'
-import { Batches } from '../../client/batches.js'
-import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
 import { z } from 'zod'
-import type { BackportReader, BranchPull, Divergence, Fix, FixedItem } from '../../../core/backports.js'
+import type { BackportReader, BranchPull, Divergence, FixedItem, FixingPull } from '../../../core/backports.js'
 import type { PullPost } from '../../../core/cherry-pick.js'
 import { ifStatus } from '../../../core/errors.js'
 import { uniqueByNumber } from '../../../core/item.js'
+import { Batches } from '../../client/batches.js'
 import type { Params } from '../../client/connection.js'
+import { allNodes, OLDEST_FIRST, PAGE_INFO, pageOf } from '../../client/pages.js'
+import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
+import { nodesOf, oid, sha, time, who } from '../../client/shapes.js'
 import { AUTHOR } from '../history.js'
 import { fetchPostsOfPulls } from '../posts.js'
 import { LINK, link } from './shapes.js'
@@ -50,7 +50,7 @@ const fix = link
     updatedAt: time,
     repository,
   })
-  .transform(({ baseRefName, headRefOid, mergeCommit, ...rest }): Fix & { repository: string } => ({
+  .transform(({ baseRefName, headRefOid, mergeCommit, ...rest }): FixingPull & { repository: string } => ({
     ...rest,
     isPull: true,
     baseRef: baseRefName,
@@ -87,12 +87,13 @@ const branchPull = link
     }),
   )
 
-const comparison = z.object({ merge_base_commit: sha, commits: z.array(z.object({ commit: z.object({ message: z.string() }) })) })
+const comparison = z.object({
+  merge_base_commit: sha,
+  commits: z.array(z.object({ commit: z.object({ message: z.string() }) })),
+})
 
 export class GitHubBackports implements BackportReader {
-  constructor(
-    private readonly connection: RepoConnection,
-  ) {}
+  constructor(private readonly connection: RepoConnection) {}
 
   async branchNames(): Promise<string[]> {
     const names = z.array(z.object({ ref: z.string() }).transform(({ ref }) => ref.replace('refs/heads/', '')))

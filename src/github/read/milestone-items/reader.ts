@@ -1,12 +1,12 @@
-import { allNodes, eachPage, OLDEST_FIRST, PAGE_INFO, pageOf } from '../../client/pages.js'
-import { Batches } from '../../client/batches.js'
-import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
 import { z } from 'zod'
 import { GitHubError } from '../../../core/errors.js'
 import { fullName, type Item, uniqueByNumber } from '../../../core/item.js'
 import type { ActiveItem, DescribedItem, MilestoneItems, TrackedItem } from '../../../core/milestone-items.js'
 import type { OpenItem } from '../../../core/open-item.js'
+import { Batches } from '../../client/batches.js'
 import type { Params } from '../../client/connection.js'
+import { allNodes, eachPage, OLDEST_FIRST, PAGE_INFO, pageOf } from '../../client/pages.js'
+import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
 import { GitHubBacklog } from '../backlog.js'
 import { GitHubBackports } from './backports.js'
 import {
@@ -20,8 +20,8 @@ import {
   TRACKED_ITEM,
 } from './shapes.js'
 
-const ACTS_WHEN_LISTING = 10
-const MAX_ACTS = 100
+const EVENTS_WHEN_LISTING = 10
+const MAX_EVENTS = 100
 const ITEMS_PER_REREAD = 50
 const MILESTONES_PER_QUERY = 100
 
@@ -29,7 +29,11 @@ const LABELS = '$labels: [String!]'
 const OPEN_LABELLED = 'states: OPEN, labels: $labels'
 
 const LATER_MOVES = movesField('first: 100, after: $after')
-const MOVES_QUERY = inRepository('Moves', '$number: Int!, $after: String', `item: issueOrPullRequest(number: $number) { ... on Issue { ${LATER_MOVES} } ... on PullRequest { ${LATER_MOVES} } }`)
+const MOVES_QUERY = inRepository(
+  'Moves',
+  '$number: Int!, $after: String',
+  `item: issueOrPullRequest(number: $number) { ... on Issue { ${LATER_MOVES} } ... on PullRequest { ${LATER_MOVES} } }`,
+)
 
 const laterMoves = z.object({ moves: movesPage })
 
@@ -47,9 +51,7 @@ interface ItemSearch {
 }
 
 export class GitHubMilestoneItems implements MilestoneItems {
-  constructor(
-    private readonly connection: RepoConnection,
-  ) {}
+  constructor(private readonly connection: RepoConnection) {}
 
   get backports(): GitHubBackports {
     return new GitHubBackports(this.connection)
@@ -106,7 +108,7 @@ export class GitHubMilestoneItems implements MilestoneItems {
     const type = isPull ? 'PullRequest' : 'Issue'
     const declared = `$number: Int!, ${ACTIVE_ITEM.variables?.(type).join(', ')}`
     const query = `${inRepository('Blocker', declared, 'item: issueOrPullRequest(number: $number) { ...item }')} ${ACTIVE_ITEM.fragments(type)}`
-    const variables = { number, acts: MAX_ACTS }
+    const variables = { number, events: MAX_EVENTS }
     return this.#withAllMoves(await this.connection.queryItem(query, variables, ACTIVE_ITEM.schema))
   }
 
@@ -138,7 +140,7 @@ export class GitHubMilestoneItems implements MilestoneItems {
     const scope = milestone === undefined ? page : z.object({ scope: page.nullable() }).transform(({ scope }) => scope)
     const batches = new Batches(this.connection)
     const pages = eachPage(async (after) => {
-      const found = await batches.page(query, { ...values, milestone, after, acts: ACTS_WHEN_LISTING }, scope)
+      const found = await batches.page(query, { ...values, milestone, after, events: EVENTS_WHEN_LISTING }, scope)
       if (!found) throw new GitHubError(`${fullName(this.connection.repo)} or its milestone is no longer there`, 404)
       return found.page
     })

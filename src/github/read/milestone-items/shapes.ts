@@ -1,7 +1,13 @@
-import { itemState, labelNodes, nodesOf, time, who } from '../../client/shapes.js'
-import { PAGE_INFO, pageOf } from '../../client/pages.js'
 import { z } from 'zod'
-import type { ActiveItem, DescribedItem, LinkedItem, Move, TrackedItem } from '../../../core/milestone-items.js'
+import type {
+  ActiveItem,
+  DescribedItem,
+  LinkedItem,
+  MilestoneEvent,
+  TrackedItem,
+} from '../../../core/milestone-items.js'
+import { PAGE_INFO, pageOf } from '../../client/pages.js'
+import { itemState, labelNodes, nodesOf, time, who } from '../../client/shapes.js'
 import { OPEN_ITEM_FRAGMENTS, openItem } from '../backlog.js'
 import { AUTHOR, HISTORY_VARIABLES, REVIEW_VARIABLES } from '../history.js'
 
@@ -50,7 +56,7 @@ const move = z
     z.object({ __typename: z.literal(['ClosedEvent', 'ReopenedEvent']), createdAt: time }),
   ])
   .transform(
-    (event): Move =>
+    (event): MilestoneEvent =>
       'milestoneTitle' in event
         ? {
             kind: event.__typename === 'MilestonedEvent' ? 'entered' : 'left',

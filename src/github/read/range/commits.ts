@@ -1,10 +1,10 @@
-import { nodesOf, oid, sha } from '../../client/shapes.js'
-import { eachPage, PAGE_INFO, pageOf } from '../../client/pages.js'
-import type { Batches } from '../../client/batches.js'
-import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
 import { z } from 'zod'
 import { GitHubError } from '../../../core/errors.js'
-import type { AssociatedCommit, Ends } from '../../../core/range.js'
+import type { AssociatedCommit, CommitRange } from '../../../core/range.js'
+import type { Batches } from '../../client/batches.js'
+import { eachPage, PAGE_INFO, pageOf } from '../../client/pages.js'
+import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
+import { nodesOf, oid, sha } from '../../client/shapes.js'
 
 const FRAGMENT = `fragment commit on Commit {
   oid
@@ -48,7 +48,11 @@ export async function fetchCommits(batches: Batches, shas: readonly string[]): P
  * the cost, so the history is read from the newest commit down to the merge base, and the comparison from the oldest
  * up, until the two hold as many commits as the range has.
  */
-export async function fetchRange(connection: RepoConnection, batches: Batches, ends: Ends): Promise<AssociatedCommit[]> {
+export async function fetchRange(
+  connection: RepoConnection,
+  batches: Batches,
+  ends: CommitRange,
+): Promise<AssociatedCommit[]> {
   const compare = (page: number): Promise<z.output<typeof comparison>> =>
     connection.read('GET /repos/{owner}/{repo}/compare/{from}...{to}', { ...ends, page, per_page: 100 }, comparison)
   const { merge_base_commit: mergeBase, total_commits: total, commits: oldest } = await compare(1)

@@ -1,10 +1,10 @@
-import { body, labelNodes, names, oid } from '../../client/shapes.js'
-import { Batches } from '../../client/batches.js'
-import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
 import { z } from 'zod'
 import { fullName } from '../../../core/item.js'
-import type { AssociatedCommit, Ends, HostedRanges, MergedPull } from '../../../core/range.js'
+import type { AssociatedCommit, CommitRange, HostedRanges, MergedPull } from '../../../core/range.js'
 import type { ChangeSource } from '../../../core/source.js'
+import { Batches } from '../../client/batches.js'
+import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
+import { body, labelNodes, names, oid } from '../../client/shapes.js'
 import { fetchListing } from '../changes.js'
 import { FileFetcher } from '../files.js'
 import { fetchPaths } from '../paths.js'
@@ -14,7 +14,8 @@ import { fetchTreeChanges } from './trees.js'
 
 const MAX_REFS = 2000
 
-const TAGGED_COMMIT = 'object(expression: $revision) { ...id ... on Tag { target { ...id ... on Tag { target { ...id } } } } }'
+const TAGGED_COMMIT =
+  'object(expression: $revision) { ...id ... on Tag { target { ...id ... on Tag { target { ...id } } } } }'
 const REVISION = `${inRepository('Revision', '$revision: String!', TAGGED_COMMIT)} fragment id on Commit { oid }`
 
 const id = z.object({ oid: z.string().optional() })
@@ -40,9 +41,7 @@ const pull = z.object({
 export class GitHubRanges implements HostedRanges {
   readonly #batches: Batches
 
-  constructor(
-    private readonly connection: RepoConnection,
-  ) {
+  constructor(private readonly connection: RepoConnection) {
     this.#batches = new Batches(connection)
   }
 
@@ -56,11 +55,12 @@ export class GitHubRanges implements HostedRanges {
   }
 
   async refNames(): Promise<string[]> {
-    const list = (kind: string): Promise<string[]> => this.connection.list(`GET /repos/{owner}/{repo}/${kind}`, {}, names, MAX_REFS)
+    const list = (kind: string): Promise<string[]> =>
+      this.connection.list(`GET /repos/{owner}/{repo}/${kind}`, {}, names, MAX_REFS)
     return [...(await list('tags')), ...(await list('branches'))]
   }
 
-  commitsIn(ends: Ends): Promise<AssociatedCommit[]> {
+  commitsIn(ends: CommitRange): Promise<AssociatedCommit[]> {
     return fetchRange(this.connection, this.#batches, ends)
   }
 
@@ -75,7 +75,7 @@ export class GitHubRanges implements HostedRanges {
     )
   }
 
-  async changes(ends: Ends): Promise<ChangeSource> {
+  async changes(ends: CommitRange): Promise<ChangeSource> {
     // A comparison knows a file that was both moved and edited, but it stops at 300 and starts at the merge base.
     const listing = await fetchListing(this.connection, { baseSha: ends.from, headSha: ends.to }, undefined)
     const isWhole = listing.mergeBase === ends.from && !listing.unlisted

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { GitHubError } from '../../../core/errors.js'
-import type { Ends } from '../../../core/range.js'
+import type { CommitRange } from '../../../core/range.js'
 import type { ChangedFile } from '../../../core/source.js'
 import type { Connection, Params } from '../../client/connection.js'
 
@@ -14,7 +14,7 @@ interface ChangedEntry {
 }
 
 /** Every file that differs, however many there are. A move is known as one only if the content is the same. */
-export async function fetchTreeChanges(connection: Connection, { from, to }: Ends): Promise<ChangedFile[]> {
+export async function fetchTreeChanges(connection: Connection, { from, to }: CommitRange): Promise<ChangedFile[]> {
   const differences = await differencesUnder(connection, '', from, to)
   const removed = new Map<string, string[]>()
   for (const { path, base, head } of differences) {

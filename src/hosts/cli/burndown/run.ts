@@ -1,11 +1,11 @@
-import { validConfig } from '../config-file.js'
 import { fullName } from '../../../core/item.js'
 import { loadConfig } from '../../../engine/config.js'
 import { compileBurndown } from '../../../features/burndown/compile.js'
 import { gatherBurndown } from '../../../features/burndown/gather.js'
 import { burndownAsMarkdown } from '../../../features/burndown/markdown.js'
-import { type Burndown, isBlocked, verdictOf } from '../../../features/burndown/report.js'
+import { type Burndown, isBlocked, readinessOf } from '../../../features/burndown/report.js'
 import { openRepository } from '../../shared/repository.js'
+import { validConfig } from '../config-file.js'
 import { milestoneCalled } from '../milestone.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 
@@ -30,7 +30,7 @@ export async function run(terminal: Terminal, name: string, flags: BurndownFlags
   terminal.step?.summarize(burndownAsMarkdown(report, ROWS_IN_A_SUMMARY))
   if (!flags.failOnBlockers) return EXIT.ok
 
-  const { headline, detail } = verdictOf(report)
+  const { headline, detail } = readinessOf(report)
   if (isBlocked(report) || !report.hasBlockerLabel) stderr.write(`${headline}. ${detail}\n`)
   return isBlocked(report) ? EXIT.no : EXIT.ok
 }

@@ -1,12 +1,12 @@
+import { compatibilityFor } from '../../../config/compatibility.js'
 import { UsageError } from '../../../core/errors.js'
 import { REPORT_FORMATS } from '../../../features/compatibility/reports/registry.js'
 import { gitChangeSource } from '../../../git/change-source.js'
 import { Git } from '../../../git/git.js'
 import { defaultBranch, mergeBase, resolveCommit } from '../../../git/revisions.js'
 import { checkCompatibility, type Report } from '../../../policy/index.js'
-import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 import { committedConfig, NOTHING_CHECKED, readConfigFile, validConfig } from '../config-file.js'
-import { compatibilityFor } from '../../../config/compatibility.js'
+import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 
 interface CheckOptions {
   readonly C: string

@@ -1,10 +1,10 @@
+import { existsSync } from 'node:fs'
 import { CONFIG_PATHS } from '../../../config/paths.js'
 import { formatProblem } from '../../../config/problems.js'
 import { UsageError } from '../../../core/errors.js'
 import { oneLine } from '../../../core/text.js'
 import { readConfigFile } from '../config-file.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
-import { existsSync } from 'node:fs'
 
 export async function run({ stdout }: Terminal, given: string | undefined): Promise<ExitCode> {
   const file = given ?? CONFIG_PATHS.find((path) => existsSync(path))

@@ -1,5 +1,5 @@
-import { type ActionOf, formatOption } from '../terminal.js'
 import type { Command } from 'commander'
+import { type ActionOf, formatOption } from '../terminal.js'
 
 const EXAMPLES = `
 Reads the server's DATABASE_URL (file:data/plimsoll.db), and needs no credentials for GitHub.

@@ -1,10 +1,9 @@
-import { SILENT } from '../../../core/log.js'
 import { systemClock } from '../../../core/clock.js'
 import { messageOf, UsageError } from '../../../core/errors.js'
+import { SILENT } from '../../../core/log.js'
 import type { SetAside } from '../../../core/store.js'
 import { count, oneLine, shorten } from '../../../core/text.js'
-import { DEFAULT_DATABASE_URL } from '../../../store/location.js'
-import { openStore } from '../../../store/open.js'
+import { DEFAULT_DATABASE_URL, openStore } from '../../../store/open.js'
 import { variable } from '../../shared/environment.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 
@@ -42,14 +41,20 @@ export async function run(terminal: Terminal, { retry, format }: DeliveriesFlags
   }
 }
 
-function asJson({ id, name, lane, receivedAt, reason }: SetAside): object {
-  return { id, event: name, subject: lane, receivedAt: new Date(receivedAt).toISOString(), reason: oneLine(reason) }
+function asJson({ id, name, orderingKey, receivedAt, reason }: SetAside): object {
+  return {
+    id,
+    event: name,
+    subject: orderingKey,
+    receivedAt: new Date(receivedAt).toISOString(),
+    reason: oneLine(reason),
+  }
 }
 
 function asText(setAside: readonly SetAside[]): string {
   if (setAside.length === 0) return 'No delivery is set aside.'
-  const entries = setAside.map(({ id, name, lane, receivedAt, reason }) => {
-    const heading = [id, new Date(receivedAt).toISOString().replace(/\.\d+/, ''), lane, name].join('  ')
+  const entries = setAside.map(({ id, name, orderingKey, receivedAt, reason }) => {
+    const heading = [id, new Date(receivedAt).toISOString().replace(/\.\d+/, ''), orderingKey, name].join('  ')
     return `${oneLine(heading)}\n  ${shorten(oneLine(reason), REASON_WIDTH)}\n`
   })
   const total = count(setAside.length, 'delivery is', 'deliveries are')

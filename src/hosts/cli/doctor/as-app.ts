@@ -13,7 +13,7 @@ import { privateKey } from '../../server/settings.js'
 import { apiUrl, type Environment, variable, wholeNumber } from '../../shared/environment.js'
 import { readAppManifest } from '../app-manifest.js'
 import { diagnoseContents } from './contents.js'
-import { type Diagnosis, asProblem, ok, problem, skipped } from './diagnosis.js'
+import { asProblem, type Diagnosis, ok, problem, skipped } from './diagnosis.js'
 import { diagnoseGrants } from './grants.js'
 import { diagnoseDeliveries, diagnoseWebhook } from './webhook.js'
 

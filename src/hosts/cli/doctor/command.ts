@@ -1,5 +1,5 @@
-import { type ActionOf, formatOption } from '../terminal.js'
 import type { Command } from 'commander'
+import { type ActionOf, formatOption } from '../terminal.js'
 
 const HELP = `
 With APP_ID and PRIVATE_KEY (or PRIVATE_KEY_PATH), it checks the App as the server would use it.

@@ -1,4 +1,3 @@
-import { type RepoConnection } from '../../../github/client/repo-connection.js'
 import { formatProblem } from '../../../config/problems.js'
 import { type Config, hasGate } from '../../../config/schema.js'
 import { fullName } from '../../../core/item.js'
@@ -7,12 +6,13 @@ import { allOf, anyOf, count } from '../../../core/text.js'
 import { loadConfig } from '../../../engine/config.js'
 import { syncLabels } from '../../../features/labels/sync.js'
 import { commandsFor } from '../../../features/registry.js'
+import { findMilestone } from '../../../features/triage/milestone.js'
+import { type RepoConnection } from '../../../github/client/repo-connection.js'
 import type { RepositoryAccess } from '../../../github/read/settings.js'
-import { type Diagnosis, asProblem, ok, problem, skipped, warning } from './diagnosis.js'
+import type { Environment } from '../../shared/environment.js'
+import { asProblem, type Diagnosis, ok, problem, skipped, warning } from './diagnosis.js'
 import { diagnoseGate } from './gate.js'
 import { diagnoseWorkflow } from './workflow.js'
-import { findMilestone } from '../../../features/triage/milestone.js'
-import type { Environment } from '../../shared/environment.js'
 
 const NAMED_LABELS = 3
 
@@ -30,7 +30,11 @@ export async function diagnoseContents(
   return [...(access.isArchived ? [archived] : []), ...config, ...(await diagnoseWorkflow(connection, access, env))]
 }
 
-async function diagnoseConfig(repository: Repository, connection: RepoConnection, branch: string): Promise<Diagnosis[]> {
+async function diagnoseConfig(
+  repository: Repository,
+  connection: RepoConnection,
+  branch: string,
+): Promise<Diagnosis[]> {
   const file = await repository.reader.configFile()
   const loaded = await loadConfig(repository.reader)
   if (!loaded.isValid) {

@@ -1,7 +1,7 @@
-import { type RepoConnection } from '../../../github/client/repo-connection.js'
 import { MERGE_GATE } from '../../../core/check.js'
 import { GitHubError } from '../../../core/errors.js'
 import { allOf } from '../../../core/text.js'
+import { type RepoConnection } from '../../../github/client/repo-connection.js'
 import { fetchProtectedChecks, fetchRulesetChecks } from '../../../github/read/settings.js'
 import { type Diagnosis, ok, skipped, warning } from './diagnosis.js'
 
@@ -9,11 +9,7 @@ import { type Diagnosis, ok, skipped, warning } from './diagnosis.js'
 type Source = { readonly name: string } & ({ readonly checks: readonly string[] } | { readonly unread: string })
 
 /** The gate is of use only when it is both on and required. */
-export async function diagnoseGate(
-  connection: RepoConnection,
-  branch: string,
-  isOn: boolean,
-): Promise<Diagnosis> {
+export async function diagnoseGate(connection: RepoConnection, branch: string, isOn: boolean): Promise<Diagnosis> {
   const sources = [
     await ask('branch protection', fetchProtectedChecks(connection, branch)),
     await ask('rulesets', fetchRulesetChecks(connection, branch)),

@@ -5,7 +5,7 @@ import { fetchAccess, type RepositoryAccess } from '../../../github/read/setting
 import type { Environment } from '../../shared/environment.js'
 import { createClient, userToken } from '../../shared/repository.js'
 import { diagnoseContents } from './contents.js'
-import { type Diagnosis, asProblem, ok, skipped, warning } from './diagnosis.js'
+import { asProblem, type Diagnosis, ok, skipped, warning } from './diagnosis.js'
 
 export async function diagnoseWithToken(repo: Repo, gateway: Gateway, env: Environment): Promise<Diagnosis[]> {
   const token = userToken(env)

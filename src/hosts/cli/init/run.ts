@@ -1,4 +1,3 @@
-import { readPackage } from '../package.js'
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { CONFIG_PATHS } from '../../../config/paths.js'
@@ -10,6 +9,7 @@ import { configText } from '../../../init/config-text.js'
 import { reportLines, workflowLines } from '../../../init/report.js'
 import { survey } from '../../../init/survey.js'
 import { actionReference, WORKFLOW_PATHS, workflowText } from '../../../init/workflow.js'
+import { readPackage } from '../package.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 import { openCheckout } from './checkout.js'
 

@@ -1,9 +1,9 @@
-import { asText, errorLines } from '../../../features/labels/sync-report.js'
-import { validConfig } from '../config-file.js'
 import { loadConfig } from '../../../engine/config.js'
 import { syncLabels } from '../../../features/labels/sync.js'
+import { asText, errorLines } from '../../../features/labels/sync-report.js'
 import { commandsFor } from '../../../features/registry.js'
 import { openRepository } from '../../shared/repository.js'
+import { validConfig } from '../config-file.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 
 interface LabelsFlags {
@@ -20,4 +20,3 @@ export async function run({ env, stdout, stderr }: Terminal, name: string, flags
   for (const line of lines) stderr.write(`${line}\n`)
   return lines.length > 0 ? EXIT.no : EXIT.ok
 }
-

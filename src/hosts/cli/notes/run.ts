@@ -2,7 +2,7 @@ import { formatProblem } from '../../../config/problems.js'
 import { type Config, DEFAULT_CONFIG } from '../../../config/schema.js'
 import { GitHubError, UsageError } from '../../../core/errors.js'
 import { byNearness } from '../../../core/nearest.js'
-import type { Ends } from '../../../core/range.js'
+import type { CommitRange } from '../../../core/range.js'
 import { anyOf, inertInLogs, oneLine, shorten } from '../../../core/text.js'
 import { changelogOf } from '../../../features/release-notes/changelog/changelog.js'
 import { changelogAsJson, changelogAsMarkdown } from '../../../features/release-notes/changelog/report.js'
@@ -62,7 +62,7 @@ async function resolve({ ranges }: NotesSource, revision: string): Promise<strin
 }
 
 /** Without its config a repository still gets its notes, under the standard names of labels. */
-async function configOf(source: NotesSource, ends: Ends): Promise<{ config: Config; problems: string[] }> {
+async function configOf(source: NotesSource, ends: CommitRange): Promise<{ config: Config; problems: string[] }> {
   try {
     const result = await source.config(ends)
     if (result.isValid) return { config: result.config, problems: [] }
@@ -72,4 +72,3 @@ async function configOf(source: NotesSource, ends: Ends): Promise<{ config: Conf
     return { config: DEFAULT_CONFIG, problems: [error.message] }
   }
 }
-

@@ -1,7 +1,7 @@
 import type { ConfigResult } from '../../../config/parse.js'
 import { UsageError } from '../../../core/errors.js'
 import type { LabelNames } from '../../../core/label-names.js'
-import type { CloneRanges, Ends, HostedRanges } from '../../../core/range.js'
+import type { CloneRanges, CommitRange, HostedRanges } from '../../../core/range.js'
 import { loadConfig } from '../../../engine/config.js'
 import type { Landed } from '../../../features/release-notes/changelog/change.js'
 import { landedInClone } from '../../../features/release-notes/changelog/from-clone.js'
@@ -15,8 +15,8 @@ import { committedConfig } from '../config-file.js'
 /** GitHub or a clone. */
 export interface NotesSource {
   readonly ranges: CloneRanges | HostedRanges
-  config(ends: Ends): Promise<ConfigResult>
-  landed(ends: Ends, names: LabelNames): Promise<Landed>
+  config(ends: CommitRange): Promise<ConfigResult>
+  landed(ends: CommitRange, names: LabelNames): Promise<Landed>
   /** The branch whose compatibility settings hold for a revision. */
   branchOf(revision: string): Promise<string>
 }

@@ -1,5 +1,5 @@
-import { type ActionOf, formatOption } from '../terminal.js'
 import type { Command } from 'commander'
+import { type ActionOf, formatOption } from '../terminal.js'
 
 const HELP = `
 Release blockers stay where they are, and are named. If a run is cut short, run it again.

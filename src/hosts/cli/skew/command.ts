@@ -1,5 +1,5 @@
-import { type ActionOf, formatOption } from '../terminal.js'
 import type { Command } from 'commander'
+import { type ActionOf, formatOption } from '../terminal.js'
 
 const HELP = `
 Components: kube-apiserver, kube-controller-manager, kube-scheduler, cloud-controller-manager,

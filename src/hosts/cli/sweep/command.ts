@@ -1,6 +1,6 @@
-import { type ActionOf, formatOption } from '../terminal.js'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { DAY } from '../../../core/clock.js'
+import { type ActionOf, formatOption } from '../terminal.js'
 
 const EXAMPLES = `
 Examples:

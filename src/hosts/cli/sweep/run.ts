@@ -22,8 +22,7 @@ interface SweepFlags {
   readonly format: 'text' | 'json'
 }
 
-export async function run({ env, stdout, stderr, step }: Terminal, name: string,
-  flags: SweepFlags): Promise<ExitCode> {
+export async function run({ env, stdout, stderr, step }: Terminal, name: string, flags: SweepFlags): Promise<ExitCode> {
   const { apply = false, limit, asOf, format } = flags
   const repository = openRepository(name, env)
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import MarkdownIt from 'markdown-it'
 import { expect, test } from 'vitest'
-import { changelogAsMarkdown } from '../../../../src/features/release-notes/changelog/report.js'
 import { noteAsItem } from '../../../../src/features/release-notes/changelog/note-markdown.js'
+import { changelogAsMarkdown } from '../../../../src/features/release-notes/changelog/report.js'
 import { noteIn } from '../../../../src/features/release-notes/note.js'
 
 test.each([

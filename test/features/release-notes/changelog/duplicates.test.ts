@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { eachOnce } from '../../../../src/features/release-notes/changelog/once.js'
+import { withoutDuplicates } from '../../../../src/features/release-notes/changelog/duplicates.js'
 import { noteBlock, noteIn } from '../../../../src/features/release-notes/note.js'
 
 const change = (pull: number, text = '', ...origins: (number | string)[]) => ({
@@ -34,6 +34,6 @@ test.each([
   const originals = new Map(
     [...changes, ...outside].flatMap((each) => [each.pull, each.commit].map((id) => [id, each] as const)),
   )
-  const kept = eachOnce({ isEmpty: false, changes, originals })
+  const kept = withoutDuplicates({ isEmpty: false, changes, originals })
   expect(kept.map(({ pull, note }) => `${pull} ${note.kind === 'note' ? note.text : note.kind}`)).toEqual(expected)
 })

@@ -2,11 +2,11 @@ import { DAY, MINUTE, SECOND } from '../core/clock.js'
 import type { Attempt, Delivery, DeliveryHandler } from '../core/store.js'
 
 /** GitHub allows an installation 100 requests in flight, and an event may make a few at once. */
-export const LANES_PER_OWNER = 32
+export const MAX_RUNNING_PER_OWNER = 32
 /** Bounds a server's memory, however many owners are busy. */
-export const LANES_PER_SERVER = 256
+export const MAX_RUNNING = 256
 /**
- * A crash counts against all that was in hand. A server runs those that were there this often one at a time, so
+ * A crash counts against all that was running. A server runs those that were there this often one at a time, so
  * that further crashes count only against the one that causes them.
  */
 export const ISOLATE_AFTER_CRASHES = 2
@@ -45,8 +45,8 @@ export function isIsolated({ attempt }: Claim): boolean {
   return attempt.crashes >= ISOLATE_AFTER_CRASHES
 }
 
-export function ownerOf(lane: string): string {
-  return lane.replace(/\/.*/s, '').toLowerCase()
+export function ownerOf(orderingKey: string): string {
+  return orderingKey.replace(/\/.*/s, '').toLowerCase()
 }
 
 /** How long a delivery waits once it has failed that many times. */

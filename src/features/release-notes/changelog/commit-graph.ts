@@ -2,12 +2,12 @@ import type { LoggedCommit } from '../../../core/range.js'
 import type { ChangelogChange } from './change.js'
 
 /** A range's commits, as the lines of first parents that they form. */
-export class Lines<Commit extends LoggedCommit> {
+export class CommitGraph<Commit extends LoggedCommit> {
   readonly #commits: ReadonlyMap<string, Commit>
   /** The first-parent history of the range's end, oldest first. */
   readonly main: readonly Commit[]
   readonly #sides = new Map<string, Commit[][]>()
-  readonly #bringers = new Map<string, Commit>()
+  readonly #merges = new Map<string, Commit>()
 
   constructor(commits: readonly Commit[], tip: string) {
     this.#commits = new Map(commits.map((commit) => [commit.sha, commit]))
@@ -27,7 +27,7 @@ export class Lines<Commit extends LoggedCommit> {
       const sides = merge.parents.slice(1).map(lineFrom)
       this.#sides.set(merge.sha, sides)
       for (const commit of sides.flat().reverse()) {
-        this.#bringers.set(commit.sha, merge)
+        this.#merges.set(commit.sha, merge)
         pending.push(commit)
       }
     }
@@ -43,7 +43,7 @@ export class Lines<Commit extends LoggedCommit> {
   }
 
   /** The commits with all that they bring in, each after what it brings. */
-  withBrought(commits: readonly Commit[]): Commit[] {
+  withMerged(commits: readonly Commit[]): Commit[] {
     const newestFirst: Commit[] = []
     const pending = [...commits]
     for (let commit = pending.pop(); commit; commit = pending.pop()) {
@@ -54,13 +54,13 @@ export class Lines<Commit extends LoggedCommit> {
   }
 
   /** Whether it is a merge into a side branch that only brought that branch up to date. */
-  isCatchingUp(commit: Commit): boolean {
-    return this.#bringers.has(commit.sha) && commit.parents.length > 1 && this.sidesOf(commit).flat().length === 0
+  isBranchUpdate(commit: Commit): boolean {
+    return this.#merges.has(commit.sha) && commit.parents.length > 1 && this.sidesOf(commit).flat().length === 0
   }
 
   /** The merge that brought the commit in. Those of the main line have none. */
-  bringerOf(sha: string): Commit | undefined {
-    return this.#bringers.get(sha)
+  mergeOf(sha: string): Commit | undefined {
+    return this.#merges.get(sha)
   }
 }
 
@@ -68,7 +68,7 @@ export class Lines<Commit extends LoggedCommit> {
  * What a commit that is no pull request stands for. A merge that brings pull requests, as when a release branch catches
  * up with the trunk, gives way to them, and one that brings nothing new is no change.
  */
-export function standingFor(
+export function directOrMerged(
   commit: LoggedCommit,
   own: readonly ChangelogChange[],
   brought: readonly ChangelogChange[],

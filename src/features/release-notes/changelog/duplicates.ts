@@ -1,14 +1,13 @@
 import type { Note } from '../note.js'
-import type { ChangelogChange, Landed, Origin } from './change.js'
+import { type ChangelogChange, type Landed, noteTextOf, type Origin } from './change.js'
 
 const identity = ({ pull, commit }: ChangelogChange): Origin => pull ?? commit
-const textOf = ({ note }: ChangelogChange): string | undefined => (note.kind === 'note' ? note.text : undefined)
 
 /** The changes in their order, with a cherry-pick folded into its original, or else standing in for it. */
-export function eachOnce({ changes, originals }: Landed): ChangelogChange[] {
+export function withoutDuplicates({ changes, originals }: Landed): ChangelogChange[] {
   const kept = new Map<ChangelogChange, ChangelogChange>()
-  /** Which of the changes speaks for each identity. */
-  const speakers = new Map<Origin, ChangelogChange>()
+  /** The change under which each identity is listed. */
+  const listedUnder = new Map<Origin, ChangelogChange>()
   const isPick = ({ origins }: ChangelogChange): boolean => origins.length > 0
 
   for (const change of [...changes.filter((each) => !isPick(each)), ...changes.filter(isPick)]) {
@@ -16,24 +15,18 @@ export function eachOnce({ changes, originals }: Landed): ChangelogChange[] {
       const original = originals.get(origin)
       return { original, id: original ? identity(original) : origin }
     })
-    const untold = sources.filter(({ id }) => !speakers.has(id))
+    const unlisted = sources.filter(({ id }) => !listedUnder.has(id))
     const earlier =
-      speakers.get(identity(change)) ?? (untold.length === 0 ? speakers.get(sources[0]?.id ?? '') : undefined)
-    const told = earlier && kept.get(earlier)
+      listedUnder.get(identity(change)) ?? (unlisted.length === 0 ? listedUnder.get(sources[0]?.id ?? '') : undefined)
+    const listed = earlier && kept.get(earlier)
 
-    const isFolded = earlier && told && !saysMore(change, told)
-    if (isFolded) kept.set(earlier, completed(told, [change]))
-    else
-      kept.set(
-        change,
-        completed(
-          change,
-          untold.flatMap(({ original }) => original ?? []),
-        ),
-      )
-    const taken = told?.note.kind === 'none' ? sources : untold
+    const isFolded = earlier && listed && !saysMore(change, listed)
+    const originalsToList = unlisted.flatMap(({ original }) => original ?? [])
+    if (isFolded) kept.set(earlier, completed(listed, [change]))
+    else kept.set(change, completed(change, originalsToList))
+    const taken = listed?.note.kind === 'none' ? sources : unlisted
     for (const id of [identity(change), ...taken.map((source) => source.id)])
-      speakers.set(id, isFolded ? earlier : change)
+      listedUnder.set(id, isFolded ? earlier : change)
   }
   return changes.flatMap((change) => kept.get(change) ?? [])
 }
@@ -42,11 +35,11 @@ export function eachOnce({ changes, originals }: Landed): ChangelogChange[] {
  * A picked commit may be only a part of a change, so a different note counts unless it calls itself a cherry-pick. No
  * note is lost to a `NONE`.
  */
-function saysMore(change: ChangelogChange, told: ChangelogChange): boolean {
-  const [own, other] = [textOf(change), textOf(told)]
+function saysMore(change: ChangelogChange, listed: ChangelogChange): boolean {
+  const [own, other] = [noteTextOf(change), noteTextOf(listed)]
   const isWholePick = change.origins.some((origin) => typeof origin === 'number')
   if (own === undefined) return false
-  return told.note.kind === 'none' || (other !== undefined && own !== other && !isWholePick)
+  return listed.note.kind === 'none' || (other !== undefined && own !== other && !isWholePick)
 }
 
 function completed(change: ChangelogChange, others: readonly ChangelogChange[]): ChangelogChange {
