@@ -86,7 +86,9 @@ inChromium('in Chromium', () => {
   })
 
   test('any chart fits every screen', async () => {
-    const fits = fc.asyncProperty(anyChart, async (report) => expect(await faultsOf(report)).toEqual([]))
+    const fits = fc.asyncProperty(anyChart, async (report) => {
+      expect(await faultsOf(report)).toEqual([])
+    })
     await fc.assert(fits, { numRuns: 15, endOnFailure: true })
   }, 60_000)
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { HOUR } from '../../../src/core/clock.js'
 import { SILENT } from '../../../src/core/log.js'
+import { loadConfig } from '../../../src/engine/config.js'
 import { rollover } from '../../../src/features/release/rollover.js'
 import { Gateway } from '../../../src/github/gateway.js'
 import { milestoneDescriptions } from '../../../src/github/write/milestone-descriptions.js'
@@ -25,7 +26,16 @@ function newRelease(items: number, writesPerMinute: number) {
     repo,
     clock,
     issues,
-    run: () => rollover(repository, { from, to, descriptions, apply: true, includeBlockers: false, log: SILENT }),
+    run: () =>
+      rollover(repository, {
+        from,
+        to,
+        descriptions,
+        apply: true,
+        includeBlockers: false,
+        log: SILENT,
+        loadConfig: () => loadConfig(repository.reader),
+      }),
   }
 }
 

@@ -55,7 +55,7 @@ describe('formats', () => {
     [{}, true],
     [{ NO_COLOR: '1' }, false],
     [{ TERM: 'dumb' }, false],
-  ])('on a terminal with %j, colour is %p', async (env, isColoured) => {
+  ])('on a terminal with %j, colour is %s', async (env, isColoured) => {
     const stdout = Object.assign(new PassThrough(), { isTTY: true })
     await runCli(['check', '-C', clone.path], { env, stdin: Readable.from([]), stdout, stderr: new PassThrough() })
     expect((await text(stdout.end())).includes('\u001b')).toBe(isColoured)

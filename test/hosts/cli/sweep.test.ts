@@ -46,7 +46,7 @@ test('one item that fails is named, the rest go on, and the exit code is 1', asy
 test.each([
   ['lifecycle:\n  closeAfter: [soon, please]\n', ':2: lifecycle.closeAfter must be'],
   ['lifecycle:\n  exempt:\n    label: [keep]\n', ':3: lifecycle.exempt.label is not a known key'],
-])('R16: an invalid config stops the sweep, naming file, line and key: %j', async (config, problem) => {
+])('an invalid config stops the sweep, naming file, line and key: %j', async (config, problem) => {
   const { marked, sweep, requests } = newBacklog(config)
   marked(ROTTEN, 40)
   expect(await sweep()).toEqual({
