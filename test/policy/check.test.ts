@@ -170,7 +170,7 @@ describe('findings', () => {
   })
 })
 
-test.each(['latest', 1.3])('a range of %p is refused', async (oldest) => {
+test.each(['latest', 1.3])('a range of %j is refused', async (oldest) => {
   await expect(reportOn({}, {}, { kubernetes: { oldest: oldest as string } })).rejects.toThrow('kubernetes.oldest')
 })
 

@@ -1,3 +1,4 @@
+import { afterEach, beforeEach, expect, test } from 'vitest'
 import { Sandbox } from '../../sandbox/sandbox.js'
 import { triggerOf } from '../../sandbox/workflow.js'
 

@@ -6,6 +6,10 @@ nock.restore()
 /** Nock patches the whole process, which test files share, so it is on for the calling file alone. */
 export function useNock() {
   beforeAll(() => nock.activate())
-  afterAll(() => nock.restore())
+  afterAll(() => {
+    nock.cleanAll()
+    nock.enableNetConnect()
+    nock.restore()
+  })
   return nock
 }

@@ -67,6 +67,6 @@ test.each([
   ['client-go', 'v1.5.2', 5],
   ['kubernetes', 'v1.14.0', 14],
   ['kubernetes', 'v0.18.0', undefined],
-])('k8s.io/%s %s is minor %p', (name, version, minor) => {
+])('k8s.io/%s %s is minor %j', (name, version, minor) => {
   expect(minorOfModule(`k8s.io/${name}`, version)).toBe(minor)
 })

@@ -17,7 +17,7 @@ test.each([
   ['>=1.2', '1.2.0', undefined],
   ['~1.2.0', '1.2.0', undefined],
   ['>=1.2.0 ||', '1.2.0', undefined],
-])('%s on %s is %p', (range, version, expected) => {
+])('%s on %s is %j', (range, version, expected) => {
   expect(matches(range, version)).toBe(expected)
 })
 
@@ -37,6 +37,6 @@ test.each([
   ['v1.30', '1.30.0'],
   [' 1.2.3-rc.1 ', '1.2.3-rc.1'],
   ['latest', undefined],
-])('the value %p is %p', (text, expected) => {
+])('the value %j is %j', (text, expected) => {
   expect(parseTolerantVersion(text)?.version).toBe(expected)
 })

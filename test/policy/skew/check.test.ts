@@ -78,7 +78,7 @@ describe('the policy', () => {
     ['api=1.30', '1.310', 'over the limit of 30 minors'],
     ['kubelet=1.30 kube-proxy=1.30', '1.31', 'ordered around `kube-apiserver`'],
     ['api=1.30 kubelet=1.30 hub=1.4 agent=1.4', '1.31', 'numbered apart'],
-  ])('%.50s, up to %s, has no answer', (mix, upgradeTo, message) => {
+  ])('a bad question has no answer: %#', (mix, upgradeTo, message) => {
     expect(() => ask(mix, { components: OWN, upgradeTo })).toThrow(message)
   })
 
