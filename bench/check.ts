@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -39,6 +39,8 @@ function checkCommit(before: Files, after: Files, breaking: number, runs = RUNS)
       git.commit({ ref: 'refs/heads/main', parent, files, by: 'ana', at: Date.now(), message: 'Change' })
     const base = commit(before)
     const range = ['--base', base, '--head', commit(after, base)]
+    // Packed, as a clone's objects are.
+    execFileSync('git', ['-C', git.directory, 'repack', '-adq'])
     const cost = node(
       [...REPORT_PEAK, BUILT_CLI, 'check', '-C', join(directory, 'repo'), ...range, '--format', 'json'],
       runs,

@@ -1,11 +1,11 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { DIFF_ARGUMENTS, type FileChange, parseDiff } from './diff.js'
+import { type Files, GitObjects, type TreeEntry } from './git-objects.js'
 import { type Login, timestamp } from './model.js'
 
-/** Contents by path; null deletes the file. */
-export type Files = Readonly<Record<string, string | Buffer | { readonly executable: string } | null>>
+export type { Files }
 
 export interface NewCommit {
   readonly ref: string
@@ -37,11 +37,22 @@ export function signatureOf(by: Login, at: number): Signature {
   return { name: by, email: `${by}@example.com`, date: timestamp(at) }
 }
 
-/** A repository's files and commits: a real, bare git repository. */
+/** A name that git is sure to accept, and to read as nothing but a name. */
+const PLAIN_REF = /^\w[\w-]*(\.\d[\w-]*|\/\w[\w-]*)*$/
+
+/** By the pair of trees, which name their content, so that one answer serves every repository. */
+const diffs = new Map<string, readonly FileChange[]>()
+
+/**
+ * A repository's files and commits: a real, bare git repository. Starting git is most of what a test would cost, so
+ * commits and refs are written directly, and git is run for diffs, merges and whatever it wrote itself.
+ */
 export class Git {
   /** Nothing of the user's own git settings. */
   readonly #options
-  /** Answers about objects, which never change. Starting git is most of what a test costs. */
+  readonly #objects: GitObjects
+  readonly #commits = new Map<string, StoredCommit>()
+  /** Git's answers about objects, which never change. */
   readonly #known = new Map<string, unknown>()
 
   constructor(readonly directory: string) {
@@ -49,40 +60,30 @@ export class Git {
       env: { PATH: process.env.PATH, GIT_DIR: directory, GIT_CONFIG_NOSYSTEM: '1' },
       maxBuffer: Number.POSITIVE_INFINITY,
     }
+    this.#objects = new GitObjects(join(directory, 'objects'), (args) => this.#ask(args))
     if (existsSync(directory)) return
-    for (const folder of ['objects', 'refs']) mkdirSync(join(directory, folder), { recursive: true })
+    for (const folder of ['objects', 'refs/heads']) mkdirSync(join(directory, folder), { recursive: true })
     writeFileSync(join(directory, 'HEAD'), 'ref: refs/heads/main\n')
     writeFileSync(join(directory, 'config'), '[core]\nbare = true\nfsync = none\n[fastimport]\nunpackLimit = 0\n')
   }
 
   commit({ ref, parent, files, by, at, message }: NewCommit): string {
-    const data = (content: string | Buffer) => [`data ${Buffer.byteLength(content)}\n`, content, '\n']
-    const script = [
-      `commit ${ref}\nmark :1\ncommitter ${by} <${by}@example.com> ${Math.floor(at / 1000)} +0000\n`,
-      ...data(message),
-      parent ? `from ${parent}\n` : '',
-      ...Object.entries(files).flatMap(([path, content]) => {
-        if (content === null) return `D ${JSON.stringify(path)}\n`
-        const [mode, bytes] =
-          typeof content === 'string' || Buffer.isBuffer(content) ? [644, content] : [755, content.executable]
-        return [`M ${mode} inline ${JSON.stringify(path)}\n`, ...data(bytes)]
-      }),
-      '\nget-mark :1\n',
-    ]
-    const sha = this.#run(
-      ['fast-import', '--quiet', '--force'],
-      Buffer.concat(script.map((part) => Buffer.from(part))),
-    ).trim()
-    this.#known.set(`commit ${sha}`, sha)
+    const base = parent ? this.show(parent) : undefined
+    const tree = this.#objects.writeTree(base?.tree, files)
+    const author = signatureOf(by, at)
+    const sha = this.store({ tree, parents: base ? [base.sha] : [], author, committer: author, message })
+    if (!this.setRef(ref, sha)) throw new Error(`git refuses the ref "${ref}"`)
     return sha
   }
 
   /** The commit that a branch or SHA names. */
   resolve(revision: string): string | undefined {
+    if (this.#commits.has(revision)) return revision
     const branch = revision === 'HEAD' ? 'main' : revision.replace(/^refs\/heads\//, '')
-    const file = join(this.directory, 'refs/heads', branch)
-    if (/^\w[\w/-]*(\.\w+)*$/.test(branch) && statSync(file, { throwIfNoEntry: false })?.isFile()) {
-      return readFileSync(file, 'utf8').trim()
+    if (PLAIN_REF.test(branch)) {
+      const file = join(this.directory, 'refs/heads', branch)
+      if (existsSync(file) && statSync(file).isFile()) return readFileSync(file, 'utf8').trim()
+      if (branch !== revision) return undefined
     }
     const parse = () =>
       this.#ask(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`])
@@ -93,22 +94,16 @@ export class Git {
 
   read(revision: string, path: string): Buffer | undefined {
     const entry = this.entry(revision, path)
-    return entry && this.#once(`blob ${entry.oid}`, () => this.blob(entry.oid))
+    return entry && this.blob(entry.oid)
   }
 
   blob(oid: string): Buffer | undefined {
-    return this.#ask(['cat-file', 'blob', '--end-of-options', oid])
+    return this.#objects.blob(oid)
   }
 
-  entry(revision: string, path: string): { mode: number; oid: string } | undefined {
+  entry(revision: string, path: string): TreeEntry | undefined {
     const sha = this.resolve(revision)
-    if (!sha) return undefined
-    return this.#once(`entries ${sha}`, () => {
-      const records = this.#run(['ls-tree', '-z', '-r', '-t', sha]).matchAll(/(\d+) \w+ (\w+)\t([^\0]+)/g)
-      return new Map(
-        Array.from(records, ([, mode = '', oid = '', name]) => [name, { mode: Number.parseInt(mode, 8), oid }]),
-      )
-    }).get(path)
+    return sha ? this.#objects.entry(this.show(sha).tree, path) : undefined
   }
 
   /** The files under a directory, each as a line of its mode, blob and path. */
@@ -117,14 +112,23 @@ export class Git {
   }
 
   mergeBase(base: string, head: string): string {
-    const ends = [base, head].map((end) => this.resolve(end) ?? end)
-    return this.#once(`merge-base ${ends.join()}`, () => this.#run(['merge-base', ...ends]).trim())
+    const [from, to] = [this.resolve(base) ?? base, this.resolve(head) ?? head]
+    if (this.#chain(from, to)) return from
+    return this.#once(`merge-base ${from} ${to}`, () => this.#run(['merge-base', from, to]).trim())
   }
 
   /** What `head` changed since its merge base with `base`. */
   changes(base: string, head: string): FileChange[] {
-    const range = [base, head].map((end) => this.resolve(end) ?? end).join('...')
-    return this.#once(`diff ${range}`, () => parseDiff(this.#run([...DIFF_ARGUMENTS, range])))
+    const trees = [this.mergeBase(base, head), head].map((end) => this.show(end).tree)
+    const changes = diffs.get(trees.join()) ?? parseDiff(this.#run([...DIFF_ARGUMENTS, ...trees]))
+    diffs.set(trees.join(), changes)
+    return [...changes]
+  }
+
+  /** The commits that `head` has and `base` lacks, oldest first. Both are SHAs. */
+  between(base: string, head: string, order: '--topo-order' | '--date-order' = '--topo-order'): readonly StoredCommit[] {
+    const range = `${base}..${head}`
+    return this.#chain(base, head) ?? this.#once(`log ${order} ${range}`, () => this.log(order, range))
   }
 
   /** Oldest first. Takes the revisions and options of `git log`. */
@@ -158,9 +162,10 @@ export class Git {
     return this.#run(['tag', '--list']).split('\n').filter(Boolean)
   }
 
-  show(sha: string): StoredCommit {
-    const [commit] = this.log('-1', sha)
-    if (!commit) throw new Error(`there is no commit ${sha}`)
+  show(revision: string): StoredCommit {
+    const sha = this.resolve(revision)
+    const commit = sha && (this.#commits.get(sha) ?? this.history('-1', sha)[0])
+    if (!commit) throw new Error(`there is no commit ${revision}`)
     return commit
   }
 
@@ -169,7 +174,9 @@ export class Git {
     const line = ({ name, email, date }: Signature) => `${name} <${email}> ${Date.parse(date) / 1000} +0000`
     const header = [`tree ${tree}`, ...parents.map((sha) => `parent ${sha}`)]
     const text = [...header, `author ${line(author)}`, `committer ${line(committer)}`, '', message].join('\n')
-    return this.#run(['hash-object', '-w', '-t', 'commit', '--stdin'], Buffer.from(text)).trim()
+    const sha = this.#objects.write('commit', Buffer.from(text))
+    this.#commits.set(sha, { sha, tree, parents, author, committer, message: message.trimEnd() })
+    return sha
   }
 
   /** The tree of their merge, or undefined if they conflict. */
@@ -179,13 +186,37 @@ export class Git {
 
   /** The tips of the branches, by name. */
   branches(): Map<string, string> {
-    const lines = this.#run(['for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads'])
-    return new Map([...lines.matchAll(/(.+) (\w+)/g)].map(([, name = '', sha = '']) => [name, sha]))
+    const heads = join(this.directory, 'refs/heads')
+    const names = readdirSync(heads, { recursive: true, encoding: 'utf8' }).sort()
+    const files = names.filter((name) => statSync(join(heads, name)).isFile())
+    return new Map(files.map((name) => [name, readFileSync(join(heads, name), 'utf8').trim()]))
   }
 
   /** Null deletes it. False if git refuses the name. */
   setRef(ref: string, sha: string | null): boolean {
-    return this.#ask(sha ? ['update-ref', ref, sha] : ['update-ref', '-d', ref]) !== undefined
+    if (!sha || !this.#commits.has(sha) || !PLAIN_REF.test(ref)) {
+      return this.#ask(sha ? ['update-ref', ref, sha] : ['update-ref', '-d', ref]) !== undefined
+    }
+    try {
+      mkdirSync(dirname(join(this.directory, ref)), { recursive: true })
+      writeFileSync(join(this.directory, ref), `${sha}\n`)
+      return true
+    } catch {
+      // As with git, `a` and `a/b` cannot both be refs.
+      return false
+    }
+  }
+
+  /** The commits after `base` up to `head`, oldest first, if they were written here and none is a merge. */
+  #chain(base: string, head: string): StoredCommit[] | undefined {
+    const chain: StoredCommit[] = []
+    for (let sha = head; sha !== base; ) {
+      const commit = this.#commits.get(sha)
+      if (commit?.parents.length !== 1) return undefined
+      chain.push(commit)
+      sha = commit.parents.join()
+    }
+    return chain.reverse()
   }
 
   #once<Answer>(key: string, ask: () => Answer): Answer {
@@ -194,8 +225,8 @@ export class Git {
     return answer
   }
 
-  #run(args: string[], input?: Buffer): string {
-    return execFileSync('git', args, { ...this.#options, input, encoding: 'utf8', stdio: 'pipe' })
+  #run(args: string[]): string {
+    return execFileSync('git', args, { ...this.#options, encoding: 'utf8', stdio: 'pipe' })
   }
 
   #ask(args: string[]): Buffer | undefined {

@@ -13,7 +13,7 @@ function mergedTree(git: Git, ours: string, theirs: string): string {
 }
 
 function ownCommits(pull: Pull, tip: string): StoredCommit[] {
-  return pull.repo.git.log('--no-merges', `${tip}..${pull.headSha}`)
+  return pull.repo.git.between(tip, pull.headSha).filter(({ parents }) => parents.length < 2)
 }
 
 /** As `git rebase` does, it drops merges and whatever the base already has. */

@@ -112,7 +112,7 @@ export class Pull extends Item {
     const now = this.repo.world.now()
     const tip = this.#baseTip()
     this.mergeSha = MERGES[method](this, tip, signatureOf(by, now))
-    this.landed = this.repo.git.log(`${tip}..${this.mergeSha}`).map(({ sha }) => sha)
+    this.landed = this.repo.git.between(tip, this.mergeSha).map(({ sha }) => sha)
     this.mergedAt = now
     this.repo.advance(by, this.baseRef, this.mergeSha)
     this.record(by, { event: 'merged' })

@@ -118,7 +118,7 @@ export class Repository {
   push(by: Login, files: Files, branch = this.defaultBranch): string {
     const ref = `refs/heads/${branch}`
     const before = this.git.resolve(ref)
-    const parent = before ?? this.git.resolve(this.defaultBranch)
+    const parent = before ?? this.git.resolve('HEAD')
     const after = this.git.commit({ ref, parent, files, by, at: this.world.now(), message: `Update ${branch}` })
     this.announce('push', by, () => {
       const commit = { id: after, added: [] as string[], modified: [] as string[], removed: [] as string[] }
@@ -138,7 +138,7 @@ export class Repository {
     if (!before) throw new Error(`${this.fullName} has no branch "${branch}"`)
     this.git.setRef(ref, after)
     this.announce('push', by, () => {
-      const commits = this.git.log(`${before}..${after}`).map(({ sha, parents: [parent = before], message }) => {
+      const commits = this.git.between(before, after).map(({ sha, parents: [parent = before], message }) => {
         const commit = { id: sha, message, added: [] as string[], modified: [] as string[], removed: [] as string[] }
         for (const { filename, previous_filename, status } of this.git.changes(parent, sha)) {
           commit[status === 'renamed' ? 'added' : status].push(filename)

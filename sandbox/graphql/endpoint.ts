@@ -1,4 +1,4 @@
-import { schema as published } from '@octokit/graphql-schema'
+import { readFileSync } from 'node:fs'
 import {
   buildClientSchema,
   type DocumentNode,
@@ -14,7 +14,9 @@ import type { Json } from '../model.js'
 import { type Call, fieldsOf, ok } from '../rest/route.js'
 import { queryRoot } from './resolvers.js'
 
-const schema = buildClientSchema(published.json as IntrospectionQuery, { assumeValid: true })
+// The package's own entry point would parse the file twice and build a second schema.
+const PUBLISHED = new URL('../../node_modules/@octokit/graphql-schema/schema.json', import.meta.url)
+const schema = buildClientSchema(JSON.parse(readFileSync(PUBLISHED, 'utf8')) as IntrospectionQuery, { assumeValid: true })
 const validated = new Map<string, DocumentNode>()
 
 function documentFor(query: string): DocumentNode {

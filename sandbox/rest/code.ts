@@ -76,7 +76,7 @@ export const codeRoutes: Routes = {
     const number = Number(call.url.searchParams.get('page') ?? 1)
     const size = Number(call.url.searchParams.get('per_page') ?? 250)
     const files = number === 1 ? git.changes(base, head).slice(0, 300).map(fileJson) : undefined
-    const all = git.history(`${base}..${head}`).toReversed()
+    const all = git.between(base, head, '--date-order')
     const commits = all.slice((number - 1) * size, number * size).map(commitJson)
     return ok({ merge_base_commit: { sha: git.mergeBase(base, head) }, total_commits: all.length, commits, files })
   },

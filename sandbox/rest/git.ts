@@ -111,7 +111,7 @@ export const gitRoutes: Routes = {
   'GET /repos/:owner/:repo/pulls/:number/commits': (call) => {
     const item = itemOf(call)
     const { repo, baseSha, headSha } = found(item instanceof Pull ? item : undefined)
-    return page(call, repo.git.log(`${baseSha}..${headSha}`).slice(0, 250).map(commitJson))
+    return page(call, repo.git.between(baseSha, headSha).slice(0, 250).map(commitJson))
   },
 
   'GET /repos/:owner/:repo/pulls': (call) => {
