@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { Credentials } from './credentials.js'
-import { type Json, type Login, sameName, type World } from './model.js'
-import { type Owner, Repository, type RepositorySeed } from './repository.js'
+import { type Json, type Login, type Owner, sameName, type World } from './model.js'
+import { Repository, type RepositorySeed } from './repository.js'
 import type { Webhooks } from './webhooks.js'
 
 const DAY = 86_400_000

@@ -7,9 +7,10 @@ import {
   sameName,
   type TimelineDetails,
   type TimelineEntry,
+  timestamp,
 } from './model.js'
-import type { Repository } from './repository.js'
-import { issueJson, milestoneJson, postJson, userJson } from './shapes.js'
+import type { RepositoryBase } from './repository-base.js'
+import { milestoneJson, postJson, userJson } from './shapes.js'
 
 export interface NewItem {
   readonly title: string
@@ -44,7 +45,7 @@ export class Item {
   updatedAt: number
 
   constructor(
-    readonly repo: Repository,
+    readonly repo: RepositoryBase,
     readonly number: number,
     readonly author: Login,
     { title, body }: NewItem,
@@ -207,5 +208,35 @@ export class Item {
   /** GitHub creates an unknown label rather than refuse it. */
   #labelCalled(by: Login, name: string): Label {
     return this.repo.label(name) ?? this.repo.createLabel(by, name)
+  }
+}
+
+export function mergedAt(item: Item): string | null {
+  return 'mergedAt' in item && typeof item.mergedAt === 'number' ? timestamp(item.mergedAt) : null
+}
+
+export function itemJson(item: Item): Json {
+  return {
+    id: item.id,
+    number: item.number,
+    title: item.title,
+    body: item.body,
+    user: userJson(item.author),
+    state: item.state,
+    locked: item.locked,
+    labels: item.labels,
+    assignees: item.assignees.map(userJson),
+    milestone: item.milestone && milestoneJson(item.milestone),
+    comments: item.comments.length,
+    created_at: timestamp(item.createdAt),
+    updated_at: timestamp(item.updatedAt),
+  }
+}
+
+export function issueJson(item: Item): Json {
+  return {
+    ...itemJson(item),
+    state_reason: item.stateReason,
+    ...(item.isPull && { pull_request: { merged_at: mergedAt(item) } }),
   }
 }

@@ -1,8 +1,18 @@
 // GitHub's three merge buttons. Each returns the commit that the base branch moves to.
 import type { Git, Signature, StoredCommit } from './git.js'
-import type { Pull } from './pull.js'
+import type { Login } from './model.js'
+import type { RepositoryBase } from './repository-base.js'
 
 export type MergeMethod = 'merge' | 'squash' | 'rebase'
+
+interface MergingPull {
+  readonly repo: RepositoryBase
+  readonly number: number
+  readonly title: string
+  readonly author: Login
+  readonly headRef: string
+  readonly headSha: string
+}
 
 const GITHUB = { name: 'GitHub', email: 'noreply@github.com' }
 
@@ -12,12 +22,12 @@ function mergedTree(git: Git, ours: string, theirs: string): string {
   return tree
 }
 
-function ownCommits(pull: Pull, tip: string): StoredCommit[] {
+function ownCommits(pull: MergingPull, tip: string): StoredCommit[] {
   return pull.repo.git.between(tip, pull.headSha).filter(({ parents }) => parents.length < 2)
 }
 
 /** As `git rebase` does, it drops merges and whatever the base already has. */
-export function rebased(pull: Pull, tip: string, committer: Signature): string {
+export function rebased(pull: MergingPull, tip: string, committer: Signature): string {
   const { git } = pull.repo
   let onto = { sha: tip, tree: git.show(tip).tree }
   for (const commit of ownCommits(pull, tip)) {
@@ -28,7 +38,7 @@ export function rebased(pull: Pull, tip: string, committer: Signature): string {
   return onto.sha
 }
 
-function merged(pull: Pull, tip: string, by: Signature): string {
+function merged(pull: MergingPull, tip: string, by: Signature): string {
   const { git, owner } = pull.repo
   return git.store({
     tree: mergedTree(git, tip, pull.headSha),
@@ -39,7 +49,7 @@ function merged(pull: Pull, tip: string, by: Signature): string {
   })
 }
 
-function squashed(pull: Pull, tip: string, { date }: Signature): string {
+function squashed(pull: MergingPull, tip: string, { date }: Signature): string {
   const { git } = pull.repo
   const messages = ownCommits(pull, tip).map(({ message }) => message)
   const [subject, ...body] =

@@ -6,6 +6,14 @@ export type Json = Record<string, unknown>
 export const APP = { id: 1876, slug: 'plimsoll', name: 'Plimsoll' }
 export const BOT: Login = `${APP.slug}[bot]`
 
+/** An organisation, with the App installed on all of its repositories. */
+export interface Owner {
+  readonly login: Login
+  readonly installation: number
+  readonly members: Login[]
+  readonly teams: Record<string, Login[]>
+}
+
 export interface Label {
   readonly id: number
   readonly name: string
@@ -73,6 +81,14 @@ export interface CheckRun {
   title?: string
   summary?: string
   readonly annotations: Annotation[]
+}
+
+/** What is required on the default branch. Other branches have no protection. */
+export interface Protection {
+  /** `hidden`: protected, with no word of how. */
+  classic?: { readonly contexts: readonly string[]; readonly enforcement_level: string } | 'hidden'
+  /** The checks of each active ruleset. `unavailable`: as on a server from before rulesets. */
+  rulesets?: readonly (readonly string[])[] | 'unavailable'
 }
 
 /** What repositories and items need from the sandbox around them. */

@@ -1,10 +1,10 @@
 import type { FileChange } from './diff.js'
 import { type Files, signatureOf } from './git.js'
-import { Item, type NewItem } from './item.js'
+import { Item, itemJson, mergedAt, type NewItem } from './item.js'
 import { MERGES, type MergeMethod, rebased } from './merges.js'
-import { type CheckRun, type Json, type Login, type Post, type Review } from './model.js'
-import type { Repository } from './repository.js'
-import { postJson, pullJson, reviewJson } from './shapes.js'
+import type { CheckRun, Json, Login, Post, Review } from './model.js'
+import { type RepositoryBase, repositoryJson } from './repository-base.js'
+import { postJson, reviewJson } from './shapes.js'
 
 /** Of new `files`, or of a `head` commit that is already in the repository. */
 export type NewPull = NewItem & { base?: string; draft?: boolean; branch?: string } & (
@@ -30,7 +30,7 @@ export class Pull extends Item {
   stack: readonly Pull[] | undefined
   queued: { base: string | undefined; head: string } | undefined
 
-  constructor(repo: Repository, number: number, author: Login, details: NewPull & { base: string }) {
+  constructor(repo: RepositoryBase, number: number, author: Login, details: NewPull & { base: string }) {
     super(repo, number, author, details)
     const baseSha = repo.git.resolve(details.base)
     if (!baseSha) throw new Error(`${repo.fullName} has no branch "${details.base}"`)
@@ -187,5 +187,22 @@ export class Pull extends Item {
     this.headSha = git.commit({ ref, parent: this.headSha, files, by, at: world.now(), message })
     this.files = git.changes(this.baseSha, this.headSha)
     this.record(by, { event: 'committed', sha: this.headSha })
+  }
+}
+
+export function pullJson(pull: Pull): Json {
+  const repo = repositoryJson(pull.repo)
+  return {
+    ...itemJson(pull),
+    draft: pull.draft,
+    merged: pull.mergeSha !== undefined,
+    merged_at: mergedAt(pull),
+    merge_commit_sha: pull.mergeSha ?? null,
+    head: { ref: pull.headRef, sha: pull.headSha, repo },
+    base: { ref: pull.baseRef, sha: pull.baseSha, repo },
+    stack: pull.stack && { base: { ref: pull.trunk } },
+    changed_files: pull.files.length,
+    additions: pull.files.reduce((sum, file) => sum + file.additions, 0),
+    deletions: pull.files.reduce((sum, file) => sum + file.deletions, 0),
   }
 }

@@ -1,108 +1,16 @@
-import { type Files, Git } from './git.js'
 import { Item, type NewItem } from './item.js'
-import {
-  type CheckRun,
-  type Json,
-  type Label,
-  type Login,
-  type Milestone,
-  type Role,
-  sameName,
-  type World,
-} from './model.js'
+import type { Login } from './model.js'
 import { type NewPull, Pull } from './pull.js'
-import type { Protection } from './rest/protection.js'
-import { checkRunJson, milestoneJson, repositoryJson, userJson } from './shapes.js'
+import { RepositoryBase } from './repository-base.js'
 
-/** An organisation, with the App installed on all of its repositories. */
-export interface Owner {
-  readonly login: Login
-  readonly installation: number
-  readonly members: Login[]
-  readonly teams: Record<string, Login[]>
-}
+export type { RepositorySeed } from './repository-base.js'
 
-export interface RepositorySeed {
-  /** Everyone else can read. */
-  readonly roles?: Record<Login, Role>
-  readonly labels?: readonly string[]
-  readonly milestones?: readonly string[]
-  /** The first commit on `main`. */
-  readonly files?: Files
-}
-
-export class Repository {
-  readonly id: number
-  readonly fullName: string
-  readonly defaultBranch = 'main'
-  readonly roles: Record<Login, Role>
-  readonly labels: Label[] = []
-  readonly milestones: Milestone[] = []
+/** A repository with its issues and pull requests. */
+export class Repository extends RepositoryBase {
   readonly items: Item[] = []
-  readonly checkRuns: CheckRun[] = []
-  readonly statuses: Json[] = []
-  readonly git: Git
-  protection: Protection = {}
-  /** What callers may not do here, of the things that only a cherry-pick needs. */
-  readonly withheld = new Set<'contents' | 'workflows' | 'pull-creation'>()
-  archived = false
-  /** How many entries of a tree are listed. */
-  treeLimit = 100_000
-  hasIssues = true
-
-  constructor(
-    readonly world: World,
-    readonly owner: Owner,
-    readonly name: string,
-    directory: string,
-    seed: RepositorySeed,
-  ) {
-    this.id = world.nextId()
-    this.fullName = `${owner.login}/${name}`
-    this.roles = { ...seed.roles }
-    this.git = new Git(directory)
-    for (const label of seed.labels ?? []) this.createLabel(owner.login, label)
-    for (const title of seed.milestones ?? []) this.createMilestone(owner.login, title)
-    this.push(owner.login, seed.files ?? {})
-  }
 
   item(number: number): Item | undefined {
     return this.items[number - 1]
-  }
-
-  label(name: string): Label | undefined {
-    return this.labels.find((label) => sameName(label.name, name))
-  }
-
-  roleOf(login: Login): Role {
-    return Object.entries(this.roles).find(([holder]) => sameName(holder, login))?.[1] ?? 'read'
-  }
-
-  /** Null takes their access away. */
-  grant(by: Login, login: Login, role: Role | null): void {
-    if (role) this.roles[login] = role
-    else delete this.roles[login]
-    this.announce('member', by, () => ({ action: role ? 'edited' : 'removed', member: userJson(login) }))
-  }
-
-  createLabel(by: Login, name: string, color = 'ededed', description: string | null = null): Label {
-    const label = { id: this.world.nextId(), name, color, description }
-    this.labels.push(label)
-    this.announce('label', by, () => ({ action: 'created', label }))
-    return label
-  }
-
-  get url(): string {
-    return `https://github.example/${this.fullName}`
-  }
-
-  createMilestone(by: Login, title: string): Milestone {
-    const number = this.milestones.length + 1
-    const url = `${this.url}/milestone/${number}`
-    const milestone: Milestone = { number, title, url, state: 'open', createdAt: this.world.now() }
-    this.milestones.push(milestone)
-    this.announce('milestone', by, () => ({ action: 'created', milestone: milestoneJson(milestone) }))
-    return milestone
   }
 
   openIssue(by: Login, details: NewItem): Item {
@@ -112,60 +20,6 @@ export class Repository {
   openPull(by: Login, details: NewPull): Pull {
     const base = details.base ?? this.defaultBranch
     return this.#open(new Pull(this, this.items.length + 1, by, { ...details, base }), details)
-  }
-
-  /** Commits to a branch, which starts from the default branch if it is new. */
-  push(by: Login, files: Files, branch = this.defaultBranch): string {
-    const ref = `refs/heads/${branch}`
-    const before = this.git.resolve(ref)
-    const parent = before ?? this.git.resolve('HEAD')
-    const after = this.git.commit({ ref, parent, files, by, at: this.world.now(), message: `Update ${branch}` })
-    this.announce('push', by, () => {
-      const commit = { id: after, added: [] as string[], modified: [] as string[], removed: [] as string[] }
-      for (const [path, content] of Object.entries(files)) {
-        commit[content === null ? 'removed' : parent && this.git.read(parent, path) ? 'modified' : 'added'].push(path)
-      }
-      const flags = { created: !before, deleted: false, forced: false }
-      return { ref, before: before ?? '0'.repeat(40), after, ...flags, commits: [commit], head_commit: commit }
-    })
-    return after
-  }
-
-  /** Moves a branch on to a commit that descends from its tip. */
-  advance(by: Login, branch: string, after: string): void {
-    const ref = `refs/heads/${branch}`
-    const before = this.git.resolve(ref)
-    if (!before) throw new Error(`${this.fullName} has no branch "${branch}"`)
-    this.git.setRef(ref, after)
-    this.announce('push', by, () => {
-      const commits = this.git.between(before, after).map(({ sha, parents: [parent = before], message }) => {
-        const commit = { id: sha, message, added: [] as string[], modified: [] as string[], removed: [] as string[] }
-        for (const { filename, previous_filename, status } of this.git.changes(parent, sha)) {
-          commit[status === 'renamed' ? 'added' : status].push(filename)
-          if (previous_filename) commit.removed.push(previous_filename)
-        }
-        return commit
-      })
-      return { ref, before, after, created: false, deleted: false, forced: false, commits, head_commit: commits.at(-1) }
-    })
-  }
-
-  /** The Re-run button of one check run, or with `all` that of its whole suite. As for a fork, neither names a pull request. */
-  rerun(by: Login, run: CheckRun, { all = false } = {}): void {
-    const name = all ? 'check_suite' : 'check_run'
-    this.announce(name, by, () => ({
-      action: 'rerequested',
-      [name]: all ? { head_sha: run.headSha } : checkRunJson(run),
-    }))
-  }
-
-  announce(name: string, by: Login, details: () => Json, lane = this.fullName): void {
-    this.world.announce(name, lane, () => ({
-      ...details(),
-      repository: repositoryJson(this),
-      sender: userJson(by),
-      installation: { id: this.owner.installation },
-    }))
   }
 
   #open<T extends Item>(item: T, { labels = [], milestone }: NewItem): T {

@@ -1,6 +1,7 @@
 // The sandbox, as a process of its own. One repository and one issue stand in for every name and number.
 import { Sandbox } from '../../sandbox/sandbox.js'
-import { issueJson, repositoryJson } from '../../sandbox/shapes.js'
+import { repositoryJson } from '../../sandbox/repository-base.js'
+import { issueJson } from '../../sandbox/item.js'
 import { existingIssue } from '../rig.js'
 import { INSTALLATIONS, type Stage } from './sender.js'
 

@@ -67,7 +67,7 @@ function passes(item: Item, { states, labels, since, milestone, baseRefName }: F
 const CLOSING = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?) #(\d+)/gi
 const linking = new WeakMap<Repository, { readonly items: number; readonly pulls: readonly Item[] }>()
 
-export function pullsThatClose({ repo, number }: Item): Item[] {
+export function pullsThatClose(repo: Repository, { number }: Item): Item[] {
   // Kept, or a page of a large repository would search all of its items a hundred times.
   if (linking.get(repo)?.items !== repo.items.length) {
     linking.set(repo, { items: repo.items.length, pulls: repo.items.filter(({ isPull }) => isPull) })

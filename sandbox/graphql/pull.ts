@@ -1,14 +1,15 @@
 import type { Item } from '../item.js'
 import { type CheckRun, type Json, type Review } from '../model.js'
 import { Pull } from '../pull.js'
+import type { Repository } from '../repository.js'
 import { mergeFields } from './commits.js'
 import { connection, listConnection, type Paging } from './connection.js'
 import { postNode, timelineNode } from './timeline.js'
 
 type Filtered = Paging & { filterBy: { checkName: string } }
 
-export function pullFields(pull: Pull, itemNode: (item: Item) => Json): Json {
-  const { repo, stack, queued } = pull
+export function pullFields(repo: Repository, pull: Pull, itemNode: (item: Item) => Json): Json {
+  const { stack, queued } = pull
   const commitNode = (entry: Pull['timeline'][number]): Json => {
     const commit = timelineNode(entry).commit as Json
     return {

@@ -26,10 +26,11 @@ export function queryRoot(hub: Hub, viewer: Login): Json {
 }
 
 function repositoryNode(repo: Repository, viewer: Login): Json {
+  const node = (item: Item): Json => itemNode(repo, item)
   const byNumber = ({ number }: { number: number }): Json => {
     const item = repo.item(number)
     if (!item) throw new Refusal(404, `Could not resolve to an issue or pull request with the number of ${number}.`)
-    return itemNode(item)
+    return node(item)
   }
   return {
     viewerPermission: isBot(viewer) ? null : repo.roleOf(viewer).toUpperCase(),
@@ -41,10 +42,10 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
         : expression.includes(':')
           ? blobNode(repo, expression)
           : revisionNode(repo, expression),
-    ...itemLists(() => repo.items, itemNode),
+    ...itemLists(() => repo.items, node),
     milestone: ({ number }: { number: number }) => ({
       description: repo.milestones[number - 1]?.description ?? null,
-      ...itemLists(() => repo.items.filter(({ milestone }) => milestone?.number === number), itemNode),
+      ...itemLists(() => repo.items.filter(({ milestone }) => milestone?.number === number), node),
     }),
     labels: (paging: Paging) => connection(repo.labels, paging, ({ name }) => ({ name })),
     issueOrPullRequest: byNumber,
@@ -79,25 +80,26 @@ function blobNode(repo: Repository, expression: string): Json | null {
   }
 }
 
-function itemNode(item: Item): Json {
+function itemNode(repo: Repository, item: Item): Json {
+  const node = (other: Item): Json => itemNode(repo, other)
   return {
     __typename: item.isPull ? 'PullRequest' : 'Issue',
     number: item.number,
     title: item.title,
     body: item.body ?? '',
     ...editNode(item),
-    url: `${item.repo.url}/${item.isPull ? 'pull' : 'issues'}/${item.number}`,
+    url: `${repo.url}/${item.isPull ? 'pull' : 'issues'}/${item.number}`,
     state: stateOf(item),
     repository: {
-      nameWithOwner: item.repo.fullName,
+      nameWithOwner: repo.fullName,
       isPrivate: false,
-      defaultBranchRef: { name: item.repo.defaultBranch },
+      defaultBranchRef: { name: repo.defaultBranch },
     },
     closedAt: () => {
       const closing = item.state === 'closed' && item.timeline.findLast(({ event }) => event === 'closed')
       return closing ? timestamp(closing.at) : null
     },
-    closedByPullRequestsReferences: (paging: Paging) => connection(pullsThatClose(item), paging, itemNode),
+    closedByPullRequestsReferences: (paging: Paging) => connection(pullsThatClose(repo, item), paging, node),
     closed: item.state === 'closed',
     locked: item.locked,
     author: actorNode(item.author),
@@ -116,6 +118,6 @@ function itemNode(item: Item): Json {
         timelineNode,
       )
     },
-    ...(item instanceof Pull && pullFields(item, itemNode)),
+    ...(item instanceof Pull && pullFields(repo, item, node)),
   }
 }

@@ -1,14 +1,6 @@
 import { found, Refusal } from '../exchange.js'
 import { ok, page, type Routes, repoOf } from './route.js'
 
-/** What is required on the default branch. Other branches have no protection. */
-export interface Protection {
-  /** `hidden`: protected, with no word of how. */
-  classic?: { readonly contexts: readonly string[]; readonly enforcement_level: string } | 'hidden'
-  /** The checks of each active ruleset. `unavailable`: as on a server from before rulesets. */
-  rulesets?: readonly (readonly string[])[] | 'unavailable'
-}
-
 export const protectionRoutes: Routes = {
   'GET /repos/:owner/:repo/branches/*branch': (call) => {
     const repo = repoOf(call)

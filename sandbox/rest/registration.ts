@@ -1,5 +1,5 @@
 import { found } from '../exchange.js'
-import { repositoryJson } from '../shapes.js'
+import { repositoryJson } from '../repository-base.js'
 import { ok, type Routes, repoOf } from './route.js'
 
 export const registrationRoutes: Routes = {
