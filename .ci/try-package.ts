@@ -15,7 +15,7 @@ import { Sandbox } from '../sandbox/sandbox.js'
 
 const CHECKOUT = join(import.meta.dirname, '..')
 const BIN = 'node_modules/.bin/plimsoll'
-const SERVER_PATIENCE_MS = 60_000
+const SERVER_TIMEOUT_MS = 60_000
 const scratch = mkdtempSync(join(tmpdir(), 'plimsoll-package-'))
 
 async function run(cwd: string, [program, ...args]: [string, ...string[]], env = {}): Promise<string> {
@@ -84,7 +84,7 @@ async function tryServe(project: string, sandbox: Sandbox): Promise<void> {
   const server = spawn(BIN, ['serve'], {
     cwd: project,
     env: { PATH: process.env.PATH, ...sandbox.serverEnv() },
-    timeout: SERVER_PATIENCE_MS,
+    timeout: SERVER_TIMEOUT_MS,
     killSignal: 'SIGKILL',
   })
   const exit = once(server, 'exit')

@@ -1,7 +1,7 @@
 import { Command } from 'commander'
 import { takeComments } from './prompt.js'
 import { paint, print } from './screen.js'
-import { onStage } from './stage.js'
+import { withDemo } from './setup.js'
 import { playStory } from './story.js'
 
 const { stay } = new Command('npm run demo --')
@@ -14,10 +14,10 @@ process.once('SIGINT', () => process.exit(130))
 // The reader has seen enough, as with `| head`.
 process.stdout.once('error', () => process.exit(0))
 
-await onStage(async (stage) => {
+await withDemo(async (demo) => {
   print(`${paint('bold', 'Plimsoll')} is running against a small GitHub on this machine.`)
   print('The people are scripted; what the bot does is read back from that GitHub.')
-  await playStory(stage)
-  if (stay) await takeComments(stage)
+  await playStory(demo)
+  if (stay) await takeComments(demo)
   else print(`\nTo type comments of your own: ${paint('bold', 'npm run demo -- --stay')}`)
 })

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline'
 import type { Item } from '../sandbox/item.js'
 import type { Login } from '../sandbox/model.js'
 import { heading, paint, print } from './screen.js'
-import type { Stage } from './stage.js'
+import type { Demo } from './setup.js'
 
 const GUIDE = `
   Each line that you type is a comment. Try /plimsoll help, /priority backlog or /close.
@@ -15,7 +15,7 @@ const GUIDE = `
 const LINE = /^((?:(?:@[\w-]+|#\d+)(?:\s+|$))*)(.*)$/s
 
 /** Posts what the user types as comments, until the input ends. */
-export async function takeComments({ repo, tell }: Stage): Promise<void> {
+export async function takeComments({ repo, printActivity }: Demo): Promise<void> {
   heading('Your turn')
   print(GUIDE)
   for (const item of repo.items) print(`  ${summary(item)}`)
@@ -43,7 +43,7 @@ export async function takeComments({ repo, tell }: Stage): Promise<void> {
       speaker = /@([\w-]+)/.exec(address)?.[1] ?? speaker
       if (comment) {
         item.comment(speaker, comment.replaceAll('\\n', '\n'))
-        if (!(await tell())) print(paint('dim', '  Plimsoll did nothing.'))
+        if (!(await printActivity())) print(paint('dim', '  Plimsoll did nothing.'))
       }
       print(`  ${paint('dim', summary(item))}\n`)
     } else {

@@ -2,32 +2,32 @@ import { BOT } from '../sandbox/model.js'
 import { DAY } from '../src/core/clock.js'
 import { CHANNEL_PATH, channel, PROJECT } from './project.js'
 import { aside, heading, print } from './screen.js'
-import type { Stage } from './stage.js'
+import type { Demo } from './setup.js'
 
 /** Plays the people's parts. Each wait names what the bot should do, so the demo fails if it does not. */
-export async function playStory(stage: Stage): Promise<void> {
-  await triage(stage)
-  await breakingPull(stage)
-  await sweeps(stage)
-  await burndown(stage)
+export async function playStory(demo: Demo): Promise<void> {
+  await triage(demo)
+  await breakingPull(demo)
+  await sweeps(demo)
+  await burndown(demo)
 }
 
-async function triage({ sandbox, repo, tell }: Stage): Promise<void> {
+async function triage({ sandbox, repo, printActivity }: Demo): Promise<void> {
   heading('1. A maintainer triages by comment')
   print()
   const issue = repo.openIssue('ana', { title: 'Volumes fail to mount after the upgrade' })
   issue.comment('maya', 'I can reproduce this.\n/kind bug\n/priority critical-urgent\n/milestone v1.13')
   await sandbox.until(() => issue.milestone && issue.labels.length > 0)
-  await tell()
+  await printActivity()
 
   heading('2. A passer-by is refused, and told why')
   print()
   issue.comment('sam', '/priority backlog')
   await sandbox.until(() => issue.comments.at(-1)?.by === BOT)
-  await tell()
+  await printActivity()
 }
 
-async function breakingPull({ sandbox, repo, tell }: Stage): Promise<void> {
+async function breakingPull({ sandbox, repo, printActivity }: Demo): Promise<void> {
   heading('3. A pull request would break users')
   aside('The release channel names a version in two places, and ana raises only one.')
   const pull = repo.openPull('ana', {
@@ -36,28 +36,28 @@ async function breakingPull({ sandbox, repo, tell }: Stage): Promise<void> {
     files: { [CHANNEL_PATH]: channel({ recommended: '1.30.4', initial: '1.30.2' }) },
   })
   await sandbox.until(() => pull.check('plimsoll/compatibility') && pull.labels.length > 0 && pull.comments.length > 0)
-  await tell()
+  await printActivity()
 
   aside('ana raises the other.')
   pull.push('ana', { [CHANNEL_PATH]: channel({ recommended: '1.30.4', initial: '1.30.4' }) })
   await sandbox.until(() => pull.check('plimsoll/compatibility') && pull.labels.length === 0)
-  await tell()
+  await printActivity()
 }
 
-async function sweeps({ sandbox, repo, tell, plimsoll }: Stage): Promise<void> {
+async function sweeps({ sandbox, repo, printActivity, plimsoll }: Demo): Promise<void> {
   heading('4. Sweeps age what is idle, and spare what a release needs')
   print()
   repo.openIssue('sam', { title: 'Make the logo bigger' })
-  await tell()
+  await printActivity()
   for (const days of [91, 31, 31]) {
     aside(`${days} days later: plimsoll sweep ${PROJECT} --apply`)
     sandbox.age(days)
     await plimsoll('sweep', PROJECT, '--apply')
-    await tell()
+    await printActivity()
   }
 }
 
-async function burndown({ sandbox, repo, tell }: Stage): Promise<void> {
+async function burndown({ sandbox, repo, printActivity }: Demo): Promise<void> {
   heading('5. The release lead asks whether v1.13 can ship')
   print()
   for (const milestone of repo.milestones.slice(0, 1)) milestone.dueOn = sandbox.now() + 7 * DAY
@@ -65,5 +65,5 @@ async function burndown({ sandbox, repo, tell }: Stage): Promise<void> {
   tracker.assign('maya', 'maya')
   tracker.comment('maya', '/burndown')
   await sandbox.until(() => tracker.comments.at(-1)?.by === BOT)
-  await tell()
+  await printActivity()
 }

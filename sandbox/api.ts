@@ -1,5 +1,5 @@
-import type { Holder } from './credentials.js'
-import { type ApiRequest, describeRequest, type Handler, Refusal, type Reply } from './exchange.js'
+import type { Caller } from './credentials.js'
+import { type ApiRequest, describeRequest, type Handler, HttpError, type Reply } from './exchange.js'
 import { answerQuery } from './graphql/endpoint.js'
 import type { Hub } from './hub.js'
 import { BOT } from './model.js'
@@ -31,9 +31,9 @@ const ROUTES = Object.entries({
   answer,
 }))
 
-function authenticate({ credentials }: Hub, { kind, token }: ApiRequest): Holder {
-  const caller = kind === 'auth' ? credentials.isSignedByApp(token) && { login: BOT } : credentials.holderOf(token)
-  if (!caller) throw new Refusal(401, 'Bad credentials')
+function authenticate({ credentials }: Hub, { kind, token }: ApiRequest): Caller {
+  const caller = kind === 'auth' ? credentials.isSignedByApp(token) && { login: BOT } : credentials.callerOf(token)
+  if (!caller) throw new HttpError(401, 'Bad credentials')
   return caller
 }
 
@@ -47,15 +47,15 @@ function dispatch(hub: Hub, request: ApiRequest): Reply {
   throw new Error('no such route')
 }
 
-/** GitHub's API. What it cannot answer is told to `onGap`, and gets a status that no client retries or excuses. */
-export function api(hub: Hub, onGap: (message: string) => void): Handler {
+/** GitHub's API. What it cannot answer is told to `onUnsupported`, and gets a status that no client retries or ignores. */
+export function api(hub: Hub, onUnsupported: (message: string) => void): Handler {
   return async (request) => {
     try {
       return dispatch(hub, request)
     } catch (error) {
-      if (error instanceof Refusal) return { status: error.status, body: { message: error.message, ...error.details } }
+      if (error instanceof HttpError) return { status: error.status, body: { message: error.message, ...error.details } }
       const message = `The sandbox cannot answer ${describeRequest(request)}: ${(error as Error).message}`
-      onGap(message)
+      onUnsupported(message)
       return { status: 400, body: { message } }
     }
   }

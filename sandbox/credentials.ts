@@ -6,17 +6,17 @@ const KEYS = generateKeyPairSync('rsa', { modulusLength: 2048 })
 
 /** The App's key, and the tokens that have been handed out. */
 export class Credentials {
-  readonly #holders = new Map<string, Holder>()
+  readonly #callers = new Map<string, Caller>()
   readonly privateKey = KEYS.privateKey.export({ type: 'pkcs1', format: 'pem' }).toString()
 
-  issue(holder: Holder): string {
+  issue(caller: Caller): string {
     const token = `sandbox_${randomBytes(12).toString('hex')}`
-    this.#holders.set(token, holder)
+    this.#callers.set(token, caller)
     return token
   }
 
-  holderOf(token: string): Holder | undefined {
-    return this.#holders.get(token)
+  callerOf(token: string): Caller | undefined {
+    return this.#callers.get(token)
   }
 
   isSignedByApp(jwt: string): boolean {
@@ -25,7 +25,7 @@ export class Credentials {
   }
 }
 
-export interface Holder {
+export interface Caller {
   readonly login: Login
   readonly installation?: number
 }

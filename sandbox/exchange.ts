@@ -19,8 +19,8 @@ export interface Reply {
 
 export type Handler = (request: ApiRequest) => Promise<Reply>
 
-/** An error that GitHub itself would answer with. Any other error is a gap in the sandbox. */
-export class Refusal extends Error {
+/** An error that GitHub itself would answer with. Any other error is something that the sandbox does not support. */
+export class HttpError extends Error {
   constructor(
     readonly status: number,
     message: string,
@@ -31,7 +31,7 @@ export class Refusal extends Error {
 }
 
 export function found<T>(value: T | undefined): T {
-  if (value === undefined) throw new Refusal(404, 'Not Found')
+  if (value === undefined) throw new HttpError(404, 'Not Found')
   return value
 }
 

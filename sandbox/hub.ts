@@ -38,12 +38,12 @@ export class Hub implements World {
     return this.owners.find((owner) => sameName(owner.login, login))
   }
 
-  /** Seeds history: whatever `acts` does is back-dated and raises no webhook. */
-  daysAgo<T>(days: number, acts: () => T): T {
+  /** Seeds history: whatever `actions` does is back-dated and raises no webhook. */
+  daysAgo<T>(days: number, actions: () => T): T {
     const outer = this.#seedingAt
     this.#seedingAt = Date.now() + this.#ahead - days * DAY
     try {
-      return acts()
+      return actions()
     } finally {
       this.#seedingAt = outer
     }
@@ -67,8 +67,8 @@ export class Hub implements World {
     return ++this.#lastId
   }
 
-  announce(name: string, lane: string, payload: () => Json): void {
-    if (this.#seedingAt === undefined) this.webhooks.raise(name, lane, payload)
+  announce(name: string, orderingKey: string, payload: () => Json): void {
+    if (this.#seedingAt === undefined) this.webhooks.raise(name, orderingKey, payload)
   }
 
   #install(login: Login): Owner {

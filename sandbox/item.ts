@@ -24,7 +24,7 @@ function takeFrom(names: string[], name: string): string | undefined {
   return index < 0 ? undefined : names.splice(index, 1)[0]
 }
 
-/** An issue. Each act, a person's or the bot's, changes it, joins its timeline and raises GitHub's webhook. */
+/** An issue. Each action, a person's or the bot's, changes it, joins its timeline and raises GitHub's webhook. */
 export class Item {
   readonly id: number
   readonly isPull: boolean = false
@@ -183,9 +183,9 @@ export class Item {
     return { id: this.repo.world.nextId(), by, body, at: this.repo.world.now() }
   }
 
-  protected record(by: Login, happening: TimelineDetails): void {
+  protected record(by: Login, entry: TimelineDetails): void {
     this.updatedAt = this.repo.world.now()
-    this.timeline.push({ ...happening, id: this.repo.world.nextId(), by, at: this.updatedAt })
+    this.timeline.push({ ...entry, id: this.repo.world.nextId(), by, at: this.updatedAt })
   }
 
   protected announce(action: string, by: Login, details: Json = {}): void {
@@ -196,9 +196,9 @@ export class Item {
     this.repo.announce(name, by, details, `${this.repo.fullName}#${this.number}`)
   }
 
-  #changed(by: Login, happening: TimelineDetails, details?: Json): void {
-    this.record(by, happening)
-    this.announce(happening.event, by, details)
+  #changed(by: Login, entry: TimelineDetails, details?: Json): void {
+    this.record(by, entry)
+    this.announce(entry.event, by, details)
   }
 
   #announceComment(by: Login, comment: Post, details: Json): void {

@@ -97,8 +97,8 @@ export interface World {
   nextId(): number
   /** Moves on to the next whole second: nobody reviews a push within its own. */
   nextSecond(): void
-  /** Webhooks of one lane are sent in order. The payload is built at once, and only if someone listens. */
-  announce(name: string, lane: string, payload: () => Json): void
+  /** Webhooks with the same ordering key are sent in order. The payload is built at once, and only if someone listens. */
+  announce(name: string, orderingKey: string, payload: () => Json): void
 }
 
 export function isBot(login: Login): boolean {

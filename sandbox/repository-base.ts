@@ -51,7 +51,7 @@ export class RepositoryBase {
   }
 
   roleOf(login: Login): Role {
-    return Object.entries(this.roles).find(([holder]) => sameName(holder, login))?.[1] ?? 'read'
+    return Object.entries(this.roles).find(([user]) => sameName(user, login))?.[1] ?? 'read'
   }
 
   /** Null takes their access away. */
@@ -126,8 +126,8 @@ export class RepositoryBase {
     }))
   }
 
-  announce(name: string, by: Login, details: () => Json, lane = this.fullName): void {
-    this.world.announce(name, lane, () => ({
+  announce(name: string, by: Login, details: () => Json, orderingKey = this.fullName): void {
+    this.world.announce(name, orderingKey, () => ({
       ...details(),
       repository: repositoryJson(this),
       sender: userJson(by),

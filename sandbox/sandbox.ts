@@ -13,8 +13,8 @@ import { Network } from './network.js'
 import { Traffic } from './traffic.js'
 import { Webhooks } from './webhooks.js'
 
-const PATIENCE_MS = 20_000
-const RECHECK_MS = 10
+const TIMEOUT_MS = 20_000
+const POLL_MS = 10
 
 export interface LoggedRequest {
   readonly kind: ApiRequest['kind']
@@ -27,8 +27,8 @@ export interface LoggedRequest {
 export class Sandbox extends Hub {
   readonly network = new Network()
   readonly requests: LoggedRequest[] = []
-  readonly #gaps: string[] = []
-  readonly #answer = this.network.around(api(this, (gap) => this.#gaps.push(gap)))
+  readonly #unsupported: string[] = []
+  readonly #answer = this.network.around(api(this, (message) => this.#unsupported.push(message)))
   readonly #server = createServer((request, response) => {
     this.traffic.track(this.#serve(request, response)).catch(() => response.destroy())
   })
@@ -77,26 +77,26 @@ export class Sandbox extends Hub {
 
   /** Resolves with the condition's first truthy value. Rejects at once if Plimsoll made a call that is not held here. */
   async until<T>(condition: () => T): Promise<NonNullable<T>> {
-    const deadline = performance.now() + PATIENCE_MS
+    const deadline = performance.now() + TIMEOUT_MS
     for (;;) {
-      this.#reportGaps()
+      this.#throwIfUnsupported()
       const value = condition()
       if (value) return value
       if (performance.now() > deadline) {
         const recent = this.requests.slice(-10).map(({ call, status }) => `\n  ${status} ${call}`)
         throw new Error(`Gave up waiting for ${condition.toString()}\nThe last requests:${recent.join('') || ' none'}`)
       }
-      await this.traffic.movesWithin(RECHECK_MS)
+      await this.traffic.movesWithin(POLL_MS)
     }
   }
 
   /**
-   * Waits until no request or webhook is under way, and none has been for `stillMs`. A server acknowledges before it
+   * Waits until no request or webhook is under way, and none has been for `quietMs`. A server acknowledges before it
    * works, so from here a stretch of silence is the only sign that it is done.
    */
-  async quiet(stillMs = 0): Promise<void> {
+  async quiet(quietMs = 0): Promise<void> {
     do await this.until(() => this.idle)
-    while (await this.traffic.movesWithin(stillMs))
+    while (await this.traffic.movesWithin(quietMs))
   }
 
   /** Rejects if there was a call that the sandbox could not answer, so that none goes unnoticed. */
@@ -105,11 +105,11 @@ export class Sandbox extends Hub {
     this.#server.close().closeAllConnections()
     await once(this.#server, 'close')
     rmSync(this.directory, { recursive: true, force: true })
-    this.#reportGaps()
+    this.#throwIfUnsupported()
   }
 
-  #reportGaps(): void {
-    if (this.#gaps.length > 0) throw new Error(this.#gaps.splice(0).join('\n'))
+  #throwIfUnsupported(): void {
+    if (this.#unsupported.length > 0) throw new Error(this.#unsupported.splice(0).join('\n'))
   }
 
   async #serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {

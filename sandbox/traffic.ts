@@ -22,9 +22,9 @@ export class Traffic {
 
   /** True as soon as something starts or ends; false if nothing does within `ms`. */
   async movesWithin(ms: number): Promise<boolean> {
-    const patience = new AbortController()
-    const timer = setTimeout(() => patience.abort(), ms)
-    const moved = await once(this.#changes, 'change', patience).then(
+    const timeout = new AbortController()
+    const timer = setTimeout(() => timeout.abort(), ms)
+    const moved = await once(this.#changes, 'change', timeout).then(
       () => true,
       () => false,
     )

@@ -29,16 +29,16 @@ export class Webhooks {
   readonly attempts: Attempt[] = []
   /** Where to send them. Until it is set, none is raised. */
   url: string | undefined
-  readonly #lanes = new Map<string, Promise<void>>()
+  readonly #lastByKey = new Map<string, Promise<void>>()
 
   constructor(private readonly traffic: Traffic) {}
 
-  raise(name: string, lane: string, payload: () => Json): void {
+  raise(name: string, orderingKey: string, payload: () => Json): void {
     if (!this.url) return
     const delivery = { guid: randomUUID(), name, body: JSON.stringify(payload()) }
     this.deliveries.push(delivery)
-    const earlier = this.#lanes.get(lane) ?? Promise.resolve()
-    this.#lanes.set(lane, this.traffic.track(earlier.then(() => this.#post(delivery))))
+    const earlier = this.#lastByKey.get(orderingKey) ?? Promise.resolve()
+    this.#lastByKey.set(orderingKey, this.traffic.track(earlier.then(() => this.#post(delivery))))
   }
 
   /** Sends a delivery again under the same GUID. As on GitHub, nothing else retries one. */

@@ -27,7 +27,7 @@ export function triggerOf(sandbox: Sandbox, act: () => unknown): Trigger {
   const raised: Trigger[] = []
   const { webhooks } = sandbox
   const raise = webhooks.raise.bind(webhooks)
-  webhooks.raise = (name, _lane, payload) => void raised.push({ name, payload: structuredClone(payload()) })
+  webhooks.raise = (name, _orderingKey, payload) => void raised.push({ name, payload: structuredClone(payload()) })
   act()
   webhooks.raise = raise
   if (!raised[0]) throw new Error('that raised no event')

@@ -9,7 +9,7 @@ import {
   parse,
   validate,
 } from 'graphql'
-import { Refusal, type Reply } from '../exchange.js'
+import { HttpError, type Reply } from '../exchange.js'
 import type { Json } from '../model.js'
 import { type Call, fieldsOf, ok } from '../rest/route.js'
 import { queryRoot } from './resolvers.js'
@@ -45,7 +45,7 @@ export function answerQuery(call: Call): Reply {
     rootValue: queryRoot(call.hub, call.caller.login),
     fieldResolver,
   })
-  const gap = errors?.find((error) => !(error.originalError instanceof Refusal))
-  if (gap) throw gap
+  const unsupported = errors?.find((error) => !(error.originalError instanceof HttpError))
+  if (unsupported) throw unsupported
   return ok({ data, errors: errors?.map(({ message, path }) => ({ type: 'NOT_FOUND', path, message })) })
 }

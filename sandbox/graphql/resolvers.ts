@@ -1,6 +1,6 @@
 // Each node is a plain object of the fields that Plimsoll asks for; a field with arguments is a function of them.
 import { createHash } from 'node:crypto'
-import { Refusal } from '../exchange.js'
+import { HttpError } from '../exchange.js'
 import type { Hub } from '../hub.js'
 import type { Item } from '../item.js'
 import { isBot, type Json, type Login, timestamp } from '../model.js'
@@ -19,7 +19,7 @@ export function queryRoot(hub: Hub, viewer: Login): Json {
     viewer: { login: viewer },
     repository: ({ owner, name }: { owner: string; name: string }) => {
       const repo = hub.repository(owner, name)
-      if (!repo) throw new Refusal(404, `Could not resolve to a Repository with the name '${owner}/${name}'.`)
+      if (!repo) throw new HttpError(404, `Could not resolve to a Repository with the name '${owner}/${name}'.`)
       return repositoryNode(repo, viewer)
     },
   }
@@ -29,7 +29,7 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
   const node = (item: Item): Json => itemNode(repo, item)
   const byNumber = ({ number }: { number: number }): Json => {
     const item = repo.item(number)
-    if (!item) throw new Refusal(404, `Could not resolve to an issue or pull request with the number of ${number}.`)
+    if (!item) throw new HttpError(404, `Could not resolve to an issue or pull request with the number of ${number}.`)
     return node(item)
   }
   return {
@@ -59,7 +59,7 @@ function commitNode(repo: Repository, oid: string): Json {
     __typename: 'Commit',
     file: ({ path }: { path: string }) => {
       const entry = repo.git.entry(oid, path)
-      if (!entry) throw new Refusal(404, `Could not resolve file for path '${path}'.`)
+      if (!entry) throw new HttpError(404, `Could not resolve file for path '${path}'.`)
       return { ...entry, object: () => blobNode(repo, `${oid}:${path}`) }
     },
   }

@@ -1,4 +1,4 @@
-import { found, Refusal } from '../exchange.js'
+import { found, HttpError } from '../exchange.js'
 import { type Signature, signatureOf } from '../git.js'
 import { type Json, sameName } from '../model.js'
 import { Pull } from '../pull.js'
@@ -19,7 +19,7 @@ const NOT_ACCESSIBLE = 'Resource not accessible by integration'
 
 function writable(call: Call): Repository {
   const repo = repoOf(call)
-  if (repo.withheld.has('contents')) throw new Refusal(403, NOT_ACCESSIBLE)
+  if (repo.withheld.has('contents')) throw new HttpError(403, NOT_ACCESSIBLE)
   return repo
 }
 
@@ -27,9 +27,9 @@ function writable(call: Call): Repository {
 function setBranch({ git, withheld }: Repository, branch: string, sha: string): void {
   if (withheld.has('workflows')) {
     const known = new Set([...git.branches().values()].flatMap((tip) => git.list(tip, '.github/workflows')))
-    if (git.list(sha, '.github/workflows').some((entry) => !known.has(entry))) throw new Refusal(403, NOT_ACCESSIBLE)
+    if (git.list(sha, '.github/workflows').some((entry) => !known.has(entry))) throw new HttpError(403, NOT_ACCESSIBLE)
   }
-  if (!git.setRef(`refs/heads/${branch}`, sha)) throw new Refusal(422, 'Reference update failed')
+  if (!git.setRef(`refs/heads/${branch}`, sha)) throw new HttpError(422, 'Reference update failed')
 }
 
 function tipOf(repo: Repository, branch: string): string | undefined {
@@ -61,14 +61,14 @@ export const gitRoutes: Routes = {
     const repo = writable(call)
     const { ref = '', sha = '' } = fieldsOf<Record<string, string>>(call, 'ref', 'sha')
     const branch = ref.replace('refs/heads/', '')
-    if (tipOf(repo, branch)) throw new Refusal(422, 'Reference already exists')
+    if (tipOf(repo, branch)) throw new HttpError(422, 'Reference already exists')
     setBranch(repo, branch, sha)
     return created(refJson(branch, sha))
   },
 
   'DELETE /repos/:owner/:repo/git/refs/heads/*branch': (call) => {
     const repo = writable(call)
-    if (!tipOf(repo, call.param('branch'))) throw new Refusal(422, 'Reference does not exist')
+    if (!tipOf(repo, call.param('branch'))) throw new HttpError(422, 'Reference does not exist')
     repo.git.setRef(`refs/heads/${call.param('branch')}`, null)
     return { status: 204 }
   },
@@ -95,7 +95,7 @@ export const gitRoutes: Routes = {
     const tip = found(tipOf(repo, base))
     if (git.mergeBase(tip, head) === head) return { status: 204 }
     const tree = git.mergeTree(tip, head)
-    if (!tree) throw new Refusal(409, 'Merge conflict')
+    if (!tree) throw new HttpError(409, 'Merge conflict')
     const author = signatureOf(call.caller.login, call.hub.now())
     const commit = { message, tree, parents: [tip, head], author, committer: author }
     const sha = git.store(commit)
@@ -128,12 +128,12 @@ export const gitRoutes: Routes = {
     const fields = fieldsOf<Record<string, string>>(call, 'title', 'body', 'head', 'base')
     const { title, body = '', head: branch = '', base = '' } = fields
     if (repo.withheld.has('pull-creation'))
-      throw new Refusal(403, 'GitHub Actions is not permitted to create or approve pull requests.')
+      throw new HttpError(403, 'GitHub Actions is not permitted to create or approve pull requests.')
     const head = tipOf(repo, branch)
     if (!head || !tipOf(repo, base)) throw invalid(head ? 'base' : 'head')
     if (!title || title.length > 256 || body.length > 65_536) throw invalid('title')
     if (pullsFrom(repo, branch).some((pull) => pull.state === 'open' && pull.baseRef === base))
-      throw new Refusal(422, 'Validation Failed', { errors: [{ message: 'A pull request already exists' }] })
+      throw new HttpError(422, 'Validation Failed', { errors: [{ message: 'A pull request already exists' }] })
     return created(pullJson(repo.openPull(call.caller.login, { title, body, head, branch, base })))
   },
 }

@@ -1,4 +1,4 @@
-import { found, Refusal } from '../exchange.js'
+import { found, HttpError } from '../exchange.js'
 import type { Item } from '../item.js'
 import { type Json, type TimelineEntry, timestamp } from '../model.js'
 import { milestoneJson, postJson, userJson } from '../shapes.js'
@@ -7,14 +7,14 @@ import { type Call, created, fieldsOf, invalid, itemOf, ok, page, type Routes, r
 
 const NOT_ISSUE_EVENTS = ['commented', 'committed', 'reviewed']
 
-function eventJson({ by, at, ...happening }: TimelineEntry): Json {
-  const event = { ...happening, actor: userJson(by), created_at: timestamp(at) }
-  if ('assignee' in happening) {
-    const assignee = userJson(happening.assignee)
+function eventJson({ by, at, ...details }: TimelineEntry): Json {
+  const event = { ...details, actor: userJson(by), created_at: timestamp(at) }
+  if ('assignee' in details) {
+    const assignee = userJson(details.assignee)
     return { ...event, actor: assignee, assignee, assigner: event.actor }
   }
-  if (!('reviewer' in happening)) return event
-  const [login = '', slug] = happening.reviewer.split('/')
+  if (!('reviewer' in details)) return event
+  const [login = '', slug] = details.reviewer.split('/')
   return { ...event, ...(slug ? { requested_team: { slug } } : { requested_reviewer: userJson(login) }) }
 }
 
@@ -94,7 +94,7 @@ export const issueRoutes: Routes = {
 
   'DELETE /repos/:owner/:repo/issues/:number/labels/:name': (call) => {
     const item = itemOf(call)
-    if (!item.removeLabel(call.caller.login, call.param('name'))) throw new Refusal(404, 'Label does not exist')
+    if (!item.removeLabel(call.caller.login, call.param('name'))) throw new HttpError(404, 'Label does not exist')
     return ok(item.labels)
   },
 
@@ -111,7 +111,7 @@ export const issueRoutes: Routes = {
 
   'POST /repos/:owner/:repo/issues/:number/comments': (call) => {
     const item = itemOf(call)
-    if (item.locked) throw new Refusal(403, 'Unable to create comment because issue is locked.')
+    if (item.locked) throw new HttpError(403, 'Unable to create comment because issue is locked.')
     return created(postJson(item.comment(call.caller.login, commentBody(call))))
   },
 

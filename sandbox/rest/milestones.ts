@@ -1,4 +1,4 @@
-import { found, Refusal } from '../exchange.js'
+import { found, HttpError } from '../exchange.js'
 import { isBot } from '../model.js'
 import { milestoneJson } from '../shapes.js'
 import { fieldsOf, ok, type Routes, repoOf } from './route.js'
@@ -8,7 +8,7 @@ export const milestoneRoutes: Routes = {
   'PATCH /repos/:owner/:repo/milestones/:number': (call) => {
     const repo = repoOf(call)
     const { login } = call.caller
-    if (!isBot(login) && ['read', 'triage'].includes(repo.roleOf(login))) throw new Refusal(404, 'Not Found')
+    if (!isBot(login) && ['read', 'triage'].includes(repo.roleOf(login))) throw new HttpError(404, 'Not Found')
     const milestone = found(repo.milestones[Number(call.param('number')) - 1])
     Object.assign(milestone, fieldsOf<{ description: string }>(call, 'description'))
     return ok(milestoneJson(milestone))

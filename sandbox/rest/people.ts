@@ -1,4 +1,4 @@
-import { Refusal } from '../exchange.js'
+import { HttpError } from '../exchange.js'
 import type { Item } from '../item.js'
 import { type Json, type Login, sameName } from '../model.js'
 import { userJson } from '../shapes.js'
@@ -24,7 +24,7 @@ function reviewersIn(call: Call): string[] {
     (name) => {
       const found = among(known, name)
       if (found) return found
-      throw new Refusal(
+      throw new HttpError(
         422,
         `Reviews may only be requested from collaborators. One or more of the users or teams you specified is not a collaborator of the ${fullName} repository.`,
       )
@@ -56,7 +56,7 @@ export const peopleRoutes: Routes = {
   'POST /repos/:owner/:repo/pulls/:number/requested_reviewers': (call) => {
     const item = itemOf(call)
     const names = reviewersIn(call)
-    if (among(names, item.author)) throw new Refusal(422, 'Review cannot be requested from pull request author.')
+    if (among(names, item.author)) throw new HttpError(422, 'Review cannot be requested from pull request author.')
     for (const name of names) item.requestReview(call.caller.login, name)
     return created(withReviewers(item))
   },

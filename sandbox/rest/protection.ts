@@ -1,4 +1,4 @@
-import { found, Refusal } from '../exchange.js'
+import { found, HttpError } from '../exchange.js'
 import { ok, page, type Routes, repoOf } from './route.js'
 
 export const protectionRoutes: Routes = {
@@ -21,7 +21,7 @@ export const protectionRoutes: Routes = {
   'GET /repos/:owner/:repo/rules/branches/*branch': (call) => {
     const repo = repoOf(call)
     const { rulesets = [] } = call.param('branch') === repo.defaultBranch ? repo.protection : {}
-    if (rulesets === 'unavailable') throw new Refusal(404, 'Not Found')
+    if (rulesets === 'unavailable') throw new HttpError(404, 'Not Found')
     const rules = rulesets.flatMap((contexts) => [
       { type: 'deletion' },
       {

@@ -1,12 +1,12 @@
-import type { Holder } from '../credentials.js'
-import { type ApiRequest, found, Refusal, type Reply } from '../exchange.js'
+import type { Caller } from '../credentials.js'
+import { type ApiRequest, found, HttpError, type Reply } from '../exchange.js'
 import type { Hub } from '../hub.js'
 import type { Item } from '../item.js'
 import type { Repository } from '../repository.js'
 
 export interface Call extends ApiRequest {
   readonly hub: Hub
-  readonly caller: Holder
+  readonly caller: Caller
   /** A `:name` or `*name` of the route's path. */
   readonly param: (name: string) => string
 }
@@ -16,7 +16,7 @@ export type Routes = Record<string, (call: Call) => Reply>
 
 export function repoOf({ hub, param, kind }: Call): Repository {
   const repo = found(hub.repository(param('owner'), param('repo')))
-  if (repo.archived && kind === 'write') throw new Refusal(403, 'Repository was archived so is read-only.')
+  if (repo.archived && kind === 'write') throw new HttpError(403, 'Repository was archived so is read-only.')
   return repo
 }
 
@@ -32,8 +32,8 @@ export function created(body: unknown): Reply {
   return { status: 201, body }
 }
 
-export function invalid(field: string, code = 'invalid'): Refusal {
-  return new Refusal(422, 'Validation Failed', { errors: [{ field, code }] })
+export function invalid(field: string, code = 'invalid'): HttpError {
+  return new HttpError(422, 'Validation Failed', { errors: [{ field, code }] })
 }
 
 /** One page of a list, with a Link header if there is another. */

@@ -45,6 +45,6 @@ test('a rebase is a force-push of the same change, on which a second pull reques
   pull.rebase('ann')
   expect(repo.git.mergeBase('main', pull.headSha)).toBe(tip)
   expect(pull.timeline.at(-1)?.event).toBe('head_ref_force_pushed')
-  const sibling = repo.openPull('eve', { title: 'Twin', head: pull.headSha })
-  expect(sibling.files.map(({ filename }) => filename)).toEqual(['gone', 'log', 'logo'])
+  const second = repo.openPull('eve', { title: 'Same head', head: pull.headSha })
+  expect(second.files.map(({ filename }) => filename)).toEqual(['gone', 'log', 'logo'])
 })

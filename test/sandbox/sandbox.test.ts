@@ -27,7 +27,7 @@ function repository(seed?: RepositorySeed) {
   return { repo, at: { owner: 'acme', repo: repo.name } }
 }
 
-test("sends people's acts and the echoes of writes, signed and in order, but not seeded history", async () => {
+test("sends people's actions and the echoes of writes, signed and in order, but not seeded history", async () => {
   const heard: string[] = []
   const receiver = createServer(async (request, response) => {
     const body = await text(request)

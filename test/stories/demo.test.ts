@@ -31,12 +31,12 @@ beforeAll(async () => {
 }, 60_000)
 afterAll(() => rmSync(scratch, { recursive: true }))
 
-/** Each act as `#1 who did what`, without the text of comments. */
-const actsIn = (output: string) =>
+/** Each line of activity as `#1 who did what`, without the text of comments. */
+const activityIn = (output: string) =>
   [...output.matchAll(/^ {2}(#\d) {2}(\S+) +(.*)$/gm)].map(([, ...parts]) => parts.join(' '))
 
-test('tells of a command, a refusal, a breaking pull request, a sweep and a burndown', () => {
-  expect(actsIn(story).join('\n')).toMatchInlineSnapshot(`
+test('shows a command, a refusal, a breaking pull request, a sweep and a burndown', () => {
+  expect(activityIn(story).join('\n')).toMatchInlineSnapshot(`
 "#1 ana opened an issue: Volumes fail to mount after the upgrade
 #1 maya commented
 #1 plimsoll[bot] set the milestone v1.13
@@ -75,7 +75,7 @@ test('tells of a command, a refusal, a breaking pull request, a sweep and a burn
 })
 
 test('takes typed comments, from whoever and on whichever item is named', () => {
-  expect(actsIn(typed).join('\n')).toMatchInlineSnapshot(`
+  expect(activityIn(typed).join('\n')).toMatchInlineSnapshot(`
 "#1 maya commented
 #1 plimsoll[bot] added the label priority/backlog
 #1 plimsoll[bot] removed the label priority/critical-urgent

@@ -33,7 +33,7 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
 
   const pending: any[] = []
   let sent = 0
-  sandbox.webhooks.raise = (name, _lane, payload) => {
+  sandbox.webhooks.raise = (name, _orderingKey, payload) => {
     pending.push({ id: `delivery-${++sent}`, name, payload: JSON.parse(JSON.stringify(payload())) })
   }
 

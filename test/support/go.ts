@@ -28,7 +28,7 @@ export function goFile(...declarations: string[]) {
 }
 
 /** Each finding as "severity path:line", then each skipped file. */
-export async function verdict(base: Files, head: Files, renames?: Record<string, string>) {
+export async function findingsOf(base: Files, head: Files, renames?: Record<string, string>) {
   const { findings, skipped } = await checkCompatibility(changeOf(base, head, renames))
   return [
     ...findings.map(({ severity, path, line }) => `${severity} ${path}:${line}`),

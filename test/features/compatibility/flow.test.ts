@@ -14,20 +14,20 @@ const [FAILING, ACCEPTED] = [
 ]
 const MORE = { 'tool/go.mod': goMod(31, 'tool') }
 
-/** A breaking pull request, checked a minute ago. `later` lets a second pass on GitHub's clock before each act. */
+/** A breaking pull request, checked a minute ago. `later` lets a second pass on GitHub's clock before each action. */
 async function breakingPull(config = ENFORCED) {
   const bot = await startBot({ config, files: { 'go.mod': goMod(29), 'tool/go.mod': goMod(29, 'tool') } })
   let now = Date.now()
   bot.sandbox.now = () => now
-  const later = <T>(act: () => T) => {
+  const later = <T>(action: () => T) => {
     now += 1000
-    return act()
+    return action()
   }
   const pull = bot.repo.openPull('rita', { title: 'Update', files: { 'go.mod': goMod(31) } })
   await bot.deliver()
   const state = () => [pull.check(CHECK)?.conclusion, pull.labelNames]
-  const after = async (act: () => unknown) => {
-    later(act)
+  const after = async (action: () => unknown) => {
+    later(action)
     await bot.deliver()
     return state()
   }
@@ -67,24 +67,24 @@ test.each([
   ['comment', true],
   ['review', false],
   ['replyInThread', true],
-] as const)('a push after the %s voids it (delivered first: %s)', async (act, isReordered) => {
+] as const)('a push after the %s voids it (delivered first: %s)', async (action, isReordered) => {
   const { pull, pending, later, deliver, state } = await breakingPull()
-  later(() => pull[act]('maya', '/skew-accept just this one'))
+  later(() => pull[action]('maya', '/skew-accept just this one'))
   later(() => pull.push('rita', MORE))
   if (isReordered) pending.reverse()
   await deliver()
   expect([state(), pull.comments.at(-1)?.body]).toEqual([FAILING, expect.stringContaining('The code changed')])
 })
 
-test('going back to a head that was checked before does not pass for no push', async () => {
+test('going back to a head that was checked before still counts as a push', async () => {
   const { pull, later, after } = await breakingPull()
-  const modest = pull.headSha
+  const small = pull.headSha
   await after(() => pull.push('rita', MORE))
-  const greedy = pull.headSha
-  await after(() => pull.moveTo('rita', modest))
+  const large = pull.headSha
+  await after(() => pull.moveTo('rita', small))
   later(() => pull.comment('maya', '/skew-accept just this one'))
-  expect(await after(() => pull.moveTo('rita', greedy))).toEqual(FAILING)
-  await after(() => pull.moveTo('rita', modest))
+  expect(await after(() => pull.moveTo('rita', large))).toEqual(FAILING)
+  await after(() => pull.moveTo('rita', small))
   expect(await after(() => pull.comment('maya', '/skew-accept just this one'))).toEqual(ACCEPTED)
 })
 
@@ -109,8 +109,8 @@ test.each([
   ['maya', 'tom', false],
   ['tom', 'tom', false],
 ])(
-  'under the login of all workflows, a record naming %s, with the command by %s, holds: %s',
-  async (named, by, holds) => {
+  'under the login of all workflows, a record naming %s, with the command by %s, is verified: %s',
+  async (named, by, expected) => {
     const person = (login: string) => ({ login, isBot: login.endsWith('[bot]') })
     const comment = (login: string, body: string) => ({ id: 1, author: person(login), lastWriter: person(login), body })
     const setting: any = {
@@ -120,11 +120,11 @@ test.each([
       comments: [comment(by, '/skew-accept ok')],
       reader: { reviewPosts: async () => [], roleOf: async (login: string) => (login === 'maya' ? 'write' : 'triage') },
     }
-    expect(await isVerified(comment('github-actions[bot]', ''), named, ACCEPT_COMMAND, setting)).toBe(holds)
+    expect(await isVerified(comment('github-actions[bot]', ''), named, ACCEPT_COMMAND, setting)).toBe(expected)
   },
 )
 
-test('an acceptance that cannot be recorded passes nothing, and its author is told', async () => {
+test('an acceptance that cannot be recorded leaves the check failing, and its author is told', async () => {
   const { sandbox, pull, say, state } = await breakingPull()
   sandbox.network.failOnce(/PATCH .*comments/, { status: 403 })
   expect([await say(pull, 'maya', '/skew-accept ok'), state()]).toEqual([
@@ -162,7 +162,7 @@ test.each([false, true])("Re-run (all: %s) checks again under today's config", a
   expect(repo.checkRuns).toHaveLength(2)
 })
 
-test('a merge group gets a verdict that honours the acceptance, and can be re-run', async () => {
+test('a merge group gets a check that honours the acceptance, and can be re-run', async () => {
   const { repo, pull, after, deliver } = await breakingPull()
   const group = pull.enqueue('maya')
   const latest = () => repo.checkRuns.findLast(({ headSha }) => headSha === group)!
@@ -199,7 +199,7 @@ test('an acceptance does not follow a pull request to another base, nor one writ
   expect(await after(() => pull.retarget('rita', 'release-1'))).toEqual(FAILING)
 })
 
-test('a move to a base where the check is off takes the verdict back', async () => {
+test('a move to a base where the check is off clears the warning', async () => {
   const { repo, pull, after, record } = await breakingPull(`${ENFORCED}  branches: { pages: false }`)
   repo.push('maya', { 'index.html': '' }, 'pages')
   expect([await after(() => pull.retarget('rita', 'pages')), record().body]).toEqual([
@@ -213,8 +213,8 @@ test('the flags of one finding are accepted one by one, and each for its own fil
     `package main\nimport "flag"\nfunc main() {\n${Array.from(names, (name) => `flag.Bool("opt-${name}", false, "")\n`).join('')}}\n`
   const { repo, deliver } = await startBot({ files: { 'a/main.go': program('abcdefg'), 'b/main.go': program('agz') } })
   const pull = repo.openPull('rita', { title: 'Prune', files: { 'a/main.go': program('g') } })
-  const after = async (act: () => unknown) => {
-    act()
+  const after = async (action: () => unknown) => {
+    action()
     await deliver()
     return pull.labelNames
   }

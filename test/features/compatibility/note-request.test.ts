@@ -16,11 +16,11 @@ async function opened(note: string, files = flags('root'), config = REQUIRED) {
   bot.sandbox.now = () => now
   const pull = bot.repo.openPull('rita', { title: 'Tidy', body: noteBlock(note), files })
   await bot.deliver()
-  const after = (act: () => unknown) => {
+  const after = (action: () => unknown) => {
     now += 1000
     // A cached list of files would hide whether it is asked for.
     bot.clock.advance(HOUR)
-    act()
+    action()
     return bot.deliver()
   }
   const comment = () => pull.comments.find(({ body }) => body.startsWith('<!-- plimsoll:v1 compatibility'))?.body ?? ''
@@ -41,7 +41,7 @@ test('NONE on a breaking change gets a draft, and pasting it ends the request', 
   expect(pull.check('plimsoll/compatibility')).toBe(check)
 })
 
-test('the command brings the request, which outlives an acceptance and goes with the finding', async () => {
+test('/release-note-none gets a request for a note, which stays after an acceptance and goes with the finding', async () => {
   const { pull, comment, after, edit } = await opened('')
   expect(draftIn(comment())).toBeUndefined()
   await after(() => pull.comment('rita', '/release-note-none'))

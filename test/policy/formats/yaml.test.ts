@@ -36,7 +36,7 @@ test('an alias bomb and deep nesting are refused, naming the limit', () => {
   expect(() => parseYaml(`l0: &l0 x\n${chain.join('\n')}`)).toThrow(/limit of 100 levels/)
 })
 
-test('a crowd of nodes is refused before it is parsed', () => {
+test('too many nodes are refused before they are parsed', () => {
   expect(() => parseYaml(`[${'a,'.repeat(2_000_000)}]`)).toThrow(/limit of 400000/)
 })
 

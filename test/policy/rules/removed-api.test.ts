@@ -104,7 +104,7 @@ test.each([
   ['Jinja', `{% if old %}\n${OLD}a: {{ a }}\n{% endif %}\n`],
   ['endless actions', OLD + '{{ if .a }}b{{ end }}'.repeat(100_001)],
   ['endless alternatives', `{{ if .a }}\n${OLD.repeat(51)}`],
-])('%s that names a removed API is never an all-clear', async (_, text) => {
+])('%s that names a removed API is never reported as clean', async (_, text) => {
   expect((await reportOn({}, { 'a.yaml': text }, RANGE)).skipped).toMatchObject([{ path: 'a.yaml' }])
 })
 
@@ -125,7 +125,7 @@ test.each([
   expect((await reportOn(base, head, RANGE)).findings).toHaveLength(amount)
 })
 
-test('a renamed file adopts nothing, and an id survives a move', async () => {
+test('a rename alone makes no finding, and an id survives a move', async () => {
   const renamed = changeOf({ 'a.yaml': OLD }, { 'b.yaml': named('b') }, { 'b.yaml': 'a.yaml' })
   expect((await checkCompatibility(renamed, RANGE)).findings).toEqual([])
   const [here, there] = await Promise.all(

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { reportOn } from '../../../support/change.js'
-import { goFile, keyed, struct, verdict } from '../../../support/go.js'
+import { goFile, keyed, struct, findingsOf } from '../../../support/go.js'
 
 const [A, B] = [keyed('a'), keyed('b')]
 const config = (...fields: string[]) => struct('Config', ...fields)
@@ -37,7 +37,7 @@ test.each<[string, string, string, string[]]>([
   ['it newly embeds what is unseen', config(A, B), config(B, '*shared.Common'), ['notice 4']],
   ['it newly embeds what has the key', config(A), config(COMMON) + struct('Common', A), ['notice 3']],
   ['it newly squashes a field', config(A), config('C Common `mapstructure:",squash"`'), ['notice 3']],
-  ['a private twin now decodes the key', config(A, B), config(B) + struct('configJSON', A), ['notice 3']],
+  ['a private copy of the struct now decodes the key', config(A, B), config(B) + struct('configJSON', A), ['notice 3']],
   [
     'its own decoder still takes the key',
     config(A, B),
@@ -74,7 +74,7 @@ test.each<[string, string, string, string[]]>([
   ['fields that were never keys go', config('A int', 'C int `json:"-"`', keyed('d', 'd'), B), config(B), []],
   ['the struct is local', `func f() {\n${config(A, B)}}\n`, `func f() {\n${config(B)}}\n`, []],
 ])('%s', async (_, before, after, expected) => {
-  const found = await verdict({ 'a.go': goFile(before) }, { 'a.go': goFile(after) })
+  const found = await findingsOf({ 'a.go': goFile(before) }, { 'a.go': goFile(after) })
   expect(found.map((each) => each.replace('a.go:', ''))).toEqual(expected)
 })
 
@@ -86,34 +86,34 @@ test.each([
   ['api', 'widgetSpec', 0] as const,
 ])('in %s, losing a key of %s makes %i findings', async (directory, name, amount) => {
   const files = (...fields: string[]) => ({ [`${directory}/a.go`]: goFile(struct(name, ...fields)) })
-  expect(await verdict(files(A, B), files(B))).toHaveLength(amount)
+  expect(await findingsOf(files(A, B), files(B))).toHaveLength(amount)
 })
 
 test('a struct may move', async () => {
-  expect(await verdict({ 'a/a.go': BOTH }, { 'a/b.go': BOTH })).toEqual([])
-  expect(await verdict({ 'a/a.go': BOTH }, { 'b/a.go': `${BOTH}\n` }, { 'b/a.go': 'a/a.go' })).toEqual([])
-  expect(await verdict({ 'a/a.go': BOTH }, { 'a/b.go': KEPT })).toEqual(['breaking a/b.go:3'])
+  expect(await findingsOf({ 'a/a.go': BOTH }, { 'a/b.go': BOTH })).toEqual([])
+  expect(await findingsOf({ 'a/a.go': BOTH }, { 'b/a.go': `${BOTH}\n` }, { 'b/a.go': 'a/a.go' })).toEqual([])
+  expect(await findingsOf({ 'a/a.go': BOTH }, { 'a/b.go': KEPT })).toEqual(['breaking a/b.go:3'])
 })
 
-test('another version that keeps the key is no reason for a notice', async () => {
-  expect(await verdict({ 'v1/a.go': BOTH }, { 'v1/a.go': KEPT, 'v2/a.go': BOTH })).toEqual(['breaking v1/a.go:3'])
+test('a key lost from one version is breaking, though another version keeps it', async () => {
+  expect(await findingsOf({ 'v1/a.go': BOTH }, { 'v1/a.go': KEPT, 'v2/a.go': BOTH })).toEqual(['breaking v1/a.go:3'])
 })
 
 test("an API server's internal types may drop their tags", async () => {
   const files = (field: string) => ({ 'internal/apis/acme/a.go': goFile(config(field)) })
-  expect(await verdict(files(keyed('keyRef', 'Key')), files('Key string'))).toEqual([])
+  expect(await findingsOf(files(keyed('keyRef', 'Key')), files('Key string'))).toEqual([])
 })
 
 test('a key that may be in a skipped file is not called removed', async () => {
   const head = { 'a.go': goFile(config(COMMON)), 'b.go': { unreadable: 'absent' } }
-  expect(await verdict({ 'a.go': goFile(config(COMMON, A)) }, head)).toEqual(['notice a.go:3', 'skipped b.go'])
+  expect(await findingsOf({ 'a.go': goFile(config(COMMON, A)) }, head)).toEqual(['notice a.go:3', 'skipped b.go'])
 })
 
 test('structs that all become aliases make one notice', async () => {
   const names = ['ASpec', 'BSpec', 'CSpec', 'DSpec']
   const aliases = goFile(...names.map((name) => `type ${name} = v1.${name}\n`))
   const structs = goFile(...names.map((name) => struct(name, A)))
-  expect(await verdict({ 'a.go': structs }, { 'a.go': aliases })).toEqual(['notice a.go:2'])
+  expect(await findingsOf({ 'a.go': structs }, { 'a.go': aliases })).toEqual(['notice a.go:2'])
 })
 
 test('an id survives a move, and changes when another version loses the key', async () => {

@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { reportOn } from '../../../support/change.js'
-import { define, program, verdict } from '../../../support/go.js'
+import { define, program, findingsOf } from '../../../support/go.js'
 
 const edit = (before: string, after: string, imports?: string) =>
-  verdict({ 'main.go': program(before, imports) }, { 'main.go': program(after, imports) })
+  findingsOf({ 'main.go': program(before, imports) }, { 'main.go': program(after, imports) })
 const library = (body: string) => program(body).replace('func main', 'func add')
 const [URFAVE, KINGPIN] = ['"github.com/urfave/cli/v2"', '"gopkg.in/alecthomas/kingpin.v2"']
 const [BOTH, KEPT] = [define('old', 'kept'), define('kept')]
@@ -93,9 +93,9 @@ test('an alias of urfave/cli is a name', async () => {
   expect(await edit(renamed, named('Name: "new"'), URFAVE)).toEqual(['breaking main.go:4'])
 })
 
-test("a new call of the file's own function is no reason for a notice", async () => {
+test("a new call of the file's own function does not downgrade a removed flag", async () => {
   const head = `${program('addFlags(fs)')}func addFlags(fs *flag.FlagSet) {\n${KEPT}\n}\n`
-  expect(await verdict({ 'main.go': program(BOTH) }, { 'main.go': head })).toEqual(['breaking main.go:7'])
+  expect(await findingsOf({ 'main.go': program(BOTH) }, { 'main.go': head })).toEqual(['breaking main.go:7'])
 })
 
 test('constants are followed into other changed files', async () => {
@@ -104,8 +104,8 @@ test('constants are followed into other changed files', async () => {
     'main.go': main(help),
     'pkg/names/names.go': `package names\nconst First = "${name}"\n`,
   })
-  expect(await verdict({ 'main.go': program(define('old')) }, files('A.', 'old'))).toEqual([])
-  expect(await verdict(files('A.', 'old'), files('B.', 'new'))).toEqual(['breaking main.go:4'])
+  expect(await findingsOf({ 'main.go': program(define('old')) }, files('A.', 'old'))).toEqual([])
+  expect(await findingsOf(files('A.', 'old'), files('B.', 'new'))).toEqual(['breaking main.go:4'])
 })
 
 test('a deleted program is one notice, and a deleted subcommand one breaking finding', async () => {
@@ -115,19 +115,19 @@ test('a deleted program is one notice, and a deleted subcommand one breaking fin
     'run/c.go': library(define('c', 'd')),
   }
   const main = { 'cmd/agent/main.go': program('', '\n\t"example.org/run"') }
-  expect(await verdict({ ...parts, ...main }, {})).toEqual(['notice cmd/agent/app/a.go:1'])
-  expect(await verdict({ 'run/c.go': parts['run/c.go'], ...main }, main)).toEqual(['breaking run/c.go:1'])
+  expect(await findingsOf({ ...parts, ...main }, {})).toEqual(['notice cmd/agent/app/a.go:1'])
+  expect(await findingsOf({ 'run/c.go': parts['run/c.go'], ...main }, main)).toEqual(['breaking run/c.go:1'])
 })
 
 test('a deleted package may be replaced by a library', async () => {
   const main = (path: string) => ({ 'main.go': program('logs.AddFlags(fs)', `"${path}"`) })
   const base = { ...main('example.org/pkg/logs'), 'pkg/logs/flags.go': library(BOTH) }
-  expect(await verdict(base, main('k8s.io/component-base/logs'))).toEqual(['notice pkg/logs/flags.go:1'])
+  expect(await findingsOf(base, main('k8s.io/component-base/logs'))).toEqual(['notice pkg/logs/flags.go:1'])
 })
 
 test('what may be in a skipped file is not called removed', async () => {
   const head = { 'main.go': program(KEPT), 'more.go': { unreadable: 'absent' } }
-  expect(await verdict({ 'main.go': program(BOTH) }, head)).toEqual(['notice main.go:4', 'skipped more.go'])
+  expect(await findingsOf({ 'main.go': program(BOTH) }, head)).toEqual(['notice main.go:4', 'skipped more.go'])
 })
 
 test('however flags are spread over files, exactly the missing ones are reported, under the same ids', async () => {
@@ -170,5 +170,5 @@ test.each([
     'main.go': program(body),
     'names.go': `package main\nconst flagQuiet = "${name}"\n`,
   })
-  expect(await verdict(side('quiet'), side('silent'))).toEqual(expected)
+  expect(await findingsOf(side('quiet'), side('silent'))).toEqual(expected)
 })

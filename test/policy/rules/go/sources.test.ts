@@ -2,7 +2,7 @@ import { parser } from '@lezer/go'
 import { afterEach, expect, test, vi } from 'vitest'
 import { checkCompatibility } from '../../../../src/policy/index.js'
 import { changeOf, reportOn } from '../../../support/change.js'
-import { define, keyed, program, struct, verdict } from '../../../support/go.js'
+import { define, keyed, program, struct, findingsOf } from '../../../support/go.js'
 
 const file = (...names: string[]) => program(define(...names)) + struct('Config', ...names.map((name) => keyed(name)))
 const [BOTH, KEPT] = [file('a', 'b'), file('b')]
@@ -28,7 +28,7 @@ test.each([
   ['//go:build linux\n', 2],
   ['\uFEFF', 2],
 ])('a file that starts with %j makes %i findings', async (header, amount) => {
-  expect(await verdict({ 'a.go': header + BOTH }, { 'a.go': header + KEPT })).toHaveLength(amount)
+  expect(await findingsOf({ 'a.go': header + BOTH }, { 'a.go': header + KEPT })).toHaveLength(amount)
 })
 
 test('CRLF changes nothing', async () => {
@@ -60,5 +60,5 @@ test.each([
 
 test('brackets in strings, runes and comments do not count, and circular constants end', async () => {
   const odd = `var a, b, c = "(\\"", '{', \`[\n\` // )\n/* } */\nconst d = e + e\nconst e = d + d\n`
-  expect(await verdict({ 'a.go': KEPT }, { 'a.go': KEPT + odd })).toEqual([])
+  expect(await findingsOf({ 'a.go': KEPT }, { 'a.go': KEPT + odd })).toEqual([])
 })

@@ -161,7 +161,7 @@ describe('imported types', () => {
     expect(await outcome(base, head)).toEqual(expected.map((severity) => `${severity} api/v1/a.proto:4`))
   })
 
-  test('are not read when no verdict hangs on them', async () => {
+  test('are not read when no finding depends on them', async () => {
     const change = changeOf(user('T a = 1; T b = 2;'), user('T a = 1; bool b = 2; Small c = 3;'))
     await checkCompatibility(change)
     expect(change.rounds).toEqual([['head:api/v1/a.proto', 'base:api/v1/a.proto']])

@@ -306,7 +306,7 @@ describe('Helm templates', () => {
   })
 })
 
-test('a finding sits on the keyword that changed, or on what held a field', async () => {
+test('a finding sits on the keyword that changed, or on the parent of a removed field', async () => {
   const [base, head] = [`${fields('a', 'b')}, maxProperties: 9`, `${fields('a')}, maxProperties: 1`].map((spec) =>
     dump(load(crdFile(spec))),
   )
@@ -314,7 +314,7 @@ test('a finding sits on the keyword that changed, or on what held a field', asyn
   expect(findings.map(({ line }) => head?.split('\n')[line - 1]?.trim())).toEqual(['properties:', 'maxProperties: 1'])
 })
 
-test('an id outlasts a move, and a further loss has a new one', async () => {
+test('an id survives a move, and a further loss has a new one', async () => {
   const idOf = async (path: string, head: string) =>
     (await reportOn({ [PATH]: crdFile('enum: [a, b, c]') }, { [path]: head })).findings[0]?.id
   const first = await idOf(PATH, crdFile('enum: [a, b]'))
@@ -322,7 +322,7 @@ test('an id outlasts a move, and a further loss has a new one', async () => {
   expect(await idOf(PATH, crdFile('enum: [a]'))).not.toBe(first)
 })
 
-test('aliases that stand for a vast text are refused', async () => {
+test('aliases that expand past the limit are refused', async () => {
   const vast = (last: string) => `x: &x ${'x'.repeat(500_000)}\n${crdFile(`enum: [${'*x, '.repeat(500)}${last}]`)}`
   const { findings, skipped } = await reportOn({ [PATH]: vast('a') }, { [PATH]: vast('b') })
   expect([findings, skipped]).toEqual([[], [{ path: PATH, reason: expect.stringContaining('past the limit') }]])

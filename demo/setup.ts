@@ -6,33 +6,33 @@ import type { Repository } from '../sandbox/repository.js'
 import { Sandbox } from '../sandbox/sandbox.js'
 import { runCli } from '../src/hosts/cli/program.js'
 import { startServer } from '../src/hosts/server/server.js'
-import { Narrator } from './narrator.js'
+import { ActivityLog } from './activity-log.js'
 import { PROJECT, SEED } from './project.js'
 
-const STILL_MS = 250
+const QUIET_MS = 250
 
-export interface Stage {
+export interface Demo {
   readonly sandbox: Sandbox
   readonly repo: Repository
   /** Waits for the bot to finish, prints what is new, and says whether the bot did anything. */
-  readonly tell: () => Promise<boolean>
+  readonly printActivity: () => Promise<boolean>
   /** Runs the real command line with the bot's token. */
   readonly plimsoll: (...args: string[]) => Promise<void>
 }
 
 /** Runs `play` with the real server connected to a sandbox, and then clears both away. */
-export async function onStage(play: (stage: Stage) => Promise<void>): Promise<void> {
+export async function withDemo(play: (demo: Demo) => Promise<void>): Promise<void> {
   const sandbox = await Sandbox.start()
   // Ctrl-C and a closed pipe skip the `finally` below.
   process.once('exit', () => rmSync(sandbox.directory, { recursive: true, force: true }))
   const repo = sandbox.createRepository(PROJECT, SEED)
-  const narrator = new Narrator(repo)
+  const activity = new ActivityLog(repo)
   const server = await startServer({ ...sandbox.serverEnv(), LOG_LEVEL: 'error', PLIMSOLL_WRITES_PER_MINUTE: '0' })
   sandbox.deliverTo(server.url)
 
-  async function tell(): Promise<boolean> {
-    await sandbox.quiet(STILL_MS)
-    return narrator.catchUp()
+  async function printActivity(): Promise<boolean> {
+    await sandbox.quiet(QUIET_MS)
+    return activity.printNew()
   }
 
   async function plimsoll(...args: string[]): Promise<void> {
@@ -49,7 +49,7 @@ export async function onStage(play: (stage: Stage) => Promise<void>): Promise<vo
   }
 
   try {
-    await play({ sandbox, repo, tell, plimsoll })
+    await play({ sandbox, repo, printActivity, plimsoll })
   } finally {
     await server.stop()
     await sandbox.stop()

@@ -8,50 +8,50 @@ const NAME_WIDTH = BOT.length + 1
 const INDENT = NAME_WIDTH + 6
 
 /** Prints what has happened in a repository. It knows nothing of the story: every line is read from the sandbox. */
-export class Narrator {
-  readonly #told = new Set<Item | TimelineEntry | CheckRun>()
-  readonly #toldBodies = new Map<Post, string>()
+export class ActivityLog {
+  readonly #printed = new Set<Item | TimelineEntry | CheckRun>()
+  readonly #printedBodies = new Map<Post, string>()
   #botActed = false
 
   constructor(private readonly repo: Repository) {}
 
-  /** Tells all that is new, and says whether the bot did any of it. */
-  catchUp(): boolean {
+  /** Prints all that is new, and says whether the bot did any of it. */
+  printNew(): boolean {
     this.#botActed = false
     for (const item of this.repo.items) {
       const runs = item instanceof Pull ? this.repo.checkRuns.filter((run) => run.headSha === item.headSha) : []
-      const news = [item, ...item.timeline, ...runs].filter((fact) => !this.#told.has(fact))
+      const news = [item, ...item.timeline, ...runs].filter((fact) => !this.#printed.has(fact))
       for (const fact of news.sort((a, b) => a.id - b.id)) {
-        this.#told.add(fact)
+        this.#printed.add(fact)
         if (fact instanceof Item)
-          this.#say(item, item.author, `opened ${item.isPull ? 'a pull request' : 'an issue'}: ${item.title}`)
-        else if (!('event' in fact)) this.#tellRun(item, fact)
-        else if (fact.event === 'commented') this.#tellComment(item, fact.comment, 'commented')
-        else this.#say(item, fact.by, describe(item, fact))
+          this.#printLine(item, item.author, `opened ${item.isPull ? 'a pull request' : 'an issue'}: ${item.title}`)
+        else if (!('event' in fact)) this.#printRun(item, fact)
+        else if (fact.event === 'commented') this.#printComment(item, fact.comment, 'commented')
+        else this.#printLine(item, fact.by, describe(item, fact))
       }
       // An edit leaves no entry in the timeline.
-      const edited = item.comments.filter((comment) => this.#toldBodies.get(comment) !== comment.body)
-      for (const comment of edited) this.#tellComment(item, comment, 'edited its comment')
+      const edited = item.comments.filter((comment) => this.#printedBodies.get(comment) !== comment.body)
+      for (const comment of edited) this.#printComment(item, comment, 'edited its comment')
     }
     return this.#botActed
   }
 
-  #tellComment(item: Item, comment: Post, what: string): void {
-    this.#toldBodies.set(comment, comment.body)
-    this.#say(item, comment.by, what)
+  #printComment(item: Item, comment: Post, what: string): void {
+    this.#printedBodies.set(comment, comment.body)
+    this.#printLine(item, comment.by, what)
     quote(comment.body, INDENT)
   }
 
-  #tellRun(item: Item, run: CheckRun): void {
-    const verdict = paint(run.conclusion === 'success' ? 'green' : 'yellow', run.conclusion ?? 'pending')
-    this.#say(item, BOT, `ran the check ${run.name}: ${verdict} (${run.title})`)
+  #printRun(item: Item, run: CheckRun): void {
+    const conclusion = paint(run.conclusion === 'success' ? 'green' : 'yellow', run.conclusion ?? 'pending')
+    this.#printLine(item, BOT, `ran the check ${run.name}: ${conclusion} (${run.title})`)
     for (const { path, start_line, annotation_level } of run.annotations) {
       const source = this.repo.git.read(run.headSha, path)?.toString().split('\n')[start_line - 1] ?? ''
       print(`${' '.repeat(INDENT)}${paint('yellow', `${annotation_level} at ${path}:${start_line}`)}  ${source.trim()}`)
     }
   }
 
-  #say(item: Item, by: Login, what: string): void {
+  #printLine(item: Item, by: Login, what: string): void {
     this.#botActed ||= by === BOT
     const name = paint(by === BOT ? 'magenta' : 'cyan', by.padEnd(NAME_WIDTH))
     print(`  ${paint('dim', `#${item.number}`.padEnd(4))}${name}${what}`)
