@@ -53,7 +53,8 @@ export function api(hub: Hub, onUnsupported: (message: string) => void): Handler
     try {
       return dispatch(hub, request)
     } catch (error) {
-      if (error instanceof HttpError) return { status: error.status, body: { message: error.message, ...error.details } }
+      if (error instanceof HttpError)
+        return { status: error.status, body: { message: error.message, ...error.details } }
       const message = `The sandbox cannot answer ${describeRequest(request)}: ${(error as Error).message}`
       onUnsupported(message)
       return { status: 400, body: { message } }

@@ -58,7 +58,11 @@ export class GitObjects {
     const folders = new Map<string, [string, Files[string]][]>()
     for (const [path, content] of Object.entries(files)) {
       const [name = '', rest] = path.split(/\/(.*)/s)
-      if (rest !== undefined) folders.set(name, folders.get(name) ?? []).get(name)?.push([rest, content])
+      if (rest !== undefined)
+        folders
+          .set(name, folders.get(name) ?? [])
+          .get(name)
+          ?.push([rest, content])
       else if (content === null) entries.delete(name)
       else {
         const isPlain = typeof content === 'string' || Buffer.isBuffer(content)

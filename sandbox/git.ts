@@ -126,7 +126,11 @@ export class Git {
   }
 
   /** The commits that `head` has and `base` lacks, oldest first. Both are SHAs. */
-  between(base: string, head: string, order: '--topo-order' | '--date-order' = '--topo-order'): readonly StoredCommit[] {
+  between(
+    base: string,
+    head: string,
+    order: '--topo-order' | '--date-order' = '--topo-order',
+  ): readonly StoredCommit[] {
     const range = `${base}..${head}`
     return this.#chain(base, head) ?? this.#once(`log ${order} ${range}`, () => this.log(order, range))
   }

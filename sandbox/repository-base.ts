@@ -1,5 +1,16 @@
 import { type Files, Git } from './git.js'
-import { type CheckRun, type Json, type Label, type Login, type Milestone, type Owner, type Protection, type Role, sameName, type World } from './model.js'
+import {
+  type CheckRun,
+  type Json,
+  type Label,
+  type Login,
+  type Milestone,
+  type Owner,
+  type Protection,
+  type Role,
+  sameName,
+  type World,
+} from './model.js'
 import { checkRunJson, milestoneJson, userJson } from './shapes.js'
 
 export interface RepositorySeed {
@@ -148,4 +159,3 @@ export function repositoryJson(repo: RepositoryBase): Json {
     private: false,
   }
 }
-

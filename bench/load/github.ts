@@ -1,7 +1,8 @@
 // The sandbox, as a process of its own. One repository and one issue stand in for every name and number.
-import { Sandbox } from '../../sandbox/sandbox.js'
-import { repositoryJson } from '../../sandbox/repository-base.js'
+
 import { issueJson } from '../../sandbox/item.js'
+import { repositoryJson } from '../../sandbox/repository-base.js'
+import { Sandbox } from '../../sandbox/sandbox.js'
 import { existingIssue } from '../rig.js'
 import { INSTALLATIONS, type Stage } from './sender.js'
 

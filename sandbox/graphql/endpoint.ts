@@ -16,7 +16,9 @@ import { queryRoot } from './resolvers.js'
 
 // The package's own entry point would parse the file twice and build a second schema.
 const PUBLISHED = new URL('../../node_modules/@octokit/graphql-schema/schema.json', import.meta.url)
-const schema = buildClientSchema(JSON.parse(readFileSync(PUBLISHED, 'utf8')) as IntrospectionQuery, { assumeValid: true })
+const schema = buildClientSchema(JSON.parse(readFileSync(PUBLISHED, 'utf8')) as IntrospectionQuery, {
+  assumeValid: true,
+})
 const validated = new Map<string, DocumentNode>()
 
 function documentFor(query: string): DocumentNode {

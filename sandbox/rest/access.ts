@@ -1,7 +1,7 @@
 import { found } from '../exchange.js'
 import { APP, BOT, type Login, sameName, timestamp } from '../model.js'
-import { userJson } from '../shapes.js'
 import { repositoryJson } from '../repository-base.js'
+import { userJson } from '../shapes.js'
 import { type Call, created, ok, page, type Routes, repoOf } from './route.js'
 
 const HOUR = 3_600_000

@@ -1,8 +1,7 @@
 import { found } from '../exchange.js'
 import { type Annotation, type CheckRun, type Json, timestamp } from '../model.js'
-import { Pull } from '../pull.js'
+import { Pull, pullJson } from '../pull.js'
 import { checkRunJson, commitJson, fileJson, postJson, reviewJson } from '../shapes.js'
-import { pullJson } from '../pull.js'
 import { setState } from './issues.js'
 import { type Call, created, fieldsOf, invalid, itemOf, ok, page, type Routes, repoOf } from './route.js'
 

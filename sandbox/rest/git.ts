@@ -1,10 +1,9 @@
 import { found, HttpError } from '../exchange.js'
 import { type Signature, signatureOf } from '../git.js'
 import { type Json, sameName } from '../model.js'
-import { Pull } from '../pull.js'
+import { Pull, pullJson } from '../pull.js'
 import type { Repository } from '../repository.js'
 import { commitJson, gitCommitJson } from '../shapes.js'
-import { pullJson } from '../pull.js'
 import { type Call, created, fieldsOf, invalid, itemOf, ok, page, type Routes, repoOf } from './route.js'
 
 interface CommitFields {

@@ -1,8 +1,8 @@
 import { found, HttpError } from '../exchange.js'
 import type { Item } from '../item.js'
+import { issueJson } from '../item.js'
 import { type Json, type TimelineEntry, timestamp } from '../model.js'
 import { milestoneJson, postJson, userJson } from '../shapes.js'
-import { issueJson } from '../item.js'
 import { type Call, created, fieldsOf, invalid, itemOf, ok, page, type Routes, repoOf } from './route.js'
 
 const NOT_ISSUE_EVENTS = ['commented', 'committed', 'reviewed']

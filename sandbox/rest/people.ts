@@ -1,8 +1,8 @@
 import { HttpError } from '../exchange.js'
 import type { Item } from '../item.js'
+import { issueJson } from '../item.js'
 import { type Json, type Login, sameName } from '../model.js'
 import { userJson } from '../shapes.js'
-import { issueJson } from '../item.js'
 import { type Call, created, fieldsOf, itemOf, ok, type Routes } from './route.js'
 
 const MAX_ASSIGNEES = 10

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { reportOn } from '../../../support/change.js'
-import { goFile, keyed, struct, findingsOf } from '../../../support/go.js'
+import { findingsOf, goFile, keyed, struct } from '../../../support/go.js'
 
 const [A, B] = [keyed('a'), keyed('b')]
 const config = (...fields: string[]) => struct('Config', ...fields)

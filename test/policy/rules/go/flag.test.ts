@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { reportOn } from '../../../support/change.js'
-import { define, program, findingsOf } from '../../../support/go.js'
+import { define, findingsOf, program } from '../../../support/go.js'
 
 const edit = (before: string, after: string, imports?: string) =>
   findingsOf({ 'main.go': program(before, imports) }, { 'main.go': program(after, imports) })

@@ -2,7 +2,7 @@ import { parser } from '@lezer/go'
 import { afterEach, expect, test, vi } from 'vitest'
 import { checkCompatibility } from '../../../../src/policy/index.js'
 import { changeOf, reportOn } from '../../../support/change.js'
-import { define, keyed, program, struct, findingsOf } from '../../../support/go.js'
+import { define, findingsOf, keyed, program, struct } from '../../../support/go.js'
 
 const file = (...names: string[]) => program(define(...names)) + struct('Config', ...names.map((name) => keyed(name)))
 const [BOTH, KEPT] = [file('a', 'b'), file('b')]
