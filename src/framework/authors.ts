@@ -1,3 +1,4 @@
+import type { Config } from '../config/schema.js'
 import { type Actor, isListed, sameLogin } from '../core/actor.js'
 import { ifDenied } from '../core/errors.js'
 import { hasName } from '../core/people.js'
@@ -9,15 +10,21 @@ const COPILOT = /^copilot(-swe-agent)?(\[bot\])?$/i
 /** A backport can be of another backport. */
 const MAX_ORIGINALS = 5
 
-export function isRobot(actor: Actor, { config, self }: Pick<RunContext, 'config' | 'self'>): boolean {
-  return actor.isBot || isListed(actor, config.robots) || sameLogin(actor.login, self) || COPILOT.test(actor.login)
+/** An App, or an account that the config lists under `robots`. */
+export function isRobot(actor: Actor, config: Config): boolean {
+  return actor.isBot || isListed(actor, config.robots)
+}
+
+/** Whether a pull request by this author is really someone else's work. */
+export function isProxyAuthor(actor: Actor, { config, self }: Pick<RunContext, 'config' | 'self'>): boolean {
+  return isRobot(actor, config) || sameLogin(actor.login, self) || COPILOT.test(actor.login)
 }
 
 /** Whether the actor counts as the item's author. It costs a request only on a bot's pull request. */
 export async function isAuthor({ login }: Actor, context: RunContext): Promise<boolean> {
   const { item } = context.event
   if (sameLogin(login, item.author.login)) return true
-  return item.isPull && isRobot(item.author, context) && hasName(await context.once(peopleBehindBot), login)
+  return item.isPull && isProxyAuthor(item.author, context) && hasName(await context.once(peopleBehindBot), login)
 }
 
 /** Whoever pushed to it or asked Copilot for it, and the authors of a backport's original. */
@@ -25,7 +32,7 @@ async function peopleBehindBot(context: RunContext): Promise<string[]> {
   const { reader, event } = context
   const people: string[] = []
   let pull = await reader.contributors(event.item.number)
-  for (let depth = 0; depth < MAX_ORIGINALS && isRobot(pull.author, context); depth++) {
+  for (let depth = 0; depth < MAX_ORIGINALS && isProxyAuthor(pull.author, context); depth++) {
     people.push(...pull.committers)
     if (COPILOT.test(pull.author.login)) {
       // Copilot assigns whoever asked, and names them as a co-author.

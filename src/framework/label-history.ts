@@ -1,15 +1,17 @@
+import { isRobot } from './authors.js'
 import type { Config } from '../config/schema.js'
-import { isListed, isPlimsoll } from '../core/actor.js'
+import { isPlimsoll } from '../core/actor.js'
 import { HOUR } from '../core/clock.js'
 import type { LabelEvent } from '../core/item.js'
 import type { LabelsEffect } from '../core/label-names.js'
 import type { Plan } from '../core/plan.js'
-import { commandedLabels } from './commands/commanded-labels.js'
+import { commandedLabels } from './commands/past.js'
 import type { RunContext } from './context.js'
 
-const UNDONE_AT_MOST = 3
+/** How often within an hour another bot may undo a change before we stop making it. */
+const MAX_UNDONE = 3
 
-/** Who has had a hand in an item's labels. */
+/** Who has changed an item's labels. */
 export interface LabelHistory {
   readonly self: string
   readonly events: readonly LabelEvent[]
@@ -17,9 +19,11 @@ export interface LabelHistory {
   readonly commanded: readonly LabelsEffect[]
 }
 
+/** The labels that a feature wants to add and remove, and who changed them before. */
 export interface LabelChanges {
   readonly add: readonly string[]
   readonly remove: readonly string[]
+  readonly history: LabelHistory
 }
 
 /** Reads only as much as it takes to tell who last changed `labels`. */
@@ -43,14 +47,10 @@ function wasLastChangedByUs(label: string, history: LabelHistory, config: Config
   return last !== undefined && isPlimsoll(last.actor, history.self)
 }
 
-export function isAutomation({ actor }: Pick<LabelEvent, 'actor'>, config: Config): boolean {
-  return actor.isBot || isListed(actor, config.robots)
-}
-
 function wasTakenOffByPerson(label: string, history: LabelHistory, config: Config): boolean {
   const last = eventsOf(label, history, config).at(-1)
   if (!last || last.added) return false
-  if (!isPlimsoll(last.actor, history.self)) return !isAutomation(last, config)
+  if (!isPlimsoll(last.actor, history.self)) return !isRobot(last.actor, config)
   return history.commanded.some((effect) => config.labelNames.isRemovedBy(effect, label))
 }
 
@@ -70,24 +70,20 @@ export function isContested(
   const undone = eventsOf(label, history, config).filter(
     (event) =>
       event.added === (how === 'added') &&
-      isAutomation(event, config) &&
+      isRobot(event.actor, config) &&
       !isPlimsoll(event.actor, history.self) &&
       now.getTime() - event.at.getTime() < HOUR,
   )
-  return undone.length >= UNDONE_AT_MOST
+  return undone.length >= MAX_UNDONE
 }
 
 /** The changes, less those that would overrule a person or carry on a fight with another bot. */
 export function withoutContested(
-  { add, remove }: LabelChanges,
-  history: LabelHistory,
-  config: Config,
-  now: Date,
-): Plan {
-  const welcome = add.filter((label) => !wasTakenOffByPerson(label, history, config))
-  const contested = welcome.filter((label) => isContested(label, history, config, now))
+{ add, remove, history }: LabelChanges, config: Config, now: Date): Plan {
+  const wanted = add.filter((label) => !wasTakenOffByPerson(label, history, config))
+  const contested = wanted.filter((label) => isContested(label, history, config, now))
   const changes = {
-    add: welcome.filter((label) => !contested.includes(label)),
+    add: wanted.filter((label) => !contested.includes(label)),
     remove: remove.filter((label) => wasAddedAutomatically(label, history, config)),
   }
   const message = 'another bot keeps removing this label, so it is left off'

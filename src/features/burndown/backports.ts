@@ -129,7 +129,7 @@ async function withoutPull(
 
   // A stranger must not be able to hold a release up with a comment, or with a pull request that was turned down.
   const pull = await findAsync(tried.toReversed(), async (each) => !each.isFromFork || mayPick(each.author, target))
-  const requests = posts.filter((post) => targetsIn(post, [cherryPick], config).includes(branch))
+  const requests = posts.filter((post) => targetsIn(post, { commands: [cherryPick], config }).includes(branch))
   if (!pull && !(await findAsync(requests, ({ author }) => mayPick(author, target)))) return undefined
   if (fix.mergeSha === undefined) return { state: 'promised', pull: undefined }
 

@@ -10,7 +10,7 @@ export const cherryPick = defineCommand({
   summary: 'Opens a pull request with the same change on each branch, once this one has merged.',
   examples: ['/cherry-pick release-1.13'],
   isForPulls: true,
-  async gather({ args, commands }, context) {
+  async gather({ args }, context) {
     if (isCancel(args)) return { refusal: 'To withdraw a request, delete it or edit it out.' }
     const asked = branchesIn(args)
     if (asked.length === 0) return { refusal: 'It needs a branch, such as `/cherry-pick release-1.13`.' }
@@ -18,19 +18,19 @@ export const cherryPick = defineCommand({
     const pull = await context.pull()
     if (pull.state === 'closed') return { refusal: 'This pull request was closed without being merged.' }
 
-    const objections = await Promise.all(asked.map((target) => refusalFor(target, context)))
-    const valid = asked.filter((_, index) => objections[index] === undefined)
+    const refusals = await Promise.all(asked.map((target) => refusalFor(target, context)))
+    const valid = asked.filter((_, index) => refusals[index] === undefined)
     // The merge will go by the posts as they then stand, so an edit is promised only if it will count.
     const isEdit = pull.state === 'open' && context.event.post?.previousBody !== undefined
-    const { branches } = isEdit ? await gatherRequests(context, commands) : { branches: valid }
-    return { isMerged: pull.state === 'merged', objections, valid, branches }
+    const counted = isEdit ? (await gatherRequests(context)).requesters : new Set(valid)
+    return { isMerged: pull.state === 'merged', refusals, valid, counted }
   },
-  decide(_request, facts) {
+  decide(_input, facts) {
     if (facts.refusal !== undefined) return { problem: facts.refusal }
-    const targets = facts.valid.filter((target) => facts.branches.includes(target))
-    const unheard = facts.valid.filter((target) => !targets.includes(target))
+    const targets = facts.valid.filter((target) => facts.counted.has(target))
+    const edited = facts.valid.filter((target) => !targets.includes(target))
     const problem =
-      [...facts.objections, unheard.length > 0 && editedRequestMessage(unheard)].filter(Boolean).join(' ') || undefined
+      [...facts.refusals, edited.length > 0 && editedRequestMessage(edited)].filter(Boolean).join(' ') || undefined
     if (targets.length === 0) return { problem }
     return facts.isMerged
       ? { problem, request: { kind: 'cherry-pick', targets } }

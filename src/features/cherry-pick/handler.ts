@@ -48,13 +48,14 @@ export const cherryPicks: Handler = {
 async function pickAfterMerge(context: RunContext, writes: Writes): Promise<string[]> {
   const { event } = context
   // What was written after the merge has a run of its own.
-  const asked = await gatherRequests(context, context.commands, event.at || undefined).catch(asGitHubFailure)
+  const asked = await gatherRequests(context, event.at || undefined).catch(asGitHubFailure)
   if (asked instanceof GitHubError) {
     const message = 'the requests for cherry-picks could not be read'
     await writes.executor.apply([{ kind: 'log', message, fields: { error: asked.message } }])
     return ifPromised(unread(asked.message), context)
   }
-  const { branches, requesters, edited } = asked
+  const { requesters, edited } = asked
+  const branches = [...requesters.keys()]
   if (branches.length + edited.length === 0) return []
   if ((await ourComments(context)).some(isReport)) return []
 

@@ -8,7 +8,7 @@ import { describeAudience, hasAllowList } from '../../framework/commands/permiss
 import type { CommandInput, Decision } from '../../framework/context.js'
 import { isAllowed } from '../../framework/permissions.js'
 import { isOwner } from '../review/command-checks.js'
-import { gatherHoldOwners, holdFields } from './hold-owners.js'
+import { gatherHoldOwners } from './hold-owners.js'
 
 const isLift = ({ isUndo, args }: CommandInput): boolean => isUndo || isCancel(args)
 
@@ -24,18 +24,19 @@ export const hold = defineCommand({
   isForPulls: true,
   aspect: 'labels',
   async gather(input, context) {
-    const { config, commands, item } = input
+    const { config, item } = input
     const { actor, post } = context.event
     if (hasAllowList({ name: 'hold' }, config)) return {}
     if (!isLift(input)) {
       // The gate reads the pull request anyway.
       const { labels } = hasGate(config) ? await context.pull() : item
       const isSecond = config.labelNames.has(labels, HOLD) && !sameLogin(actor.login, item.author.login)
-      return { record: isSecond && post ? holdFields(actor, post) : undefined }
+      // A hold on top of another changes no label, and its comment can be edited or deleted, so our reply records it.
+      return { record: isSecond && post ? { hold: actor.login, at: String(post.writtenAt) } : undefined }
     }
     if (await isAllowed(actor, ['triage'], context)) return {}
     const isOn = config.labelNames.has(await context.labels(), HOLD)
-    return { holdOwners: { isOn, ...(await gatherHoldOwners(commands, context, (who) => isOwner(context, who))) } }
+    return { holdOwners: { isOn, ...(await gatherHoldOwners(context)) } }
   },
   decide(input, { record, holdOwners }): Decision {
     if (!isLift(input)) {

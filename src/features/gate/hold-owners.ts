@@ -1,18 +1,18 @@
+import { isOwner } from '../review/command-checks.js'
 import { type Actor, actorOf, isPlimsoll, sameLogin } from '../../core/actor.js'
 import { MINUTE } from '../../core/clock.js'
-import type { Post } from '../../core/event.js'
 import type { TimelineEvent } from '../../core/item.js'
 import { HOLD } from '../../core/labels.js'
-import { type Marker, markerOf } from '../../core/marker.js'
+import { markerOf } from '../../core/marker.js'
 import { isAuthor } from '../../framework/authors.js'
 import { isCancel } from '../../framework/commands/parse.js'
 import { mayCommand } from '../../framework/commands/permission.js'
-import { MAX_COMMANDS, recognize } from '../../framework/commands/recognize.js'
-import type { Command, RunContext } from '../../framework/context.js'
+import { commandsIn } from '../../framework/commands/past.js'
+import type { RunContext } from '../../framework/context.js'
 import { isAllowed } from '../../framework/permissions.js'
 
 /** A label that comes this soon after a post, with no other between, was asked for by the post as first written. */
-const PROMPTLY = 5 * MINUTE
+const MAX_LABEL_DELAY = 5 * MINUTE
 
 type Text = Extract<TimelineEvent, { readonly body: string }>
 
@@ -31,33 +31,25 @@ export interface HoldOwners {
   readonly isOwn: boolean
 }
 
-/** For the marker of our reply. A hold on top of another changes no label, and its comment can be edited or deleted. */
-export function holdFields({ login }: Actor, { writtenAt }: Post): Marker['fields'] {
-  return { hold: login, at: String(writtenAt) }
-}
-
 /** The label does not say whose it is, so this replays the timeline. */
 export async function gatherHoldOwners(
-  commands: readonly Command[],
-  context: RunContext,
-  isOwner: (actor: Actor) => Promise<boolean>,
-): Promise<HoldOwners> {
+context: RunContext): Promise<HoldOwners> {
   const { event, config, reader, self } = context
   const timeline = await reader.timelineSince(event.item.number, 0)
   const steps: HoldEvent[] = []
-  for (const step of stepsIn(timeline, commands, context)) {
+  for (const step of holdEventsIn(timeline, context)) {
     const { actor } = step
     if (step.label || sameLogin(actor.login, event.actor.login)) steps.push(step)
     else if (!mayCommand(actor, config)) continue
     else if (await isAllowed(actor, ['triage'], context)) steps.push(step)
     // Their lifts clear nobody else's hold, and one that worked shows as the label coming off.
-    else if (step.kind === 'hold' && ((await isAuthor(actor, context)) || (await isOwner(actor)))) steps.push(step)
+    else if (step.kind === 'hold' && ((await isAuthor(actor, context)) || (await isOwner(context, actor)))) steps.push(step)
   }
   return holdOwnersAfter(steps, event.actor, self)
 }
 
-function stepsIn(timeline: readonly TimelineEvent[], commands: readonly Command[], context: RunContext): HoldEvent[] {
-  const { config } = context
+function holdEventsIn(timeline: readonly TimelineEvent[], context: RunContext): HoldEvent[] {
+  const { config, commands } = context
   const isHoldEvent = (entry: TimelineEvent): boolean => 'label' in entry && config.labelNames.has([entry.label], HOLD)
 
   const steps = timeline.flatMap((entry, index): HoldEvent[] => {
@@ -65,14 +57,13 @@ function stepsIn(timeline: readonly TimelineEvent[], commands: readonly Command[
     if (!('body' in entry)) return []
     const recorded = recordedHold(entry, timeline, context.self)
     if (recorded) return [recorded]
-    const lines = recognize({ body: entry.body }, commands, config)
-    const last = lines.findLast((line) => 'command' in line && line.command.name === 'hold')
-    if (!last || lines.length > MAX_COMMANDS) return []
+    const last = commandsIn(entry.body, commands, config).findLast(({ command }) => command.name === 'hold')
+    if (!last) return []
 
     const kind = last.call.name === 'hold' && !isCancel(last.call.args) ? 'hold' : 'lift'
     const next = timeline.slice(index + 1).find((each) => isHoldEvent(each) || ('body' in each && !each.actor.isBot))
-    const isAnswered = next?.kind === 'labeled' && next.at - entry.at <= PROMPTLY
-    return attributions(entry, kind, isAnswered, context.event.actor).map((saying) => ({ kind, ...saying }))
+    const isAnswered = next?.kind === 'labeled' && next.at - entry.at <= MAX_LABEL_DELAY
+    return possibleAuthors(entry, kind, isAnswered, context.event.actor).map((author) => ({ kind, ...author }))
   })
   return steps.sort((a, b) => a.at - b.at)
 }
@@ -85,7 +76,7 @@ function recordedHold({ actor, body }: Text, timeline: readonly TimelineEvent[],
 }
 
 /** Who said it, and when. An edit hides both, so each doubt is settled in favour of the hold staying on. */
-function attributions(
+function possibleAuthors(
   text: Text,
   kind: HoldEvent['kind'],
   isAnswered: boolean,

@@ -1,15 +1,16 @@
+import { isRobot } from '../../framework/authors.js'
 import type { Config } from '../../config/schema.js'
 import { MERGE_GATE } from '../../core/check.js'
 import { involves, type Post } from '../../core/event.js'
 import type { Item } from '../../core/item.js'
 import { NOTE, NOTE_ACTION_REQUIRED, NOTE_LABELS, NOTE_NEEDED, NOTE_NONE } from '../../core/labels.js'
 import type { Plan } from '../../core/plan.js'
-import { commandedLabels } from '../../framework/commands/commanded-labels.js'
+import { commandedLabels } from '../../framework/commands/past.js'
 import { eventsAfter } from '../../framework/commands/late.js'
 import type { RunContext } from '../../framework/context.js'
 import { defineHandler } from '../../framework/feature.js'
 import { bodyEditOf, CODE_EVENTS, isNoteTouched } from '../../framework/gate-events.js'
-import { isAutomation, isContested, type LabelHistory } from '../../framework/label-history.js'
+import { isContested, type LabelHistory } from '../../framework/label-history.js'
 import { type Note, noteIn } from './note.js'
 
 interface NoteFacts {
@@ -35,7 +36,7 @@ async function gather(context: RunContext): Promise<NoteFacts | undefined> {
 
   const note = noteIn(body)
   const isWaived = note.kind === 'missing' && labelNames.has(labels, NOTE_NONE) && !(await isWithdrawn(context, labels))
-  const events = event.label !== undefined && isAutomation(event, config) ? await reader.labelEvents(number) : []
+  const events = event.label !== undefined && isRobot(event.actor, config) ? await reader.labelEvents(number) : []
   return { note, state, labels, isWaived, history: { self, events, commanded: [] } }
 }
 

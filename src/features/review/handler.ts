@@ -4,12 +4,11 @@ import { MERGE_GATE } from '../../core/check.js'
 import { involves } from '../../core/event.js'
 import { APPROVED, LGTM } from '../../core/labels.js'
 import type { Effect, Plan } from '../../core/plan.js'
-import { isRobot } from '../../framework/authors.js'
+import { isProxyAuthor, isRobot } from '../../framework/authors.js'
 import { recordContextOf } from '../../framework/commands/records.js'
 import { REVIEW_COMMANDS, type RunContext } from '../../framework/context.js'
 import { defineHandler, isOnPull } from '../../framework/feature.js'
 import { GATE_EVENTS, isGateDue } from '../../framework/gate-events.js'
-import { isAutomation } from '../../framework/label-history.js'
 import { actionsIn, type ReviewAction, withActions } from './actions.js'
 import { statusComment } from './comment.js'
 import { reviewSoFar } from './gather.js'
@@ -33,7 +32,7 @@ export async function reviewNow(context: RunContext): Promise<Review> {
 function pushersAfter({ pushers }: ReviewRecord, context: RunContext): ReviewRecord['pushers'] {
   const { actor, item, at } = context.event
   const isNew = !actor.isBot && !pushers?.some(({ by }) => sameLogin(by, actor.login))
-  const counts = isNew && involves(context.event, 'pushed') && isRobot(item.author, context)
+  const counts = isNew && involves(context.event, 'pushed') && isProxyAuthor(item.author, context)
   return counts ? [...(pushers ?? []), { by: actor.login, at }] : pushers
 }
 
@@ -58,7 +57,7 @@ async function gather(context: RunContext): Promise<ReviewFacts | undefined> {
     review: await context.once(reviewNow),
     labels: await context.labels(),
     self,
-    leavesLabels: isAutomation(event, config) && involves(event, 'labeled', 'unlabeled'),
+    leavesLabels: isRobot(event.actor, config) && involves(event, 'labeled', 'unlabeled'),
   }
 }
 

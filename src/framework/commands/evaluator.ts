@@ -10,7 +10,7 @@ import type { Command, CommandInput, Decision, RunContext } from '../context.js'
 import { isAllowed } from '../permissions.js'
 import { projected } from './net-effect.js'
 import { type Call, callText } from './parse.js'
-import { describeAudience, permissionFor, whoMay } from './permission.js'
+import { describeAudience, mayRun, permissionFor, whoMay } from './permission.js'
 import type { Invocation, NearMiss } from './recognize.js'
 
 export interface CommandResult extends Decision {
@@ -51,11 +51,11 @@ export class CommandEvaluator {
   }
 
   async #decide({ call, command }: Invocation): Promise<Decision> {
-    const { event, config, reader } = this.context
+    const { event, config } = this.context
     if (command.isForPulls && !event.item.isPull) return { problem: 'It is for pull requests only.' }
     const { audience, exception } = permissionFor(command, config)
     const isPermitted =
-      (await isAllowed(event.actor, audience, { config, reader, author: event.item.author })) ||
+      (await mayRun(event.actor, command, event.item, this.context)) ||
       (audience.includes('author') && (await isAuthor(event.actor, this.context)))
     const isException = !isPermitted
     const refusal = { problem: `You may not use it here. It is for ${whoMay(command, config)}.` }
@@ -83,18 +83,13 @@ export class CommandEvaluator {
     return projected(await (this.#fresh ?? event.item), this.#effects, config.labelNames)
   }
 
-  /** A label that blocks a release, opens the gate or spares an item from sweeps needs triage, even to displace it. */
+  /** Adding or removing a release blocker, a label that the gate requires, or one that exempts from sweeps needs triage. */
   async #guardedLabel(effects: readonly Effect[]): Promise<string | undefined> {
     const { event, config, reader } = this.context
     const names = config.labelNames
     const changes = effects.filter((effect) => effect.kind === 'labels')
-    const sparing = [false, true].flatMap((isPull) => lifecycleFor(config, isPull).exempt.labels)
-    const atStake = [
-      ...blockersOf(config),
-      ...config.review.requireLabels,
-      ...config.lifecycle.exempt.labels,
-      ...sparing,
-    ].filter((label) => changes.some((change) => names.has(change.add, label) || names.isRemovedBy(change, label)))
+    const exempt = [config.lifecycle, lifecycleFor(config, false), lifecycleFor(config, true)].flatMap(({ exempt }) => exempt.labels)
+    const atStake = [...blockersOf(config), ...config.review.requireLabels, ...exempt].filter((label) => changes.some((change) => names.has(change.add, label) || names.isRemovedBy(change, label)))
     if (atStake.length === 0 || (await isAllowed(event.actor, ['triage'], { config, reader }))) return undefined
 
     const { labels } = await this.#item(true)

@@ -1,4 +1,4 @@
-import { type Actor, isListed, isPlimsoll } from '../../core/actor.js'
+import { isListed, isPlimsoll } from '../../core/actor.js'
 import type { Post } from '../../core/event.js'
 import type { Item, TimelineEvent } from '../../core/item.js'
 import type { LabelNames, LabelsEffect } from '../../core/label-names.js'
@@ -8,13 +8,14 @@ import type { Effect } from '../../core/plan.js'
 import type { Command, RunContext } from '../context.js'
 import { CommandEvaluator, type CommandResult } from './evaluator.js'
 import { mayCommand } from './permission.js'
-import { MAX_COMMANDS, recognize } from './recognize.js'
+import { commandsIn } from './past.js'
+import { isRobot } from '../authors.js'
 import { hasReplyTo } from './reply.js'
 
 /** What people have decided since a post was written, by hand or by command. */
 export interface LaterChoices {
   readonly labels: LabelsEffect[]
-  /** Whoever has been put on a roster or taken off, in lower case. */
+  /** Whoever has been assigned, asked for a review, or removed, in lower case. */
   readonly people: Record<Roster, Set<string>>
   milestone: boolean
   title: boolean
@@ -49,10 +50,9 @@ export async function gatherLaterChoices(
     if (entry.kind === 'post') {
       // A review answers the request for it, and asking again would be a new one.
       if (entry.id.startsWith('review')) choose('reviewers', [actor.login])
-      const lines = recognize(entry, commands, config)
       const evaluator = new CommandEvaluator({ ...context, event: { ...event, actor } }, commands, readItem)
-      for (const line of lines.length > MAX_COMMANDS ? [] : lines) {
-        const aspect = 'command' in line ? line.command.aspect : undefined
+      for (const line of commandsIn(entry.body, commands, config)) {
+        const { aspect } = line.command
         // What /close does depends on the state that it finds, so one that has yet to run must find ours applied.
         if (!aspect || !aspects.has(aspect) || (aspect === 'state' && !hasReplyTo(entry.id, later, self))) continue
         const { effects = [], problem } = await evaluator.evaluate(line)
@@ -72,16 +72,14 @@ export async function gatherLaterChoices(
     }
   }
 
-  const isPerson = (actor: Actor): boolean =>
-    !actor.isBot && !isListed(actor, config.robots) && !isPlimsoll(actor, self)
   const since = event.post?.writtenAt ?? 0
   for (const { roster, name, actor, at } of aspects.has('people') ? await reader.rosterEvents(event.item.number) : []) {
-    if (at >= since && isPerson(actor)) choose(roster, [name])
+    if (at >= since && !isRobot(actor, config) && !isPlimsoll(actor, self)) choose(roster, [name])
   }
   return choices
 }
 
-/** The verdict, less whatever would override a later choice. The item then ends as if the command had been on time. */
+/** The result, less whatever would override a later choice. The item then ends as if the command had been on time. */
 export function dropSuperseded(result: CommandResult, later: LaterChoices, names: LabelNames): CommandResult {
   const { call, effects = [] } = result
   if (later.state && effects.some(({ kind }) => kind === 'close' || kind === 'reopen')) {

@@ -2,7 +2,9 @@ import type { Audience } from '../../config/audience.js'
 import type { Config } from '../../config/schema.js'
 import { type Actor, isListed } from '../../core/actor.js'
 import { anyOf, code } from '../../core/text.js'
-import type { CommandInfo } from '../context.js'
+import type { Item } from '../../core/item.js'
+import type { CommandInfo, RunContext } from '../context.js'
+import { isAllowed } from '../permissions.js'
 
 export type Permission = Pick<CommandInfo, 'audience' | 'exception'>
 export type Named = Pick<CommandInfo, 'name' | 'needs'>
@@ -37,6 +39,16 @@ export function permissionFor(command: Permission & Named, config: Config): Perm
   return setting ? { audience: setting.allow } : command
 }
 
+/** Whether the actor is in the command's audience on this item. It leaves the command's exception aside. */
+export function mayRun(
+  actor: Actor,
+  command: Permission & Named,
+  { author }: Item,
+  { config, reader }: Pick<RunContext, 'config' | 'reader'>,
+): Promise<boolean> {
+  return isAllowed(actor, permissionFor(command, config).audience, { config, reader, author })
+}
+
 /** Markdown, from the same permission that is enforced. */
 export function whoMay(command: CommandInfo, config: Config): string {
   const { audience, exception } = permissionFor(command, config)
@@ -54,21 +66,14 @@ export function describeAudience(audiences: readonly Audience[], config: Config)
 }
 
 function describeOne(audience: Audience): string {
-  const [kind, name = ''] = audience.split(':')
-  switch (kind) {
-    case 'anyone':
-      return 'anyone'
-    case 'author':
-      return 'the author'
-    case 'member':
-      return 'members of the organisation'
-    case 'robots':
-      return 'listed robots'
-    case 'team':
-      return `the team ${code(name)}`
-    case 'user':
-      return code(name)
-    default:
-      return `people with ${kind} access`
+  const [kind = '', name = ''] = audience.split(':')
+  const wordings: Record<string, string> = {
+    anyone: 'anyone',
+    author: 'the author',
+    member: 'members of the organisation',
+    robots: 'listed robots',
+    team: `the team ${code(name)}`,
+    user: code(name),
   }
+  return wordings[kind] ?? `people with ${kind} access`
 }

@@ -2,9 +2,8 @@ import { type Actor, actorOf, isActions, sameLogin } from '../../core/actor.js'
 import type { Comment, Item, Writing } from '../../core/item.js'
 import type { PullReview, PullSnapshot } from '../../core/pull-state.js'
 import type { RunContext } from '../context.js'
-import { isAllowed } from '../permissions.js'
 import { type Call, callsIn } from './parse.js'
-import { type Named, type Permission, permissionFor } from './permission.js'
+import { type Named, type Permission, mayRun } from './permission.js'
 
 export interface RecordContext extends Pick<RunContext, 'config' | 'reader' | 'self'> {
   readonly item: Item
@@ -19,23 +18,22 @@ export function recordContextOf(
   return { config, reader, self, item: pull, comments, reviews }
 }
 
-/** Whether to believe a comment's record that `login` ran `command`, and still may. A marker grants nothing by itself. */
+/** Verifies a comment's record that `login` ran `command`, and still may. A marker grants nothing by itself. */
 export async function isVerified(
   record: Comment,
   login: string,
   command: Permission & Named,
-  setting: RecordContext,
+  context: RecordContext,
 ): Promise<boolean> {
-  const { config, reader, self, item } = setting
+  const { self, item } = context
   if (!sameLogin(record.lastWriter.login, self)) return false
 
   // Any writer's workflow can post under this login, so the command itself must still be there.
-  const actor = isActions(self) ? await writerOf(login, ({ name }) => name === command.name, setting) : actorOf(login)
-  const { audience } = permissionFor(command, config)
-  return actor !== undefined && isAllowed(actor, audience, { config, reader, author: item.author })
+  const actor = isActions(self) ? await writerOf(login, ({ name }) => name === command.name, context) : actorOf(login)
+  return actor !== undefined && mayRun(actor, command, item, context)
 }
 
-/** The person with that login, if a post of theirs on the item holds such a call. */
+/** The person with that login, if a post of theirs on the item holds such a call, even of a command that is now off. */
 export async function writerOf(
   login: string,
   isWanted: (call: Call) => boolean,
