@@ -4,7 +4,7 @@ import { followingLinks } from '../src/core/links.js'
 import { IS_LINK } from '../src/core/source.js'
 import { loadOwnership, type ReadFiles } from '../src/features/review/owners/ownership.js'
 import { isOwnersFile, readAliases, readLevel } from '../src/features/review/owners/read.js'
-import { fewestApprovers } from '../src/features/review/owners/suggest.js'
+import { suggestApprovers } from '../src/features/review/owners/suggest.js'
 import { Git } from '../src/git/git.js'
 import { listTree, readEntries } from '../src/git/objects.js'
 
@@ -36,7 +36,7 @@ for (const directory of program.args) {
   const ownership = await loadOwnership(paths, read)
   const owners = paths.map((path) => ownership.of(path))
   const resolved = performance.now()
-  const suggested = fewestApprovers(owners, { author: '', seed: 1 })
+  const suggested = suggestApprovers(owners, { author: '', seed: 1 })
   const end = performance.now()
   if (program.opts<{ list?: boolean }>().list) {
     for (const path of paths) console.log(JSON.stringify({ path, ...ownership.of(path) }))

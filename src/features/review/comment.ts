@@ -1,7 +1,7 @@
 import { marked } from '../../core/marker.js'
 import { allOf, code, count, table } from '../../core/text.js'
 import type { Owners, OwnersProblem } from './owners/ownership.js'
-import { fewestApprovers } from './owners/suggest.js'
+import { suggestApprovers } from './owners/suggest.js'
 import { COMMENT_KIND, packed } from './record.js'
 import { type Coverage, coverage, isApproved, lgtmBy, type Review } from './review.js'
 
@@ -71,8 +71,7 @@ function whoApproves({ approvers, isWritersToApprove, barred }: Owners): string 
 export function suggestion(review: Review): string {
   const waiting = coverage(review).flatMap(({ owners, approvedBy }) => (approvedBy.length === 0 ? [owners] : []))
   const { author, number } = review.pull
-  const owned = waiting.filter(({ approvers }) => approvers.length > 0)
-  const people = names(fewestApprovers(owned, { author: author.login, seed: number }), MAX_SUGGESTED)
+  const people = names(suggestApprovers(waiting, { author: author.login, seed: number }), MAX_SUGGESTED)
   if (waiting.some(({ isWritersToApprove }) => isWritersToApprove)) people.push('someone with write access')
   return people.length > 0 ? `For approval, ask ${allOf(people)}.` : ''
 }
