@@ -2,8 +2,9 @@
 import { Command } from 'commander'
 import { followingLinks } from '../src/core/links.js'
 import { IS_LINK } from '../src/core/source.js'
+import { readAliases } from '../src/features/review/owners/aliases.js'
+import { isOwnersFile, readOwnersFile } from '../src/features/review/owners/owners-file.js'
 import { loadOwnership, type ReadFiles } from '../src/features/review/owners/ownership.js'
-import { isOwnersFile, readAliases, readLevel } from '../src/features/review/owners/read.js'
 import { suggestApprovers } from '../src/features/review/owners/suggest.js'
 import { Git } from '../src/git/git.js'
 import { listTree, readEntries } from '../src/git/objects.js'
@@ -47,7 +48,7 @@ for (const directory of program.args) {
   let problems = 0
   // Vendored files have no say, but they are real samples of the format.
   for (const [path, content] of contents) {
-    const { problem } = (path.endsWith('_ALIASES') ? readAliases(content) : await readLevel(path, content)) ?? {}
+    const { problem } = (path.endsWith('_ALIASES') ? readAliases(content) : await readOwnersFile(path, content)) ?? {}
     if (!problem) continue
     console.log(`${path}:${problem.line} ${problem.message}`)
     problems++

@@ -37,18 +37,21 @@ export function isGateRenewed({ event, requests }: RunContext): boolean {
   )
 }
 
-/** Whether anything that the gate rests on may have changed. It asks GitHub nothing. */
+/** Whether anything that the gate depends on may have changed. It asks GitHub nothing. */
 export function isGateDue(context: RunContext): boolean {
-  const { event, config, requests, touchedLabels, isLate } = context
+  const { event, config, requests, isLate } = context
   if (!event.item.isPull) return false
   if (isGateRenewed(context) || involves(event, 'retitled', 'drafted', 'rerun') || requests.length > 0) return true
   if (involves(event, 'reviewed') && config.review.enabled) return true
   if (involves(event, 'milestoned') && config.release?.freeze.length) return true
   // An attempt that was cut off may have written a label and not the gate.
   if (isLate && !(event.post && involves(event, 'commented') && callsIn(event.post).length === 0)) return true
-  return [...touchedLabels, ...(event.label === undefined ? [] : [event.label])].some((label) =>
-    affectsGate(label, config),
-  )
+  return changedLabels(context).some((label) => affectsGate(label, config))
+}
+
+/** The labels that the event, or the run so far, has added or removed. */
+export function changedLabels({ event, touchedLabels }: RunContext): string[] {
+  return [...touchedLabels, ...(event.label === undefined ? [] : [event.label])]
 }
 
 export function bodyEditOf({ post }: ItemEvent): Post | undefined {
@@ -56,11 +59,12 @@ export function bodyEditOf({ post }: ItemEvent): Post | undefined {
 }
 
 /** Whether the event, or the run so far, may have changed how the release note stands. It costs no request. */
-export function isNoteTouched({ event, config, touchedLabels, requests }: RunContext): boolean {
+export function isNoteTouched(context: RunContext): boolean {
+  const { event, config, requests } = context
   if (!config.releaseNotes.required || !event.item.isPull) return false
   return (
     bodyEditOf(event) !== undefined ||
     requests.some(({ kind }) => kind === 'waive-note') ||
-    config.labelNames.has([...touchedLabels, event.label ?? ''], ...NOTE_LABELS)
+    config.labelNames.has(changedLabels(context), ...NOTE_LABELS)
   )
 }

@@ -1,10 +1,10 @@
-import { isRobot } from './authors.js'
 import type { Config } from '../config/schema.js'
 import { isPlimsoll } from '../core/actor.js'
 import { HOUR } from '../core/clock.js'
 import type { LabelEvent } from '../core/item.js'
 import type { LabelsEffect } from '../core/label-names.js'
 import type { Plan } from '../core/plan.js'
+import { isRobot } from './authors.js'
 import { commandedLabels } from './commands/past.js'
 import type { RunContext } from './context.js'
 
@@ -78,8 +78,7 @@ export function isContested(
 }
 
 /** The changes, less those that would overrule a person or carry on a fight with another bot. */
-export function withoutContested(
-{ add, remove, history }: LabelChanges, config: Config, now: Date): Plan {
+export function withoutContested({ add, remove, history }: LabelChanges, config: Config, now: Date): Plan {
   const wanted = add.filter((label) => !wasTakenOffByPerson(label, history, config))
   const contested = wanted.filter((label) => isContested(label, history, config, now))
   const changes = {

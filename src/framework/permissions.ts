@@ -15,15 +15,15 @@ interface PermissionContext {
 export async function isAllowed(
   actor: Actor,
   audiences: readonly Audience[],
-  setting: PermissionContext,
+  context: PermissionContext,
 ): Promise<boolean> {
-  const all = audiences.includes('triage') ? [...audiences, ...setting.config.triagers] : audiences
-  if (all.some((audience) => isKnownToBe(actor, audience, setting))) return true
+  const all = audiences.includes('triage') ? [...audiences, ...context.config.triagers] : audiences
+  if (all.some((audience) => isKnownToBe(actor, audience, context))) return true
 
   let failure: unknown
   for (const audience of all) {
     try {
-      if (await lookUp(actor, audience, setting.reader)) return true
+      if (await lookUp(actor, audience, context.reader)) return true
     } catch (error) {
       if (!(error instanceof GitHubError)) throw error
       failure ??= error

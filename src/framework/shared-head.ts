@@ -4,15 +4,11 @@ import { GitHubError, ifRefused } from '../core/errors.js'
 import type { Effect, Plan } from '../core/plan.js'
 import { code } from '../core/text.js'
 import type { RunContext } from './context.js'
+
 // A check belongs to a commit, so pull requests with the same head all show its latest run.
 
 /** Anyone can open them, and each costs a run. The hourly recheck finds the rest. */
 export const MAX_REVISITS = 20
-
-interface Shared {
-  readonly run: CheckRun
-  readonly revisits: Plan
-}
 
 /** Each pull request's own last verdict among these runs, but for the event's. */
 export function verdictsOfOthers(checks: readonly PastCheck[], { event, self }: RunContext): Map<number, Conclusion> {
@@ -26,12 +22,15 @@ export function verdictsOfOthers(checks: readonly PastCheck[], { event, self }: 
 
 const isWorse = (a: Conclusion, b: Conclusion): boolean => CONCLUSIONS.indexOf(a) > CONCLUSIONS.indexOf(b)
 
-/** The run, made no better than any open twin's. One in `known` that has no verdict yet counts as failing. */
+/**
+ * The run, made no better than that of any open pull request with the same head.
+ * One in `known` that has no verdict yet counts as failing.
+ */
 export async function worstOfSharedHead(
   run: CheckRun,
   context: RunContext,
   known: readonly number[] = [],
-): Promise<Shared> {
+): Promise<{ readonly run: CheckRun; readonly revisits: Plan }> {
   const { subject } = run
   if (subject.kind !== 'pull' || run.conclusion === 'failure') return { run, revisits: [] }
   // Such a revisit asks for none in turn, so two cannot go on for ever.
@@ -48,34 +47,20 @@ export async function worstOfSharedHead(
     const [number, conclusion] = worse.find(([other]) => open.includes(other)) ?? []
     if (number !== undefined && conclusion !== undefined) {
       const note = `#${number} has the same head commit, and so shares this check, which cannot be better than it is there. Close one of the two, or push another commit.`
-      return {
-        run: {
-          ...run,
-          subject: { ...subject, own: run.conclusion, inputsHash: undefined },
-          conclusion,
-          title: `Held back by #${number}, which has the same head`,
-          summary: `${note}\n\nApart from that: ${run.summary}`,
-        },
-        // That puts the twin's own findings back on show.
-        revisits: revisitsOf([number]),
-      }
+      const title = `Held back by #${number}, which has the same head`
+      const summary = `${note}\n\nApart from that: ${run.summary}`
+      const held = { ...subject, own: run.conclusion, inputsHash: undefined }
+      // The revisit shows the other's own findings again.
+      return { run: { ...run, subject: held, conclusion, title, summary }, revisits: revisitsOf([number]) }
     }
-    // A twin's run may be under way beside this one, and its worse verdict land first.
+    // The other's run may be under way beside this one, and its worse verdict land first.
     return { run, revisits: run.statusName ? revisitsOf(open) : [] }
   } catch (error) {
     if (!(error instanceof GitHubError)) throw error
     if (!run.statusName) return { run, revisits: [] }
     const summary = `Other pull requests with this head could not be ruled out: ${code(error.message, 500)}. Re-run this check, or push another commit.`
-    return {
-      run: {
-        ...run,
-        subject: { ...subject, inputsHash: undefined },
-        conclusion: 'failure',
-        title: 'Could not be judged',
-        summary,
-      },
-      revisits: [],
-    }
+    const failure = { conclusion: 'failure', title: 'Could not be judged', summary } as const
+    return { run: { ...run, ...failure, subject: { ...subject, inputsHash: undefined } }, revisits: [] }
   }
 }
 

@@ -1,5 +1,4 @@
-import type { CherryPickEffect } from '../../core/cherry-pick.js'
-import { BACKPORT_MARKER } from '../../core/cherry-pick.js'
+import { BACKPORT_MARKER, type CherryPickEffect } from '../../core/cherry-pick.js'
 import { CLOSING } from '../../core/closing.js'
 import type { Pull } from '../../core/item.js'
 import type { LabelNames } from '../../core/label-names.js'
@@ -48,11 +47,8 @@ function bodyFor({ number, body, labels }: Original, target: string, names: Labe
   const text = note.kind === 'note' ? textOf(note) : isNone ? 'NONE' : undefined
   // Other bots take a line for a command even in a code block, unless it is indented.
   const block = text === undefined ? [] : [noteBlock(text).replace(/^\//gm, ' /')]
-  return marked(
-    BACKPORT_MARKER,
-    { of: String(number) },
-    [`Cherry pick of #${number} on ${branch}.`, ...block].join('\n\n'),
-  )
+  const paragraphs = [`Cherry pick of #${number} on ${branch}.`, ...block]
+  return marked(BACKPORT_MARKER, { of: String(number) }, paragraphs.join('\n\n'))
 }
 
 /** The call for action may have been in the block's tag alone, or in the part that is cut off. */

@@ -1,8 +1,7 @@
 import { defineCommand } from '../../framework/commands/command.js'
 import { isCancel } from '../../framework/commands/parse.js'
-import { branchesIn, MAX_BRANCHES, refusalFor } from './branches.js'
 import { editedRequestMessage, promised, TOO_MANY } from './messages.js'
-import { gatherRequests, PICK_COMMAND } from './requests.js'
+import { branchesIn, gatherRequests, MAX_BRANCHES, PICK_COMMAND, refusalFor } from './requests.js'
 
 export const cherryPick = defineCommand({
   ...PICK_COMMAND,

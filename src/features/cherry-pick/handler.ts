@@ -10,22 +10,15 @@ import { isEnabled } from '../../framework/commands/permission.js'
 import type { RunContext } from '../../framework/context.js'
 import { type Handler, isOnPull, type Writes } from '../../framework/feature.js'
 import { backportOf } from './backport.js'
-import { MAX_BRANCHES, refusalFor } from './branches.js'
-import {
-  editedRequestMessage,
-  failed,
-  INVALID_CONFIG,
-  outcomeMessage,
-  PROMISE,
-  tooManyMessage,
-  UNCLEAR,
-  unread,
-} from './messages.js'
+import { editedRequestMessage, failed, outcomeMessage, PROMISE, tooManyMessage } from './messages.js'
 import { assignmentsTo, hasHadAssignee, milestoneOfBackport } from './placement.js'
-import { gatherRequests, PICK_COMMAND } from './requests.js'
+import { gatherRequests, MAX_BRANCHES, PICK_COMMAND, refusalFor } from './requests.js'
 import { picksOf } from './series.js'
 
 const REPORT_KIND = 'cherry-picks'
+const INVALID_CONFIG = 'No cherry-pick was made, because the config is invalid. Ask again once it has been repaired.'
+const UNCLEAR =
+  'This pull request reached its base in a way that does not show which commits are its own, so it must be cherry-picked by hand.'
 
 /** Picks when asked on a merged pull request, and when one merges. A merge has no post to reply to, so it gets a comment. */
 export const cherryPicks: Handler = {
@@ -52,23 +45,24 @@ async function pickAfterMerge(context: RunContext, writes: Writes): Promise<stri
   if (asked instanceof GitHubError) {
     const message = 'the requests for cherry-picks could not be read'
     await writes.executor.apply([{ kind: 'log', message, fields: { error: asked.message } }])
-    return ifPromised(unread(asked.message), context)
+    const why = `the requests could not be read: ${code(asked.message, 300)}`
+    return ifPromised(`No cherry-pick was made, because ${why}. Ask again to retry.`, context)
   }
   const { requesters, edited } = asked
   const branches = [...requesters.keys()]
   if (branches.length + edited.length === 0) return []
   if ((await ourComments(context)).some(isReport)) return []
 
-  const replyLines = edited.length > 0 ? [editedRequestMessage(edited)] : []
+  const lines = edited.length > 0 ? [editedRequestMessage(edited)] : []
   const targets: string[] = []
   for (const target of branches.slice(0, MAX_BRANCHES)) {
-    const refusalText = await refusalFor(target, context).catch(asGitHubFailure)
-    if (refusalText instanceof GitHubError) replyLines.push(failed([target], refusalText.message))
-    else if (refusalText) replyLines.push(`One cherry-pick was not made. ${refusalText}`)
+    const refusal = await refusalFor(target, context).catch(asGitHubFailure)
+    if (refusal instanceof GitHubError) lines.push(failed([target], refusal.message))
+    else if (refusal) lines.push(`One cherry-pick was not made. ${refusal}`)
     else targets.push(target)
   }
-  if (branches.length > MAX_BRANCHES) replyLines.push(tooManyMessage(branches.slice(MAX_BRANCHES)))
-  return [...(await pickAll(targets, (target) => requesters.get(target), context, writes)), ...replyLines]
+  if (branches.length > MAX_BRANCHES) lines.push(tooManyMessage(branches.slice(MAX_BRANCHES)))
+  return [...(await pickAll(targets, (target) => requesters.get(target), context, writes)), ...lines]
 }
 
 async function ourComments(context: RunContext): Promise<string[]> {
@@ -80,10 +74,10 @@ function isReport(body: string): boolean {
   return markerOf(body)?.kind === REPORT_KIND
 }
 
-/** Most merges have no request, so only one that was promised a pick hears why it got none. */
-async function ifPromised(remark: string, context: RunContext): Promise<string[]> {
+/** Most merges have no request, so only one that was promised a pick is told why it got none. */
+async function ifPromised(line: string, context: RunContext): Promise<string[]> {
   const ours = await ourComments(context)
-  return ours.some((body) => body.includes(PROMISE)) && !ours.some(isReport) ? [remark] : []
+  return ours.some((body) => body.includes(PROMISE)) && !ours.some(isReport) ? [line] : []
 }
 
 /** Each branch has its own outcome, and one that fails does not stop the next. */
@@ -101,20 +95,17 @@ async function pickAll(
   const picks = picksOf(merge, pull)
   if (!picks) return [UNCLEAR]
 
-  const replyLines: string[] = []
+  const lines: string[] = []
   for (const target of targets.slice(0, MAX_BRANCHES)) {
     const effect = backportOf(pull, target, picks, self, config.labelNames)
     const [failure] = await writes.executor.apply([effect])
     const outcome = writes.executor.picked.get(effect)
-    replyLines.push(
-      outcome ? outcomeMessage(outcome, effect, picks, self) : failed([target], failure?.error.message ?? ''),
-    )
-    if (outcome?.kind === 'pull')
-      replyLines.push(
-        ...(await setUpBackport({ ...outcome.pull, baseRef: target }, requesterOf(target), context, writes)),
-      )
+    if (!outcome) lines.push(failed([target], failure?.error.message ?? ''))
+    else lines.push(outcomeMessage(outcome, effect, picks, self))
+    if (outcome?.kind !== 'pull') continue
+    lines.push(...(await setUpBackport({ ...outcome.pull, baseRef: target }, requesterOf(target), context, writes)))
   }
-  return targets.length > MAX_BRANCHES ? [...replyLines, tooManyMessage(targets.slice(MAX_BRANCHES))] : replyLines
+  return targets.length > MAX_BRANCHES ? [...lines, tooManyMessage(targets.slice(MAX_BRANCHES))] : lines
 }
 
 /** Our own pull request raises no event that we act on, so its labels, milestone, assignee and checks follow from here. */

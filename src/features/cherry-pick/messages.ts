@@ -1,7 +1,7 @@
 import { isActions } from '../../core/actor.js'
 import type { CherryPickEffect, PickOutcome } from '../../core/cherry-pick.js'
 import { allOf, code } from '../../core/text.js'
-import { MAX_BRANCHES } from './branches.js'
+import { MAX_BRANCHES } from './requests.js'
 import type { Picks } from './series.js'
 
 type Lack = Extract<PickOutcome, { kind: 'forbidden' }>['lacks']
@@ -33,20 +33,10 @@ const again = (target: string): string => `say ${code(`/cherry-pick ${target}`, 
 
 export const TOO_MANY = `At most ${MAX_BRANCHES} branches are picked at a time.`
 
-export const UNCLEAR =
-  'This pull request reached its base in a way that does not show which commits are its own, so it must be cherry-picked by hand.'
-
 export const PROMISE = 'Once this merges, I will cherry-pick it to'
 
 export function promised(targets: readonly string[]): string {
   return `${PROMISE} ${listed(targets)}.`
-}
-
-export const INVALID_CONFIG =
-  'No cherry-pick was made, because the config is invalid. Ask again once it has been repaired.'
-
-export function unread(cause: string): string {
-  return `No cherry-pick was made, because the requests could not be read: ${code(cause, 300)}. Ask again to retry.`
 }
 
 /** A burndown looks for these words in old replies too, so they must not change. */

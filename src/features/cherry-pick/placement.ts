@@ -3,8 +3,8 @@ import { configuredMilestone, milestoneFor } from '../../config/release-branches
 import type { Actor } from '../../core/actor.js'
 import type { Pull } from '../../core/item.js'
 import type { Effect, Plan } from '../../core/plan.js'
+import { isRobot } from '../../framework/authors.js'
 import type { RunContext } from '../../framework/context.js'
-import { isPerson } from '../lifecycle/ageing.js'
 
 /**
  * Gives a backport its branch's milestone. Under a freeze that is the permit to merge, so it is only passed on from an
@@ -29,7 +29,7 @@ export function notOpen(milestone: string): Effect {
 
 /** One assignment for each person among them, in order. */
 export function assignmentsTo(actors: readonly (Actor | undefined)[], config: RunContext['config']): Effect[] {
-  const logins = actors.flatMap((actor) => (actor && isPerson(actor, config) ? [actor.login] : []))
+  const logins = actors.flatMap((actor) => (actor && !isRobot(actor, config) ? [actor.login] : []))
   return [...new Set(logins)].map((login) => ({ kind: 'people', roster: 'assignees', add: [login], remove: [] }))
 }
 

@@ -7,8 +7,7 @@ import type { Pull } from '../../core/item.js'
 import type { Plan } from '../../core/plan.js'
 import type { Reader } from '../../core/repository.js'
 import type { RunContext } from '../../framework/context.js'
-import type { Handler } from '../../framework/feature.js'
-import { isOnPull } from '../../framework/feature.js'
+import { type Handler, isOnPull } from '../../framework/feature.js'
 import { GATE_EVENTS, isGateDue, isGateRenewed } from '../../framework/gate-events.js'
 import { worstOfSharedHead } from '../../framework/shared-head.js'
 import { headSeenAt } from '../compatibility/pull-to-check.js'
@@ -18,9 +17,6 @@ import { failedVerdict, type GateVerdict, gateRun } from './check-run.js'
 import { gateInputsHash } from './inputs.js'
 import { CONFIG_GONE, hashWithoutConfig, isConfigGone, verdictWithoutConfig } from './misconfigured.js'
 import { unmetRequirements } from './requirements.js'
-
-/** A verdict with no basis is out of date from the start, so that a scheduled run tries again. */
-type Judgement = GateVerdict & { readonly inputsHash?: string }
 
 /** Says whether a pull request may merge. It runs last, to see all that the run wrote. */
 export const gate: Handler = {
@@ -44,7 +40,7 @@ export const gate: Handler = {
   },
 }
 
-async function judge(context: RunContext): Promise<Judgement> {
+async function judge(context: RunContext): Promise<GateVerdict> {
   const { config } = context
   const state = await context.pullState()
   const pull = { ...(await context.pull()), labels: await context.labels() }
@@ -52,12 +48,12 @@ async function judge(context: RunContext): Promise<Judgement> {
   const isGone = await isConfigGone(state, context)
   return {
     unmet: [...(isGone ? [CONFIG_GONE] : []), ...unmetRequirements(pull, review, config)],
-    breakage: review?.breakage,
+    ownersProblems: review?.ownersProblems,
     inputsHash: gateInputsHash(pull, config, review ? inputsOfReview(state, review) : isGone),
   }
 }
 
-async function judgeWithoutConfig(context: RunContext): Promise<Judgement> {
+async function judgeWithoutConfig(context: RunContext): Promise<GateVerdict> {
   const state = await context.pullState()
   const verdict = await verdictWithoutConfig(state, await context.changes(), context.problems, context)
   return { ...verdict, inputsHash: hashWithoutConfig(state, context.problems) }
@@ -69,12 +65,12 @@ async function hasLeftoverGate(context: RunContext): Promise<boolean> {
   return (await context.pastChecks(MERGE_GATE)).some(({ publisher }) => sameLogin(publisher, context.self))
 }
 
-async function publish(context: RunContext, judgeBy: (context: RunContext) => Promise<Judgement>): Promise<Plan> {
+async function publish(context: RunContext, judgeBy: (context: RunContext) => Promise<GateVerdict>): Promise<Plan> {
   const { event, reader } = context
   const pull = await context.pull()
   if (pull.state !== 'open') return []
 
-  const verdict: Judgement = await judgeBy(context).catch(failedVerdict)
+  const verdict = await judgeBy(context).catch(failedVerdict)
   const state = await context.pullState().catch(ifRefused(undefined))
   const subject = { kind: 'pull', pull: pull.number, inputsHash: verdict.inputsHash } as const
   const own = gateRun({ headSha: pull.headSha, subject, headSeenAt: headSeenAt(pull, event) }, verdict)
@@ -93,16 +89,12 @@ async function inQueue({ number, trunk: baseRef }: Pull, verdict: GateVerdict, r
   return [{ kind: 'check', run: gateRun({ headSha: range.headSha, subject }, verdict) }]
 }
 
-/** A twin's success says as much as our own, but its failure gives other reasons. */
+/** On a shared head, another's success says as much as our own, but its failure gives other reasons. */
 async function isPublished({ subject, conclusion, summary }: CheckRun, context: RunContext): Promise<boolean> {
   const runs = await context.pastChecks(MERGE_GATE)
   const own = runs.findLast((run) => run.subject.pull === subject.pull && sameLogin(run.publisher, context.self))
   if (own?.subject.kind !== 'pull' || subject.kind !== 'pull') return false
-  const isOnShow = own === runs.at(-1) || (conclusion === 'success' && runs.at(-1)?.conclusion === 'success')
-  return (
-    isOnShow &&
-    own.subject.inputsHash === subject.inputsHash &&
-    own.conclusion === conclusion &&
-    own.summary === summary
-  )
+  const isShown = own === runs.at(-1) || (conclusion === 'success' && runs.at(-1)?.conclusion === 'success')
+  const isSame = own.conclusion === conclusion && own.summary === summary
+  return isShown && isSame && own.subject.inputsHash === subject.inputsHash
 }

@@ -7,7 +7,7 @@ import { isCancel } from '../../framework/commands/parse.js'
 import { describeAudience, hasAllowList } from '../../framework/commands/permission.js'
 import type { CommandInput, Decision } from '../../framework/context.js'
 import { isAllowed } from '../../framework/permissions.js'
-import { isOwner } from '../review/command-checks.js'
+import { isOwner } from '../review/gather.js'
 import { gatherHoldOwners } from './hold-owners.js'
 
 const isLift = ({ isUndo, args }: CommandInput): boolean => isUndo || isCancel(args)

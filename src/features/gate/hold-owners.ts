@@ -1,4 +1,3 @@
-import { isOwner } from '../review/command-checks.js'
 import { type Actor, actorOf, isPlimsoll, sameLogin } from '../../core/actor.js'
 import { MINUTE } from '../../core/clock.js'
 import type { TimelineEvent } from '../../core/item.js'
@@ -6,10 +5,11 @@ import { HOLD } from '../../core/labels.js'
 import { markerOf } from '../../core/marker.js'
 import { isAuthor } from '../../framework/authors.js'
 import { isCancel } from '../../framework/commands/parse.js'
-import { mayCommand } from '../../framework/commands/permission.js'
 import { commandsIn } from '../../framework/commands/past.js'
+import { mayCommand } from '../../framework/commands/permission.js'
 import type { RunContext } from '../../framework/context.js'
 import { isAllowed } from '../../framework/permissions.js'
+import { isOwner } from '../review/gather.js'
 
 /** A label that comes this soon after a post, with no other between, was asked for by the post as first written. */
 const MAX_LABEL_DELAY = 5 * MINUTE
@@ -32,8 +32,7 @@ export interface HoldOwners {
 }
 
 /** The label does not say whose it is, so this replays the timeline. */
-export async function gatherHoldOwners(
-context: RunContext): Promise<HoldOwners> {
+export async function gatherHoldOwners(context: RunContext): Promise<HoldOwners> {
   const { event, config, reader, self } = context
   const timeline = await reader.timelineSince(event.item.number, 0)
   const steps: HoldEvent[] = []
@@ -43,7 +42,8 @@ context: RunContext): Promise<HoldOwners> {
     else if (!mayCommand(actor, config)) continue
     else if (await isAllowed(actor, ['triage'], context)) steps.push(step)
     // Their lifts clear nobody else's hold, and one that worked shows as the label coming off.
-    else if (step.kind === 'hold' && ((await isAuthor(actor, context)) || (await isOwner(context, actor)))) steps.push(step)
+    else if (step.kind === 'hold' && ((await isAuthor(actor, context)) || (await isOwner(context, actor))))
+      steps.push(step)
   }
   return holdOwnersAfter(steps, event.actor, self)
 }

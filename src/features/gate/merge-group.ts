@@ -32,21 +32,14 @@ async function judge(context: MergeGroupContext): Promise<GateVerdict> {
   return { unmet }
 }
 
-async function unmetBy(
-  state: PullState,
-  { event, loaded, reader, self, builtInCommands }: MergeGroupContext,
-): Promise<readonly UnmetRequirement[]> {
+async function unmetBy(state: PullState, context: MergeGroupContext): Promise<readonly UnmetRequirement[]> {
+  const { event, loaded, reader, self } = context
   const { pull } = state
   if (pull.state === 'closed' || pull.trunk !== event.baseRef)
     throw new Error('it has been closed, or given another base')
-  if (!loaded.isValid) {
-    return (
-      await verdictWithoutConfig(state, await reader.changes(pull, pull), loaded.problems, { reader, builtInCommands })
-    ).unmet
-  }
+  if (loaded.isValid && !loaded.config.review.enabled) return unmetRequirements(pull, undefined, loaded.config)
+  const changes = await reader.changes(pull, pull)
+  if (!loaded.isValid) return (await verdictWithoutConfig(state, changes, loaded.problems, context)).unmet
   const { config } = loaded
-  const review = config.review.enabled
-    ? await readReview(state, await reader.changes(pull, pull), { config, reader, self })
-    : undefined
-  return unmetRequirements(pull, review, config)
+  return unmetRequirements(pull, await readReview(state, changes, { config, reader, self }), config)
 }

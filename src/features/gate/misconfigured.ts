@@ -1,8 +1,8 @@
 import { type ConfigProblem, problemsAsMarkdown } from '../../config/problems.js'
-import { type Config, DEFAULT_CONFIG, hasGate } from '../../config/schema.js'
+import { DEFAULT_CONFIG, hasGate } from '../../config/schema.js'
 import { atLeast, sameLogin } from '../../core/actor.js'
 import { latestReviews, type PullSnapshot } from '../../core/pull-state.js'
-import type { PullChanges, Reader } from '../../core/repository.js'
+import type { PullChanges } from '../../core/repository.js'
 import type { RunContext } from '../../framework/context.js'
 import { isRepair } from '../compatibility/misconfigured.js'
 import { findStatusComment } from '../review/record.js'
@@ -47,7 +47,7 @@ export const CONFIG_GONE: UnmetRequirement = {
 /** A shared config that Plimsoll may no longer read looks like none at all, and must not pass what waits for review. */
 export async function isConfigGone(
   { comments }: PullSnapshot,
-  { config, reader, self }: { config: Config; reader: Reader; self: string },
+  { config, reader, self }: Pick<RunContext, 'config' | 'reader' | 'self'>,
 ): Promise<boolean> {
   return !hasGate(config) && findStatusComment(comments, self) !== undefined && !(await reader.configFile())
 }

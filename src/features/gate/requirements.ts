@@ -23,22 +23,22 @@ const NEEDS_NOTE: UnmetRequirement = {
     'It needs a release note. Put one in the description, in a code block tagged `release-note`. If users will notice no change, write `NONE` there or say `/release-note-none`.',
 }
 
-const UNEARNED = 'The label is on, but nobody who may give it did so for this code.'
+const NOT_GIVEN = 'The label is on, but nobody who may give it did so for this code.'
 
 /** `review` is set where review is enabled. */
 export function unmetRequirements(pull: GateInputs, review: Review | undefined, config: Config): UnmetRequirement[] {
   const found = [
     ...freezesOn(pull, config).map((title) => frozen(pull, title, config)),
-    ...unreadiness(pull),
+    ...notReady(pull),
     ...blockingLabels(pull, config),
-    ...(review ? reviewGaps(pull, review, config) : []),
+    ...(review ? unmetByReview(pull, review, config) : []),
   ]
   const isNoted = config.labelNames.has(pull.labels, NOTE, NOTE_NONE, NOTE_ACTION_REQUIRED)
   if (config.releaseNotes.required && !isNoted) found.push(NEEDS_NOTE)
   return [...new Set(found)]
 }
 
-/** Whether the gate could be open, going by what a listing shows. */
+/** Whether the gate could pass, going by what a listing shows. */
 export function mayPass(pull: GateInputs, config: Config): boolean {
   const required = config.review.enabled ? config.review.requireLabels : []
   return (
@@ -57,7 +57,7 @@ function frozen({ trunk }: GateInputs, title: string, config: Config): UnmetRequ
   }
 }
 
-function unreadiness({ isDraft, title }: GateInputs): UnmetRequirement[] {
+function notReady({ isDraft, title }: GateInputs): UnmetRequirement[] {
   return [
     ...(isDraft ? [{ brief: 'is a draft', detail: 'It is a draft. Mark it as ready for review.' }] : []),
     ...(isWorkInProgress(title)
@@ -78,24 +78,21 @@ function blockingLabels({ labels }: GateInputs, config: Config): UnmetRequiremen
     })
 }
 
-function reviewGaps(
-  { labels }: GateInputs,
-  review: Review,
-  { labelNames, review: { requireLabels } }: Config,
-): UnmetRequirement[] {
-  const missing = requireLabels.flatMap((label): UnmetRequirement[] => {
+function unmetByReview({ labels }: GateInputs, review: Review, config: Config): UnmetRequirement[] {
+  const { labelNames } = config
+  const missing = config.review.requireLabels.flatMap((label): UnmetRequirement[] => {
     const [key, name, isOn] = [labelNames.key(label), labelNames.spelling(label), labelNames.has(labels, label)]
-    const isEarned = key === LGTM ? lgtmBy(review) !== undefined : key !== APPROVED || isApproved(review)
-    if (isOn && isEarned) return []
+    const isGiven = key === LGTM ? lgtmBy(review) !== undefined : key !== APPROVED || isApproved(review)
+    if (isOn && isGiven) return []
     const needs = (brief: string, ...sentences: string[]): UnmetRequirement[] => [
-      { brief: `needs ${brief}`, detail: [...sentences, isOn ? UNEARNED : ''].filter(Boolean).join(' ') },
+      { brief: `needs ${brief}`, detail: [...sentences, isOn ? NOT_GIVEN : ''].filter(Boolean).join(' ') },
     ]
     if (key === LGTM) return needs('lgtm', 'It needs `/lgtm` from a reviewer other than its author.')
     if (key !== APPROVED) return needs(`the label ${name}`, `It needs the label ${code(name)}.`)
     if (review.unlisted > 0) return needs('splitting', tooLarge(review))
     return needs('approval', 'It needs `/approve` from an owner of each changed file.', suggestion(review))
   })
-  const broken = review.breakage.map((problem) => ({
+  const broken = review.ownersProblems.map((problem) => ({
     brief: 'breaks an OWNERS file',
     detail: `It leaves an OWNERS file broken: ${problemText(problem)}`,
   }))

@@ -7,7 +7,6 @@ import { CODE_EVENTS } from '../../framework/gate-events.js'
 import {
   gatherHistory,
   type LabelChanges,
-  type LabelHistory,
   wasAddedAutomatically,
   withoutContested,
 } from '../../framework/label-history.js'
@@ -16,11 +15,7 @@ import { ownersLabels } from '../review/review.js'
 import { pathLabels, titleLabels } from './matching.js'
 import { SIZE_LABELS, sizeLabel } from './size.js'
 
-export interface AutomaticFacts extends LabelChanges {
-  readonly history: LabelHistory
-}
-
-async function gather(context: RunContext): Promise<AutomaticFacts | undefined> {
+async function gather(context: RunContext): Promise<LabelChanges | undefined> {
   const { config } = context
   const { labelNames, labels: settings } = config
   const byFiles = [...Object.keys(settings.paths), ...(settings.size ? SIZE_LABELS : [])]
@@ -57,15 +52,11 @@ async function matchFiles(context: RunContext): Promise<{ matching: string[]; is
   return { matching, isWhole: !changes.unlisted }
 }
 
-function decideAutomatic({ add, remove, history }: AutomaticFacts, config: Config, now: Date): Plan {
+function decide({ add, remove, history }: LabelChanges, config: Config, now: Date): Plan {
   const isSize = (label: string): boolean => SIZE_LABELS.includes(label)
   const isSizedByHand = remove.some((label) => isSize(label) && !wasAddedAutomatically(label, history, config))
-  return withoutContested(
-    { add: add.filter((label) => !(isSizedByHand && isSize(label))), remove },
-    history,
-    config,
-    now,
-  )
+  const wanted = add.filter((label) => !(isSizedByHand && isSize(label)))
+  return withoutContested({ add: wanted, remove, history }, config, now)
 }
 
 /** Labels a pull request by its paths, their OWNERS files, its title and its size. */
@@ -75,5 +66,5 @@ export const automaticLabels = defineHandler({
   when: isOnPull,
   stage: 'labels',
   gather,
-  decide: decideAutomatic,
+  decide,
 })

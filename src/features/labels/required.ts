@@ -3,20 +3,16 @@ import { involves } from '../../core/event.js'
 import type { Plan } from '../../core/plan.js'
 import type { RunContext } from '../../framework/context.js'
 import { defineHandler } from '../../framework/feature.js'
-import { gatherHistory, type LabelChanges, type LabelHistory, withoutContested } from '../../framework/label-history.js'
+import { changedLabels } from '../../framework/gate-events.js'
+import { gatherHistory, type LabelChanges, withoutContested } from '../../framework/label-history.js'
 
-interface RequiredFacts extends LabelChanges {
-  readonly history: LabelHistory
-}
-
-async function gather(context: RunContext): Promise<RequiredFacts | undefined> {
+async function gather(context: RunContext): Promise<LabelChanges | undefined> {
   const { event, config } = context
   const { labelNames } = config
-  const changed = [...context.touchedLabels, ...(event.label === undefined ? [] : [event.label])]
   const hasFamily = (labels: readonly string[], family: string): boolean =>
     labels.some((label) => labelNames.isUnder(label, `${family}/`))
   const families = config.labels.require.filter(
-    (family) => involves(event, 'opened', 'reopened', 'rerun') || hasFamily(changed, family),
+    (family) => involves(event, 'opened', 'reopened', 'rerun') || hasFamily(changedLabels(context), family),
   )
   if (families.length === 0) return undefined
 
@@ -29,9 +25,9 @@ async function gather(context: RunContext): Promise<RequiredFacts | undefined> {
   return { add, remove, history: await gatherHistory(context, involves(event, 'pushed', 'rerun') ? add : []) }
 }
 
-function decide({ add, remove, history }: RequiredFacts, config: Config, now: Date): Plan {
+function decide({ add, remove, history }: LabelChanges, config: Config, now: Date): Plan {
   const removal: Plan = remove.length > 0 ? [{ kind: 'labels', add: [], remove }] : []
-  return [...withoutContested({ add, remove: [] }, history, config, now), ...removal]
+  return [...withoutContested({ add, remove: [], history }, config, now), ...removal]
 }
 
 /** Keeps `needs-kind` on until the item has a kind, and so on for each of `labels.require`. */

@@ -23,7 +23,7 @@ export function actionsIn(requests: readonly FeatureRequest[], vote: Vote): Revi
   return requests.filter(isForReview).map((request) => ({ ...request, ...vote }))
 }
 
-/** The review once the deeds are done. Of one post's deeds, the last of each sort stands. */
+/** The review after the actions. Of one post's actions, the last about `lgtm` and the last about approval count. */
 export function withActions(review: Review, actions: readonly ReviewAction[], hasLgtmLabel: boolean): Review {
   const last = (...kinds: ReviewAction['kind'][]): ReviewAction | undefined =>
     actions.findLast(({ kind }) => kinds.includes(kind))
@@ -45,7 +45,7 @@ function lgtmAfter(
   action: ReviewAction | undefined,
   hasLabel: boolean,
 ): ReviewRecord['lgtm'] {
-  if (!action || isOvertaken(action, lgtm, Boolean(lgtm?.diff))) {
+  if (!action || isSuperseded(action, lgtm, Boolean(lgtm?.diff))) {
     return lgtm && { ...lgtm, diff: hasLabel && lgtm.diff === diff ? diff : null }
   }
   const { by, at, post } = action
@@ -62,7 +62,7 @@ function approvalsAfter(
   if (kind === 'unapprove-all') return approvals.map((given) => (given.at > at ? given : { ...given, at, paths: [] }))
 
   const own = approvals.find((given) => sameLogin(given.by, by))
-  if (isOvertaken(action, own, Boolean(own?.paths.length))) return approvals
+  if (isSuperseded(action, own, Boolean(own?.paths.length))) return approvals
   const seen = kind === 'approve' ? paths.filter((path) => isApprover(action, ownership.of(path))) : []
   return [...approvals.filter((given) => given !== own), { by, at, post, isWriter, paths: seen }]
 }
@@ -79,7 +79,7 @@ function withdrawnAfter({ record, reviews }: Review, actions: readonly ReviewAct
 }
 
 /** Times have whole seconds, and within one the ids of comments rise. */
-function isOvertaken(action: ReviewAction, recorded: Vote | undefined, isLive: boolean): boolean {
+function isSuperseded(action: ReviewAction, recorded: Vote | undefined, isLive: boolean): boolean {
   if (!recorded) return false
   if (action.post !== undefined && action.post === recorded.post) return !isLive
   const idOf = ({ post = '' }: Vote): number => Number(/^comment-(\d+)$/.exec(post)?.[1])

@@ -1,6 +1,7 @@
 import { marked } from '../../core/marker.js'
 import { allOf, code, count, table } from '../../core/text.js'
-import type { Owners, OwnersProblem } from './owners/ownership.js'
+import type { OwnersProblem } from './owners/fields.js'
+import type { Owners } from './owners/ownership.js'
 import { suggestApprovers } from './owners/suggest.js'
 import { COMMENT_KIND, packed } from './record.js'
 import { type Coverage, coverage, isApproved, lgtmBy, type Review } from './review.js'
@@ -11,12 +12,12 @@ const MAX_SUGGESTED = 30
 const MAX_PROBLEMS = 5
 
 export function statusComment(review: Review): string {
-  const { ownership, breakage } = review
+  const { ownership, ownersProblems } = review
   const paragraphs = [
     headline(review),
     review.unlisted > 0 ? tooLarge(review) : coverageTable(coverage(review)),
     review.unlisted > 0 ? '' : suggestion(review),
-    problemList('This pull request leaves an OWNERS file broken:', breakage),
+    problemList('This pull request leaves an OWNERS file broken:', ownersProblems),
     problemList('On the base branch, this is broken and grants nothing:', ownership.problems),
     '<sub>Say `/lgtm` or `/approve` in a comment, and add `cancel` to take it back. This comment is the record of them: if anyone edits or deletes it, they must be given again.</sub>',
   ]

@@ -15,18 +15,18 @@ import { reviewSoFar } from './gather.js'
 import { labelActions } from './label-actions.js'
 import type { ReviewRecord } from './record.js'
 import { isApproved, lgtmBy, type Review } from './review.js'
-import { withRights } from './verify.js'
+import { withRights } from './rights.js'
 
-/** For `situation.once`, after the commands: the review as this run leaves it. */
+/** For `context.once`, after the commands: the review as this run leaves it. */
 export async function reviewNow(context: RunContext): Promise<Review> {
   const review = await context.once(reviewSoFar)
   const hasLgtm = context.config.labelNames.has(review.pull.labels, LGTM)
-  const [fromLabels, requested] = [await labelActions(review, context), commanded(context)]
+  const [fromLabels, requested] = [await labelActions(review, context), commandedActions(context)]
   // An attempt that was cut off has recorded its `lgtm` and not put the label on, which is no lapse.
   const isRetry = requested.some(({ kind, post }) => kind === 'lgtm' && post === review.record.lgtm?.post)
   const { record } = withActions(withActions(review, fromLabels, hasLgtm || isRetry), requested, hasLgtm)
-  const setting = recordContextOf(await context.pullState(), context)
-  return withRights({ ...review, record: { ...record, pushers: pushersAfter(record, context) } }, setting)
+  const recordContext = recordContextOf(await context.pullState(), context)
+  return withRights({ ...review, record: { ...record, pushers: pushersAfter(record, context) } }, recordContext)
 }
 
 function pushersAfter({ pushers }: ReviewRecord, context: RunContext): ReviewRecord['pushers'] {
@@ -36,7 +36,7 @@ function pushersAfter({ pushers }: ReviewRecord, context: RunContext): ReviewRec
   return counts ? [...(pushers ?? []), { by: actor.login, at }] : pushers
 }
 
-function commanded({ event: { actor, post }, requests }: RunContext): ReviewAction[] {
+function commandedActions({ event: { actor, post }, requests }: RunContext): ReviewAction[] {
   return post ? actionsIn(requests, { by: actor.login, at: post.writtenAt, post: post.id }) : []
 }
 
@@ -52,7 +52,7 @@ async function gather(context: RunContext): Promise<ReviewFacts | undefined> {
   const { event, config, self } = context
   if (!config.review.enabled || !isGateDue(context)) return undefined
   // A withdrawal must hold when the pull request is reopened.
-  if ((await context.pull()).state !== 'open' && commanded(context).length === 0) return undefined
+  if ((await context.pull()).state !== 'open' && commandedActions(context).length === 0) return undefined
   return {
     review: await context.once(reviewNow),
     labels: await context.labels(),
@@ -63,23 +63,20 @@ async function gather(context: RunContext): Promise<ReviewFacts | undefined> {
 
 /** A label goes on only once its record is written, and comes off whether or not that can be. */
 function decide({ review, labels, self, leavesLabels }: ReviewFacts, { labelNames }: Config): Plan {
-  const earned = [...(lgtmBy(review) ? [LGTM] : []), ...(isApproved(review) ? [APPROVED] : [])]
+  const given = [...(lgtmBy(review) ? [LGTM] : []), ...(isApproved(review) ? [APPROVED] : [])]
   const managed = leavesLabels ? [] : [LGTM, APPROVED]
-  const add = managed.filter((label) => earned.includes(label) && !labelNames.has(labels, label))
-  const remove = managed.filter((label) => !earned.includes(label) && labelNames.has(labels, label))
+  const add = managed.filter((label) => given.includes(label) && !labelNames.has(labels, label))
+  const remove = managed.filter((label) => !given.includes(label) && labelNames.has(labels, label))
 
   const { comment } = review
   const body = statusComment(review)
-  const gains: Effect[] = []
-  if (!comment) gains.push({ kind: 'comment', body })
+  const effects: Effect[] = []
+  if (!comment) effects.push({ kind: 'comment', body })
   // One that someone else has edited is written over even with the same words, to make it ours again.
   else if (comment.body.trim() !== body || comment.lastWriter.login !== self)
-    gains.push({ kind: 'edit-comment', id: comment.id, body })
-  if (add.length > 0) gains.push({ kind: 'labels', add, remove: [] })
-  return [
-    ...(remove.length > 0 ? [{ kind: 'labels', add: [], remove } as const] : []),
-    { kind: 'sequence', effects: gains },
-  ]
+    effects.push({ kind: 'edit-comment', id: comment.id, body })
+  if (add.length > 0) effects.push({ kind: 'labels', add, remove: [] })
+  return [...(remove.length > 0 ? [{ kind: 'labels', add: [], remove } as const] : []), { kind: 'sequence', effects }]
 }
 
 /** Keeps the status comment, `lgtm` and `approved` true to what owners have said. */

@@ -4,14 +4,14 @@ import type { FileContent } from '../../core/source.js'
 import type { RunContext } from '../../framework/context.js'
 import { ownersFilesAbove } from './owners/ownership.js'
 import { findStatusComment, packed, type ReviewRecord, trustedRecord } from './record.js'
-import type { Review } from './review.js'
-import { gatherRights, type Rights } from './rights.js'
+import type { Review, Rights } from './review.js'
+import { gatherRights } from './rights.js'
 
-/** A digest of what a review rests on besides its diff. */
+/** A digest of what a review depends on besides its diff. */
 function hashInputs(snapshot: PullSnapshot, record: ReviewRecord, owners: string, rights: Rights): string {
   const { reviews, comments, trunkSha } = snapshot
-  // The Action believes its record only while the commands are there.
-  const posts = [record.lgtm, ...record.approvals].map((said) => `${said?.post}-`)
+  // The Action trusts its record only while the commands are there.
+  const posts = [record.lgtm, ...record.approvals].map((vote) => `${vote?.post}-`)
   const commands = comments.filter(({ id }) => posts.some((post) => post.startsWith(`comment-${id}-`)))
   return hashOf([
     packed(record),
@@ -29,9 +29,9 @@ export function inputsOfReview(snapshot: PullSnapshot, { record, ownership, righ
 /** The same for listed pull requests, without reading a diff. Undefined for one whose record is gone. */
 export async function inputsOfListed(
   snapshots: readonly PullSnapshot[],
-  setting: Pick<RunContext, 'config' | 'reader' | 'self'>,
+  context: Pick<RunContext, 'config' | 'reader' | 'self'>,
 ): Promise<(string | undefined)[]> {
-  const { reader, self } = setting
+  const { reader, self } = context
   const listed = snapshots.map((snapshot) => {
     const record = trustedRecord(findStatusComment(snapshot.comments, self), self)
     return { snapshot, record, files: record?.directories ? ownersFilesAbove(record.directories) : [] }
@@ -45,7 +45,7 @@ export async function inputsOfListed(
   const hashes: (string | undefined)[] = []
   for (const { snapshot, record, files } of listed) {
     const owners = hashOf(files.map((path) => contents.get(`${snapshot.trunkSha} ${path}`)))
-    hashes.push(record && hashInputs(snapshot, record, owners, await gatherRights(snapshot, record, setting)))
+    hashes.push(record && hashInputs(snapshot, record, owners, await gatherRights(snapshot, record, context)))
   }
   return hashes
 }

@@ -6,8 +6,7 @@ import { CommandEvaluator } from '../../framework/commands/evaluator.js'
 import { mayCommand } from '../../framework/commands/permission.js'
 import type { Command, RunContext } from '../../framework/context.js'
 import { actionsIn, type ReviewAction } from './actions.js'
-import { approve } from './approve-command.js'
-import { lgtm } from './lgtm-command.js'
+import { approve, lgtm } from './commands.js'
 import type { Vote } from './record.js'
 import { isApproved, lgtmBy, type Review } from './review.js'
 
@@ -18,23 +17,23 @@ import { isApproved, lgtmBy, type Review } from './review.js'
 export async function labelActions(review: Review, context: RunContext): Promise<ReviewAction[]> {
   const { config, reader, self } = context
   const { pull, record } = review
-  const disputed = [
-    { label: LGTM, command: lgtm, isEarned: lgtmBy(review) !== undefined, said: record.lgtm ? [record.lgtm] : [] },
-    { label: APPROVED, command: approve, isEarned: isApproved(review), said: record.approvals },
-  ].filter(({ label, isEarned }) => isEarned !== config.labelNames.has(pull.labels, label))
-  const events = disputed.length > 0 ? await reader.labelEvents(pull.number) : []
+  const mismatched = [
+    { label: LGTM, command: lgtm, isGiven: lgtmBy(review) !== undefined, votes: record.lgtm ? [record.lgtm] : [] },
+    { label: APPROVED, command: approve, isGiven: isApproved(review), votes: record.approvals },
+  ].filter(({ label, isGiven }) => isGiven !== config.labelNames.has(pull.labels, label))
+  const events = mismatched.length > 0 ? await reader.labelEvents(pull.number) : []
 
   const actions: ReviewAction[] = []
-  for (const { label, command, isEarned, said } of disputed) {
-    const isOfLabel = (touch: LabelEvent | undefined): boolean => config.labelNames.has([touch?.label ?? ''], label)
+  for (const { label, command, isGiven, votes } of mismatched) {
+    const isOfLabel = (event: LabelEvent | undefined): boolean => config.labelNames.has([event?.label ?? ''], label)
     // The timeline can lag behind the webhook.
-    const last = [events.findLast(isOfLabel), eventAsTouch(context)].find(
-      (touch) => isOfLabel(touch) && touch?.added !== isEarned,
+    const last = [events.findLast(isOfLabel), labelEventOf(context)].find(
+      (event) => isOfLabel(event) && event?.added !== isGiven,
     )
     if (!last || isPlimsoll(last.actor, self) || !mayCommand(last.actor, config)) continue
     const vote = { by: last.actor.login, at: last.at.getTime() }
     if (!last.added) actions.push({ kind: label === LGTM ? 'unlgtm' : 'unapprove-all', ...vote })
-    else if (!said.some((earlier) => isSame(earlier, vote)))
+    else if (!votes.some((earlier) => isSame(earlier, vote)))
       actions.push(...(await asCommanded(command, last, context)))
   }
   return actions
@@ -44,7 +43,7 @@ function isSame(recorded: Vote, { by, at }: Vote): boolean {
   return recorded.post === undefined && recorded.at === at && sameLogin(recorded.by, by)
 }
 
-function eventAsTouch({ event }: RunContext): LabelEvent | undefined {
+function labelEventOf({ event }: RunContext): LabelEvent | undefined {
   const { label, actor, at } = event
   return label === undefined ? undefined : { label, actor, added: involves(event, 'labeled'), at: new Date(at) }
 }

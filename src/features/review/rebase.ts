@@ -3,18 +3,40 @@ import { hashOf } from '../../core/check.js'
 import type { PullChanges, Reader, TreeEntry } from '../../core/repository.js'
 import type { FileContent } from '../../core/source.js'
 import { mergeLines } from './merge-lines.js'
-import type { ReviewedRange } from './record.js'
+import type { ReviewedRange, ReviewRecord } from './record.js'
+import type { Review } from './review.js'
 
 export function rangeOf({ mergeBase, files }: PullChanges, headSha: string): ReviewedRange {
   const names = files.map(({ path, previousPath, status }) => JSON.stringify([path, previousPath, status]))
   return { base: mergeBase, head: headSha, files: hashOf(names.sort()) }
 }
 
+/** The `lgtm`, kept if the pushes since have only rebased the change, and else withdrawn. */
+export async function lgtmAfterPushes(
+  lgtm: ReviewRecord['lgtm'],
+  { pull, diff, range }: Review,
+  changes: PullChanges,
+  reader: Reader,
+  previousHead: string | undefined,
+): Promise<ReviewRecord['lgtm']> {
+  if (!lgtm?.diff) return lgtm
+  // An older record has only the digest. It was brought up to date at each push, so it is about the head before this one.
+  const olderRange = async (): Promise<ReviewedRange | undefined> => {
+    if (lgtm.diff !== diff) return undefined
+    if (!previousHead) return range
+    const before = await reader.changes({ baseSha: pull.baseSha, headSha: previousHead }, undefined)
+    return rangeOf(before, previousHead)
+  }
+  const reviewed = lgtm.range ?? (await olderRange())
+  const isSame = reviewed !== undefined && (await isSameChange(reviewed, range, changes, reader))
+  return isSame ? { ...lgtm, diff, range } : { ...lgtm, diff: null, range: undefined }
+}
+
 /**
  * Whether each file is now what merging the reviewed change into the new base gives. Comparing two diffs would not do:
  * they leave out modes, and read the same for two places with the same context.
  */
-export async function isSameChange(
+async function isSameChange(
   reviewed: ReviewedRange,
   now: ReviewedRange,
   { files, unlisted }: PullChanges,
@@ -51,9 +73,6 @@ async function mergesTo(oid: string, [base, ours, theirs]: readonly FileContent[
   if (typeof base !== 'string' || typeof ours !== 'string' || typeof theirs !== 'string') return false
   const merged = await mergeLines(base, ours, theirs)
   if (merged === undefined) return false
-  return (
-    createHash('sha1')
-      .update(`blob ${Buffer.byteLength(merged)}\0${merged}`)
-      .digest('hex') === oid
-  )
+  const blob = `blob ${Buffer.byteLength(merged)}\0${merged}`
+  return createHash('sha1').update(blob).digest('hex') === oid
 }

@@ -1,8 +1,23 @@
 import type { Comment, Pull } from '../../core/item.js'
 import type { PullReview } from '../../core/pull-state.js'
-import type { Owners, Ownership, OwnersProblem } from './owners/ownership.js'
+import type { OwnersProblem } from './owners/fields.js'
+import type { Owners, Ownership } from './owners/ownership.js'
 import type { Approval, ReviewedRange, ReviewRecord } from './record.js'
-import type { Rights } from './rights.js'
+
+/** Someone who may still approve whatever the OWNERS files give them. */
+export interface Approver {
+  readonly by: string
+  readonly isWriter: boolean
+}
+
+/** What those who have taken part in a review may do today. It goes by no path, so a recheck can work it out too. */
+export interface Rights {
+  /** Whether whoever gave `lgtm` may give it outright, or only if an OWNERS file names them. */
+  readonly lgtm: 'allowed' | 'if-named' | undefined
+  readonly approvers: readonly Approver[]
+  /** Those whose request for changes stands. */
+  readonly changeRequesters: readonly Approver[]
+}
 
 /** A pull request under review. */
 export interface Review {
@@ -17,10 +32,10 @@ export interface Review {
   /** At the trunk's tip. */
   readonly ownership: Ownership
   /** What is wrong with the OWNERS files as the pull request leaves them. */
-  readonly breakage: readonly OwnersProblem[]
+  readonly ownersProblems: readonly OwnersProblem[]
   /** The status comment, if there is one yet. */
   readonly comment: Comment | undefined
-  /** As much of the comment's record as is believed. */
+  /** As much of the comment's record as is verified. */
   readonly record: ReviewRecord
   readonly rights: Rights
 }
@@ -75,5 +90,7 @@ export function lgtmBy({ record, diff }: Review): string | undefined {
 
 /** Those who could approve some of it, and have requested changes. */
 export function changesRequestedBy({ rights, paths, ownership }: Review): string[] {
-  return rights.objectors.filter((who) => paths.some((path) => isApprover(who, ownership.of(path)))).map(({ by }) => by)
+  return rights.changeRequesters
+    .filter((who) => paths.some((path) => isApprover(who, ownership.of(path))))
+    .map(({ by }) => by)
 }

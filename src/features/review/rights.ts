@@ -1,44 +1,28 @@
-import { type Actor, actorOf, atLeast } from '../../core/actor.js'
+import { type Actor, actorOf, atLeast, isActions, sameLogin } from '../../core/actor.js'
 import { ifDenied } from '../../core/errors.js'
+import { APPROVED, LGTM } from '../../core/labels.js'
 import { latestReviews, type PullReview, type PullSnapshot } from '../../core/pull-state.js'
-import { mayCommand, permissionFor } from '../../framework/commands/permission.js'
-import type { RunContext } from '../../framework/context.js'
-import { hasAccess, isAllowed } from '../../framework/permissions.js'
-import type { ReviewRecord } from './record.js'
+import { hasAllowList, mayCommand, mayRun } from '../../framework/commands/permission.js'
+import { dismissedAmong, type RecordContext, writerOf } from '../../framework/commands/records.js'
+import { type RunContext } from '../../framework/context.js'
+import { hasAccess } from '../../framework/permissions.js'
+import { type Approval, emptyRecord, type ReviewRecord, trustedRecord, type Vote } from './record.js'
+import { type Approver, isNamedInOwners, type Review, type Rights } from './review.js'
 
 export const LGTM_COMMAND = { name: 'lgtm', audience: ['write'] } as const
 export const APPROVE_COMMAND = { name: 'approve', audience: ['anyone'] } as const
-
-/** Someone who may still approve whatever the OWNERS files give them. */
-export interface Approver {
-  readonly by: string
-  readonly isWriter: boolean
-}
-
-/** What those who have had a say in a review may do today. It goes by no path, so a recheck can work it out too. */
-export interface Rights {
-  /** Whether the giver of `lgtm` may give it outright, or only if an OWNERS file names them. */
-  readonly lgtm: 'allowed' | 'if-named' | undefined
-  readonly approvers: readonly Approver[]
-  /** Those whose request for changes stands. */
-  readonly objectors: readonly Approver[]
-}
-
-export const NO_RIGHTS: Rights = { lgtm: undefined, approvers: [], objectors: [] }
 
 export async function gatherRights(
   { pull, reviews }: Pick<PullSnapshot, 'pull' | 'reviews'>,
   record: ReviewRecord,
   { config, reader }: Pick<RunContext, 'config' | 'reader'>,
 ): Promise<Rights> {
-  const setting = { config, reader, author: pull.author }
   const isPermitted = async (actor: Actor, command: typeof LGTM_COMMAND | typeof APPROVE_COMMAND): Promise<boolean> =>
-    mayCommand(actor, config) &&
-    isAllowed(actor, permissionFor(command, config).audience, setting).catch(ifDenied(false))
+    mayCommand(actor, config) && mayRun(actor, command, pull, { config, reader }).catch(ifDenied(false))
 
   async function lgtmRight(actor: Actor): Promise<Rights['lgtm']> {
     if (await isPermitted(actor, LGTM_COMMAND)) return 'allowed'
-    const goesByOwners = permissionFor(LGTM_COMMAND, config) === LGTM_COMMAND && mayCommand(actor, config)
+    const goesByOwners = !hasAllowList(LGTM_COMMAND, config) && mayCommand(actor, config)
     return goesByOwners && (await hasAccess(actor, reader)) ? 'if-named' : undefined
   }
 
@@ -56,10 +40,61 @@ export async function gatherRights(
   return {
     lgtm: record.lgtm?.diff ? await lgtmRight(actorOf(record.lgtm.by)) : undefined,
     approvers: await approversAmong(record.approvals.filter(({ paths }) => paths.length > 0)),
-    objectors: await approversAmong(requests.map(({ author }) => ({ by: author.login, isWriter: true }))),
+    changeRequesters: await approversAmong(requests.map(({ author }) => ({ by: author.login, isWriter: true }))),
   }
 }
 
 export function requestsForChanges(reviews: readonly PullReview[]): PullReview[] {
   return latestReviews(reviews).filter(({ state }) => state === 'changes_requested')
+}
+
+/** As much of the status comment's record as can be verified. A marker grants nothing by itself. */
+export async function verifiedRecord({ comment, pull }: Review, context: RecordContext): Promise<ReviewRecord> {
+  const record = trustedRecord(comment, context.self)
+  if (record?.base !== pull.trunk) {
+    return { ...emptyRecord(pull.trunk), labels: record?.labels ?? [], pushers: record?.pushers }
+  }
+  if (!isActions(context.self)) return record
+  // Any writer's workflow can post under this login, so each command must still be there.
+  const approvals: Approval[] = []
+  for (const approval of record.approvals) {
+    const isKept = approval.paths.length === 0 || (await wasGiven(approval, APPROVE_COMMAND.name, APPROVED, context))
+    if (isKept) approvals.push(approval)
+  }
+  const isLgtmKept = !record.lgtm?.diff || (await wasGiven(record.lgtm, LGTM_COMMAND.name, LGTM, context))
+  return { ...record, approvals, lgtm: isLgtmKept ? record.lgtm : undefined }
+}
+
+async function wasGiven({ by, post }: Vote, command: string, label: string, context: RecordContext): Promise<boolean> {
+  if (post !== undefined) {
+    return (await writerOf(by, ({ name, args }) => name === command && !/^cancel/i.test(args), context)) !== undefined
+  }
+  const events = await context.reader.labelEvents(context.item.number)
+  return events.some(
+    (event) => event.added && sameLogin(event.actor.login, by) && context.config.labelNames.has([event.label], label),
+  )
+}
+
+/** The review with today's rights, less what was said in a dismissed review, and an `lgtm` from someone who may not give it. */
+export async function withRights(review: Review, context: RecordContext): Promise<Review> {
+  const { lgtm, approvals, pushers = [] } = review.record
+  const live = [...(lgtm?.diff ? [lgtm] : []), ...approvals.filter(({ paths }) => paths.length > 0)]
+  const dismissed = await dismissedAmong(
+    live.flatMap(({ post }) => post ?? []),
+    context,
+  )
+  const isDismissed = ({ post }: Vote): boolean => post !== undefined && dismissed.includes(post)
+  const record = {
+    ...review.record,
+    approvals: approvals.map((approval) => (isDismissed(approval) ? { ...approval, paths: [] } : approval)),
+  }
+  const rights = await gatherRights(review, record, context)
+  if (!lgtm?.diff) return { ...review, record, rights }
+
+  const isAuthor = [{ by: review.pull.author.login, at: 0 }, ...pushers].some(
+    ({ by, at }) => sameLogin(by, lgtm.by) && at <= lgtm.at,
+  )
+  const isPermitted = rights.lgtm === 'allowed' || (rights.lgtm === 'if-named' && isNamedInOwners(lgtm.by, review))
+  if (isPermitted && !isAuthor && !isDismissed(lgtm)) return { ...review, record, rights }
+  return { ...review, record: { ...record, lgtm: { ...lgtm, diff: null } }, rights: { ...rights, lgtm: undefined } }
 }

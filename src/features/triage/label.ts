@@ -39,11 +39,8 @@ export const label = defineCommand({
     const found = find(existing, input)
     const owner = ownerOf(found ?? input.args, input)
     if (owner) return { problem: `${code(found ?? input.args, 60)} is set ${owner}.` }
-    if (found) {
-      return {
-        effects: [{ kind: 'labels', add: input.isUndo ? [] : [found], remove: input.isUndo ? [found] : [] }],
-      }
-    }
+    const { isUndo } = input
+    if (found) return { effects: [{ kind: 'labels', add: isUndo ? [] : [found], remove: isUndo ? [found] : [] }] }
 
     const free = existing.filter((name) => !ownerOf(name, input))
     const hint = free.length > 0 ? `Use ${choices(free, input.args)}.` : 'This repository has none that it can set.'

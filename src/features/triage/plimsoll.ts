@@ -1,6 +1,8 @@
+import type { Config } from '../../config/schema.js'
+import { code, table } from '../../core/text.js'
 import { defineCommand, noFacts } from '../../framework/commands/command.js'
-import { commandTable } from '../../framework/commands/help.js'
-import { isEnabled } from '../../framework/commands/permission.js'
+import { isEnabled, whoMay } from '../../framework/commands/permission.js'
+import type { CommandInfo } from '../../framework/context.js'
 
 export const plimsoll = defineCommand({
   name: 'plimsoll',
@@ -15,3 +17,12 @@ export const plimsoll = defineCommand({
     return { answer: `These commands work here, each at the start of a line.\n\n${commandTable(enabled, config)}` }
   },
 })
+
+export function commandTable(commands: readonly CommandInfo[], config: Config): string {
+  const rows = commands.map((command) => [
+    command.usage.map((usage) => code(usage)).join('<br>'),
+    whoMay(command, config),
+    command.needs && !isEnabled(command, config) ? `${command.summary} Needs ${code(command.needs)}.` : command.summary,
+  ])
+  return table(['Command', 'Who may', 'What it does'], rows)
+}

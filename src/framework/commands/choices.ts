@@ -1,13 +1,13 @@
 import { byNearness } from '../../core/nearest.js'
 import { anyOf, code } from '../../core/text.js'
 
-const SHOWN = 25
+const MAX_SHOWN = 25
 
 /** Lists the valid values. Of a long list, it shows those nearest to what was typed. */
 export function choices(valid: readonly string[], typed = ''): string {
-  if (valid.length <= SHOWN) return anyOf(valid.map((value) => code(value, 60)))
-  const shown = byNearness(typed.slice(0, 100), valid).slice(0, SHOWN)
-  return anyOf([...shown.map((value) => code(value, 60)), `one of ${valid.length - SHOWN} more`])
+  if (valid.length <= MAX_SHOWN) return anyOf(valid.map((value) => code(value, 60)))
+  const shown = byNearness(typed.slice(0, 100), valid).slice(0, MAX_SHOWN)
+  return anyOf([...shown.map((value) => code(value, 60)), `one of ${valid.length - MAX_SHOWN} more`])
 }
 
 /** People quote a value that holds spaces, though they need not. */

@@ -88,8 +88,12 @@ export class CommandEvaluator {
     const { event, config, reader } = this.context
     const names = config.labelNames
     const changes = effects.filter((effect) => effect.kind === 'labels')
-    const exempt = [config.lifecycle, lifecycleFor(config, false), lifecycleFor(config, true)].flatMap(({ exempt }) => exempt.labels)
-    const atStake = [...blockersOf(config), ...config.review.requireLabels, ...exempt].filter((label) => changes.some((change) => names.has(change.add, label) || names.isRemovedBy(change, label)))
+    const exempt = [config.lifecycle, lifecycleFor(config, false), lifecycleFor(config, true)].flatMap(
+      ({ exempt }) => exempt.labels,
+    )
+    const atStake = [...blockersOf(config), ...config.review.requireLabels, ...exempt].filter((label) =>
+      changes.some((change) => names.has(change.add, label) || names.isRemovedBy(change, label)),
+    )
     if (atStake.length === 0 || (await isAllowed(event.actor, ['triage'], { config, reader }))) return undefined
 
     const { labels } = await this.#item(true)

@@ -12,7 +12,7 @@ export async function headSeenTimes(context: RunContext, check?: string): Promis
 
 /**
  * Whether the pull request's head and base are those that were there when the event's post was written. A commit's date
- * is its author's to choose, so the evidence is GitHub's: when the head was sighted, and force-pushes.
+ * is its author's to choose, so the evidence is GitHub's: when the head was seen, and force-pushes.
  */
 export async function isHeadAsWritten(
   context: RunContext,

@@ -5,11 +5,11 @@ import type { LabelNames, LabelsEffect } from '../../core/label-names.js'
 import { markerOf } from '../../core/marker.js'
 import type { Roster } from '../../core/people.js'
 import type { Effect } from '../../core/plan.js'
+import { isRobot } from '../authors.js'
 import type { Command, RunContext } from '../context.js'
 import { CommandEvaluator, type CommandResult } from './evaluator.js'
-import { mayCommand } from './permission.js'
 import { commandsIn } from './past.js'
-import { isRobot } from '../authors.js'
+import { mayCommand } from './permission.js'
 import { hasReplyTo } from './reply.js'
 
 /** What people have decided since a post was written, by hand or by command. */

@@ -1,8 +1,8 @@
 import type { Audience } from '../../config/audience.js'
 import type { Config } from '../../config/schema.js'
 import { type Actor, isListed } from '../../core/actor.js'
-import { anyOf, code } from '../../core/text.js'
 import type { Item } from '../../core/item.js'
+import { anyOf, code } from '../../core/text.js'
 import type { CommandInfo, RunContext } from '../context.js'
 import { isAllowed } from '../permissions.js'
 

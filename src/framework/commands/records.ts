@@ -3,7 +3,7 @@ import type { Comment, Item, Writing } from '../../core/item.js'
 import type { PullReview, PullSnapshot } from '../../core/pull-state.js'
 import type { RunContext } from '../context.js'
 import { type Call, callsIn } from './parse.js'
-import { type Named, type Permission, mayRun } from './permission.js'
+import { mayRun, type Named, type Permission } from './permission.js'
 
 export interface RecordContext extends Pick<RunContext, 'config' | 'reader' | 'self'> {
   readonly item: Item

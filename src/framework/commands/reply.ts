@@ -37,10 +37,10 @@ export function replyBody(
   // "@name[bot]" would ping the person called "name".
   const mention = author.isBot ? code(author.login) : `@${author.login}`
   let room = MAX_REPLY_LENGTH
-  const shown = replyLines.filter((remark) => (room -= remark.length) > 0)
+  const shown = replyLines.filter((line) => (room -= line.length) > 0)
   if (shown.length < replyLines.length) shown.push(`And ${replyLines.length - shown.length} more.`)
 
-  const list = shown.map((remark) => `- ${remark.replace(/\n(?=.)/g, '\n  ')}`).join('\n')
+  const list = shown.map((line) => `- ${line.replace(/\n(?=.)/g, '\n  ')}`).join('\n')
   return marked(
     kind,
     { to: post.id, ...record },

@@ -43,11 +43,11 @@ test.each<[string, (pull) => unknown, (pull) => unknown]>([
   ['a title', (pull) => pull.retitle('pat', 'WIP: mend'), (pull) => pull.retitle('pat', 'Mend')],
   ['/retitle', (pull) => pull.comment('pat', '/retitle [WIP] mend'), (pull) => pull.comment('pat', '/retitle Mend')],
   ['a draft', (pull) => pull.setDraft('pat', true), (pull) => pull.setDraft('pat', false)],
-])('%s shuts it, and its end opens it', async (_, shut, open) => {
+])('%s fails it until that is undone', async (_, act, undo) => {
   const { pull, deliver } = await plain()
   const seen = [gateOf(pull)]
-  for (const act of [shut, open]) {
-    act(pull)
+  for (const step of [act, undo]) {
+    step(pull)
     await deliver()
     seen.push(gateOf(pull))
   }
@@ -63,7 +63,7 @@ test('it lists all that is missing', async () => {
   expect(`${pull.check(GATE)?.title}\n\n${pull.check(GATE)?.summary}`).toMatchSnapshot()
 })
 
-test("another bot's lgtm and approved are left on, and open nothing", async () => {
+test("another bot's lgtm and approved are left on, and do not pass it", async () => {
   const { pull, deliver } = await startReview()
   for (const label of ['lgtm', 'approved']) pull.addLabel('other[bot]', label)
   await deliver()
@@ -83,7 +83,7 @@ test("a required label takes triage, and the repository's names hold", async () 
   expect([pull.labelNames, gateOf(pull)]).toEqual([['area/hull', 'paused', 'ship-it'], 'failure'])
 })
 
-test('a release note opens it in the same run', async () => {
+test('a release note passes it in the same run', async () => {
   const { pull, deliver } = await startReview(undefined, { config: 'releaseNotes: { required: true }' })
   expect(pull.check(GATE)?.title).toBe('#1 needs a release note')
   pull.editBody('pat', '```release-note\nMends the hull.\n```')
@@ -138,7 +138,7 @@ describe('with an invalid config', () => {
     expect([gateOf(pull), pull.check('plimsoll/compatibility')?.conclusion]).toEqual(['success', 'success'])
   })
 
-  test('no review opens it', async () => {
+  test('no review passes it', async () => {
     const { pull, deliver } = await startReview(undefined, { config: 'gate: maybe' })
     pull.review('ada', '', 'approved')
     await deliver()
@@ -193,7 +193,7 @@ describe('a second pull request with the same head', () => {
   async function sharedHead() {
     const story = await startReview()
     story.repo.push('ada', { 'docs/OWNERS': 'approvers: [pat]' }, 'scratch')
-    const sibling = story.repo.openPull('pat', { title: 'Twin', head: story.pull.headSha, base: 'scratch' })
+    const sibling = story.repo.openPull('pat', { title: 'Same head', head: story.pull.headSha, base: 'scratch' })
     await story.deliver()
     await story.say(sibling, 'pat', '/approve')
     await story.say(sibling, 'maya', '/lgtm')
@@ -201,7 +201,7 @@ describe('a second pull request with the same head', () => {
     return { ...story, sibling }
   }
 
-  test("never opens the first one's gate, and both pass once both are ready", async () => {
+  test("never passes the first one's gate, and both pass once both are ready", async () => {
     const { repo, pull, say } = await sharedHead()
     expect(repo.checkRuns.filter(({ name, conclusion }) => name === GATE && conclusion === 'success')).toEqual([])
     await say(pull, 'dora', '/lgtm\n/approve')
@@ -221,10 +221,10 @@ describe('a second pull request with the same head', () => {
 
   test('is held though the other was judged while its hold was being written', async () => {
     const { sandbox, repo, pull, pending, deliver, attempt } = await plain()
-    const sibling = repo.openPull('sam', { title: 'Twin', head: pull.headSha, draft: true })
+    const sibling = repo.openPull('sam', { title: 'Same head', head: pull.headSha, draft: true })
     await deliver()
     sibling.setDraft('sam', false)
-    // The first one's failure lands between the twin's reads and its write.
+    // The first one's failure lands between the second one's reads and its write.
     sandbox.network.fault = (request) => {
       if (/^POST .*check-runs/.test(describeRequest(request)))
         sandbox.daysAgo(0, () => pull.addLabel('tom', 'do-not-merge/hold'))
@@ -247,7 +247,7 @@ describe('a second pull request with the same head', () => {
 
   test('counts though its webhook was lost', async () => {
     const { repo, pull, pending, say } = await startReview()
-    repo.openPull('sam', { title: 'Twin', head: pull.headSha })
+    repo.openPull('sam', { title: 'Same head', head: pull.headSha })
     pending.length = 0
     await say(pull, 'dora', '/lgtm\n/approve')
     expect(gateOf(pull)).toBe('failure')
@@ -272,7 +272,7 @@ describe('a second pull request with the same head', () => {
     const raised = pull.headSha
     pull.push('pat', { 'b.md': 'b' })
     repo.git.setRef('refs/heads/raised', raised)
-    repo.openPull('pat', { title: 'Twin', head: pull.headSha, base: 'raised' })
+    repo.openPull('pat', { title: 'Same head', head: pull.headSha, base: 'raised' })
     await deliver()
     const since = repo.checkRuns.slice(length).filter(({ name }) => name === 'plimsoll/compatibility')
     expect(new Set(since.map((run) => run.conclusion))).toEqual(new Set([conclusion]))

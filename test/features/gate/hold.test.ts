@@ -21,7 +21,7 @@ async function start({ body = '', ...seed }: any = {}) {
 }
 
 test.each(['/hold cancel', '/unhold', '/remove-hold', '/HOLD Cancel, it landed', '/unhold it landed'])(
-  'a hold with a reason goes on silently, and %j takes it off (R3)',
+  'a hold with a reason goes on silently, and %j takes it off',
   async (lift) => {
     const { pull, say, isHeld } = await start()
     expect([await say(pull, 'maya', '/hold until the schema lands'), isHeld()]).toEqual([[], true])

@@ -112,7 +112,7 @@ test('a push does not bring back a needs-* label that a person took off', async 
   expect(await push({ 'hull/a': null })).toEqual(['kind/bug'])
 })
 
-test('a command that was refused has no say over a label', async () => {
+test('a command that was refused does not affect a label', async () => {
   const { pull, push } = await openPull(
     { 'docs/a': 'a' },
     'labels: { paths: { docs: "docs/**", area/hull: "docs/**" } }',

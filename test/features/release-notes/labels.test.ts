@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { neededLabels } from '../../../src/features/labels/needed.js'
+import { neededLabels } from '../../../src/features/labels/sync.js'
 import { noteBlock } from '../../../src/features/release-notes/note.js'
 import { startBot } from '../../support/bot.js'
 import { validConfig } from '../../support/config.js'
@@ -164,6 +164,6 @@ test("the repository's own names are used, and /label leaves them alone", async 
     ...Array(3).fill('is set automatically.'),
   ])
   expect(pull.labelNames).toEqual(['no-changelog'])
-  const needed = neededLabels(validConfig(`${config}commands: false`)).map(({ name }) => name)
+  const needed = neededLabels(validConfig(`${config}commands: false`), []).map(({ name }) => name)
   expect(needed).toEqual([NOTE, 'no-changelog', ACTION, NEEDED])
 })

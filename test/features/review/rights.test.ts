@@ -3,7 +3,7 @@ import { BOT } from '../../../sandbox/model.js'
 import { HOLD } from '../../../src/core/labels.js'
 import { GATE, gateOf, OWNERS_FILES, REVIEW, startReview } from '../../support/review.js'
 
-async function green(...args: Parameters<typeof startReview>) {
+async function passing(...args: Parameters<typeof startReview>) {
   const story = await startReview(...args)
   await story.say(story.pull, 'dora', '/lgtm\n/approve')
   expect(gateOf(story.pull)).toBe('success')
@@ -33,7 +33,7 @@ test.each([
   expect([pull.labelNames, replies.some((reply) => reply.includes('adds you'))]).toEqual([labels, labels.length === 0])
 })
 
-test('an approval of the aliases does not cover its giver joining one later', async () => {
+test('an approval of the aliases does not cover the approver joining one later', async () => {
   const { pull, say, deliver } = await startReview({ OWNERS_ALIASES: 'aliases: { writers: [dora] }' })
   await say(pull, 'rosa', '/approve')
   pull.push('pat', { OWNERS_ALIASES: 'aliases: { writers: [rosa] }' })
@@ -43,7 +43,7 @@ test('an approval of the aliases does not cover its giver joining one later', as
 
 describe('a request for changes', () => {
   test('fails the gate only from someone who could approve', async () => {
-    const { pull, deliver } = await green()
+    const { pull, deliver } = await passing()
     for (const login of ['sam', 'rex', 'abe', 'maya']) pull.review(login, 'No.', 'changes_requested')
     await deliver()
     expect(gateOf(pull)).toBe('success')
@@ -61,7 +61,7 @@ describe('a request for changes', () => {
     ['/approve', (pull) => pull.comment('rosa', '/approve')],
     ['dismissal', (pull) => pull.dismissReview('ada', pull.reviews[0])],
   ])('ends with %s', async (_, end) => {
-    const { sandbox, pull, deliver, recheck } = await green()
+    const { sandbox, pull, deliver, recheck } = await passing()
     pull.review('rosa', 'No.', 'changes_requested')
     await deliver()
     sandbox.nextSecond()
@@ -71,7 +71,7 @@ describe('a request for changes', () => {
   })
 
   test('is not buried by a hundred other reviews', async () => {
-    const { sandbox, pull, deliver } = await green()
+    const { sandbox, pull, deliver } = await passing()
     sandbox.daysAgo(0, () => Array.from({ length: 100 }, () => pull.review('sam', '', 'approved')))
     pull.review('rosa', 'No.', 'changes_requested')
     await deliver()
@@ -125,7 +125,7 @@ describe("a bot's pull request", () => {
     expect(pull.labelNames).toEqual(['lgtm'])
   })
 
-  test("R30: a backport is its original's author's to hold, and not to review", async () => {
+  test("a backport is its original's author's to hold, and not to review", async () => {
     const { repo, say, deliver } = await startReview()
     const original = repo.openPull('rosa', { title: 'Mend', files: { a: 'a' } })
     const pull = repo.openPull(BOT, {

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { HOUR } from '../../../src/core/clock.js'
-import { namesIn } from '../../../src/features/triage/roster-command.js'
+import { namesIn } from '../../../src/features/triage/people.js'
 import { netPeople } from '../../../src/framework/commands/net-effect.js'
 import { startBot } from '../../support/bot.js'
 
@@ -54,8 +54,8 @@ test.each([
   ['\r\n', [0, 1, 2]],
   ['\n', [2, 1, 0]],
   ['\r\n', [1, 2, 0]],
-])('every command applies, with the line end %j and in the order %j (R2)', async (end, order) => {
-  const { issue, say } = await start({ milestones: ['Spring Cleanup'] })
+])('every command applies, with the line end %j and in the order %j', async (end, order) => {
+  const { issue, say } = await startBot({ milestones: ['Spring Cleanup'] })
   const lines = ['/priority backlog', '/milestone Spring Cleanup', '/assign @maya']
   const item = issue()
   expect(await say(item, 'ada', order.map((index) => lines[index]).join(end))).toEqual([])
@@ -66,8 +66,8 @@ test.each([
   ])
 })
 
-test('correcting a typo does not assign again (R6)', async () => {
-  const { issue, say, deliver } = await start()
+test('correcting a typo does not assign again', async () => {
+  const { issue, say, deliver } = await startBot()
   const item = issue()
   await say(item, 'maya', '/assign\nI will tkae this')
   expect(item.assignees).toEqual(['maya'])
@@ -76,8 +76,8 @@ test('correcting a typo does not assign again (R6)', async () => {
   expect([await deliver(), item.assignees]).toEqual([[], []])
 })
 
-test('one bad assignee does not sink the rest, and is named without a ping (R7)', async () => {
-  const { issue, say } = await start()
+test('one bad assignee does not sink the rest, and is named without a ping', async () => {
+  const { issue, say } = await startBot()
   const item = issue()
   const replies = await say(item, 'ada', '/assign @MAYA @acme')
   expect([item.assignees, replies]).toEqual([['maya'], [expect.stringContaining(': `acme` could not be added')]])
@@ -92,7 +92,7 @@ test('one bad reviewer does not sink the rest', async () => {
 })
 
 test('the other refusals', async () => {
-  const { issue, say } = await start()
+  const { issue, say } = await startBot()
   const lines = [
     '/assign @acme/riggers @$HOME @stranger',
     '/assign stranger',

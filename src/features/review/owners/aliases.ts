@@ -1,6 +1,20 @@
+import type { FileContent } from '../../../core/source.js'
 import { shorten } from '../../../core/text.js'
 import { FormatError } from '../../../policy/formats/format-error.js'
-import { field, isTooLarge, mappingOf, namesOf, normalName, topOf, visibleLines } from './fields.js'
+import {
+  field,
+  isTooLarge,
+  mappingOf,
+  namesOf,
+  normalName,
+  type OwnersProblem,
+  problemOf,
+  textOf,
+  topOf,
+  visibleLines,
+} from './fields.js'
+
+export const OWNERS_ALIASES = 'OWNERS_ALIASES'
 
 /** The logins that a name stands for, or undefined when a broken OWNERS_ALIASES leaves that unknown. */
 export type Aliases = (name: string) => readonly string[] | undefined
@@ -10,16 +24,25 @@ function asLogin(name: string): string[] {
   return /^[\w-]+(\[bot\])?$/.test(name) ? [name] : []
 }
 
-export const NO_ALIASES: Aliases = asLogin
-
-/** Throws a `FormatError`. */
-export function parseAliases(text: string): Aliases {
-  const groups = parseGroups(text)
-  return (name) => groups.get(name) ?? asLogin(name)
+interface AliasesFile {
+  readonly aliases: Aliases
+  /** Each alias's logins. A broken file has none. */
+  readonly groups: ReadonlyMap<string, readonly string[]>
+  readonly problem?: OwnersProblem
 }
 
-/** Each alias's logins. Throws a `FormatError`. */
-export function parseGroups(text: string): Map<string, string[]> {
+export function readAliases(content: FileContent): AliasesFile {
+  try {
+    const groups = parseGroups(content === null ? '' : textOf(content))
+    return { aliases: (name) => groups.get(name) ?? asLogin(name), groups }
+  } catch (error) {
+    const aliases = aliasesOfBrokenFile(typeof content === 'string' ? content : undefined)
+    return { aliases, groups: new Map(), problem: problemOf(OWNERS_ALIASES, error) }
+  }
+}
+
+/** Throws a `FormatError`. */
+function parseGroups(text: string): Map<string, string[]> {
   const top = topOf(text)
   const listed = mappingOf(field(top, 'aliases'), 'aliases')
   // Groups at the wrong depth, or under a misspelt key, would otherwise be taken for logins.
@@ -40,7 +63,7 @@ export function parseGroups(text: string): Map<string, string[]> {
 }
 
 /** For a file that does not parse: whatever may be an alias is unknown. */
-export function aliasesOfBrokenFile(text: string | undefined): Aliases {
+function aliasesOfBrokenFile(text: string | undefined): Aliases {
   // No key can be made out in UTF-16, or in the path that a symbolic link holds.
   if (text === undefined || isTooLarge(text) || text.includes('\0') || !text.includes(':')) return () => undefined
   const suspects = new Set(visibleLines(text.toLowerCase()).flatMap(possibleKeys))

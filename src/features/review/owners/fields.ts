@@ -1,8 +1,16 @@
-import { Buffer } from 'node:buffer'
+import type { FileContent } from '../../../core/source.js'
+import { oneLine } from '../../../core/text.js'
 import { FormatError } from '../../../policy/formats/format-error.js'
-import { isNull, parseYaml, type YamlMap, type YamlNode, type YamlScalar } from '../../../policy/formats/yaml.js'
+import { isNull, parseYaml, type YamlMap, type YamlNode } from '../../../policy/formats/yaml.js'
 
 const MAX_OWNERS_BYTES = 256 * 1024
+
+export interface OwnersProblem {
+  readonly path: string
+  readonly line: number
+  /** Plain text, which may quote the file. */
+  readonly message: string
+}
 
 /** The top of an OWNERS or OWNERS_ALIASES file. Like Prow, it takes the first document and the last of a repeated key. */
 export function topOf(text: string): YamlMap | undefined {
@@ -41,12 +49,10 @@ export function mappingOf(node: YamlNode | undefined, subject: string): YamlMap 
 export function namesOf(node: YamlNode | undefined, subject: string): string[] {
   if (!node || isNull(node)) return []
   if (node.kind !== 'list') throw new FormatError(`${subject} must be a list, with "- " before each name`, node.line)
-  return node.items.map((item) => nameOf(item, subject).text.trim())
-}
-
-function nameOf(node: YamlNode, subject: string): YamlScalar {
-  if (node.kind !== 'scalar') throw new FormatError(`each item of ${subject} must be one name`, node.line)
-  return node
+  return node.items.map((item) => {
+    if (item.kind !== 'scalar') throw new FormatError(`each item of ${subject} must be one name`, item.line)
+    return item.text.trim()
+  })
 }
 
 /** A login or an alias, in the form in which they are compared. */
@@ -57,4 +63,14 @@ export function normalName(name: string): string {
 /** What can still be seen in a text that does not parse: its lines, without comments. */
 export function visibleLines(text: string): string[] {
   return text.split(/[\r\n]+/).map((line) => line.replace(/(^|\s)#.*/s, '').trim())
+}
+
+export function textOf(content: NonNullable<FileContent>): string {
+  if (typeof content !== 'string') throw new FormatError(content.unreadable, 1)
+  return content
+}
+
+export function problemOf(path: string, error: unknown): OwnersProblem {
+  if (!(error instanceof FormatError)) throw error
+  return { path, line: error.line, message: oneLine(error.message) }
 }

@@ -1,10 +1,8 @@
 import { hashOf } from '../../../core/check.js'
 import type { FileContent } from '../../../core/source.js'
-import type { Aliases } from './aliases.js'
-import type { OwnersRule } from './owners-file.js'
-import { isOwnersFile, type Level, OWNERS, OWNERS_ALIASES, type OwnersProblem, readAliases, readLevel } from './read.js'
-
-export type { OwnersProblem }
+import { type Aliases, OWNERS_ALIASES, readAliases } from './aliases.js'
+import type { OwnersProblem } from './fields.js'
+import { isOwnersFile, OWNERS, type OwnersFile, type OwnersRule, readOwnersFile } from './owners-file.js'
 
 export interface Owners {
   /** Logins in lower case, with aliases resolved, the nearest file's first. */
@@ -41,12 +39,12 @@ export async function loadOwnership(paths: readonly string[], read: ReadFiles): 
   const { aliases, problem } = readAliases(contents.get(OWNERS_ALIASES) ?? null)
   const problems = problem ? [problem] : []
 
-  const chains = new Map<string, readonly Level[]>()
+  const chains = new Map<string, readonly OwnersFile[]>()
   for (const directory of parentsFirst) {
-    const level = await readLevel(directory + OWNERS, contents.get(directory + OWNERS) ?? null)
-    if (level?.problem) problems.push(level.problem)
+    const file = await readOwnersFile(directory + OWNERS, contents.get(directory + OWNERS) ?? null)
+    if (file?.problem) problems.push(file.problem)
     const above = chains.get(parentOf(directory)) ?? []
-    chains.set(directory, level ? [level, ...above] : above)
+    chains.set(directory, file ? [file, ...above] : above)
   }
 
   const broken = new Set(problems.map(({ path }) => path))
@@ -55,21 +53,39 @@ export async function loadOwnership(paths: readonly string[], read: ReadFiles): 
   const of = (path: string): Owners => {
     const chain = chains.get(parentOf(path))
     if (!chain) throw new Error(`The OWNERS files above ${path} were not loaded.`)
-    const levels = chain.map((level) => narrowed(level, path))
-    const matched = levels.map(({ rules }) => rules.map(({ pattern }) => pattern))
+    const files = chain.map((file) => narrowed(file, path))
+    const matched = files.map(({ rules }) => rules.map(({ pattern }) => pattern))
     const key = JSON.stringify([chain[0]?.path, matched, broken.has(path) && path])
-    const owners = answers.get(key) ?? ownersFrom(levels, aliases, broken.has(path))
+    const owners = answers.get(key) ?? ownersFrom(files, aliases, broken.has(path))
     answers.set(key, owners)
     return owners
   }
   return { of, problems, aliases, digest: hashOf([...contents.values()]) }
 }
 
+/**
+ * The ownership, with nobody able to approve an OWNERS_ALIASES that adds them to an alias. An alias has rights in
+ * directories where the root's approvers, who approve that file, have none.
+ */
+export function withoutNewMembers(ownership: Ownership, proposed: FileContent): Ownership {
+  // A proposed file that does not parse fails the gate by itself.
+  const barred = [...readAliases(proposed).groups].flatMap(([name, members]) => {
+    // While the base's file is broken, its aliases are unknown, and its repair must still be possible.
+    const before = ownership.aliases(name) ?? members
+    return members.filter((login) => !before.includes(login))
+  })
+  if (barred.length === 0) return ownership
+  const owners = ownership.of(OWNERS_ALIASES)
+  const others = (logins: readonly string[]): string[] => logins.filter((login) => !barred.includes(login))
+  const rest: Owners = { ...owners, approvers: others(owners.approvers), nearest: others(owners.nearest), barred }
+  return { ...ownership, of: (path) => (path === OWNERS_ALIASES ? rest : ownership.of(path)) }
+}
+
 export function directoriesOf(paths: readonly string[]): string[] {
   return [...new Set(paths.map(parentOf))]
 }
 
-/** Every file that could have a say in these directories, whether or not it exists. */
+/** Every file that could apply to these directories, whether or not it exists. */
 export function ownersFilesAbove(directories: readonly string[]): string[] {
   return ownersFilesIn(withParents(directories))
 }
@@ -94,7 +110,7 @@ export async function problemsInOwnersFiles(
   if (paths.length === 0) return []
   const problems: OwnersProblem[] = []
   for (const [path, content] of await contentsOf(paths, read)) {
-    const file = path === OWNERS_ALIASES ? readAliases(content) : await readLevel(path, content)
+    const file = path === OWNERS_ALIASES ? readAliases(content) : await readOwnersFile(path, content)
     if (file?.problem) problems.push(file.problem)
   }
   return problems
@@ -112,28 +128,28 @@ function parentOf(path: string): string {
   return path.slice(0, path.slice(0, -1).lastIndexOf('/') + 1)
 }
 
-/** The level as it applies to one path. A broken file's parents may always approve its repair. */
-function narrowed(level: Level, path: string): Level {
-  if (level.problem) return level.path === path ? { ...level, noParentOwners: false } : level
-  const relative = path.slice(level.path.length - OWNERS.length)
-  return { ...level, rules: level.rules.filter((rule) => rule.matches(relative)) }
+/** The file as it applies to one path. A broken file's parents may always approve its repair. */
+function narrowed(file: OwnersFile, path: string): OwnersFile {
+  if (file.problem) return file.path === path ? { ...file, noParentOwners: false } : file
+  const relative = path.slice(file.path.length - OWNERS.length)
+  return { ...file, rules: file.rules.filter((rule) => rule.matches(relative)) }
 }
 
-function ownersFrom(levels: readonly Level[], aliases: Aliases, isBroken: boolean): Owners {
-  const approvers = climb(levels, (rule) => rule.approvers.map(aliases))
-  const reviewers = climb(levels, (rule) => rule.reviewers.map(aliases))
-  const required = climb(levels, (rule) => rule.requiredReviewers.map(aliases))
+function ownersFrom(files: readonly OwnersFile[], aliases: Aliases, isBroken: boolean): Owners {
+  const approvers = collect(files, (rule) => rule.approvers.map(aliases))
+  const reviewers = collect(files, (rule) => rule.reviewers.map(aliases))
+  const required = collect(files, (rule) => rule.requiredReviewers.map(aliases))
   return {
     approvers: [...approvers.names],
     reviewers: [...new Set([...reviewers.names, ...required.names])],
-    labels: [...climb(levels, (rule) => [rule.labels]).names],
+    labels: [...collect(files, (rule) => [rule.labels]).names],
     file: approvers.nearest?.file,
     nearest: approvers.nearest?.names ?? [],
     isWritersToApprove: approvers.names.size === 0 && (isBroken || approvers.isComplete),
   }
 }
 
-interface Climb {
+interface Collected {
   readonly names: ReadonlySet<string>
   readonly nearest: { readonly file: string; readonly names: readonly string[] } | undefined
   /** Nothing broken on the way could have added a name. */
@@ -141,11 +157,14 @@ interface Climb {
 }
 
 /** Collects one list from the nearest file upwards. An undefined group is one whose members are unknown. */
-function climb(levels: readonly Level[], groupsOf: (rule: OwnersRule) => (readonly string[] | undefined)[]): Climb {
+function collect(
+  files: readonly OwnersFile[],
+  groupsOf: (rule: OwnersRule) => (readonly string[] | undefined)[],
+): Collected {
   const names = new Set<string>()
-  let nearest: Climb['nearest']
+  let nearest: Collected['nearest']
   let [metBrokenFile, metUnknownGroup] = [false, false]
-  for (const { path, rules, noParentOwners, problem } of levels) {
+  for (const { path, rules, noParentOwners, problem } of files) {
     for (const group of new Set(rules.flatMap(groupsOf))) {
       metUnknownGroup ||= !group
       for (const name of group ?? []) names.add(name)

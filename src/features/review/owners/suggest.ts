@@ -16,7 +16,9 @@ export function suggestApprovers(unapproved: readonly Owners[], options: { autho
       return { candidates: others.length > 0 ? others : approvers, nearest }
     })
     .sort((a, b) => a.candidates.length - b.candidates.length)
-  const groupsOf = new Map(groups.flatMap(({ candidates }) => candidates).map((name): [string, typeof groups] => [name, []]))
+  const groupsOf = new Map(
+    groups.flatMap(({ candidates }) => candidates).map((name): [string, typeof groups] => [name, []]),
+  )
   for (const group of groups) for (const name of group.candidates) groupsOf.get(name)?.push(group)
 
   const chosen = new Set<string>()

@@ -1,3 +1,4 @@
+import { describe, expect, test } from 'vitest'
 import { IS_LINK } from '../../../../src/core/source.js'
 import { loadOwnership } from '../../../../src/features/review/owners/ownership.js'
 import { ownersOf, readerOf } from '../../../support/owners.js'

@@ -1,4 +1,5 @@
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { IS_LINK } from '../../../../src/core/source.js'
 import { loadOwnership, problemsInOwnersFiles } from '../../../../src/features/review/owners/ownership.js'
 import { ownersOf, readerOf } from '../../../support/owners.js'

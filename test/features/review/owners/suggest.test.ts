@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest'
 import fc from 'fast-check'
+import { expect, test } from 'vitest'
 import { suggestApprovers } from '../../../../src/features/review/owners/suggest.js'
 
 /** "al bo > root" has al and bo in the nearest file, and root above. */

@@ -1,8 +1,12 @@
 import { expect, test } from 'vitest'
 import { configSchema } from '../../../src/config/schema.js'
-import { neededLabels } from '../../../src/features/labels/needed.js'
+import { neededLabels } from '../../../src/features/labels/sync.js'
+import { commandsFor } from '../../../src/features/registry.js'
 
-const names = (config: object) => neededLabels(configSchema.parse(config)).map(({ name }) => name)
+function names(settings: object) {
+  const config = configSchema.parse(settings)
+  return neededLabels(config, commandsFor(config)).map(({ name }) => name)
+}
 
 test.each([
   [{}, []],

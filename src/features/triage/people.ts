@@ -10,24 +10,39 @@ const NAME = /^[a-z\d][\w-]{0,38}(?:\[bot\]|\/[\w.-]{1,100})?$/i
 const JOINER = /^(?:and|or|also|plus|\/?cc|[&+/])$/i
 const FILLER = /^(?:to|please)$/i
 
-interface RosterFacts extends Pick<RunContext['event'], 'actor' | 'repo'> {
+interface PeopleFacts extends Pick<RunContext['event'], 'actor' | 'repo'> {
   readonly names: readonly string[]
   readonly mayRemoveOthers: boolean
 }
 
-/** A command, with its `/un` form, that puts people on a roster. */
-export function rosterCommand(
+export const assign = peopleCommand('assignees', {
+  name: 'assign',
+  usage: ['/assign [@USER…]', '/unassign [@USER…]'],
+  summary: 'Assigns or unassigns those people, or else you. By default, unassigning someone else takes triage.',
+  examples: ['/assign', '/unassign @octocat'],
+})
+
+export const cc = peopleCommand('reviewers', {
+  name: 'cc',
+  usage: ['/cc [@USER|@ORG/TEAM…]', '/uncc [@USER|@ORG/TEAM…]'],
+  summary: "Requests a review from them, or else you, or withdraws it. By default, withdrawing another's takes triage.",
+  examples: ['/cc @octocat', '/uncc'],
+  isForPulls: true,
+})
+
+/** A command, with its `/un` form, that changes the assignees or the requested reviewers. */
+function peopleCommand(
   roster: Roster,
   info: Pick<CommandInfo, 'name' | 'usage' | 'summary' | 'examples' | 'isForPulls'>,
 ): Command {
-  async function gather({ args, isUndo, config }: CommandInput, context: RunContext): Promise<RosterFacts> {
+  async function gather({ args, isUndo, config }: CommandInput, context: RunContext): Promise<PeopleFacts> {
     const { actor, repo } = context.event
     const names = namesIn(args, actor.login)
     const needsTriage = isUndo && !hasAllowList(info, config) && names.some((name) => !sameLogin(name, actor.login))
     return { actor, repo, names, mayRemoveOthers: !needsTriage || (await isAllowed(actor, ['triage'], context)) }
   }
 
-  function refusalFor(name: string, { isUndo, item, config }: CommandInput, facts: RosterFacts): string | undefined {
+  function refusalFor(name: string, { isUndo, item, config }: CommandInput, facts: PeopleFacts): string | undefined {
     if (!NAME.test(name)) return 'That is not a GitHub login.'
     if (isTeam(name) && roster === 'assignees') return 'A team cannot be assigned.'
     if (isTeam(name) && !sameLogin(name.slice(0, name.indexOf('/')), facts.repo.owner)) {
@@ -40,15 +55,15 @@ export function rosterCommand(
     return `Only ${describeAudience(['triage'], config)} may remove someone else.`
   }
 
-  function decide(input: CommandInput, facts: RosterFacts): Decision {
+  function decide(input: CommandInput, facts: PeopleFacts): Decision {
     if (facts.names.length === 0) return { problem: 'It takes logins, or nothing for yourself.' }
     const judged = facts.names.map((name) => ({ name, why: refusalFor(name, input, facts) }))
     const names = judged.flatMap(({ name, why }) => (why ? [] : [name]))
     const [add, remove] = input.isUndo ? [[], names] : [names, []]
-    const objections = judged.flatMap(({ name, why }) => (why ? [{ name, why }] : []))
+    const refusals = judged.flatMap(({ name, why }) => (why ? [{ name, why }] : []))
     return {
       effects: names.length > 0 ? [{ kind: 'people', roster, add, remove }] : [],
-      problem: explainRefusals(objections, input.isUndo),
+      problem: explainRefusals(refusals, input.isUndo),
     }
   }
 
