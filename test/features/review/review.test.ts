@@ -2,12 +2,15 @@ import { describe, expect, test } from 'vitest'
 import { BOT } from '../../../sandbox/model.js'
 import { marked } from '../../../src/core/marker.js'
 import { packed } from '../../../src/features/review/record.js'
+import { decide } from '../../framework/commands/decide.js'
 import { startBot } from '../../support/bot.js'
 import { GATE, gateOf, OWNERS_FILES, REVIEW, startReview, statusOf } from '../../support/review.js'
 
 const lines = (amount: number, edit = (line: string) => line) =>
   Array.from({ length: amount }, (_, n) => `${edit(`- line ${n}`)}\n`).join('')
 const shown = (pull) => statusOf(pull).body.replace(/^.*\n/, '')
+const reviewOf = (login: string, body: string) =>
+  decide(login, body, { config: REVIEW, files: OWNERS_FILES, change: { 'docs/a.md': 'a' } })
 
 describe('/lgtm', () => {
   test.each([
@@ -18,12 +21,11 @@ describe('/lgtm', () => {
     ['old-hand', false],
     ['tom', false],
   ])('from %s: %s', async (login, works) => {
-    const { pull, say } = await startReview()
-    const replies = await say(pull, login, '/lgtm')
-    expect([pull.labelNames, replies.length]).toEqual(works ? [['lgtm'], 0] : [[], 1])
+    const { requests, replies } = await reviewOf(login, '/lgtm')
+    expect([requests, replies.length]).toEqual(works ? [['lgtm'], 0] : [[], 1])
   })
 
-  test.each(['', 'commands: { lgtm: { allow: [anyone] } }'])('R4: never from the author, given %j', async (more) => {
+  test.each(['', 'commands: { lgtm: { allow: [anyone] } }'])('never from the author, given %j', async (more) => {
     const { repo, deliver, say } = await startBot({ config: REVIEW + more, files: OWNERS_FILES })
     const pull = repo.openPull('ada', { title: 'Mine', files: { 'a.md': 'a' } })
     await deliver()
@@ -105,7 +107,7 @@ describe('/lgtm', () => {
 
     test.each([
       ['a new mode', { 'a.txt': { executable: lines(40, edited) } }],
-      ['R19: other words', { 'a.txt': lines(40, (line) => edited(line).replace('mended', 'holed')) }],
+      ['other words', { 'a.txt': lines(40, (line) => edited(line).replace('mended', 'holed')) }],
       ['white space', { 'a.txt': lines(40, (line) => edited(line).replace('mended', ' mended')) }],
       ['a binary file', { 'a.bin': Buffer.from([0, 1]) }],
     ])('goes with %s', async (_, files) => {
@@ -159,9 +161,8 @@ describe('/approve', () => {
   })
 
   test.each(['ada', 'rex', 'old-hand', 'abe', 'writers'])('%s is told who can', async (login) => {
-    const { pull, say } = await startReview()
-    expect(await say(pull, login, '/approve')).toEqual([expect.stringMatching(/not an approver.* ask `d(an|ora)`/)])
-    expect(pull.labelNames).toEqual([])
+    const replies = [expect.stringMatching(/not an approver.* ask `d(an|ora)`/)]
+    expect(await reviewOf(login, '/approve')).toMatchObject({ replies, requests: [] })
   })
 
   test('allow narrows who may, and never stands in for OWNERS', async () => {
@@ -260,8 +261,8 @@ describe.each(['lgtm', 'approve'])('/%s', (name) => {
   const label = name === 'lgtm' ? 'lgtm' : 'approved'
 
   test('is silent until review is on', async () => {
-    const { pull, say } = await startReview(undefined, { config: 'gate: true' })
-    expect([await say(pull, 'dora', `/${name}`), pull.labelNames]).toEqual([[], []])
+    const setting = { config: 'gate: true', files: OWNERS_FILES, change: { 'docs/a.md': 'a' } }
+    expect(await decide('dora', `/${name}`, setting)).toMatchObject({ replies: [], requests: [], labels: [] })
   })
 
   test('says why not on an issue, with other words, or once closed', async () => {
@@ -345,14 +346,14 @@ describe('the record', () => {
     'Approved',
   )
 
-  test.each(['pat', 'github-actions[bot]'])('is not believed from %s', async (login) => {
+  test.each(['pat', 'github-actions[bot]'])('is not trusted from %s', async (login) => {
     const { pull, say } = await startReview()
     pull.comment(login, forged)
     await say(pull, 'rex', '/lgtm')
     expect([pull.labelNames, gateOf(pull)]).toEqual([['lgtm'], 'failure'])
   })
 
-  test('is void once someone else has edited it, and is not laundered by our next edit', async () => {
+  test('is void once someone else has edited it, and our next edit does not make it count', async () => {
     const { pull, say } = await startReview()
     pull.editComment('maya', statusOf(pull), forged)
     for (const body of ['/lgtm cancel', '/lgtm']) await say(pull, 'rex', body)
@@ -404,15 +405,15 @@ describe('OWNERS files', () => {
   })
 })
 
-describe('once it is green', () => {
-  async function green(options = {}) {
+describe('once the gate passes', () => {
+  async function passing(options = {}) {
     const story = await startReview(undefined, options)
     await story.say(story.pull, 'dora', '/lgtm\n/approve')
     return story
   }
 
   test('approved stays off though the webhook of its removal is lost', async () => {
-    const { pull, pending, deliver } = await green()
+    const { pull, pending, deliver } = await passing()
     pull.removeLabel('ada', 'approved')
     pending.length = 0
     pull.retitle('pat', 'Mend it')
@@ -425,7 +426,7 @@ describe('once it is green', () => {
     [['/close', '/reopen\n/lgtm cancel'], ['approved']],
     [['/close', '/approve cancel', '/reopen'], ['lgtm']],
   ])('a cancel beside a close holds: %j', async (bodies, labels) => {
-    const { pull, say } = await green({ config: `${REVIEW}triagers: ["user:dora"]` })
+    const { pull, say } = await passing({ config: `${REVIEW}triagers: ["user:dora"]` })
     for (const body of bodies) await say(pull, 'dora', body)
     expect([pull.state, pull.labelNames, gateOf(pull)]).toEqual(['open', labels, 'failure'])
   })

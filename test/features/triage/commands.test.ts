@@ -1,12 +1,13 @@
-import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { BUILT_IN_COMMANDS } from '../../../src/features/registry.js'
+import { decide } from '../../framework/commands/decide.js'
 import { startBot } from '../../support/bot.js'
 
-test('every definition is in the registry', () => {
-  const registry = readFileSync('src/features/registry.ts', 'utf8')
-  const files = readdirSync('src/features/commands/definitions')
-  expect(files.filter((file) => !registry.includes(`./definitions/${file.replace('.ts', '.js')}`))).toEqual([])
+test('every command that a feature defines is in the registry', () => {
+  const modules = Object.values<object>(import.meta.glob('../../../src/features/*/*.ts', { eager: true }))
+  const defined = modules.flatMap((module) => Object.values(module)).filter((value) => value?.judge)
+  expect(defined.length).toBeGreaterThan(15)
+  expect(defined.filter((command) => !BUILT_IN_COMMANDS.includes(command))).toEqual([])
 })
 
 test('every example in the help runs without a problem', async () => {
@@ -41,9 +42,15 @@ test.each([
   [[], '/label "Status: 50% done?"', ['status: 50% done?']],
   [['status: 50% done?'], '/remove-label status: 50% done?', []],
 ])('on %j, %j silently leaves %j', async (before, body, after) => {
-  const { issue, say } = await startBot({ labels: ['area/Engine Room', 'status: 50% done?', 'priority/ours'] })
-  const item = issue(...before)
-  expect([await say(item, 'tom', body), item.labelNames]).toEqual([[], after])
+  const labels = ['area/hull', 'area/deck', 'area/Engine Room', 'status: 50% done?', 'priority/ours']
+  expect(await decide('tom', body, { labels, item: { labels: before } })).toMatchObject({ replies: [], labels: after })
+})
+
+test('a label whose name needs escaping goes on and comes off', async () => {
+  const { issue, say } = await startBot({ labels: ['status: 50% done?'] })
+  const item = issue()
+  expect([await say(item, 'tom', '/label status: 50% done?'), item.labelNames]).toEqual([[], ['status: 50% done?']])
+  expect([await say(item, 'tom', '/remove-label status: 50% done?'), item.labelNames]).toEqual([[], []])
 })
 
 test('a standard label is created with its colour and a description', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { decide } from '../../framework/commands/decide.js'
 import { startBot } from '../../support/bot.js'
 
 async function start(config?: string) {
@@ -31,16 +32,12 @@ test.each([
   ['tom', 'fix https://github.com/acme/ship/issues/12', 'would close'],
   ['sam', 'Mine now', 'You may not'],
 ])('a title that %s may not set (%#)', async (login, title, reason) => {
-  const { pull, say } = await start()
-  expect(await say(pull, login, `/retitle ${title}`)).toEqual([expect.stringContaining(reason)])
-  expect(pull.title).toBe('fix: the hull')
+  const after = await decide(login, `/retitle ${title}`, { change: {} })
+  expect(after).toMatchObject({ replies: [expect.stringContaining(reason)], title: 'It leaks' })
 })
 
 test("an issue's title closes nothing", async () => {
-  const { issue, say } = await start()
-  const item = issue()
-  await say(item, 'tom', '/retitle The fix #12 leaks')
-  expect(item.title).toBe('The fix #12 leaks')
+  expect((await decide('tom', '/retitle The fix #12 leaks')).title).toBe('The fix #12 leaks')
 })
 
 test('the last title is written once, and title labels follow in the same run', async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { MINUTE } from '../../../src/core/clock.js'
 import { startBot } from '../../support/bot.js'
+import { decide } from './decide.js'
 
 const STALE = 'lifecycle/stale'
 const allow = (who: string) => `commands: { close: { allow: [${who}] } }`
@@ -25,12 +26,20 @@ test.each([
   [allow('"user:sam[bot]"'), 'sam', [], 'open'],
   [allow(''), 'ada', [], 'open'],
 ])('under %j, /close by %s on %j leaves it %s', async (config, login, labels, state) => {
-  const { repo, issue, say } = await startBot({ config })
+  expect((await decide(login, '/close', { config, item: { labels } })).state).toBe(state)
+})
+
+test("members, teams and robots are looked up on GitHub and in the repository's config", async () => {
+  const { repo, issue, say } = await startBot({ config: `robots: [sweeper]\n${allow('member, "team:crew", robots')}` })
   repo.owner.members.push('mel')
   repo.owner.teams.crew = ['cory']
-  const item = issue(...labels)
-  await say(item, login, '/close')
-  expect(item.state).toBe(state)
+  const closers = []
+  for (const login of ['mel', 'cory', 'sweeper[bot]', 'stranger[bot]', 'sam']) {
+    const item = issue()
+    await say(item, login, '/close')
+    if (item.state === 'closed') closers.push(login)
+  }
+  expect(closers).toEqual(['mel', 'cory', 'sweeper[bot]'])
 })
 
 test('a refusal says who may, and the rest of the comment runs', async () => {
