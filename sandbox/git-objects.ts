@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { deflateSync } from 'node:zlib'
 
 /** Contents by path; null deletes the file. */
@@ -77,7 +78,23 @@ export class GitObjects {
       if (this.#tree(oid).size > 0) entries.set(name, { mode: MODES.tree, oid })
       else if (oldTree) entries.delete(name)
     }
+    return this.#store(entries)
+  }
 
+  /** The merge of two trees, if no entry at the top was changed in both. Anything else is left to git. */
+  mergeDisjoint(base: string, ours: string, theirs: string): string | undefined {
+    const [before, after, merged] = [this.#tree(base), this.#tree(theirs), new Map(this.#tree(ours))]
+    for (const name of new Set([...before.keys(), ...after.keys()])) {
+      const entry = after.get(name)
+      if (isDeepStrictEqual(before.get(name), entry)) continue
+      if (!isDeepStrictEqual(before.get(name), merged.get(name))) return undefined
+      if (entry) merged.set(name, entry)
+      else merged.delete(name)
+    }
+    return this.#store(merged)
+  }
+
+  #store(entries: Tree): string {
     // Git sorts by bytes, and a folder as if its name ended in a slash.
     const records = Array.from(entries, ([name, { mode, oid }]) => ({
       key: Buffer.from(mode === MODES.tree ? `${name}/` : name),

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { DIFF_ARGUMENTS, type FileChange, parseDiff } from './diff.js'
 import { type Files, GitObjects, type TreeEntry } from './git-objects.js'
@@ -45,7 +45,7 @@ const diffs = new Map<string, readonly FileChange[]>()
 
 /**
  * A repository's files and commits: a real, bare git repository. Starting git is most of what a test would cost, so
- * commits and refs are written directly, and git is run for diffs, merges and whatever it wrote itself.
+ * commits and refs are written directly, and git is run for diffs, overlapping merges and whatever it wrote.
  */
 export class Git {
   /** Nothing of the user's own git settings. */
@@ -113,7 +113,8 @@ export class Git {
 
   mergeBase(base: string, head: string): string {
     const [from, to] = [this.resolve(base) ?? base, this.resolve(head) ?? head]
-    if (this.#chain(from, to)) return from
+    const known = this.#onlyMergeBase(from, to)
+    if (known) return known
     return this.#once(`merge-base ${from} ${to}`, () => this.#run(['merge-base', from, to]).trim())
   }
 
@@ -127,11 +128,11 @@ export class Git {
 
   /** The commits that `head` has and `base` lacks, oldest first. Both are SHAs. */
   between(
-    base: string,
+    base: string | undefined,
     head: string,
     order: '--topo-order' | '--date-order' = '--topo-order',
   ): readonly StoredCommit[] {
-    const range = `${base}..${head}`
+    const range = base ? `${base}..${head}` : head
     return this.#chain(base, head) ?? this.#once(`log ${order} ${range}`, () => this.log(order, range))
   }
 
@@ -185,7 +186,10 @@ export class Git {
 
   /** The tree of their merge, or undefined if they conflict. */
   mergeTree(ours: string, theirs: string): string | undefined {
-    return this.#ask(['merge-tree', '--write-tree', ours, theirs])?.toString().trim()
+    const base = this.#onlyMergeBase(ours, theirs)
+    const disjoint =
+      base && this.#objects.mergeDisjoint(this.show(base).tree, this.show(ours).tree, this.show(theirs).tree)
+    return disjoint ?? this.#ask(['merge-tree', '--write-tree', ours, theirs])?.toString().trim()
   }
 
   /** The tips of the branches, by name. */
@@ -198,6 +202,10 @@ export class Git {
 
   /** Null deletes it. False if git refuses the name. */
   setRef(ref: string, sha: string | null): boolean {
+    if (!sha && /^refs\/heads\/\w[\w.-]*$/.test(ref)) {
+      rmSync(join(this.directory, ref), { force: true })
+      return true
+    }
     if (!sha || !this.#commits.has(sha) || !PLAIN_REF.test(ref)) {
       return this.#ask(sha ? ['update-ref', ref, sha] : ['update-ref', '-d', ref]) !== undefined
     }
@@ -211,16 +219,35 @@ export class Git {
     }
   }
 
-  /** The commits after `base` up to `head`, oldest first, if they were written here and none is a merge. */
-  #chain(base: string, head: string): StoredCommit[] | undefined {
-    const chain: StoredCommit[] = []
-    for (let sha = head; sha !== base; ) {
-      const commit = this.#commits.get(sha)
-      if (commit?.parents.length !== 1) return undefined
-      chain.push(commit)
-      sha = commit.parents.join()
+  /** The commit and all before it, by SHA. Undefined if git wrote any of them. */
+  #ancestry(sha: string): Map<string, StoredCommit> | undefined {
+    const ancestry = new Map<string, StoredCommit>()
+    const shas = new Set([sha])
+    for (const each of shas) {
+      const commit = this.#commits.get(each)
+      if (!commit) return undefined
+      ancestry.set(each, commit)
+      for (const parent of commit.parents) shas.add(parent)
     }
-    return chain.reverse()
+    return ancestry
+  }
+
+  /** What `between` answers, where those commits form one line and so have only one order. */
+  #chain(base: string | undefined, head: string): StoredCommit[] | undefined {
+    const excluded = base ? this.#ancestry(base) : new Map()
+    const ancestry = this.#ancestry(head)
+    if (!excluded || !ancestry) return undefined
+    const commits = [...ancestry.values()].filter(({ sha }) => !excluded.has(sha))
+    const isLine = commits.every(({ parents }) => parents.filter((sha) => !excluded.has(sha)).length < 2)
+    return isLine ? commits.reverse() : undefined
+  }
+
+  #onlyMergeBase(one: string, other: string): string | undefined {
+    const others = this.#ancestry(other)
+    const common = [...(this.#ancestry(one)?.values() ?? [])].filter(({ sha }) => others?.has(sha))
+    const older = new Set(common.flatMap(({ parents }) => parents))
+    const newest = common.filter(({ sha }) => !older.has(sha))
+    return newest.length === 1 ? newest[0]?.sha : undefined
   }
 
   #once<Answer>(key: string, ask: () => Answer): Answer {

@@ -105,7 +105,7 @@ export const gitRoutes: Routes = {
   'GET /repos/:owner/:repo/commits': (call) => {
     const { git, defaultBranch } = repoOf(call)
     const tip = found(git.resolve(call.url.searchParams.get('sha') ?? defaultBranch))
-    return page(call, git.log(tip).toReversed().map(commitJson))
+    return page(call, git.between(undefined, tip).toReversed().map(commitJson))
   },
 
   'GET /repos/:owner/:repo/pulls/:number/commits': (call) => {

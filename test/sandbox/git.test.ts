@@ -46,12 +46,30 @@ test('ranges and merge bases are those that git finds', () => {
   const { git, commit, run } = newRepository()
   const root = commit({ a: '1' })
   const tips = [root, commit({ a: '2' }), commit({ a: '3' }), commit({ b: '1' }, root, 'refs/heads/side')]
+  const merge = (...parents: string[]) => git.store({ ...git.show(root), parents })
+  // The two merges cross, and so have two merge bases.
+  tips.push(merge(tips[1]!, tips[3]!), merge(tips[3]!, tips[1]!))
   for (const base of tips) {
     for (const head of tips) {
       expect(git.between(base, head)).toEqual(git.log(`${base}..${head}`))
       expect(git.mergeBase(base, head)).toBe(run('merge-base', base, head).trim())
     }
   }
+})
+
+test.each([
+  ['other files', { a: '2' }, { b: null, c: '1' }],
+  ['other files of one folder', { 'dir/x': '2' }, { 'dir/y': '1' }],
+  ['a rename and an edit', { a: null, z: 'one\n' }, { a: 'two\n' }],
+  ['two renames of one file', { a: null, y: 'one\n' }, { a: null, z: 'one\n' }],
+  ['two edits of one line', { a: '2' }, { a: '3' }],
+])('a merge of %s ends as it does in git', (_, ours, theirs) => {
+  const { git, commit } = newRepository()
+  const root = commit({ a: 'one\n', b: '1', 'dir/x': '1' })
+  const sides = [commit(ours, root), commit(theirs, root, 'refs/heads/side')] as const
+  // One that wrote none of the commits has to ask git.
+  const reader = new Git(git.directory)
+  expect(git.mergeTree(...sides)).toBe(reader.mergeTree(...sides))
 })
 
 test.each([
