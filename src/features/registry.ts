@@ -1,6 +1,7 @@
 import type { Config } from '../config/schema.js'
 import type { Command } from '../framework/context.js'
 import { type Feature, type Handler, STAGES } from '../framework/feature.js'
+import type { Job } from '../framework/job.js'
 
 /** A feature may import only those above it. `npm run generate` writes the linter's rules from this order. */
 export const FEATURES: readonly Feature[] = [
@@ -23,6 +24,8 @@ export const BUILT_IN_COMMANDS: readonly Command[] = FEATURES.flatMap(({ command
 export function commandsFor(config: Config): Command[] {
   return [...BUILT_IN_COMMANDS, ...FEATURES.flatMap((feature) => feature.commandsFor?.(config) ?? [])]
 }
+
+export const JOBS: readonly Job[] = FEATURES.flatMap(({ jobs = [] }) => jobs)
 
 /** In the order in which they run. */
 export const HANDLERS: readonly Handler[] = STAGES.flatMap((wanted) =>

@@ -4,6 +4,7 @@ import type { Plan } from '../core/plan.js'
 import type { ItemRef } from '../core/repository.js'
 import type { Command, FeatureRequest, MergeGroupContext, RunContext } from './context.js'
 import type { Executor } from './executor.js'
+import type { Job } from './job.js'
 
 /** All that the rest of the program knows of a feature. Its folder's `index.ts` exports one, and the registry lists it. */
 export interface Feature {
@@ -11,6 +12,7 @@ export interface Feature {
   /** The commands that a repository's config adds. */
   readonly commandsFor?: (config: Config) => readonly Command[]
   readonly handlers?: readonly Handler[]
+  readonly jobs?: readonly Job[]
   /** A check that branch protection may require must answer a merge queue too, or the queue waits for ever. */
   readonly mergeGroup?: (context: MergeGroupContext) => Promise<Plan>
 }

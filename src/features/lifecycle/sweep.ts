@@ -70,15 +70,8 @@ interface Candidate extends SweptItem {
 }
 
 /** Lists first and writes afterwards, so that the ceiling goes to the items that have waited longest. */
-export async function sweep(repository: BulkRepository, options: SweepOptions): Promise<SweepReport> {
-  const report = await new Sweep(repository, options).run()
-  const { listingError, scanned, actions, failures } = report
-  if (listingError && options.isScheduled) {
-    options.log.info({ repo: fullName(repository.repo), scanned, actions: actions.length, failures }, 'swept in part')
-    // So that the scheduler tries again within the hour.
-    throw listingError
-  }
-  return report
+export function sweep(repository: BulkRepository, options: SweepOptions): Promise<SweepReport> {
+  return new Sweep(repository, options).run()
 }
 
 class Sweep {

@@ -55,14 +55,14 @@ export async function findOutdatedChecks(
     if (loaded.isValid) found.push(...(await outdatedAmong(pulls, { ...options, config: loaded.config, reader })))
     else found.push(...pulls.flatMap((listed) => outdatedWithoutConfig(listed, loaded.problems, options.self)))
   }
-  const withPosts = !loaded.isValid || restsOnPeople(loaded.config)
+  const withPosts = !loaded.isValid || dependsOnPeople(loaded.config)
   for await (const listed of backlog.openPulls({ withPosts })) if (batch.push(listed) === BATCH) await flush()
   await flush()
   return found.sort((a, b) => URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency))
 }
 
 /** Whether a check can rest on what someone said, and so on their access. */
-export function restsOnPeople({ review, compatibility }: Config): boolean {
+export function dependsOnPeople({ review, compatibility }: Config): boolean {
   if (review.enabled) return true
   const branches = compatibility ? [compatibility, ...Object.values(compatibility.branches)] : []
   return branches.some((settings) => settings && settings.enforce)

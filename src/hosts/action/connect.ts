@@ -1,9 +1,9 @@
-import type { BulkRepository } from '../../core/backlog.js'
 import { systemClock } from '../../core/clock.js'
 import type { Revisit } from '../../core/plan.js'
 import type { Repository } from '../../core/repository.js'
 import { revisit } from '../../engine/dispatch.js'
 import type { Host } from '../../engine/host.js'
+import type { JobHost } from '../../engine/jobs.js'
 import { Gateway } from '../../github/gateway.js'
 import { type Environment, writesPerMinute } from '../shared/environment.js'
 import { createClient, parseRepository, userToken } from '../shared/repository.js'
@@ -13,7 +13,7 @@ import { withoutOrgAccess } from './workflow-token.js'
 export interface Hosts {
   /** For what someone waits for, or what must not wait. */
   prompt(options?: { readonly canPostpone: boolean }): Host
-  inBulk(): Host & { readonly repository: BulkRepository }
+  inBulk(): JobHost
 }
 
 /** Connects to the workflow's own repository. What the engine then does goes into the journal. */
@@ -21,7 +21,7 @@ export async function connect(fullName: string, env: Environment, journal: Journ
   const [repo, client, clock] = [parseRepository(fullName), createClient(userToken(env), env), systemClock]
   const gateway = new Gateway(writesPerMinute(env), clock)
   const self = await gateway.warm(client, repo)
-  const hostFor = <Opened extends Repository>(opened: Opened): Host & { repository: Opened } => {
+  const hostFor = <Opened extends Repository>(opened: Opened): Host & Pick<JobHost, 'revisit'> & { repository: Opened } => {
     const host = {
       repository: withoutOrgAccess(opened, self),
       self,

@@ -11,7 +11,7 @@ import { connect, type Hosts } from './connect.js'
 import { Journal } from './journal.js'
 import type { ActionResult } from './outcome.js'
 import { dispatchWithRetry } from './retry.js'
-import { runSchedule } from './schedule.js'
+import { isAtMostDaily, runJobs } from './schedule.js'
 
 /** A runner takes long enough to start for someone to change their mind, so most runs count as late. */
 const ON_TIME = 10 * SECOND
@@ -56,7 +56,7 @@ async function handle(
 ): Promise<ActionResult> {
   if (event === 'schedule') {
     const cron = z.object({ schedule: z.string() }).safeParse(payload).data?.schedule ?? ''
-    return runSchedule(cron, hosts.inBulk(), journal)
+    return runJobs(isAtMostDaily(cron), hosts.inBulk(), journal)
   }
 
   const isOld = event.kind === 'item' && systemClock.now() - (event.post?.writtenAt ?? event.at) > ON_TIME

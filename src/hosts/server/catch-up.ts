@@ -1,14 +1,13 @@
 import { LRUCache } from 'lru-cache'
 import { type Clock, DAY, MINUTE } from '../../core/clock.js'
-import { GitHubError, messageOf } from '../../core/errors.js'
+import { GitHubError } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { Store } from '../../core/store.js'
 import type { DeliveryLog, DeliveryRow } from '../../github/app/deliveries.js'
 import { WEBHOOK_NAMES } from '../../github/webhooks/payloads.js'
+import type { AppJob } from './scheduler.js'
 
 const ROUND = 5 * MINUTE
-/** How soon a round that could not start is tried again. */
-const TICK = MINUTE
 const MAX_ASKS = 12
 /** A row is listed only once its attempt has ended, so it may turn up behind newer ones. */
 const OVERLAP = 2 * MINUTE
@@ -30,11 +29,12 @@ const LAST_ROUND = 'catch-up:last-round'
 export type CatchUpOutcome = 'asked' | 'refused' | 'given-up'
 
 export interface CatchUpParts {
+  readonly signal: AbortSignal
   /** Aborting `signal` must end its waits. */
-  readonly deliveryLog: (signal: AbortSignal) => Pick<DeliveryLog, 'since' | 'payloadOf' | 'redeliver'>
+  readonly deliveryLog: Pick<DeliveryLog, 'since' | 'payloadOf' | 'redeliver'>
   /** Whether the server would store that webhook. */
   readonly isOfUse: (name: string, payload: string) => Promise<boolean>
-  readonly store: Pick<Store, 'status' | 'has' | 'countRedelivery' | 'recall' | 'remember' | 'exclusively'>
+  readonly store: Pick<Store, 'status' | 'has' | 'countRedelivery' | 'recall' | 'remember'>
   readonly clock: Clock
   readonly log: Log
   readonly onRedelivery: (outcome: CatchUpOutcome) => void
@@ -55,51 +55,27 @@ interface Survey {
 }
 
 /** Has GitHub send again the webhooks that never reached the store, which it does not do by itself. */
-export class CatchUp {
-  readonly #stopping = new AbortController()
-  readonly #github: ReturnType<CatchUpParts['deliveryLog']>
+export class CatchUp implements AppJob {
+  readonly name = 'catch-up'
+  /** How soon a round that could not start is tried again. Replicas share the rounds themselves. */
+  readonly every = MINUTE
   /** By GUID, since rounds overlap. */
   readonly #isOfUse = new LRUCache<string, boolean>({ maxSize: 50_000, sizeCalculation: () => 1 })
   #hasJustStarted = true
-  #rounds: Promise<void> | undefined
 
-  constructor(private readonly parts: CatchUpParts) {
-    this.#github = parts.deliveryLog(this.#stopping.signal)
+  constructor(private readonly parts: CatchUpParts) {}
+
+  async run(): Promise<void> {
+    const { store, clock, signal, onRound } = this.parts
+    const last = Number((await store.recall(LAST_ROUND)) ?? 0)
+    if (!this.#hasJustStarted && Math.abs(clock.now() - last) < ROUND) return
+    // Stopping does not wait for GitHub. A round that is cut short has not moved `READ_UNTIL`, so the next covers it.
+    await unlessAborted(this.#round(), signal)
+    onRound('done')
   }
 
-  start(): void {
-    this.#rounds ??= this.#repeat()
-  }
-
-  /** Does not wait for GitHub. A round that is cut short has not moved the mark, so the next one covers it. */
-  async stop(): Promise<void> {
-    this.#stopping.abort()
-    await this.#rounds
-  }
-
-  /** Runs a round, if one is due and no other replica is in one. */
-  async tick(): Promise<void> {
-    const { store, clock, log, onRound } = this.parts
-    try {
-      await store.exclusively('catch-up', async () => {
-        const last = Number((await store.recall(LAST_ROUND)) ?? 0)
-        if (!this.#hasJustStarted && Math.abs(clock.now() - last) < ROUND) return
-        await unlessAborted(this.#round(), this.#stopping.signal)
-        onRound('done')
-      })
-    } catch (error) {
-      if (this.#stopping.signal.aborted) return
-      onRound('failed')
-      log.error({ error: messageOf(error) }, 'could not catch up on missed webhooks')
-    }
-  }
-
-  async #repeat(): Promise<void> {
-    const { signal } = this.#stopping
-    while (!signal.aborted) {
-      await this.tick()
-      await this.parts.clock.sleep(TICK, signal).catch(() => {})
-    }
+  onFailure(): void {
+    this.parts.onRound('failed')
   }
 
   async #round(): Promise<void> {
@@ -116,11 +92,11 @@ export class CatchUp {
     const queue = isProbe ? [...missed].sort((a, b) => a.lastTriedAt - b.lastTriedAt) : missed
     let oldestOwedAt = Infinity
     for (const { first } of queue) {
-      this.#stopping.signal.throwIfAborted()
+      this.parts.signal.throwIfAborted()
       const mustWait = isProbe && oldestOwedAt < Infinity
       if (mustWait || (await this.#askIfOwed(first, isProbe))) oldestOwedAt = Math.min(oldestOwedAt, first.at)
     }
-    this.#stopping.signal.throwIfAborted()
+    this.parts.signal.throwIfAborted()
     await store.remember(READ_UNTIL, String(Math.min(oldestOwedAt, newestAt ?? readUntil)))
   }
 
@@ -129,8 +105,8 @@ export class CatchUp {
     const missed = new Map<string, Missed>()
     let newestAt: number | undefined
     let isCutOff: boolean | undefined
-    for await (const row of this.#github.since(since)) {
-      this.#stopping.signal.throwIfAborted()
+    for await (const row of this.parts.deliveryLog.since(since)) {
+      this.parts.signal.throwIfAborted()
       newestAt = Math.max(newestAt ?? 0, row.at)
       if (row.succeeded || row.isRedelivery) isCutOff ??= !row.succeeded
       if (row.succeeded) {
@@ -143,7 +119,7 @@ export class CatchUp {
         missed.set(row.guid, { first: row, lastTriedAt })
       }
     }
-    this.#stopping.signal.throwIfAborted()
+    this.parts.signal.throwIfAborted()
     return { missed: Array.from(missed.values()).reverse(), newestAt, isCutOff: isCutOff ?? false }
   }
 
@@ -156,7 +132,7 @@ export class CatchUp {
     if (!isProbe && !(await this.#takeTry(row))) return false
 
     try {
-      await this.#github.redeliver(rowId)
+      await this.parts.deliveryLog.redeliver(rowId)
       onRedelivery('asked')
       log.info({ id, event }, 'asked for a missed webhook')
     } catch (error) {
@@ -185,13 +161,13 @@ export class CatchUp {
     const known = this.#isOfUse.get(guid)
     if (known !== undefined) return known
     try {
-      const payload = await this.#github.payloadOf(id)
+      const payload = await this.parts.deliveryLog.payloadOf(id)
       const isOfUse = payload === undefined || (await this.parts.isOfUse(event, payload))
       this.#isOfUse.set(guid, isOfUse)
       return isOfUse
     } catch {
       // In doubt it is asked for. If GitHub is down, that ends the round.
-      this.#stopping.signal.throwIfAborted()
+      this.parts.signal.throwIfAborted()
       return true
     }
   }

@@ -1,192 +1,283 @@
-import { MIN_INTERVAL } from '../../config/lifecycle.js'
+import pLimit, { type LimitFunction } from 'p-limit'
+import type { ConfigResult } from '../../config/parse.js'
 import { formatProblem } from '../../config/problems.js'
-import { type Clock, MINUTE } from '../../core/clock.js'
-import { messageOf } from '../../core/errors.js'
+import { type Clock, HOUR, MINUTE, SECOND } from '../../core/clock.js'
+import { GitHubError, messageOf } from '../../core/errors.js'
+import { REPO_CHANGES, type RepoEvent } from '../../core/event.js'
 import { fullName, type Repo } from '../../core/item.js'
 import type { Log } from '../../core/log.js'
 import type { Announcement, Store } from '../../core/store.js'
 import { loadConfig } from '../../engine/config.js'
-import { type SweepReport, sweep } from '../../features/lifecycle/sweep.js'
+import { intervalOf, type JobHost, runJob } from '../../engine/jobs.js'
+import type { Job } from '../../framework/job.js'
 import { listInstallations, listRepositories } from '../../github/app/installations.js'
 import { SHARED_REPO } from '../../github/client/caches.js'
 import type { Client } from '../../github/client/connection.js'
 import type { Gateway } from '../../github/gateway.js'
-import type { Rechecker } from './rechecker.js'
+import type { QueueRevisit } from './app.js'
 
 const ROUND = 5 * MINUTE
+const LOCK_RETRY = 10 * SECOND
+
+/** A job for the App as a whole, which has no config and so belongs to no feature. */
+export interface AppJob extends Pick<Job, 'name'> {
+  readonly every: number
+  run(): Promise<void>
+  onFailure(): void
+}
 
 export interface SchedulerParts {
+  readonly jobs: readonly Job[]
   /** A client for that installation, or with none for the App itself. */
   readonly clientFor: (installation?: number) => Promise<Client>
   readonly gateway: Gateway
-  readonly store: Pick<Store, 'exclusively' | 'recall' | 'remember' | 'listen'>
-  /** Shown each repository in every round, and told of each change. */
-  readonly rechecker: Pick<Rechecker, 'ifDue' | 'onChange' | 'makeAllDue'>
+  readonly store: Pick<Store, 'exclusively' | 'recall' | 'remember' | 'listen' | 'listSetAside'>
+  readonly self: () => Promise<string>
+  readonly revisit: QueueRevisit
+  readonly writesPerMinute: number
   readonly clock: Clock
   readonly log: Log
 }
 
-/** Sweeps each repository that asks for it, whenever its last sweep is older than `lifecycle.every`. */
+/** One job on one repository. */
+interface Task {
+  readonly job: Job
+  readonly repo: Repo
+  readonly installation: number
+  /** When to look at it again. Reading every config every round would eat the rate limit. */
+  dueAt: number
+  /** Whether the config may have changed since it last started. */
+  isStale?: boolean
+  isQueued?: boolean
+  /** Under the config that it last saw, so that most changes cost no request. */
+  restartsOn?: readonly RepoEvent['changed'][]
+  running?: { readonly abort: AbortController; readonly done: Promise<void> }
+}
+
+/** Decides when the server's jobs run, and on which replica. */
 export class Scheduler {
   readonly #stopping = new AbortController()
-  /** An installation's repositories share a write budget, so they take turns. Installations run side by side. */
-  readonly #busy = new Map<number, Promise<void>>()
-  /** When to look at a repository again. Reading every config every round would eat the rate limit. */
-  readonly #nextLook = new Map<string, number>()
+  readonly signal = this.#stopping.signal
   /** Each installation's repositories, as last listed. */
   readonly #listed = new Map<number, readonly Repo[]>()
-  /** Those whose config has changed, and which wait their turn. */
-  readonly #changed = new Set<string>()
-  /** The installations whose repositories are being rechecked, one after another. */
-  readonly #rechecking = new Set<number>()
-  #rounds: Promise<void> | undefined
+  readonly #tasks = new Map<string, Task>()
+  /** An installation's repositories share a write budget, so they take turns at a job. All else runs side by side. */
+  readonly #turns = new Map<string, LimitFunction>()
+  readonly #unfinished = new Set<Promise<void>>()
+  #loops: Promise<unknown> | undefined
 
   constructor(private readonly parts: SchedulerParts) {}
 
-  start(): void {
-    this.#rounds ??= this.#repeat()
+  start(appJobs: readonly AppJob[] = []): void {
+    const listening = this.#guarded({}, () => this.parts.store.listen((announcement) => this.onAnnouncement(announcement)))
+    this.#loops = Promise.all([
+      listening.then(() => this.#repeat(ROUND, () => this.#guarded({}, () => this.round()))),
+      ...appJobs.map((job) => this.#repeat(job.every, () => this.runAppJob(job))),
+    ])
   }
 
-  /** Ends all waits, and lets only the item in hand be finished. A sweep that was cut short runs again at start-up. */
+  /** Ends all waits, and lets only the item in hand be finished. A job that was cut short runs again at start-up. */
   async stop(): Promise<void> {
     this.#stopping.abort()
-    await this.#rounds
+    for (const { running } of this.#tasks.values()) running?.abort.abort()
+    await this.#loops
     await this.idle()
   }
 
-  /** Resolves when the sweeps under way have ended. */
+  /** Resolves when the jobs under way, and those that wait their turn, have ended. */
   async idle(): Promise<void> {
-    await Promise.all(this.#busy.values())
+    while (this.#unfinished.size > 0) await Promise.all(this.#unfinished)
   }
 
-  /** Starts the sweeps that are due, and does not wait for them. */
+  /** Starts the repositories' jobs that are due, and does not wait for them. */
   async round(): Promise<void> {
-    const { clientFor, gateway } = this.parts
-    const { signal } = this.#stopping
-    const installations = new Set(await listInstallations(gateway.connect(await clientFor(), signal)))
+    const { jobs, clientFor, gateway } = this.parts
+    const installations = new Set(await listInstallations(gateway.connect(await clientFor(), this.signal)))
     for (const id of this.#listed.keys()) if (!installations.has(id)) this.#listed.delete(id)
-    for (const id of installations) {
-      if (signal.aborted) continue
-      // A sweep can take hours, and checks do not wait for it.
-      if (this.#busy.has(id)) {
-        this.#recheckInTurn(id)
-        continue
-      }
-      // Listed one after another, so that a large App does not start with a burst of requests.
-      await this.#guarded({ installation: id }, async () => {
-        const repos = await listRepositories(gateway.connect(await clientFor(id), signal))
-        this.#listed.set(id, repos)
-        this.#visitInTurn(id, repos)
-        this.#recheckInTurn(id)
+    // One after another, so that a large App does not start with a burst of requests.
+    for (const installation of installations) {
+      await this.#guarded({ installation }, async () => {
+        const repos = await listRepositories(gateway.connect(await clientFor(installation), this.signal))
+        this.#listed.set(installation, repos)
+        for (const job of jobs) for (const repo of repos) this.#queueIfDue(this.#task(job, repo, installation))
       })
     }
   }
 
-  async #repeat(): Promise<void> {
-    const { signal } = this.#stopping
-    await this.#guarded({}, () => this.parts.store.listen((announcement) => this.#hear(announcement)))
-    while (!signal.aborted) {
-      await this.#guarded({}, () => this.round())
-      await this.#guarded({}, () => this.parts.clock.sleep(ROUND, signal))
+  runAppJob(job: AppJob): Promise<void> {
+    return this.#guarded({ job: job.name }, () =>
+      this.parts.store
+        .exclusively(job.name, () => job.run())
+        .catch((error: unknown) => {
+          if (!this.signal.aborted) job.onFailure()
+          throw error
+        }),
+    )
+  }
+
+  async #repeat(every: number, work: () => Promise<void>): Promise<void> {
+    while (!this.signal.aborted) {
+      await work()
+      await this.#guarded({}, () => this.parts.clock.sleep(every, this.signal))
     }
   }
 
-  #hear(announcement: Announcement | undefined): void {
-    // Any config may have changed, so the next round reads them all.
+  /** With none, some may have been missed, so the next round reads every config. */
+  onAnnouncement(announcement: Announcement | undefined): void {
     if (!announcement) {
-      this.#nextLook.clear()
-      return this.parts.rechecker.makeAllDue()
-    }
-    const [owner, name] = [announcement.repo.owner.toLowerCase(), announcement.repo.name.toLowerCase()]
-    const isAffected = (repo: Repo): boolean =>
-      repo.owner.toLowerCase() === owner && (name === SHARED_REPO || repo.name.toLowerCase() === name)
-    const { changed, installation } = announcement
-    const isShared = name === SHARED_REPO && (changed === 'config' || changed === 'access')
-    const recheck = (repo: Repo, id: number): void =>
-      void this.#guarded({ repo: fullName(repo) }, () => this.parts.rechecker.onChange(repo, id, changed))
-    // Checks cannot wait for a new repository to be listed.
-    if (installation && !isShared) recheck(announcement.repo, installation)
-    for (const [id, repos] of this.#listed) {
-      if (isShared) for (const repo of repos.filter(isAffected)) recheck(repo, id)
-      if (changed !== 'config') continue
-      const affected = repos.filter((repo) => isAffected(repo) && !this.#changed.has(fullName(repo)))
-      for (const repo of affected) this.#changed.add(fullName(repo))
-      if (affected.length > 0) this.#visitInTurn(id, affected)
-    }
-  }
-
-  #recheckInTurn(installation: number): void {
-    if (this.#rechecking.has(installation)) return
-    this.#rechecking.add(installation)
-    void this.#guarded({ installation }, async () => {
-      for (const repo of this.#listed.get(installation) ?? []) await this.parts.rechecker.ifDue(repo, installation)
-    }).finally(() => this.#rechecking.delete(installation))
-  }
-
-  #visitInTurn(installation: number, repos: readonly Repo[]): void {
-    const turn: Promise<void> = Promise.resolve(this.#busy.get(installation))
-      .then(() => this.#visitAll(installation, repos))
-      .finally(() => this.#busy.get(installation) === turn && this.#busy.delete(installation))
-    this.#busy.set(installation, turn)
-  }
-
-  async #visitAll(installation: number, repos: readonly Repo[]): Promise<void> {
-    for (const repo of repos) {
-      if (this.#stopping.signal.aborted) return
-      await this.#guarded({ repo: fullName(repo) }, () => this.#visit(installation, repo))
-    }
-  }
-
-  async #visit(installation: number, repo: Repo): Promise<void> {
-    const { clientFor, gateway, store, clock, log } = this.parts
-    const { signal } = this.#stopping
-    const [name, now] = [fullName(repo), clock.now()]
-    if (this.#changed.delete(name)) this.#nextLook.delete(name)
-    if (now < (this.#nextLook.get(name) ?? now)) return
-
-    const repository = gateway.openInBulk(await clientFor(installation), repo, signal)
-    const result = await loadConfig(repository.reader)
-    this.#nextLook.set(name, now + MIN_INTERVAL)
-    if (!result.isValid) {
-      log.warn({ repo: name, problems: result.problems.map(formatProblem) }, 'not swept: the config is invalid')
+      for (const task of this.#tasks.values()) Object.assign(task, { isStale: true, restartsOn: undefined })
       return
     }
-    const { enabled, every } = result.config.lifecycle
-    if (!enabled) return
-    // If another replica has the lock, the next round finds out whether it lived to finish.
-    this.#nextLook.delete(name)
-    // The time is read under the lock, or a replica could repeat a sweep that another has just ended.
-    await store.exclusively(`sweep ${name}`, async () => {
-      const dueAt = Number((await store.recall(`swept ${name}`)) ?? -Infinity) + every
-      if (now < dueAt) {
-        this.#nextLook.set(name, Math.min(dueAt, now + MIN_INTERVAL))
-        return
+    const { repo, changed, installation } = announcement
+    const isShared = repo.name.toLowerCase() === SHARED_REPO && (changed === 'config' || changed === 'access')
+    const isAffected = (other: Repo): boolean =>
+      keyOf(isShared ? { ...other, name: repo.name } : other) === keyOf(repo)
+    const listed = [...this.#listed].flatMap(([id, repos]) => repos.filter(isAffected).map((each) => ({ each, id })))
+    for (const job of this.parts.jobs) {
+      // Checks cannot wait for a new repository to be listed.
+      const affected = job.restartsOn && installation && !isShared ? [{ each: repo, id: installation }] : listed
+      for (const task of affected.map(({ each, id }) => this.#task(job, each, id))) {
+        if (job.restartsOn) void this.#inBackground(task, () => this.#restartIfAffected(task, changed))
+        else if (changed === 'config') this.#queueIfDue(Object.assign(task, { isStale: true }))
       }
-      this.#nextLook.set(name, now + MIN_INTERVAL)
-      const report = await sweep(repository, {
-        loadConfig: () => loadConfig(repository.reader),
-        apply: true,
-        isScheduled: true,
-        signal,
-        clock,
-        log,
+    }
+  }
+
+  async #restartIfAffected(task: Task, changed: RepoEvent['changed']): Promise<void> {
+    const { clientFor, gateway } = this.parts
+    if (changed !== 'config' && !task.restartsOn) {
+      const { reader } = gateway.openInBulk(await clientFor(task.installation), task.repo, this.signal)
+      if (!restartsOn(task.job, await loadConfig(reader)).includes(changed)) return
+    }
+    if (changed === 'config' || (task.restartsOn?.includes(changed) ?? true)) await this.#start(task)
+  }
+
+  #task(job: Job, repo: Repo, installation: number): Task {
+    const key = `${job.name} ${installation} ${keyOf(repo)}`
+    const task = this.#tasks.get(key) ?? { job, repo, installation, dueAt: 0 }
+    this.#tasks.set(key, task)
+    return task
+  }
+
+  #queueIfDue(task: Task): void {
+    const isDue = (): boolean => task.isStale === true || this.parts.clock.now() >= task.dueAt
+    if (task.isQueued || !isDue()) return
+    const key = `${task.job.name} ${task.installation}`
+    const inTurn = this.#turns.get(key) ?? pLimit(1)
+    this.#turns.set(key, inTurn)
+    task.isQueued = true
+    void this.#inBackground(task, () =>
+      inTurn(async () => {
+        task.isQueued = false
+        if (isDue() && !task.running) await this.#start(task)
+      }),
+    )
+  }
+
+  /** Cuts short the run under way, whose inputs are gone. Resolves when the new one ends or yields its turn. */
+  async #start(task: Task): Promise<void> {
+    this.signal.throwIfAborted()
+    const [previous, abort] = [task.running, new AbortController()]
+    previous?.abort.abort()
+    Object.assign(task, { isStale: false, restartsOn: REPO_CHANGES })
+    await new Promise<void>((yieldTurn) => {
+      const work = async (): Promise<void> => {
+        await previous?.done
+        await this.#runWithRetries(task, abort.signal, yieldTurn)
+      }
+      const done = this.#inBackground(task, work, abort.signal).finally(() => {
+        if (task.running?.abort === abort) task.running = undefined
+        yieldTurn()
       })
-      if (!report.stoppedBy) await store.remember(`swept ${name}`, String(now))
-      log[report.failures.length > 0 ? 'warn' : 'info']({ repo: name, ...summaryOf(report) }, 'swept')
+      task.running = { abort, done }
     })
   }
 
-  /** No repository's trouble may keep the others from their sweeps, or bring the server down. */
-  async #guarded(fields: object, work: () => Promise<void>): Promise<void> {
-    try {
-      await work()
-    } catch (error) {
-      if (this.#stopping.signal.aborted) return
-      this.parts.log.error({ ...fields, error: messageOf(error) }, 'a scheduled sweep failed')
+  /** Only an urgent job is retried here. Any other waits for a later round. */
+  async #runWithRetries(task: Task, signal: AbortSignal, yieldTurn: () => void): Promise<void> {
+    for (;;) {
+      signal.throwIfAborted()
+      // The replica that has the lock may stop before it is done, as in a rolling restart.
+      let wait = LOCK_RETRY
+      try {
+        if ((await this.#run(task, signal, yieldTurn)) === 'done' || !task.job.restartsOn) return
+      } catch (error) {
+        if (!(task.job.restartsOn && error instanceof GitHubError && error.isTransient)) throw error
+        wait = MINUTE
+      }
+      yieldTurn()
+      await this.parts.clock.sleep(wait, signal)
     }
+  }
+
+  async #run(task: Task, signal: AbortSignal, yieldTurn: () => void): Promise<'done' | 'locked'> {
+    const { store, clock, log } = this.parts
+    const { job, repo } = task
+    const now = clock.now()
+    const host = await this.#hostFor(task, signal, yieldTurn)
+    const loaded = await loadConfig(host.repository.reader)
+    signal.throwIfAborted()
+    task.restartsOn = restartsOn(job, loaded)
+    const every = intervalOf(job, loaded)
+    task.dueAt = every === false ? now + HOUR : 0
+    if (every === false) {
+      const problems = loaded.isValid ? undefined : loaded.problems.map(formatProblem)
+      if (problems) log.warn({ job: job.name, repo: fullName(repo), problems }, 'a job was skipped: the config is invalid')
+      return 'done'
+    }
+
+    let outcome: 'done' | 'locked' = 'locked'
+    const { lock = job.name, lastRun = job.name } = job.storedAs ?? {}
+    const key = `${lastRun} ${fullName(repo)}`
+    await store.exclusively(`${lock} ${fullName(repo)}`, async () => {
+      outcome = 'done'
+      // Read under the lock, or a replica could repeat a run that another has just ended.
+      const dueAt = job.restartsOn ? now : Number((await store.recall(key)) ?? -Infinity) + every
+      task.dueAt = Math.min(now < dueAt ? dueAt : now + every, now + HOUR)
+      if (now < dueAt) return
+      const { isIncomplete } = await runJob(job, loaded, host)
+      if (!isIncomplete && !job.restartsOn) await store.remember(key, String(now))
+    })
+    return outcome
+  }
+
+  async #hostFor({ repo, installation }: Task, signal: AbortSignal, yieldTurn: () => void): Promise<JobHost> {
+    const { clientFor, gateway, store, self, revisit, writesPerMinute, clock, log } = this.parts
+    const setAside = async (): Promise<number[]> =>
+      (await store.listSetAside()).flatMap(({ lane }) => {
+        const [name, number] = lane.toLowerCase().split('#')
+        return name === keyOf(repo) && number ? [Number(number)] : []
+      })
+    return {
+      repository: gateway.openInBulk(await clientFor(installation), repo, signal),
+      self: await self(),
+      clock,
+      log,
+      signal,
+      queue: { writesPerMinute, setAside, yieldTurn },
+      revisit: (what) => revisit(what, repo, installation),
+    }
+  }
+
+  /** No repository's trouble may keep the others from their jobs, or bring the server down. */
+  async #guarded(fields: object, work: () => Promise<void>, signal = this.signal): Promise<void> {
+    try {
+      if (!signal.aborted) await work()
+    } catch (error) {
+      if (!signal.aborted) this.parts.log.error({ ...fields, error: messageOf(error) }, 'a job failed')
+    }
+  }
+
+  /** Work that only `idle` need wait for. */
+  #inBackground({ job, repo }: Task, work: () => Promise<void>, signal?: AbortSignal): Promise<void> {
+    const done = this.#guarded({ job: job.name, repo: fullName(repo) }, work, signal)
+    this.#unfinished.add(done)
+    return done.finally(() => this.#unfinished.delete(done))
   }
 }
 
-function summaryOf({ scanned, deferred, actions, failures, stoppedBy }: SweepReport): object {
-  return { scanned, deferred, actions: actions.map(({ number, action }) => ({ number, action })), failures, stoppedBy }
+function restartsOn(job: Job, loaded: ConfigResult): readonly RepoEvent['changed'][] {
+  return loaded.isValid ? (job.restartsOn?.(loaded.config) ?? []) : REPO_CHANGES
 }
+
+const keyOf = (repo: Repo): string => fullName(repo).toLowerCase()

@@ -1,7 +1,9 @@
 import { SECOND, systemClock } from '../../core/clock.js'
 import { GitHubError, UsageError } from '../../core/errors.js'
+import { JOBS } from '../../features/registry.js'
 import { DeliveryLog } from '../../github/app/deliveries.js'
 import { fetchAppLogin } from '../../github/app/registration.js'
+import type { Client } from '../../github/client/connection.js'
 import { Gateway } from '../../github/gateway.js'
 import { openStore } from '../../store/open.js'
 import type { Environment } from '../shared/environment.js'
@@ -13,7 +15,6 @@ import { deliveryFor, revisitDelivery } from './intake.js'
 import { createLog } from './log.js'
 import { Metrics } from './metrics.js'
 import { createProbot } from './probot.js'
-import { Rechecker } from './rechecker.js'
 import { replyAllowance } from './reply-allowance.js'
 import { RulePool } from './rules/pool.js'
 import { Scheduler } from './scheduler.js'
@@ -87,8 +88,13 @@ export async function startServer(env: Environment): Promise<RunningServer> {
     throw error
   })
 
+  const { writesPerMinute } = settings
+  const clientFor = (id?: number): Promise<Client> => probot.auth(id)
+  const scheduler = new Scheduler({ jobs: JOBS, clientFor, gateway, store, self, revisit, writesPerMinute, clock, log })
+  const { signal } = scheduler
   const catchUp = new CatchUp({
-    deliveryLog: (signal) => new DeliveryLog(gateway.connect(appClient, signal), clock, settings.writesPerMinute > 0),
+    signal,
+    deliveryLog: new DeliveryLog(gateway.connect(appClient, signal), clock, writesPerMinute > 0),
     isOfUse: async (name, payload) => deliveryFor('', name, payload, await self()) !== undefined,
     store,
     clock,
@@ -96,11 +102,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
     onRedelivery: metrics.onRedelivery,
     onRound: metrics.onRound,
   })
-  catchUp.start()
-  const parts = { clientFor: (id?: number) => probot.auth(id), gateway, store, clock, log }
-  const rechecker = new Rechecker({ ...parts, self, revisit, writesPerMinute: settings.writesPerMinute })
-  const scheduler = new Scheduler({ ...parts, rechecker })
-  scheduler.start()
+  scheduler.start([catchUp])
   log.info({ url: listener.url }, 'Plimsoll is listening')
 
   return {
@@ -110,7 +112,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
       rules.postponeWaiting()
       log.info({}, 'stopping: finishing the events in flight')
       try {
-        await Promise.all([scheduler.stop(), rechecker.stop(), catchUp.stop()])
+        await scheduler.stop()
         await store.close()
         await rules.close()
       } finally {

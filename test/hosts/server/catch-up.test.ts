@@ -5,6 +5,7 @@ import { GitHubError } from '../../../src/core/errors.js'
 import type { DeliveryRow } from '../../../src/github/app/deliveries.js'
 import { toEvent } from '../../../src/github/webhooks/payloads.js'
 import { CatchUp, UNUSED_ACTIONS } from '../../../src/hosts/server/catch-up.js'
+import { Scheduler } from '../../../src/hosts/server/scheduler.js'
 import { fakeClock } from '../../support/clock.js'
 
 const ignore = () => {}
@@ -18,7 +19,7 @@ function world() {
     isStoreUp: true,
     isHeld: false,
     /** What becomes of a redelivery. */
-    decision: (_guid: string): 'stored' | 'ignored' | 'fails' | 'pending' | Error => 'stored',
+    redelivery: (_guid: string): 'stored' | 'ignored' | 'fails' | 'pending' | Error => 'stored',
     asked: [] as string[],
     read: [] as string[],
     outcomes: [] as string[],
@@ -48,15 +49,19 @@ function world() {
     async redeliver(id: string) {
       const { guid } = rows[Number(id)]!
       state.asked.push(guid)
-      const decision = state.decision(guid)
+      const decision = state.redelivery(guid)
       if (decision instanceof Error) throw decision
       if (decision === 'stored') stored.add(guid)
       if (decision !== 'pending') add(guid, { isRedelivery: true, succeeded: decision !== 'fails' })
     },
   }
-  const replica = (parts = {}) =>
-    new CatchUp({
-      deliveryLog: () => github,
+  const log = { info: ignore, warn: ignore, error: ignore }
+  const locks = { exclusively: async (_, work) => (state.isHeld ? undefined : work()), listen: async () => {} }
+  const replica = (parts = {}) => {
+    const scheduler = new Scheduler({ store: locks, clock, log, ...parts } as any)
+    const job = new CatchUp({
+      signal: scheduler.signal,
+      deliveryLog: github,
       isOfUse: async (_, payload) => payload !== 'echo',
       store: {
         async status() {
@@ -67,19 +72,20 @@ function world() {
         countRedelivery: async (id) => asks.set(id, (asks.get(id) ?? 0) + 1).get(id)!,
         recall: async (name) => values.get(name),
         remember: async (name, value) => void values.set(name, value),
-        exclusively: async (_, work) => (state.isHeld ? undefined : work()),
       },
       clock,
-      log: { info: ignore, warn: ignore, error: ignore },
+      log,
       onRedelivery: (outcome) => state.outcomes.push(outcome),
       onRound: (outcome) => outcome === 'failed' && state.outcomes.push(outcome),
       ...parts,
     })
+    return { scheduler, job }
+  }
   const first = replica()
   /** Returns what was asked for. */
   const round = async (catchUp = first, after = 5 * MINUTE) => {
     clock.advance(after)
-    await catchUp.tick()
+    await catchUp.scheduler.runAppJob(catchUp.job)
     return state.asked.splice(0)
   }
   return { clock, add, stored, state, github, replica, round }
@@ -102,7 +108,7 @@ test('it asks once for each that is missing, oldest first', async () => {
 
 test('one that arrived and was of no use is not asked for again', async () => {
   const { add, state, round } = world()
-  state.decision = () => 'ignored'
+  state.redelivery = () => 'ignored'
   add('a')
   expect([await round(), await round()]).toEqual([['a'], []])
 })
@@ -123,22 +129,22 @@ test.each(UNUSED_ACTIONS)('%s is indeed of no use', (unused) => {
 
 test('however long GitHub cannot reach the server, no webhook is given up', async () => {
   const { add, state, stored, round } = world()
-  state.decision = () => 'fails'
+  state.redelivery = () => 'fails'
   add('a')
   for (let i = 0; i < 30; i++) await round()
-  state.decision = () => 'stored'
+  state.redelivery = () => 'stored'
   await round()
   expect([...stored]).toEqual(['a'])
 })
 
 test('it reads on from where it got to, but not past one that is owed', async () => {
   const { clock, add, state, round, replica } = world()
-  state.decision = () => 'pending'
+  state.redelivery = () => 'pending'
   add('a')
   clock.advance(HOUR)
   add('newer', { succeeded: true })
   await round()
-  state.decision = () => 'stored'
+  state.redelivery = () => 'stored'
   expect(await round(replica())).toEqual(['a'])
   const newest = clock.now()
   expect([await round(), await round()]).toEqual([[], []])
@@ -153,7 +159,7 @@ test.each([
   ['GitHub refuses', new GitHubError('too old', 422)],
 ])('it gives up, once, on one that %s', async (_, decision) => {
   const { clock, add, state, round } = world()
-  state.decision = (guid) => (guid === 'bad' ? decision : 'stored')
+  state.redelivery = (guid) => (guid === 'bad' ? decision : 'stored')
   add('bad')
   add('good')
   const asked: string[] = []
@@ -168,20 +174,20 @@ test.each([
 
 test('while GitHub cannot reach the server, one is asked for each round, in turn', async () => {
   const { add, state, round, replica } = world()
-  state.decision = () => 'fails'
+  state.redelivery = () => 'fails'
   for (const guid of 'abcd') add(guid)
   expect([await round(), await round(), await round()]).toEqual(['abcd'.split(''), ['a'], ['b']])
   expect(await round(replica())).toEqual('abcd'.split(''))
-  state.decision = () => 'stored'
+  state.redelivery = () => 'stored'
   expect([await round(), await round()]).toEqual([['a'], 'bcd'.split('')])
 })
 
 test("GitHub's outage ends the round, and nothing is passed over", async () => {
   const { add, state, round } = world()
-  state.decision = (guid) => (guid === 'b' ? new GitHubError('down', 502) : 'stored')
+  state.redelivery = (guid) => (guid === 'b' ? new GitHubError('down', 502) : 'stored')
   for (const guid of 'abc') add(guid)
   expect(await round()).toEqual(['a', 'b'])
-  state.decision = () => 'stored'
+  state.redelivery = () => 'stored'
   expect(await round()).toEqual(['b', 'c'])
 })
 
@@ -211,16 +217,16 @@ test('it stops without waiting for GitHub, and the next start takes up the rest'
   const { add, github, round, replica } = world()
   for (const guid of 'ab') add(guid)
   await new Promise((resolve) => {
-    const redeliver = () => new Promise(() => resolve(catchUp.stop()))
+    const redeliver = () => new Promise(() => resolve(catchUp.scheduler.stop()))
     const clock = { now: fakeClock().now, sleep: (ms, signal) => systemClock.sleep(ms, signal) }
-    const catchUp = replica({ clock, deliveryLog: () => ({ ...github, redeliver }) })
-    catchUp.start()
+    const catchUp = replica({ clock, deliveryLog: { ...github, redeliver } })
+    catchUp.scheduler.start([catchUp.job])
   })
   expect(await round()).toEqual(['a', 'b'])
 })
 
 test('whatever goes wrong for a while, every missed webhook arrives in the end', () => {
-  const decision = fc.constantFrom<ReturnType<ReturnType<typeof world>['state']['fate']>>(
+  const decision = fc.constantFrom<ReturnType<ReturnType<typeof world>['state']['redelivery']>>(
     'stored',
     'fails',
     'pending',
@@ -238,11 +244,11 @@ test('whatever goes wrong for a while, every missed webhook arrives in the end',
           add(`${clock.now()}`, { succeeded })
           if (!succeeded) missed.push(`${clock.now()}`)
         }
-        state.decision = () => decision
+        state.redelivery = () => decision
         if (restarts) catchUp = replica()
         await round(catchUp)
       }
-      state.decision = () => 'stored'
+      state.redelivery = () => 'stored'
       for (const _ of [1, 2]) await round(catchUp)
       expect([...stored].sort()).toEqual(missed)
     }),

@@ -3,6 +3,7 @@ import { afterEach, beforeEach, expect, test } from 'vitest'
 import { BOT } from '../../../sandbox/model.js'
 import { Sandbox } from '../../../sandbox/sandbox.js'
 import { HOUR, MINUTE, systemClock } from '../../../src/core/clock.js'
+import { sweepJob } from '../../../src/features/lifecycle/sweep-job.js'
 import { Gateway } from '../../../src/github/gateway.js'
 import { Scheduler } from '../../../src/hosts/server/scheduler.js'
 import { STALE } from '../../support/backlog.js'
@@ -39,12 +40,11 @@ function backlog(name: string, config: string) {
   return () => issues.filter((issue) => issue.labelNames.includes(STALE)).length
 }
 
-function schedule(clock, { held = new Set<string>(), writesPerMinute = 0, swept = new Map<string, string>() } = {}) {
+function schedule(clock, { jobs = [sweepJob], held = new Set<string>(), writesPerMinute = 0, swept = new Map<string, string>() } = {}) {
   const logged: string[] = []
   const note = (fields, message) => logged.push(`${fields.repo}: ${message}`)
   const quiet = { debug: ignore, info: ignore, warn: ignore, error: ignore }
   const listeners: any[] = []
-  const resumed: string[] = []
   const gateway = new Gateway(writesPerMinute, clock)
   const scheduler = new Scheduler({
     clientFor: async (installation) =>
@@ -56,11 +56,15 @@ function schedule(clock, { held = new Set<string>(), writesPerMinute = 0, swept 
             log: quiet,
           }),
     gateway,
-    rechecker: { ifDue: async () => {}, onChange: async () => {}, makeAllDue() {} },
+    jobs,
+    self: async () => BOT,
+    revisit: async () => {},
+    writesPerMinute,
     store: {
       recall: async (name) => swept.get(name),
       remember: async (name, value) => void swept.set(name, value),
       exclusively: async (name, work) => (held.has(name) ? undefined : work()),
+      listSetAside: async () => [],
       listen: async (listener) => void listeners.push(listener),
     },
     clock,
@@ -71,7 +75,7 @@ function schedule(clock, { held = new Set<string>(), writesPerMinute = 0, swept 
     gateway.caches.drop(repo, 'config')
     for (const listener of listeners) listener({ repo, changed: 'config' })
   }
-  return { scheduler, announce, swept, logged, resumed, round: () => scheduler.round().then(() => scheduler.idle()) }
+  return { scheduler, announce, swept, logged, round: () => scheduler.round().then(() => scheduler.idle()) }
 }
 
 test('every installation is swept, but only where a valid config asks for it', async () => {
@@ -82,11 +86,14 @@ test('every installation is swept, but only where a valid config asks for it', a
     'other/on': ENABLED,
   }
   const marked = Object.entries(configs).map(([name, config]) => backlog(name, config))
-  const { round, logged, resumed } = schedule(fakeClock(Date.now()))
+  const visited: string[] = []
+  const visit = async ({ repository }) => (visited.push(repository.repo.name), {})
+  const urgent = { name: 'urgent', every: () => HOUR, restartsOn: () => [], runsWithoutConfig: true, run: visit }
+  const { round, logged } = schedule(fakeClock(Date.now()), { jobs: [sweepJob, urgent] })
   await round()
-  expect(resumed.sort()).toEqual(['broken', 'off', 'on', 'on'])
+  expect(visited.sort()).toEqual(['broken', 'off', 'on', 'on'])
   expect(marked.map((count) => count())).toEqual([0, 0, 1, 1])
-  expect(logged).toEqual(['acme/broken: not swept: the config is invalid'])
+  expect(logged).toEqual(['acme/broken: a job was skipped: the config is invalid'])
 })
 
 test('a sweep runs when the last is older than `every`, across restarts', async () => {
@@ -142,7 +149,7 @@ test('a repository that fails keeps no other from its sweep, and is tried again'
   sandbox.network.failOnce(/graphql/, { status: 403 })
   const { round, logged } = schedule(fakeClock(Date.now()))
   await round()
-  expect([marked.map((count) => count()), logged]).toEqual([[0, 1], ['acme/first: a scheduled sweep failed']])
+  expect([marked.map((count) => count()), logged]).toEqual([[0, 1], ['acme/first: a job failed']])
   await round()
   expect(marked.map((count) => count())).toEqual([1, 1])
 })
@@ -154,6 +161,17 @@ test('stopping ends a wait for the pacer, and leaves the sweep to be run again',
   await sandbox.until(marked)
   await scheduler.stop()
   expect([marked(), swept.size, logged]).toEqual([1, 0, []])
+})
+
+test('any job gets the config and a way to apply plans, and is remembered under its name', async () => {
+  const [marked, clock] = [backlog('acme/ship', 'lifecycle: { limit: 2 }'), fakeClock(Date.now())]
+  const run = async ({ config, apply }) => {
+    await apply({ number: config.lifecycle.limit, isPull: false }, [{ kind: 'labels', add: [STALE], remove: [] }])
+    return {}
+  }
+  const { round, swept } = schedule(clock, { jobs: [{ name: 'mark', every: () => HOUR, run }] })
+  await round()
+  expect([marked(), [...swept]]).toEqual([1, [['mark acme/ship', String(clock.now())]]])
 })
 
 test('a kind of item is swept only if it is enabled', async () => {

@@ -3,8 +3,9 @@ import { expect, test } from 'vitest'
 import { BOT } from '../../../sandbox/model.js'
 import { HOUR, MINUTE } from '../../../src/core/clock.js'
 import { SILENT } from '../../../src/core/log.js'
+import { recheckJob } from '../../../src/features/recheck/job.js'
 import { Gateway } from '../../../src/github/gateway.js'
-import { Rechecker } from '../../../src/hosts/server/rechecker.js'
+import { Scheduler } from '../../../src/hosts/server/scheduler.js'
 import { startBot } from '../../support/bot.js'
 import { GATE, gateOf } from '../../support/review.js'
 import { startStory } from '../../support/story.js'
@@ -23,41 +24,43 @@ async function start({ writesPerMinute = 0, config = OPEN } = {}) {
   await bot.deliver()
 
   const gateway = new Gateway(writesPerMinute, clock)
-  const queued: { number: number; at: number }[] = []
-  const hooks = { onRevisit() {}, lockedFor: 0 }
-  const rechecker = new Rechecker({
-    clientFor: async (installation) =>
-      new Octokit({
-        baseUrl: sandbox.url,
-        auth: sandbox.credentials.issue({ login: BOT, installation }),
-        log: { ...SILENT, debug() {} } as any,
-      }),
+  const queued: { number: number; check?: string; at: number }[] = []
+  const hooks = { onRevisit() {}, lockedFor: 0, setAside: [] as string[] }
+  const quiet = { ...SILENT, debug() {} } as any
+  const { installation } = repo.owner
+  // Only the list of installations is asked for as the App, which would take a signed token.
+  const asApp = new Octokit({ baseUrl: sandbox.url, request: { fetch: async () => Response.json([{ id: installation }]) } })
+  const scheduler = new Scheduler({
+    jobs: [recheckJob],
+    clientFor: async (id) =>
+      id === undefined
+        ? asApp
+        : new Octokit({ baseUrl: sandbox.url, auth: sandbox.credentials.issue({ login: BOT, installation }), log: quiet }),
     gateway,
     store: {
-      listSetAside: async () => [],
+      listSetAside: async () => hooks.setAside.map((lane) => ({ lane })),
       exclusively: async (_, work) => (hooks.lockedFor-- > 0 ? undefined : work()),
-    },
+    } as any,
     self: async () => BOT,
-    revisit: async ({ number }) => [queued.push({ number, at: clock.now() }), hooks.onRevisit()],
+    revisit: async ({ number, check }) => [queued.push({ number, check, at: clock.now() }), hooks.onRevisit()],
     writesPerMinute,
     clock,
     log: SILENT,
   })
-  const ship = [{ owner: 'acme', name: 'ship' }, repo.owner.installation] as const
+  const announce = (changed) => scheduler.onAnnouncement({ repo: { owner: 'acme', name: 'ship' }, changed, installation })
   /** Resolves with the pull requests that were queued, in order. */
   async function after(act: () => unknown) {
     queued.length = 0
     await act()
-    await rechecker.idle()
-    await rechecker.idle()
+    await scheduler.idle()
     return queued.map(({ number }) => number)
   }
   const change = (text: string) => {
     repo.push('ada', { [CONFIG]: text })
     gateway.caches.clear()
-    return rechecker.onChange(...ship, 'config')
+    announce('config')
   }
-  return { ...bot, rechecker, ship, hooks, queued, after, change }
+  return { ...bot, scheduler, announce, hooks, queued, after, change }
 }
 
 test('a freeze and its end run only those that they concern, the ready ones first', async () => {
@@ -70,10 +73,10 @@ test('a freeze and its end run only those that they concern, the ready ones firs
 })
 
 test('where no check rests on them, an invalid config runs nothing, and other changes cost no request', async () => {
-  const { sandbox, after, change, rechecker, ship } = await start({ config: '' })
-  await after(() => rechecker.ifDue(...ship))
+  const { sandbox, after, change, scheduler, announce } = await start({ config: '' })
+  await after(() => scheduler.round())
   const { length } = sandbox.requests
-  await after(() => rechecker.onChange(...ship, 'access'))
+  await after(() => announce('access'))
   expect([sandbox.requests.length, await after(() => change('gate: maybe'))]).toEqual([length, []])
 })
 
@@ -81,7 +84,7 @@ test('a change cuts short the pass under way', async () => {
   const { after, change, hooks } = await start()
   hooks.onRevisit = () => {
     hooks.onRevisit = () => {}
-    void change(OPEN)
+    change(OPEN)
   }
   expect(await after(() => change(FROZEN))).toEqual([2])
 })
@@ -92,10 +95,18 @@ test('a replica takes over from one that had the lock and did not finish', async
   expect(await after(() => change(FROZEN))).toEqual([2, 1])
 })
 
+test('a pull request with an event that was set aside gets only its gate', async () => {
+  const { repo, after, change, hooks, queued } = await start()
+  repo.checkRuns.splice(0)
+  hooks.setAside = ['Acme/Ship#2', 'acme/dock#3', 'acme/ship']
+  expect((await after(() => change(FROZEN))).sort((a, b) => a - b)).toEqual([1, 2, 3, 4])
+  expect(queued.filter(({ check }) => check === GATE).map(({ number }) => number)).toEqual([2])
+})
+
 test('it is due at the start, and then hourly', async () => {
-  const { repo, clock, after, rechecker, ship } = await start()
+  const { repo, clock, after, scheduler } = await start()
   repo.checkRuns.pop()
-  const round = () => after(() => rechecker.ifDue(...ship))
+  const round = () => after(() => scheduler.round())
   expect([await round(), await round()]).toEqual([[4], []])
   await clock.sleep(HOUR)
   expect(await round()).toEqual([4])
@@ -130,7 +141,7 @@ test('once notes are required, a pull request that has one is not held for it', 
   expect([noted!.labelNames, gateOf(noted!)]).toEqual([['release-note'], 'success'])
 })
 
-test('through the server, a push of the config shuts a gate and opens it again', async () => {
+test('through the server, a push of the config fails a gate and passes it again', async () => {
   const { sandbox } = await startStory()
   // The server has not listed a repository that came after its start.
   await sandbox.quiet(100)
