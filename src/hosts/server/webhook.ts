@@ -1,5 +1,5 @@
-import { createHmac, timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
+import { verify } from '@octokit/webhooks-methods'
 import { messageOf } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { Delivery, Store } from '../../core/store.js'
@@ -33,15 +33,15 @@ export async function receiveWebhook(request: IncomingMessage, { secret, store, 
   if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return TOO_LARGE
 
   const body = await readBody(request)
-  if (!body) return TOO_LARGE
-  if (!isSigned(body, signature, secret)) {
+  if (body === undefined) return TOO_LARGE
+  if (!body || !(await verify(secret, body, signature))) {
     log.warn({ id }, "refused a bad signature: is WEBHOOK_SECRET the App's webhook secret?")
     return refusal(401, 'The signature does not match.')
   }
 
   let delivery: Delivery | undefined
   try {
-    delivery = deliveryFor(id, name, body.toString(), self)
+    delivery = deliveryFor(id, name, body, self)
   } catch (error) {
     log.warn({ id, event: name, error: messageOf(error) }, 'dropped a payload that was not understood')
     return { status: 202, text: 'Not understood, and dropped.', outcome: 'not-understood' }
@@ -64,7 +64,7 @@ function refusal(status: number, text: string): Receipt {
 }
 
 /** Undefined once the body is past the limit. */
-async function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
+async function readBody(request: IncomingMessage): Promise<string | undefined> {
   const chunks: Buffer[] = []
   let size = 0
   // Leaving the loop must not destroy the request, or the sender would never hear the 413.
@@ -73,11 +73,5 @@ async function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
     if (size > MAX_BODY_BYTES) return undefined
     chunks.push(chunk)
   }
-  return Buffer.concat(chunks)
-}
-
-function isSigned(body: Buffer, signature: string, secret: string): boolean {
-  const expected = Buffer.from(`sha256=${createHmac('sha256', secret).update(body).digest('hex')}`)
-  const given = Buffer.from(signature)
-  return given.length === expected.length && timingSafeEqual(given, expected)
+  return Buffer.concat(chunks).toString()
 }
