@@ -13,15 +13,19 @@ export interface Revisit {
   readonly check?: string
 }
 
-/** One GitHub operation on one item. It states what should be true, not what the payload says is missing. */
-export type Effect =
+/** What a command may change by itself. For anything else it makes a request of a handler. */
+export type CommandEffect =
   | LabelsEffect
   | PeopleEffect
   | { readonly kind: 'title'; readonly title: string }
-  | CherryPickEffect
   | { readonly kind: 'milestone'; readonly milestone: Milestone | null }
   | { readonly kind: 'close'; readonly reason: CloseReason }
   | { readonly kind: 'reopen' }
+
+/** One GitHub operation on one item. It states what should be true, not what the payload says is missing. */
+export type Effect =
+  | CommandEffect
+  | CherryPickEffect
   | { readonly kind: 'comment'; readonly body: string }
   | { readonly kind: 'edit-comment'; readonly id: number; readonly body: string }
   | { readonly kind: 'check'; readonly run: CheckRun }
@@ -35,3 +39,31 @@ export type Effect =
 
 /** Effects are applied in order, and one that fails does not stop the next. */
 export type Plan = readonly Effect[]
+
+/** About how many writes the plan takes, for bulk work that must reserve them first. */
+export function writesIn(plan: Plan): number {
+  return plan.reduce((sum, effect) => sum + writesOf(effect), 0)
+}
+
+function writesOf(effect: Effect): number {
+  switch (effect.kind) {
+    case 'sequence':
+      return writesIn(effect.effects)
+    case 'labels':
+    case 'people':
+      return Math.min(effect.add.length, 1) + effect.remove.length
+    case 'title':
+    case 'cherry-pick':
+    case 'milestone':
+    case 'close':
+    case 'reopen':
+    case 'comment':
+    case 'edit-comment':
+    case 'check':
+      return 1
+    case 'confirm-head':
+    case 'revisit':
+    case 'log':
+      return 0
+  }
+}

@@ -3,7 +3,7 @@ import { ifRefused } from '../core/errors.js'
 import type { LabelNames, LabelsEffect } from '../core/label-names.js'
 import type { Marker } from '../core/marker.js'
 import { type PeopleEffect, PeopleError, type Roster, refusedOf } from '../core/people.js'
-import type { Effect } from '../core/plan.js'
+import type { CommandEffect } from '../core/plan.js'
 import { code } from '../core/text.js'
 import { CommandEvaluator, type CommandResult, freshItem } from '../framework/commands/evaluator.js'
 import { beforeOurAttempt, dropSuperseded, eventsAfter, gatherLaterChoices } from '../framework/commands/late.js'
@@ -11,14 +11,27 @@ import { netLabels, netPeople } from '../framework/commands/net-effect.js'
 import { mayCommand } from '../framework/commands/permission.js'
 import { MAX_COMMANDS, recognize } from '../framework/commands/recognize.js'
 import { hasReplyTo, replyLinesFor } from '../framework/commands/reply.js'
-import type { FeatureRequest, RunContext } from '../framework/context.js'
+import type { Command, FeatureRequest, RunContext } from '../framework/context.js'
 import type { Executor } from '../framework/executor.js'
 
 /**
  * What commands can change, each written once. The state goes first, so that a `/reopen` that GitHub
  * refuses leaves the item's labels as they were.
  */
-const ASPECTS: readonly (readonly Effect['kind'][])[] = [['close', 'reopen'], ['milestone'], ['title'], ['labels']]
+const ASPECTS = ['state', 'milestone', 'title', 'labels'] as const
+
+function aspectOf(effect: CommandEffect): NonNullable<Command['aspect']> {
+  switch (effect.kind) {
+    case 'close':
+    case 'reopen':
+      return 'state'
+    case 'milestone':
+    case 'title':
+    case 'labels':
+    case 'people':
+      return effect.kind
+  }
+}
 
 export interface CommandsOutcome {
   /** What to tell the post's author, from what really happened. */
@@ -57,7 +70,7 @@ export async function runCommands(context: RunContext, executor: Executor): Prom
   )
   let results: CommandResult[] = []
   for (const line of lines) results.push(dropSuperseded(await evaluator.evaluate(line), choices, config.labelNames))
-  for (const kinds of ASPECTS) results = await applyAspect(kinds, results, executor, config.labelNames)
+  for (const aspect of ASPECTS) results = await applyAspect(aspect, results, executor, config.labelNames)
   for (const roster of ['assignees', 'reviewers'] as const) results = await applyRoster(roster, results, executor)
   return {
     replyLines: replyLinesFor(results),
@@ -66,21 +79,21 @@ export async function runCommands(context: RunContext, executor: Executor): Prom
   }
 }
 
-/** Writes the net effect of the verdicts on one aspect, and returns them as they then stand. */
+/** Writes the net effect of the commands on one aspect, and returns their results as they then stand. */
 async function applyAspect(
-  kinds: readonly Effect['kind'][],
+  aspect: (typeof ASPECTS)[number],
   results: CommandResult[],
   executor: Executor,
   names: LabelNames,
 ): Promise<CommandResult[]> {
-  const effectsOf = ({ effects = [] }: CommandResult): Effect[] => effects.filter(({ kind }) => kinds.includes(kind))
+  const effectsOf = ({ effects = [] }: CommandResult): CommandEffect[] => effects.filter((each) => aspectOf(each) === aspect)
   const involved = results.filter((result) => effectsOf(result).length > 0)
   const effects = involved.flatMap(effectsOf)
   const last = effects.at(-1)
   if (!last) return results
 
   // Closing and reopening alternate, so an even number of them comes to nothing.
-  if (kinds.includes('close') && effects.length % 2 === 0) {
+  if (aspect === 'state' && effects.length % 2 === 0) {
     const answer = '`/close` and `/reopen` cancel out in one comment, so neither was carried out.'
     return results.map((result) => (involved.includes(result) ? { call: result.call, answer } : result))
   }

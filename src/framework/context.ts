@@ -7,7 +7,7 @@ import type { GitHubError } from '../core/errors.js'
 import type { ItemEvent, MergeGroupEvent } from '../core/event.js'
 import type { Comment, Item, Pull } from '../core/item.js'
 import type { Marker } from '../core/marker.js'
-import type { Effect } from '../core/plan.js'
+import type { CommandEffect } from '../core/plan.js'
 import type { PullState } from '../core/pull-state.js'
 import type { PullChanges, Reader } from '../core/repository.js'
 import type { Inspector } from '../policy/check.js'
@@ -81,7 +81,7 @@ export interface CommandInput {
 }
 
 export interface Decision {
-  readonly effects?: readonly Effect[]
+  readonly effects?: readonly CommandEffect[]
   readonly request?: FeatureRequest
   /** Markdown, said once the effects have landed. */
   readonly answer?: string

@@ -149,6 +149,9 @@ export class Executor {
         return this.options.log.warn({ item: number, ...effect.fields }, effect.message)
       case 'sequence':
         for (const step of effect.effects) await this.#land(step)
+        return
+      default:
+        return effect satisfies never
     }
   }
 

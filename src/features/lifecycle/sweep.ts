@@ -7,7 +7,7 @@ import type { Clock } from '../../core/clock.js'
 import { GitHubError, OutdatedError, UsageError } from '../../core/errors.js'
 import { fullName } from '../../core/item.js'
 import type { Log } from '../../core/log.js'
-import type { Effect, Plan } from '../../core/plan.js'
+import { type Effect, type Plan, writesIn } from '../../core/plan.js'
 import { Executor, type ExecutorOptions } from '../../framework/executor.js'
 import { type Due, decide, type SweepAction } from './decide.js'
 import { gather } from './gather.js'
@@ -235,17 +235,13 @@ async function applyInTurn(
   executor: Executor,
   plan: Plan,
 ): Promise<{ readonly error: GitHubError; readonly mayHaveWritten: boolean } | undefined> {
-  const effects = plan.flatMap((effect) => (effect.kind === 'sequence' ? effect.effects : [effect]))
-  for (const [index, effect] of effects.entries()) {
+  for (const [index, effect] of flatten(plan).entries()) {
     const [failure] = await executor.apply([effect])
     if (failure) return { error: failure.error, mayHaveWritten: index > 0 || failure.error.isTransient }
   }
   return undefined
 }
 
-function writesIn(effects: readonly Effect[]): number {
-  return effects.reduce((sum, effect) => {
-    if (effect.kind === 'sequence') return sum + writesIn(effect.effects)
-    return sum + (effect.kind === 'labels' ? Math.min(effect.add.length, 1) + effect.remove.length : 1)
-  }, 0)
+function flatten(plan: Plan): Effect[] {
+  return plan.flatMap((effect) => (effect.kind === 'sequence' ? flatten(effect.effects) : [effect]))
 }
