@@ -6,20 +6,8 @@ import type { PullChanges } from '../core/repository.js'
 import type { RunContext } from '../framework/context.js'
 import type { Executor } from '../framework/executor.js'
 
-type Given = Pick<
-  RunContext,
-  | 'event'
-  | 'config'
-  | 'problems'
-  | 'commands'
-  | 'builtInCommands'
-  | 'reader'
-  | 'inspect'
-  | 'self'
-  | 'now'
-  | 'isLate'
-  | 'requests'
->
+type Given = Omit<RunContext, 'touchedLabels' | Lookups>
+type Lookups = 'labels' | 'pull' | 'pullState' | 'pastChecks' | 'changes' | 'comments' | 'once'
 
 /** Reads each thing at most once, however many features ask. */
 export function createRunContext(given: Given, executor: Executor): RunContext {

@@ -8,7 +8,9 @@ import type { Host } from './host.js'
 import { runMergeGroup } from './merge-group.js'
 import { runItemEvent } from './run.js'
 
-export async function dispatch(event: Exclude<Event, RepoEvent>, host: Host): Promise<void> {
+export type RunnableEvent = Exclude<Event, RepoEvent>
+
+export async function dispatch(event: RunnableEvent, host: Host): Promise<void> {
   if (event.kind === 'merge-group') return runMergeGroup(event, host)
   if (event.kind === 'rerun') return rerun(event, host)
   if (!sameLogin(event.actor.login, host.self)) await runItemEvent(event, host)

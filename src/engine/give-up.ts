@@ -1,7 +1,7 @@
 import { DEFAULT_CONFIG } from '../config/schema.js'
 import { type Actor, sameLogin } from '../core/actor.js'
 import { GitHubError, ifRefused, messageOf, Postponed } from '../core/errors.js'
-import { type Event, type ItemEvent, involves, type Post, type RepoEvent } from '../core/event.js'
+import { type ItemEvent, involves, type Post } from '../core/event.js'
 import type { Item } from '../core/item.js'
 import { code } from '../core/text.js'
 import { commandsFor } from '../features/registry.js'
@@ -10,6 +10,7 @@ import { recognize } from '../framework/commands/recognize.js'
 import { hasReplyTo, replyBody } from '../framework/commands/reply.js'
 import { Executor } from '../framework/executor.js'
 import { configOrProblems } from './config.js'
+import type { RunnableEvent } from './dispatch.js'
 import type { Host } from './host.js'
 
 /** Not a reply, so that an operator's retry still runs the commands. */
@@ -19,7 +20,7 @@ const COMMENT_KIND = 'set-aside'
  * Tells a post's author that its commands kept failing, or a pull request's author that its checks did.
  * Rejects with `Postponed` while GitHub itself is down.
  */
-export async function tellOfFailure(event: Exclude<Event, RepoEvent>, failure: unknown, host: Host): Promise<void> {
+export async function tellOfFailure(event: RunnableEvent, failure: unknown, host: Host): Promise<void> {
   const { repository, self } = host
   const { reader } = repository
   const item = await itemOf(event, host)
@@ -54,7 +55,7 @@ function changesCode(event: ItemEvent): boolean {
   return involves(event, 'opened', 'reopened', 'pushed', 'retargeted')
 }
 
-async function itemOf(event: Exclude<Event, RepoEvent>, { repository }: Host): Promise<Item | undefined> {
+async function itemOf(event: RunnableEvent, { repository }: Host): Promise<Item | undefined> {
   if (event.kind === 'item') return event.item
   const number = event.kind === 'rerun' ? event.subject?.pull : event.pull
   return number === undefined ? undefined : repository.reader.item(number).catch(ifRefused(undefined))

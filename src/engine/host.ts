@@ -17,5 +17,5 @@ export interface Host extends ExecutorOptions {
   /** Told of a change to the config that a run has come upon. */
   readonly onConfigChange?: () => Promise<void>
   /** Counts a reply to the actor, and says whether it is within their allowance. */
-  readonly mayReplyTo?: (actor: Actor) => Promise<boolean>
+  readonly mayReplyTo?: (actor: Actor) => boolean
 }

@@ -31,7 +31,7 @@ export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> 
   for (const handler of HANDLERS) {
     if (isCalled(handler, run.context)) replyLines.push(...(await runHandler(handler, run, host)))
   }
-  if (event.post && replyLines.length > 0 && (await isReplyWelcome(run.context, host))) {
+  if (event.post && replyLines.length > 0 && (await mayReply(run.context, host))) {
     const body = replyBody(event.post, event.actor, replyLines, 'reply', record)
     await run.executor.apply([{ kind: 'comment', body }])
   }
@@ -93,8 +93,7 @@ async function runHandler(handler: Handler, run: Run, { log }: Host): Promise<re
   }
 }
 
-async function isReplyWelcome(context: RunContext, { mayReplyTo }: Host): Promise<boolean> {
+async function mayReply(context: RunContext, { mayReplyTo }: Host): Promise<boolean> {
   const { actor } = context.event
-  if (!mayReplyTo || (await mayReplyTo(actor))) return true
-  return isAllowed(actor, ['triage'], context).catch(ifRefused(false))
+  return (mayReplyTo?.(actor) ?? true) || isAllowed(actor, ['triage'], context).catch(ifRefused(false))
 }

@@ -9,7 +9,6 @@ import { Gateway } from '../../src/github/gateway.js'
 import { createApp } from '../../src/hosts/server/app.js'
 import { deliveryFor, revisitDelivery } from '../../src/hosts/server/intake.js'
 import { createProbot } from '../../src/hosts/server/probot.js'
-import { replyAllowance } from '../../src/hosts/server/reply-allowance.js'
 import { readServerSettings } from '../../src/hosts/server/settings.js'
 import { Worker } from '../../src/hosts/server/worker.js'
 import { afterTest } from './clean-up.js'
@@ -52,7 +51,6 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
       gateway,
       clock,
       self: async () => BOT,
-      mayReplyTo: replyAllowance(clock),
       announce: async ({ repo, changed }) => gateway.caches.drop(repo, changed),
       revisit: queueRevisit,
       tryOf: (id) => worker.tryOf(id),

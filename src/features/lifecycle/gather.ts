@@ -1,14 +1,18 @@
 import { lifecycleFor } from '../../config/lifecycle.js'
 import type { Config } from '../../config/schema.js'
+import { sameLogin } from '../../core/actor.js'
 import type { Backlog, HistoryEvent, OpenItem } from '../../core/backlog.js'
+import { GitHubError } from '../../core/errors.js'
 import type { Reader } from '../../core/repository.js'
 import { isAllowed } from '../../framework/permissions.js'
 import { isPerson, type SweepFacts } from './ageing.js'
 import { decide } from './decide.js'
 import { whyExempt, whyOutOfBounds } from './exemptions.js'
 import { recordIn, STAGE_LABELS, STAGES, stageChangedBy } from './steps.js'
-import { findTriageReply } from './triage-reply.js'
 import { waitingChanges, waitingOf } from './waiting.js'
+
+/** A long thread of "me too" must not cost a request for each commenter. */
+const MAX_LOOKUPS = 20
 
 export interface Sources {
   readonly backlog: Pick<Backlog, 'withWholeHistory'>
@@ -64,4 +68,26 @@ function tellsEnough(item: OpenItem, config: Config): boolean {
   return STAGES.filter((stage) => labelNames.has(labels, STAGE_LABELS[stage])).every((stage) =>
     history.some((act) => stageChangedBy(act, labelNames) === stage),
   )
+}
+
+/** Whether the item has a comment or a review by someone with triage other than the author. */
+async function findTriageReply(
+  { history, author }: OpenItem,
+  config: Config,
+  reader: Reader,
+): Promise<NonNullable<SweepFacts['triageReply']>> {
+  const others = history.filter(({ actor }) => isPerson(actor, config) && !sameLogin(actor.login, author.login))
+  const repliers = new Set(others.filter((act) => 'body' in act && !recordIn(act)).map(({ actor }) => actor.login))
+  // Whoever also labelled or assigned it is the likeliest, so one lookup is usually enough.
+  const likely = others.filter((act) => !('body' in act)).map(({ actor }) => actor.login)
+  const logins = [...new Set([...likely.filter((login) => repliers.has(login)), ...repliers])]
+  try {
+    for (const login of logins.slice(0, MAX_LOOKUPS)) {
+      if (await isAllowed({ login, isBot: false }, ['triage'], { config, reader })) return 'found'
+    }
+  } catch (error) {
+    if (!(error instanceof GitHubError)) throw error
+    return 'unknown'
+  }
+  return logins.length > MAX_LOOKUPS ? 'unknown' : 'none'
 }

@@ -14,8 +14,7 @@ import { addSweepCommand } from '../cli/sweep/command.js'
 import { type ActionHooks, type AddCommand, EXIT } from '../cli/terminal.js'
 import type { Environment } from '../shared/environment.js'
 import { connect } from './connect.js'
-import type { Journal } from './journal.js'
-import type { ActionResult } from './outcome.js'
+import type { ActionResult, Journal } from './journal.js'
 
 /** Those that work on a repository, by the words that come before its name. */
 const COMMANDS: Readonly<Record<string, AddCommand>> = {
@@ -52,8 +51,8 @@ export async function runCommand(
   const step: ActionHooks = {
     summarize: (markdown) => void (report = markdown),
     onEffect: journal.note,
-    // Not as bulk work: a gate that must shut cannot wait its turn.
-    revisit: async (what) => revisit(what, (host ??= (await connect(repo, env, journal)).prompt())),
+    // Not as bulk work: a gate that must fail cannot wait its turn.
+    revisit: async (what) => revisit(what, (host ??= (await connect(repo, env, journal)).forEvent())),
   }
   const [stdout, stderr] = [new PassThrough(), new PassThrough()]
   const written = Promise.all([text(stdout), text(stderr)])

@@ -1,4 +1,6 @@
+import { isActions } from '../../core/actor.js'
 import { systemClock } from '../../core/clock.js'
+import { GitHubError } from '../../core/errors.js'
 import type { Revisit } from '../../core/plan.js'
 import type { Repository } from '../../core/repository.js'
 import { revisit } from '../../engine/dispatch.js'
@@ -8,12 +10,11 @@ import { Gateway } from '../../github/gateway.js'
 import { type Environment, writesPerMinute } from '../shared/environment.js'
 import { createClient, parseRepository, userToken } from '../shared/repository.js'
 import type { Journal } from './journal.js'
-import { withoutOrgAccess } from './workflow-token.js'
 
 export interface Hosts {
   /** For what someone waits for, or what must not wait. */
-  prompt(options?: { readonly canPostpone: boolean }): Host
-  inBulk(): JobHost
+  forEvent(options?: { readonly canPostpone: boolean }): Host
+  forJobs(): JobHost
 }
 
 /** Connects to the workflow's own repository. What the engine then does goes into the journal. */
@@ -34,7 +35,19 @@ export async function connect(fullName: string, env: Environment, journal: Journ
     return host
   }
   return {
-    prompt: (options) => hostFor(gateway.open(client, repo, options)),
-    inBulk: () => hostFor(gateway.openInBulk(client, repo)),
+    forEvent: (options) => hostFor(gateway.open(client, repo, options)),
+    forJobs: () => hostFor(gateway.openInBulk(client, repo)),
   }
+}
+
+/** To a workflow's token, a team or an organisation looks empty. That must not be reported as a plain "no". */
+function withoutOrgAccess<Opened extends Repository>(repository: Opened, self: string): Opened {
+  if (!isActions(self)) return repository
+  const unseen = (what: string) => (): Promise<boolean> =>
+    Promise.reject(
+      new GitHubError(`a workflow's token cannot see ${what}: name roles or users instead, or run the App`, 403),
+    )
+  repository.reader.isInTeam = unseen('teams')
+  repository.reader.isMember = unseen("an organisation's members")
+  return repository
 }

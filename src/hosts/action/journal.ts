@@ -8,6 +8,15 @@ import { describe } from './describe.js'
 /** For a fork's pull request, or Dependabot's, these events get a token that cannot write. */
 const READ_ONLY_FOR_FORKS = ['pull_request', 'pull_request_review', 'pull_request_review_comment']
 
+export interface ActionResult {
+  /** The JSON that the command line would print. */
+  readonly result: unknown
+  /** Markdown. */
+  readonly summary: string
+  /** Plain text, a line each. Any of them fails the step. */
+  readonly problems: readonly string[]
+}
+
 /** What a run did and failed to do, for the step's summary and its log. */
 export class Journal {
   result: unknown = {}
@@ -54,4 +63,14 @@ export class Journal {
       : 'the token is read-only: give the workflow write permission for issues, pull-requests, checks and statuses'
     return `GitHub refused a write, because ${fix}`
   }
+}
+
+/** A step's summary may hold 1 MiB, and a character up to three bytes. */
+const MAX_SUMMARY_LENGTH = 300_000
+
+/** Cuts between lines, since users' text in half a code span would be Markdown. */
+export function cutToFit(summary: string): string {
+  if (summary.length <= MAX_SUMMARY_LENGTH) return summary
+  const kept = summary.slice(0, summary.lastIndexOf('\n', MAX_SUMMARY_LENGTH) + 1)
+  return `${kept}\n**The rest is too long for a step's summary.**`
 }

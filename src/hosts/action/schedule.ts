@@ -3,8 +3,7 @@ import { loadConfig } from '../../engine/config.js'
 import { intervalOf, type JobHost, runJob } from '../../engine/jobs.js'
 import { JOBS } from '../../features/registry.js'
 import type { Job, JobReport } from '../../framework/job.js'
-import type { Journal } from './journal.js'
-import type { ActionResult } from './outcome.js'
+import type { ActionResult, Journal } from './journal.js'
 
 /** By its minute and hour: anything but one number in each fires more than once a day. */
 export function isAtMostDaily(cron: string): boolean {

@@ -1,6 +1,7 @@
+import { LRUCache } from 'lru-cache'
 import type { ApplicationFunction } from 'probot'
 import { sameLogin } from '../../core/actor.js'
-import type { Clock } from '../../core/clock.js'
+import { type Clock, HOUR } from '../../core/clock.js'
 import { messageOf, Postponed } from '../../core/errors.js'
 import { fullName, type Repo } from '../../core/item.js'
 import type { Revisit } from '../../core/plan.js'
@@ -11,6 +12,8 @@ import type { Host } from '../../engine/host.js'
 import type { Gateway } from '../../github/gateway.js'
 import { toEvent, WEBHOOK_NAMES } from '../../github/webhooks/payloads.js'
 import type { Inspector } from '../../policy/check.js'
+
+const REPLIES_PER_HOUR = 20
 
 export interface Try {
   readonly isLate: boolean
@@ -25,6 +28,10 @@ export class GaveUp extends Error {
   override readonly name = 'GaveUp'
 }
 
+export function isRateLimit(error: unknown): boolean {
+  return error instanceof Postponed && error.reason.retryAfterMs !== undefined
+}
+
 /** Queues a run behind the pull request's other events, so that two never write to it at once. */
 export type QueueRevisit = (revisit: Revisit, repo: Repo, installation: number) => Promise<unknown>
 
@@ -33,8 +40,6 @@ export interface AppServices {
   readonly clock: Clock
   /** The App's own login. */
   readonly self: () => Promise<string>
-  /** Counts a reply to someone in an installation, and says whether it is within their allowance. */
-  readonly mayReplyTo: (owner: string, login: string) => Promise<boolean>
   /** Tells every replica that something which it caches has changed. */
   readonly announce: (announcement: Announcement) => Promise<void>
   readonly revisit: QueueRevisit
@@ -45,6 +50,7 @@ export interface AppServices {
 
 /** Plimsoll as a Probot app. A handler that rejects, other than with `GaveUp`, asks to be tried again. */
 export function createApp({ gateway, clock, ...services }: AppServices): ApplicationFunction {
+  const mayReplyTo = replyAllowance(clock)
   return (app) => {
     app.on([...WEBHOOK_NAMES], async (context) => {
       const event = toEvent(context.name, context.payload)
@@ -71,7 +77,7 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
           repo: fullName(event.repo),
           ...(event.kind === 'item' && { item: event.item.number }),
         }),
-        mayReplyTo: (actor) => services.mayReplyTo(event.repo.owner, actor.login),
+        mayReplyTo: (actor) => mayReplyTo(event.repo.owner, actor.login),
         onConfigChange: () => services.announce({ repo: event.repo, changed: 'config', installation }),
         revisit: (revisit) => services.revisit(revisit, event.repo, installation),
       }
@@ -79,11 +85,22 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
         if (givenUpFor) throw givenUpFor
         await dispatch(event, host)
       } catch (error) {
-        const isRateLimited = error instanceof Postponed && error.reason.retryAfterMs !== undefined
-        if (!isLast || isRateLimited) throw error
+        if (!isLast || isRateLimit(error)) throw error
         await tellOfFailure(event, error, host)
         throw new GaveUp(messageOf(error))
       }
     })
+  }
+}
+
+/** Keeps one stranger from spending an installation's writes on refusals. */
+function replyAllowance(clock: Clock): (owner: string, login: string) => boolean {
+  const replies = new LRUCache<string, number[]>({ max: 10_000 })
+  return (owner, login) => {
+    const [key, now] = [`${owner} ${login}`.toLowerCase(), clock.now()]
+    const recent = (replies.get(key) ?? []).filter((at) => now - at < HOUR)
+    if (recent.length >= REPLIES_PER_HOUR) return false
+    replies.set(key, [...recent, now])
+    return true
   }
 }

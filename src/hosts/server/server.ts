@@ -15,7 +15,6 @@ import { deliveryFor, revisitDelivery } from './intake.js'
 import { createLog } from './log.js'
 import { Metrics } from './metrics.js'
 import { createProbot } from './probot.js'
-import { replyAllowance } from './reply-allowance.js'
 import { RulePool } from './rules/pool.js'
 import { Scheduler } from './scheduler.js'
 import { readServerSettings } from './settings.js'
@@ -56,7 +55,6 @@ export async function startServer(env: Environment): Promise<RunningServer> {
       gateway,
       clock,
       self,
-      mayReplyTo: replyAllowance(clock),
       announce: (announcement) => store.announce(announcement),
       revisit,
       inspectorFor: (owner) => rules.inspectorFor(owner),

@@ -1,9 +1,9 @@
 import type { Probot } from 'probot'
 import { type Clock, HOUR, MINUTE, SECOND } from '../../core/clock.js'
-import { messageOf, Postponed } from '../../core/errors.js'
+import { messageOf } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { Attempt, Delivery, DeliveryHandler } from '../../core/store.js'
-import { GaveUp, type Try } from './app.js'
+import { GaveUp, isRateLimit, type Try } from './app.js'
 
 const TRIES = 5
 const KILLS_THE_SERVER = 'the server stopped five times while handling it'
@@ -42,7 +42,7 @@ export class Worker {
   }
 
   readonly handle: DeliveryHandler = async (delivery, attempt) => {
-    const { probot, clock, log, onOutcome } = this.parts
+    const { probot, clock, log, onOutcome, isGitHubUp } = this.parts
     const { id, name, payload } = delivery
     const start = clock.now()
     const report = (outcome: AttemptReport['outcome']): void => {
@@ -73,7 +73,8 @@ export class Worker {
     } catch (thrown) {
       const error: unknown = thrown instanceof AggregateError ? thrown.errors[0] : thrown
       if (error instanceof GaveUp) return setAside(messageOf(error))
-      if (isLast && start - attempt.receivedAt > PATIENCE && !(await this.#isOutage(error))) {
+      // An outage or a rate limit is waited out, however long it lasts.
+      if (isLast && start - attempt.receivedAt > PATIENCE && !isRateLimit(error) && (await isGitHubUp?.())) {
         return setAside(`for two hours, not even its author could be told: ${messageOf(error)}`)
       }
       report('retry')
@@ -81,12 +82,6 @@ export class Worker {
     } finally {
       this.#inHand.delete(id)
     }
-  }
-
-  /** An outage or a rate limit is waited out, however long it lasts. */
-  async #isOutage(error: unknown): Promise<boolean> {
-    if (error instanceof Postponed && error.reason.retryAfterMs !== undefined) return true
-    return !(await this.parts.isGitHubUp?.())
   }
 
   #isLate({ happenedAt }: Delivery, { isRepeat, isOutOfOrder }: Attempt): boolean {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { SILENT } from '../../../src/core/log.js'
+import { loadConfig } from '../../../src/engine/config.js'
 import { sweep as runSweep } from '../../../src/features/lifecycle/sweep.js'
 import { errorLines } from '../../../src/features/lifecycle/sweep-report.js'
 import { RateLimit } from '../../../src/github/client/rate-limit.js'
@@ -67,7 +68,7 @@ test('an item that GitHub always cuts off is named, and those after it are swept
     createClient(env.GITHUB_TOKEN, env),
     parseRepository(repo.fullName),
   )
-  const report = await runSweep(repository, { apply: true, clock, log: SILENT })
+  const report = await runSweep(repository, { apply: true, loadConfig: () => loadConfig(repository.reader), clock, log: SILENT })
   expect(errorLines(report)).toEqual([expect.stringContaining('GitHub cut off #1')])
   expect(issues.map(({ labelNames }) => labelNames)).toEqual([[], [STALE], [STALE]])
 })

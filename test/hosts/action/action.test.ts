@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { Sandbox } from '../../../sandbox/sandbox.js'
 import { ACTIONS, runStep, type Trigger, triggerOf } from '../../../sandbox/workflow.js'
+import { runAction } from '../../../src/hosts/action/run.js'
 import { isAtMostDaily } from '../../../src/hosts/action/schedule.js'
 
 const CONFIG = '.github/plimsoll.yml'
@@ -24,16 +26,43 @@ afterEach(() => {
 })
 afterAll(() => sandbox.stop())
 
+/** As `runStep`, without the cost of a new process. */
+async function runHere(repository: string, { name, payload }: Trigger, variables: object) {
+  const env = {
+    GITHUB_API_URL: sandbox.url,
+    GITHUB_REPOSITORY: repository,
+    GITHUB_EVENT_NAME: name,
+    GITHUB_EVENT_PATH: join(sandbox.directory, 'event.json'),
+    INPUT_TOKEN: sandbox.cliEnv(ACTIONS).GITHUB_TOKEN,
+    PLIMSOLL_WRITES_PER_MINUTE: '0',
+    ...variables,
+  }
+  writeFileSync(env.GITHUB_EVENT_PATH, JSON.stringify(payload))
+  const from = sandbox.requests.length
+  const step = { code: 0, log: '', summary: '', result: null }
+  await runAction(
+    {
+      getInput: (input) => env[`INPUT_${input.toUpperCase()}`] ?? '',
+      setOutput: (_, json) => (step.result = JSON.parse(json)),
+      setFailed: (message) => Object.assign(step, { code: 1, log: `${step.log}${message}\n` }),
+      addSummary: async (markdown) => (step.summary = `${markdown}\n`),
+    },
+    env,
+  )
+  return { ...step, requests: sandbox.requests.slice(from).map(({ call }) => call) }
+}
+
 function start(config = '') {
   const repo = sandbox.createRepository(`acme/ship${sandbox.repositories.length}`, {
     roles: { maya: 'write', tom: 'triage', rosa: 'read' },
     labels: ['priority/backlog', 'priority/important-soon'],
     files: { [CONFIG]: config, 'go.mod': goMod(29) },
   })
-  const run = (trigger: Trigger, env = {}) => runStep(sandbox, repo, bundle, trigger, env)
+  const run = (trigger: Trigger, env = {}) => runHere(repo.fullName, trigger, env)
   return {
     repo,
     run,
+    runBundle: (trigger: Trigger, env = {}) => runStep(sandbox, repo, bundle, trigger, env),
     on: (act: () => unknown, env = {}) => run(triggerOf(sandbox, act), env),
     issue: (days = 1, title = 'It leaks', ...labels: string[]) =>
       sandbox.daysAgo(days, () => repo.openIssue('rita', { title, labels })),
@@ -42,15 +71,15 @@ function start(config = '') {
 }
 
 test('from cold, a priority that displaces another takes four requests, and a plain comment none', async () => {
-  const { on, issue } = start()
+  const { on, runBundle, issue } = start()
   const item = issue(1, 'It leaks', 'priority/backlog')
-  const step = await on(() => item.comment('tom', '/priority important-soon'))
+  const step = await runBundle(triggerOf(sandbox, () => item.comment('tom', '/priority important-soon')))
   expect([step.code, step.requests.length, item.labelNames]).toEqual([0, 4, ['priority/important-soon']])
   expect(step.summary).toBe('- #1: added `priority/important-soon`\n- #1: took off `priority/backlog`\n')
   expect((await on(() => issue().comment('sam', 'Me too.'))).requests).toEqual([])
 })
 
-test('the summary tells of every write, and of none that did not happen', async () => {
+test('the summary lists every write, and of none that did not happen', async () => {
   const { on, pull } = start('gate: true')
   const opened = pull()
   const { summary } = await on(() =>
@@ -68,7 +97,7 @@ test('the summary tells of every write, and of none that did not happen', async 
   expect(summary).not.toContain('took off')
 })
 
-test('a run that a rate limit cuts short still tells of its writes', async () => {
+test('a run that a rate limit cuts short still lists its writes', async () => {
   const { on, issue } = start()
   const item = issue(1, 'It leaks', 'priority/backlog')
   sandbox.network.fault = ({ method }) =>
@@ -98,10 +127,10 @@ test('/burndown keeps one comment', async () => {
 })
 
 test('with enforce, a pull request gets a status beside its check, which an acceptance turns', async () => {
-  const { repo, run, on, pull } = start(ENFORCED)
+  const { repo, runBundle, on, pull } = start(ENFORCED)
   let opened
   const trigger = triggerOf(sandbox, () => (opened = pull()))
-  const step = await run({ ...trigger, name: 'pull_request_target' })
+  const step = await runBundle({ ...trigger, name: 'pull_request_target' })
   expect(step).toMatchObject({ code: 0, result: { findings: [{ path: 'go.mod', severity: 'breaking' }], skipped: [] } })
   expect(step.summary).toContain('`go.mod:3`')
   await on(() => opened.comment('maya', '/skew-accept 1.29 is dropped'))
@@ -122,9 +151,9 @@ test('a schedule checks a pull request once, and again when its verdict is out o
 })
 
 test('only a daily schedule sweeps, and only previews until sweeps are enabled', async () => {
-  const { repo, run, issue } = start()
+  const { repo, run, runBundle, issue } = start()
   const item = issue(100, '::error::@all | ##[group]')
-  const preview = await run(DAILY)
+  const preview = await runBundle(DAILY)
   expect(preview).toMatchObject({ code: 0, result: { applied: false, actions: [{ number: 1, action: 'stale' }] } })
   expect(preview.summary).toContain('| #1 | stale | `::error::@all \\| ##[group]` |')
   expect(preview.log).not.toMatch(/::|##\[/)
@@ -199,7 +228,7 @@ test("a fork's read-only token is named, with what to use instead", async () => 
   expect([code, log.trim().split('\n')]).toEqual([1, [expect.stringMatching(/read-only.*pull_request_target/)]])
 })
 
-test('the gate is a status, opened only by commands that are still there', async () => {
+test('the gate is a status, passed only by commands that are still there', async () => {
   const { repo, on, pull } = start('review: { enabled: true }')
   repo.createLabel('maya', 'lgtm')
   repo.push('maya', { OWNERS: 'approvers: [rosa]' })
@@ -218,7 +247,7 @@ test('the gate is a status, opened only by commands that are still there', async
   other.comment(ACTIONS, opened.comments.find(({ body }) => body.includes('v1 review')).body)
   await on(() => other.comment('maya', '/lgtm'))
   expect([gate(), other.labelNames.includes('approved')]).toEqual(['failure', false])
-}, 30_000)
+})
 
 test('a schedule brings up to date a gate that no event could', async () => {
   const { repo, run, pull } = start('gate: true\ncompatibility: { enforce: false }')
@@ -228,16 +257,16 @@ test('a schedule brings up to date a gate that no event could', async () => {
   expect(await gateAfter()).toEqual([[], 'success'])
   opened.addLabel('tom', 'do-not-merge/hold')
   expect(await gateAfter()).toEqual([[1], 'failure'])
-}, 30_000)
+})
 
-test('a push of the config shuts the open gates first', async () => {
+test('a push of the config rechecks the passing gates first', async () => {
   const { repo, run, on, pull } = start('gate: true')
   const [ready, held] = [pull(), repo.openPull('rita', { title: 'WIP', files: { a: 'a' } })]
   await run(HOURLY)
   const step = await on(() => repo.push('maya', { [CONFIG]: 'release: { freeze: { milestone: v2, branches: main } }' }))
   expect(step.result).toEqual({ checked: [ready.number, held.number] })
   expect(repo.statuses.findLast(({ sha }) => sha === ready.headSha)?.state).toBe('failure')
-}, 30_000)
+})
 
 test('a freeze that goes with its whole section lets go of what it alone held', async () => {
   const { repo, run, on, pull } = start('release: { freeze: { milestone: v2, branches: main } }')
@@ -246,23 +275,23 @@ test('a freeze that goes with its whole section lets go of what it alone held', 
   await on(() => repo.push('maya', { [CONFIG]: '' }))
   const gates = pulls.map(({ headSha }) => repo.statuses.findLast(({ sha }) => sha === headSha)?.state)
   expect([gates, (await run(HOURLY)).result]).toEqual([['success', 'failure'], { checked: [] }])
-}, 30_000)
+})
 
 test('a burndown gates a release job on any event, and reads GitHub once for its JSON and its summary', async () => {
-  const { repo, run, issue } = start()
+  const { repo, run, runBundle, issue } = start()
   repo.createMilestone('maya', 'Spring release')
   const blocker = issue(3, '::error::It sinks', 'release-blocker')
   blocker.setMilestone('maya', 'Spring release')
   const command = 'burndown --milestone "Spring release" --fail-on-blockers'
-  const gate = () => run({ name: 'release', payload: {} }, { INPUT_COMMAND: command })
+  const gate = (runner) => runner({ name: 'release', payload: {} }, { INPUT_COMMAND: command })
 
-  const blocked = await gate()
+  const blocked = await gate(runBundle)
   expect(blocked).toMatchObject({ code: 1, result: { open: 1, blockers: [{ number: 1 }] } })
   expect(blocked.log.trim()).toMatch(/^::error::Not ready to ship.* 1 open blocker.*$/)
   expect(blocked.summary).toMatch(/Not ready to ship.*`::error::It sinks`.*```mermaid/s)
   expect(blocked.requests.filter((call) => call.includes('/milestones'))).toHaveLength(1)
   blocker.close('maya')
-  expect(await gate()).toMatchObject({ code: 0, result: { open: 0, closed: 1 } })
+  expect(await gate(run)).toMatchObject({ code: 0, result: { open: 0, closed: 1 } })
 })
 
 test("a large burndown's summary keeps its chart, and its result every row", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { cutToFit } from '../../../src/hosts/action/outcome.js'
+import { cutToFit } from '../../../src/hosts/action/journal.js'
 
 test('a summary that is too long is cut between lines, and says so', () => {
   const line = `- \`[a link](https://example.com) ${'界'.repeat(90)}\``
