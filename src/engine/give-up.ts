@@ -20,7 +20,7 @@ const COMMENT_KIND = 'set-aside'
  * Tells a post's author that its commands kept failing, or a pull request's author that its checks did.
  * Rejects with `Postponed` while GitHub itself is down.
  */
-export async function tellOfFailure(event: RunnableEvent, failure: unknown, host: Host): Promise<void> {
+export async function reportFailure(event: RunnableEvent, failure: unknown, host: Host): Promise<void> {
   const { repository, self } = host
   const { reader } = repository
   const item = await itemOf(event, host)
@@ -33,21 +33,21 @@ export async function tellOfFailure(event: RunnableEvent, failure: unknown, host
   const cause =
     failure instanceof Postponed || failure instanceof GitHubError ? code(messageOf(failure)) : 'an error in Plimsoll'
 
-  async function tell(post: Post, author: Actor, remark: string): Promise<void> {
+  async function tell(post: Post, author: Actor, line: string): Promise<void> {
     if (!item || sameLogin(author.login, self) || hasReplyTo(post.id, timeline, self, COMMENT_KIND)) return
     const executor = new Executor(repository, item, config.labelNames, host)
-    await executor.apply([{ kind: 'comment', body: replyBody(post, author, [remark], COMMENT_KIND) }])
+    await executor.apply([{ kind: 'comment', body: replyBody(post, author, [line], COMMENT_KIND) }])
   }
 
   const post = event.kind === 'item' ? event.post : undefined
   if (post && mayCommand(event.actor, config) && recognize(post, commandsFor(config), config).length > 0) {
-    const remark = `Your commands could not be completed, even after several tries: ${cause}. Some may have taken effect. Please check, and write again any that did not.`
-    await tell(post, event.actor, remark)
+    const line = `Your commands could not be completed, even after several tries: ${cause}. Some may have taken effect. Please check, and write again any that did not.`
+    await tell(post, event.actor, line)
   } else if (item.isPull && (event.kind !== 'item' || changesCode(event))) {
     // Named by the commit, so that each is told of once however often it is checked again.
     const head = event.kind === 'item' ? event.head?.sha : event.headSha
-    const remark = `This pull request could not be checked, even after several tries: ${cause}. Its checks may be missing or out of date. A push tries again.`
-    await tell({ id: `head-${head ?? ''}`, body: '', writtenAt: since }, item.author, remark)
+    const line = `This pull request could not be checked, even after several tries: ${cause}. Its checks may be missing or out of date. A push tries again.`
+    await tell({ id: `head-${head ?? ''}`, body: '', writtenAt: since }, item.author, line)
   }
 }
 

@@ -20,9 +20,9 @@ export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise
   const loaded = await configOrProblems(reader)
 
   const executor = new Executor(repository, { number: event.pull ?? 0, isPull: true }, new LabelNames(), host)
-  for (const verdict of FEATURES.flatMap(({ mergeGroup }) => mergeGroup ?? []))
+  for (const planFor of FEATURES.flatMap(({ mergeGroup }) => mergeGroup ?? []))
     await executor.apply(
-      await verdict({ event, target, pulls, loaded, reader, inspect, self, builtInCommands: BUILT_IN_COMMANDS }),
+      await planFor({ event, target, pulls, loaded, reader, inspect, self, builtInCommands: BUILT_IN_COMMANDS }),
     )
 }
 

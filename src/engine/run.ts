@@ -27,7 +27,7 @@ export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> 
   const { replyLines, record, ...outcome } = await runCommands(first.context, first.executor)
   requests.push(...outcome.requests)
 
-  const run = await underCurrentConfig(first, host)
+  const run = await withCurrentConfig(first, host)
   for (const handler of HANDLERS) {
     if (isCalled(handler, run.context)) replyLines.push(...(await runHandler(handler, run, host)))
   }
@@ -51,7 +51,7 @@ async function prepare(event: ItemEvent, requests: readonly FeatureRequest[], ho
 }
 
 /** A push of the config can go unheard, and no check may be published under the one before it. */
-async function underCurrentConfig(run: Run, host: Host): Promise<Run> {
+async function withCurrentConfig(run: Run, host: Host): Promise<Run> {
   const { context } = run
   const { event, config, problems, reader, requests } = context
   const isGated = problems.length > 0 || hasGate(config)

@@ -1,6 +1,6 @@
 import type { Config } from '../config/schema.js'
 import type { Command } from '../framework/context.js'
-import { type Feature, type Handler, STAGES } from '../framework/feature.js'
+import { type Feature, type Handler, HANDLER_STAGES } from '../framework/feature.js'
 import type { Job } from '../framework/job.js'
 
 /** A feature may import only those above it. `npm run generate` writes the linter's rules from this order. */
@@ -28,6 +28,6 @@ export function commandsFor(config: Config): Command[] {
 export const JOBS: readonly Job[] = FEATURES.flatMap(({ jobs = [] }) => jobs)
 
 /** In the order in which they run. */
-export const HANDLERS: readonly Handler[] = STAGES.flatMap((wanted) =>
+export const HANDLERS: readonly Handler[] = HANDLER_STAGES.flatMap((wanted) =>
   FEATURES.flatMap(({ handlers = [] }) => handlers).filter(({ stage = 'last' }) => stage === wanted),
 )

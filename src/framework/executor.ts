@@ -75,7 +75,7 @@ export class Executor {
     const failures: Failure[] = []
     for (const effect of plan) {
       try {
-        await this.#land(effect)
+        await this.#applyOne(effect)
       } catch (error) {
         if (!(error instanceof GitHubError)) throw error
         this.options.log.warn({ item: this.item.number, effect: effect.kind, error: error.message }, 'a write failed')
@@ -86,13 +86,13 @@ export class Executor {
     return failures
   }
 
-  async #land(effect: Effect): Promise<void> {
+  async #applyOne(effect: Effect): Promise<void> {
     await this.#perform(effect)
-    // These tell of their own writes, which may be fewer or more than were planned.
-    if (effect.kind !== 'labels' && effect.kind !== 'people') this.#tell(effect)
+    // These report their own writes, which may be fewer or more than were planned.
+    if (effect.kind !== 'labels' && effect.kind !== 'people') this.#report(effect)
   }
 
-  #tell(applied: Applied): void {
+  #report(applied: Applied): void {
     this.options.onEffect?.(applied, this.item)
   }
 
@@ -104,21 +104,21 @@ export class Executor {
         await this.#add(effect.add)
         return this.#remove(effect)
       case 'milestone':
-        this.#note(await writer.setMilestone(number, effect.milestone))
+        this.#setItem(await writer.setMilestone(number, effect.milestone))
         this.changes.push('milestoned')
         return
       case 'title':
-        this.#note(await writer.setTitle(number, effect.title))
+        this.#setItem(await writer.setTitle(number, effect.title))
         this.changes.push('retitled')
         return
       case 'people':
         return this.#changeRoster(effect)
       case 'close':
-        this.#note(await writer.close(this.item, effect.reason))
+        this.#setItem(await writer.close(this.item, effect.reason))
         this.changes.push('closed')
         return
       case 'reopen':
-        this.#note(await writer.reopen(this.item))
+        this.#setItem(await writer.reopen(this.item))
         this.changes.push('reopened')
         return
       case 'comment':
@@ -129,7 +129,7 @@ export class Executor {
         // The status goes first: a check that is there tells a scheduled run that nothing is left to do.
         if (this.options.postsStatuses && effect.run.statusName) {
           await writer.publishStatus(effect.run.statusName, effect.run)
-          this.#tell({ kind: 'status', name: effect.run.statusName, conclusion: effect.run.conclusion })
+          this.#report({ kind: 'status', name: effect.run.statusName, conclusion: effect.run.conclusion })
         }
         return writer.publishCheck(effect.run)
       case 'confirm-head': {
@@ -140,7 +140,7 @@ export class Executor {
       case 'cherry-pick': {
         const outcome = await writer.cherryPick(effect)
         this.picked.set(effect, outcome)
-        return this.#tell({ kind: 'picked', target: effect.target, outcome })
+        return this.#report({ kind: 'picked', target: effect.target, outcome })
       }
       case 'revisit':
         await this.options.revisit?.({ number: effect.number, check: effect.check })
@@ -148,14 +148,14 @@ export class Executor {
       case 'log':
         return this.options.log.warn({ item: number, ...effect.fields }, effect.message)
       case 'sequence':
-        for (const step of effect.effects) await this.#land(step)
+        for (const step of effect.effects) await this.#applyOne(step)
         return
       default:
         return effect satisfies never
     }
   }
 
-  #note(item: Item): void {
+  #setItem(item: Item): void {
     this.#updated = item
     this.#labels = item.labels
   }
@@ -163,11 +163,11 @@ export class Executor {
   async #changeRoster(effect: PeopleEffect): Promise<void> {
     try {
       await changeRoster(this.repository.writer, this.item.number, effect)
-      this.#tell(effect)
+      this.#report(effect)
     } catch (error) {
       if (!(error instanceof PeopleError)) throw error
       const wasTaken = (name: string): boolean => !error.refusals.some((refusal) => refusal.name === name)
-      this.#tell({ ...effect, add: effect.add.filter(wasTaken), remove: effect.remove.filter(wasTaken) })
+      this.#report({ ...effect, add: effect.add.filter(wasTaken), remove: effect.remove.filter(wasTaken) })
       throw error
     }
   }
@@ -184,11 +184,11 @@ export class Executor {
       wanted.filter((name) => !existing.some((label) => label.toLowerCase() === name.toLowerCase()))
     for (const name of missingFrom(await reader.labels((cached) => missingFrom(cached).length === 0))) {
       await writer.createLabel({ name, ...labelStyle(this.names.key(name)) })
-      this.#tell({ kind: 'create-label', name })
+      this.#report({ kind: 'create-label', name })
     }
     this.#labels = await writer.addLabels(this.item.number, wanted)
     for (const label of wanted) this.#touched.add(label)
-    this.#tell({ kind: 'labels', add: wanted, remove: [] })
+    this.#report({ kind: 'labels', add: wanted, remove: [] })
   }
 
   async #remove(effect: LabelsEffect): Promise<void> {
@@ -202,7 +202,7 @@ export class Executor {
       const remaining = await this.repository.writer.removeLabel(this.item.number, label)
       this.#labels = remaining ?? this.#labels?.filter((name) => name !== label)
       this.#touched.add(label)
-      if (remaining) this.#tell({ kind: 'labels', add: [], remove: [label] })
+      if (remaining) this.#report({ kind: 'labels', add: [], remove: [label] })
     }
   }
 }

@@ -18,7 +18,7 @@ export interface Feature {
 }
 
 /** Our own writes raise no event, so within a run each stage must see what the one before it wrote. */
-export const STAGES = ['labels', 'checks', 'last'] as const
+export const HANDLER_STAGES = ['labels', 'checks', 'last'] as const
 
 interface Subscription {
   /** As in "The NAME update did not go through". */
@@ -30,7 +30,7 @@ interface Subscription {
   /** Whether it is also called in any other run, to follow what the commands and earlier handlers did. */
   readonly followsWrites?: boolean
   /** `last` unless set. Within a stage, handlers run in the registry's order. */
-  readonly stage?: (typeof STAGES)[number]
+  readonly stage?: (typeof HANDLER_STAGES)[number]
   /** The commands' requests that it carries out. If it fails, whoever gave the command is told. */
   readonly serves?: readonly FeatureRequest['kind'][]
   /** Whether a commenter is told of its failure though they made no such request. */

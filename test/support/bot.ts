@@ -53,7 +53,7 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
       self: async () => BOT,
       announce: async ({ repo, changed }) => gateway.caches.drop(repo, changed),
       revisit: queueRevisit,
-      tryOf: (id) => worker.tryOf(id),
+      attemptOf: (id) => worker.attemptOf(id),
     }),
   )
 

@@ -7,7 +7,7 @@ import { STAGE_LABELS, STAGES, type Stage, type StepRecord, stageChangedBy, trus
 import type { Waits } from './waiting.js'
 
 /** Acts this close together belong to one go: a swap of labels, or a comment that crossed a sweep's. */
-const MOMENT = 5 * MINUTE
+const RACE_WINDOW = 5 * MINUTE
 const LIFECYCLE_COMMAND = /^\s*\/lifecycle\s+(stale|rotten)\b/im
 
 export interface SweepFacts {
@@ -68,10 +68,10 @@ export function isPerson(actor: Actor, config: Config): boolean {
   return !actor.isBot && !isListed(actor, config.robots)
 }
 
-export function ageingOf(facts: SweepFacts, config: Config, releases: Waits['releases']): Ageing {
-  const replay = new Replay(facts, config)
+export function ageingOf(facts: SweepFacts, config: Config, answeredRemovals: Waits['answeredRemovals']): Ageing {
+  const replay = new HistoryReplay(facts, config)
   for (const act of facts.item.history) {
-    const answer = releases.get(act)
+    const answer = answeredRemovals.get(act)
     if (!answer) replay.add(act)
     else if (answer.kind === 'new-head') replay.pushedBefore(act.at)
   }
@@ -80,7 +80,7 @@ export function ageingOf(facts: SweepFacts, config: Config, releases: Waits['rel
 
 /** Whether a label came from a sweep that was finishing an old step just as the first answer to it arrived. */
 function isCrossed({ answer }: Warning, labeller: Actor, at: number): boolean {
-  if (!answer || at - answer.at >= MOMENT || answer.actor.login === labeller.login) return false
+  if (!answer || at - answer.at >= RACE_WINDOW || answer.actor.login === labeller.login) return false
   return !('body' in answer && LIFECYCLE_COMMAND.test(answer.body))
 }
 
@@ -89,7 +89,7 @@ function wasOpen({ openedAt, closedAt = Infinity }: Fix, at: number): boolean {
 }
 
 /** Goes through an item's history, oldest act first, telling people's activity from the lifecycle's own moves. */
-class Replay {
+class HistoryReplay {
   #lastActivity: Activity
   readonly #marks = new Map<Stage, Mark>()
   /** The sweep's latest comment. */
@@ -135,17 +135,17 @@ class Replay {
       (this.#marks.get(furthest) ?? (pending?.step === furthest ? { ...pending, warning: pending } : undefined))
 
     const warning = this.#warning
-    if (warning && this.#hasMovedOn(warning) && !warning.isAnswered) {
+    if (warning && this.#hasNewHead(warning) && !warning.isAnswered) {
       // The push has no date. Counting from the revival keeps the next sweep from marking the item again.
       const at = Math.max(this.#unmarkedAt ?? warning.at, this.#lastActivity.at)
       this.#lastActivity = { kind: 'new-head', at }
     }
 
     // A push that has no place in the history may have followed a label that someone else has set since the warning.
-    const isPushUnplaced = this.#hasMovedOn(warning) && !warning?.isPushListed && this.#unmarkedAt === undefined
+    const isPushUnplaced = this.#hasNewHead(warning) && !warning?.isPushListed && this.#unmarkedAt === undefined
     const isSwapHalfDone = stages.length > 1 && mark?.warning !== undefined
-    const isPendingGood = pending !== undefined && !pending.isAnswered && !this.#hasMovedOn(pending)
-    const isHeadKnown = warning?.head !== undefined && !this.#hasMovedOn(warning)
+    const isPendingGood = pending !== undefined && !pending.isAnswered && !this.#hasNewHead(pending)
+    const isHeadKnown = warning?.head !== undefined && !this.#hasNewHead(warning)
     return {
       lastActivity: this.#lastActivity,
       stages,
@@ -153,10 +153,10 @@ class Replay {
       markedAt: mark && Math.max(mark.at, ...stages.map((stage) => this.#marks.get(stage)?.at ?? 0)),
       isAnswered:
         mark !== undefined &&
-        (mark.isAnswered || isPushUnplaced || this.#hasMovedOn(mark.warning) || this.#hasMovedOn(pending)),
+        (mark.isAnswered || isPushUnplaced || this.#hasNewHead(mark.warning) || this.#hasNewHead(pending)),
       laterFixes: mark ? this.#fixesAfter(mark) : [],
-      unlabeled: furthest || this.#hasMovedOn(warning) ? undefined : this.#unlabeled,
-      mayHidePush: item.isPull && !isHeadKnown && item.updatedAt - (item.history.at(-1)?.at ?? 0) >= MOMENT,
+      unlabeled: furthest || this.#hasNewHead(warning) ? undefined : this.#unlabeled,
+      mayHidePush: item.isPull && !isHeadKnown && item.updatedAt - (item.history.at(-1)?.at ?? 0) >= RACE_WINDOW,
       unfinished: isPendingGood ? pending.step : isSwapHalfDone ? 'rotten' : undefined,
     }
   }
@@ -171,13 +171,13 @@ class Replay {
 
   #warned({ actor, at }: HistoryEvent, record: StepRecord): void {
     // No sweep warns within a day of activity that it saw, so this activity came after the sweep had looked.
-    const isAnswered = at - this.#lastActivity.at < MOMENT
+    const isAnswered = at - this.#lastActivity.at < RACE_WINDOW
     this.#warning = { ...record, actor, at, isAnswered }
     this.#pending = this.#warning
     this.#unmarkedAt = undefined
     // A warning for a label that has long been on starts its wait again.
     for (const [stage, mark] of this.#marks) {
-      if (stage !== record.step || mark.isAnswered || at - mark.at < MOMENT) continue
+      if (stage !== record.step || mark.isAnswered || at - mark.at < RACE_WINDOW) continue
       this.#marks.set(stage, { actor, at, warning: this.#warning, isAnswered })
       this.#pending = undefined
     }
@@ -186,7 +186,7 @@ class Replay {
   #marked({ actor, at }: HistoryEvent, stage: Stage): void {
     const pending = this.#pending?.step === stage ? this.#pending : undefined
     // An answer can slip in between a sweep's comment and its label. Long after an answer, the label is a new mark.
-    const isOwn = pending && (!pending.isAnswered || at - pending.at < MOMENT || isCrossed(pending, actor, at))
+    const isOwn = pending && (!pending.isAnswered || at - pending.at < RACE_WINDOW || isCrossed(pending, actor, at))
     const warning = isOwn ? pending : undefined
     this.#marks.set(stage, { actor, at, warning, isAnswered: warning?.isAnswered ?? false })
     this.#pending = this.#unlabeled = undefined
@@ -197,13 +197,13 @@ class Replay {
     const mark = this.#marks.get(stage)
     this.#marks.delete(stage)
     const other = this.#marks.get(stage === 'stale' ? 'rotten' : 'stale')
-    const isSwap = other?.actor.login === act.actor.login && act.at - other.at < MOMENT
+    const isSwap = other?.actor.login === act.actor.login && act.at - other.at < RACE_WINDOW
     if (isSwap || (stage === 'stale' && other?.warning && !other.isAnswered)) return
 
     // With no mark on record, the history starts after the label came, and it starts with activity.
     const isRevival =
       (mark?.isAnswered ?? !this.facts.item.isHistoryWhole) ||
-      this.#hasMovedOn(mark?.warning) ||
+      this.#hasNewHead(mark?.warning) ||
       (mark !== undefined && this.#fixesAfter(mark).some((fix) => wasOpen(fix, act.at)))
     if (!isRevival && mark?.warning) this.#unlabeled = { stage, at: act.at }
     if (!isRevival) this.#acted(act)
@@ -224,10 +224,10 @@ class Replay {
 
   /** If the head is still the one that we warned about, no commit came since, whatever its date says. */
   #wasThereAtWarning(act: HistoryEvent): boolean {
-    return act.kind === 'commit' && this.#warning?.head !== undefined && !this.#hasMovedOn(this.#warning)
+    return act.kind === 'commit' && this.#warning?.head !== undefined && !this.#hasNewHead(this.#warning)
   }
 
-  #hasMovedOn(warning: Warning | undefined): boolean {
+  #hasNewHead(warning: Warning | undefined): boolean {
     return warning?.head !== undefined && warning.head !== this.facts.item.head
   }
 }

@@ -5,7 +5,7 @@ import { DAY } from '../../core/clock.js'
 import { ROTTEN, STALE } from '../../core/labels.js'
 import type { Effect, Plan } from '../../core/plan.js'
 import { type Ageing, ageingOf, type SweepFacts } from './ageing.js'
-import { whyAlwaysExempt, whyBeingFixed, whyExempt, whyOutOfBounds } from './exemptions.js'
+import { whyAlwaysExempt, whyBeingFixed, whyExempt, whyOutOfScope } from './exemptions.js'
 import { commentFor } from './messages.js'
 import { dayOf, lastPerson, whatHappened } from './reasons.js'
 import { type LifecycleStep, STAGE_LABELS, stepAfter, type WaitingStep, withRecord } from './steps.js'
@@ -33,7 +33,7 @@ export interface NotDue {
 export type SweepDecision = Due | NotDue
 
 /** Where one of an item's clocks stands. With no step, it has stopped. */
-type Outlook = { readonly reason: string } & (
+type NextStep = { readonly reason: string } & (
   | { readonly step?: undefined }
   | { readonly step: LifecycleStep | WaitingStep; readonly dueAt: number; readonly isAnnounced?: boolean }
 )
@@ -55,12 +55,12 @@ const UNANSWERED = {
 /** The one step, if any, that a sweep at `now` takes with the item. */
 export function decide(facts: SweepFacts, config: Config, now: Date): SweepDecision {
   const { item } = facts
-  const outOfBounds = whyOutOfBounds(item, config)
-  if (outOfBounds) return { reason: outOfBounds }
+  const outOfScope = whyOutOfScope(item, config)
+  if (outOfScope) return { reason: outOfScope }
 
   const waiting = waitingOf(item, config)
-  const { current: wait, releases } = waitsOf(item, facts.sweepers, config)
-  const ageing = ageingOf(facts, config, releases)
+  const { current: wait, answeredRemovals } = waitsOf(item, facts.sweepers, config)
+  const ageing = ageingOf(facts, config, answeredRemovals)
   const answer = waiting && wait.answer
   if (answer || ageing.isAnswered) {
     const stages = ageing.isAnswered ? ageing.stages.map((stage) => STAGE_LABELS[stage]) : []
@@ -76,13 +76,13 @@ export function decide(facts: SweepFacts, config: Config, now: Date): SweepDecis
   const exempt = waiting ? whyAlwaysExempt(item, config) : whyExempt(item, config)
   if (exempt) return { reason: exempt }
 
-  const outlook = waiting ? waitingOutlook(wait, waiting, now) : idleOutlook(ageing, item, config, now)
-  if (!outlook.step) return outlook
+  const upcoming = waiting ? nextWaitingStep(wait, waiting, now) : nextIdleStep(ageing, item, config, now)
+  if (!upcoming.step) return upcoming
   // An answer may itself be old by the time a sweep finds it. The next step must not follow on the revival's heels.
   const unmarkedAt = ageing.stages.length > 0 ? undefined : ageing.unmarkedAt
-  const revivedAt = Math.max(unmarkedAt ?? -Infinity, ...Array.from(releases.keys(), ({ at }) => at))
-  const dueAt = Math.max(outlook.dueAt, revivedAt + DAY)
-  const { step, reason, isAnnounced } = outlook
+  const revivedAt = Math.max(unmarkedAt ?? -Infinity, ...Array.from(answeredRemovals.keys(), ({ at }) => at))
+  const dueAt = Math.max(upcoming.dueAt, revivedAt + DAY)
+  const { step, reason, isAnnounced } = upcoming
   const action = step === 'closeWaiting' ? 'close' : step
   const reply = !waiting && lifecycleFor(config, item.isPull).spareUnanswered ? facts.triageReply : 'found'
   if (dueAt > now.getTime()) {
@@ -100,17 +100,17 @@ export function decide(facts: SweepFacts, config: Config, now: Date): SweepDecis
   return { action, reason, dueAt, plan: [{ kind: 'sequence', effects: [{ kind: 'comment', body }, ...writes] }] }
 }
 
-function idleOutlook(ageing: Ageing, item: OpenItem, config: Config, now: Date): Outlook {
+function nextIdleStep(ageing: Ageing, item: OpenItem, config: Config, now: Date): NextStep {
   const { lastActivity, stages, markedAt, unlabeled, unfinished } = ageing
   const stage = stages.at(-1)
   if (stage && markedAt === undefined) {
     return { step: stage, reason: `${stage} since an unknown day, so its wait starts now`, dueAt: now.getTime() }
   }
   const since = markedAt ?? unlabeled?.at ?? lastActivity.at
-  const standing = unlabeled
+  const state = unlabeled
     ? `still ${unlabeled.stage}, though a robot took the label off on`
     : `${stage ?? 'idle'} since`
-  const reason = `${standing} ${dayOf(since)}; ${lastPerson(lastActivity)}`
+  const reason = `${state} ${dayOf(since)}; ${lastPerson(lastActivity)}`
   const next = stepAfter(stage ?? unlabeled?.stage, lifecycleFor(config, item.isPull))
   const dueAt = next ? since + next.days * DAY : Infinity
   if (stage && next?.step === 'close' && ageing.mayHidePush) {
@@ -126,7 +126,7 @@ function idleOutlook(ageing: Ageing, item: OpenItem, config: Config, now: Date):
   return next ? { step: next.step, reason, dueAt, isAnnounced: unfinished === next.step } : { reason }
 }
 
-function waitingOutlook({ since, reminder, isClosing }: Wait, settings: WaitingSettings, now: Date): Outlook {
+function nextWaitingStep({ since, reminder, isClosing }: Wait, settings: WaitingSettings, now: Date): NextStep {
   const waiting = `waiting for its author since ${since === undefined ? 'an unknown day' : dayOf(since)}`
   if (!reminder) {
     const dueAt = since === undefined ? now.getTime() : since + settings.remindAfter * DAY

@@ -17,7 +17,7 @@ const EXEMPT_LABELS = [
 ]
 
 /** Why a sweep must not touch the item at all, if so. */
-export function whyOutOfBounds(item: OpenItem, config: Config): string | undefined {
+export function whyOutOfScope(item: OpenItem, config: Config): string | undefined {
   const { labelNames } = config
   const { only, isLeftAlone } = lifecycleFor(config, item.isPull)
   if (isLeftAlone) return `lifecycle.${item.isPull ? 'pulls' : 'issues'} is false`

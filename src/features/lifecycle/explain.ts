@@ -7,7 +7,7 @@ import { decide, type SweepDecision } from './decide.js'
 import { gather } from './gather.js'
 
 export type Explanation =
-  | { readonly number: number; readonly title: string; readonly verdict: SweepDecision }
+  | { readonly number: number; readonly title: string; readonly decision: SweepDecision }
   | { readonly problems: readonly string[] }
 
 /** What a sweep at `now` would make of one item. */
@@ -21,5 +21,5 @@ export async function explain(
   const item = await repository.backlog.withWholeHistory(number)
   const facts = item && (await gather(item, loaded.config, repository, now))
   if (!facts) throw new UsageError(`${fullName(repository.repo)} has no open issue or pull request #${number}`)
-  return { number, title: facts.item.title, verdict: decide(facts, loaded.config, now) }
+  return { number, title: facts.item.title, decision: decide(facts, loaded.config, now) }
 }

@@ -7,7 +7,7 @@ import type { Reader } from '../../core/repository.js'
 import { isAllowed } from '../../framework/permissions.js'
 import { isPerson, type SweepFacts } from './ageing.js'
 import { decide } from './decide.js'
-import { whyExempt, whyOutOfBounds } from './exemptions.js'
+import { whyExempt, whyOutOfScope } from './exemptions.js'
 import { recordIn, STAGE_LABELS, STAGES, stageChangedBy } from './steps.js'
 import { waitingChanges, waitingOf } from './waiting.js'
 
@@ -28,12 +28,12 @@ export async function gather(
 ): Promise<SweepFacts | undefined> {
   const { backlog, reader } = sources
   const isMarked = config.labelNames.has(seen.labels, ...Object.values(STAGE_LABELS)) || waitingOf(seen, config)
-  if (whyOutOfBounds(seen, config) || (whyExempt(seen, config) && !isMarked)) return { item: seen, sweepers: [] }
+  if (whyOutOfScope(seen, config) || (whyExempt(seen, config) && !isMarked)) return { item: seen, sweepers: [] }
 
-  const item = tellsEnough(seen, config) ? seen : await backlog.withWholeHistory(seen.number)
+  const item = hasEnoughHistory(seen, config) ? seen : await backlog.withWholeHistory(seen.number)
   if (!item) return undefined
   const facts = { item, sweepers: await sweepersOf(item, config, reader) }
-  if (!hangsOnReply(facts, config, now)) return facts
+  if (!dependsOnReply(facts, config, now)) return facts
 
   if (item.isHistoryWhole) return { ...facts, triageReply: await findTriageReply(item, config, reader) }
   const whole = await backlog.withWholeHistory(item.number)
@@ -41,21 +41,21 @@ export async function gather(
 }
 
 export async function sweepersOf(item: OpenItem, config: Config, reader: Reader): Promise<string[]> {
-  const claimants = item.history.filter((act) => !act.actor.isBot && recordIn(act)).map(({ actor }) => actor.login)
+  const markerAuthors = item.history.filter((act) => !act.actor.isBot && recordIn(act)).map(({ actor }) => actor.login)
   const sweepers: string[] = []
-  for (const login of new Set(claimants)) {
+  for (const login of new Set(markerAuthors)) {
     if (await isAllowed({ login, isBot: false }, ['triage'], { config, reader })) sweepers.push(login)
   }
   return sweepers
 }
 
-function hangsOnReply(facts: SweepFacts, config: Config, now: Date): boolean {
+function dependsOnReply(facts: SweepFacts, config: Config, now: Date): boolean {
   if (!lifecycleFor(config, facts.item.isPull).spareUnanswered) return false
   return decide(facts, config, now).action !== decide({ ...facts, triageReply: 'found' }, config, now).action
 }
 
 /** Whether older acts could change nothing: those at hand hold a person's, and after it all of the item's ageing. */
-function tellsEnough(item: OpenItem, config: Config): boolean {
+function hasEnoughHistory(item: OpenItem, config: Config): boolean {
   const { history, isHistoryWhole, labels } = item
   if (isHistoryWhole) return true
   // A wait for the author is understood only from its start.

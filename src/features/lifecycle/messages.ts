@@ -31,11 +31,11 @@ export function commentFor(
   }
 
   const quiet = step === 'stale' ? 'has been quiet for a while' : 'is still quiet'
-  const news = `This ${noun} ${quiet}, so it is now marked ${labelOf(step, config)}. ${outlook(step, settings, config)}`
+  const news = `This ${noun} ${quiet}, so it is now marked ${labelOf(step, config)}. ${whatComesNext(step, settings, config)}`
   return `${news}\n\nIf it still matters, ${answer}: that takes the label off and restarts the clock.`
 }
 
-function outlook(stage: Stage, settings: LifecycleSettings, config: Config): string {
+function whatComesNext(stage: Stage, settings: LifecycleSettings, config: Config): string {
   const next = stepAfter(stage, settings)
   if (!next) return 'It will stay open.'
   const wait = count(next.days, 'day')

@@ -1,6 +1,6 @@
 import type { Activity } from './ageing.js'
 
-const DEEDS: Readonly<Record<Exclude<Activity['kind'], 'new-head'>, string>> = {
+const DESCRIPTIONS: Readonly<Record<Exclude<Activity['kind'], 'new-head'>, string>> = {
   opened: 'opened it',
   comment: 'commented',
   review: 'reviewed it',
@@ -26,9 +26,9 @@ export function dayOf(at: number): string {
 }
 
 export function whatHappened({ kind, actor, at }: Activity): string {
-  return kind === 'new-head' ? 'new commits came after the warning' : `${actor?.login} ${DEEDS[kind]} on ${dayOf(at)}`
+  return kind === 'new-head' ? 'new commits came after the warning' : `${actor?.login} ${DESCRIPTIONS[kind]} on ${dayOf(at)}`
 }
 
 export function lastPerson({ kind, actor }: Activity): string {
-  return `last person: ${kind === 'new-head' ? 'unknown (pushed)' : `${actor?.login} (${DEEDS[kind]})`}`
+  return `last person: ${kind === 'new-head' ? 'unknown (pushed)' : `${actor?.login} (${DESCRIPTIONS[kind]})`}`
 }

@@ -46,10 +46,10 @@ export const revival = defineHandler({
     return { own, fixed: fixed.flatMap((facts) => (facts && !facts.item.isPull ? [facts] : [])) }
   },
   decide({ own, fixed }, config, now) {
-    const verdict = own && decide(own, config, now)
+    const decision = own && decide(own, config, now)
     const revived = fixed.filter((facts) => decide(facts, config, now).action === 'revive')
     return [
-      ...(verdict?.action === 'revive' ? verdict.plan : []),
+      ...(decision?.action === 'revive' ? decision.plan : []),
       ...revived.map(({ item }) => ({ kind: 'revisit', number: item.number }) as const),
     ]
   },

@@ -56,19 +56,19 @@ export function errorLines({ failures, listingError, stoppedBy }: SweepReport): 
 
 type Explained = Exclude<Explanation, { problems: unknown }>
 
-export function explanationAsJson({ number, verdict: { action, reason, dueAt } }: Explained): string {
+export function explanationAsJson({ number, decision: { action, reason, dueAt } }: Explained): string {
   const due = dueAt ? new Date(dueAt).toISOString() : null
   return JSON.stringify({ number, action: action ?? null, reason, dueAt: due }, null, 2)
 }
 
-export function explanationAsText({ number, title, verdict }: Explained): string {
+export function explanationAsText({ number, title, decision }: Explained): string {
   const outcomeOf = (action: SweepAction): string | undefined => OUTCOMES.find(([known]) => known === action)?.[1]
   const lines = [`#${number} ${title}`]
-  if (verdict.action) {
-    lines.push(`Due to be ${outcomeOf(verdict.action)}: ${verdict.reason}.`)
+  if (decision.action) {
+    lines.push(`Due to be ${outcomeOf(decision.action)}: ${decision.reason}.`)
   } else {
-    lines.push(`Not due: ${verdict.reason}.`)
-    const { next, dueAt } = verdict
+    lines.push(`Not due: ${decision.reason}.`)
+    const { next, dueAt } = decision
     lines.push(
       next && dueAt !== undefined
         ? `If nothing happens, it will be ${outcomeOf(next)} on ${dayOf(dueAt)}.`

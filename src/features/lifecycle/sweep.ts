@@ -15,13 +15,13 @@ import { gather } from './gather.js'
 /** How many items are read again together before they are warned or revived. A close has a read of its own. */
 const BATCH = 10
 /** How often to start over with an item whose writes keep being held up. */
-const TRIES = 4
+const MAX_ATTEMPTS = 4
 
 export interface SweepOptions {
   readonly apply: boolean
   /** Asked again as the work goes on. */
   readonly loadConfig: () => Promise<ConfigResult>
-  /** In place of the config's ceiling. 0 lifts it. */
+  /** In place of the config's. 0 lifts it. */
   readonly limit?: number
   /** A scheduled sweep goes on only while `enabled` is set, and leaves out a kind of item for which it is not. */
   readonly isScheduled?: boolean
@@ -51,7 +51,7 @@ export interface SweptItem {
 export interface SweepReport {
   readonly applied: boolean
   scanned: number
-  /** The items that were due, and that the ceiling or an early stop put off. */
+  /** The items that were due, and that the limit or an early stop put off. */
   deferred: number
   /** What was done, or in a preview what would be. */
   readonly actions: SweptItem[]
@@ -69,14 +69,14 @@ interface Candidate extends SweptItem {
   tries: number
 }
 
-/** Lists first and writes afterwards, so that the ceiling goes to the items that have waited longest. */
+/** Lists first and writes afterwards, so that the limit goes to the items that have waited longest. */
 export function sweep(repository: BulkRepository, options: SweepOptions): Promise<SweepReport> {
   return new Sweep(repository, options).run()
 }
 
 class Sweep {
   readonly #report: SweepReport
-  /** The items that count against the ceiling. One that failed does only if something may have been written. */
+  /** The items that count against the limit. One that failed does only if something may have been written. */
   #aged = 0
   #toWrite = 0
 
@@ -99,13 +99,13 @@ class Sweep {
     const due = await this.#findDue(config, access)
     const revivals = due.filter(({ action }) => action === 'revive')
     const queue = due.filter(({ action }) => action !== 'revive')
-    const ceiling = (this.options.limit ?? config.lifecycle.limit) || Infinity
+    const limit = (this.options.limit ?? config.lifecycle.limit) || Infinity
     if (this.#report.stoppedBy) return this.#report
-    this.#toWrite = revivals.length + Math.min(queue.length, ceiling)
+    this.#toWrite = revivals.length + Math.min(queue.length, limit)
     await this.#carryOut(revivals)
     // An item that turns out to have changed leaves its place to the next in line.
-    while (queue.length > 0 && this.#aged < ceiling && !this.#report.stoppedBy) {
-      await this.#carryOut(queue.splice(0, ceiling - this.#aged))
+    while (queue.length > 0 && this.#aged < limit && !this.#report.stoppedBy) {
+      await this.#carryOut(queue.splice(0, limit - this.#aged))
     }
     return { ...this.#report, deferred: this.#report.deferred + queue.length }
   }
@@ -155,8 +155,8 @@ class Sweep {
     if (this.options.isScheduled && !lifecycleFor(config, item.isPull).enabled) return undefined
     const now = this.options.asOf ?? new Date(this.options.clock.now())
     const facts = await gather(item, config, this.repository, now).catch((error: unknown) => this.#fail([item], error))
-    const verdict = facts ? decide(facts, config, now) : undefined
-    return verdict?.action ? verdict : undefined
+    const decision = facts ? decide(facts, config, now) : undefined
+    return decision?.action ? decision : undefined
   }
 
   async #carryOut(candidates: readonly Candidate[]): Promise<void> {
@@ -206,10 +206,10 @@ class Sweep {
 
       const executor = new Executor(this.repository, item, config.labelNames, this.options)
       const failure = await applyInTurn(executor, due.plan)
-      if (failure?.error instanceof OutdatedError && ++candidate.tries < TRIES) return batch.slice(index)
+      if (failure?.error instanceof OutdatedError && ++candidate.tries < MAX_ATTEMPTS) return batch.slice(index)
       if (failure) {
         this.#fail([item], failure.error)
-        // Items that GitHub always refuses stay first in line, and would hold the ceiling for ever.
+        // Items that GitHub always refuses stay first in line, and would hold the limit for ever.
         if (due.action !== 'revive' && failure.mayHaveWritten) this.#aged++
       } else {
         this.#record(item, due.action === candidate.action && candidate.tries > 0 ? candidate : due)

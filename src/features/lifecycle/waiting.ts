@@ -21,7 +21,7 @@ export interface Waits {
   /** Meaningful only while the label is on. */
   readonly current: Wait
   /** The label's removals that followed an answer, as a sweep's do. */
-  readonly releases: ReadonlyMap<HistoryEvent, AuthorReply>
+  readonly answeredRemovals: ReadonlyMap<HistoryEvent, AuthorReply>
 }
 
 /** The settings of the wait that the item is in, if it is in one. */
@@ -38,13 +38,13 @@ export function waitingChanges({ isPull, history }: OpenItem, config: Config): H
 
 export function waitsOf(item: OpenItem, sweepers: readonly string[], config: Config): Waits {
   const changes = new Set(waitingChanges(item, config))
-  const releases = new Map<HistoryEvent, AuthorReply>()
+  const answeredRemovals = new Map<HistoryEvent, AuthorReply>()
   let wait: Wait = {}
   for (const act of item.history) {
     const record = trustedRecordIn(act, sweepers)
     if (changes.has(act)) {
       const answer = act.kind === 'unlabeled' && (wait.answer ?? undatedPush(wait, item))
-      if (answer) releases.set(act, answer)
+      if (answer) answeredRemovals.set(act, answer)
       wait = act.kind === 'labeled' ? { since: act.at } : {}
     } else if (act.kind === 'reopened') {
       // Whoever reopens it buys the author a new reminder and both waits.
@@ -57,7 +57,7 @@ export function waitsOf(item: OpenItem, sweepers: readonly string[], config: Con
       wait.answer = act
     }
   }
-  return { current: { ...wait, answer: wait.answer ?? undatedPush(wait, item) }, releases }
+  return { current: { ...wait, answer: wait.answer ?? undatedPush(wait, item) }, answeredRemovals }
 }
 
 function isBegun({ since, reminder }: Wait): boolean {

@@ -39,7 +39,7 @@ interface RecheckContext extends RecheckOptions {
 }
 
 /**
- * The open pull requests with a check that is missing, or that stores another digest of its inputs than today's.
+ * The open pull requests with a check that is missing, or that stores another hash of its inputs than today's.
  * They are all listed before any is run, so that the most urgent can go first.
  */
 export async function findOutdatedChecks(
@@ -68,19 +68,19 @@ export function dependsOnPeople({ review, compatibility }: Config): boolean {
   return branches.some((settings) => settings && settings.enforce)
 }
 
-async function outdatedAmong(pulls: readonly ListedPull[], setting: RecheckContext): Promise<Recheck[]> {
-  const { config, self, reader } = setting
-  const reviews = config.review.enabled ? await inputsOfListed(pulls, setting) : []
+async function outdatedAmong(pulls: readonly ListedPull[], context: RecheckContext): Promise<Recheck[]> {
+  const { config, self, reader } = context
+  const reviews = config.review.enabled ? await inputsOfListed(pulls, context) : []
   const found: Recheck[] = []
   for (const [index, listed] of pulls.entries()) {
     const { pull } = listed
     const gate = lastRun(listed, MERGE_GATE, self)
     // Only a gate that has outlived the whole config needs its comments read apart.
     const isGone =
-      gate && !(await reader.configFile()) && (await isConfigGone(await reader.pullState(pull.number), setting))
+      gate && !(await reader.configFile()) && (await isConfigGone(await reader.pullState(pull.number), context))
     const inputsHash = gateInputsHash(pull, config, config.review.enabled ? reviews[index] : Boolean(isGone))
     const isGateOutdated = gate ? gate.inputsHash !== inputsHash : hasGate(config)
-    const compatibility = await compatibilityUrgency(listed, setting)
+    const compatibility = await compatibilityUrgency(listed, context)
     if (!isGateOutdated && !compatibility) continue
 
     const isReady = mayPass(pull, config) && !isGone
@@ -101,15 +101,15 @@ async function outdatedAmong(pulls: readonly ListedPull[], setting: RecheckConte
 /** Undefined if the check is up to date. */
 async function compatibilityUrgency(
   listed: ListedPull,
-  setting: RecheckContext,
+  context: RecheckContext,
 ): Promise<'passing' | 'other' | undefined> {
-  const { config, self, updatedSince = Infinity } = setting
+  const { config, self, updatedSince = Infinity } = context
   const { pull } = listed
   const run = lastRun(listed, COMPATIBILITY_CHECK, self)
   const settings = compatibilityFor(config.compatibility, pull.trunk)
   if (!run) return settings || pull.updatedAt > updatedSince ? 'other' : undefined
   const isEnforced = settings && settings.enforce
-  const acceptance = isEnforced ? (await findPastVerdict(listed, setting)).acceptance : undefined
+  const acceptance = isEnforced ? (await findPastVerdict(listed, context)).acceptance : undefined
   if (run.inputsHash === compatibilityInputsHash(pull, config, acceptance)) return undefined
   return isEnforced && run.conclusion !== 'failure' ? 'passing' : 'other'
 }

@@ -4,7 +4,7 @@ import { MINUTE, SECOND, systemClock } from '../../core/clock.js'
 import { GitHubError, Postponed, UsageError } from '../../core/errors.js'
 import { inertInLogs, jsonInertInLogs, oneLine } from '../../core/text.js'
 import { dispatch, mayBeWanted, type RunnableEvent } from '../../engine/dispatch.js'
-import { tellOfFailure } from '../../engine/give-up.js'
+import { reportFailure } from '../../engine/give-up.js'
 import type { Host } from '../../engine/host.js'
 import { PayloadError, toEvent } from '../../github/webhooks/payloads.js'
 import { type Environment, variable } from '../shared/environment.js'
@@ -105,7 +105,7 @@ export async function dispatchWithRetry(
       return dispatchWithRetry(event, { ...host, isLate: true }, true)
     }
     // If GitHub takes no comment either, the failed step is all that can tell of it.
-    if (event.kind === 'item') await tellOfFailure(event, error, host).catch(() => undefined)
+    if (event.kind === 'item') await reportFailure(event, error, host).catch(() => undefined)
     // The log fails the step, and leaves its summary to tell of the writes that came first.
     host.log.error({ error: error.reason.message }, 'the event was left unfinished')
   }

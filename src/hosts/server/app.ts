@@ -7,7 +7,7 @@ import { fullName, type Repo } from '../../core/item.js'
 import type { Revisit } from '../../core/plan.js'
 import type { Announcement } from '../../core/store.js'
 import { dispatch } from '../../engine/dispatch.js'
-import { tellOfFailure } from '../../engine/give-up.js'
+import { reportFailure } from '../../engine/give-up.js'
 import type { Host } from '../../engine/host.js'
 import type { Gateway } from '../../github/gateway.js'
 import { toEvent, WEBHOOK_NAMES } from '../../github/webhooks/payloads.js'
@@ -15,7 +15,7 @@ import type { Inspector } from '../../policy/check.js'
 
 const REPLIES_PER_HOUR = 20
 
-export interface Try {
+export interface AttemptState {
   readonly isLate: boolean
   /** Whether to give up if this one fails too. */
   readonly isLast: boolean
@@ -45,7 +45,7 @@ export interface AppServices {
   readonly revisit: QueueRevisit
   /** Without it, the rules run on the calling thread. */
   readonly inspectorFor?: (owner: string) => Inspector
-  readonly tryOf: (deliveryId: string) => Try
+  readonly attemptOf: (deliveryId: string) => AttemptState
 }
 
 /** Plimsoll as a Probot app. A handler that rejects, other than with `GaveUp`, asks to be tried again. */
@@ -57,7 +57,7 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
       if (!event) return
       const self = await services.self()
       const installation = context.payload.installation?.id ?? 0
-      const { isLate, isLast, givenUpFor } = services.tryOf(context.id)
+      const { isLate, isLast, givenUpFor } = services.attemptOf(context.id)
 
       if (event.kind === 'repo') {
         if (givenUpFor) throw new GaveUp(givenUpFor.message)
@@ -86,7 +86,7 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
         await dispatch(event, host)
       } catch (error) {
         if (!isLast || isRateLimit(error)) throw error
-        await tellOfFailure(event, error, host)
+        await reportFailure(event, error, host)
         throw new GaveUp(messageOf(error))
       }
     })

@@ -8,11 +8,11 @@ import { WEBHOOK_NAMES } from '../../github/webhooks/payloads.js'
 import type { AppJob } from './scheduler.js'
 
 const ROUND = 5 * MINUTE
-const MAX_ASKS = 12
+const MAX_REDELIVERIES = 12
 /** A row is listed only once its attempt has ended, so it may turn up behind newer ones. */
 const OVERLAP = 2 * MINUTE
 /** Short of the seven days for which the store knows a repeat. */
-const HORIZON = 6 * DAY
+const MAX_AGE = 6 * DAY
 
 /** Most of what an App is sent: the echoes of its checks, and news of every push. Their rows alone rule them out. */
 export const UNUSED_ACTIONS: readonly string[] = [
@@ -22,7 +22,7 @@ export const UNUSED_ACTIONS: readonly string[] = [
   'check_suite.completed',
 ]
 
-/** By GitHub's clock: nothing older is still owed. */
+/** By GitHub's clock: nothing older is still missing. */
 const READ_UNTIL = 'catch-up:read-until'
 const LAST_ROUND = 'catch-up:last-round'
 
@@ -46,12 +46,12 @@ interface Missed {
   readonly lastTriedAt: number
 }
 
-interface Survey {
+interface LogScan {
   /** Oldest first. */
   readonly missed: readonly Missed[]
   readonly newestAt: number | undefined
   /** A redelivery has failed, and nothing has got through since. */
-  readonly isCutOff: boolean
+  readonly isUnreachable: boolean
 }
 
 /** Has GitHub send again the webhooks that never reached the store, which it does not do by itself. */
@@ -83,32 +83,32 @@ export class CatchUp implements AppJob {
     // What is sent to a store that cannot take it only uses up its tries.
     await store.status()
     const readUntil = Number((await store.recall(READ_UNTIL)) ?? 0)
-    const { missed, newestAt, isCutOff } = await this.#survey(Math.max(readUntil - OVERLAP, clock.now() - HORIZON))
+    const { missed, newestAt, isUnreachable } = await this.#scanLog(Math.max(readUntil - OVERLAP, clock.now() - MAX_AGE))
     await store.remember(LAST_ROUND, String(clock.now()))
 
     // While GitHub cannot reach us, they take turns at finding out whether it can. A restart may have been the repair.
-    const isProbe = isCutOff && !this.#hasJustStarted
+    const isProbe = isUnreachable && !this.#hasJustStarted
     this.#hasJustStarted = false
     const queue = isProbe ? [...missed].sort((a, b) => a.lastTriedAt - b.lastTriedAt) : missed
-    let oldestOwedAt = Infinity
+    let oldestMissingAt = Infinity
     for (const { first } of queue) {
       this.parts.signal.throwIfAborted()
-      const mustWait = isProbe && oldestOwedAt < Infinity
-      if (mustWait || (await this.#askIfOwed(first, isProbe))) oldestOwedAt = Math.min(oldestOwedAt, first.at)
+      const mustWait = isProbe && oldestMissingAt < Infinity
+      if (mustWait || (await this.#redeliverIfMissing(first, isProbe))) oldestMissingAt = Math.min(oldestMissingAt, first.at)
     }
     this.parts.signal.throwIfAborted()
-    await store.remember(READ_UNTIL, String(Math.min(oldestOwedAt, newestAt ?? readUntil)))
+    await store.remember(READ_UNTIL, String(Math.min(oldestMissingAt, newestAt ?? readUntil)))
   }
 
-  async #survey(since: number): Promise<Survey> {
+  async #scanLog(since: number): Promise<LogScan> {
     const arrived = new Set<string>()
     const missed = new Map<string, Missed>()
     let newestAt: number | undefined
-    let isCutOff: boolean | undefined
+    let isUnreachable: boolean | undefined
     for await (const row of this.parts.deliveryLog.since(since)) {
       this.parts.signal.throwIfAborted()
       newestAt = Math.max(newestAt ?? 0, row.at)
-      if (row.succeeded || row.isRedelivery) isCutOff ??= !row.succeeded
+      if (row.succeeded || row.isRedelivery) isUnreachable ??= !row.succeeded
       if (row.succeeded) {
         // The store does not know of one that arrived and was of no use.
         if (row.isRedelivery) arrived.add(row.guid)
@@ -120,16 +120,16 @@ export class CatchUp implements AppJob {
       }
     }
     this.parts.signal.throwIfAborted()
-    return { missed: Array.from(missed.values()).reverse(), newestAt, isCutOff: isCutOff ?? false }
+    return { missed: Array.from(missed.values()).reverse(), newestAt, isUnreachable: isUnreachable ?? false }
   }
 
-  /** Whether it is still owed. Asking does not settle that: only its arrival does, or giving up. */
-  async #askIfOwed(row: DeliveryRow, isProbe: boolean): Promise<boolean> {
+  /** Whether it is still missing. Asking does not settle that: only its arrival does, or giving up. */
+  async #redeliverIfMissing(row: DeliveryRow, isProbe: boolean): Promise<boolean> {
     const { id: rowId, guid: id, event } = row
     const { store, log, onRedelivery } = this.parts
     if ((await store.has(id)) || !(await this.#wouldBeStored(row))) return false
     // While nothing gets through, a failure says nothing of this delivery, and must not use up its tries.
-    if (!isProbe && !(await this.#takeTry(row))) return false
+    if (!isProbe && !(await this.#countAttempt(row))) return false
 
     try {
       await this.parts.deliveryLog.redeliver(rowId)
@@ -140,20 +140,20 @@ export class CatchUp implements AppJob {
       if (!(error instanceof GitHubError) || error.isTransient) throw error
       onRedelivery('refused')
       log.warn({ id, event, error: error.message }, 'GitHub would not send a missed webhook again')
-      if (isProbe) return this.#takeTry(row)
+      if (isProbe) return this.#countAttempt(row)
     }
     return true
   }
 
   /** False once it has none left. */
-  async #takeTry({ guid: id, event }: DeliveryRow): Promise<boolean> {
+  async #countAttempt({ guid: id, event }: DeliveryRow): Promise<boolean> {
     const { store, log, onRedelivery } = this.parts
-    const asks = await store.countRedelivery(id)
-    if (asks === MAX_ASKS + 1) {
+    const attempts = await store.countRedelivery(id)
+    if (attempts === MAX_REDELIVERIES + 1) {
       onRedelivery('given-up')
       log.error({ id, event }, "gave up on a missed webhook: redeliver it from the App's settings")
     }
-    return asks <= MAX_ASKS
+    return attempts <= MAX_REDELIVERIES
   }
 
   /** Only the payload tells an echo, or a plain comment. Reading it is not paced, as a redelivery is. */

@@ -4,7 +4,7 @@ import type { Log } from '../../core/log.js'
 import type { QueueStatus, Store } from '../../core/store.js'
 import type { HttpResponse } from './http.js'
 
-const PATIENCE = 3 * SECOND
+const TIMEOUT = 3 * SECOND
 
 /** Whether this server should be sent webhooks. It asks afresh each time, so it recovers when the store does. */
 export class Health {
@@ -31,12 +31,12 @@ export class Health {
 
   async #ask(): Promise<QueueStatus | undefined> {
     const answered = new AbortController()
-    const silence = async (): Promise<never> => {
-      await this.clock.sleep(PATIENCE, answered.signal)
-      throw new Error(`no answer in ${PATIENCE / SECOND} s`)
+    const timeOut = async (): Promise<never> => {
+      await this.clock.sleep(TIMEOUT, answered.signal)
+      throw new Error(`no answer in ${TIMEOUT / SECOND} s`)
     }
     try {
-      const status = await Promise.race([this.store.status(), silence()])
+      const status = await Promise.race([this.store.status(), timeOut()])
       if (!this.#wasUp) this.log.info({}, 'the store is back')
       this.#wasUp = true
       return status

@@ -3,7 +3,7 @@ import { type Clock, SECOND } from '../../core/clock.js'
 import type { QueueStatus } from '../../core/store.js'
 import type { CatchUpOutcome } from './catch-up.js'
 import type { HttpResponse } from './http.js'
-import type { Reception } from './webhook.js'
+import type { WebhookOutcome } from './webhook.js'
 import type { AttemptReport } from './worker.js'
 
 const QUICK = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10]
@@ -27,7 +27,7 @@ export class Metrics {
     'not-understood',
     'refused',
     'store-failed',
-  ] satisfies Reception[])
+  ] satisfies WebhookOutcome[])
   readonly #acknowledging = this.#histogram('acknowledgement', 'Time to answer a webhook.', QUICK)
   readonly #attempts = this.#counter('attempts', 'Attempts at handling a delivery.', [
     'done',
@@ -59,7 +59,7 @@ export class Metrics {
 
   constructor(private readonly clock: Clock) {}
 
-  readonly onWebhook = (outcome: Reception, seconds: number): void => {
+  readonly onWebhook = (outcome: WebhookOutcome, seconds: number): void => {
     this.#webhooks.inc({ outcome })
     this.#acknowledging.observe(seconds)
   }

@@ -58,7 +58,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
       announce: (announcement) => store.announce(announcement),
       revisit,
       inspectorFor: (owner) => rules.inspectorFor(owner),
-      tryOf: (id) => worker.tryOf(id),
+      attemptOf: (id) => worker.attemptOf(id),
     }),
   )
   await store.listen((news) => (news ? gateway.caches.drop(news.repo, news.changed) : gateway.caches.clear()))
@@ -67,9 +67,9 @@ export async function startServer(env: Environment): Promise<RunningServer> {
   const routes: Routes = {
     async 'POST /api/github/webhooks'(request) {
       const start = performance.now()
-      const receipt = await receiveWebhook(request, { secret: settings.webhookSecret, store, log, self: login })
-      metrics.onWebhook(receipt.outcome, (performance.now() - start) / SECOND)
-      return receipt
+      const response = await receiveWebhook(request, { secret: settings.webhookSecret, store, log, self: login })
+      metrics.onWebhook(response.outcome, (performance.now() - start) / SECOND)
+      return response
     },
     'GET /healthz': async () => ({ status: 200, text: 'ok' }),
     'GET /readyz': () => health.readiness(),

@@ -9,13 +9,13 @@ import { deliveryFor } from './intake.js'
 const MAX_BODY_BYTES = 25 * 1024 * 1024
 const TOO_LARGE = refusal(413, 'The body is over the limit of 25 MB.')
 
-export type Reception = 'stored' | 'repeat' | 'ignored' | 'not-understood' | 'refused' | 'store-failed'
+export type WebhookOutcome = 'stored' | 'repeat' | 'ignored' | 'not-understood' | 'refused' | 'store-failed'
 
-interface Receipt extends HttpResponse {
-  readonly outcome: Reception
+interface WebhookResponse extends HttpResponse {
+  readonly outcome: WebhookOutcome
 }
 
-export interface Inbox {
+export interface WebhookParts {
   readonly secret: string
   readonly store: Pick<Store, 'enqueue'>
   readonly log: Log
@@ -24,7 +24,7 @@ export interface Inbox {
 }
 
 /** Verifies, stores and acknowledges a webhook. The work comes later, since GitHub waits only ten seconds. */
-export async function receiveWebhook(request: IncomingMessage, { secret, store, log, self }: Inbox): Promise<Receipt> {
+export async function receiveWebhook(request: IncomingMessage, { secret, store, log, self }: WebhookParts): Promise<WebhookResponse> {
   const [id, name, signature] = ['x-github-delivery', 'x-github-event', 'x-hub-signature-256'].map(
     (header) => request.headersDistinct[header]?.[0],
   )
@@ -59,7 +59,7 @@ export async function receiveWebhook(request: IncomingMessage, { secret, store, 
   }
 }
 
-function refusal(status: number, text: string): Receipt {
+function refusal(status: number, text: string): WebhookResponse {
   return { status, text, outcome: 'refused' }
 }
 

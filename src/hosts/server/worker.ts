@@ -3,14 +3,14 @@ import { type Clock, HOUR, MINUTE, SECOND } from '../../core/clock.js'
 import { messageOf } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { Attempt, Delivery, DeliveryHandler } from '../../core/store.js'
-import { GaveUp, isRateLimit, type Try } from './app.js'
+import { GaveUp, isRateLimit, type AttemptState } from './app.js'
 
-const TRIES = 5
-const KILLS_THE_SERVER = 'the server stopped five times while handling it'
+const MAX_ATTEMPTS = 5
+const CRASH_REASON = 'the server stopped five times while handling it'
 /** Even telling its author can be what kills the process. Two more crashes rule out mere bad luck. */
-const MAX_CRASHES = TRIES + 2
+const MAX_CRASHES = MAX_ATTEMPTS + 2
 /** How long an event is tried for when GitHub answers other requests, but none about its item. */
-const PATIENCE = 2 * HOUR
+const MAX_RETRY_AGE = 2 * HOUR
 
 export interface AttemptReport {
   readonly outcome: 'done' | 'retry' | 'set-aside'
@@ -18,7 +18,7 @@ export interface AttemptReport {
   readonly sinceReceivedSeconds: number
 }
 
-interface Parts {
+interface WorkerParts {
   readonly probot: Pick<Probot, 'receive'>
   readonly clock: Clock
   readonly log: Log
@@ -28,17 +28,17 @@ interface Parts {
 
 /** Runs the store's deliveries through Probot, and decides what becomes of one that fails. */
 export class Worker {
-  readonly #inHand = new Map<string, Try>()
+  readonly #running = new Map<string, AttemptState>()
   /** To the second, like the times that it is compared with. */
   readonly #startedAt: number
 
-  constructor(private readonly parts: Parts) {
+  constructor(private readonly parts: WorkerParts) {
     this.#startedAt = Math.floor(parts.clock.now() / SECOND) * SECOND
   }
 
   /** Probot hands a handler only the delivery's id. */
-  tryOf(id: string): Try {
-    return this.#inHand.get(id) ?? { isLate: false, isLast: false }
+  attemptOf(id: string): AttemptState {
+    return this.#running.get(id) ?? { isLate: false, isLast: false }
   }
 
   readonly handle: DeliveryHandler = async (delivery, attempt) => {
@@ -60,11 +60,11 @@ export class Worker {
       return { setAside: reason }
     }
     // Decided before it runs again, since it would kill the process again.
-    const givenUpFor = attempt.crashes >= TRIES ? new Error(KILLS_THE_SERVER) : undefined
-    if (attempt.crashes >= MAX_CRASHES) return setAside(KILLS_THE_SERVER)
+    const givenUpFor = attempt.crashes >= MAX_ATTEMPTS ? new Error(CRASH_REASON) : undefined
+    if (attempt.crashes >= MAX_CRASHES) return setAside(CRASH_REASON)
 
-    const isLast = attempt.failures >= TRIES - 1
-    this.#inHand.set(id, { isLate: this.#isLate(delivery, attempt), isLast, givenUpFor })
+    const isLast = attempt.failures >= MAX_ATTEMPTS - 1
+    this.#running.set(id, { isLate: this.#isLate(delivery, attempt), isLast, givenUpFor })
     try {
       await probot.receive({ id, name, payload: JSON.parse(payload) as unknown } as Parameters<Probot['receive']>[0])
       log.info({ id, event: name, lane: delivery.orderingKey }, 'handled a delivery')
@@ -74,13 +74,13 @@ export class Worker {
       const error: unknown = thrown instanceof AggregateError ? thrown.errors[0] : thrown
       if (error instanceof GaveUp) return setAside(messageOf(error))
       // An outage or a rate limit is waited out, however long it lasts.
-      if (isLast && start - attempt.receivedAt > PATIENCE && !isRateLimit(error) && (await isGitHubUp?.())) {
+      if (isLast && start - attempt.receivedAt > MAX_RETRY_AGE && !isRateLimit(error) && (await isGitHubUp?.())) {
         return setAside(`for two hours, not even its author could be told: ${messageOf(error)}`)
       }
       report('retry')
       throw error
     } finally {
-      this.#inHand.delete(id)
+      this.#running.delete(id)
     }
   }
 

@@ -53,7 +53,7 @@ test('R12: a second sweep at once does nothing', async () => {
   expect(stateOf(issue)).toEqual(['open', [STALE], 1])
 })
 
-test('R13: items with nothing due use up no part of the ceiling, and cost no request of their own', async () => {
+test('R13: items with nothing due use up no part of the limit, and cost no request of their own', async () => {
   const { idle, marked, sweep, requests } = newBacklog('lifecycle: { limit: 10 }')
   times(40, () => marked(STALE, 1))
   const due = times(5, () => idle(91))
@@ -171,7 +171,7 @@ test("when the role of a marker's author cannot be read, the item is left as it 
 test.each([
   ['comments', [STALE]],
   ['labels', []],
-])('an item whose %s are refused uses up the ceiling only if it had its comment', async (route, labels) => {
+])('an item whose %s are refused uses up the limit only if it had its comment', async (route, labels) => {
   const { sandbox, idle, sweep } = newBacklog()
   const [refused, next] = [idle(200), idle(100)]
   sandbox.network.failOnce(new RegExp(`POST .*issues/${refused.number}/${route}`), { status: 403 })

@@ -137,7 +137,7 @@ test('however long GitHub cannot reach the server, no webhook is given up', asyn
   expect([...stored]).toEqual(['a'])
 })
 
-test('it reads on from where it got to, but not past one that is owed', async () => {
+test('it reads on from where it got to, but not past one that is missing', async () => {
   const { clock, add, state, round, replica } = world()
   state.redelivery = () => 'pending'
   add('a')

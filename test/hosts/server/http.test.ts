@@ -6,7 +6,7 @@ import { listen } from '../../../src/hosts/server/http.js'
 
 const HALF_A_BODY = 'POST /echo HTTP/1.1\r\nhost: x\r\nx-github-delivery: abc\r\ncontent-length: 4\r\n\r\nab'
 
-async function start(patience: number, closingGrace = 10) {
+async function start(timeout: number, closingGrace = 10) {
   const logged: object[] = []
   const note = (level) => (fields) => logged.push({ level, id: fields.id })
   let onRequest = () => {}
@@ -21,8 +21,8 @@ async function start(patience: number, closingGrace = 10) {
     '127.0.0.1',
     { info: note('info'), warn: note('warn'), error: note('error') },
     {
-      headersTimeout: patience,
-      requestTimeout: patience,
+      headersTimeout: timeout,
+      requestTimeout: timeout,
       keepAliveTimeout: 60_000,
       connectionsCheckingInterval: 5,
       closingGrace,

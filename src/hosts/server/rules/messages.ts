@@ -2,7 +2,7 @@ import type { ChangeSource, FileContent, FileRequest } from '../../../core/sourc
 import type { Inspection } from '../../../policy/report.js'
 import type { Settings } from '../../../policy/settings.js'
 
-export interface Job extends Pick<ChangeSource, 'files' | 'unlisted'> {
+export interface InspectionRequest extends Pick<ChangeSource, 'files' | 'unlisted'> {
   readonly settings: Settings
   readonly canList: boolean
 }
@@ -11,7 +11,7 @@ export interface Job extends Pick<ChangeSource, 'files' | 'unlisted'> {
 export type Question = { readonly kind: 'read'; readonly requests: readonly FileRequest[] } | { readonly kind: 'list' }
 
 export type ToThread =
-  | { readonly kind: 'start'; readonly job: Job }
+  | { readonly kind: 'start'; readonly request: InspectionRequest }
   /** An answer comes in parts, so that no one message takes long to copy. */
   | { readonly kind: 'answer'; readonly id: number; readonly part: readonly FileContent[]; readonly isLast: boolean }
 

@@ -50,7 +50,7 @@ export class RuleThread {
           worker.off('message', onMessage).off('error', onError)
         })
         const { files, unlisted } = source
-        this.#send({ kind: 'start', job: { files, unlisted, settings, canList: source.list !== undefined } })
+        this.#send({ kind: 'start', request: { files, unlisted, settings, canList: source.list !== undefined } })
       })
     } finally {
       over.abort()
