@@ -3,7 +3,7 @@ import { blockersOf } from '../../config/release.js'
 import { hasGate } from '../../config/schema.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Item } from '../../core/item.js'
-import type { Effect } from '../../core/plan.js'
+import type { CommandEffect } from '../../core/plan.js'
 import { code } from '../../core/text.js'
 import { isAuthor } from '../authors.js'
 import type { Command, CommandInput, Decision, RunContext } from '../context.js'
@@ -25,7 +25,7 @@ export function freshItem(context: RunContext): Promise<Item> {
 
 /** Authorises and decides a post's commands in order. Each sees the item as those before it would leave it. */
 export class CommandEvaluator {
-  readonly #effects: Effect[] = []
+  readonly #effects: CommandEffect[] = []
   #fresh: Promise<Item> | undefined
 
   constructor(
@@ -84,7 +84,7 @@ export class CommandEvaluator {
   }
 
   /** Adding or removing a release blocker, a label that the gate requires, or one that exempts from sweeps needs triage. */
-  async #guardedLabel(effects: readonly Effect[]): Promise<string | undefined> {
+  async #guardedLabel(effects: readonly CommandEffect[]): Promise<string | undefined> {
     const { event, config, reader } = this.context
     const names = config.labelNames
     const changes = effects.filter((effect) => effect.kind === 'labels')

@@ -4,7 +4,7 @@ import type { Item, TimelineEvent } from '../../core/item.js'
 import type { LabelNames, LabelsEffect } from '../../core/label-names.js'
 import { markerOf } from '../../core/marker.js'
 import type { Roster } from '../../core/people.js'
-import type { Effect } from '../../core/plan.js'
+import type { CommandEffect } from '../../core/plan.js'
 import { isRobot } from '../authors.js'
 import type { Command, RunContext } from '../context.js'
 import { CommandEvaluator, type CommandResult } from './evaluator.js'
@@ -88,14 +88,21 @@ export function dropSuperseded(result: CommandResult, later: LaterChoices, names
       problem: 'It reached me late, and someone has closed or reopened this since, so their choice stands.',
     }
   }
-  const kept = effects.flatMap((effect): Effect[] => {
-    if (effect.kind === 'labels')
-      return [later.labels.reduce((ours, theirs) => dropSupersededLabels(ours, theirs, names), effect)]
-    if (effect.kind === 'people') {
-      const isUntouched = (name: string): boolean => !later.people[effect.roster].has(name.toLowerCase())
-      return [{ ...effect, add: effect.add.filter(isUntouched), remove: effect.remove.filter(isUntouched) }]
+  const kept = effects.flatMap((effect): CommandEffect[] => {
+    switch (effect.kind) {
+      case 'labels':
+        return [later.labels.reduce((ours, theirs) => dropSupersededLabels(ours, theirs, names), effect)]
+      case 'people': {
+        const isUntouched = (name: string): boolean => !later.people[effect.roster].has(name.toLowerCase())
+        return [{ ...effect, add: effect.add.filter(isUntouched), remove: effect.remove.filter(isUntouched) }]
+      }
+      case 'milestone':
+      case 'title':
+        return later[effect.kind] ? [] : [effect]
+      case 'close':
+      case 'reopen':
+        return [effect]
     }
-    return (effect.kind === 'milestone' || effect.kind === 'title') && later[effect.kind] ? [] : [effect]
   })
   return { ...result, effects: kept }
 }

@@ -1,18 +1,27 @@
 import type { Item } from '../../core/item.js'
 import type { LabelNames, LabelsEffect } from '../../core/label-names.js'
 import type { PeopleEffect, Roster } from '../../core/people.js'
-import type { Effect } from '../../core/plan.js'
+import type { CommandEffect } from '../../core/plan.js'
 
 /** The item as it would be after these effects. */
-export function projected(item: Item, effects: readonly Effect[], names: LabelNames): Item {
+export function projected(item: Item, effects: readonly CommandEffect[], names: LabelNames): Item {
   return effects.reduce((current, effect): Item => {
-    if (effect.kind === 'close') return { ...current, state: 'closed' }
-    if (effect.kind === 'reopen') return { ...current, state: 'open' }
-    if (effect.kind === 'title') return { ...current, title: effect.title }
-    if (effect.kind === 'milestone') return { ...current, milestone: effect.milestone?.title }
-    if (effect.kind !== 'labels') return current
-    const kept = current.labels.filter((label) => !names.isRemovedBy(effect, label))
-    return { ...current, labels: [...kept, ...effect.add.filter((label) => !names.has(kept, label))] }
+    switch (effect.kind) {
+      case 'close':
+        return { ...current, state: 'closed' }
+      case 'reopen':
+        return { ...current, state: 'open' }
+      case 'title':
+        return { ...current, title: effect.title }
+      case 'milestone':
+        return { ...current, milestone: effect.milestone?.title }
+      case 'labels': {
+        const kept = current.labels.filter((label) => !names.isRemovedBy(effect, label))
+        return { ...current, labels: [...kept, ...effect.add.filter((label) => !names.has(kept, label))] }
+      }
+      case 'people':
+        return current
+    }
   }, item)
 }
 
