@@ -25,6 +25,9 @@ export function isListed(actor: Actor, logins: readonly string[]): boolean {
   return logins.some((login) => sameLogin(login, actor.login) || sameLogin(`${login}[bot]`, actor.login))
 }
 
+/** Whose token Plimsoll writes with. Every workflow shares one login, so a comment under it proves nothing. */
+export type TokenKind = 'app' | 'workflow' | 'user'
+
 /** The login of every workflow, and so of Plimsoll when it runs as an Action. */
 export function isActions(login: string): boolean {
   return sameLogin(login, 'github-actions[bot]')

@@ -1,4 +1,4 @@
-import type { Actor } from '../core/actor.js'
+import type { Actor, TokenKind } from '../core/actor.js'
 import type { Clock } from '../core/clock.js'
 import type { Repository } from '../core/repository.js'
 import type { ExecutorOptions } from '../framework/executor.js'
@@ -9,6 +9,7 @@ export interface Host extends ExecutorOptions {
   readonly repository: Repository
   /** The login that Plimsoll runs under. */
   readonly self: string
+  readonly tokenKind: TokenKind
   readonly clock: Clock
   /** Runs the compatibility rules. Without it they run on this thread. */
   readonly inspect?: Inspector

@@ -11,7 +11,7 @@ import { configOrProblems } from './config.js'
 import type { Host } from './host.js'
 
 export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise<void> {
-  const { repository, self, inspect = inspectHere } = host
+  const { repository, self, tokenKind, inspect = inspectHere } = host
   const { reader } = repository
   const { headSha, baseSha, baseRef } = event
   const target: Target = { headSha, subject: { kind: 'merge-group', baseSha, baseRef, pull: event.pull } }
@@ -22,7 +22,7 @@ export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise
   const executor = new Executor(repository, { number: event.pull ?? 0, isPull: true }, new LabelNames(), host)
   for (const planFor of FEATURES.flatMap(({ mergeGroup }) => mergeGroup ?? []))
     await executor.apply(
-      await planFor({ event, target, pulls, loaded, reader, inspect, self, builtInCommands: BUILT_IN_COMMANDS }),
+      await planFor({ event, target, pulls, loaded, reader, inspect, self, tokenKind, builtInCommands: BUILT_IN_COMMANDS }),
     )
 }
 

@@ -38,7 +38,7 @@ export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> 
 }
 
 async function prepare(event: ItemEvent, requests: readonly FeatureRequest[], host: Host): Promise<Run> {
-  const { repository, self, clock, inspect = inspectHere, isLate = false } = host
+  const { repository, self, tokenKind, clock, inspect = inspectHere, isLate = false } = host
   const { reader } = repository
   const loaded = await configOrProblems(reader)
   const [config, problems] = loaded.isValid ? [loaded.config, []] : [DEFAULT_CONFIG, loaded.problems]
@@ -46,7 +46,7 @@ async function prepare(event: ItemEvent, requests: readonly FeatureRequest[], ho
   const executor = executorFor(event.item)
   const settings = { config, problems, commands: commandsFor(config), builtInCommands: BUILT_IN_COMMANDS }
   const now = new Date(clock.now())
-  const context = createRunContext({ ...settings, event, reader, inspect, self, now, isLate, requests }, executor)
+  const context = createRunContext({ ...settings, event, reader, inspect, self, tokenKind, now, isLate, requests }, executor)
   return { context, configOid: loaded.oid, executor, executorFor }
 }
 

@@ -2,6 +2,7 @@ import type { Audience } from '../config/audience.js'
 import type { ConfigResult } from '../config/parse.js'
 import type { ConfigProblem } from '../config/problems.js'
 import type { Config } from '../config/schema.js'
+import type { TokenKind } from '../core/actor.js'
 import type { PastCheck, Target } from '../core/check.js'
 import type { GitHubError } from '../core/errors.js'
 import type { ItemEvent, MergeGroupEvent } from '../core/event.js'
@@ -38,6 +39,7 @@ export interface RunContext {
   readonly inspect: Inspector
   /** The login that Plimsoll runs under. */
   readonly self: string
+  readonly tokenKind: TokenKind
   readonly now: Date
   /** Whether the event may have run before, and been cut off anywhere. */
   readonly isLate: boolean
@@ -60,7 +62,7 @@ export interface RunContext {
 }
 
 /** What there is to go on for a merge group. */
-export interface MergeGroupContext extends Pick<RunContext, 'reader' | 'inspect' | 'self' | 'builtInCommands'> {
+export interface MergeGroupContext extends Pick<RunContext, 'reader' | 'inspect' | 'self' | 'tokenKind' | 'builtInCommands'> {
   readonly event: MergeGroupEvent
   readonly target: Target
   /** The pull request that this step of the queue merges, if GitHub names it, then those below it in its stack. */

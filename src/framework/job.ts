@@ -1,5 +1,6 @@
 import type { ConfigResult } from '../config/parse.js'
 import type { Config } from '../config/schema.js'
+import type { TokenKind } from '../core/actor.js'
 import type { BulkRepository } from '../core/backlog.js'
 import type { Clock } from '../core/clock.js'
 import type { RepoEvent } from '../core/event.js'
@@ -38,6 +39,7 @@ export interface JobContext extends ExecutorOptions {
   readonly loadConfig: () => Promise<ConfigResult>
   /** The login that Plimsoll runs under. */
   readonly self: string
+  readonly tokenKind: TokenKind
   readonly clock: Clock
   /** Aborted when the server stops, or restarts the job. */
   readonly signal?: AbortSignal

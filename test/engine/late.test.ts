@@ -257,6 +257,7 @@ test('in the Action, a command that failed for good is told of, and a re-run sti
     dispatchWithRetry(toEvent(name, payload) as any, {
       repository,
       self: BOT,
+      tokenKind: 'app',
       clock,
       log: { ...log, error: (fields) => errors.push(fields) },
       isLate,

@@ -101,7 +101,7 @@ async function pickAll(
     const [failure] = await writes.executor.apply([effect])
     const outcome = writes.executor.picked.get(effect)
     if (!outcome) lines.push(failed([target], failure?.error.message ?? ''))
-    else lines.push(outcomeMessage(outcome, effect, picks, self))
+    else lines.push(outcomeMessage(outcome, effect, picks, context.tokenKind))
     if (outcome?.kind !== 'pull') continue
     lines.push(...(await setUpBackport({ ...outcome.pull, baseRef: target }, requesterOf(target), context, writes)))
   }

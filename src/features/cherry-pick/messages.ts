@@ -1,4 +1,4 @@
-import { isActions } from '../../core/actor.js'
+import type { TokenKind } from '../../core/actor.js'
 import type { CherryPickEffect, PickOutcome } from '../../core/cherry-pick.js'
 import { allOf, code } from '../../core/text.js'
 import { MAX_BRANCHES } from './requests.js'
@@ -56,7 +56,7 @@ export function failed(targets: readonly string[], cause: string): string {
   return `The cherry-pick to ${listed(targets)} failed: ${code(cause, 300)}. Ask again to retry.`
 }
 
-export function outcomeMessage(outcome: PickOutcome, pick: CherryPickEffect, picks: Picks, self: string): string {
+export function outcomeMessage(outcome: PickOutcome, pick: CherryPickEffect, picks: Picks, tokenKind: TokenKind): string {
   const subject = `The cherry-pick to ${code(pick.target)}`
   switch (outcome.kind) {
     case 'pull':
@@ -69,7 +69,7 @@ export function outcomeMessage(outcome: PickOutcome, pick: CherryPickEffect, pic
       return `${subject} needs the branch ${code(outcome.branch, 255)}, which holds someone else's commits, so I left it alone. Rename or delete it, then ${again(pick.target)}.`
     case 'forbidden': {
       const { what, app, action } = NEEDS[outcome.lacks]
-      const grant = isActions(self) ? action : self.endsWith('[bot]') ? app : TOKEN_GRANT
+      const grant = { workflow: action, app, user: TOKEN_GRANT }[tokenKind]
       return `${subject} ${what}. ${grant} Then ${again(pick.target)}, or make it by hand:\n\n${byHand(pick, picks)}`
     }
   }

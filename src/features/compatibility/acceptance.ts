@@ -101,7 +101,7 @@ export interface PastVerdict {
 
 export async function findPastVerdict(
   snapshot: PullSnapshot,
-  context: Pick<RunContext, 'config' | 'reader' | 'self'>,
+  context: Pick<RunContext, 'config' | 'reader' | 'self' | 'tokenKind'>,
 ): Promise<PastVerdict> {
   const [setting, { trunk }] = [recordContextOf(snapshot, context), snapshot.pull]
   const comment = setting.comments.findLast(

@@ -26,7 +26,7 @@ export async function compatibilityInQueue(context: MergeGroupContext): Promise<
 }
 
 async function judge(
-  { event, target, pulls, reader, inspect, self }: MergeGroupContext,
+  { event, target, pulls, reader, inspect, self, tokenKind }: MergeGroupContext,
   config: Config,
   settings: Exclude<ReturnType<typeof compatibilityFor>, false | undefined>,
 ): Promise<CheckRun> {
@@ -39,7 +39,7 @@ async function judge(
 
   let all: Acceptance | undefined
   for (const state of pulls.filter((each) => each.pull.trunk === event.baseRef)) {
-    const { acceptance } = await findPastVerdict(state, { config, reader, self })
+    const { acceptance } = await findPastVerdict(state, { config, reader, self, tokenKind })
     if (!acceptance) continue
     const { tokens } = await migrated(acceptance, report, headSha, () => reader.changes(state.pull, state.pull))
     all = { ...(all ?? acceptance), tokens: [...(all?.tokens ?? []), ...tokens] }

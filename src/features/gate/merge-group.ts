@@ -33,7 +33,7 @@ async function judge(context: MergeGroupContext): Promise<GateVerdict> {
 }
 
 async function unmetBy(state: PullState, context: MergeGroupContext): Promise<readonly UnmetRequirement[]> {
-  const { event, loaded, reader, self } = context
+  const { event, loaded, reader, self, tokenKind } = context
   const { pull } = state
   if (pull.state === 'closed' || pull.trunk !== event.baseRef)
     throw new Error('it has been closed, or given another base')
@@ -41,5 +41,5 @@ async function unmetBy(state: PullState, context: MergeGroupContext): Promise<re
   const changes = await reader.changes(pull, pull)
   if (!loaded.isValid) return (await verdictWithoutConfig(state, changes, loaded.problems, context)).unmet
   const { config } = loaded
-  return unmetRequirements(pull, await readReview(state, changes, { config, reader, self }), config)
+  return unmetRequirements(pull, await readReview(state, changes, { config, reader, self, tokenKind }), config)
 }

@@ -6,6 +6,7 @@ import type { BulkRepository, ListedPull } from '../../core/backlog.js'
 import { COMPATIBILITY_CHECK, type Conclusion, MERGE_GATE } from '../../core/check.js'
 import type { Revisit } from '../../core/plan.js'
 import type { Reader } from '../../core/repository.js'
+import type { JobContext } from '../../framework/job.js'
 import { findPastVerdict } from '../compatibility/acceptance.js'
 import { compatibilityInputsHash } from '../compatibility/pull-to-check.js'
 import { gateInputsHash } from '../gate/inputs.js'
@@ -27,8 +28,7 @@ export function isUrgent({ urgency }: Recheck): boolean {
   return urgency === 'must-fail' || urgency === 'passing'
 }
 
-export interface RecheckOptions {
-  readonly self: string
+interface RecheckOptions extends Pick<JobContext, 'self' | 'tokenKind'> {
   /** For a host that misses events. Where no check records a visit, what was updated after this is run anyway. */
   readonly updatedSince?: number
 }

@@ -19,7 +19,7 @@ const FIXTURE = /(^|\/)(testdata|third_party|vendor)\//
 export async function readReview(
   state: PullState,
   changes: PullChanges,
-  context: Pick<RunContext, 'config' | 'reader' | 'self'>,
+  context: Pick<RunContext, 'config' | 'reader' | 'self' | 'tokenKind'>,
   previousHead?: string,
 ): Promise<Review> {
   const { pull, trunkSha, comments, reviews } = state

@@ -29,7 +29,7 @@ export function inputsOfReview(snapshot: PullSnapshot, { record, ownership, righ
 /** The same for listed pull requests, without reading a diff. Undefined for one whose record is gone. */
 export async function inputsOfListed(
   snapshots: readonly PullSnapshot[],
-  context: Pick<RunContext, 'config' | 'reader' | 'self'>,
+  context: Pick<RunContext, 'config' | 'reader' | 'self' | 'tokenKind'>,
 ): Promise<(string | undefined)[]> {
   const { reader, self } = context
   const listed = snapshots.map((snapshot) => {

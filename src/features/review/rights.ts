@@ -1,4 +1,4 @@
-import { type Actor, actorOf, atLeast, isActions, sameLogin } from '../../core/actor.js'
+import { type Actor, actorOf, atLeast, sameLogin } from '../../core/actor.js'
 import { ifDenied } from '../../core/errors.js'
 import { APPROVED, LGTM } from '../../core/labels.js'
 import { latestReviews, type PullReview, type PullSnapshot } from '../../core/pull-state.js'
@@ -54,7 +54,7 @@ export async function verifiedRecord({ comment, pull }: Review, context: RecordC
   if (record?.base !== pull.trunk) {
     return { ...emptyRecord(pull.trunk), labels: record?.labels ?? [], pushers: record?.pushers }
   }
-  if (!isActions(context.self)) return record
+  if (context.tokenKind !== 'workflow') return record
   // Any writer's workflow can post under this login, so each command must still be there.
   const approvals: Approval[] = []
   for (const approval of record.approvals) {

@@ -1,11 +1,11 @@
-import { type Actor, actorOf, isActions, sameLogin } from '../../core/actor.js'
+import { type Actor, actorOf, sameLogin } from '../../core/actor.js'
 import type { Comment, Item, Writing } from '../../core/item.js'
 import type { PullReview, PullSnapshot } from '../../core/pull-state.js'
 import type { RunContext } from '../context.js'
 import { type Call, callsIn } from './parse.js'
 import { mayRun, type Named, type Permission } from './permission.js'
 
-export interface RecordContext extends Pick<RunContext, 'config' | 'reader' | 'self'> {
+export interface RecordContext extends Pick<RunContext, 'config' | 'reader' | 'self' | 'tokenKind'> {
   readonly item: Item
   readonly comments: readonly Comment[]
   readonly reviews: readonly PullReview[]
@@ -13,9 +13,9 @@ export interface RecordContext extends Pick<RunContext, 'config' | 'reader' | 's
 
 export function recordContextOf(
   { pull, comments, reviews }: PullSnapshot,
-  { config, reader, self }: Pick<RunContext, 'config' | 'reader' | 'self'>,
+  { config, reader, self, tokenKind }: Pick<RunContext, 'config' | 'reader' | 'self' | 'tokenKind'>,
 ): RecordContext {
-  return { config, reader, self, item: pull, comments, reviews }
+  return { config, reader, self, tokenKind, item: pull, comments, reviews }
 }
 
 /** Verifies a comment's record that `login` ran `command`, and still may. A marker grants nothing by itself. */
@@ -29,7 +29,7 @@ export async function isVerified(
   if (!sameLogin(record.lastWriter.login, self)) return false
 
   // Any writer's workflow can post under this login, so the command itself must still be there.
-  const actor = isActions(self) ? await writerOf(login, ({ name }) => name === command.name, context) : actorOf(login)
+  const actor = context.tokenKind === 'workflow' ? await writerOf(login, ({ name }) => name === command.name, context) : actorOf(login)
   return actor !== undefined && mayRun(actor, command, item, context)
 }
 

@@ -1,7 +1,6 @@
-import { isActions } from '../../core/actor.js'
+import { actorOf, isActions } from '../../core/actor.js'
 import { systemClock } from '../../core/clock.js'
 import { GitHubError } from '../../core/errors.js'
-import type { Revisit } from '../../core/plan.js'
 import type { Repository } from '../../core/repository.js'
 import { revisit } from '../../engine/dispatch.js'
 import type { Host } from '../../engine/host.js'
@@ -17,20 +16,25 @@ export interface Hosts {
   forJobs(): JobHost
 }
 
+type JobHostOf<Opened> = Omit<JobHost, 'repository'> & { readonly repository: Opened }
+
 /** Connects to the workflow's own repository. What the engine then does goes into the journal. */
 export async function connect(fullName: string, env: Environment, journal: Journal): Promise<Hosts> {
   const [repo, client, clock] = [parseRepository(fullName), createClient(userToken(env), env), systemClock]
   const gateway = new Gateway(writesPerMinute(env), clock)
   const self = await gateway.warm(client, repo)
-  const hostFor = <Opened extends Repository>(opened: Opened): Host & Pick<JobHost, 'revisit'> & { repository: Opened } => {
-    const host = {
-      repository: withoutOrgAccess(opened, self),
+  // A step is not told whose token its input is, but GitHub says whom the token acts as.
+  const tokenKind = isActions(self) ? 'workflow' : actorOf(self).isBot ? 'app' : 'user'
+  const hostFor = <Opened extends Repository>(opened: Opened): Host & JobHostOf<Opened> => {
+    const host: Host & JobHostOf<Opened> = {
+      repository: tokenKind === 'workflow' ? withoutOrgAccess(opened) : opened,
       self,
+      tokenKind,
       clock,
       postsStatuses: true,
       log: journal.log,
       onEffect: journal.note,
-      revisit: (what: Revisit): Promise<void> => revisit(what, host),
+      revisit: (what) => revisit(what, host),
     }
     return host
   }
@@ -41,8 +45,7 @@ export async function connect(fullName: string, env: Environment, journal: Journ
 }
 
 /** To a workflow's token, a team or an organisation looks empty. That must not be reported as a plain "no". */
-function withoutOrgAccess<Opened extends Repository>(repository: Opened, self: string): Opened {
-  if (!isActions(self)) return repository
+function withoutOrgAccess<Opened extends Repository>(repository: Opened): Opened {
   const unseen = (what: string) => (): Promise<boolean> =>
     Promise.reject(
       new GitHubError(`a workflow's token cannot see ${what}: name roles or users instead, or run the App`, 403),

@@ -70,6 +70,7 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
       const host: Host = {
         repository: gateway.open(context.octokit, event.repo, { canPostpone: true }),
         self,
+        tokenKind: 'app',
         clock,
         inspect: services.inspectorFor?.(event.repo.owner),
         isLate,

@@ -251,6 +251,7 @@ export class Scheduler {
     return {
       repository: gateway.openInBulk(await clientFor(installation), repo, signal),
       self: await self(),
+      tokenKind: 'app',
       clock,
       log,
       signal,

@@ -116,6 +116,7 @@ test.each([
     const setting: any = {
       config: validConfig(''),
       self: 'github-actions[bot]',
+      tokenKind: 'workflow',
       item: { number: 1, author: person('rita'), body: '' },
       comments: [comment(by, '/skew-accept ok')],
       reader: { reviewPosts: async () => [], roleOf: async (login: string) => (login === 'maya' ? 'write' : 'triage') },
