@@ -12,7 +12,7 @@ const [PULLS, CRDS] = [4, 6]
 const FIELDS = 25_150
 /** Under the default pace of writes, so that a command waits for nothing but the server. */
 const COMMAND_EVERY_MS = 1500
-const PATIENCE_MS = 600_000
+const TIMEOUT_MS = 600_000
 const CHECK = 'plimsoll/compatibility'
 
 /** The sandbox stalls while it serves large files, so a thread of its own sends webhooks and times the answers. */
@@ -55,7 +55,7 @@ export function heavy(): Promise<Figure[]> {
       const start = performance.now()
       const issues: Item[] = []
       const commanding = (async () => {
-        while (pulls.some((pull) => !pull.check(CHECK)) && performance.now() - start < PATIENCE_MS) {
+        while (pulls.some((pull) => !pull.check(CHECK)) && performance.now() - start < TIMEOUT_MS) {
           const issue = existingIssue(rig)
           issues.push(issue)
           issue.comment('maya', '/priority backlog')
@@ -66,11 +66,11 @@ export function heavy(): Promise<Figure[]> {
       await delay(COMMAND_EVERY_MS)
       const small = repo.openPull('ana', { title: 'Trim one', files: { 'crds/small.yaml': crd('small', 9) } })
       const smallStart = performance.now()
-      while (!small.check(CHECK) && performance.now() - start < PATIENCE_MS) await delay(20)
+      while (!small.check(CHECK) && performance.now() - start < TIMEOUT_MS) await delay(20)
       const smallMs = performance.now() - smallStart
       const heavyMs = await commanding
       await sender.terminate()
-      await server.drained(PATIENCE_MS)
+      await server.drained(TIMEOUT_MS)
 
       const status = readFileSync(`/proc/${server.child.pid}/status`, 'utf8')
       const found = pulls.flatMap((pull) => pull.check(CHECK)?.annotations ?? []).length

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { type AddressInfo, createServer } from 'node:net'
 import { setTimeout as delay } from 'node:timers/promises'
 
-const START_PATIENCE_MS = 60_000
+const START_TIMEOUT_MS = 60_000
 
 export type Variables = Readonly<Record<string, string>>
 
@@ -32,7 +32,7 @@ export class ServerProcess {
 
   /** Resolves once `path` answers. */
   async listening(path = '/healthz'): Promise<this> {
-    const deadline = performance.now() + START_PATIENCE_MS
+    const deadline = performance.now() + START_TIMEOUT_MS
     while (!(await fetch(this.url + path).catch(() => undefined))?.ok) {
       if (performance.now() > deadline) await this.stop('SIGKILL')
       if (this.hasExited) throw new Error('The server did not start.')

@@ -13,7 +13,7 @@ const LIFE_MS = { least: 2000, spread: 2000 }
 /** How long webhooks still go to a dead replica before its load balancer notices. */
 const BALANCER_LAG_MS = 250
 /** Long enough for a periodic catch-up, and for a dead replica's work to be taken over. */
-const PATIENCE_MS = 360_000
+const TIMEOUT_MS = 360_000
 
 export interface Outcome {
   readonly items: readonly Item[]
@@ -32,7 +32,7 @@ export function play(script: readonly Line[], deployment: Deployment, faultSeed?
     const servers: ServerProcess[] = []
     while (servers.length < deployment.replicas) servers.push(await start())
     const tally = { kills: 0, failedCalls: 0, repeats: 0 }
-    const deadline = performance.now() + PATIENCE_MS
+    const deadline = performance.now() + TIMEOUT_MS
     let lines = script
 
     async function typeAll(perTick: number, afterTick?: () => void): Promise<void> {

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { existingIssue } from '../rig.js'
 import { type Deployment, withFleet } from './fleet.js'
 
-const PATIENCE_MS = 90_000
+const TIMEOUT_MS = 90_000
 
 /**
  * Kills a server as its write reaches GitHub, drops that write, and times the wait until it is made again.
@@ -37,7 +37,7 @@ export function timeToResume(deployment: Deployment): Promise<number> {
     const diedAt = performance.now()
     if (!second) await start()
     while (issue.labels.length === 0) {
-      if (performance.now() - diedAt > PATIENCE_MS) return Number.POSITIVE_INFINITY
+      if (performance.now() - diedAt > TIMEOUT_MS) return Number.POSITIVE_INFINITY
       await delay(20)
     }
     return performance.now() - diedAt

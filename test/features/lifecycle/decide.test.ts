@@ -25,14 +25,14 @@ const rotted = (by = APP, head?: string) => [
 ]
 
 /** Maya has triage, and rita has not. */
-function verdict(day, history, { config = '', ...details } = {}) {
+function decision(day, history, { config = '', ...details } = {}) {
   const facts = { item: openItem(history, details), sweepers: ['maya'] }
   return decide(facts, configOf(`robots: [old-robot]\n${config}`), new Date(onDay(day)))
 }
 
 /** The action and its writes, as in "rotten: comment labels". */
-function outcome(...args: Parameters<typeof verdict>) {
-  const { action, plan } = verdict(...args) as any
+function outcome(...args: Parameters<typeof decision>) {
+  const { action, plan } = decision(...args) as any
   const writes = plan?.flatMap((effect) => effect.effects ?? effect).map(({ kind }) => kind)
   return action ? `${action}: ${writes.join(' ')}` : 'nothing'
 }
@@ -81,11 +81,11 @@ describe('the clocks', () => {
       { kind: 'comment', body: expect.any(String) },
       { kind: 'close', reason: 'not_planned' },
     ]
-    expect(verdict(151, rotted())).toMatchObject({ plan: [{ kind: 'sequence', effects }] })
+    expect(decision(151, rotted())).toMatchObject({ plan: [{ kind: 'sequence', effects }] })
   })
 
-  test('a verdict says why, and when', () => {
-    expect(verdict(30, [said(10, 'omar')])).toEqual({
+  test('a decision says why, and when', () => {
+    expect(decision(30, [said(10, 'omar')])).toEqual({
       reason: 'idle since 11 January 2026; last person: omar (commented)',
       next: 'stale',
       dueAt: onDay(100),
@@ -214,7 +214,7 @@ describe('pushes', () => {
   ])
 
   test('the warning records the head', () => {
-    const { plan } = verdict(90, [], same) as any
+    const { plan } = decision(90, [], same) as any
     expect(plan[0].effects[0].body).toMatch(/^<!-- plimsoll:v1 sweep step=stale head=a1 -->\n/)
   })
 })

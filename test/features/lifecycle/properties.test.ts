@@ -54,14 +54,14 @@ function live([written, moves], check) {
     }
     if (what !== 'sweep') continue
 
-    const verdict = judge()
+    const decision = judge()
     const before = { ...structuredClone(truth), item: item() }
-    const effects = (verdict.plan ?? []).flatMap((effect) => effect.effects ?? effect)
+    const effects = (decision.plan ?? []).flatMap((effect) => effect.effects ?? effect)
     let isClosed = false
     const steps = effects.flatMap(({ kind, body, add, remove }) => {
       if (kind === 'close') return () => (isClosed = true)
       if (kind === 'comment')
-        return () => history.push(said(truth.day, sweeper, body)) && truth.comments.push(verdict.action)
+        return () => history.push(said(truth.day, sweeper, body)) && truth.comments.push(decision.action)
       return [
         ...add.filter((label) => !has(label)).map((label) => () => mark(sweeper, label)),
         ...remove.filter(has).map((label) => () => history.push(unlabeled(truth.day, sweeper, label))),
@@ -72,7 +72,7 @@ function live([written, moves], check) {
       ...before,
       lifecycle,
       config,
-      verdict,
+      decision,
       comments: truth.comments,
       again: writes >= steps.length && !isClosed ? judge() : {},
     })
@@ -83,7 +83,7 @@ function live([written, moves], check) {
 
 test('nothing is closed without every warning and its full wait, or after activity', () => {
   let closed = 0
-  const isSafe = ({ verdict: { action }, day, activeOn, since, comments, lifecycle, again }) => {
+  const isSafe = ({ decision: { action }, day, activeOn, since, comments, lifecycle, again }) => {
     // `since` holds only the labels that came after the last activity.
     const waited = (from, wait) => wait !== false && day - from >= wait
     const lastLabel = lifecycle.rottenAfter === false ? STALE : ROTTEN
@@ -108,8 +108,8 @@ test('nothing is closed without every warning and its full wait, or after activi
 })
 
 test('a label is taken off exactly when there was activity after it', () => {
-  const revivesRightly = ({ verdict, item, since }) =>
-    expect(verdict.action === 'revive').toBe(item.labels.length > 0 && item.labels.every((label) => !(label in since)))
+  const revivesRightly = ({ decision, item, since }) =>
+    expect(decision.action === 'revive').toBe(item.labels.length > 0 && item.labels.every((label) => !(label in since)))
   fc.assert(
     fc.property(lives, (life) => void live(life, revivesRightly)),
     { numRuns: 400 },
@@ -122,7 +122,7 @@ test('where gathering is content with the latest acts, the whole history gives t
   const agrees = async (life, keep: number) => {
     const sweeps: any[] = []
     live(life, (seen) => sweeps.push(seen))
-    for (const { item, config, day, verdict } of sweeps.filter((seen) => seen.item.history.length > keep)) {
+    for (const { item, config, day, decision } of sweeps.filter((seen) => seen.item.history.length > keep)) {
       const latest = { ...item, history: item.history.slice(-keep), isHistoryWhole: false }
       const facts: any = await gather(
         latest,
@@ -131,7 +131,7 @@ test('where gathering is content with the latest acts, the whole history gives t
         new Date(onDay(day)),
       )
       shortcuts += Number(facts.item === latest)
-      expect((decide(facts, config, new Date(onDay(day))) as any).plan).toEqual(verdict.plan)
+      expect((decide(facts, config, new Date(onDay(day))) as any).plan).toEqual(decision.plan)
     }
   }
   await fc.assert(fc.asyncProperty(lives, fc.integer({ min: 1, max: 8 }), agrees), { numRuns: 400 })
