@@ -86,7 +86,8 @@ async function applyAspect(
   executor: Executor,
   names: LabelNames,
 ): Promise<CommandResult[]> {
-  const effectsOf = ({ effects = [] }: CommandResult): CommandEffect[] => effects.filter((each) => aspectOf(each) === aspect)
+  const effectsOf = ({ effects = [] }: CommandResult): CommandEffect[] =>
+    effects.filter((each) => aspectOf(each) === aspect)
   const involved = results.filter((result) => effectsOf(result).length > 0)
   const effects = involved.flatMap(effectsOf)
   const last = effects.at(-1)

@@ -22,7 +22,17 @@ export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise
   const executor = new Executor(repository, { number: event.pull ?? 0, isPull: true }, new LabelNames(), host)
   for (const planFor of FEATURES.flatMap(({ mergeGroup }) => mergeGroup ?? []))
     await executor.apply(
-      await planFor({ event, target, pulls, loaded, reader, inspect, self, tokenKind, builtInCommands: BUILT_IN_COMMANDS }),
+      await planFor({
+        event,
+        target,
+        pulls,
+        loaded,
+        reader,
+        inspect,
+        self,
+        tokenKind,
+        builtInCommands: BUILT_IN_COMMANDS,
+      }),
     )
 }
 

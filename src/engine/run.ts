@@ -46,7 +46,10 @@ async function prepare(event: ItemEvent, requests: readonly FeatureRequest[], ho
   const executor = executorFor(event.item)
   const settings = { config, problems, commands: commandsFor(config), builtInCommands: BUILT_IN_COMMANDS }
   const now = new Date(clock.now())
-  const context = createRunContext({ ...settings, event, reader, inspect, self, tokenKind, now, isLate, requests }, executor)
+  const context = createRunContext(
+    { ...settings, event, reader, inspect, self, tokenKind, now, isLate, requests },
+    executor,
+  )
   return { context, configOid: loaded.oid, executor, executorFor }
 }
 

@@ -1,6 +1,6 @@
 import type { Config } from '../config/schema.js'
 import type { Command } from '../framework/context.js'
-import { type Feature, type Handler, HANDLER_STAGES } from '../framework/feature.js'
+import { type Feature, HANDLER_STAGES, type Handler } from '../framework/feature.js'
 import type { Job } from '../framework/job.js'
 
 /** A feature may import only those above it. `npm run generate` writes the linter's rules from this order. */

@@ -62,7 +62,8 @@ export interface RunContext {
 }
 
 /** What there is to go on for a merge group. */
-export interface MergeGroupContext extends Pick<RunContext, 'reader' | 'inspect' | 'self' | 'tokenKind' | 'builtInCommands'> {
+export interface MergeGroupContext
+  extends Pick<RunContext, 'reader' | 'inspect' | 'self' | 'tokenKind' | 'builtInCommands'> {
   readonly event: MergeGroupEvent
   readonly target: Target
   /** The pull request that this step of the queue merges, if GitHub names it, then those below it in its stack. */

@@ -78,7 +78,10 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
     gateway.caches.clear()
     const ship = { owner: 'acme', name: 'ship' }
     const repository = gateway.openInBulk(await probot.auth(repo.owner.installation), ship)
-    const outdated = await findOutdatedChecks(repository, await loadConfig(repository.reader), { self: BOT, tokenKind: 'app' })
+    const outdated = await findOutdatedChecks(repository, await loadConfig(repository.reader), {
+      self: BOT,
+      tokenKind: 'app',
+    })
     for (const revisit of outdated) await queueRevisit(revisit, ship, repo.owner.installation)
     await deliver()
     return outdated.map(({ number }) => number)

@@ -122,5 +122,5 @@ async function withActivity(items: readonly ActiveItem[], config: Config, reader
 async function lastActivityOf(item: OpenItem, config: Config, reader: Reader): Promise<Activity> {
   // A token that can only read is not told anyone's role.
   const sweepers = await sweepersOf(item, config, reader).catch(ifRefused([]))
-  return ageingOf({ item, sweepers }, config, waitsOf(item, sweepers, config).releases).lastActivity
+  return ageingOf({ item, sweepers }, config, waitsOf(item, sweepers, config).answeredRemovals).lastActivity
 }

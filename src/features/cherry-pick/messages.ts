@@ -56,7 +56,12 @@ export function failed(targets: readonly string[], cause: string): string {
   return `The cherry-pick to ${listed(targets)} failed: ${code(cause, 300)}. Ask again to retry.`
 }
 
-export function outcomeMessage(outcome: PickOutcome, pick: CherryPickEffect, picks: Picks, tokenKind: TokenKind): string {
+export function outcomeMessage(
+  outcome: PickOutcome,
+  pick: CherryPickEffect,
+  picks: Picks,
+  tokenKind: TokenKind,
+): string {
   const subject = `The cherry-pick to ${code(pick.target)}`
   switch (outcome.kind) {
     case 'pull':

@@ -26,7 +26,9 @@ export function dayOf(at: number): string {
 }
 
 export function whatHappened({ kind, actor, at }: Activity): string {
-  return kind === 'new-head' ? 'new commits came after the warning' : `${actor?.login} ${DESCRIPTIONS[kind]} on ${dayOf(at)}`
+  return kind === 'new-head'
+    ? 'new commits came after the warning'
+    : `${actor?.login} ${DESCRIPTIONS[kind]} on ${dayOf(at)}`
 }
 
 export function lastPerson({ kind, actor }: Activity): string {

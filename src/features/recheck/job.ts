@@ -24,7 +24,10 @@ export const recheckJob: Job = {
     const outdated = await findOutdatedChecks(repository, await loadConfig(), { ...context, updatedSince })
     if (!queue) {
       const checked = await runInline(outdated, context)
-      return { result: { checked }, summary: `Looked at ${count(checked.length, 'pull request')} with no current verdict.` }
+      return {
+        result: { checked },
+        summary: `Looked at ${count(checked.length, 'pull request')} with no current verdict.`,
+      }
     }
     if (outdated.length > 0) await enqueue(outdated, queue, context)
     return {}

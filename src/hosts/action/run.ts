@@ -90,11 +90,7 @@ function eventOf(name: string, payload: unknown): RunnableEvent | undefined {
  * Starts over once after a failure that may pass, as a late event, since people may have acted during the wait.
  * Then it tells the author, in a way that leaves a re-run of the job free to carry the commands out.
  */
-export async function dispatchWithRetry(
-  event: RunnableEvent,
-  host: Host,
-  isLast = false,
-): Promise<void> {
+export async function dispatchWithRetry(event: RunnableEvent, host: Host, isLast = false): Promise<void> {
   try {
     await dispatch(event, host)
   } catch (error) {

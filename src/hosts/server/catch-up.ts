@@ -83,7 +83,9 @@ export class CatchUp implements AppJob {
     // What is sent to a store that cannot take it only uses up its tries.
     await store.status()
     const readUntil = Number((await store.recall(READ_UNTIL)) ?? 0)
-    const { missed, newestAt, isUnreachable } = await this.#scanLog(Math.max(readUntil - OVERLAP, clock.now() - MAX_AGE))
+    const { missed, newestAt, isUnreachable } = await this.#scanLog(
+      Math.max(readUntil - OVERLAP, clock.now() - MAX_AGE),
+    )
     await store.remember(LAST_ROUND, String(clock.now()))
 
     // While GitHub cannot reach us, they take turns at finding out whether it can. A restart may have been the repair.
@@ -94,7 +96,8 @@ export class CatchUp implements AppJob {
     for (const { first } of queue) {
       this.parts.signal.throwIfAborted()
       const mustWait = isProbe && oldestMissingAt < Infinity
-      if (mustWait || (await this.#redeliverIfMissing(first, isProbe))) oldestMissingAt = Math.min(oldestMissingAt, first.at)
+      if (mustWait || (await this.#redeliverIfMissing(first, isProbe)))
+        oldestMissingAt = Math.min(oldestMissingAt, first.at)
     }
     this.parts.signal.throwIfAborted()
     await store.remember(READ_UNTIL, String(Math.min(oldestMissingAt, newestAt ?? readUntil)))

@@ -69,7 +69,9 @@ export class Scheduler {
   constructor(private readonly parts: SchedulerParts) {}
 
   start(appJobs: readonly AppJob[] = []): void {
-    const listening = this.#guarded({}, () => this.parts.store.listen((announcement) => this.onAnnouncement(announcement)))
+    const listening = this.#guarded({}, () =>
+      this.parts.store.listen((announcement) => this.onAnnouncement(announcement)),
+    )
     this.#loops = Promise.all([
       listening.then(() => this.#repeat(ROUND, () => this.#guarded({}, () => this.round()))),
       ...appJobs.map((job) => this.#repeat(job.every, () => this.runAppJob(job))),
@@ -130,8 +132,7 @@ export class Scheduler {
     }
     const { repo, changed, installation } = announcement
     const isShared = repo.name.toLowerCase() === SHARED_REPO && (changed === 'config' || changed === 'access')
-    const isAffected = (other: Repo): boolean =>
-      keyOf(isShared ? { ...other, name: repo.name } : other) === keyOf(repo)
+    const isAffected = (other: Repo): boolean => keyOf(isShared ? { ...other, name: repo.name } : other) === keyOf(repo)
     const listed = [...this.#listed].flatMap(([id, repos]) => repos.filter(isAffected).map((each) => ({ each, id })))
     for (const job of this.parts.jobs) {
       // Checks cannot wait for a new repository to be listed.
@@ -222,7 +223,8 @@ export class Scheduler {
     task.dueAt = every === false ? now + HOUR : 0
     if (every === false) {
       const problems = loaded.isValid ? undefined : loaded.problems.map(formatProblem)
-      if (problems) log.warn({ job: job.name, repo: fullName(repo), problems }, 'a job was skipped: the config is invalid')
+      if (problems)
+        log.warn({ job: job.name, repo: fullName(repo), problems }, 'a job was skipped: the config is invalid')
       return 'done'
     }
 

@@ -24,7 +24,10 @@ export interface WebhookParts {
 }
 
 /** Verifies, stores and acknowledges a webhook. The work comes later, since GitHub waits only ten seconds. */
-export async function receiveWebhook(request: IncomingMessage, { secret, store, log, self }: WebhookParts): Promise<WebhookResponse> {
+export async function receiveWebhook(
+  request: IncomingMessage,
+  { secret, store, log, self }: WebhookParts,
+): Promise<WebhookResponse> {
   const [id, name, signature] = ['x-github-delivery', 'x-github-event', 'x-hub-signature-256'].map(
     (header) => request.headersDistinct[header]?.[0],
   )

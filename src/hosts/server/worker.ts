@@ -3,7 +3,7 @@ import { type Clock, HOUR, MINUTE, SECOND } from '../../core/clock.js'
 import { messageOf } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { Attempt, Delivery, DeliveryHandler } from '../../core/store.js'
-import { GaveUp, isRateLimit, type AttemptState } from './app.js'
+import { type AttemptState, GaveUp, isRateLimit } from './app.js'
 
 const MAX_ATTEMPTS = 5
 const CRASH_REASON = 'the server stopped five times while handling it'

@@ -68,7 +68,12 @@ test('an item that GitHub always cuts off is named, and those after it are swept
     createClient(env.GITHUB_TOKEN, env),
     parseRepository(repo.fullName),
   )
-  const report = await runSweep(repository, { apply: true, loadConfig: () => loadConfig(repository.reader), clock, log: SILENT })
+  const report = await runSweep(repository, {
+    apply: true,
+    loadConfig: () => loadConfig(repository.reader),
+    clock,
+    log: SILENT,
+  })
   expect(errorLines(report)).toEqual([expect.stringContaining('GitHub cut off #1')])
   expect(issues.map(({ labelNames }) => labelNames)).toEqual([[], [STALE], [STALE]])
 })

@@ -29,13 +29,20 @@ async function start({ writesPerMinute = 0, config = OPEN } = {}) {
   const quiet = { ...SILENT, debug() {} } as any
   const { installation } = repo.owner
   // Only the list of installations is asked for as the App, which would take a signed token.
-  const asApp = new Octokit({ baseUrl: sandbox.url, request: { fetch: async () => Response.json([{ id: installation }]) } })
+  const asApp = new Octokit({
+    baseUrl: sandbox.url,
+    request: { fetch: async () => Response.json([{ id: installation }]) },
+  })
   const scheduler = new Scheduler({
     jobs: [recheckJob],
     clientFor: async (id) =>
       id === undefined
         ? asApp
-        : new Octokit({ baseUrl: sandbox.url, auth: sandbox.credentials.issue({ login: BOT, installation }), log: quiet }),
+        : new Octokit({
+            baseUrl: sandbox.url,
+            auth: sandbox.credentials.issue({ login: BOT, installation }),
+            log: quiet,
+          }),
     gateway,
     store: {
       listSetAside: async () => hooks.setAside.map((lane) => ({ lane })),
@@ -47,7 +54,8 @@ async function start({ writesPerMinute = 0, config = OPEN } = {}) {
     clock,
     log: SILENT,
   })
-  const announce = (changed) => scheduler.onAnnouncement({ repo: { owner: 'acme', name: 'ship' }, changed, installation })
+  const announce = (changed) =>
+    scheduler.onAnnouncement({ repo: { owner: 'acme', name: 'ship' }, changed, installation })
   /** Resolves with the pull requests that were queued, in order. */
   async function after(act: () => unknown) {
     queued.length = 0

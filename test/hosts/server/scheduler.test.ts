@@ -40,7 +40,10 @@ function backlog(name: string, config: string) {
   return () => issues.filter((issue) => issue.labelNames.includes(STALE)).length
 }
 
-function schedule(clock, { jobs = [sweepJob], held = new Set<string>(), writesPerMinute = 0, swept = new Map<string, string>() } = {}) {
+function schedule(
+  clock,
+  { jobs = [sweepJob], held = new Set<string>(), writesPerMinute = 0, swept = new Map<string, string>() } = {},
+) {
   const logged: string[] = []
   const note = (fields, message) => logged.push(`${fields.repo}: ${message}`)
   const quiet = { debug: ignore, info: ignore, warn: ignore, error: ignore }
