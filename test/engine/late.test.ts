@@ -1,6 +1,6 @@
 import { Octokit } from '@octokit/rest'
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { BOT } from '../../sandbox/model.js'
 import { HOUR, MINUTE } from '../../src/core/clock.js'
 import { Gateway } from '../../src/github/gateway.js'
@@ -168,16 +168,15 @@ test('a token that GitHub no longer takes is renewed', async () => {
   await say(item, 'tom', '/area hull')
   const revoked = new Set<string>()
   let renewals = 0
-  const realNow = Date.now
   // Octokit itself waits out a 401 on a token that is only seconds old.
-  Date.now = () => realNow() + 10_000
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 10_000 })
   sandbox.network.fault = ({ kind, token }) => {
     if (revoked.size === 0) revoked.add(token)
     // The first attempt at a new one fails too.
     if (kind === 'auth' && ++renewals === 1) return { status: 503 }
     return kind !== 'auth' && revoked.has(token) ? { status: 401 } : undefined
   }
-  const replies = await say(item, 'tom', '/kind bug').finally(() => (Date.now = realNow))
+  const replies = await say(item, 'tom', '/kind bug').finally(() => vi.useRealTimers())
   expect([replies, item.labelNames]).toEqual([[], ['area/hull', 'kind/bug']])
 })
 
@@ -193,7 +192,7 @@ test.each([
   let seen
   const log = { info() {}, warn() {}, error() {} }
   const worker: Worker = new Worker({
-    probot: { receive: async () => void (seen = worker.tryOf('a').isLate) },
+    probot: { receive: async () => void (seen = worker.attemptOf('a').isLate) },
     clock,
     log,
   })

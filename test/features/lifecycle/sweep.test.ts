@@ -1,6 +1,7 @@
 import { Octokit } from '@octokit/rest'
 import { expect, test } from 'vitest'
 import { MINUTE } from '../../../src/core/clock.js'
+import { loadConfig } from '../../../src/engine/config.js'
 import { sweep as runSweep } from '../../../src/features/lifecycle/sweep.js'
 import { Gateway } from '../../../src/github/gateway.js'
 import { ROTTEN, STALE } from '../../support/backlog.js'
@@ -19,7 +20,7 @@ function sweepPaced({ sandbox, repo }, writesPerMinute: number, meanwhile: () =>
   const clock = { ...hands, sleep: (ms: number) => hands.sleep(ms).then(meanwhile) }
   const client = new Octokit({ auth: sandbox.cliEnv('maya').GITHUB_TOKEN, baseUrl: sandbox.url, log })
   const repository = new Gateway(writesPerMinute, clock).openInBulk(client, { owner: 'acme', name: repo.name })
-  return runSweep(repository, { apply: true, clock, log })
+  return runSweep(repository, { apply: true, loadConfig: () => loadConfig(repository.reader), clock, log })
 }
 
 test('R10, R14: one sweep closes 250 due items, each once, as not planned', async () => {

@@ -29,10 +29,8 @@ async function start({ writesPerMinute = 0, config = OPEN } = {}) {
   const quiet = { ...SILENT, debug() {} } as any
   const { installation } = repo.owner
   // Only the list of installations is asked for as the App, which would take a signed token.
-  const asApp = new Octokit({
-    baseUrl: sandbox.url,
-    request: { fetch: async () => Response.json([{ id: installation }]) },
-  })
+  const asApp = new Octokit({ baseUrl: sandbox.url })
+  asApp.hook.wrap('request', () => ({ status: 200, url: '', headers: {}, data: [{ id: installation }] }))
   const scheduler = new Scheduler({
     jobs: [recheckJob],
     clientFor: async (id) =>
