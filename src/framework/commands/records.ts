@@ -29,7 +29,10 @@ export async function isVerified(
   if (!sameLogin(record.lastWriter.login, self)) return false
 
   // Any writer's workflow can post under this login, so the command itself must still be there.
-  const actor = context.tokenKind === 'workflow' ? await writerOf(login, ({ name }) => name === command.name, context) : actorOf(login)
+  const actor =
+    context.tokenKind === 'workflow'
+      ? await writerOf(login, ({ name }) => name === command.name, context)
+      : actorOf(login)
   return actor !== undefined && mayRun(actor, command, item, context)
 }
 

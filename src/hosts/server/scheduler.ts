@@ -246,8 +246,8 @@ export class Scheduler {
   async #hostFor({ repo, installation }: Task, signal: AbortSignal, yieldTurn: () => void): Promise<JobHost> {
     const { clientFor, gateway, store, self, revisit, writesPerMinute, clock, log } = this.parts
     const setAside = async (): Promise<number[]> =>
-      (await store.listSetAside()).flatMap(({ lane }) => {
-        const [name, number] = lane.toLowerCase().split('#')
+      (await store.listSetAside()).flatMap(({ orderingKey }) => {
+        const [name, number] = orderingKey.toLowerCase().split('#')
         return name === keyOf(repo) && number ? [Number(number)] : []
       })
     return {

@@ -43,7 +43,7 @@ async function start({ writesPerMinute = 0, config = OPEN } = {}) {
           }),
     gateway,
     store: {
-      listSetAside: async () => hooks.setAside.map((lane) => ({ lane })),
+      listSetAside: async () => hooks.setAside.map((orderingKey) => ({ orderingKey })),
       exclusively: async (_, work) => (hooks.lockedFor-- > 0 ? undefined : work()),
     } as any,
     self: async () => BOT,
