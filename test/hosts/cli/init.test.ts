@@ -93,5 +93,5 @@ test('the command that allows pull_request_target names every trigger, for that 
     conditions: { workflow_path: { include: ['.github/workflows/plimsoll.yaml'], exclude: [] } },
     rules: [{ type: 'restrict_action_events', parameters: { allowed_events: triggers } }],
   })
-  expect(readFileSync('README.md', 'utf8')).toContain(command.replace('.yaml', '.yml'))
+  expect(readFileSync('docs/start/action.md', 'utf8')).toContain(command.replace('.yaml', '.yml'))
 })

@@ -1,14 +1,7 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import MarkdownIt from 'markdown-it'
 import { expect, test } from 'vitest'
-
-const pages = [
-  ...readdirSync('.'),
-  ...readdirSync('docs', { recursive: true, encoding: 'utf8' }).map((name) => join('docs', name)),
-].filter((name) => name.endsWith('.md'))
-
-const tokensOf = (page) => new MarkdownIt({ html: true }).parse(readFileSync(page, 'utf8'), {})
+import { PAGES, SPANS, tokensOf } from './pages.js'
 
 /** Each relative link or image, as a path from the root and perhaps an anchor. */
 function linksOf(page) {
@@ -29,7 +22,7 @@ function anchorsOf(page) {
     .map((words) => words.replaceAll(' ', '-'))
 }
 
-test.each(pages)('every relative link in %s leads to a file, and to a heading if it names one', (page) => {
+test.each(PAGES)('every relative link in %s leads to a file, and to a heading if it names one', (page) => {
   const broken = linksOf(page).filter(
     ({ path, anchor }) => !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor)),
   )
@@ -38,6 +31,17 @@ test.each(pages)('every relative link in %s leads to a file, and to a heading if
 
 test('every page can be reached from the README', () => {
   const reached = new Set(['README.md'])
-  for (const page of reached) for (const { path } of linksOf(page)) if (pages.includes(path)) reached.add(path)
-  expect(pages.filter((page) => !reached.has(page))).toEqual([])
+  for (const page of reached) for (const { path } of linksOf(page)) if (PAGES.includes(path)) reached.add(path)
+  expect(PAGES.filter((page) => !reached.has(page))).toEqual([])
+})
+
+test('every file of the project that a page names exists', () => {
+  const named = SPANS.filter(({ text }) => /^(src|scripts|bench|sandbox|demo|test|\.ci)\/[a-z\d/.-]*$/.test(text))
+  expect(named.length).toBeGreaterThan(0)
+  expect(named.filter(({ page, text }) => page !== 'CONTRIBUTING.md' && !existsSync(text))).toEqual([])
+})
+
+test('the index lists every page but those of the rules, which their own index lists', () => {
+  const listed = ['docs/README.md', 'docs/reference/rules/README.md'].flatMap(linksOf).map(({ path }) => path)
+  expect(PAGES.filter((page) => /^docs\/.*\//.test(page) && !listed.includes(page))).toEqual([])
 })

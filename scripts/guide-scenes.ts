@@ -1,0 +1,85 @@
+import type { Stage } from '../demo/stage.js'
+import type { Files } from '../sandbox/git.js'
+import type { Item } from '../sandbox/item.js'
+
+interface Scene {
+  /** Pushed to the default branch first. */
+  readonly files?: Files
+  /** A check to show under the comments. */
+  readonly check?: string
+  /** Plays the people's parts, and resolves with the item to draw. */
+  readonly play: (stage: Stage & { settle: () => Promise<void> }) => Promise<Item>
+}
+
+const CONFIG = '.github/plimsoll.yml'
+const GATE = 'plimsoll/merge-gate'
+
+const flags = (name: string): string => `package main
+
+import "flag"
+
+var server = flag.String("${name}", "", "Address of the API server.")
+`
+
+/** By the name of the picture. */
+export const SCENES: Readonly<Record<string, Scene>> = {
+  triage: {
+    async play({ repo, settle }) {
+      const issue = repo.openIssue('ana', { title: 'Volumes fail to mount after the upgrade' })
+      issue.comment('maya', 'I can reproduce this.\n/kind bug\n/priority critical-urgent\n/milestone v1.13')
+      await settle()
+      issue.comment('sam', '/priority backlog')
+      return issue
+    },
+  },
+  compatibility: {
+    files: { [CONFIG]: '', 'cmd/ship/main.go': flags('master') },
+    play: async ({ repo }) =>
+      repo.openPull('ana', {
+        title: 'Give the flag a clearer name',
+        files: { 'cmd/ship/main.go': flags('api-server') },
+      }),
+  },
+  review: {
+    files: {
+      [CONFIG]: 'review: { enabled: true }',
+      'docs/OWNERS': 'approvers: [tom]',
+      'api/OWNERS': 'approvers: [maya]',
+    },
+    check: GATE,
+    async play({ repo, settle }) {
+      const files = { 'api/retry.txt': 'retries', 'docs/retry.md': 'Retries' }
+      const pull = repo.openPull('ana', { title: 'Retry a failed mount', files })
+      await settle()
+      await settle()
+      pull.comment('tom', '/lgtm\n/approve')
+      return pull
+    },
+  },
+  'merge-gate': {
+    files: { [CONFIG]: 'gate: true' },
+    check: GATE,
+    async play({ repo, settle }) {
+      const pull = repo.openPull('ana', { title: 'WIP: Retry a failed mount', files: { 'retry.txt': 'retries' } })
+      await settle()
+      pull.comment('maya', '/hold until the schema lands')
+      return pull
+    },
+  },
+  lifecycle: {
+    async play({ sandbox, repo, settle, plimsoll }) {
+      const issue = repo.openIssue('sam', { title: 'Make the logo bigger' })
+      await settle()
+      sandbox.age(91)
+      await plimsoll('sweep', repo.fullName, '--apply')
+      return issue
+    },
+  },
+  skew: {
+    async play({ repo }) {
+      const issue = repo.openIssue('ana', { title: 'Nodes fail to join after the upgrade' })
+      issue.comment('ana', '/skew kube-apiserver=1.30 kubelet=1.26')
+      return issue
+    },
+  },
+}
