@@ -1,6 +1,6 @@
-import { type Actor } from './actor.js'
+import type { Actor } from './actor.js'
 import { MINUTE } from './clock.js'
-import { type Milestone } from './item.js'
+import type { Milestone } from './item.js'
 import { marked, markerOf } from './marker.js'
 import type { HistoryEvent } from './open-item.js'
 

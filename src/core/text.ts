@@ -13,10 +13,12 @@ export function inertInLogs(text: string): string {
 
 /** The same for JSON, which still parses to the same values. Only a string can hold these, and none starts a line. */
 export function jsonInertInLogs(json: string): string {
-  return json.replace(
-    /(?<=#)#(?=\[)|[\u0085\u2028\u2029]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
+  return json.replace(/(?<=#)#(?=\[)|[\u0085\u2028\u2029]/g, unicodeEscape)
+}
+
+/** As JSON and YAML write a character by its number. */
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
 }
 
 export function shorten(text: string, limit: number): string {
@@ -60,6 +62,5 @@ export function anyOf(parts: readonly string[]): string {
 const UNSAFE = /[\u007f-\u009f\p{Zl}\p{Zp}\p{Bidi_Control}]/gu
 
 export function printableJson(value: object): string {
-  const json = JSON.stringify(value, null, 2)
-  return `${json.replace(UNSAFE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`
+  return `${JSON.stringify(value, null, 2).replace(UNSAFE, unicodeEscape)}\n`
 }

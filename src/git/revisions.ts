@@ -26,8 +26,7 @@ export async function findCommit(git: Git, revision: string): Promise<string | u
 export async function mergeBase(git: Git, base: string, head: string): Promise<string> {
   const commit = await git.lookUp(['merge-base', base, head])
   if (commit) return commit
-  const isShallow = (await git.lookUp(['rev-parse', '--is-shallow-repository'])) === 'true'
-  const hint = isShallow ? ' in this shallow clone: run `git fetch --unshallow`' : ''
+  const hint = (await isShallow(git)) ? ' in this shallow clone: run `git fetch --unshallow`' : ''
   throw new UsageError(`the base and the head have no common ancestor${hint}`)
 }
 
@@ -46,4 +45,14 @@ export async function defaultBranch(git: Git): Promise<Branch | undefined> {
     if (commit) return { name: ref.replace(prefix, '').replace(/^refs\/heads\//, ''), commit }
   }
   return undefined
+}
+
+export async function isShallow(git: Git): Promise<boolean> {
+  return (await git.lookUp(['rev-parse', '--is-shallow-repository'])) === 'true'
+}
+
+/** The branch that a revision such as `HEAD` or `origin/main` stands for. */
+export async function branchOf(git: Git, revision: string): Promise<string | undefined> {
+  const args = ['rev-parse', '--verify', '--quiet', '--symbolic-full-name', '--end-of-options', revision]
+  return /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec((await git.lookUp(args)) ?? '')?.[1]
 }

@@ -10,8 +10,8 @@ import { RateLimit } from './client/rate-limit.js'
 import { RepoConnection } from './client/repo-connection.js'
 import { GitHubBacklog } from './read/backlog.js'
 import { fetchColdStart } from './read/config-file.js'
-import { GitHubReader } from './read/reader.js'
-import { GitHubWriter } from './write/writer.js'
+import { githubReader } from './read/reader.js'
+import { githubWriter } from './write/writer.js'
 
 interface Limits {
   readonly pacer: Pacer
@@ -102,8 +102,8 @@ export class Gateway {
   #over(connection: RepoConnection): Repository {
     return {
       repo: connection.repo,
-      reader: new GitHubReader(connection, this.caches),
-      writer: new GitHubWriter(connection, this.caches, this.clock),
+      reader: githubReader(connection, this.caches),
+      writer: githubWriter(connection, this.caches, this.clock),
     }
   }
 }

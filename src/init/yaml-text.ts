@@ -1,3 +1,5 @@
+import { unicodeEscape } from '../core/text.js'
+
 export type YamlValue = string | number | boolean | undefined | readonly string[] | Mapping
 export type Mapping = { readonly [key: string]: YamlValue }
 
@@ -27,8 +29,5 @@ function isList(value: readonly string[] | Mapping): value is readonly string[] 
 /** JSON's strings are YAML's too, once the characters that YAML forbids or takes for line breaks are escaped. */
 function scalar(text: string): string {
   if (/^[a-z][\w/-]*$/i.test(text) && !/^(true|false|null|yes|no|on|off|y|n|infinity)$/i.test(text)) return text
-  return JSON.stringify(text).replace(
-    /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\ufeff\ufffe\uffff]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
+  return JSON.stringify(text).replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\ufeff\ufffe\uffff]/gu, unicodeEscape)
 }

@@ -4,6 +4,12 @@ import { attemptsOn, delivery, drained, gate, newDatabase, query, until } from '
 
 afterEach(() => void vi.restoreAllMocks())
 
+async function withConnection(open) {
+  const exec = vi.spyOn(Database.prototype, 'exec')
+  const store = await open()
+  return { store, connection: exec.mock.contexts[0] as Database.Database }
+}
+
 test('whatever a crash left is a repeat, and the attempt that it cut off counts as a failure', async () => {
   const { open } = await newDatabase('embedded')
   const [crashed, hang] = [await open(), gate()]
@@ -40,7 +46,8 @@ test('a file of version 1 keeps what was waiting', async () => {
 
 test('a file that takes no write is reported once, and then recovers without running anything twice', async () => {
   const { open, url, logged } = await newDatabase('embedded')
-  const [store, slow] = [await open(), gate()]
+  const [{ store, connection }, slow] = [await withConnection(open), gate()]
+  connection.exec('PRAGMA busy_timeout = 0')
   const attempts = await attemptsOn(store, () => slow.opened)
   for (const id of ['a', 'b']) await store.enqueue(delivery(id))
   await until(() => attempts.length)
@@ -58,9 +65,7 @@ test('a file that takes no write is reported once, and then recovers without run
 
 test('a full file is unready until what it refused would fit', async () => {
   const { open } = await newDatabase('embedded')
-  const exec = vi.spyOn(Database.prototype, 'exec')
-  const store = await open()
-  const connection = exec.mock.contexts[0] as Database.Database
+  const { store, connection } = await withConnection(open)
   const large = { ...delivery('a'), payload: 'x'.repeat(1_000_000) }
 
   connection.exec('PRAGMA max_page_count = 50')

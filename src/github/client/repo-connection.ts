@@ -11,6 +11,25 @@ export function inRepository(name: string, variables: string, selection: string)
   }`
 }
 
+/** The text of a query for `queryItem`, on the pull request `$number`. */
+export function onPull(name: string, variables: string, selection: string): string {
+  return inRepository(
+    name,
+    `$number: Int!${variables && `, ${variables}`}`,
+    `item: pullRequest(number: $number) { ${selection} }`,
+  )
+}
+
+/** On an issue or a pull request. `ofPull` is selected only of the latter. */
+export function onItem(name: string, variables: string, selection: string, ofPull = ''): string {
+  const either = `... on Issue { ${selection} } ... on PullRequest { ${selection} ${ofPull} }`
+  return inRepository(
+    name,
+    `$number: Int!${variables && `, ${variables}`}`,
+    `item: issueOrPullRequest(number: $number) { ${either} }`,
+  )
+}
+
 /** A connection that fills one repository's owner and name into every route and query. */
 export class RepoConnection extends Connection {
   constructor(

@@ -2,40 +2,25 @@ import { z } from 'zod'
 import type { Comment } from '../../core/item.js'
 import type { PullReview } from '../../core/pull-state.js'
 import { allNodes, PAGE_INFO, type Page, pageOf } from '../client/pages.js'
-import { inRepository, type RepoConnection } from '../client/repo-connection.js'
+import { onItem, onPull, type RepoConnection } from '../client/repo-connection.js'
 import { nodesOf, oid, time, WHO, who } from '../client/shapes.js'
 
 const STATES = { APPROVED: 'approved', CHANGES_REQUESTED: 'changes_requested', DISMISSED: 'dismissed' } as const
 
-const commentsField = (after = ''): string => `comments(first: 100 ${after}) {
-  ${PAGE_INFO} nodes { fullDatabaseId body author ${WHO} editor ${WHO} lastEditedAt }
-}`
-const reviewsField = (
-  after = '',
-): string => `reviews(first: 100, ${after} states: [${Object.keys(STATES).join(', ')}]) {
-  ${PAGE_INFO} nodes { fullDatabaseId state submittedAt author ${WHO} commit { oid } }
-}`
+const COMMENT = `${PAGE_INFO} nodes { fullDatabaseId body author ${WHO} editor ${WHO} lastEditedAt }`
+const REVIEW = `${PAGE_INFO} nodes { fullDatabaseId state submittedAt author ${WHO} commit { oid } }`
+const REVIEW_STATES = `states: [${Object.keys(STATES).join(', ')}]`
 /** The first page of each, for another query on a pull request. */
-export const POST_FIELDS = `${commentsField()} ${reviewsField()}`
+export const POST_FIELDS = `comments(first: 100) { ${COMMENT} } reviews(first: 100, ${REVIEW_STATES}) { ${REVIEW} }`
 
-const VARIABLES = '$number: Int!, $after: String'
-const LATER_COMMENTS = commentsField('after: $after')
-const COMMENTS = inRepository(
-  'Comments',
-  VARIABLES,
-  `item: issueOrPullRequest(number: $number) { ... on Issue { ${LATER_COMMENTS} } ... on PullRequest { ${LATER_COMMENTS} } }`,
-)
-const REVIEWS = inRepository(
-  'Reviews',
-  VARIABLES,
-  `item: pullRequest(number: $number) { ${reviewsField('after: $after,')} }`,
-)
-const DISMISSED = inRepository(
+const AFTER = '$after: String'
+const COMMENTS = onItem('Comments', AFTER, `comments(first: 100, after: $after) { ${COMMENT} }`)
+const REVIEWS = onPull('Reviews', AFTER, `reviews(first: 100, after: $after, ${REVIEW_STATES}) { ${REVIEW} }`)
+const COMMENT_IDS = `${PAGE_INFO} nodes { comments(first: 100) { nodes { fullDatabaseId } } }`
+const DISMISSED = onPull(
   'DismissedReviews',
-  VARIABLES,
-  `item: pullRequest(number: $number) {
-    reviews(first: 100, after: $after, states: [DISMISSED]) { ${PAGE_INFO} nodes { comments(first: 100) { nodes { fullDatabaseId } } } }
-  }`,
+  AFTER,
+  `reviews(first: 100, after: $after, states: [DISMISSED]) { ${COMMENT_IDS} }`,
 )
 
 const id = z.object({ fullDatabaseId: z.coerce.number() })

@@ -4,7 +4,7 @@ import { fullName, type Repo } from '../../core/item.js'
 import type { ConfigFile } from '../../core/repository.js'
 import { SHARED_REPO } from '../client/caches.js'
 import { noSuchRepository } from '../client/failures.js'
-import { type RepoConnection } from '../client/repo-connection.js'
+import type { RepoConnection } from '../client/repo-connection.js'
 import { BLOB_FIELDS, blob, labelNodes } from '../client/shapes.js'
 
 const [YML, YAML] = CONFIG_PATHS

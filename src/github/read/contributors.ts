@@ -1,22 +1,20 @@
 import { z } from 'zod'
 import type { Contributors } from '../../core/pull-state.js'
-import { inRepository, type RepoConnection } from '../client/repo-connection.js'
+import { onPull, type RepoConnection } from '../client/repo-connection.js'
 import { nodesOf, WHO, who } from '../client/shapes.js'
 
 const USER = '{ user { login } }'
-const QUERY = inRepository(
+const QUERY = onPull(
   'Contributors',
-  '$number: Int!',
-  `item: pullRequest(number: $number) {
-      author ${WHO} headRefName
-      commits(last: 100) { nodes { commit { author ${USER} committer ${USER} authors(first: 10) { nodes ${USER} } } } }
-      forced: timelineItems(last: 100, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
-        nodes { ... on HeadRefForcePushedEvent { actor ${WHO} } }
-      }
-      assigned: timelineItems(first: 20, itemTypes: [ASSIGNED_EVENT]) {
-        nodes { ... on AssignedEvent { actor ${WHO} assignee { ... on User { login } } } }
-      }
-    }`,
+  '',
+  `author ${WHO} headRefName
+  commits(last: 100) { nodes { commit { author ${USER} committer ${USER} authors(first: 10) { nodes ${USER} } } } }
+  forced: timelineItems(last: 100, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
+    nodes { ... on HeadRefForcePushedEvent { actor ${WHO} } }
+  }
+  assigned: timelineItems(first: 20, itemTypes: [ASSIGNED_EVENT]) {
+    nodes { ... on AssignedEvent { actor ${WHO} assignee { ... on User { login } } } }
+  }`,
 )
 
 const signature = z

@@ -2,21 +2,19 @@ import { z } from 'zod'
 import type { PullPost } from '../../core/cherry-pick.js'
 import { Batches } from '../client/batches.js'
 import { PAGE_INFO, pageInfo } from '../client/pages.js'
-import { inRepository, type RepoConnection } from '../client/repo-connection.js'
+import { onPull, type RepoConnection } from '../client/repo-connection.js'
 import { time, WHO, who } from '../client/shapes.js'
 
 const POST = `body createdAt lastEditedAt author ${WHO} editor ${WHO}`
 /** A dismissed review takes its commands with it, and a pending one has given none yet. */
 const SUBMITTED = 'states: [COMMENTED, APPROVED, CHANGES_REQUESTED]'
 
-const QUERY = inRepository(
+const QUERY = onPull(
   'PullPosts',
-  '$number: Int!, $comment: String, $review: String',
-  `item: pullRequest(number: $number) {
-      ${POST}
-      comments(first: 100, after: $comment) { ${PAGE_INFO} nodes { ${POST} } }
-      reviews(first: 100, after: $review, ${SUBMITTED}) { ${PAGE_INFO} nodes { ${POST} comments(first: 100) { nodes { ${POST} } } } }
-    }`,
+  '$comment: String, $review: String',
+  `${POST}
+  comments(first: 100, after: $comment) { ${PAGE_INFO} nodes { ${POST} } }
+  reviews(first: 100, after: $review, ${SUBMITTED}) { ${PAGE_INFO} nodes { ${POST} comments(first: 100) { nodes { ${POST} } } } }`,
 )
 
 const post = z.object({ body: z.string(), createdAt: time, lastEditedAt: time.nullable(), author: who, editor: who })

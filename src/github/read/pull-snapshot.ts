@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { GitHubError } from '../../core/errors.js'
 import type { Pull } from '../../core/item.js'
 import type { PullSnapshot } from '../../core/pull-state.js'
-import { type RepoConnection } from '../client/repo-connection.js'
+import type { RepoConnection } from '../client/repo-connection.js'
 import { body, itemState, labelNodes, milestoneTitle, oid, time, WHO, who } from '../client/shapes.js'
 import { GitData } from '../git-data.js'
 import { fetchComments, fetchReviews, postFields } from './comments.js'
@@ -62,10 +62,10 @@ export async function toSnapshot(connection: RepoConnection, node: PullNode): Pr
 }
 
 function toPull(node: PullNode): Pull {
-  const { headRefOid, baseRefName, baseRefOid, baseRef, stack, number, title, body, author, state, labels } = node
-  const { milestone, isDraft, updatedAt, changedFiles } = node
+  const { number, title, body, author, state, labels, milestone, isDraft, updatedAt, changedFiles } = node
   const item = { number, isPull: true, title, body, author, state, labels, milestone }
-  const baseSha = (state === 'open' ? baseRef?.target : undefined) ?? baseRefOid
-  const trunk = stack?.baseRefName ?? baseRefName
-  return { ...item, isDraft, updatedAt, changedFiles, headSha: headRefOid, baseRef: baseRefName, baseSha, trunk }
+  const { headRefOid: headSha, baseRefName: baseRef } = node
+  const baseSha = (state === 'open' ? node.baseRef?.target : undefined) ?? node.baseRefOid
+  const trunk = node.stack?.baseRefName ?? baseRef
+  return { ...item, isDraft, updatedAt, changedFiles, headSha, baseRef, baseSha, trunk }
 }

@@ -3,7 +3,7 @@ import { GitHubError } from '../../core/errors.js'
 import { fullName, type Pull } from '../../core/item.js'
 import type { HeadChanges, PullState } from '../../core/pull-state.js'
 import { Batches } from '../client/batches.js'
-import { inRepository, type RepoConnection } from '../client/repo-connection.js'
+import { onPull, type RepoConnection } from '../client/repo-connection.js'
 import { itemState, nodesOf, oid, time } from '../client/shapes.js'
 import { POST_FIELDS } from './comments.js'
 import { CONFIG_OID_FIELDS, configOid } from './config-file.js'
@@ -112,11 +112,7 @@ function movesOf({ forced: [forced], retargeted: [retargeted], latest }: StateNo
   }
 }
 
-const QUEUED = inRepository(
-  'QueuedCommit',
-  '$number: Int!',
-  `item: pullRequest(number: $number) { mergeQueueEntry { baseCommit { oid } headCommit { oid } } }`,
-)
+const QUEUED = onPull('QueuedCommit', '', `mergeQueueEntry { baseCommit { oid } headCommit { oid } }`)
 
 const queued = z.object({
   mergeQueueEntry: z.object({ baseCommit: oid.nullable(), headCommit: oid.nullable() }).nullable(),

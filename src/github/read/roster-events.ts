@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { type RosterEvent } from '../../core/people.js'
-import { type RepoConnection } from '../client/repo-connection.js'
+import type { RosterEvent } from '../../core/people.js'
+import type { RepoConnection } from '../client/repo-connection.js'
 import { actor, time } from '../client/shapes.js'
 
 const login = z.object({ login: z.string() }).nullish()

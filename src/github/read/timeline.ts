@@ -3,7 +3,7 @@ import type { Actor } from '../../core/actor.js'
 import { SECOND } from '../../core/clock.js'
 import type { Edit, TimelineEvent } from '../../core/item.js'
 import { PAGE_INFO, pageOf } from '../client/pages.js'
-import { inRepository, type RepoConnection } from '../client/repo-connection.js'
+import { onItem, type RepoConnection } from '../client/repo-connection.js'
 import { time, WHO, who } from '../client/shapes.js'
 
 const KINDS = {
@@ -29,20 +29,11 @@ const TIMELINE = `timelineItems(since: $since, first: 100, after: $after, itemTy
 }`
 
 /** Reviews come from their own list, because the timeline leaves out a lone reply in a thread. */
-const QUERY = inRepository(
-  'Timeline',
-  '$number: Int!, $since: DateTime!, $after: String, $before: String',
-  `item: issueOrPullRequest(number: $number) {
-      ... on Issue { ${TEXT} ${TIMELINE} }
-      ... on PullRequest {
-        ${TEXT} ${TIMELINE}
-        reviews(last: 50, before: $before) {
-          pageInfo { hasPreviousPage startCursor }
-          nodes { submittedAt ${POST} comments(last: 100) { nodes { ${POST} } } }
-        }
-      }
-    }`,
-)
+const REVIEWS = `reviews(last: 50, before: $before) {
+  pageInfo { hasPreviousPage startCursor }
+  nodes { submittedAt ${POST} comments(last: 100) { nodes { ${POST} } } }
+}`
+const QUERY = onItem('Timeline', '$since: DateTime!, $after: String, $before: String', `${TEXT} ${TIMELINE}`, REVIEWS)
 
 const text = z.object({ createdAt: time, body: z.string(), author: who, lastEditedAt: time.nullable(), editor: who })
 const post = text.extend({ fullDatabaseId: z.coerce.string() })

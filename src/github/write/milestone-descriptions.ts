@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { actorOf } from '../../core/actor.js'
 import type { MilestoneDescriptions } from '../../core/rollover-record.js'
-import { type RepoConnection } from '../client/repo-connection.js'
+import type { RepoConnection } from '../client/repo-connection.js'
 import { body } from '../client/shapes.js'
 
 const QUERY = `query MilestoneDescriptions($owner: String!, $name: String!, $from: Int!, $to: Int!) {

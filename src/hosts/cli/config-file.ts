@@ -6,7 +6,7 @@ import { formatProblem } from '../../config/problems.js'
 import { type Config, DEFAULT_CONFIG } from '../../config/schema.js'
 import { messageOf, UsageError } from '../../core/errors.js'
 import { parseConfig } from '../../engine/config.js'
-import { type Git } from '../../git/git.js'
+import type { Git } from '../../git/git.js'
 import { listTree, readEntries } from '../../git/objects.js'
 import { InvalidConfigError } from './terminal.js'
 

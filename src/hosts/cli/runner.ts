@@ -1,9 +1,17 @@
+import { Writable } from 'node:stream'
 import { Command, CommanderError } from 'commander'
 import { GitHubError, UsageError } from '../../core/errors.js'
-import { oneLine } from '../../core/text.js'
+import { inertInLogs, jsonInertInLogs, oneLine } from '../../core/text.js'
 import { withRemedy } from '../shared/remedy.js'
-import { inertTerminal } from './inert-terminal.js'
-import { type ActionOf, type AddCommand, EXIT, type ExitCode, InvalidConfigError, type Terminal } from './terminal.js'
+import {
+  type ActionOf,
+  type AddCommand,
+  EXIT,
+  type ExitCode,
+  InvalidConfigError,
+  type Output,
+  type Terminal,
+} from './terminal.js'
 
 /** The Action gives its own short list, which keeps the server out of its bundle. */
 export async function runCommands(
@@ -43,4 +51,30 @@ export async function runCommands(
     terminal.stderr.write(`error: ${oneLine(message)}\n`)
     return EXIT.usage
   }
+}
+
+/** A terminal on which nothing that a command prints can be obeyed by a workflow's runner. Commands write whole lines. */
+function inertTerminal(terminal: Terminal, printsJson: () => boolean): Terminal {
+  const { env, stdout, stderr, step } = terminal
+  return {
+    env,
+    step,
+    // Node opens it on first use.
+    get stdin() {
+      return terminal.stdin
+    },
+    stdout: filtered(stdout, (text) => (printsJson() ? jsonInertInLogs(text) : inertInLogs(text))),
+    stderr: filtered(stderr, inertInLogs),
+  }
+}
+
+function filtered(output: Output, filter: (text: string) => string): Output {
+  const stream = new Writable({
+    decodeStrings: false,
+    write(chunk: string | Buffer, _encoding, done) {
+      output.write(filter(chunk.toString()))
+      done()
+    },
+  })
+  return Object.assign(stream, { isTTY: output.isTTY, columns: output.columns })
 }

@@ -1,6 +1,5 @@
 import { z } from 'zod'
-import type { BackportReader, BranchPull, Divergence, FixedItem, FixingPull } from '../../../core/backports.js'
-import type { PullPost } from '../../../core/cherry-pick.js'
+import type { BackportReader, BranchPull, FixedItem, FixingPull } from '../../../core/backports.js'
 import { ifStatus } from '../../../core/errors.js'
 import { uniqueByNumber } from '../../../core/item.js'
 import { Batches } from '../../client/batches.js'
@@ -92,53 +91,48 @@ const comparison = z.object({
   commits: z.array(z.object({ commit: z.object({ message: z.string() }) })),
 })
 
-export class GitHubBackports implements BackportReader {
-  constructor(private readonly connection: RepoConnection) {}
-
-  async branchNames(): Promise<string[]> {
-    const names = z.array(z.object({ ref: z.string() }).transform(({ ref }) => ref.replace('refs/heads/', '')))
-    // A repository that only tracks issues may have no commit.
-    return this.connection.list(`GET ${REPO}/git/matching-refs/heads`, {}, names).catch(ifStatus([409], []))
-  }
-
-  async labelled(labels: readonly string[]): Promise<FixedItem[]> {
-    if (labels.length === 0) return []
-    return [
-      ...(await this.#list(LABELLED_ISSUES, { labels }, labelledIssue)),
-      ...(await this.#list(LABELLED_PULLS, { labels }, labelledPull)),
-    ]
-  }
-
-  pullsInto(branch: string): Promise<BranchPull[]> {
-    return this.#list(PULLS_INTO, { branch }, branchPull)
-  }
-
-  postsOn(numbers: readonly number[]): Promise<Map<number, PullPost[]>> {
-    return fetchPostsOfPulls(this.connection, numbers)
-  }
-
-  async divergence(sha: string, branch: string): Promise<Divergence> {
-    const asList = comparison.transform((page) => [page])
-    const pages = await this.connection.list(COMPARE, { sha, branch }, asList)
-    const messages = pages.flatMap(({ commits }) => commits.map(({ commit }) => commit.message))
-    return { mergeBase: pages[0]?.merge_base_commit ?? '', messages }
-  }
-
-  async divergedAt(sha: string, branch: string): Promise<number> {
-    const mergeBase = (await this.connection.read(COMPARE, { sha, branch, per_page: 1 }, comparison)).merge_base_commit
-    const commit = z.object({ committer: z.object({ date: time }) })
-    return (await this.connection.read(`GET ${REPO}/git/commits/{mergeBase}`, { mergeBase }, commit)).committer.date
-  }
-
-  async #list<Found extends { readonly number: number }>(
+export function backportReader(connection: RepoConnection): BackportReader {
+  async function list<Found extends { readonly number: number }>(
     query: string,
     values: Params,
     node: z.ZodType<Found>,
   ): Promise<Found[]> {
-    const batches = new Batches(this.connection)
+    const batches = new Batches(connection)
     const answer = z.object({ page: pageOf(node) })
     const items = await allNodes(async (after) => (await batches.page(query, { ...values, after }, answer)).page)
     // GitHub can list an item once for each label that matches.
     return uniqueByNumber(items)
+  }
+
+  return {
+    async branchNames() {
+      const names = z.array(z.object({ ref: z.string() }).transform(({ ref }) => ref.replace('refs/heads/', '')))
+      // A repository that only tracks issues may have no commit.
+      return connection.list(`GET ${REPO}/git/matching-refs/heads`, {}, names).catch(ifStatus([409], []))
+    },
+
+    async labelled(labels) {
+      if (labels.length === 0) return []
+      return [
+        ...(await list(LABELLED_ISSUES, { labels }, labelledIssue)),
+        ...(await list(LABELLED_PULLS, { labels }, labelledPull)),
+      ]
+    },
+
+    pullsInto: (branch) => list(PULLS_INTO, { branch }, branchPull),
+    postsOn: (numbers) => fetchPostsOfPulls(connection, numbers),
+
+    async divergence(sha, branch) {
+      const asList = comparison.transform((page) => [page])
+      const pages = await connection.list(COMPARE, { sha, branch }, asList)
+      const messages = pages.flatMap(({ commits }) => commits.map(({ commit }) => commit.message))
+      return { mergeBase: pages[0]?.merge_base_commit ?? '', messages }
+    },
+
+    async divergedAt(sha, branch) {
+      const mergeBase = (await connection.read(COMPARE, { sha, branch, per_page: 1 }, comparison)).merge_base_commit
+      const commit = z.object({ committer: z.object({ date: time }) })
+      return (await connection.read(`GET ${REPO}/git/commits/{mergeBase}`, { mergeBase }, commit)).committer.date
+    },
   }
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { fullName } from '../../../core/item.js'
-import type { AssociatedCommit, CommitRange, HostedRanges, MergedPull } from '../../../core/range.js'
+import type { HostedRanges } from '../../../core/range.js'
 import type { ChangeSource } from '../../../core/source.js'
 import { Batches } from '../../client/batches.js'
 import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
@@ -38,58 +38,48 @@ const pull = z.object({
   labels: labelNodes,
 })
 
-export class GitHubRanges implements HostedRanges {
-  readonly #batches: Batches
+export function githubRanges(connection: RepoConnection): HostedRanges {
+  const batches = new Batches(connection)
+  return {
+    name: fullName(connection.repo),
 
-  constructor(private readonly connection: RepoConnection) {
-    this.#batches = new Batches(connection)
-  }
+    async resolve(name) {
+      const { object } = await connection.queryRepository(REVISION, { revision: name }, revision)
+      return object?.oid ?? object?.target?.oid ?? object?.target?.target?.oid
+    },
 
-  get name(): string {
-    return fullName(this.connection.repo)
-  }
+    async refNames() {
+      const list = (kind: string): Promise<string[]> =>
+        connection.list(`GET /repos/{owner}/{repo}/${kind}`, {}, names, MAX_REFS)
+      return [...(await list('tags')), ...(await list('branches'))]
+    },
 
-  async resolve(name: string): Promise<string | undefined> {
-    const { object } = await this.connection.queryRepository(REVISION, { revision: name }, revision)
-    return object?.oid ?? object?.target?.oid ?? object?.target?.target?.oid
-  }
+    commitsIn: (ends) => fetchRange(connection, batches, ends),
+    commits: (shas) => fetchCommits(batches, shas),
 
-  async refNames(): Promise<string[]> {
-    const list = (kind: string): Promise<string[]> =>
-      this.connection.list(`GET /repos/{owner}/{repo}/${kind}`, {}, names, MAX_REFS)
-    return [...(await list('tags')), ...(await list('branches'))]
-  }
+    async mergedPulls(numbers) {
+      const pulls = await batches.each(numbers, PULLS, pull)
+      return pulls.flatMap(({ merged, mergeCommit, ...text }) =>
+        merged && mergeCommit ? [{ ...text, mergeCommit }] : [],
+      )
+    },
 
-  commitsIn(ends: CommitRange): Promise<AssociatedCommit[]> {
-    return fetchRange(this.connection, this.#batches, ends)
-  }
-
-  commits(shas: readonly string[]): Promise<AssociatedCommit[]> {
-    return fetchCommits(this.#batches, shas)
-  }
-
-  async mergedPulls(numbers: readonly number[]): Promise<MergedPull[]> {
-    const pulls = await this.#batches.each(numbers, PULLS, pull)
-    return pulls.flatMap(({ merged, mergeCommit, ...text }) =>
-      merged && mergeCommit ? [{ ...text, mergeCommit }] : [],
-    )
-  }
-
-  async changes(ends: CommitRange): Promise<ChangeSource> {
-    // A comparison knows a file that was both moved and edited, but it stops at 300 and starts at the merge base.
-    const listing = await fetchListing(this.connection, { baseSha: ends.from, headSha: ends.to }, undefined)
-    const isWhole = listing.mergeBase === ends.from && !listing.unlisted
-    // Each has its own allowance of memory.
-    const sourceOf = (files: ChangeSource['files']): ChangeSource => {
-      const fetcher = new FileFetcher(this.connection, this.connection.repo)
-      return {
-        files,
-        list: () => fetchPaths(this.connection, ends.to),
-        read: (requests) =>
-          fetcher.read(requests.map(({ side, path }) => ({ commit: side === 'base' ? ends.from : ends.to, path }))),
+    async changes(ends) {
+      // A comparison knows a file that was both moved and edited, but it stops at 300 and starts at the merge base.
+      const listing = await fetchListing(connection, { baseSha: ends.from, headSha: ends.to }, undefined)
+      const isWhole = listing.mergeBase === ends.from && !listing.unlisted
+      // Each has its own allowance of memory.
+      const sourceOf = (files: ChangeSource['files']): ChangeSource => {
+        const fetcher = new FileFetcher(connection, connection.repo)
+        return {
+          files,
+          list: () => fetchPaths(connection, ends.to),
+          read: (requests) =>
+            fetcher.read(requests.map(({ side, path }) => ({ commit: side === 'base' ? ends.from : ends.to, path }))),
+        }
       }
-    }
-    if (isWhole) return sourceOf(listing.files)
-    return sourceOf(await withEditedMoves(sourceOf(await fetchTreeChanges(this.connection, ends))))
+      if (isWhole) return sourceOf(listing.files)
+      return sourceOf(await withEditedMoves(sourceOf(await fetchTreeChanges(connection, ends))))
+    },
   }
 }

@@ -1,4 +1,4 @@
-import { type Command } from 'commander'
+import type { Command } from 'commander'
 import { type ActionOf, formatOption } from '../terminal.js'
 
 const EXAMPLES = `

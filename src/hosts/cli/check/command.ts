@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
 import { REPORT_FORMATS } from '../../../features/compatibility/reports/registry.js'
-import { type ActionOf } from '../terminal.js'
+import type { ActionOf } from '../terminal.js'
 
 const HELP = `
 Only commits are read, so commit first. Exits 1 for a breaking finding or an invalid config, and with

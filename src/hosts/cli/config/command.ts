@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { type ActionOf } from '../terminal.js'
+import type { ActionOf } from '../terminal.js'
 
 export function addConfigCommand(program: Command, actionOf: ActionOf): void {
   program

@@ -1,7 +1,7 @@
 import { MERGE_GATE } from '../../../core/check.js'
 import { GitHubError } from '../../../core/errors.js'
 import { allOf } from '../../../core/text.js'
-import { type RepoConnection } from '../../../github/client/repo-connection.js'
+import type { RepoConnection } from '../../../github/client/repo-connection.js'
 import { fetchProtectedChecks, fetchRulesetChecks } from '../../../github/read/settings.js'
 import { type Diagnosis, ok, skipped, warning } from './diagnosis.js'
 

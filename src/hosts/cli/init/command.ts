@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { type ActionOf } from '../terminal.js'
+import type { ActionOf } from '../terminal.js'
 
 const HELP = `
 Reads local files only, and carries over actions/stale and actions/labeler. Exits 1 if it kept a file that was there.

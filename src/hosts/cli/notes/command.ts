@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { type ActionOf } from '../terminal.js'
+import type { ActionOf } from '../terminal.js'
 
 const HELP = `
 With OWNER/REPO, the notes come from the merged pull requests. With -C, they come from the commit messages, and

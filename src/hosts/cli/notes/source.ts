@@ -7,8 +7,8 @@ import type { Landed } from '../../../features/release-notes/changelog/change.js
 import { landedInClone } from '../../../features/release-notes/changelog/from-clone.js'
 import { landedOnGitHub } from '../../../features/release-notes/changelog/from-github.js'
 import { Git } from '../../../git/git.js'
-import { GitRanges } from '../../../git/ranges.js'
-import { defaultBranch } from '../../../git/revisions.js'
+import { gitRanges } from '../../../git/ranges.js'
+import { branchOf, defaultBranch } from '../../../git/revisions.js'
 import type { Environment } from '../../shared/environment.js'
 import { committedConfig } from '../config-file.js'
 
@@ -45,11 +45,11 @@ async function onGitHub(name: string, env: Environment): Promise<NotesSource> {
 
 async function inClone(directory: string): Promise<NotesSource> {
   const git = await Git.open(directory)
-  const ranges = new GitRanges(git)
+  const ranges = gitRanges(git)
   return {
     ranges,
     config: async ({ from }) => committedConfig(git, [(await defaultBranch(git))?.commit ?? from, from]),
     landed: (ends, names) => landedInClone(ranges, ends, names),
-    branchOf: async (revision) => (await ranges.branchOf(revision)) ?? revision,
+    branchOf: async (revision) => (await branchOf(git, revision)) ?? revision,
   }
 }

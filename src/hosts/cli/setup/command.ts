@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander'
-import { type ActionOf } from '../terminal.js'
+import type { ActionOf } from '../terminal.js'
 
 const HELP = `
 Prints an address on 127.0.0.1 to open in a browser, and waits while you confirm the App on GitHub.
