@@ -4,7 +4,7 @@ import type { Event, RepoEvent, RerunEvent } from '../core/event.js'
 import type { Revisit } from '../core/plan.js'
 import { HANDLERS } from '../features/registry.js'
 import { isSubscribed } from '../framework/feature.js'
-import type { Host } from './host.js'
+import type { Host } from '../framework/host.js'
 import { runMergeGroup } from './merge-group.js'
 import { runItemEvent } from './run.js'
 

@@ -9,9 +9,9 @@ import { mayCommand } from '../framework/commands/permission.js'
 import { recognize } from '../framework/commands/recognize.js'
 import { hasReplyTo, replyBody } from '../framework/commands/reply.js'
 import { Executor } from '../framework/executor.js'
+import type { Host } from '../framework/host.js'
 import { configOrProblems } from './config.js'
 import type { RunnableEvent } from './dispatch.js'
-import type { Host } from './host.js'
 
 /** Not a reply, so that an operator's retry still runs the commands. */
 const COMMENT_KIND = 'set-aside'

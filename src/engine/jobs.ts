@@ -1,11 +1,8 @@
 import type { ConfigResult } from '../config/parse.js'
 import { DEFAULT_CONFIG } from '../config/schema.js'
 import { Executor } from '../framework/executor.js'
-import type { Job, JobContext, JobReport } from '../framework/job.js'
+import type { Job, JobHost, JobReport } from '../framework/job.js'
 import { loadConfig } from './config.js'
-
-/** What a way of running Plimsoll gives the engine for one run of a job. */
-export type JobHost = Omit<JobContext, 'config' | 'loadConfig' | 'apply'>
 
 /** The time between the job's runs, or false if it does not run under that config. */
 export function intervalOf(job: Job, loaded: ConfigResult): number | false {

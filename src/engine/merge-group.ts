@@ -6,9 +6,9 @@ import type { PullState } from '../core/pull-state.js'
 import type { Reader } from '../core/repository.js'
 import { BUILT_IN_COMMANDS, FEATURES } from '../features/registry.js'
 import { Executor } from '../framework/executor.js'
+import type { Host } from '../framework/host.js'
 import { inspect as inspectHere } from '../policy/check.js'
 import { configOrProblems } from './config.js'
-import type { Host } from './host.js'
 
 export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise<void> {
   const { repository, self, tokenKind, inspect = inspectHere } = host
@@ -20,20 +20,8 @@ export async function runMergeGroup(event: MergeGroupEvent, host: Host): Promise
   const loaded = await configOrProblems(reader)
 
   const executor = new Executor(repository, { number: event.pull ?? 0, isPull: true }, new LabelNames(), host)
-  for (const planFor of FEATURES.flatMap(({ mergeGroup }) => mergeGroup ?? []))
-    await executor.apply(
-      await planFor({
-        event,
-        target,
-        pulls,
-        loaded,
-        reader,
-        inspect,
-        self,
-        tokenKind,
-        builtInCommands: BUILT_IN_COMMANDS,
-      }),
-    )
+  const context = { event, target, pulls, loaded, reader, inspect, self, tokenKind, builtInCommands: BUILT_IN_COMMANDS }
+  for (const { mergeGroup } of FEATURES) if (mergeGroup) await executor.apply(await mergeGroup(context))
 }
 
 async function readPulls({ pull }: MergeGroupEvent, reader: Reader): Promise<PullState[]> {

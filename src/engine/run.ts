@@ -8,12 +8,12 @@ import type { FeatureRequest, RunContext } from '../framework/context.js'
 import { Executor } from '../framework/executor.js'
 import { type Handler, isSubscribed, type Writes } from '../framework/feature.js'
 import { isGateDue, isGateRenewed, isNoteTouched } from '../framework/gate-events.js'
+import type { Host } from '../framework/host.js'
 import { isAllowed } from '../framework/permissions.js'
 import { inspect as inspectHere } from '../policy/check.js'
 import { runCommands } from './commands.js'
 import { configOrProblems } from './config.js'
 import { createRunContext } from './context.js'
-import type { Host } from './host.js'
 
 interface Run extends Writes {
   readonly context: RunContext

@@ -61,6 +61,9 @@ export interface RunContext {
   once<Facts>(gather: (context: RunContext) => Promise<Facts>): Promise<Facts>
 }
 
+/** Enough to read a repository and verify Plimsoll's own records, with no event at hand. */
+export type RepoContext = Pick<RunContext, 'config' | 'reader' | 'self' | 'tokenKind'>
+
 /** What there is to go on for a merge group. */
 export interface MergeGroupContext
   extends Pick<RunContext, 'reader' | 'inspect' | 'self' | 'tokenKind' | 'builtInCommands'> {

@@ -1,12 +1,11 @@
 import type { ConfigResult } from '../config/parse.js'
 import type { Config } from '../config/schema.js'
-import type { TokenKind } from '../core/actor.js'
 import type { BulkRepository } from '../core/backlog.js'
-import type { Clock } from '../core/clock.js'
 import type { RepoEvent } from '../core/event.js'
-import type { Plan, Revisit } from '../core/plan.js'
+import type { Plan } from '../core/plan.js'
 import type { ItemRef } from '../core/repository.js'
-import type { ExecutorOptions, Failure } from './executor.js'
+import type { Failure } from './executor.js'
+import type { Host } from './host.js'
 
 /**
  * Timed work on one repository. The server runs it on one replica at a time, whenever its last complete run is older
@@ -30,23 +29,21 @@ export interface Job {
   run(context: JobContext): Promise<JobReport>
 }
 
-export interface JobContext extends ExecutorOptions {
+export interface JobHost extends Host {
   /** Its writes give way to commands. */
   readonly repository: BulkRepository
-  /** As the job started. The defaults, if it is invalid. */
-  readonly config: Config
-  /** The config as it is now, for a job that takes long or must know what is wrong with it. */
-  readonly loadConfig: () => Promise<ConfigResult>
-  /** The login that Plimsoll runs under. */
-  readonly self: string
-  readonly tokenKind: TokenKind
-  readonly clock: Clock
   /** Aborted when the server stops, or restarts the job. */
   readonly signal?: AbortSignal
   /** Set where revisits are queued and waiting costs nothing. The Action has none, and pays for its time. */
   readonly queue?: RevisitQueue
+}
+
+export interface JobContext extends JobHost {
+  /** As the job started. The defaults, if it is invalid. */
+  readonly config: Config
+  /** The config as it is now, for a job that takes long or must know what is wrong with it. */
+  readonly loadConfig: () => Promise<ConfigResult>
   readonly apply: (item: ItemRef, plan: Plan) => Promise<Failure[]>
-  readonly revisit: (revisit: Revisit) => Promise<unknown>
 }
 
 export interface RevisitQueue {

@@ -7,7 +7,7 @@ import type { PullSnapshot } from '../../core/pull-state.js'
 import type { PullChanges } from '../../core/repository.js'
 import { shorten } from '../../core/text.js'
 import { dismissedAmong, isVerified, recordContextOf } from '../../framework/commands/records.js'
-import type { RunContext } from '../../framework/context.js'
+import type { RepoContext } from '../../framework/context.js'
 import type { Finding, Inspection, Report, Skipped } from '../../policy/report.js'
 
 export const COMMENT_KIND = 'compatibility'
@@ -99,10 +99,7 @@ export interface PastVerdict {
   readonly acceptance: Acceptance | undefined
 }
 
-export async function findPastVerdict(
-  snapshot: PullSnapshot,
-  context: Pick<RunContext, 'config' | 'reader' | 'self' | 'tokenKind'>,
-): Promise<PastVerdict> {
+export async function findPastVerdict(snapshot: PullSnapshot, context: RepoContext): Promise<PastVerdict> {
   const [setting, { trunk }] = [recordContextOf(snapshot, context), snapshot.pull]
   const comment = setting.comments.findLast(
     ({ author, body }) => isPlimsoll(author, setting.self) && markerOf(body)?.kind === COMMENT_KIND,

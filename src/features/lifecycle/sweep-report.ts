@@ -54,14 +54,12 @@ export function errorLines({ failures, listingError, stoppedBy }: SweepReport): 
   return [...failed, ...stoppedBy.problems.map(formatProblem), 'The sweep stopped, because the config is invalid.']
 }
 
-type Explained = Exclude<Explanation, { problems: unknown }>
-
-export function explanationAsJson({ number, decision: { action, reason, dueAt } }: Explained): string {
+export function explanationAsJson({ number, decision: { action, reason, dueAt } }: Explanation): string {
   const due = dueAt ? new Date(dueAt).toISOString() : null
   return JSON.stringify({ number, action: action ?? null, reason, dueAt: due }, null, 2)
 }
 
-export function explanationAsText({ number, title, decision }: Explained): string {
+export function explanationAsText({ number, title, decision }: Explanation): string {
   const outcomeOf = (action: SweepAction): string | undefined => OUTCOMES.find(([known]) => known === action)?.[1]
   const lines = [`#${number} ${title}`]
   if (decision.action) {

@@ -127,16 +127,8 @@ class Sweep {
       this.options.onProgress?.({ phase: 'reading', done: this.#report.scanned, total: access.openItems })
       const due = await this.#judge(item, config)
       if (!due) continue
-      const { action, reason, dueAt, plan } = due
-      candidates.push({
-        number: item.number,
-        title: item.title,
-        action,
-        reason,
-        dueAt,
-        writes: writesIn(plan),
-        tries: 0,
-      })
+      const { plan, ...step } = due
+      candidates.push({ ...step, number: item.number, title: item.title, writes: writesIn(plan), tries: 0 })
     }
     return candidates.sort((a, b) => a.dueAt - b.dueAt || a.number - b.number)
   }
@@ -164,14 +156,10 @@ class Sweep {
       for (const candidate of candidates) this.#record(candidate, candidate)
       return
     }
-    await this.#inBatches(
-      candidates.filter(({ action }) => action !== 'close'),
-      BATCH,
-    )
-    await this.#inBatches(
-      candidates.filter(({ action }) => action === 'close'),
-      1,
-    )
+    const closes = candidates.filter(({ action }) => action === 'close')
+    const others = candidates.filter(({ action }) => action !== 'close')
+    await this.#inBatches(others, BATCH)
+    await this.#inBatches(closes, 1)
   }
 
   /** Waits for the pacer, then reads, then writes: in that order, so that no write rests on an old read. */

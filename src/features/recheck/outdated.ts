@@ -5,8 +5,7 @@ import { sameLogin } from '../../core/actor.js'
 import type { BulkRepository, ListedPull } from '../../core/backlog.js'
 import { COMPATIBILITY_CHECK, type Conclusion, MERGE_GATE } from '../../core/check.js'
 import type { Revisit } from '../../core/plan.js'
-import type { Reader } from '../../core/repository.js'
-import type { JobContext } from '../../framework/job.js'
+import type { RepoContext } from '../../framework/context.js'
 import { findPastVerdict } from '../compatibility/acceptance.js'
 import { compatibilityInputsHash } from '../compatibility/pull-to-check.js'
 import { gateInputsHash } from '../gate/inputs.js'
@@ -28,15 +27,12 @@ export function isUrgent({ urgency }: Recheck): boolean {
   return urgency === 'must-fail' || urgency === 'passing'
 }
 
-interface RecheckOptions extends Pick<JobContext, 'self' | 'tokenKind'> {
+interface RecheckOptions extends Pick<RepoContext, 'self' | 'tokenKind'> {
   /** For a host that misses events. Where no check records a visit, what was updated after this is run anyway. */
   readonly updatedSince?: number
 }
 
-interface RecheckContext extends RecheckOptions {
-  readonly config: Config
-  readonly reader: Reader
-}
+type RecheckContext = RecheckOptions & RepoContext
 
 /**
  * The open pull requests with a check that is missing, or that stores another hash of its inputs than today's.

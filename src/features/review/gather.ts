@@ -1,7 +1,7 @@
 import type { PullState } from '../../core/pull-state.js'
 import type { PullChanges } from '../../core/repository.js'
 import { recordContextOf } from '../../framework/commands/records.js'
-import type { RunContext } from '../../framework/context.js'
+import type { RepoContext, RunContext } from '../../framework/context.js'
 import { hasAccess } from '../../framework/permissions.js'
 import { OWNERS_ALIASES } from './owners/aliases.js'
 import { loadOwnership, problemsInOwnersFiles, withoutNewMembers } from './owners/ownership.js'
@@ -19,7 +19,7 @@ const FIXTURE = /(^|\/)(testdata|third_party|vendor)\//
 export async function readReview(
   state: PullState,
   changes: PullChanges,
-  context: Pick<RunContext, 'config' | 'reader' | 'self' | 'tokenKind'>,
+  context: RepoContext,
   previousHead?: string,
 ): Promise<Review> {
   const { pull, trunkSha, comments, reviews } = state

@@ -1,7 +1,7 @@
 import { hashOf } from '../../core/check.js'
 import type { PullSnapshot } from '../../core/pull-state.js'
 import type { FileContent } from '../../core/source.js'
-import type { RunContext } from '../../framework/context.js'
+import type { RepoContext } from '../../framework/context.js'
 import { ownersFilesAbove } from './owners/ownership.js'
 import { findStatusComment, packed, type ReviewRecord, trustedRecord } from './record.js'
 import type { Review, Rights } from './review.js'
@@ -29,7 +29,7 @@ export function inputsOfReview(snapshot: PullSnapshot, { record, ownership, righ
 /** The same for listed pull requests, without reading a diff. Undefined for one whose record is gone. */
 export async function inputsOfListed(
   snapshots: readonly PullSnapshot[],
-  context: Pick<RunContext, 'config' | 'reader' | 'self' | 'tokenKind'>,
+  context: RepoContext,
 ): Promise<(string | undefined)[]> {
   const { reader, self } = context
   const listed = snapshots.map((snapshot) => {

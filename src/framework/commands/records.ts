@@ -1,11 +1,11 @@
 import { type Actor, actorOf, sameLogin } from '../../core/actor.js'
 import type { Comment, Item, Writing } from '../../core/item.js'
 import type { PullReview, PullSnapshot } from '../../core/pull-state.js'
-import type { RunContext } from '../context.js'
+import type { RepoContext } from '../context.js'
 import { type Call, callsIn } from './parse.js'
 import { mayRun, type Named, type Permission } from './permission.js'
 
-export interface RecordContext extends Pick<RunContext, 'config' | 'reader' | 'self' | 'tokenKind'> {
+export interface RecordContext extends RepoContext {
   readonly item: Item
   readonly comments: readonly Comment[]
   readonly reviews: readonly PullReview[]
@@ -13,7 +13,7 @@ export interface RecordContext extends Pick<RunContext, 'config' | 'reader' | 's
 
 export function recordContextOf(
   { pull, comments, reviews }: PullSnapshot,
-  { config, reader, self, tokenKind }: Pick<RunContext, 'config' | 'reader' | 'self' | 'tokenKind'>,
+  { config, reader, self, tokenKind }: RepoContext,
 ): RecordContext {
   return { config, reader, self, tokenKind, item: pull, comments, reviews }
 }

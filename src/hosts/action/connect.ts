@@ -3,8 +3,8 @@ import { systemClock } from '../../core/clock.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Repository } from '../../core/repository.js'
 import { revisit } from '../../engine/dispatch.js'
-import type { Host } from '../../engine/host.js'
-import type { JobHost } from '../../engine/jobs.js'
+import type { Host } from '../../framework/host.js'
+import type { JobHost } from '../../framework/job.js'
 import { Gateway } from '../../github/gateway.js'
 import { type Environment, writesPerMinute } from '../shared/environment.js'
 import { createClient, parseRepository, userToken } from '../shared/repository.js'
@@ -16,8 +16,6 @@ export interface Hosts {
   forJobs(): JobHost
 }
 
-type JobHostOf<Opened> = Omit<JobHost, 'repository'> & { readonly repository: Opened }
-
 /** Connects to the workflow's own repository. What the engine then does goes into the journal. */
 export async function connect(fullName: string, env: Environment, journal: Journal): Promise<Hosts> {
   const [repo, client, clock] = [parseRepository(fullName), createClient(userToken(env), env), systemClock]
@@ -25,8 +23,8 @@ export async function connect(fullName: string, env: Environment, journal: Journ
   const self = await gateway.warm(client, repo)
   // A step is not told whose token its input is, but GitHub says whom the token acts as.
   const tokenKind = isActions(self) ? 'workflow' : actorOf(self).isBot ? 'app' : 'user'
-  const hostFor = <Opened extends Repository>(opened: Opened): Host & JobHostOf<Opened> => {
-    const host: Host & JobHostOf<Opened> = {
+  const hostFor = <Opened extends Repository>(opened: Opened): Host & { repository: Opened } => {
+    const host: Host & { repository: Opened } = {
       repository: tokenKind === 'workflow' ? withoutOrgAccess(opened) : opened,
       self,
       tokenKind,

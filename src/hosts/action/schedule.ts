@@ -1,8 +1,8 @@
 import { formatProblem } from '../../config/problems.js'
 import { loadConfig } from '../../engine/config.js'
-import { intervalOf, type JobHost, runJob } from '../../engine/jobs.js'
+import { intervalOf, runJob } from '../../engine/jobs.js'
 import { JOBS } from '../../features/registry.js'
-import type { Job, JobReport } from '../../framework/job.js'
+import type { Job, JobHost, JobReport } from '../../framework/job.js'
 import type { ActionResult, Journal } from './journal.js'
 
 /** By its minute and hour: anything but one number in each fires more than once a day. */

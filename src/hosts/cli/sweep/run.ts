@@ -1,3 +1,4 @@
+import { formatProblem } from '../../../config/problems.js'
 import { systemClock } from '../../../core/clock.js'
 import { SILENT } from '../../../core/log.js'
 import { loadConfig } from '../../../engine/config.js'
@@ -27,16 +28,12 @@ export async function run({ env, stdout, stderr, step }: Terminal, name: string,
   const repository = openRepository(name, env)
 
   if (flags.explain !== undefined) {
-    const explanation = await explain(
-      repository,
-      await loadConfig(repository.reader),
-      flags.explain,
-      asOf ?? new Date(),
-    )
-    if ('problems' in explanation) {
-      stderr.write(`${explanation.problems.join('\n')}\n`)
+    const loaded = await loadConfig(repository.reader)
+    if (!loaded.isValid) {
+      stderr.write(`${loaded.problems.map(formatProblem).join('\n')}\n`)
       return EXIT.no
     }
+    const explanation = await explain(repository, loaded.config, flags.explain, asOf ?? new Date())
     stdout.write(`${format === 'json' ? explanationAsJson(explanation) : explanationAsText(explanation)}\n`)
     return EXIT.ok
   }

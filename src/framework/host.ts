@@ -1,16 +1,17 @@
 import type { Actor, TokenKind } from '../core/actor.js'
 import type { Clock } from '../core/clock.js'
 import type { Repository } from '../core/repository.js'
-import type { ExecutorOptions } from '../framework/executor.js'
 import type { Inspector } from '../policy/check.js'
+import type { ExecutorOptions } from './executor.js'
 
-/** What a way of running Plimsoll gives the engine for one event. */
+/** What the server or the Action gives the engine for one event or job, and so what it can do. */
 export interface Host extends ExecutorOptions {
   readonly repository: Repository
   /** The login that Plimsoll runs under. */
   readonly self: string
   readonly tokenKind: TokenKind
   readonly clock: Clock
+  readonly revisit: NonNullable<ExecutorOptions['revisit']>
   /** Runs the compatibility rules. Without it they run on this thread. */
   readonly inspect?: Inspector
   /** Whether the event may have run before, or have been overtaken. */
