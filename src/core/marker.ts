@@ -1,7 +1,7 @@
 const MARKER_VERSION = 1
 const MARKER = /^<!-- plimsoll:v(\d+) ([a-z-]+)((?: [a-z]+=\S*)*) -->(?:\r?\n|$)/
 
-/** What a comment of ours is for. It proves nothing: check who wrote the comment before believing it. */
+/** What a comment of ours is for. It proves nothing: check who wrote the comment before trusting it. */
 export interface Marker {
   readonly kind: string
   readonly fields: Readonly<Record<string, string>>

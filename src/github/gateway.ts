@@ -8,7 +8,7 @@ import { type Client, Connection, type ConnectionOptions } from './client/connec
 import { BulkPacer, Pacer } from './client/pacer.js'
 import { RateLimit } from './client/rate-limit.js'
 import { RepoConnection } from './client/repo-connection.js'
-import { GitHubBacklog } from './read/backlog.js'
+import { githubBacklog } from './read/backlog.js'
 import { fetchColdStart } from './read/config-file.js'
 import { githubReader } from './read/reader.js'
 import { githubWriter } from './write/writer.js'
@@ -74,7 +74,7 @@ export class Gateway {
     const connection = this.connectTo(client, repo, { pacer, clock })
     return {
       ...this.#over(connection),
-      backlog: new GitHubBacklog(connection),
+      backlog: githubBacklog(connection),
       reserveWrites: (wanted) => pacer.reserve(wanted),
       hasRateLimitToSpare: () => limits.rateLimit.hasSpare(clock),
     }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Clock } from '../core/clock.js'
-import type { Delivery, QueueStatus, SetAside } from '../core/store.js'
+import type { Delivery } from '../core/store.js'
 import type { EmbeddedDatabase } from './embedded-database.js'
 import {
   backOff,
@@ -14,8 +14,7 @@ import {
 } from './queue.js'
 
 const flag = z.number().transform(Boolean)
-const named = z.object({ id: z.string(), name: z.string(), orderingKey: z.string(), receivedAt: z.number() })
-const setAside = named.extend({ reason: z.string() })
+export const named = z.object({ id: z.string(), name: z.string(), orderingKey: z.string(), receivedAt: z.number() })
 const due = named.extend({
   payload: z.string(),
   happenedAt: z.number(),
@@ -25,7 +24,6 @@ const due = named.extend({
   isOutOfOrder: flag,
 })
 const owned = z.object({ owner: z.string() })
-const counts = z.object({ waiting: z.number(), oldest: z.number().nullable(), setAside: z.number() })
 
 /**
  * The queue's every change of state. It lives wholly in the file, so a backlog costs no memory. The column `lane` holds
@@ -125,23 +123,6 @@ export class EmbeddedQueue {
       this.#advance(orderingKey)
       return orderingKey
     })
-  }
-
-  has(id: string): boolean {
-    return this.database.get(z.unknown(), 'SELECT 1 FROM deliveries WHERE id = ?', id) !== undefined
-  }
-
-  listSetAside(): SetAside[] {
-    const sql = `SELECT id, name, lane AS orderingKey, received_at AS receivedAt, reason FROM deliveries
-      WHERE state = 'set-aside' ORDER BY received_at, position`
-    return this.database.all(setAside, sql)
-  }
-
-  status(): QueueStatus {
-    const sql = `SELECT count(*) AS waiting, min(received_at) AS oldest,
-      (SELECT count(*) FROM deliveries WHERE state = 'set-aside') AS setAside FROM deliveries WHERE state = 'waiting'`
-    const { oldest, ...rest } = counts.parse(this.database.get(z.unknown(), sql))
-    return { ...rest, oldestReceivedAt: oldest ?? undefined }
   }
 
   /** Returns whether there may be more to prune. */

@@ -4,9 +4,12 @@ import type { Clock } from '../core/clock.js'
 import type { Log } from '../core/log.js'
 import type { Announcement, Delivery, DeliveryHandler, QueueStatus, SetAside, Store } from '../core/store.js'
 import { EmbeddedDatabase } from './embedded-database.js'
-import { EmbeddedQueue } from './embedded-queue.js'
+import { EmbeddedQueue, named } from './embedded-queue.js'
 import { EmbeddedWorkers } from './embedded-workers.js'
 import type { OpenOptions } from './queue.js'
+
+const setAside = named.extend({ reason: z.string() })
+const counts = z.object({ waiting: z.number(), oldest: z.number().nullable(), setAside: z.number() })
 
 /** The store of a single server: one libsql file. */
 export class EmbeddedStore implements Store {
@@ -60,7 +63,9 @@ export class EmbeddedStore implements Store {
   }
 
   async listSetAside(): Promise<SetAside[]> {
-    return this.#queue.listSetAside()
+    const sql = `SELECT id, name, lane AS orderingKey, received_at AS receivedAt, reason FROM deliveries
+      WHERE state = 'set-aside' ORDER BY received_at, position`
+    return this.#database.all(setAside, sql)
   }
 
   async retry(id: string): Promise<boolean> {
@@ -77,11 +82,15 @@ export class EmbeddedStore implements Store {
     if (this.#refusedSize > 0) probe(this.#refusedSize)
     probe(8)
     this.#refusedSize = 0
-    return this.#queue.status()
+
+    const sql = `SELECT count(*) AS waiting, min(received_at) AS oldest,
+      (SELECT count(*) FROM deliveries WHERE state = 'set-aside') AS setAside FROM deliveries WHERE state = 'waiting'`
+    const { oldest, ...rest } = counts.parse(this.#database.get(z.unknown(), sql))
+    return { ...rest, oldestReceivedAt: oldest ?? undefined }
   }
 
   async has(id: string): Promise<boolean> {
-    return this.#queue.has(id)
+    return this.#database.get(z.unknown(), 'SELECT 1 FROM deliveries WHERE id = ?', id) !== undefined
   }
 
   async countRedelivery(id: string): Promise<number> {

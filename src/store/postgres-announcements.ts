@@ -16,12 +16,12 @@ const notice = z.object({
   installation: z.number().optional(),
 })
 
-type Listener = (announcement: Announcement | undefined) => void
+type AnnouncementListener = (announcement: Announcement | undefined) => void
 
 /** LISTEN and NOTIFY, over a connection of its own that is watched and reopened. */
 export class PostgresAnnouncements {
   readonly #self = randomUUID()
-  readonly #listeners: Listener[] = []
+  readonly #listeners: AnnouncementListener[] = []
   #client: pg.Client | undefined
   #checking: Promise<void> | undefined
   #timer: NodeJS.Timeout | undefined
@@ -39,7 +39,7 @@ export class PostgresAnnouncements {
     ])
   }
 
-  async listen(listener: Listener): Promise<void> {
+  async listen(listener: AnnouncementListener): Promise<void> {
     this.#timer ??= setInterval(() => void this.#check().catch(() => {}), CHECK_MS).unref()
     await this.#check()
     // Added afterwards, since the first connection is reported like a reconnection.

@@ -1,6 +1,6 @@
 import type pg from 'pg'
 import { type Clock, SECOND } from '../core/clock.js'
-import type { Attempt, Delivery, QueueStatus, SetAside } from '../core/store.js'
+import type { Attempt, Delivery } from '../core/store.js'
 import { LEASE_SECONDS } from './postgres-schema.js'
 import {
   backOff,
@@ -106,25 +106,6 @@ export class PostgresQueue {
         DO UPDATE SET happened_at = greatest(lanes.happened_at, excluded.happened_at), touched_at = excluded.touched_at`
       return client.query(sql, [token, outcome ? 'set-aside' : 'done', outcome?.setAside, this.clock.now()])
     })
-  }
-
-  async has(id: string): Promise<boolean> {
-    return (await this.pool.query('SELECT FROM plimsoll.deliveries WHERE id = $1', [id])).rowCount === 1
-  }
-
-  async listSetAside(): Promise<SetAside[]> {
-    const sql = `SELECT id, name, lane AS "orderingKey", received_at AS "receivedAt", reason FROM plimsoll.deliveries
-      WHERE state = 'set-aside' ORDER BY received_at, position`
-    return (await this.pool.query<SetAside>(sql)).rows
-  }
-
-  async status(): Promise<QueueStatus> {
-    const sql = `SELECT count(*)::int AS waiting, min(received_at) AS oldest,
-        (SELECT count(*)::int FROM plimsoll.deliveries WHERE state = 'set-aside') AS "setAside"
-      FROM plimsoll.deliveries WHERE state = 'waiting'`
-    const [found] = (await this.pool.query<{ waiting: number; oldest: number | null; setAside: number }>(sql)).rows
-    const { waiting = 0, oldest, setAside = 0 } = found ?? {}
-    return { waiting, oldestReceivedAt: oldest ?? undefined, setAside }
   }
 
   /** Returns whether there may be more to prune. */

@@ -78,8 +78,10 @@ export class PostgresStore implements Store {
     this.#workers.wake()
   }
 
-  listSetAside(): Promise<SetAside[]> {
-    return this.#queue.listSetAside()
+  async listSetAside(): Promise<SetAside[]> {
+    const sql = `SELECT id, name, lane AS "orderingKey", received_at AS "receivedAt", reason FROM plimsoll.deliveries
+      WHERE state = 'set-aside' ORDER BY received_at, position`
+    return (await this.#pool.query<SetAside>(sql)).rows
   }
 
   retry(id: string): Promise<boolean> {
@@ -88,11 +90,16 @@ export class PostgresStore implements Store {
 
   async status(): Promise<QueueStatus> {
     await this.#pool.query('UPDATE plimsoll.version SET checked_at = now()')
-    return this.#queue.status()
+    const sql = `SELECT count(*)::int AS waiting, min(received_at) AS oldest,
+        (SELECT count(*)::int FROM plimsoll.deliveries WHERE state = 'set-aside') AS "setAside"
+      FROM plimsoll.deliveries WHERE state = 'waiting'`
+    const [found] = (await this.#pool.query<{ waiting: number; oldest: number | null; setAside: number }>(sql)).rows
+    const { waiting = 0, oldest, setAside = 0 } = found ?? {}
+    return { waiting, oldestReceivedAt: oldest ?? undefined, setAside }
   }
 
-  has(id: string): Promise<boolean> {
-    return this.#queue.has(id)
+  async has(id: string): Promise<boolean> {
+    return (await this.#pool.query('SELECT FROM plimsoll.deliveries WHERE id = $1', [id])).rowCount === 1
   }
 
   async countRedelivery(id: string): Promise<number> {

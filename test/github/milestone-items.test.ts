@@ -47,7 +47,7 @@ test('lists a repeated item once, without the pull requests of other private rep
   expect(found.map(({ linkedPulls }) => linkedPulls.map(({ number }) => number))).toEqual([[2, 4]])
 })
 
-test("halves a page that exceeds GitHub's resource limits, and believes none of its partial answer", async () => {
+test("halves a page that exceeds GitHub's resource limits, and uses none of its partial answer", async () => {
   const sizes: number[] = []
   async function graphql(query: string, { size }) {
     const answer = (nodes: unknown[]) => ({ repository: { page: page(nodes) } })

@@ -1,6 +1,6 @@
 import { marked } from '../../core/marker.js'
 import { allOf } from '../../core/text.js'
-import { leadOf, type MarkdownOptions, sectionsOf, timeOf } from './markdown.js'
+import { leadOf, sectionsOf, type TableOptions, timeOf } from './markdown.js'
 import type { Burndown } from './report.js'
 
 export const COMMENT_KIND = 'burndown'
@@ -33,7 +33,7 @@ export function burndownComment(report: Burndown): string {
  * A link to an item puts "mentioned this" on its timeline, unless it goes through redirect.github.com. Other hosts have
  * no such address, so there only the first few blockers and breaking changes are linked.
  */
-function withoutBacklinks({ blockers, unscheduled, breaking }: Burndown): MarkdownOptions['href'] {
+function withoutBacklinks({ blockers, unscheduled, breaking }: Burndown): TableOptions['href'] {
   const unmet = new Set([...blockers, ...unscheduled, ...breaking].slice(0, MAX_BACKLINKS).map(({ url }) => url))
   return ({ url }) => {
     if (url.startsWith('https://github.com/')) return url.replace('//', '//redirect.')

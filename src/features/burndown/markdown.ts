@@ -12,7 +12,7 @@ import {
 
 const MAX_TITLE_LENGTH = 100
 
-export interface MarkdownOptions {
+export interface TableOptions {
   /** Where an item's number links to, if anywhere. */
   readonly href: (item: ItemLink) => string | undefined
   readonly maxRows: number
@@ -43,7 +43,7 @@ export function timeOf({ generatedAt }: Burndown): string {
 }
 
 /** Those that have something to say. */
-export function sectionsOf(report: Burndown, { href, maxRows }: MarkdownOptions): ReportSection[] {
+export function sectionsOf(report: Burndown, { href, maxRows }: TableOptions): ReportSection[] {
   const { blockers, unscheduled, breaking } = report
   const { own, leftBehind, backporting } = blockersByCause(report)
 

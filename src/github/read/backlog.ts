@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import type { Access, Backlog, ListedPull, OpenItem } from '../../core/backlog.js'
+import type { Access, Backlog, OpenItem } from '../../core/backlog.js'
 import { GitHubError } from '../../core/errors.js'
-import { type Item, type Milestone } from '../../core/item.js'
 import type { Fix } from '../../core/open-item.js'
 import { withoutRollovers } from '../../core/rollover-record.js'
 import { isCutOff, type Params } from '../client/connection.js'
@@ -124,103 +123,95 @@ interface ItemPage extends Page<ItemNode> {
   readonly failure?: GitHubError
 }
 
-export class GitHubBacklog implements Backlog {
-  #pageSize = ITEMS_PER_PAGE
-
-  constructor(private readonly connection: RepoConnection) {}
-
-  access(): Promise<Access> {
-    return this.connection.queryRepository(ACCESS, {}, access)
-  }
-
-  /** Yields all that GitHub will list, and only then rejects for what it would not. */
-  async *openItems({ hasIssues }: Pick<Access, 'hasIssues'>): AsyncIterable<OpenItem> {
-    const failures: GitHubError[] = []
-    const lists: List[] = hasIssues ? ['issues', 'pullRequests'] : ['pullRequests']
-    for (const list of lists) {
-      let after: string | null = null
-      do {
-        const page: ItemPage = await this.#page(list, after).catch((error: unknown) => {
-          if (error instanceof GitHubError) return { nodes: [], next: null, failure: error }
-          throw error
-        })
-        if (page.failure) failures.push(page.failure)
-        yield* page.nodes.filter(isOpen).map(toOpenItem)
-        after = page.next
-      } while (after !== null && failures.length < MAX_UNLISTED)
-    }
-    const [first] = failures
-    if (first) throw new GitHubError([...new Set(failures.map(({ message }) => message))].join('; '), first.status)
-  }
-
-  openPulls({ withPosts }: { withPosts: boolean }): AsyncIterable<ListedPull> {
-    return listOpenPulls(this.connection, withPosts)
-  }
+export function githubBacklog(connection: RepoConnection): Backlog {
+  let pageSize = ITEMS_PER_PAGE
 
   /** A page that GitHub cuts off is halved, and the size that worked is kept. */
-  async #page(list: List, after: string | null): Promise<ItemPage> {
-    const size = this.#pageSize
+  async function fetchPage(list: List, after: string | null): Promise<ItemPage> {
+    const size = pageSize
     try {
       const variables = { size, after, events: EVENTS_WHEN_LISTING }
-      return (await this.connection.queryRepository(LISTS[list], variables, listing, { canShrink: size > 1 })).page
+      return (await connection.queryRepository(LISTS[list], variables, listing, { canShrink: size > 1 })).page
     } catch (error) {
       if (!isCutOff(error)) throw error
-      this.#pageSize = size === 1 ? ITEMS_PER_PAGE : Math.ceil(size / 2)
-      return size === 1 ? this.#stepOver(list, after) : this.#page(list, after)
+      pageSize = size === 1 ? ITEMS_PER_PAGE : Math.ceil(size / 2)
+      return size === 1 ? stepOver(list, after) : fetchPage(list, after)
     }
   }
 
   /** One item that GitHub always cuts off would hide all that come after it. */
-  async #stepOver(list: List, after: string | null): Promise<ItemPage> {
+  async function stepOver(list: List, after: string | null): Promise<ItemPage> {
     const query = inRepository('NextItem', '$size: Int!, $after: String', listOf(list, 'number'))
-    const { page } = await this.connection.queryRepository(query, { size: 1, after }, bareListing, { canShrink: true })
+    const { page } = await connection.queryRepository(query, { size: 1, after }, bareListing, { canShrink: true })
     const [item] = page.nodes
     return { nodes: [], next: page.next, failure: item && new GitHubError(`GitHub cut off #${item.number}`, 502) }
   }
 
-  async reread(numbers: readonly number[]): Promise<OpenItem[]> {
+  async function reread(numbers: readonly number[]): Promise<OpenItem[]> {
     try {
-      return (await this.#nodes(numbers)).map(toOpenItem)
+      return (await fetchNodes(numbers)).map(toOpenItem)
     } catch (error) {
       if (numbers.length === 1 || !isCutOff(error)) throw error
       const half = Math.ceil(numbers.length / 2)
-      return [...(await this.reread(numbers.slice(0, half))), ...(await this.reread(numbers.slice(half)))]
+      return [...(await reread(numbers.slice(0, half))), ...(await reread(numbers.slice(half)))]
     }
   }
 
-  async withWholeHistory(number: number): Promise<OpenItem | undefined> {
-    let [known] = await this.#nodes([number])
-    while (known && !(known.timelineItems.isWhole && known.reviews.isWhole)) {
-      const { timelineItems, reviews } = known
-      const [earlier] = await this.#nodes([number], {
-        eventsBefore: timelineItems.cursor,
-        reviewsBefore: reviews.cursor,
-      })
-      known = earlier && {
-        ...known,
-        timelineItems: extended(timelineItems, earlier.timelineItems),
-        reviews: extended(reviews, earlier.reviews),
-      }
-    }
-    return known && toOpenItem(known)
-  }
-
-  openItemsIn(milestone: Milestone): Promise<Item[]> {
-    return listOpenItemsIn(this.connection, milestone)
-  }
-
-  itemIfIn(number: number, milestone: Milestone): Promise<Item | undefined> {
-    return fetchItemIfIn(this.connection, number, milestone)
-  }
-
-  async #nodes(numbers: readonly number[], cursors: Params = {}): Promise<ItemNode[]> {
+  async function fetchNodes(numbers: readonly number[], cursors: Params = {}): Promise<ItemNode[]> {
     const aliases = Object.fromEntries(numbers.map((number, index) => [`n${index}`, number]))
     const variables = { ...aliases, ...cursors, events: MAX_EVENTS }
     const canShrink = numbers.length > 1
-    const found = await this.connection.queryRepository(itemsQuery(numbers.length), variables, nodesByAlias, {
+    const found = await connection.queryRepository(itemsQuery(numbers.length), variables, nodesByAlias, {
       canShrink,
     })
     return Object.values(found).filter(isOpen)
+  }
+
+  return {
+    access: () => connection.queryRepository(ACCESS, {}, access),
+
+    /** Yields all that GitHub will list, and only then rejects for what it would not. */
+    async *openItems({ hasIssues }) {
+      const failures: GitHubError[] = []
+      const lists: List[] = hasIssues ? ['issues', 'pullRequests'] : ['pullRequests']
+      for (const list of lists) {
+        let after: string | null = null
+        do {
+          const page: ItemPage = await fetchPage(list, after).catch((error: unknown) => {
+            if (error instanceof GitHubError) return { nodes: [], next: null, failure: error }
+            throw error
+          })
+          if (page.failure) failures.push(page.failure)
+          yield* page.nodes.filter(isOpen).map(toOpenItem)
+          after = page.next
+        } while (after !== null && failures.length < MAX_UNLISTED)
+      }
+      const [first] = failures
+      if (first) throw new GitHubError([...new Set(failures.map(({ message }) => message))].join('; '), first.status)
+    },
+
+    openPulls: ({ withPosts }) => listOpenPulls(connection, withPosts),
+    reread,
+
+    async withWholeHistory(number) {
+      let [known] = await fetchNodes([number])
+      while (known && !(known.timelineItems.isWhole && known.reviews.isWhole)) {
+        const { timelineItems, reviews } = known
+        const [earlier] = await fetchNodes([number], {
+          eventsBefore: timelineItems.cursor,
+          reviewsBefore: reviews.cursor,
+        })
+        known = earlier && {
+          ...known,
+          timelineItems: extended(timelineItems, earlier.timelineItems),
+          reviews: extended(reviews, earlier.reviews),
+        }
+      }
+      return known && toOpenItem(known)
+    },
+
+    openItemsIn: (milestone) => listOpenItemsIn(connection, milestone),
+    itemIfIn: (number, milestone) => fetchItemIfIn(connection, number, milestone),
   }
 }
 

@@ -8,7 +8,7 @@ import { fetchPastChecks } from '../check-runs.js'
 import type { Cache, Caches } from '../client/caches.js'
 import type { RepoConnection } from '../client/repo-connection.js'
 import * as shapes from '../client/shapes.js'
-import { GitHubBacklog } from './backlog.js'
+import { githubBacklog } from './backlog.js'
 import { COMPARE_CAP, fetchListing, withFiles } from './changes.js'
 import { cherryPickReader } from './cherry-picks.js'
 import { fetchComments, fetchDismissedComments } from './comments.js'
@@ -82,7 +82,7 @@ export function githubReader(connection: RepoConnection, caches: Caches): Reader
 
     milestones: () => fetchMilestones(connection),
     item: (number) => connection.read('GET /repos/{owner}/{repo}/issues/{number}', { number }, shapes.item),
-    openItem: (number) => new GitHubBacklog(connection).withWholeHistory(number),
+    openItem: (number) => githubBacklog(connection).withWholeHistory(number),
     pull: (number) => connection.read('GET /repos/{owner}/{repo}/pulls/{number}', { number }, shapes.pull),
 
     async changes(range, pull) {

@@ -3,7 +3,7 @@ import type { MergeGroupEvent, RerunEvent } from '../../core/event.js'
 import type { Repo } from '../../core/item.js'
 import type { Revisit } from '../../core/plan.js'
 import { externalIdOf, subjectOf } from '../check-subject.js'
-import { originOf, type Payload } from './envelope.js'
+import { originOf, type WebhookPayload } from './envelope.js'
 
 const suite = z.object({ head_sha: z.string() })
 const run = suite.extend({ name: z.string(), external_id: z.string().nullable() })
@@ -12,7 +12,7 @@ const group = suite.extend({ head_ref: z.string(), base_sha: z.string(), base_re
 /** The queue's branch is `gh-readonly-queue/BASE/pr-NUMBER-SHA`. */
 const QUEUED_PULL = /\/pr-(\d+)-[0-9a-f]+$/
 
-export function fromCheckRun(payload: Payload, action: string): RerunEvent | undefined {
+export function fromCheckRun(payload: WebhookPayload, action: string): RerunEvent | undefined {
   if (action !== 'rerequested') return undefined
   const { head_sha, name, external_id } = run.parse(payload.check_run)
   const subject = subjectOf(name, external_id)
@@ -39,12 +39,12 @@ export function rerunPayload({ number, check }: Revisit, repo: Repo, installatio
   })
 }
 
-export function fromCheckSuite(payload: Payload, action: string): RerunEvent | undefined {
+export function fromCheckSuite(payload: WebhookPayload, action: string): RerunEvent | undefined {
   if (action !== 'rerequested') return undefined
   return { kind: 'rerun', ...originOf(payload), headSha: suite.parse(payload.check_suite).head_sha }
 }
 
-export function fromMergeGroup(payload: Payload, action: string): MergeGroupEvent | undefined {
+export function fromMergeGroup(payload: WebhookPayload, action: string): MergeGroupEvent | undefined {
   if (action !== 'checks_requested') return undefined
   const { head_sha, head_ref, base_sha, base_ref } = group.parse(payload.merge_group)
   const pull = QUEUED_PULL.exec(head_ref)?.[1]

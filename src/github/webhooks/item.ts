@@ -3,7 +3,7 @@ import { z } from 'zod'
 import type { EventAction, ItemEvent, Post } from '../../core/event.js'
 import { markerOf } from '../../core/marker.js'
 import * as shapes from '../client/shapes.js'
-import { originOf, type Payload, type Translator } from './envelope.js'
+import { originOf, type Translator, type WebhookPayload } from './envelope.js'
 
 const written = z.object({
   id: z.number(),
@@ -61,7 +61,7 @@ const ITEM_ACTIONS = new Map<string, EventAction>([
   ['demilestoned', 'milestoned'],
 ])
 
-function itemEvent(payload: Payload, itemKey: string, changes: readonly EventAction[]): ItemEvent {
+function itemEvent(payload: WebhookPayload, itemKey: string, changes: readonly EventAction[]): ItemEvent {
   const item = shapes.item.parse(payload[itemKey])
   const at = written.parse(payload[itemKey]).updated_at ?? 0
   return { kind: 'item', ...originOf(payload), item, changes, at, head: head.parse(payload.pull_request) }
@@ -116,7 +116,7 @@ export function fromPost(itemKey: string, postKey: string, kind: string): Transl
   }
 }
 
-function toPost(kind: string, text: Written, payload: Payload, previousBody?: string): Post {
+function toPost(kind: string, text: Written, payload: WebhookPayload, previousBody?: string): Post {
   const pull = head.parse(payload.pull_request)
   const isNew = previousBody === undefined
   const writtenAt = text.updated_at ?? (isNew ? text.submitted_at : pull?.at) ?? 0

@@ -3,7 +3,7 @@ import { isConfigPath } from '../../config/paths.js'
 import type { RepoEvent } from '../../core/event.js'
 import { SHARED_REPO } from '../client/caches.js'
 import * as shapes from '../client/shapes.js'
-import { originOf, type Payload } from './envelope.js'
+import { originOf, type WebhookPayload } from './envelope.js'
 
 const push = z.object({
   ref: z.string(),
@@ -18,7 +18,7 @@ const push = z.object({
   ),
 })
 
-export function repoEvent(payload: Payload, changed: RepoEvent['changed']): RepoEvent {
+export function repoEvent(payload: WebhookPayload, changed: RepoEvent['changed']): RepoEvent {
   return { kind: 'repo', ...originOf(payload), changed }
 }
 
@@ -26,7 +26,7 @@ export function repoEvent(payload: Payload, changed: RepoEvent['changed']): Repo
 const LISTED_COMMITS = 2048
 const OWNERS_FILE = /(^|\/)OWNERS(_ALIASES)?$/
 
-export function fromPush(payload: Payload): RepoEvent | undefined {
+export function fromPush(payload: WebhookPayload): RepoEvent | undefined {
   const { ref, forced, repository, commits } = push.parse(payload)
   const paths = commits.flatMap(({ added, modified, removed }) => [...added, ...modified, ...removed])
   const mayChangeConfig = forced || commits.length >= LISTED_COMMITS || paths.some(isConfigPath)
@@ -37,7 +37,7 @@ export function fromPush(payload: Payload): RepoEvent | undefined {
 const organization = z.object({ organization: z.object({ login: z.string() }), sender: shapes.actor })
 
 /** Someone left an organisation or one of its teams. Like its shared config, that concerns all of its repositories. */
-export function fromMembership(payload: Payload, action: string): RepoEvent | undefined {
+export function fromMembership(payload: WebhookPayload, action: string): RepoEvent | undefined {
   if (action !== 'removed' && action !== 'member_removed') return undefined
   const { organization: owner, sender } = organization.parse(payload)
   return { kind: 'repo', repo: { owner: owner.login, name: SHARED_REPO }, actor: sender, changed: 'access' }

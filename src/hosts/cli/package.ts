@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs'
 
-interface Package {
+interface PackageJson {
   readonly version: string
   readonly repository: { readonly url: string }
 }
 
 /** Plimsoll's own `package.json`. */
-export function readPackage(): Package {
-  return JSON.parse(readFileSync(new URL('../../../package.json', import.meta.url), 'utf8')) as Package
+export function readPackage(): PackageJson {
+  return JSON.parse(readFileSync(new URL('../../../package.json', import.meta.url), 'utf8')) as PackageJson
 }

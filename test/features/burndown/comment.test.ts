@@ -109,7 +109,7 @@ test('one that is too long loses whole sections, names them, and keeps its chart
   expect(comment).toContain('too long for a comment.** Left out: Untriaged (1000) and Quiet for 14 days (1000).')
 })
 
-test('on Enterprise Server, only twenty obstacles are linked', () => {
+test('on Enterprise Server, only twenty blockers are linked', () => {
   const items = many(40, {}, 'https://git.example')
   expect(burndownComment(report({ blockers: items })).match(/https:/g)).toHaveLength(20)
   expect(burndownComment(report({ quiet: items }))).not.toContain('https:')

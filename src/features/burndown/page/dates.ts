@@ -1,18 +1,8 @@
-const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec']
-
 type When = string | number | Date
 
-/** "3 Dec", in UTC like all of the report. */
-export function dayAndMonth(when: When): string {
-  const date = new Date(when)
-  return `${date.getUTCDate()} ${MONTHS[date.getUTCMonth()]}`
-}
+/** From "Thu, 03 Dec 2026 …": in UTC like all of the report, and the same in every locale. */
+const partsOf = (when: When): string[] => new Date(when).toUTCString().split(' ').slice(1, 4)
 
-export function monthAndYear(when: When): string {
-  const date = new Date(when)
-  return `${MONTHS[date.getUTCMonth()]} ${date.getUTCFullYear()}`
-}
-
-export function fullDate(when: When): string {
-  return `${new Date(when).getUTCDate()} ${monthAndYear(when)}`
-}
+export const fullDate = (when: When): string => partsOf(when).join(' ').replace(/^0/, '')
+export const dayAndMonth = (when: When): string => partsOf(when).slice(0, 2).join(' ').replace(/^0/, '')
+export const monthAndYear = (when: When): string => partsOf(when).slice(1).join(' ')

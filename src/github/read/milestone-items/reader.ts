@@ -7,7 +7,7 @@ import { Batches } from '../../client/batches.js'
 import type { Params } from '../../client/connection.js'
 import { allNodes, eachPage, OLDEST_FIRST, PAGE_INFO, pageOf } from '../../client/pages.js'
 import { inRepository, onItem, type RepoConnection } from '../../client/repo-connection.js'
-import { GitHubBacklog } from '../backlog.js'
+import { githubBacklog } from '../backlog.js'
 import { backportReader } from './backports.js'
 import {
   ACTIVE_ITEM,
@@ -151,7 +151,7 @@ export function milestoneItems(connection: RepoConnection): MilestoneItems {
     },
 
     async lookFurtherBack(numbers) {
-      const backlog = new GitHubBacklog(connection)
+      const backlog = githubBacklog(connection)
       const items: OpenItem[] = []
       for (let from = 0; from < numbers.length; from += ITEMS_PER_REREAD) {
         items.push(...(await backlog.reread(numbers.slice(from, from + ITEMS_PER_REREAD))))
