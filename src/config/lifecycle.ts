@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { DAY, HOUR, MINUTE } from '../core/clock.js'
 import { labelName, listOf, login } from './values.js'
 
-export const MIN_INTERVAL = HOUR
+const MIN_INTERVAL = HOUR
 
 const UNITS: Readonly<Record<string, number>> = { m: MINUTE, h: HOUR, d: DAY }
 const INTERVAL = 'must be a number with m, h or d, such as 24h'
