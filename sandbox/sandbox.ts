@@ -86,7 +86,7 @@ export class Sandbox extends Hub {
         const recent = this.requests.slice(-10).map(({ call, status }) => `\n  ${status} ${call}`)
         throw new Error(`Gave up waiting for ${condition.toString()}\nThe last requests:${recent.join('') || ' none'}`)
       }
-      await this.traffic.movesWithin(POLL_MS)
+      await this.traffic.changesWithin(POLL_MS)
     }
   }
 
@@ -96,7 +96,7 @@ export class Sandbox extends Hub {
    */
   async quiet(quietMs = 0): Promise<void> {
     do await this.until(() => this.idle)
-    while (await this.traffic.movesWithin(quietMs))
+    while (await this.traffic.changesWithin(quietMs))
   }
 
   /** Rejects if there was a call that the sandbox could not answer, so that none goes unnoticed. */

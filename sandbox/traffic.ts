@@ -21,14 +21,14 @@ export class Traffic {
   }
 
   /** True as soon as something starts or ends; false if nothing does within `ms`. */
-  async movesWithin(ms: number): Promise<boolean> {
+  async changesWithin(ms: number): Promise<boolean> {
     const timeout = new AbortController()
     const timer = setTimeout(() => timeout.abort(), ms)
-    const moved = await once(this.#changes, 'change', timeout).then(
+    const changed = await once(this.#changes, 'change', timeout).then(
       () => true,
       () => false,
     )
     clearTimeout(timer)
-    return moved
+    return changed
   }
 }

@@ -6,7 +6,7 @@ import {
   delivery,
   describeWithPostgres,
   drained,
-  gate,
+  latch,
   newDatabase,
   POSTGRES,
   query,
@@ -36,7 +36,7 @@ function contract(kind: 'embedded' | 'postgres') {
 
   test('deliveries with one ordering key run in order of arrival, and hold up no others', async () => {
     const { store } = await start()
-    const first = gate()
+    const first = latch()
     const attempts = await attemptsOn(store, async ({ id }) => (id === '0' ? first.opened : undefined))
     const ordered = Array.from({ length: 10 }, (_, index) => delivery(String(index)))
     await Promise.all(ordered.map((each) => store.enqueue(each)))
@@ -95,7 +95,7 @@ function contract(kind: 'embedded' | 'postgres') {
 
   test('a delivery that is set aside blocks nothing, and a retry from elsewhere goes last for its key', async () => {
     const { store, clock, open } = await start()
-    const slow = gate()
+    const slow = latch()
     const attempts = await attemptsOn(store, async ({ id }, { isRepeat }) => {
       if (id === 'slow') await slow.opened
       return id === 'bad' && !isRepeat ? { setAside: 'it\0broke' } : undefined
@@ -130,7 +130,7 @@ function contract(kind: 'embedded' | 'postgres') {
 
   test('an owner runs 32 deliveries at once, and another owner still gets a turn', async () => {
     const { store } = await start()
-    const busy = gate()
+    const busy = latch()
     for (let number = 0; number < 70; number++) await store.enqueue(delivery(`${number}`, `acme/ship#${number}`))
     await store.enqueue(delivery('other', 'other/ship#1'))
     const attempts = await attemptsOn(store, async ({ id }) => (id === 'other' ? undefined : busy.opened))
@@ -146,7 +146,7 @@ function contract(kind: 'embedded' | 'postgres') {
     for (const id of ['a', 'b', 'c']) await store.enqueue(delivery(id, `${id}/ship#1`))
     const table = kind === 'embedded' ? 'deliveries' : 'plimsoll.deliveries'
     await query(url, `UPDATE ${table} SET crashes = CASE id WHEN 'c' THEN 1 ELSE 2 END`)
-    const slow = gate()
+    const slow = latch()
     const attempts = await attemptsOn(store, async (_, { crashes }) => (crashes === 2 ? slow.opened : undefined))
     await store.enqueue(delivery('new'))
     await until(async () => (await store.status()).waiting === 2)
@@ -167,7 +167,7 @@ function contract(kind: 'embedded' | 'postgres') {
 
   test('closing finishes the attempt in flight, and leaves the rest to the next run', async () => {
     const { store, open } = await start()
-    const slow = gate()
+    const slow = latch()
     const before = await attemptsOn(store, () => slow.opened)
     for (const id of ['a', 'b']) await store.enqueue(delivery(id))
     await store.remember('swept acme/ship', '42')

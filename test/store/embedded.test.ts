@@ -1,6 +1,6 @@
 import Database from 'libsql'
 import { afterEach, expect, test, vi } from 'vitest'
-import { attemptsOn, delivery, drained, gate, newDatabase, query, until } from '../support/store.js'
+import { attemptsOn, delivery, drained, latch, newDatabase, query, until } from '../support/store.js'
 
 afterEach(() => void vi.restoreAllMocks())
 
@@ -12,7 +12,7 @@ async function withConnection(open) {
 
 test('whatever a crash left is a repeat, and the attempt that it cut off counts as a failure', async () => {
   const { open } = await newDatabase('embedded')
-  const [crashed, hang] = [await open(), gate()]
+  const [crashed, hang] = [await open(), latch()]
   const before = await attemptsOn(crashed, () => hang.opened)
   for (const id of ['a', 'b']) await crashed.enqueue(delivery(id))
   await until(() => before.length)
@@ -46,7 +46,7 @@ test('a file of version 1 keeps what was waiting', async () => {
 
 test('a file that takes no write is reported once, and then recovers without running anything twice', async () => {
   const { open, url, logged } = await newDatabase('embedded')
-  const [{ store, connection }, slow] = [await withConnection(open), gate()]
+  const [{ store, connection }, slow] = [await withConnection(open), latch()]
   connection.exec('PRAGMA busy_timeout = 0')
   const attempts = await attemptsOn(store, () => slow.opened)
   for (const id of ['a', 'b']) await store.enqueue(delivery(id))

@@ -8,7 +8,7 @@ import {
   delivery,
   describeWithPostgres,
   drained,
-  gate,
+  latch,
   newDatabase,
   POSTGRES,
   query,
@@ -82,7 +82,7 @@ describeWithPostgres('replicas', () => {
 
   test('take over from one that has gone silent, whose late outcome then counts for nothing', async () => {
     const { one, two, url } = await start()
-    const hang = gate()
+    const hang = latch()
     const before = await attemptsOn(one, () => hang.opened.then(() => ({ setAside: 'late' })))
     await one.enqueue(delivery('a'))
     await until(() => before.length)
@@ -101,7 +101,7 @@ describeWithPostgres('replicas', () => {
 
   test('recover from an outage, say that news may have been missed, and run nothing twice', async () => {
     const { one, two, name, logged, url } = await start()
-    const slow = gate()
+    const slow = latch()
     const heard: unknown[] = []
     await two.listen((announcement) => heard.push(announcement))
     const attempts = await attemptsOn(one, () => slow.opened)

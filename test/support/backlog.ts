@@ -23,7 +23,7 @@ export const warned = (day: number, login: string, step: any, head?: string) =>
 /** An open item whose labels are those that its history leaves on. */
 export function openItem(history: readonly HistoryEvent[], details: Partial<OpenItem> = {}): OpenItem {
   const labels = new Set<string>()
-  for (const act of history) if ('label' in act) labels[act.kind === 'labeled' ? 'add' : 'delete'](act.label)
+  for (const event of history) if ('label' in event) labels[event.kind === 'labeled' ? 'add' : 'delete'](event.label)
   return {
     number: 1,
     isPull: details.head !== undefined,

@@ -1,10 +1,13 @@
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 
 const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' }
+
+/** Partial clones are allowed, and a commit neither waits for the disk nor starts a second git. */
+const SETTINGS = '[uploadpack]\nallowFilter = true\n[core]\nfsync = none\n[maintenance]\nauto = false\n'
 
 export function emptyDirectory() {
   return mkdtempSync(join(tmpdir(), 'repo-'))
@@ -16,8 +19,8 @@ export class Repository {
 
   static create() {
     const repository = new Repository(emptyDirectory())
-    repository.git('init', '--initial-branch=main')
-    repository.git('config', 'uploadpack.allowFilter', 'true')
+    repository.git('init', '--initial-branch=main', '--template=')
+    appendFileSync(join(repository.path, '.git/config'), SETTINGS)
     return repository
   }
 

@@ -54,7 +54,7 @@ export function delivery(id: string, orderingKey = 'acme/ship#1', happenedAt = 0
 }
 
 /** Opens by itself after the test, so that a failure leaves no store waiting for its handler. */
-export function gate() {
+export function latch() {
   let open = () => {}
   const opened = new Promise<undefined>((resolve) => (open = () => resolve(undefined)))
   afterTest(open)

@@ -5,7 +5,7 @@ import { LIMITS, RulePool } from '../../../src/hosts/server/rules/pool.js'
 import { inspect } from '../../../src/policy/check.js'
 import { PAST_ALLOWANCE } from '../../../src/policy/limits.js'
 import { changeOf } from '../../support/change.js'
-import { gate } from '../../support/store.js'
+import { latch } from '../../support/store.js'
 
 const pools: RulePool[] = []
 afterEach(() => Promise.all(pools.splice(0).map((pool) => pool.close())))
@@ -38,7 +38,7 @@ test('a thread reports what this one would, in the same rounds, and hands on a f
 
 test('heavy changes load one at a time, hold up no light one, and are postponed once too many wait', async () => {
   const run = start({ threadsPerOwner: 1, heavyChanges: 2 })
-  const slow = gate()
+  const slow = latch()
   const loading: string[] = []
   const heavy = (name: string) => {
     const change = narrowing({ [name]: 3 })

@@ -53,7 +53,11 @@ test('any text is parsed, or refused with a FormatError', () => {
       return error instanceof FormatError
     }
   }
-  fc.assert(fc.property(fc.string({ unit: piece }), (text) => expect(outcome(text)).toBe(true)))
+  fc.assert(
+    fc.property(fc.string({ unit: piece }), (text) => {
+      expect(outcome(text)).toBe(true)
+    }),
+  )
 })
 
 test.each([

@@ -44,7 +44,11 @@ test('whatever js-yaml writes is read back', () => {
   const { tree } = fc.letrec((tie) => ({
     tree: fc.oneof({ maxDepth: 3 }, fc.string(), fc.array(tie('tree')), fc.dictionary(fc.lorem(), tie('tree'))),
   }))
-  fc.assert(fc.property(tree, (value) => expect(plain(parseYaml(dump({ value }))[0])).toEqual({ value })))
+  fc.assert(
+    fc.property(tree, (value) => {
+      expect(plain(parseYaml(dump({ value }))[0])).toEqual({ value })
+    }),
+  )
 })
 
 test('any text either parses or fails with a line', () => {
