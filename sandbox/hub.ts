@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { Credentials } from './credentials.js'
-import { type Json, type Login, sameName, type World } from './model.js'
-import { type Owner, Repository, type RepositorySeed } from './repository.js'
+import { type Json, type Login, type Owner, sameName, type World } from './model.js'
+import { Repository, type RepositorySeed } from './repository.js'
 import type { Webhooks } from './webhooks.js'
 
 const DAY = 86_400_000
@@ -38,12 +38,12 @@ export class Hub implements World {
     return this.owners.find((owner) => sameName(owner.login, login))
   }
 
-  /** Seeds history: whatever `acts` does is back-dated and raises no webhook. */
-  daysAgo<T>(days: number, acts: () => T): T {
+  /** Seeds history: whatever `actions` does is back-dated and raises no webhook. */
+  daysAgo<T>(days: number, actions: () => T): T {
     const outer = this.#seedingAt
     this.#seedingAt = Date.now() + this.#ahead - days * DAY
     try {
-      return acts()
+      return actions()
     } finally {
       this.#seedingAt = outer
     }
@@ -67,8 +67,8 @@ export class Hub implements World {
     return ++this.#lastId
   }
 
-  announce(name: string, lane: string, payload: () => Json): void {
-    if (this.#seedingAt === undefined) this.webhooks.raise(name, lane, payload)
+  announce(name: string, orderingKey: string, payload: () => Json): void {
+    if (this.#seedingAt === undefined) this.webhooks.raise(name, orderingKey, payload)
   }
 
   #install(login: Login): Owner {

@@ -7,9 +7,10 @@ import {
   sameName,
   type TimelineDetails,
   type TimelineEntry,
+  timestamp,
 } from './model.js'
-import type { Repository } from './repository.js'
-import { issueJson, milestoneJson, postJson, userJson } from './shapes.js'
+import type { RepositoryBase } from './repository-base.js'
+import { milestoneJson, postJson, userJson } from './shapes.js'
 
 export interface NewItem {
   readonly title: string
@@ -23,7 +24,7 @@ function takeFrom(names: string[], name: string): string | undefined {
   return index < 0 ? undefined : names.splice(index, 1)[0]
 }
 
-/** An issue. Each act, a person's or the bot's, changes it, joins its timeline and raises GitHub's webhook. */
+/** An issue. Each action, a person's or the bot's, changes it, joins its timeline and raises GitHub's webhook. */
 export class Item {
   readonly id: number
   readonly isPull: boolean = false
@@ -44,7 +45,7 @@ export class Item {
   updatedAt: number
 
   constructor(
-    readonly repo: Repository,
+    readonly repo: RepositoryBase,
     readonly number: number,
     readonly author: Login,
     { title, body }: NewItem,
@@ -182,9 +183,9 @@ export class Item {
     return { id: this.repo.world.nextId(), by, body, at: this.repo.world.now() }
   }
 
-  protected record(by: Login, happening: TimelineDetails): void {
+  protected record(by: Login, entry: TimelineDetails): void {
     this.updatedAt = this.repo.world.now()
-    this.timeline.push({ ...happening, id: this.repo.world.nextId(), by, at: this.updatedAt })
+    this.timeline.push({ ...entry, id: this.repo.world.nextId(), by, at: this.updatedAt })
   }
 
   protected announce(action: string, by: Login, details: Json = {}): void {
@@ -195,9 +196,9 @@ export class Item {
     this.repo.announce(name, by, details, `${this.repo.fullName}#${this.number}`)
   }
 
-  #changed(by: Login, happening: TimelineDetails, details?: Json): void {
-    this.record(by, happening)
-    this.announce(happening.event, by, details)
+  #changed(by: Login, entry: TimelineDetails, details?: Json): void {
+    this.record(by, entry)
+    this.announce(entry.event, by, details)
   }
 
   #announceComment(by: Login, comment: Post, details: Json): void {
@@ -207,5 +208,35 @@ export class Item {
   /** GitHub creates an unknown label rather than refuse it. */
   #labelCalled(by: Login, name: string): Label {
     return this.repo.label(name) ?? this.repo.createLabel(by, name)
+  }
+}
+
+export function mergedAt(item: Item): string | null {
+  return 'mergedAt' in item && typeof item.mergedAt === 'number' ? timestamp(item.mergedAt) : null
+}
+
+export function itemJson(item: Item): Json {
+  return {
+    id: item.id,
+    number: item.number,
+    title: item.title,
+    body: item.body,
+    user: userJson(item.author),
+    state: item.state,
+    locked: item.locked,
+    labels: item.labels,
+    assignees: item.assignees.map(userJson),
+    milestone: item.milestone && milestoneJson(item.milestone),
+    comments: item.comments.length,
+    created_at: timestamp(item.createdAt),
+    updated_at: timestamp(item.updatedAt),
+  }
+}
+
+export function issueJson(item: Item): Json {
+  return {
+    ...itemJson(item),
+    state_reason: item.stateReason,
+    ...(item.isPull && { pull_request: { merged_at: mergedAt(item) } }),
   }
 }

@@ -6,6 +6,14 @@ export type Json = Record<string, unknown>
 export const APP = { id: 1876, slug: 'plimsoll', name: 'Plimsoll' }
 export const BOT: Login = `${APP.slug}[bot]`
 
+/** An organisation, with the App installed on all of its repositories. */
+export interface Owner {
+  readonly login: Login
+  readonly installation: number
+  readonly members: Login[]
+  readonly teams: Record<string, Login[]>
+}
+
 export interface Label {
   readonly id: number
   readonly name: string
@@ -75,14 +83,22 @@ export interface CheckRun {
   readonly annotations: Annotation[]
 }
 
+/** What is required on the default branch. Other branches have no protection. */
+export interface Protection {
+  /** `hidden`: protected, with no word of how. */
+  classic?: { readonly contexts: readonly string[]; readonly enforcement_level: string } | 'hidden'
+  /** The checks of each active ruleset. `unavailable`: as on a server from before rulesets. */
+  rulesets?: readonly (readonly string[])[] | 'unavailable'
+}
+
 /** What repositories and items need from the sandbox around them. */
 export interface World {
   now(): number
   nextId(): number
   /** Moves on to the next whole second: nobody reviews a push within its own. */
   nextSecond(): void
-  /** Webhooks of one lane are sent in order. The payload is built at once, and only if someone listens. */
-  announce(name: string, lane: string, payload: () => Json): void
+  /** Webhooks with the same ordering key are sent in order. The payload is built at once, and only if someone listens. */
+  announce(name: string, orderingKey: string, payload: () => Json): void
 }
 
 export function isBot(login: Login): boolean {

@@ -1,6 +1,6 @@
 // Each node is a plain object of the fields that Plimsoll asks for; a field with arguments is a function of them.
 import { createHash } from 'node:crypto'
-import { Refusal } from '../exchange.js'
+import { HttpError } from '../exchange.js'
 import type { Hub } from '../hub.js'
 import type { Item } from '../item.js'
 import { isBot, type Json, type Login, timestamp } from '../model.js'
@@ -19,17 +19,18 @@ export function queryRoot(hub: Hub, viewer: Login): Json {
     viewer: { login: viewer },
     repository: ({ owner, name }: { owner: string; name: string }) => {
       const repo = hub.repository(owner, name)
-      if (!repo) throw new Refusal(404, `Could not resolve to a Repository with the name '${owner}/${name}'.`)
+      if (!repo) throw new HttpError(404, `Could not resolve to a Repository with the name '${owner}/${name}'.`)
       return repositoryNode(repo, viewer)
     },
   }
 }
 
 function repositoryNode(repo: Repository, viewer: Login): Json {
+  const node = (item: Item): Json => itemNode(repo, item)
   const byNumber = ({ number }: { number: number }): Json => {
     const item = repo.item(number)
-    if (!item) throw new Refusal(404, `Could not resolve to an issue or pull request with the number of ${number}.`)
-    return itemNode(item)
+    if (!item) throw new HttpError(404, `Could not resolve to an issue or pull request with the number of ${number}.`)
+    return node(item)
   }
   return {
     viewerPermission: isBot(viewer) ? null : repo.roleOf(viewer).toUpperCase(),
@@ -41,10 +42,10 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
         : expression.includes(':')
           ? blobNode(repo, expression)
           : revisionNode(repo, expression),
-    ...itemLists(() => repo.items, itemNode),
+    ...itemLists(() => repo.items, node),
     milestone: ({ number }: { number: number }) => ({
       description: repo.milestones[number - 1]?.description ?? null,
-      ...itemLists(() => repo.items.filter(({ milestone }) => milestone?.number === number), itemNode),
+      ...itemLists(() => repo.items.filter(({ milestone }) => milestone?.number === number), node),
     }),
     labels: (paging: Paging) => connection(repo.labels, paging, ({ name }) => ({ name })),
     issueOrPullRequest: byNumber,
@@ -58,7 +59,7 @@ function commitNode(repo: Repository, oid: string): Json {
     __typename: 'Commit',
     file: ({ path }: { path: string }) => {
       const entry = repo.git.entry(oid, path)
-      if (!entry) throw new Refusal(404, `Could not resolve file for path '${path}'.`)
+      if (!entry) throw new HttpError(404, `Could not resolve file for path '${path}'.`)
       return { ...entry, object: () => blobNode(repo, `${oid}:${path}`) }
     },
   }
@@ -79,25 +80,26 @@ function blobNode(repo: Repository, expression: string): Json | null {
   }
 }
 
-function itemNode(item: Item): Json {
+function itemNode(repo: Repository, item: Item): Json {
+  const node = (other: Item): Json => itemNode(repo, other)
   return {
     __typename: item.isPull ? 'PullRequest' : 'Issue',
     number: item.number,
     title: item.title,
     body: item.body ?? '',
     ...editNode(item),
-    url: `${item.repo.url}/${item.isPull ? 'pull' : 'issues'}/${item.number}`,
+    url: `${repo.url}/${item.isPull ? 'pull' : 'issues'}/${item.number}`,
     state: stateOf(item),
     repository: {
-      nameWithOwner: item.repo.fullName,
+      nameWithOwner: repo.fullName,
       isPrivate: false,
-      defaultBranchRef: { name: item.repo.defaultBranch },
+      defaultBranchRef: { name: repo.defaultBranch },
     },
     closedAt: () => {
       const closing = item.state === 'closed' && item.timeline.findLast(({ event }) => event === 'closed')
       return closing ? timestamp(closing.at) : null
     },
-    closedByPullRequestsReferences: (paging: Paging) => connection(pullsThatClose(item), paging, itemNode),
+    closedByPullRequestsReferences: (paging: Paging) => connection(pullsThatClose(repo, item), paging, node),
     closed: item.state === 'closed',
     locked: item.locked,
     author: actorNode(item.author),
@@ -116,6 +118,6 @@ function itemNode(item: Item): Json {
         timelineNode,
       )
     },
-    ...(item instanceof Pull && pullFields(item, itemNode)),
+    ...(item instanceof Pull && pullFields(repo, item, node)),
   }
 }

@@ -1,13 +1,5 @@
-import { found, Refusal } from '../exchange.js'
+import { found, HttpError } from '../exchange.js'
 import { ok, page, type Routes, repoOf } from './route.js'
-
-/** What is required on the default branch. Other branches have no protection. */
-export interface Protection {
-  /** `hidden`: protected, with no word of how. */
-  classic?: { readonly contexts: readonly string[]; readonly enforcement_level: string } | 'hidden'
-  /** The checks of each active ruleset. `unavailable`: as on a server from before rulesets. */
-  rulesets?: readonly (readonly string[])[] | 'unavailable'
-}
 
 export const protectionRoutes: Routes = {
   'GET /repos/:owner/:repo/branches/*branch': (call) => {
@@ -29,7 +21,7 @@ export const protectionRoutes: Routes = {
   'GET /repos/:owner/:repo/rules/branches/*branch': (call) => {
     const repo = repoOf(call)
     const { rulesets = [] } = call.param('branch') === repo.defaultBranch ? repo.protection : {}
-    if (rulesets === 'unavailable') throw new Refusal(404, 'Not Found')
+    if (rulesets === 'unavailable') throw new HttpError(404, 'Not Found')
     const rules = rulesets.flatMap((contexts) => [
       { type: 'deletion' },
       {

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { DAY, HOUR, MINUTE } from '../core/clock.js'
 import { labelName, listOf, login } from './values.js'
 
-export const MIN_INTERVAL = HOUR
+const MIN_INTERVAL = HOUR
 
 const UNITS: Readonly<Record<string, number>> = { m: MINUTE, h: HOUR, d: DAY }
 const INTERVAL = 'must be a number with m, h or d, such as 24h'
@@ -141,17 +141,20 @@ export const lifecycleSection = z
   .prefault({})
   .describe('Sweeps of idle issues and pull requests.')
 
-type Section = z.output<typeof lifecycleSection>
+type LifecycleSection = z.output<typeof lifecycleSection>
 export type WaitingSettings = z.output<typeof waiting>
 
 /** What holds for issues, or for pull requests. */
-export interface LifecycleSettings extends Omit<Section, 'issues' | 'pulls'> {
+export interface LifecycleSettings extends Omit<LifecycleSection, 'issues' | 'pulls'> {
   readonly isLeftAlone: boolean
 }
 
 const WAITING_DEFAULTS = waiting.parse({})
 
-export function lifecycleFor({ lifecycle }: { readonly lifecycle: Section }, isPull: boolean): LifecycleSettings {
+export function lifecycleFor(
+  { lifecycle }: { readonly lifecycle: LifecycleSection },
+  isPull: boolean,
+): LifecycleSettings {
   const { issues, pulls, ...shared } = lifecycle
   const own = isPull ? pulls : issues
   if (!own) return { ...shared, isLeftAlone: own === false }

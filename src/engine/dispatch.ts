@@ -4,11 +4,13 @@ import type { Event, RepoEvent, RerunEvent } from '../core/event.js'
 import type { Revisit } from '../core/plan.js'
 import { HANDLERS } from '../features/registry.js'
 import { isSubscribed } from '../framework/feature.js'
-import type { Host } from './host.js'
+import type { Host } from '../framework/host.js'
 import { runMergeGroup } from './merge-group.js'
 import { runItemEvent } from './run.js'
 
-export async function dispatch(event: Exclude<Event, RepoEvent>, host: Host): Promise<void> {
+export type RunnableEvent = Exclude<Event, RepoEvent>
+
+export async function dispatch(event: RunnableEvent, host: Host): Promise<void> {
   if (event.kind === 'merge-group') return runMergeGroup(event, host)
   if (event.kind === 'rerun') return rerun(event, host)
   if (!sameLogin(event.actor.login, host.self)) await runItemEvent(event, host)

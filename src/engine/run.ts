@@ -8,12 +8,12 @@ import type { FeatureRequest, RunContext } from '../framework/context.js'
 import { Executor } from '../framework/executor.js'
 import { type Handler, isSubscribed, type Writes } from '../framework/feature.js'
 import { isGateDue, isGateRenewed, isNoteTouched } from '../framework/gate-events.js'
+import type { Host } from '../framework/host.js'
 import { isAllowed } from '../framework/permissions.js'
 import { inspect as inspectHere } from '../policy/check.js'
 import { runCommands } from './commands.js'
 import { configOrProblems } from './config.js'
 import { createRunContext } from './context.js'
-import type { Host } from './host.js'
 
 interface Run extends Writes {
   readonly context: RunContext
@@ -27,18 +27,18 @@ export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> 
   const { replyLines, record, ...outcome } = await runCommands(first.context, first.executor)
   requests.push(...outcome.requests)
 
-  const run = await underCurrentConfig(first, host)
+  const run = await withCurrentConfig(first, host)
   for (const handler of HANDLERS) {
     if (isCalled(handler, run.context)) replyLines.push(...(await runHandler(handler, run, host)))
   }
-  if (event.post && replyLines.length > 0 && (await isReplyWelcome(run.context, host))) {
+  if (event.post && replyLines.length > 0 && (await mayReply(run.context, host))) {
     const body = replyBody(event.post, event.actor, replyLines, 'reply', record)
     await run.executor.apply([{ kind: 'comment', body }])
   }
 }
 
 async function prepare(event: ItemEvent, requests: readonly FeatureRequest[], host: Host): Promise<Run> {
-  const { repository, self, clock, inspect = inspectHere, isLate = false } = host
+  const { repository, self, tokenKind, clock, inspect = inspectHere, isLate = false } = host
   const { reader } = repository
   const loaded = await configOrProblems(reader)
   const [config, problems] = loaded.isValid ? [loaded.config, []] : [DEFAULT_CONFIG, loaded.problems]
@@ -46,12 +46,15 @@ async function prepare(event: ItemEvent, requests: readonly FeatureRequest[], ho
   const executor = executorFor(event.item)
   const settings = { config, problems, commands: commandsFor(config), builtInCommands: BUILT_IN_COMMANDS }
   const now = new Date(clock.now())
-  const context = createRunContext({ ...settings, event, reader, inspect, self, now, isLate, requests }, executor)
+  const context = createRunContext(
+    { ...settings, event, reader, inspect, self, tokenKind, now, isLate, requests },
+    executor,
+  )
   return { context, configOid: loaded.oid, executor, executorFor }
 }
 
 /** A push of the config can go unheard, and no check may be published under the one before it. */
-async function underCurrentConfig(run: Run, host: Host): Promise<Run> {
+async function withCurrentConfig(run: Run, host: Host): Promise<Run> {
   const { context } = run
   const { event, config, problems, reader, requests } = context
   const isGated = problems.length > 0 || hasGate(config)
@@ -93,8 +96,7 @@ async function runHandler(handler: Handler, run: Run, { log }: Host): Promise<re
   }
 }
 
-async function isReplyWelcome(context: RunContext, { mayReplyTo }: Host): Promise<boolean> {
+async function mayReply(context: RunContext, { mayReplyTo }: Host): Promise<boolean> {
   const { actor } = context.event
-  if (!mayReplyTo || (await mayReplyTo(actor))) return true
-  return isAllowed(actor, ['triage'], context).catch(ifRefused(false))
+  return (mayReplyTo?.(actor) ?? true) || isAllowed(actor, ['triage'], context).catch(ifRefused(false))
 }

@@ -1,6 +1,7 @@
 import type { Config } from '../config/schema.js'
 import type { Command } from '../framework/context.js'
-import { type Feature, type Handler, STAGES } from '../framework/feature.js'
+import { type Feature, HANDLER_STAGES, type Handler } from '../framework/feature.js'
+import type { Job } from '../framework/job.js'
 
 /** A feature may import only those above it. `npm run generate` writes the linter's rules from this order. */
 export const FEATURES: readonly Feature[] = [
@@ -24,7 +25,9 @@ export function commandsFor(config: Config): Command[] {
   return [...BUILT_IN_COMMANDS, ...FEATURES.flatMap((feature) => feature.commandsFor?.(config) ?? [])]
 }
 
+export const JOBS: readonly Job[] = FEATURES.flatMap(({ jobs = [] }) => jobs)
+
 /** In the order in which they run. */
-export const HANDLERS: readonly Handler[] = STAGES.flatMap((wanted) =>
+export const HANDLERS: readonly Handler[] = HANDLER_STAGES.flatMap((wanted) =>
   FEATURES.flatMap(({ handlers = [] }) => handlers).filter(({ stage = 'last' }) => stage === wanted),
 )

@@ -2,12 +2,13 @@ import type { Audience } from '../config/audience.js'
 import type { ConfigResult } from '../config/parse.js'
 import type { ConfigProblem } from '../config/problems.js'
 import type { Config } from '../config/schema.js'
+import type { TokenKind } from '../core/actor.js'
 import type { PastCheck, Target } from '../core/check.js'
 import type { GitHubError } from '../core/errors.js'
 import type { ItemEvent, MergeGroupEvent } from '../core/event.js'
 import type { Comment, Item, Pull } from '../core/item.js'
 import type { Marker } from '../core/marker.js'
-import type { Effect } from '../core/plan.js'
+import type { CommandEffect } from '../core/plan.js'
 import type { PullState } from '../core/pull-state.js'
 import type { PullChanges, Reader } from '../core/repository.js'
 import type { Inspector } from '../policy/check.js'
@@ -38,6 +39,7 @@ export interface RunContext {
   readonly inspect: Inspector
   /** The login that Plimsoll runs under. */
   readonly self: string
+  readonly tokenKind: TokenKind
   readonly now: Date
   /** Whether the event may have run before, and been cut off anywhere. */
   readonly isLate: boolean
@@ -59,8 +61,12 @@ export interface RunContext {
   once<Facts>(gather: (context: RunContext) => Promise<Facts>): Promise<Facts>
 }
 
+/** Enough to read a repository and verify Plimsoll's own records, with no event at hand. */
+export type RepoContext = Pick<RunContext, 'config' | 'reader' | 'self' | 'tokenKind'>
+
 /** What there is to go on for a merge group. */
-export interface MergeGroupContext extends Pick<RunContext, 'reader' | 'inspect' | 'self' | 'builtInCommands'> {
+export interface MergeGroupContext
+  extends Pick<RunContext, 'reader' | 'inspect' | 'self' | 'tokenKind' | 'builtInCommands'> {
   readonly event: MergeGroupEvent
   readonly target: Target
   /** The pull request that this step of the queue merges, if GitHub names it, then those below it in its stack. */
@@ -81,7 +87,7 @@ export interface CommandInput {
 }
 
 export interface Decision {
-  readonly effects?: readonly Effect[]
+  readonly effects?: readonly CommandEffect[]
   readonly request?: FeatureRequest
   /** Markdown, said once the effects have landed. */
   readonly answer?: string

@@ -4,6 +4,7 @@ import type { Plan } from '../core/plan.js'
 import type { ItemRef } from '../core/repository.js'
 import type { Command, FeatureRequest, MergeGroupContext, RunContext } from './context.js'
 import type { Executor } from './executor.js'
+import type { Job } from './job.js'
 
 /** All that the rest of the program knows of a feature. Its folder's `index.ts` exports one, and the registry lists it. */
 export interface Feature {
@@ -11,12 +12,13 @@ export interface Feature {
   /** The commands that a repository's config adds. */
   readonly commandsFor?: (config: Config) => readonly Command[]
   readonly handlers?: readonly Handler[]
+  readonly jobs?: readonly Job[]
   /** A check that branch protection may require must answer a merge queue too, or the queue waits for ever. */
   readonly mergeGroup?: (context: MergeGroupContext) => Promise<Plan>
 }
 
 /** Our own writes raise no event, so within a run each stage must see what the one before it wrote. */
-export const STAGES = ['labels', 'checks', 'last'] as const
+export const HANDLER_STAGES = ['labels', 'checks', 'last'] as const
 
 interface Subscription {
   /** As in "The NAME update did not go through". */
@@ -28,7 +30,7 @@ interface Subscription {
   /** Whether it is also called in any other run, to follow what the commands and earlier handlers did. */
   readonly followsWrites?: boolean
   /** `last` unless set. Within a stage, handlers run in the registry's order. */
-  readonly stage?: (typeof STAGES)[number]
+  readonly stage?: (typeof HANDLER_STAGES)[number]
   /** The commands' requests that it carries out. If it fails, whoever gave the command is told. */
   readonly serves?: readonly FeatureRequest['kind'][]
   /** Whether a commenter is told of its failure though they made no such request. */

@@ -4,9 +4,12 @@ import type { Clock } from '../core/clock.js'
 import type { Log } from '../core/log.js'
 import type { Announcement, Delivery, DeliveryHandler, QueueStatus, SetAside, Store } from '../core/store.js'
 import { EmbeddedDatabase } from './embedded-database.js'
-import { EmbeddedQueue } from './embedded-queue.js'
+import { EmbeddedQueue, named } from './embedded-queue.js'
 import { EmbeddedWorkers } from './embedded-workers.js'
-import type { OpenOptions } from './rules.js'
+import type { OpenOptions } from './queue.js'
+
+const setAside = named.extend({ reason: z.string() })
+const counts = z.object({ waiting: z.number(), oldest: z.number().nullable(), setAside: z.number() })
 
 /** The store of a single server: one libsql file. */
 export class EmbeddedStore implements Store {
@@ -44,7 +47,7 @@ export class EmbeddedStore implements Store {
     try {
       const areNew = this.#queue.add(deliveries)
       void setImmediate().then(() => {
-        for (const { lane } of deliveries) this.#workers?.wake(lane)
+        for (const { orderingKey } of deliveries) this.#workers?.wake(orderingKey)
       })
       return areNew
     } catch (error) {
@@ -60,13 +63,15 @@ export class EmbeddedStore implements Store {
   }
 
   async listSetAside(): Promise<SetAside[]> {
-    return this.#queue.listSetAside()
+    const sql = `SELECT id, name, lane AS orderingKey, received_at AS receivedAt, reason FROM deliveries
+      WHERE state = 'set-aside' ORDER BY received_at, position`
+    return this.#database.all(setAside, sql)
   }
 
   async retry(id: string): Promise<boolean> {
-    const lane = this.#queue.retry(id)
-    if (lane !== undefined) this.#workers?.wake(lane)
-    return lane !== undefined
+    const orderingKey = this.#queue.retry(id)
+    if (orderingKey !== undefined) this.#workers?.wake(orderingKey)
+    return orderingKey !== undefined
   }
 
   async status(): Promise<QueueStatus> {
@@ -77,29 +82,24 @@ export class EmbeddedStore implements Store {
     if (this.#refusedSize > 0) probe(this.#refusedSize)
     probe(8)
     this.#refusedSize = 0
-    return this.#queue.status()
+
+    const sql = `SELECT count(*) AS waiting, min(received_at) AS oldest,
+      (SELECT count(*) FROM deliveries WHERE state = 'set-aside') AS setAside FROM deliveries WHERE state = 'waiting'`
+    const { oldest, ...rest } = counts.parse(this.#database.get(z.unknown(), sql))
+    return { ...rest, oldestReceivedAt: oldest ?? undefined }
   }
 
   async has(id: string): Promise<boolean> {
-    return this.#queue.has(id)
+    return this.#database.get(z.unknown(), 'SELECT 1 FROM deliveries WHERE id = ?', id) !== undefined
   }
 
   async countRedelivery(id: string): Promise<number> {
-    return this.#database.write(() => {
-      const before = this.#database.get(
-        z.object({ count: z.number() }),
-        'SELECT count FROM redeliveries WHERE id = ?',
-        id,
-      )
-      const count = (before?.count ?? 0) + 1
-      this.#database.run(
-        'REPLACE INTO redeliveries (id, count, touched_at) VALUES (?, ?, ?)',
-        id,
-        count,
-        this.clock.now(),
-      )
-      return count
-    })
+    const sql = `INSERT INTO redeliveries (id, count, touched_at) VALUES (?, 1, ?)
+      ON CONFLICT (id) DO UPDATE SET count = count + 1, touched_at = excluded.touched_at`
+    this.#database.write(() => this.#database.run(sql, id, this.clock.now()))
+    return (
+      this.#database.get(z.object({ count: z.number() }), 'SELECT count FROM redeliveries WHERE id = ?', id)?.count ?? 1
+    )
   }
 
   async recall(name: string): Promise<string | undefined> {

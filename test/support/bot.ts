@@ -9,7 +9,6 @@ import { Gateway } from '../../src/github/gateway.js'
 import { createApp } from '../../src/hosts/server/app.js'
 import { deliveryFor, revisitDelivery } from '../../src/hosts/server/intake.js'
 import { createProbot } from '../../src/hosts/server/probot.js'
-import { replyAllowance } from '../../src/hosts/server/reply-allowance.js'
 import { readServerSettings } from '../../src/hosts/server/settings.js'
 import { Worker } from '../../src/hosts/server/worker.js'
 import { afterTest } from './clean-up.js'
@@ -33,7 +32,7 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
 
   const pending: any[] = []
   let sent = 0
-  sandbox.webhooks.raise = (name, _lane, payload) => {
+  sandbox.webhooks.raise = (name, _orderingKey, payload) => {
     pending.push({ id: `delivery-${++sent}`, name, payload: JSON.parse(JSON.stringify(payload())) })
   }
 
@@ -52,10 +51,9 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
       gateway,
       clock,
       self: async () => BOT,
-      mayReplyTo: replyAllowance(clock),
       announce: async ({ repo, changed }) => gateway.caches.drop(repo, changed),
       revisit: queueRevisit,
-      tryOf: (id) => worker.tryOf(id),
+      attemptOf: (id) => worker.attemptOf(id),
     }),
   )
 
@@ -80,7 +78,10 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
     gateway.caches.clear()
     const ship = { owner: 'acme', name: 'ship' }
     const repository = gateway.openInBulk(await probot.auth(repo.owner.installation), ship)
-    const outdated = await findOutdatedChecks(repository, await loadConfig(repository.reader), { self: BOT })
+    const outdated = await findOutdatedChecks(repository, await loadConfig(repository.reader), {
+      self: BOT,
+      tokenKind: 'app',
+    })
     for (const revisit of outdated) await queueRevisit(revisit, ship, repo.owner.installation)
     await deliver()
     return outdated.map(({ number }) => number)

@@ -100,7 +100,7 @@ export async function gatherBurndown(
   }
 }
 
-/** Reads further back only where bots have had all of an item's latest acts. */
+/** Reads further back only where bots have had all of an item's latest events. */
 async function withActivity(items: readonly ActiveItem[], config: Config, reader: Reader): Promise<OpenWork[]> {
   const times = new Map<number, number>()
   async function isSettled(item: OpenItem): Promise<boolean> {
@@ -122,5 +122,5 @@ async function withActivity(items: readonly ActiveItem[], config: Config, reader
 async function lastActivityOf(item: OpenItem, config: Config, reader: Reader): Promise<Activity> {
   // A token that can only read is not told anyone's role.
   const sweepers = await sweepersOf(item, config, reader).catch(ifRefused([]))
-  return ageingOf({ item, sweepers }, config, waitsOf(item, sweepers, config).releases).lastActivity
+  return ageingOf({ item, sweepers }, config, waitsOf(item, sweepers, config).answeredRemovals).lastActivity
 }

@@ -1,7 +1,7 @@
-import { isActions } from '../../core/actor.js'
+import type { TokenKind } from '../../core/actor.js'
 import type { CherryPickEffect, PickOutcome } from '../../core/cherry-pick.js'
 import { allOf, code } from '../../core/text.js'
-import { MAX_BRANCHES } from './branches.js'
+import { MAX_BRANCHES } from './requests.js'
 import type { Picks } from './series.js'
 
 type Lack = Extract<PickOutcome, { kind: 'forbidden' }>['lacks']
@@ -33,20 +33,10 @@ const again = (target: string): string => `say ${code(`/cherry-pick ${target}`, 
 
 export const TOO_MANY = `At most ${MAX_BRANCHES} branches are picked at a time.`
 
-export const UNCLEAR =
-  'This pull request reached its base in a way that does not show which commits are its own, so it must be cherry-picked by hand.'
-
 export const PROMISE = 'Once this merges, I will cherry-pick it to'
 
 export function promised(targets: readonly string[]): string {
   return `${PROMISE} ${listed(targets)}.`
-}
-
-export const INVALID_CONFIG =
-  'No cherry-pick was made, because the config is invalid. Ask again once it has been repaired.'
-
-export function unread(cause: string): string {
-  return `No cherry-pick was made, because the requests could not be read: ${code(cause, 300)}. Ask again to retry.`
 }
 
 /** A burndown looks for these words in old replies too, so they must not change. */
@@ -66,7 +56,12 @@ export function failed(targets: readonly string[], cause: string): string {
   return `The cherry-pick to ${listed(targets)} failed: ${code(cause, 300)}. Ask again to retry.`
 }
 
-export function outcomeMessage(outcome: PickOutcome, pick: CherryPickEffect, picks: Picks, self: string): string {
+export function outcomeMessage(
+  outcome: PickOutcome,
+  pick: CherryPickEffect,
+  picks: Picks,
+  tokenKind: TokenKind,
+): string {
   const subject = `The cherry-pick to ${code(pick.target)}`
   switch (outcome.kind) {
     case 'pull':
@@ -79,7 +74,7 @@ export function outcomeMessage(outcome: PickOutcome, pick: CherryPickEffect, pic
       return `${subject} needs the branch ${code(outcome.branch, 255)}, which holds someone else's commits, so I left it alone. Rename or delete it, then ${again(pick.target)}.`
     case 'forbidden': {
       const { what, app, action } = NEEDS[outcome.lacks]
-      const grant = isActions(self) ? action : self.endsWith('[bot]') ? app : TOKEN_GRANT
+      const grant = { workflow: action, app, user: TOKEN_GRANT }[tokenKind]
       return `${subject} ${what}. ${grant} Then ${again(pick.target)}, or make it by hand:\n\n${byHand(pick, picks)}`
     }
   }

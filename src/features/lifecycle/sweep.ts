@@ -7,7 +7,7 @@ import type { Clock } from '../../core/clock.js'
 import { GitHubError, OutdatedError, UsageError } from '../../core/errors.js'
 import { fullName } from '../../core/item.js'
 import type { Log } from '../../core/log.js'
-import type { Effect, Plan } from '../../core/plan.js'
+import { type Effect, type Plan, writesIn } from '../../core/plan.js'
 import { Executor, type ExecutorOptions } from '../../framework/executor.js'
 import { type Due, decide, type SweepAction } from './decide.js'
 import { gather } from './gather.js'
@@ -15,13 +15,13 @@ import { gather } from './gather.js'
 /** How many items are read again together before they are warned or revived. A close has a read of its own. */
 const BATCH = 10
 /** How often to start over with an item whose writes keep being held up. */
-const TRIES = 4
+const MAX_ATTEMPTS = 4
 
 export interface SweepOptions {
   readonly apply: boolean
   /** Asked again as the work goes on. */
   readonly loadConfig: () => Promise<ConfigResult>
-  /** In place of the config's ceiling. 0 lifts it. */
+  /** In place of the config's. 0 lifts it. */
   readonly limit?: number
   /** A scheduled sweep goes on only while `enabled` is set, and leaves out a kind of item for which it is not. */
   readonly isScheduled?: boolean
@@ -51,7 +51,7 @@ export interface SweptItem {
 export interface SweepReport {
   readonly applied: boolean
   scanned: number
-  /** The items that were due, and that the ceiling or an early stop put off. */
+  /** The items that were due, and that the limit or an early stop put off. */
   deferred: number
   /** What was done, or in a preview what would be. */
   readonly actions: SweptItem[]
@@ -69,21 +69,14 @@ interface Candidate extends SweptItem {
   tries: number
 }
 
-/** Lists first and writes afterwards, so that the ceiling goes to the items that have waited longest. */
-export async function sweep(repository: BulkRepository, options: SweepOptions): Promise<SweepReport> {
-  const report = await new Sweep(repository, options).run()
-  const { listingError, scanned, actions, failures } = report
-  if (listingError && options.isScheduled) {
-    options.log.info({ repo: fullName(repository.repo), scanned, actions: actions.length, failures }, 'swept in part')
-    // So that the scheduler tries again within the hour.
-    throw listingError
-  }
-  return report
+/** Lists first and writes afterwards, so that the limit goes to the items that have waited longest. */
+export function sweep(repository: BulkRepository, options: SweepOptions): Promise<SweepReport> {
+  return new Sweep(repository, options).run()
 }
 
 class Sweep {
   readonly #report: SweepReport
-  /** The items that count against the ceiling. One that failed does only if something may have been written. */
+  /** The items that count against the limit. One that failed does only if something may have been written. */
   #aged = 0
   #toWrite = 0
 
@@ -106,13 +99,13 @@ class Sweep {
     const due = await this.#findDue(config, access)
     const revivals = due.filter(({ action }) => action === 'revive')
     const queue = due.filter(({ action }) => action !== 'revive')
-    const ceiling = (this.options.limit ?? config.lifecycle.limit) || Infinity
+    const limit = (this.options.limit ?? config.lifecycle.limit) || Infinity
     if (this.#report.stoppedBy) return this.#report
-    this.#toWrite = revivals.length + Math.min(queue.length, ceiling)
+    this.#toWrite = revivals.length + Math.min(queue.length, limit)
     await this.#carryOut(revivals)
     // An item that turns out to have changed leaves its place to the next in line.
-    while (queue.length > 0 && this.#aged < ceiling && !this.#report.stoppedBy) {
-      await this.#carryOut(queue.splice(0, ceiling - this.#aged))
+    while (queue.length > 0 && this.#aged < limit && !this.#report.stoppedBy) {
+      await this.#carryOut(queue.splice(0, limit - this.#aged))
     }
     return { ...this.#report, deferred: this.#report.deferred + queue.length }
   }
@@ -134,16 +127,8 @@ class Sweep {
       this.options.onProgress?.({ phase: 'reading', done: this.#report.scanned, total: access.openItems })
       const due = await this.#judge(item, config)
       if (!due) continue
-      const { action, reason, dueAt, plan } = due
-      candidates.push({
-        number: item.number,
-        title: item.title,
-        action,
-        reason,
-        dueAt,
-        writes: writesIn(plan),
-        tries: 0,
-      })
+      const { plan, ...step } = due
+      candidates.push({ ...step, number: item.number, title: item.title, writes: writesIn(plan), tries: 0 })
     }
     return candidates.sort((a, b) => a.dueAt - b.dueAt || a.number - b.number)
   }
@@ -162,8 +147,8 @@ class Sweep {
     if (this.options.isScheduled && !lifecycleFor(config, item.isPull).enabled) return undefined
     const now = this.options.asOf ?? new Date(this.options.clock.now())
     const facts = await gather(item, config, this.repository, now).catch((error: unknown) => this.#fail([item], error))
-    const verdict = facts ? decide(facts, config, now) : undefined
-    return verdict?.action ? verdict : undefined
+    const decision = facts ? decide(facts, config, now) : undefined
+    return decision?.action ? decision : undefined
   }
 
   async #carryOut(candidates: readonly Candidate[]): Promise<void> {
@@ -171,14 +156,10 @@ class Sweep {
       for (const candidate of candidates) this.#record(candidate, candidate)
       return
     }
-    await this.#inBatches(
-      candidates.filter(({ action }) => action !== 'close'),
-      BATCH,
-    )
-    await this.#inBatches(
-      candidates.filter(({ action }) => action === 'close'),
-      1,
-    )
+    const closes = candidates.filter(({ action }) => action === 'close')
+    const others = candidates.filter(({ action }) => action !== 'close')
+    await this.#inBatches(others, BATCH)
+    await this.#inBatches(closes, 1)
   }
 
   /** Waits for the pacer, then reads, then writes: in that order, so that no write rests on an old read. */
@@ -213,10 +194,10 @@ class Sweep {
 
       const executor = new Executor(this.repository, item, config.labelNames, this.options)
       const failure = await applyInTurn(executor, due.plan)
-      if (failure?.error instanceof OutdatedError && ++candidate.tries < TRIES) return batch.slice(index)
+      if (failure?.error instanceof OutdatedError && ++candidate.tries < MAX_ATTEMPTS) return batch.slice(index)
       if (failure) {
         this.#fail([item], failure.error)
-        // Items that GitHub always refuses stay first in line, and would hold the ceiling for ever.
+        // Items that GitHub always refuses stay first in line, and would hold the limit for ever.
         if (due.action !== 'revive' && failure.mayHaveWritten) this.#aged++
       } else {
         this.#record(item, due.action === candidate.action && candidate.tries > 0 ? candidate : due)
@@ -242,17 +223,13 @@ async function applyInTurn(
   executor: Executor,
   plan: Plan,
 ): Promise<{ readonly error: GitHubError; readonly mayHaveWritten: boolean } | undefined> {
-  const effects = plan.flatMap((effect) => (effect.kind === 'sequence' ? effect.effects : [effect]))
-  for (const [index, effect] of effects.entries()) {
+  for (const [index, effect] of flatten(plan).entries()) {
     const [failure] = await executor.apply([effect])
     if (failure) return { error: failure.error, mayHaveWritten: index > 0 || failure.error.isTransient }
   }
   return undefined
 }
 
-function writesIn(effects: readonly Effect[]): number {
-  return effects.reduce((sum, effect) => {
-    if (effect.kind === 'sequence') return sum + writesIn(effect.effects)
-    return sum + (effect.kind === 'labels' ? Math.min(effect.add.length, 1) + effect.remove.length : 1)
-  }, 0)
+function flatten(plan: Plan): Effect[] {
+  return plan.flatMap((effect) => (effect.kind === 'sequence' ? flatten(effect.effects) : [effect]))
 }

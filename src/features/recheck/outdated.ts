@@ -5,7 +5,7 @@ import { sameLogin } from '../../core/actor.js'
 import type { BulkRepository, ListedPull } from '../../core/backlog.js'
 import { COMPATIBILITY_CHECK, type Conclusion, MERGE_GATE } from '../../core/check.js'
 import type { Revisit } from '../../core/plan.js'
-import type { Reader } from '../../core/repository.js'
+import type { RepoContext } from '../../framework/context.js'
 import { findPastVerdict } from '../compatibility/acceptance.js'
 import { compatibilityInputsHash } from '../compatibility/pull-to-check.js'
 import { gateInputsHash } from '../gate/inputs.js'
@@ -27,19 +27,15 @@ export function isUrgent({ urgency }: Recheck): boolean {
   return urgency === 'must-fail' || urgency === 'passing'
 }
 
-export interface RecheckOptions {
-  readonly self: string
+interface RecheckOptions extends Pick<RepoContext, 'self' | 'tokenKind'> {
   /** For a host that misses events. Where no check records a visit, what was updated after this is run anyway. */
   readonly updatedSince?: number
 }
 
-interface RecheckContext extends RecheckOptions {
-  readonly config: Config
-  readonly reader: Reader
-}
+type RecheckContext = RecheckOptions & RepoContext
 
 /**
- * The open pull requests with a check that is missing, or that stores another digest of its inputs than today's.
+ * The open pull requests with a check that is missing, or that stores another hash of its inputs than today's.
  * They are all listed before any is run, so that the most urgent can go first.
  */
 export async function findOutdatedChecks(
@@ -55,32 +51,32 @@ export async function findOutdatedChecks(
     if (loaded.isValid) found.push(...(await outdatedAmong(pulls, { ...options, config: loaded.config, reader })))
     else found.push(...pulls.flatMap((listed) => outdatedWithoutConfig(listed, loaded.problems, options.self)))
   }
-  const withPosts = !loaded.isValid || restsOnPeople(loaded.config)
+  const withPosts = !loaded.isValid || dependsOnPeople(loaded.config)
   for await (const listed of backlog.openPulls({ withPosts })) if (batch.push(listed) === BATCH) await flush()
   await flush()
   return found.sort((a, b) => URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency))
 }
 
 /** Whether a check can rest on what someone said, and so on their access. */
-export function restsOnPeople({ review, compatibility }: Config): boolean {
+export function dependsOnPeople({ review, compatibility }: Config): boolean {
   if (review.enabled) return true
   const branches = compatibility ? [compatibility, ...Object.values(compatibility.branches)] : []
   return branches.some((settings) => settings && settings.enforce)
 }
 
-async function outdatedAmong(pulls: readonly ListedPull[], setting: RecheckContext): Promise<Recheck[]> {
-  const { config, self, reader } = setting
-  const reviews = config.review.enabled ? await inputsOfListed(pulls, setting) : []
+async function outdatedAmong(pulls: readonly ListedPull[], context: RecheckContext): Promise<Recheck[]> {
+  const { config, self, reader } = context
+  const reviews = config.review.enabled ? await inputsOfListed(pulls, context) : []
   const found: Recheck[] = []
   for (const [index, listed] of pulls.entries()) {
     const { pull } = listed
     const gate = lastRun(listed, MERGE_GATE, self)
     // Only a gate that has outlived the whole config needs its comments read apart.
     const isGone =
-      gate && !(await reader.configFile()) && (await isConfigGone(await reader.pullState(pull.number), setting))
+      gate && !(await reader.configFile()) && (await isConfigGone(await reader.pullState(pull.number), context))
     const inputsHash = gateInputsHash(pull, config, config.review.enabled ? reviews[index] : Boolean(isGone))
     const isGateOutdated = gate ? gate.inputsHash !== inputsHash : hasGate(config)
-    const compatibility = await compatibilityUrgency(listed, setting)
+    const compatibility = await compatibilityUrgency(listed, context)
     if (!isGateOutdated && !compatibility) continue
 
     const isReady = mayPass(pull, config) && !isGone
@@ -101,15 +97,15 @@ async function outdatedAmong(pulls: readonly ListedPull[], setting: RecheckConte
 /** Undefined if the check is up to date. */
 async function compatibilityUrgency(
   listed: ListedPull,
-  setting: RecheckContext,
+  context: RecheckContext,
 ): Promise<'passing' | 'other' | undefined> {
-  const { config, self, updatedSince = Infinity } = setting
+  const { config, self, updatedSince = Infinity } = context
   const { pull } = listed
   const run = lastRun(listed, COMPATIBILITY_CHECK, self)
   const settings = compatibilityFor(config.compatibility, pull.trunk)
   if (!run) return settings || pull.updatedAt > updatedSince ? 'other' : undefined
   const isEnforced = settings && settings.enforce
-  const acceptance = isEnforced ? (await findPastVerdict(listed, setting)).acceptance : undefined
+  const acceptance = isEnforced ? (await findPastVerdict(listed, context)).acceptance : undefined
   if (run.inputsHash === compatibilityInputsHash(pull, config, acceptance)) return undefined
   return isEnforced && run.conclusion !== 'failure' ? 'passing' : 'other'
 }

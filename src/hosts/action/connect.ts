@@ -1,19 +1,19 @@
-import type { BulkRepository } from '../../core/backlog.js'
+import { actorOf, isActions } from '../../core/actor.js'
 import { systemClock } from '../../core/clock.js'
-import type { Revisit } from '../../core/plan.js'
+import { GitHubError } from '../../core/errors.js'
 import type { Repository } from '../../core/repository.js'
 import { revisit } from '../../engine/dispatch.js'
-import type { Host } from '../../engine/host.js'
+import type { Host } from '../../framework/host.js'
+import type { JobHost } from '../../framework/job.js'
 import { Gateway } from '../../github/gateway.js'
 import { type Environment, writesPerMinute } from '../shared/environment.js'
 import { createClient, parseRepository, userToken } from '../shared/repository.js'
 import type { Journal } from './journal.js'
-import { withoutOrgAccess } from './workflow-token.js'
 
 export interface Hosts {
   /** For what someone waits for, or what must not wait. */
-  prompt(options?: { readonly canPostpone: boolean }): Host
-  inBulk(): Host & { readonly repository: BulkRepository }
+  forEvent(options?: { readonly canPostpone: boolean }): Host
+  forJobs(): JobHost
 }
 
 /** Connects to the workflow's own repository. What the engine then does goes into the journal. */
@@ -21,20 +21,34 @@ export async function connect(fullName: string, env: Environment, journal: Journ
   const [repo, client, clock] = [parseRepository(fullName), createClient(userToken(env), env), systemClock]
   const gateway = new Gateway(writesPerMinute(env), clock)
   const self = await gateway.warm(client, repo)
+  // A step is not told whose token its input is, but GitHub says whom the token acts as.
+  const tokenKind = isActions(self) ? 'workflow' : actorOf(self).isBot ? 'app' : 'user'
   const hostFor = <Opened extends Repository>(opened: Opened): Host & { repository: Opened } => {
-    const host = {
-      repository: withoutOrgAccess(opened, self),
+    const host: Host & { repository: Opened } = {
+      repository: tokenKind === 'workflow' ? withoutOrgAccess(opened) : opened,
       self,
+      tokenKind,
       clock,
       postsStatuses: true,
       log: journal.log,
       onEffect: journal.note,
-      revisit: (what: Revisit): Promise<void> => revisit(what, host),
+      revisit: (what) => revisit(what, host),
     }
     return host
   }
   return {
-    prompt: (options) => hostFor(gateway.open(client, repo, options)),
-    inBulk: () => hostFor(gateway.openInBulk(client, repo)),
+    forEvent: (options) => hostFor(gateway.open(client, repo, options)),
+    forJobs: () => hostFor(gateway.openInBulk(client, repo)),
   }
+}
+
+/** To a workflow's token, a team or an organisation looks empty. That must not be reported as a plain "no". */
+function withoutOrgAccess<Opened extends Repository>(repository: Opened): Opened {
+  const unseen = (what: string) => (): Promise<boolean> =>
+    Promise.reject(
+      new GitHubError(`a workflow's token cannot see ${what}: name roles or users instead, or run the App`, 403),
+    )
+  repository.reader.isInTeam = unseen('teams')
+  repository.reader.isMember = unseen("an organisation's members")
+  return repository
 }

@@ -1,19 +1,18 @@
 import { LRUCache } from 'lru-cache'
 import { type Clock, DAY, MINUTE } from '../../core/clock.js'
-import { GitHubError, messageOf } from '../../core/errors.js'
+import { GitHubError } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { Store } from '../../core/store.js'
 import type { DeliveryLog, DeliveryRow } from '../../github/app/deliveries.js'
 import { WEBHOOK_NAMES } from '../../github/webhooks/payloads.js'
+import type { AppJob } from './scheduler.js'
 
 const ROUND = 5 * MINUTE
-/** How soon a round that could not start is tried again. */
-const TICK = MINUTE
-const MAX_ASKS = 12
+const MAX_REDELIVERIES = 12
 /** A row is listed only once its attempt has ended, so it may turn up behind newer ones. */
 const OVERLAP = 2 * MINUTE
 /** Short of the seven days for which the store knows a repeat. */
-const HORIZON = 6 * DAY
+const MAX_AGE = 6 * DAY
 
 /** Most of what an App is sent: the echoes of its checks, and news of every push. Their rows alone rule them out. */
 export const UNUSED_ACTIONS: readonly string[] = [
@@ -23,18 +22,19 @@ export const UNUSED_ACTIONS: readonly string[] = [
   'check_suite.completed',
 ]
 
-/** By GitHub's clock: nothing older is still owed. */
+/** By GitHub's clock: nothing older is still missing. */
 const READ_UNTIL = 'catch-up:read-until'
 const LAST_ROUND = 'catch-up:last-round'
 
 export type CatchUpOutcome = 'asked' | 'refused' | 'given-up'
 
 export interface CatchUpParts {
+  readonly signal: AbortSignal
   /** Aborting `signal` must end its waits. */
-  readonly deliveryLog: (signal: AbortSignal) => Pick<DeliveryLog, 'since' | 'payloadOf' | 'redeliver'>
+  readonly deliveryLog: Pick<DeliveryLog, 'since' | 'payloadOf' | 'redeliver'>
   /** Whether the server would store that webhook. */
   readonly isOfUse: (name: string, payload: string) => Promise<boolean>
-  readonly store: Pick<Store, 'status' | 'has' | 'countRedelivery' | 'recall' | 'remember' | 'exclusively'>
+  readonly store: Pick<Store, 'status' | 'has' | 'countRedelivery' | 'recall' | 'remember'>
   readonly clock: Clock
   readonly log: Log
   readonly onRedelivery: (outcome: CatchUpOutcome) => void
@@ -46,60 +46,36 @@ interface Missed {
   readonly lastTriedAt: number
 }
 
-interface Survey {
+interface LogScan {
   /** Oldest first. */
   readonly missed: readonly Missed[]
   readonly newestAt: number | undefined
   /** A redelivery has failed, and nothing has got through since. */
-  readonly isCutOff: boolean
+  readonly isUnreachable: boolean
 }
 
 /** Has GitHub send again the webhooks that never reached the store, which it does not do by itself. */
-export class CatchUp {
-  readonly #stopping = new AbortController()
-  readonly #github: ReturnType<CatchUpParts['deliveryLog']>
+export class CatchUp implements AppJob {
+  readonly name = 'catch-up'
+  /** How soon a round that could not start is tried again. Replicas share the rounds themselves. */
+  readonly every = MINUTE
   /** By GUID, since rounds overlap. */
   readonly #isOfUse = new LRUCache<string, boolean>({ maxSize: 50_000, sizeCalculation: () => 1 })
   #hasJustStarted = true
-  #rounds: Promise<void> | undefined
 
-  constructor(private readonly parts: CatchUpParts) {
-    this.#github = parts.deliveryLog(this.#stopping.signal)
+  constructor(private readonly parts: CatchUpParts) {}
+
+  async run(): Promise<void> {
+    const { store, clock, signal, onRound } = this.parts
+    const last = Number((await store.recall(LAST_ROUND)) ?? 0)
+    if (!this.#hasJustStarted && Math.abs(clock.now() - last) < ROUND) return
+    // Stopping does not wait for GitHub. A round that is cut short has not moved `READ_UNTIL`, so the next covers it.
+    await unlessAborted(this.#round(), signal)
+    onRound('done')
   }
 
-  start(): void {
-    this.#rounds ??= this.#repeat()
-  }
-
-  /** Does not wait for GitHub. A round that is cut short has not moved the mark, so the next one covers it. */
-  async stop(): Promise<void> {
-    this.#stopping.abort()
-    await this.#rounds
-  }
-
-  /** Runs a round, if one is due and no other replica is in one. */
-  async tick(): Promise<void> {
-    const { store, clock, log, onRound } = this.parts
-    try {
-      await store.exclusively('catch-up', async () => {
-        const last = Number((await store.recall(LAST_ROUND)) ?? 0)
-        if (!this.#hasJustStarted && Math.abs(clock.now() - last) < ROUND) return
-        await unlessAborted(this.#round(), this.#stopping.signal)
-        onRound('done')
-      })
-    } catch (error) {
-      if (this.#stopping.signal.aborted) return
-      onRound('failed')
-      log.error({ error: messageOf(error) }, 'could not catch up on missed webhooks')
-    }
-  }
-
-  async #repeat(): Promise<void> {
-    const { signal } = this.#stopping
-    while (!signal.aborted) {
-      await this.tick()
-      await this.parts.clock.sleep(TICK, signal).catch(() => {})
-    }
+  onFailure(): void {
+    this.parts.onRound('failed')
   }
 
   async #round(): Promise<void> {
@@ -107,32 +83,35 @@ export class CatchUp {
     // What is sent to a store that cannot take it only uses up its tries.
     await store.status()
     const readUntil = Number((await store.recall(READ_UNTIL)) ?? 0)
-    const { missed, newestAt, isCutOff } = await this.#survey(Math.max(readUntil - OVERLAP, clock.now() - HORIZON))
+    const { missed, newestAt, isUnreachable } = await this.#scanLog(
+      Math.max(readUntil - OVERLAP, clock.now() - MAX_AGE),
+    )
     await store.remember(LAST_ROUND, String(clock.now()))
 
     // While GitHub cannot reach us, they take turns at finding out whether it can. A restart may have been the repair.
-    const isProbe = isCutOff && !this.#hasJustStarted
+    const isProbe = isUnreachable && !this.#hasJustStarted
     this.#hasJustStarted = false
     const queue = isProbe ? [...missed].sort((a, b) => a.lastTriedAt - b.lastTriedAt) : missed
-    let oldestOwedAt = Infinity
+    let oldestMissingAt = Infinity
     for (const { first } of queue) {
-      this.#stopping.signal.throwIfAborted()
-      const mustWait = isProbe && oldestOwedAt < Infinity
-      if (mustWait || (await this.#askIfOwed(first, isProbe))) oldestOwedAt = Math.min(oldestOwedAt, first.at)
+      this.parts.signal.throwIfAborted()
+      const mustWait = isProbe && oldestMissingAt < Infinity
+      if (mustWait || (await this.#redeliverIfMissing(first, isProbe)))
+        oldestMissingAt = Math.min(oldestMissingAt, first.at)
     }
-    this.#stopping.signal.throwIfAborted()
-    await store.remember(READ_UNTIL, String(Math.min(oldestOwedAt, newestAt ?? readUntil)))
+    this.parts.signal.throwIfAborted()
+    await store.remember(READ_UNTIL, String(Math.min(oldestMissingAt, newestAt ?? readUntil)))
   }
 
-  async #survey(since: number): Promise<Survey> {
+  async #scanLog(since: number): Promise<LogScan> {
     const arrived = new Set<string>()
     const missed = new Map<string, Missed>()
     let newestAt: number | undefined
-    let isCutOff: boolean | undefined
-    for await (const row of this.#github.since(since)) {
-      this.#stopping.signal.throwIfAborted()
+    let isUnreachable: boolean | undefined
+    for await (const row of this.parts.deliveryLog.since(since)) {
+      this.parts.signal.throwIfAborted()
       newestAt = Math.max(newestAt ?? 0, row.at)
-      if (row.succeeded || row.isRedelivery) isCutOff ??= !row.succeeded
+      if (row.succeeded || row.isRedelivery) isUnreachable ??= !row.succeeded
       if (row.succeeded) {
         // The store does not know of one that arrived and was of no use.
         if (row.isRedelivery) arrived.add(row.guid)
@@ -143,20 +122,20 @@ export class CatchUp {
         missed.set(row.guid, { first: row, lastTriedAt })
       }
     }
-    this.#stopping.signal.throwIfAborted()
-    return { missed: Array.from(missed.values()).reverse(), newestAt, isCutOff: isCutOff ?? false }
+    this.parts.signal.throwIfAborted()
+    return { missed: Array.from(missed.values()).reverse(), newestAt, isUnreachable: isUnreachable ?? false }
   }
 
-  /** Whether it is still owed. Asking does not settle that: only its arrival does, or giving up. */
-  async #askIfOwed(row: DeliveryRow, isProbe: boolean): Promise<boolean> {
+  /** Whether it is still missing. Asking does not settle that: only its arrival does, or giving up. */
+  async #redeliverIfMissing(row: DeliveryRow, isProbe: boolean): Promise<boolean> {
     const { id: rowId, guid: id, event } = row
     const { store, log, onRedelivery } = this.parts
     if ((await store.has(id)) || !(await this.#wouldBeStored(row))) return false
     // While nothing gets through, a failure says nothing of this delivery, and must not use up its tries.
-    if (!isProbe && !(await this.#takeTry(row))) return false
+    if (!isProbe && !(await this.#countAttempt(row))) return false
 
     try {
-      await this.#github.redeliver(rowId)
+      await this.parts.deliveryLog.redeliver(rowId)
       onRedelivery('asked')
       log.info({ id, event }, 'asked for a missed webhook')
     } catch (error) {
@@ -164,20 +143,20 @@ export class CatchUp {
       if (!(error instanceof GitHubError) || error.isTransient) throw error
       onRedelivery('refused')
       log.warn({ id, event, error: error.message }, 'GitHub would not send a missed webhook again')
-      if (isProbe) return this.#takeTry(row)
+      if (isProbe) return this.#countAttempt(row)
     }
     return true
   }
 
   /** False once it has none left. */
-  async #takeTry({ guid: id, event }: DeliveryRow): Promise<boolean> {
+  async #countAttempt({ guid: id, event }: DeliveryRow): Promise<boolean> {
     const { store, log, onRedelivery } = this.parts
-    const asks = await store.countRedelivery(id)
-    if (asks === MAX_ASKS + 1) {
+    const attempts = await store.countRedelivery(id)
+    if (attempts === MAX_REDELIVERIES + 1) {
       onRedelivery('given-up')
       log.error({ id, event }, "gave up on a missed webhook: redeliver it from the App's settings")
     }
-    return asks <= MAX_ASKS
+    return attempts <= MAX_REDELIVERIES
   }
 
   /** Only the payload tells an echo, or a plain comment. Reading it is not paced, as a redelivery is. */
@@ -185,13 +164,13 @@ export class CatchUp {
     const known = this.#isOfUse.get(guid)
     if (known !== undefined) return known
     try {
-      const payload = await this.#github.payloadOf(id)
+      const payload = await this.parts.deliveryLog.payloadOf(id)
       const isOfUse = payload === undefined || (await this.parts.isOfUse(event, payload))
       this.#isOfUse.set(guid, isOfUse)
       return isOfUse
     } catch {
       // In doubt it is asked for. If GitHub is down, that ends the round.
-      this.#stopping.signal.throwIfAborted()
+      this.parts.signal.throwIfAborted()
       return true
     }
   }

@@ -1,7 +1,9 @@
 import { SECOND, systemClock } from '../../core/clock.js'
 import { GitHubError, UsageError } from '../../core/errors.js'
+import { JOBS } from '../../features/registry.js'
 import { DeliveryLog } from '../../github/app/deliveries.js'
-import { fetchAppLogin } from '../../github/app/identity.js'
+import { fetchAppLogin } from '../../github/app/registration.js'
+import type { Client } from '../../github/client/connection.js'
 import { Gateway } from '../../github/gateway.js'
 import { openStore } from '../../store/open.js'
 import type { Environment } from '../shared/environment.js'
@@ -13,8 +15,6 @@ import { deliveryFor, revisitDelivery } from './intake.js'
 import { createLog } from './log.js'
 import { Metrics } from './metrics.js'
 import { createProbot } from './probot.js'
-import { Rechecker } from './rechecker.js'
-import { replyAllowance } from './reply-allowance.js'
 import { RulePool } from './rules/pool.js'
 import { Scheduler } from './scheduler.js'
 import { readServerSettings } from './settings.js'
@@ -55,11 +55,10 @@ export async function startServer(env: Environment): Promise<RunningServer> {
       gateway,
       clock,
       self,
-      mayReplyTo: replyAllowance(clock),
       announce: (announcement) => store.announce(announcement),
       revisit,
       inspectorFor: (owner) => rules.inspectorFor(owner),
-      tryOf: (id) => worker.tryOf(id),
+      attemptOf: (id) => worker.attemptOf(id),
     }),
   )
   await store.listen((news) => (news ? gateway.caches.drop(news.repo, news.changed) : gateway.caches.clear()))
@@ -68,9 +67,9 @@ export async function startServer(env: Environment): Promise<RunningServer> {
   const routes: Routes = {
     async 'POST /api/github/webhooks'(request) {
       const start = performance.now()
-      const receipt = await receiveWebhook(request, { secret: settings.webhookSecret, store, log, self: login })
-      metrics.onWebhook(receipt.outcome, (performance.now() - start) / SECOND)
-      return receipt
+      const response = await receiveWebhook(request, { secret: settings.webhookSecret, store, log, self: login })
+      metrics.onWebhook(response.outcome, (performance.now() - start) / SECOND)
+      return response
     },
     'GET /healthz': async () => ({ status: 200, text: 'ok' }),
     'GET /readyz': () => health.readiness(),
@@ -87,8 +86,13 @@ export async function startServer(env: Environment): Promise<RunningServer> {
     throw error
   })
 
+  const { writesPerMinute } = settings
+  const clientFor = (id?: number): Promise<Client> => probot.auth(id)
+  const scheduler = new Scheduler({ jobs: JOBS, clientFor, gateway, store, self, revisit, writesPerMinute, clock, log })
+  const { signal } = scheduler
   const catchUp = new CatchUp({
-    deliveryLog: (signal) => new DeliveryLog(gateway.connect(appClient, signal), clock, settings.writesPerMinute > 0),
+    signal,
+    deliveryLog: new DeliveryLog(gateway.connect(appClient, signal), clock, writesPerMinute > 0),
     isOfUse: async (name, payload) => deliveryFor('', name, payload, await self()) !== undefined,
     store,
     clock,
@@ -96,11 +100,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
     onRedelivery: metrics.onRedelivery,
     onRound: metrics.onRound,
   })
-  catchUp.start()
-  const parts = { clientFor: (id?: number) => probot.auth(id), gateway, store, clock, log }
-  const rechecker = new Rechecker({ ...parts, self, revisit, writesPerMinute: settings.writesPerMinute })
-  const scheduler = new Scheduler({ ...parts, rechecker })
-  scheduler.start()
+  scheduler.start([catchUp])
   log.info({ url: listener.url }, 'Plimsoll is listening')
 
   return {
@@ -110,7 +110,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
       rules.postponeWaiting()
       log.info({}, 'stopping: finishing the events in flight')
       try {
-        await Promise.all([scheduler.stop(), rechecker.stop(), catchUp.stop()])
+        await scheduler.stop()
         await store.close()
         await rules.close()
       } finally {

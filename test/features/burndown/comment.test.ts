@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { DAY } from '../../../src/core/clock.js'
 import { burndownComment } from '../../../src/features/burndown/comment.js'
 import { mermaidChart } from '../../../src/features/burndown/mermaid.js'
-import { type Burndown, verdictOf } from '../../../src/features/burndown/report.js'
+import { type Burndown, readinessOf } from '../../../src/features/burndown/report.js'
 
 const seriesOf = (counts: number[]) =>
   counts.map((open, day) => ({ date: new Date(Date.UTC(2030, 0, 1) + day * DAY).toISOString().slice(0, 10), open }))
@@ -67,7 +67,7 @@ test.each([
     'In the way: 2 blockers in no milestone. 3 of 5 items are open. It was due 1 day ago, on 2030-01-03.',
   ],
 ])('gives a verdict, case %#', (more, status, detail) => {
-  expect(verdictOf(report(more))).toMatchObject({ status, detail })
+  expect(readinessOf(report(more))).toMatchObject({ status, detail })
 })
 
 test('a whole report', () => {
@@ -109,7 +109,7 @@ test('one that is too long loses whole sections, names them, and keeps its chart
   expect(comment).toContain('too long for a comment.** Left out: Untriaged (1000) and Quiet for 14 days (1000).')
 })
 
-test('on Enterprise Server, only twenty obstacles are linked', () => {
+test('on Enterprise Server, only twenty blockers are linked', () => {
   const items = many(40, {}, 'https://git.example')
   expect(burndownComment(report({ blockers: items })).match(/https:/g)).toHaveLength(20)
   expect(burndownComment(report({ quiet: items }))).not.toContain('https:')

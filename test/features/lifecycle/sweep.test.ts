@@ -1,6 +1,7 @@
 import { Octokit } from '@octokit/rest'
 import { expect, test } from 'vitest'
 import { MINUTE } from '../../../src/core/clock.js'
+import { loadConfig } from '../../../src/engine/config.js'
 import { sweep as runSweep } from '../../../src/features/lifecycle/sweep.js'
 import { Gateway } from '../../../src/github/gateway.js'
 import { ROTTEN, STALE } from '../../support/backlog.js'
@@ -19,7 +20,7 @@ function sweepPaced({ sandbox, repo }, writesPerMinute: number, meanwhile: () =>
   const clock = { ...hands, sleep: (ms: number) => hands.sleep(ms).then(meanwhile) }
   const client = new Octokit({ auth: sandbox.cliEnv('maya').GITHUB_TOKEN, baseUrl: sandbox.url, log })
   const repository = new Gateway(writesPerMinute, clock).openInBulk(client, { owner: 'acme', name: repo.name })
-  return runSweep(repository, { apply: true, clock, log })
+  return runSweep(repository, { apply: true, loadConfig: () => loadConfig(repository.reader), clock, log })
 }
 
 test('R10, R14: one sweep closes 250 due items, each once, as not planned', async () => {
@@ -53,7 +54,7 @@ test('R12: a second sweep at once does nothing', async () => {
   expect(stateOf(issue)).toEqual(['open', [STALE], 1])
 })
 
-test('R13: items with nothing due use up no part of the ceiling, and cost no request of their own', async () => {
+test('R13: items with nothing due use up no part of the limit, and cost no request of their own', async () => {
   const { idle, marked, sweep, requests } = newBacklog('lifecycle: { limit: 10 }')
   times(40, () => marked(STALE, 1))
   const due = times(5, () => idle(91))
@@ -171,7 +172,7 @@ test("when the role of a marker's author cannot be read, the item is left as it 
 test.each([
   ['comments', [STALE]],
   ['labels', []],
-])('an item whose %s are refused uses up the ceiling only if it had its comment', async (route, labels) => {
+])('an item whose %s are refused uses up the limit only if it had its comment', async (route, labels) => {
   const { sandbox, idle, sweep } = newBacklog()
   const [refused, next] = [idle(200), idle(100)]
   sandbox.network.failOnce(new RegExp(`POST .*issues/${refused.number}/${route}`), { status: 403 })

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { HOUR } from '../../../src/core/clock.js'
 import { SILENT } from '../../../src/core/log.js'
+import { loadConfig } from '../../../src/engine/config.js'
 import { rollover } from '../../../src/features/release/rollover.js'
 import { Gateway } from '../../../src/github/gateway.js'
 import { milestoneDescriptions } from '../../../src/github/write/milestone-descriptions.js'
@@ -17,13 +18,24 @@ function newRelease(items: number, writesPerMinute: number) {
   const [clock, env] = [fakeClock(), sandbox.cliEnv('maya')]
   const gateway = new Gateway(writesPerMinute, clock)
   const repository = gateway.openInBulk(createClient(env.GITHUB_TOKEN, env), parseRepository(repo.fullName))
-  const descriptions = milestoneDescriptions(gateway.connect(createClient(env.GITHUB_TOKEN, env)), repository.repo)
+  const descriptions = milestoneDescriptions(
+    new Gateway(0, clock).connectTo(createClient(env.GITHUB_TOKEN, env), repository.repo),
+  )
   return {
     sandbox,
     repo,
     clock,
     issues,
-    run: () => rollover(repository, { from, to, descriptions, apply: true, includeBlockers: false, log: SILENT }),
+    run: () =>
+      rollover(repository, {
+        from,
+        to,
+        descriptions,
+        apply: true,
+        includeBlockers: false,
+        log: SILENT,
+        loadConfig: () => loadConfig(repository.reader),
+      }),
   }
 }
 

@@ -36,7 +36,7 @@ test('an alias bomb and deep nesting are refused, naming the limit', () => {
   expect(() => parseYaml(`l0: &l0 x\n${chain.join('\n')}`)).toThrow(/limit of 100 levels/)
 })
 
-test('a crowd of nodes is refused before it is parsed', () => {
+test('too many nodes are refused before they are parsed', () => {
   expect(() => parseYaml(`[${'a,'.repeat(2_000_000)}]`)).toThrow(/limit of 400000/)
 })
 
@@ -44,7 +44,11 @@ test('whatever js-yaml writes is read back', () => {
   const { tree } = fc.letrec((tie) => ({
     tree: fc.oneof({ maxDepth: 3 }, fc.string(), fc.array(tie('tree')), fc.dictionary(fc.lorem(), tie('tree'))),
   }))
-  fc.assert(fc.property(tree, (value) => expect(plain(parseYaml(dump({ value }))[0])).toEqual({ value })))
+  fc.assert(
+    fc.property(tree, (value) => {
+      expect(plain(parseYaml(dump({ value }))[0])).toEqual({ value })
+    }),
+  )
 })
 
 test('any text either parses or fails with a line', () => {

@@ -1,14 +1,15 @@
 import { z } from 'zod'
-import type { BackportReader, BranchPull, Divergence, Fix, FixedItem } from '../../../core/backports.js'
-import type { PullPost } from '../../../core/cherry-pick.js'
-import { GitHubError } from '../../../core/errors.js'
-import type { Repo } from '../../../core/item.js'
-import type { Connection, Params } from '../../client/connection.js'
-import { Queries } from '../../client/queries.js'
-import { time, who } from '../../client/shapes.js'
+import type { BackportReader, BranchPull, FixedItem, FixingPull } from '../../../core/backports.js'
+import { ifStatus } from '../../../core/errors.js'
+import { uniqueByNumber } from '../../../core/item.js'
+import { Batches } from '../../client/batches.js'
+import type { Params } from '../../client/connection.js'
+import { allNodes, OLDEST_FIRST, PAGE_INFO, pageOf } from '../../client/pages.js'
+import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
+import { nodesOf, oid, sha, time, who } from '../../client/shapes.js'
 import { AUTHOR } from '../history.js'
 import { fetchPostsOfPulls } from '../posts.js'
-import { LINK, link, pageOf } from './shapes.js'
+import { LINK, link } from './shapes.js'
 
 const REPO = '/repos/{owner}/{repo}'
 const COMPARE = `GET ${REPO}/compare/{sha}...{branch}`
@@ -24,13 +25,8 @@ const FIXES = `number repository { nameWithOwner }
   }`
 
 function listQuery(variable: string, field: string, filter: string, fields: string): string {
-  return `query Backports($owner: String!, $name: String!, $size: Int!, $after: String, ${variable}) {
-    repository(owner: $owner, name: $name) {
-      page: ${field}(first: $size, after: $after, ${filter}, orderBy: { field: CREATED_AT, direction: ASC }) {
-        pageInfo { hasNextPage endCursor } nodes { ${fields} }
-      }
-    }
-  }`
+  const page = `page: ${field}(first: $size, after: $after, ${filter}, ${OLDEST_FIRST}) { ${PAGE_INFO} nodes { ${fields} } }`
+  return inRepository('Backports', `$size: Int!, $after: String, ${variable}`, page)
 }
 
 const LABELS = '$labels: [String!]'
@@ -48,19 +44,19 @@ const fix = link
   .extend({
     baseRefName: z.string(),
     headRefOid: z.string(),
-    mergeCommit: z.object({ oid: z.string() }).nullable(),
+    mergeCommit: oid.nullable(),
     createdAt: time,
     updatedAt: time,
     repository,
   })
-  .transform(({ baseRefName, headRefOid, mergeCommit, ...rest }): Fix & { repository: string } => ({
+  .transform(({ baseRefName, headRefOid, mergeCommit, ...rest }): FixingPull & { repository: string } => ({
     ...rest,
     isPull: true,
     baseRef: baseRefName,
     headSha: headRefOid,
-    mergeSha: rest.state === 'merged' ? mergeCommit?.oid : undefined,
+    mergeSha: rest.state === 'merged' ? (mergeCommit ?? undefined) : undefined,
   }))
-const fixes = z.object({ nodes: z.array(fix.nullable()) }).transform(({ nodes }) => nodes)
+const fixes = nodesOf(fix)
 const closer = z.union([
   fix.transform((pull) => [pull]),
   z.object({ associatedPullRequests: fixes.nullish() }).transform((commit) => commit.associatedPullRequests ?? []),
@@ -72,12 +68,11 @@ const labelledIssue = z
     number: z.number(),
     repository,
     linked: fixes.nullable(),
-    closings: z.object({ nodes: z.array(z.object({ closer: closer.nullish() }).nullable()) }),
+    closings: nodesOf(z.object({ closer: closer.nullish() })),
   })
   .transform(({ number, repository: own, linked, closings }): FixedItem => {
-    const all = [...(linked ?? []), ...closings.nodes.flatMap((closing) => closing?.closer ?? [])]
-    const pulls = all.filter((pull) => pull !== null).filter((pull) => pull.repository === own)
-    return { number, isPull: false, fixes: onceEach(pulls) }
+    const all = [...(linked ?? []), ...closings.flatMap((closing) => closing.closer ?? [])]
+    return { number, isPull: false, fixes: uniqueByNumber(all.filter((pull) => pull.repository === own)) }
   })
 
 const branchPull = link
@@ -91,83 +86,53 @@ const branchPull = link
     }),
   )
 
-const comparison = z
-  .object({
-    merge_base_commit: z.object({ sha: z.string() }),
-    commits: z.array(z.object({ commit: z.object({ message: z.string() }) })),
-  })
-  .transform(
-    (raw): Divergence => ({
-      mergeBase: raw.merge_base_commit.sha,
-      messages: raw.commits.map(({ commit }) => commit.message),
-    }),
-  )
+const comparison = z.object({
+  merge_base_commit: sha,
+  commits: z.array(z.object({ commit: z.object({ message: z.string() }) })),
+})
 
-function onceEach<Found extends { readonly number: number }>(items: readonly Found[]): Found[] {
-  return [...new Map(items.map((item) => [item.number, item])).values()]
-}
-
-export class GitHubBackports implements BackportReader {
-  constructor(
-    private readonly connection: Connection,
-    private readonly repo: Repo,
-  ) {}
-
-  async branchNames(): Promise<string[]> {
-    const names = z.array(z.object({ ref: z.string() }).transform(({ ref }) => ref.replace('refs/heads/', '')))
-    try {
-      return await this.connection.list(`GET ${REPO}/git/matching-refs/heads`, {}, names)
-    } catch (error) {
-      // A repository that only tracks issues may have no commit.
-      if (error instanceof GitHubError && error.status === 409) return []
-      throw error
-    }
-  }
-
-  async labelled(labels: readonly string[]): Promise<FixedItem[]> {
-    if (labels.length === 0) return []
-    return [
-      ...(await this.#list(LABELLED_ISSUES, { labels }, labelledIssue)),
-      ...(await this.#list(LABELLED_PULLS, { labels }, labelledPull)),
-    ]
-  }
-
-  pullsInto(branch: string): Promise<BranchPull[]> {
-    return this.#list(PULLS_INTO, { branch }, branchPull)
-  }
-
-  postsOn(numbers: readonly number[]): Promise<Map<number, PullPost[]>> {
-    return fetchPostsOfPulls(this.connection, this.repo, numbers)
-  }
-
-  async divergence(sha: string, branch: string): Promise<Divergence> {
-    const asList = comparison.transform((page) => [page])
-    const pages = await this.connection.list(COMPARE, { sha, branch }, asList)
-    return { mergeBase: pages[0]?.mergeBase ?? '', messages: pages.flatMap(({ messages }) => messages) }
-  }
-
-  async divergedAt(sha: string, branch: string): Promise<number> {
-    const { mergeBase } = await this.connection.read(COMPARE, { sha, branch, per_page: 1 }, comparison)
-    const commit = z.object({ committer: z.object({ date: time }) })
-    return (await this.connection.read(`GET ${REPO}/git/commits/{mergeBase}`, { mergeBase }, commit)).committer.date
-  }
-
-  async #list<Found extends { readonly number: number }>(
+export function backportReader(connection: RepoConnection): BackportReader {
+  async function list<Found extends { readonly number: number }>(
     query: string,
     values: Params,
     node: z.ZodType<Found>,
   ): Promise<Found[]> {
-    const queries = new Queries(this.connection, this.repo)
+    const batches = new Batches(connection)
     const answer = z.object({ page: pageOf(node) })
-    const items: Found[] = []
-    let after: string | null = null
-    do {
-      const variables: Params = { ...values, after }
-      const { page } = await queries.ask((size) => ({ query, variables: { ...variables, size } }), answer)
-      items.push(...page.nodes)
-      after = page.next
-    } while (after !== null)
+    const items = await allNodes(async (after) => (await batches.page(query, { ...values, after }, answer)).page)
     // GitHub can list an item once for each label that matches.
-    return onceEach(items)
+    return uniqueByNumber(items)
+  }
+
+  return {
+    async branchNames() {
+      const names = z.array(z.object({ ref: z.string() }).transform(({ ref }) => ref.replace('refs/heads/', '')))
+      // A repository that only tracks issues may have no commit.
+      return connection.list(`GET ${REPO}/git/matching-refs/heads`, {}, names).catch(ifStatus([409], []))
+    },
+
+    async labelled(labels) {
+      if (labels.length === 0) return []
+      return [
+        ...(await list(LABELLED_ISSUES, { labels }, labelledIssue)),
+        ...(await list(LABELLED_PULLS, { labels }, labelledPull)),
+      ]
+    },
+
+    pullsInto: (branch) => list(PULLS_INTO, { branch }, branchPull),
+    postsOn: (numbers) => fetchPostsOfPulls(connection, numbers),
+
+    async divergence(sha, branch) {
+      const asList = comparison.transform((page) => [page])
+      const pages = await connection.list(COMPARE, { sha, branch }, asList)
+      const messages = pages.flatMap(({ commits }) => commits.map(({ commit }) => commit.message))
+      return { mergeBase: pages[0]?.merge_base_commit ?? '', messages }
+    },
+
+    async divergedAt(sha, branch) {
+      const mergeBase = (await connection.read(COMPARE, { sha, branch, per_page: 1 }, comparison)).merge_base_commit
+      const commit = z.object({ committer: z.object({ date: time }) })
+      return (await connection.read(`GET ${REPO}/git/commits/{mergeBase}`, { mergeBase }, commit)).committer.date
+    },
   }
 }

@@ -1,3 +1,4 @@
+import { formatProblem } from '../../../config/problems.js'
 import { systemClock } from '../../../core/clock.js'
 import { SILENT } from '../../../core/log.js'
 import { loadConfig } from '../../../engine/config.js'
@@ -14,7 +15,7 @@ import { openRepository } from '../../shared/repository.js'
 import { progressBar } from '../progress.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 
-export interface SweepFlags {
+interface SweepFlags {
   readonly apply?: true
   readonly limit?: number
   readonly explain?: number
@@ -22,25 +23,17 @@ export interface SweepFlags {
   readonly format: 'text' | 'json'
 }
 
-export async function runSweep(
-  name: string,
-  flags: SweepFlags,
-  { env, stdout, stderr, step }: Terminal,
-): Promise<ExitCode> {
+export async function run({ env, stdout, stderr, step }: Terminal, name: string, flags: SweepFlags): Promise<ExitCode> {
   const { apply = false, limit, asOf, format } = flags
   const repository = openRepository(name, env)
 
   if (flags.explain !== undefined) {
-    const explanation = await explain(
-      repository,
-      await loadConfig(repository.reader),
-      flags.explain,
-      asOf ?? new Date(),
-    )
-    if ('problems' in explanation) {
-      stderr.write(`${explanation.problems.join('\n')}\n`)
+    const loaded = await loadConfig(repository.reader)
+    if (!loaded.isValid) {
+      stderr.write(`${loaded.problems.map(formatProblem).join('\n')}\n`)
       return EXIT.no
     }
+    const explanation = await explain(repository, loaded.config, flags.explain, asOf ?? new Date())
     stdout.write(`${format === 'json' ? explanationAsJson(explanation) : explanationAsText(explanation)}\n`)
     return EXIT.ok
   }
