@@ -1,0 +1,163 @@
+import type { Entity } from './program.js'
+import { CALL, type Declaration, INDEX, namesOf, type SignatureNode, type TypeNode } from './summary.js'
+import {
+  aliased,
+  alternativesOf,
+  bind,
+  type Context,
+  entityOf,
+  globalName,
+  orUndefined,
+  partsOf,
+  type Type,
+  textOf,
+  typeIn,
+} from './types.js'
+
+const MAX_STEPS = 300
+
+export interface Member extends Context {
+  /** Overloads, or a getter and its setter. */
+  readonly declarations: readonly Declaration[]
+  readonly isOptional: boolean
+}
+
+/** The members of an object type, inherited ones included. */
+export interface Shape {
+  readonly members: Map<string, Member>
+  /** Foreign types that it extends. */
+  readonly unresolved: string[]
+  /** A part of it is computed, so it may have any other member. */
+  isOpen: boolean
+}
+
+interface Budget {
+  steps: number
+}
+
+const emptyShape = (): Shape => ({ members: new Map(), unresolved: [], isOpen: false })
+
+/** Undefined if it is not known to be an object type. */
+export function shapeOf(type: Type, budget: Budget = { steps: MAX_STEPS }): Shape | undefined {
+  if (budget.steps-- < 0) return undefined
+  const { node } = type
+  if (node.kind === 'object') return withMembers(emptyShape(), node.members, type)
+  if (node.kind === 'intersection') {
+    const shape = emptyShape()
+    for (const part of partsOf(type)) inherit(shape, part, budget, true)
+    return shape.members.size > 0 ? shape : undefined
+  }
+  const [entity, inner] = [entityOf(type), aliased(type)]
+  if (inner) return shapeOf(inner, budget)
+  const utility = globalName(entity)
+  return utility ? utilityShape(utility, type, budget) : entity && instanceShape(entity, partsOf(type), budget)
+}
+
+export function instanceShape(
+  entity: Entity,
+  values?: readonly Type[],
+  budget: Budget = { steps: MAX_STEPS },
+): Shape | undefined {
+  const owners = entity.declarations.filter(({ members }) => members)
+  if (owners.length === 0) return undefined
+  const context = bind(owners[0]?.typeParameters, { scope: entity.scope }, values)
+  const shape = withMembers(
+    emptyShape(),
+    owners.flatMap(({ members = [] }) => members),
+    context,
+  )
+  for (const base of owners.flatMap((owner) => owner.extends ?? []))
+    inherit(shape, typeIn(base, context), budget, false)
+  return shape
+}
+
+function withMembers(shape: Shape, members: readonly Declaration[], { scope, bindings }: Context): Shape {
+  for (const [name, declarations] of namesOf(members)) {
+    shape.members.set(name, {
+      declarations,
+      scope,
+      bindings,
+      isOptional: declarations.some(({ isOptional }) => isOptional),
+    })
+  }
+  return shape
+}
+
+function inherit(shape: Shape, type: Type, budget: Budget, isIntersection: boolean): void {
+  const base = shapeOf(type, budget)
+  if (!base) {
+    const entity = entityOf(type)
+    const isForeign = entity?.declarations.length === 0 && !entity.isUnread
+    // A foreign `Merge<A, B>` passes on the members of types that may have changed.
+    const passesOn = partsOf(type).some((part) => entityOf(part)?.declarations.length || part.node.kind === 'object')
+    shape.unresolved.push(isForeign ? entity.name || (entity.from ?? '') : textOf(type.node))
+    shape.isOpen ||= !isForeign || passesOn
+    return
+  }
+  for (const [name, member] of base.members) {
+    const own = shape.members.get(name)
+    if (!own) shape.members.set(name, member)
+    else if (isIntersection || name === CALL) {
+      // What two parts say of one member takes a compiler to combine.
+      const declarations = own.declarations
+        .slice(0, 1)
+        .map((each) => ({ ...each, type: undefined, signature: undefined }))
+      shape.members.set(name, { ...own, declarations, isOptional: own.isOptional && member.isOptional })
+    }
+  }
+  shape.unresolved.push(...base.unresolved)
+  shape.isOpen ||= base.isOpen
+}
+
+function utilityShape(name: string, type: Type, budget: Budget): Shape | undefined {
+  const [first, second] = partsOf(type)
+  if (!first) return undefined
+  if (name === 'Record' && second) {
+    const keys = keysOf(first)
+    if (!keys && first.node.kind !== 'keyword') return undefined
+    const members = (keys ?? [INDEX]).map(
+      (key): Declaration => ({ kind: 'property', name: key, line: 1, type: second.node, isOptional: !keys }),
+    )
+    return withMembers(emptyShape(), members, second)
+  }
+  if (!['Partial', 'Required', 'Readonly', 'Pick', 'Omit'].includes(name)) return undefined
+  const [shape, keys] = [shapeOf(first, budget), second ? keysOf(second) : []]
+  if (!shape || !keys) return undefined
+  for (const [key, member] of shape.members) {
+    if (second && keys.includes(key) !== (name === 'Pick')) shape.members.delete(key)
+    else if (name === 'Partial' || name === 'Required')
+      shape.members.set(key, { ...member, isOptional: name === 'Partial' })
+  }
+  if (second && shape.unresolved.length > 0) shape.isOpen = true
+  return shape
+}
+
+function keysOf(type: Type): string[] | undefined {
+  const { leaves } = alternativesOf(type)
+  const keys = leaves.flatMap(({ node }) => (node.kind === 'literal' ? [String(JSON.parse(node.value))] : []))
+  return keys.length === leaves.length ? keys : undefined
+}
+
+export function signaturesOf({ declarations }: Pick<Member, 'declarations'>): SignatureNode[] {
+  return declarations.flatMap(({ signature }) => signature ?? [])
+}
+
+/** A method has the type of a function. Undefined if it is left to inference. */
+export function memberType(member: Member): TypeNode | undefined {
+  const methods = member.declarations.filter(({ signature }) => signature)
+  const [signature] = signaturesOf(member)
+  const parameters = signature?.parameters.map(({ name, type }) => (type ? `${name}: ${type.text}` : name))
+  const node: TypeNode | undefined = signature
+    ? {
+        kind: 'object',
+        members: methods.map((each) => ({ ...each, name: CALL, isOptional: false, isHidden: false })),
+        text: `(${parameters?.join(', ')}) => ${signature.result?.text ?? '…'}`,
+      }
+    : member.declarations.find(({ type }) => type)?.type
+  return node && orUndefined(node, member.isOptional && member.declarations[0]?.name !== INDEX)
+}
+
+/** Marked as internal, or named so. */
+export function isHidden(name: string, declarations: readonly Declaration[]): boolean {
+  return /^(_.|~)/.test(name) || (declarations.length > 0 && declarations.every((each) => each.isHidden))
+}

@@ -1,0 +1,190 @@
+import type { ApiSymbol, Consequence, Export } from '../model.js'
+import { type Entity, isListed, type Resolution } from './program.js'
+import { instanceShape, isHidden, type Member, memberType, type Shape, shapeOf, signaturesOf } from './shapes.js'
+import { apiType, callsOf, signatureOf, typeParametersOf } from './signatures.js'
+import { CALL, CONSTRUCT, type Declaration, INDEX } from './summary.js'
+import { type ApiType, bind, declarationOf, typeIn, unaliased } from './types.js'
+import { type Role, Usage } from './usage.js'
+
+type TypedSymbol = ApiSymbol<ApiType>
+
+export const EXPERIMENTAL = /(^|[/_])(unstable|experimental)([/_A-Z-]|$)/i
+/** What a foreign base class most likely has too: Object, Error, EventEmitter, a stream, a component. */
+const INHERITED =
+  /^(name|message|stack|cause|on|once|off|emit|(add|remove)\w*Listeners?|read|write|end|pipe|destroy|render|props|state|component[A-Z]\w+|\w+Callback|children|className|style|id)$/
+const [TYPES, VALUES]: [Declaration['kind'][], Declaration['kind'][]] = [
+  ['class', 'enum', 'interface', 'type'],
+  ['class', 'enum', 'function', 'variable', 'object', 'method', 'property', 'enum member'],
+]
+
+/** For each entity, its symbol as a value and as a type only. */
+const symbols = new WeakMap<Entity, TypedSymbol[]>()
+
+export function exportOf(name: string, resolution: Resolution): Export<ApiType> {
+  const { hops } = resolution
+  const entity = unwrapped(resolution.entity)
+  const marks = hops.map(({ declaration }) => declaration)
+  const { declarations } = entity
+  // `module.exports = object` has that object's names, and no default of its own.
+  const isCollection =
+    name === 'default' &&
+    marks.some(({ kind }) => kind === 'assignment') &&
+    !declarationOf(entity, 'function', 'class', 'variable')
+  const isTypeOnly = marks.some((each) => each.isTypeOnly)
+  const known = symbols.get(entity) ?? []
+  symbols.set(entity, known)
+  return {
+    name,
+    symbol: (known[Number(isTypeOnly)] ??= symbolOf(entity, isTypeOnly)),
+    via: hops.map(({ path, line }) => ({ path, line })),
+    isHidden:
+      isCollection ||
+      isHidden(
+        name,
+        declarations.filter(({ kind }, at) => at === 0 || kind !== 'object'),
+      ) ||
+      marks.some((each) => each.isHidden),
+    isDeprecated: [...marks, ...declarations].some((each) => each.isDeprecated),
+    isExperimental: EXPERIMENTAL.test(name) || [...marks, ...declarations].some((each) => each.isExperimental),
+  }
+}
+
+/** `require` gives the function or class that a module assigns to `module.exports`. */
+function unwrapped(entity: Entity): Entity {
+  const module = declarationOf(entity, 'module')
+  const assigned = module?.exports?.get('default')?.[0]
+  const isAssigned = assigned && module?.stars?.some(({ line }) => line === assigned.line)
+  const inner = isAssigned ? entity.scope.program.member(entity, 'default')?.entity : undefined
+  return inner && declarationOf(inner, 'function', 'class') ? inner : entity
+}
+
+export function symbolOf(entity: Entity, isTypeOnly = false): TypedSymbol {
+  const { declarations, scope } = entity
+  const main = declarationOf(entity, ...TYPES) ?? declarations[0]
+  const place = { path: scope.path, line: main?.line ?? 1 }
+  if (!main || declarations.some(({ target }) => target)) return { kind: 'name', place }
+
+  const context = bind(main.typeParameters, { scope })
+  const role = Usage.of(scope.program).roleOf(entity)
+  const isType = main.kind === 'type' || main.kind === 'interface'
+  const alias = main.kind === 'type' ? main.type : undefined
+  const isFunction = alias && unaliased(typeIn(alias, context)).node.text.match(/^(new |<|\()/)
+  const shape = alias ? (isFunction ? undefined : shapeOf(typeIn(alias, context))) : instanceShape(entity)
+  const exports = scope.program.exportsOf(entity)
+  const isKnown = shape !== undefined || (isListed(entity) && !alias)
+  let members: Map<string, Export<ApiType>> | undefined
+
+  return {
+    kind: main.kind,
+    place,
+    ...(isType ? typeOf(main, entity, shape, role) : valueOf(entity, shape, isTypeOnly)),
+    ...(main.typeParameters && { typeParameters: typeParametersOf(main.typeParameters, { scope }, false) }),
+    get members() {
+      return isKnown ? (members ??= membersOf(entity, shape, role, isTypeOnly)) : undefined
+    },
+    unresolved: [...exports.unresolved, ...(shape?.unresolved ?? []), ...(isListed(entity) ? [] : [entity.name])],
+    mayHave: (name) =>
+      exports.isOpen ||
+      shape?.isOpen === true ||
+      (shape !== undefined && /^(toString|valueOf)$/.test(name)) ||
+      (Boolean(shape?.unresolved.length) && INHERITED.test(name)),
+    duty: dutyOf(main, role),
+    traits: traitsOf(entity, isTypeOnly),
+    requirements: requirementsOf(main.kind === 'class' ? [main] : declarations),
+  }
+}
+
+function typeOf(main: Declaration, { scope }: Entity, shape: Shape | undefined, role: Role): Partial<TypedSymbol> {
+  const node = main.type ?? { kind: 'object', members: main.members ?? [], text: main.name }
+  if (main.extends?.length) return {}
+  return withRole({ ...apiType(node, bind(main.typeParameters, { scope })), hasMembers: shape !== undefined }, role)
+}
+
+function withRole(type: ApiType, { direction, isMixed }: Omit<Role, 'isWritten'>): Partial<TypedSymbol> {
+  if (!isMixed || type.scope.program.side === 'head') return { type, direction }
+  return { type: { ...type, seldomFrom: direction === 'in' ? 'head' : 'base' }, direction: 'both' }
+}
+
+function valueOf(entity: Entity, shape: Shape | undefined, isTypeOnly: boolean): Partial<TypedSymbol> {
+  if (!declarationOf(entity, 'class'))
+    return usedAs({ ...entity, isOptional: false }, { direction: 'out', isMixed: false })
+  const own = shape?.members.get('constructor')
+  if (isTypeOnly || (own ? own.declarations.some((each) => each.isHidden) : shape?.unresolved.length)) return {}
+  return { signatures: own ? signaturesOf(own).map((each) => signatureOf(each, own)) : [{ parameters: [] }] }
+}
+
+/** The base is either called or has a type, as users see it. The head has both, to be compared with either. */
+function usedAs(member: Member, role: Omit<Role, 'isWritten'>): Partial<TypedSymbol> {
+  const [node, calls] = [memberType(member), callsOf(member)]
+  const type = node && apiType(node, member)
+  if (member.scope.program.side === 'head') return { ...calls, type }
+  // Where users both write and receive an object, its optional functions are hooks, and its other ones are called.
+  const isCalled = role.isMixed ? !member.isOptional : role.direction === 'out'
+  if (calls && isCalled) return calls
+  return type ? withRole(type, calls ? { direction: 'in', isMixed: false } : role) : {}
+}
+
+function membersOf(
+  entity: Entity,
+  shape: Shape | undefined,
+  role: Role,
+  isTypeOnly: boolean,
+): Map<string, Export<ApiType>> {
+  const { program } = entity.scope
+  const members = new Map<string, Export<ApiType>>()
+  const isClass = declarationOf(entity, 'class') !== undefined
+  for (const name of program.exportsOf(entity).byName.keys()) {
+    const found = program.member(entity, name)
+    const entry = found && exportOf(name, found)
+    if (entry) members.set(`static ${name}`, isTypeOnly && isClass ? { ...entry, isHidden: true } : entry)
+  }
+  for (const [name, member] of shape?.members ?? []) {
+    const { declarations, scope } = member
+    const [first] = declarations
+    if (!first || first.kind === 'constructor') continue
+    const kind = { [CALL]: 'call signature', [CONSTRUCT]: 'construct signature', [INDEX]: 'index signature' }
+    members.set(name, {
+      name,
+      symbol: {
+        kind: Object.hasOwn(kind, name) ? (kind[name] ?? '') : first.kind,
+        place: { path: scope.path, line: first.line },
+        ...usedAs(member, first.isAbstract && first.isProtected ? { direction: 'in', isMixed: false } : role),
+        requirements: requirementsOf(declarations),
+      },
+      isHidden: isHidden(name, declarations) || (first.isOverride === true && Boolean(shape?.unresolved.length)),
+      isRequired: isClass ? first.isAbstract : !member.isOptional,
+      isDeprecated: declarations.some((each) => each.isDeprecated),
+      isExperimental: EXPERIMENTAL.test(name) || declarations.some((each) => each.isExperimental),
+    })
+  }
+  return members
+}
+
+function dutyOf({ kind, isAbstract }: Declaration, { direction, isMixed, isWritten }: Role): Consequence | undefined {
+  if (kind === 'class') return isAbstract ? { text: "which users' subclasses lack" } : undefined
+  if ((kind !== 'type' && kind !== 'interface') || (direction === 'out' && !isMixed)) return undefined
+  return { text: 'which values that users write lack', isNotice: !isWritten }
+}
+
+function traitsOf(entity: Entity, isTypeOnly: boolean): TypedSymbol['traits'] {
+  if (declarationOf(entity, 'module', 'namespace') && !declarationOf(entity, ...TYPES, ...VALUES)) return undefined
+  const traits = new Map<string, Consequence>()
+  if (!isTypeOnly && declarationOf(entity, ...VALUES)) traits.set('value', { text: 'is now exported only as a type' })
+  if (declarationOf(entity, ...TYPES)) {
+    traits.set('type', { text: 'is no longer a type', isNotice: !/tsx?$/.test(entity.scope.path) })
+  }
+  return traits
+}
+
+function requirementsOf(declarations: readonly Declaration[]): TypedSymbol['requirements'] {
+  const requirements = new Map<string, Consequence>()
+  const [first] = declarations
+  const constructor = first?.kind === 'class' ? first.members?.find(({ kind }) => kind === 'constructor') : undefined
+  if (first?.kind === 'class' && (first.isAbstract || constructor?.isProtected)) {
+    requirements.set('new', { text: 'can now be made only through a subclass' })
+  }
+  if (first?.isProtected) requirements.set('protected', { text: 'is now `protected`' })
+  if (declarations.every((each) => each.isReadonly))
+    requirements.set('readonly', { text: 'is now read-only', isNotice: true })
+  return requirements
+}

@@ -1,0 +1,137 @@
+import { type Entity, type Program } from './program.js'
+import { instanceShape, isHidden } from './shapes.js'
+import type { Declaration, TypeNode } from './summary.js'
+import { bind, type Context, declarationOf, entityOf, globalName, type Type, typeIn } from './types.js'
+
+/** `unclear` is under a computed or generic type, which may do anything with it. */
+type Flow = 'in' | 'out' | 'unclear'
+
+const OPPOSITE = { in: 'out', out: 'in', unclear: 'unclear' } as const
+const CONTAINERS =
+  /^(Readonly)?(Array|Set|Map)?$|^(Promise(Like)?|Record|Required|(Async)?(Iterable|Iterator|IterableIterator|Generator))$/
+const OPTIONS =
+  /^(?!.*(Resolved|Normalized|Internal|Parsed|Serialized|Defaulted)).*(Options|Opts|Config|Configuration|Settings|Params|Props|Init|Input)$/
+
+/** What users do with values of a type. */
+export interface Role {
+  /** Whether they mostly give them or receive them. */
+  readonly direction: 'in' | 'out'
+  /** They may do the opposite too. */
+  readonly isMixed: boolean
+  /** They write such values out, and so must supply each required member. */
+  readonly isWritten: boolean
+}
+
+const usages = new WeakMap<Program, Usage>()
+
+/** The names under which a program's entities are exported, and which way their values flow. */
+export class Usage {
+  readonly #names = new Map<Entity, Set<string>>()
+  readonly #flows = new Map<Entity, Set<Flow>>()
+  readonly #visited = new Map<TypeNode, Set<Flow>>()
+  readonly #queue: [Type, Flow][] = []
+  readonly #built: ReadonlySet<string>
+
+  static of(program: Program): Usage {
+    const usage = usages.get(program) ?? new Usage(program)
+    usages.set(program, usage)
+    return usage
+  }
+
+  private constructor(private readonly program: Program) {
+    this.#built = new Set([...program.modules.byPath.values()].flatMap(({ builds }) => builds))
+  }
+
+  /** Called once, with what users import by name. */
+  trace(roots: ReadonlyMap<string, Entity>): void {
+    const queue = [...roots]
+    for (const [name, entity] of queue) {
+      if (!add(this.#names, entity, name) || this.#names.get(entity)?.size !== 1) continue
+      for (const member of this.program.exportsOf(entity).byName.keys()) {
+        const found = this.program.member(entity, member)
+        if (found) queue.push([`${name} ${member}`, found.entity])
+      }
+    }
+    // Only the base says what users' code does.
+    if (this.program.side === 'head') return
+    const isType = ({ kind }: Declaration): boolean => kind === 'type' || kind === 'interface'
+    for (const { declarations, scope } of this.#names.keys()) {
+      for (const each of declarations) if (!isType(each)) this.#declaration(each, { scope }, 'out')
+    }
+    this.#drain()
+    // A type that no export uses is there for users to write. What it holds may still be handed to them.
+    const unused = [...this.#names.keys()].filter((entity) => !this.#flows.has(entity))
+    for (const { declarations, scope, name } of unused) {
+      for (const each of declarations.filter(isType))
+        this.#declaration(each, { scope }, this.#built.has(name) ? 'unclear' : 'in')
+    }
+    this.#drain()
+  }
+
+  namesOf(entity: Entity): ReadonlySet<string> {
+    return this.#names.get(entity) ?? new Set()
+  }
+
+  roleOf(entity: Entity): Role {
+    if (declarationOf(entity, 'class', 'object')) return { direction: 'out', isMixed: false, isWritten: false }
+    const flows = this.#flows.get(entity) ?? new Set()
+    const isBuilt = this.#built.has(entity.name) || !this.program.modules.isWhole
+    if (flows.has('out') && !flows.has('in') && !(flows.has('unclear') && OPTIONS.test(entity.name))) {
+      return { direction: 'out', isMixed: false, isWritten: false }
+    }
+    if (!flows.has('out') && !isBuilt && (flows.has('in') || flows.size === 0)) {
+      return { direction: 'in', isMixed: !flows.has('in'), isWritten: true }
+    }
+    // What the library both makes and takes is mostly passed back as it came, unless it is a set of options.
+    if (OPTIONS.test(entity.name))
+      return { direction: 'in', isMixed: flows.has('out') || !flows.has('in'), isWritten: flows.has('in') }
+    const members = [...(instanceShape(entity)?.members.values() ?? [])]
+    const type = declarationOf(entity, 'type')?.type
+    const required = [...members, ...(type?.kind === 'object' ? type.members : [])].some(
+      ({ isOptional }) => !isOptional,
+    )
+    const isHandle = (required && type?.text.startsWith('(') !== true) || type?.kind === 'intersection'
+    return { direction: isHandle ? 'out' : 'in', isMixed: true, isWritten: false }
+  }
+
+  #drain(): void {
+    for (let next = this.#queue.pop(); next; next = this.#queue.pop()) this.#visit(...next)
+  }
+
+  #push(node: TypeNode | undefined, context: Context, flow: Flow): void {
+    if (node && add(this.#visited, node, flow)) this.#queue.push([typeIn(node, context), flow])
+  }
+
+  #visit(type: Type, flow: Flow): void {
+    const { node } = type
+    if (node.kind === 'parameter') this.#push(node.constraint, type, flow)
+    if (node.kind === 'object') for (const member of node.members) this.#declaration(member, type, flow)
+    if (!('parts' in node)) return
+    const entity = entityOf(type)
+    const isPlain = node.kind === 'reference' ? CONTAINERS.test(globalName(entity) ?? '?') : node.kind !== 'computed'
+    for (const part of node.parts) this.#push(part, type, isPlain ? flow : 'unclear')
+    if (!entity?.declarations.length || !add(this.#flows, entity, flow)) return
+    for (const each of entity.declarations)
+      this.#declaration(each, { scope: entity.scope }, each.kind === 'class' ? 'out' : flow)
+  }
+
+  #declaration(declaration: Declaration, outer: Context, flow: Flow): void {
+    const { type, signature, members = [], typeParameters = signature?.typeParameters } = declaration
+    const context = bind(typeParameters, outer)
+    for (const node of [type, signature?.result, ...(declaration.extends ?? []), ...(declaration.implements ?? [])]) {
+      this.#push(node, context, flow)
+    }
+    for (const parameter of signature?.parameters ?? []) this.#push(parameter.type, context, OPPOSITE[flow])
+    for (const parameter of typeParameters ?? []) this.#push(parameter.default, context, 'unclear')
+    for (const member of members) {
+      if (!isHidden(member.name, [member])) this.#declaration(member, context, member.isAbstract ? 'in' : flow)
+    }
+  }
+}
+
+/** Whether the value is new to its key. */
+function add<Key, Value>(sets: Map<Key, Set<Value>>, key: Key, value: Value): boolean {
+  const values = sets.get(key) ?? new Set()
+  sets.set(key, values)
+  return values.size < values.add(value).size
+}
