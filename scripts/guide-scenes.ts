@@ -2,13 +2,18 @@ import type { Stage } from '../demo/stage.js'
 import type { Files } from '../sandbox/git.js'
 import type { Item } from '../sandbox/item.js'
 
+interface SceneStage extends Stage {
+  /** Waits until the bot has finished. */
+  readonly settle: () => Promise<void>
+}
+
 interface Scene {
   /** Pushed to the default branch first. */
   readonly files?: Files
   /** A check to show under the comments. */
   readonly check?: string
   /** Plays the people's parts, and resolves with the item to draw. */
-  readonly play: (stage: Stage & { settle: () => Promise<void> }) => Promise<Item>
+  readonly play: (stage: SceneStage) => Promise<Item>
 }
 
 const CONFIG = '.github/plimsoll.yml'

@@ -40,4 +40,6 @@ const setting = z.union([
 export const commandsSection = z
   .union([z.literal(false), z.record(z.string(), setting)])
   .default({})
-  .describe('Settings by command name. `false` silences one command, or all of them.')
+  .describe(
+    'Settings for each command, such as `allow` for who may run it. `false` turns off one command, or all of them.',
+  )

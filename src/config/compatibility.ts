@@ -10,7 +10,9 @@ const version = text.refine((value) => kubernetesMinor(value) !== undefined, 'mu
 
 const area = z.strictObject({
   name: text.describe('What the notice calls this area.'),
-  paths: someGlobs.describe('Globs. Tests and vendored code count only where a glob spells out their directory.'),
+  paths: someGlobs.describe(
+    'Globs of the files in this area. Tests and vendored code match only if a glob names their directory.',
+  ),
   advice: text.optional().describe('What the author should know, in a sentence or two.'),
   jobs: listOf(text).optional().describe('The CI jobs to run for a change here.'),
 })
@@ -53,19 +55,24 @@ const ceilings = Object.keys(RULES).map((family) => {
 const overridable = z.strictObject({
   kubernetes: z
     .strictObject({
-      oldest: version.optional().describe('The oldest supported minor, such as `1.28`.'),
-      newest: version.optional().describe('The newest supported minor. An unquoted `1.30` is read as written.'),
+      oldest: version.optional().describe('The oldest supported minor version, such as `1.28`.'),
+      newest: version.optional().describe('The newest supported minor version. `1.30` needs no quotes.'),
     })
     .optional()
     .describe('The clusters that the project supports.'),
   servesApi: z
     .boolean()
     .optional()
-    .describe('`false` says that the project runs no aggregated API server, so `k8s.io/apiserver` binds no cluster.'),
+    .describe(
+      'Set this to `false` if the project runs no aggregated API server. Raising `k8s.io/apiserver` then gets only a notice.',
+    ),
   enforce: z.boolean().optional().describe('`true` fails the check for a breaking finding or a skipped file.'),
-  jobs: listOf(text).optional().describe('The CI jobs to name on every breaking finding.'),
-  ignore: globs.optional().describe('Globs of paths that no rule sees.'),
-  rules: z.strictObject(Object.fromEntries(ceilings)).optional().describe('Turns a family of rules down or off.'),
+  jobs: listOf(text).optional().describe('The CI jobs that every breaking finding tells the author to run.'),
+  ignore: globs.optional().describe('Globs of the paths that every rule ignores.'),
+  rules: z
+    .strictObject(Object.fromEntries(ceilings))
+    .optional()
+    .describe('Maps the name of a rule to `notice`, so that it gives only notices, or to `off`.'),
   protocols,
   areas: z.array(area).optional().describe('Paths that are sensitive to version skew. A change there gets a notice.'),
   apiDocs,
@@ -83,7 +90,7 @@ const enabled = overridable
       .record(z.string().min(1).max(1000), z.union([z.literal(false), overridable]))
       .default({})
       .describe(
-        'By base branch or glob: keys that override those above, one by one, or `false`. An exact name wins over a glob, and a later glob over an earlier one.',
+        'Maps a base branch, or a glob, to keys that override those above, or to `false` for no warnings. An exact name wins over a glob, and a later glob over an earlier one.',
       ),
   })
   .superRefine(({ kubernetes, branches }, context) => {

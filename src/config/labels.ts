@@ -29,22 +29,33 @@ export const labelsSection = z
   .strictObject({
     names: names
       .default({})
-      .describe("This repository's own name for a standard label. Of a list, the first is written and all are read."),
+      .describe(
+        "Maps a standard label to this repository's own name for it. Given a list, Plimsoll adds the first name and recognises all of them.",
+      ),
     prefixes: listOf(prefix)
       .default([])
-      .describe('More commands like `/area`: `wg` gives `/wg` and `/remove-wg`, for the `wg/*` labels that exist.'),
+      .describe(
+        'Adds commands that work like `/area`. For example, `wg` adds `/wg` and `/remove-wg` for the existing `wg/*` labels.',
+      ),
     paths: z
       .record(labelKey, globs)
       .default({})
-      .describe('A label for pull requests that change a file matching these globs.'),
+      .describe('Maps a label to globs. A pull request gets the label if it changes a file that matches.'),
     titles: z
       .record(labelKey, listOf(text))
       .default({})
-      .describe('A label for pull requests whose title starts with one of these words: `feat: …` or `feat(cli): …`.'),
+      .describe(
+        'Maps a label to words. A pull request gets the label if its title starts with one of them, as in `feat: …` or `feat(cli): …`.',
+      ),
     require: listOf(prefix)
       .default([])
-      .describe('With `kind` here, an item carries `needs-kind` until it has some `kind/*` label.'),
-    size: z.boolean().default(false).describe('Label pull requests `size/XS` to `size/XXL` by the lines they change.'),
+      .describe(
+        'Label prefixes that every item needs. With `kind` here, an item has `needs-kind` until it gets a `kind/*` label.',
+      ),
+    size: z
+      .boolean()
+      .default(false)
+      .describe('Labels each pull request from `size/XS` to `size/XXL`, by the number of lines that it changes.'),
   })
   .prefault({})
   .describe('Label names and automatic labels.')

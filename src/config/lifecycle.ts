@@ -31,7 +31,7 @@ const messages = z
     stale: message.describe('The comment that comes with the stale label.'),
     rotten: message.describe('The comment that comes with the rotten label.'),
     close: message.describe('The comment on closing an idle item.'),
-    remind: message.describe('The reminder to an author whom an item is waiting for.'),
+    remind: message.describe('The reminder to an author who has not answered.'),
     closeWaiting: message.describe('The comment on closing an item whose author never answered.'),
   })
   .prefault({})
@@ -41,7 +41,7 @@ const waiting = z.strictObject({
   label: labelName
     .default('triage/needs-information')
     .describe('The label of an item that waits for its author: `triage/needs-information` unless set.'),
-  remindAfter: wholeDays.default(14).describe('Days from that label to the one reminder.'),
+  remindAfter: wholeDays.default(14).describe('Days from adding the waiting label to the reminder.'),
   closeAfter: days.default(14).describe('Days from the reminder to closing. `false` never closes.'),
 })
 
@@ -51,22 +51,22 @@ const only = z
     anyLabels: listOf(labelName).default([]).describe('Sweep only the items that have at least one of these labels.'),
   })
   .prefault({})
-  .describe('Narrows sweeps to some items. The rest are not touched at all.')
+  .describe('Limits sweeps to some items. A sweep never touches the others.')
 
 const exempt = z
   .strictObject({
     labels: listOf(labelName)
       .default([])
       .describe(
-        'Labels that keep an item from ageing, besides `lifecycle/frozen`, `release-blocker`, `help wanted`, `good first issue`, `triage/accepted` and the top three priorities.',
+        'More labels that exempt an item. These always do: `lifecycle/frozen`, `release-blocker`, `help wanted`, `good first issue`, `triage/accepted` and the top three priorities.',
       ),
     milestones: z
       .literal([true, false, 'all'])
       .default(true)
-      .describe('Spare the items in an open milestone. `all` spares those in a closed one too.'),
-    assignees: z.boolean().default(false).describe('Spare the items that are assigned to someone.'),
-    drafts: z.boolean().default(false).describe('Spare draft pull requests.'),
-    authors: listOf(login).default([]).describe('Spare the items that these logins opened.'),
+      .describe('Exempts the items in an open milestone. `all` also exempts those in a closed milestone.'),
+    assignees: z.boolean().default(false).describe('Exempts the items that are assigned to someone.'),
+    drafts: z.boolean().default(false).describe('Exempts draft pull requests.'),
+    authors: listOf(login).default([]).describe('Exempts the items that these people opened.'),
   })
   .prefault({})
   .describe('Items that never go stale, rot or close.')
@@ -100,36 +100,44 @@ export const lifecycleSection = z
       .boolean()
       .default(false)
       .describe(
-        'Let the server sweep on a schedule, and revive items as soon as a person acts. `plimsoll sweep` works either way.',
+        'Sweeps on a schedule, and removes the stale label as soon as a person acts. `plimsoll sweep` works without this.',
       ),
     every: interval.prefault('24h').describe('The time between scheduled sweeps, such as `6h` or `7d`. At least `1h`.'),
     staleAfter: days
       .default(90)
-      .describe('Idle days until an item is marked stale. `false` marks none, and ages only what others have marked.'),
+      .describe(
+        'Idle days until an item is marked stale. With `false`, a sweep marks nothing, but carries on with items that someone else marked.',
+      ),
     rottenAfter: days.default(30).describe('Days from the stale label to the rotten one. `false` skips that stage.'),
-    closeAfter: days.default(30).describe('Days from the last of those labels to closing. `false` never closes.'),
+    closeAfter: days
+      .default(30)
+      .describe(
+        'Days from the rotten label to closing, or from the stale label if there is no rotten stage. `false` never closes.',
+      ),
     limit: z
       .int()
       .min(0)
       .default(50)
-      .describe('The most items that one sweep ages. Revivals do not count, and 0 lifts the ceiling.'),
+      .describe(
+        'The most items that one sweep marks or closes. Removing a stale label does not count. 0 means no limit.',
+      ),
     spareUnanswered: z
       .boolean()
       .default(false)
       .describe(
-        'Never age an item until someone with triage, other than its author, has commented on it or reviewed it.',
+        'Leaves an item alone until someone with triage access, other than its author, has commented on it or reviewed it.',
       ),
     waiting: z
       .union([z.literal(false), waiting])
       .default(false)
-      .describe('Remind the author of an item that has a certain label, and close it if they do not answer.'),
+      .describe('Reminds the author of an item that is waiting for their answer, and closes the item if none comes.'),
     only,
     exempt,
     messages,
     issues: override.describe(
-      'Overrides the keys above for issues, but for `every` and `limit`. `false` leaves issues alone.',
+      'Overrides the keys above for issues, except `every` and `limit`. With `false`, issues are never swept.',
     ),
-    pulls: override.describe('The same for pull requests.'),
+    pulls: override.describe('Overrides the same keys for pull requests. With `false`, pull requests are never swept.'),
   })
   // Once parsed, `enabled` says whether the repository has scheduled sweeps at all, and `lifecycleFor` for which kind.
   .overwrite((section) => {

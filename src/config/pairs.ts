@@ -35,4 +35,4 @@ export const pairs = z
   .refine(({ length }) => length <= 50, 'is over the limit of 50 pairs')
   .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, 'has two pairs with the same name')
   .optional()
-  .describe('Values that must agree across files. A change that pulls them apart is breaking.')
+  .describe('Values that must agree across files. A change that makes them differ is breaking.')

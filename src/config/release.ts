@@ -16,21 +16,23 @@ export const releaseSection = z
   .strictObject({
     blockers: listOf(labelName)
       .default(DEFAULT_BLOCKERS)
-      .describe('The labels that block a release. They take triage to set, and are never swept.'),
+      .describe(
+        'The labels that block a release: `priority/critical-urgent` and `release-blocker` by default. Setting one needs triage access, and an item that has one never goes stale.',
+      ),
     milestones: z
       .record(z.string().min(1).max(1000), text)
       .default({})
       .describe(
-        'By base branch or glob: the milestone for a backport, and for a pull request that merges without one. An exact name wins over a glob, and a later glob over an earlier one.',
+        'Maps a base branch, or a glob, to a milestone. Backports get that milestone, and so do pull requests that merge without one. An exact name wins over a glob, and a later glob over an earlier one.',
       ),
     freeze: listOf(freeze)
       .default([])
       .describe(
-        'A code freeze, or a list of them: the gate passes a pull request to those branches only if it is in the milestone.',
+        'A code freeze, or a list of them. A pull request into a frozen branch passes the merge gate only if it is in the milestone.',
       ),
   })
   .optional()
-  .describe('Releases. Setting any of this runs the merge gate.')
+  .describe('Blockers, milestones and code freezes. Having this section turns on the merge gate.')
 
 type WithRelease = { readonly release?: z.output<typeof releaseSection> }
 

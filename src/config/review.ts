@@ -6,7 +6,7 @@ export const gateKey = z
   .boolean()
   .default(false)
   .describe(
-    'Runs the check `plimsoll/merge-gate`. `review.enabled`, `releaseNotes.required` and `release` each run it too.',
+    'Turns on the check `plimsoll/merge-gate`. Each of `review.enabled`, `releaseNotes.required` and `release` also turns it on.',
   )
 
 export const reviewSection = z
@@ -14,7 +14,9 @@ export const reviewSection = z
     enabled: z.boolean().default(false).describe('Turns on `/lgtm`, `/approve`, OWNERS labels and the merge gate.'),
     requireLabels: listOf(labelName)
       .default([LGTM, APPROVED])
-      .describe('The labels that the merge gate waits for. Any other than these two takes triage to set.'),
+      .describe(
+        'The labels that the merge gate requires: `lgtm` and `approved` by default. Setting any other label in this list needs triage access.',
+      ),
   })
   .prefault({})
   .describe('Review by comment, with OWNERS files.')
@@ -25,7 +27,7 @@ export const releaseNotesSection = z
       .boolean()
       .default(false)
       .describe(
-        'Labels each pull request by its release note, and holds the merge gate until it has one or says `NONE`.',
+        'Labels each pull request by its release note, and fails the merge gate until the pull request has a note or says `NONE`.',
       ),
   })
   .prefault({})

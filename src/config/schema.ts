@@ -17,13 +17,17 @@ export const configSchema = z
       .min(1)
       .max(CONFIG_VERSION, `is newer than this Plimsoll, which reads version ${CONFIG_VERSION}: upgrade Plimsoll`)
       .default(CONFIG_VERSION)
-      .describe("The version of this file's format. A higher one is refused."),
+      .describe("The version of this file's format. Plimsoll refuses a version that is newer than it knows."),
     robots: listOf(login)
       .default([])
-      .describe("Logins of automation. They may run commands although bots, and their activity is not a person's."),
+      .describe(
+        'Accounts that automation uses. Plimsoll obeys their commands, but what they do never keeps an item from going stale.',
+      ),
     triagers: listOf(triagerAudience)
       .default([])
-      .describe('Who else counts as triage, whatever their role on GitHub: `member`, `team:SLUG`, `user:LOGIN`.'),
+      .describe(
+        'People to treat as having triage access, whatever their role on GitHub: `member`, `team:SLUG`, `user:LOGIN`.',
+      ),
     commands: commandsSection,
     labels: labelsSection,
     lifecycle: lifecycleSection,

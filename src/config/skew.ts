@@ -12,10 +12,12 @@ const minors = z.int().min(0).max(100).default(0)
 
 const component = z
   .strictObject({
-    name: name.describe('The NAME in `NAME=VERSION`. List it again for each further component that binds it.'),
-    against: name.describe('The component that it is measured against. Its own name bounds the gap between replicas.'),
-    older: minors.describe('How many minors older it may be.'),
-    newer: minors.describe('How many minors newer it may be.'),
+    name: name.describe('The NAME in `NAME=VERSION`. To compare it with several components, write one entry for each.'),
+    against: name.describe(
+      'The component to compare it with. Give its own name to limit the difference between its replicas.',
+    ),
+    older: minors.describe('How many minor versions older it may be.'),
+    newer: minors.describe('How many minor versions newer it may be.'),
   })
   .refine(({ name, against, older, newer }) => name.toLowerCase() !== against.toLowerCase() || newer <= older, {
     path: ['newer'],
@@ -32,5 +34,7 @@ export const skewKeys = {
   kubectlHints: z
     .boolean()
     .default(true)
-    .describe('Says, once an issue, when pasted `kubectl version` output shows versions that are out of skew.'),
+    .describe(
+      'Comments, at most once on each issue, when pasted `kubectl version` output shows versions that are not supported together.',
+    ),
 }

@@ -59,8 +59,8 @@ test.each([...new Set(withPlimsoll.map(({ page }) => page))])('the command lines
   for (const { at, text } of withPlimsoll.filter(({ page }) => page === name)) {
     for (const args of argumentsIn(text).filter(([command]) => !NEVER_END.includes(command))) {
       const { code, stdout, stderr } = await plimsoll(args, { env, input: KUBECTL })
-      if (text.startsWith('$ ')) expect(stdout, at).toBe(text.slice(text.indexOf('\n') + 1))
-      else expect(code, `${at}: ${stdout}${stderr}`).toBe(0)
+      const expected = text.startsWith('$ ') ? { stdout: text.slice(text.indexOf('\n') + 1) } : { code: 0 }
+      expect({ at, code, stdout, stderr }).toMatchObject({ at, ...expected })
       if (args.includes('json')) printedJson.push(Object.keys(JSON.parse(stdout)))
     }
   }
@@ -103,6 +103,15 @@ test.each(workflows)("the Action runs each of Plimsoll's steps in the workflow a
   for (const step of steps) {
     expect(Object.keys(inputs)).toEqual(expect.arrayContaining(Object.keys(step.with)))
     const command = step.with.command.includes('inputs.command') ? /Such as: (.*)"/.exec(text)[1] : step.with.command
-    expect((await runAction({ token: env.GITHUB_TOKEN, command }, runner)).problems).toEqual([])
+    const given = { token: env.GITHUB_TOKEN, command }
+    const [outputs, failures] = [[], []]
+    const toolkit = {
+      getInput: (name) => given[name],
+      setOutput: (name) => outputs.push(name),
+      setFailed: (message) => failures.push(message),
+      addSummary: async () => {},
+    }
+    await runAction(toolkit, runner)
+    expect([outputs, failures]).toEqual([['result'], []])
   }
 })

@@ -33,7 +33,7 @@ test.each(pages)('the bot carries out each command in the comments of %s', async
 
   for (const line of blocks.flatMap(({ text }) => text.match(/^\/.*/gm))) {
     pull.setMilestone('ada', 'v1.13')
-    expect(isCommand(line, settings), line).toBe(true)
+    expect([line, isCommand(line, settings)]).toEqual([line, true])
     expect((await say(pull, 'ada', line)).join()).not.toContain(`\`${line}\`: `)
   }
 })

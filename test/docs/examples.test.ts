@@ -46,7 +46,7 @@ test.each(blocksOf('diff'))(
       validConfig(JSON.stringify(config)).compatibility,
     )
 
-    expect(expected, 'write ```diff PATH RULE:SEVERITY').not.toEqual([])
+    expect(expected).not.toEqual([])
     expect([findings.map(({ rule, severity }) => `${rule}:${severity}`), skipped]).toEqual([expected, []])
     const below = readFileSync(page, 'utf8')
       .split('\n')

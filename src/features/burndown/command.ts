@@ -31,7 +31,7 @@ async function gather(context: RunContext): Promise<CommentFacts | undefined> {
 export const burndown = defineCommand({
   name: 'burndown',
   usage: ['/burndown'],
-  summary: "Reports what is in the way of this item's milestone, in one comment that it edits from then on.",
+  summary: "Reports what is in the way of this item's milestone, in one comment. Run it again to update the comment.",
   examples: ['/burndown'],
   audience: ['triage'],
   needsFreshItem: true,

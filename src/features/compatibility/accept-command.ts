@@ -6,7 +6,8 @@ import { assessPull } from './assess.js'
 export const skewAccept = defineCommand({
   ...ACCEPT_COMMAND,
   usage: ['/skew-accept REASON'],
-  summary: "Accepts a pull request's breaking findings and skipped files as they are now. A new one warns again.",
+  summary:
+    "Accepts a pull request's breaking findings and skipped files as they are now. A new finding brings the warning back.",
   examples: ['/skew-accept deprecated since 1.2'],
   isForPulls: true,
   async gather({ args }, context) {

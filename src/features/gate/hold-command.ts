@@ -16,7 +16,8 @@ export const hold = defineCommand({
   name: 'hold',
   undo: 'unhold',
   usage: ['/hold [REASON]', '/unhold', '/hold cancel'],
-  summary: 'Adds or removes `do-not-merge/hold`. By default, lifting a hold that is not yours alone takes triage.',
+  summary:
+    'Adds or removes `do-not-merge/hold`. By default, you need triage access to lift a hold that someone else asked for.',
   examples: ['/hold until the schema lands', '/unhold', '/hold cancel'],
   audience: ['author', 'triage'],
   exception: { who: 'with review on, owners of a changed file', applies: (_, context) => isOwner(context) },

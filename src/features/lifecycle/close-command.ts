@@ -15,7 +15,8 @@ const WORDING = { completed: 'as completed', not_planned: 'as not planned', dupl
 export const close = defineCommand({
   name: 'close',
   usage: ['/close [not-planned|duplicate]'],
-  summary: 'Closes the item with that reason, or else as completed. When only staleness allows it, as not planned.',
+  summary:
+    'Closes the item with that reason, or else as completed. If you may close it only because it is stale, the reason is not planned.',
   examples: ['/close', '/close not-planned'],
   audience: ['author', 'triage'],
   aspect: 'state',

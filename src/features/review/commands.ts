@@ -24,7 +24,8 @@ const CODE_CHANGED: Decision = {
 
 export const lgtm = reviewCommand({
   ...LGTM_COMMAND,
-  summary: 'Says that the diff looks good. A push that changes it takes `lgtm` off; a rebase does not.',
+  summary:
+    'Says that the change looks good, and adds `lgtm`. A push that changes the diff removes the label, but a clean rebase does not.',
   exception: {
     who: 'collaborators and members named in the OWNERS of a changed file; the author only to cancel',
     // The author is let through to be told why not.
@@ -47,7 +48,7 @@ export const lgtm = reviewCommand({
 
 export const approve = reviewCommand({
   ...APPROVE_COMMAND,
-  summary: 'Approves the changed files that you own. `approved` goes on once every one is covered.',
+  summary: 'Approves the changed files that you own. Adds `approved` once every changed file is approved.',
   condition: 'approvers in the OWNERS of a changed file, or writers where it has none',
   owns: [APPROVED],
   async gather(isCancel, context) {

@@ -29,7 +29,8 @@ export function skewAnswer(args: string, { compatibility }: Config): Decision {
 export const skew = defineCommand({
   name: 'skew',
   usage: ['/skew [NAME=VERSION…] [--upgrade-to VERSION]'],
-  summary: 'Says whether those versions are supported together. Bare, on a pull request, checks it again.',
+  summary:
+    'Says whether those versions are supported together. With no versions, runs the compatibility check of a pull request again.',
   examples: ['/skew kube-apiserver=1.30 kubelet=1.27', '/skew'],
   audience: ['anyone'],
   gather: async ({ args, item }, context) => (!args && item.isPull ? context.pull() : undefined),

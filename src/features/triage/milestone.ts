@@ -12,7 +12,7 @@ export function findMilestone(open: readonly Milestone[], args: string): Milesto
 export const milestone = defineCommand({
   name: 'milestone',
   usage: ['/milestone TITLE', '/milestone clear'],
-  summary: 'Puts the item in an open milestone, or in none. A title may hold spaces.',
+  summary: 'Puts the item in an open milestone, whose title may contain spaces. `clear` removes the milestone.',
   examples: ['/milestone v1.13', '/milestone Spring Cleanup', '/milestone clear'],
   audience: ['triage'],
   aspect: 'milestone',

@@ -18,14 +18,16 @@ interface PeopleFacts extends Pick<RunContext['event'], 'actor' | 'repo'> {
 export const assign = peopleCommand('assignees', {
   name: 'assign',
   usage: ['/assign [@USER…]', '/unassign [@USER…]'],
-  summary: 'Assigns or unassigns those people, or else you. By default, unassigning someone else takes triage.',
+  summary:
+    'Assigns or unassigns those people, or you if you name nobody. By default, unassigning someone else needs triage access.',
   examples: ['/assign', '/unassign @octocat'],
 })
 
 export const cc = peopleCommand('reviewers', {
   name: 'cc',
   usage: ['/cc [@USER|@ORG/TEAM…]', '/uncc [@USER|@ORG/TEAM…]'],
-  summary: "Requests a review from them, or else you, or withdraws it. By default, withdrawing another's takes triage.",
+  summary:
+    "Requests or withdraws a review by those people, or by you if you name nobody. By default, withdrawing someone else's needs triage access.",
   examples: ['/cc @octocat', '/uncc'],
   isForPulls: true,
 })

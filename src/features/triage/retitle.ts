@@ -9,7 +9,7 @@ const VISIBLE = /[^\s\p{Default_Ignorable_Code_Point}]/u
 export const retitle = defineCommand({
   name: 'retitle',
   usage: ['/retitle TITLE'],
-  summary: "Sets the title. A pull request's may not close an issue, as `fixes #12` would.",
+  summary: "Sets the title. A pull request's title may not contain words that close an issue, such as `fixes #12`.",
   examples: ['/retitle Retry a failed mount'],
   audience: ['author', 'triage'],
   aspect: 'title',
