@@ -66,6 +66,7 @@ export const approve = reviewCommand({
       return mayCancel ? { request: { kind: 'unapprove' } } : { problem: 'You have no approval here to cancel.' }
     }
     if (review.unlisted > 0) return { problem: tooLarge(review) }
+    if (!ownsAny && review.record.departed?.includes(by.toLowerCase())) return { problem: NO_ACCESS }
     if (!ownsAny) return notAnApprover(review, by)
     if (!isInProject) return { problem: NO_ACCESS }
     if (refusal) return refusal

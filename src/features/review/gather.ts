@@ -1,26 +1,29 @@
+import type { Config } from '../../config/schema.js'
+import type { ItemEvent } from '../../core/event.js'
+import { APPROVED } from '../../core/labels.js'
 import type { PullState } from '../../core/pull-state.js'
 import type { PullChanges } from '../../core/repository.js'
+import { callsIn } from '../../framework/commands/parse.js'
 import { recordContextOf } from '../../framework/commands/records.js'
 import type { RepoContext, RunContext } from '../../framework/context.js'
 import { hasAccess } from '../../framework/permissions.js'
 import { OWNERS_ALIASES } from './owners/aliases.js'
 import { loadOwnership, problemsInOwnersFiles, withoutNewMembers } from './owners/ownership.js'
 import { lgtmAfterPushes, rangeOf } from './rebase.js'
-import { emptyRecord, findStatusComment } from './record.js'
+import { findStatusComment } from './record.js'
 import { isNamedInOwners, type Review } from './review.js'
-import { verifiedRecord, withRights } from './rights.js'
+import { APPROVE_COMMAND, departedApprovers, verifiedRecord, withRights } from './rights.js'
 
 /** Stands for the files of a pull request that changes none, which is then the root's to approve. */
 const NO_FILES = '(no files)'
 /** An OWNERS file there may be broken on purpose. */
 const FIXTURE = /(^|\/)(testdata|third_party|vendor)\//
 
-/** `previousHead` is the head that the event's push replaced. */
 export async function readReview(
   state: PullState,
   changes: PullChanges,
   context: RepoContext,
-  previousHead?: string,
+  event?: ItemEvent,
 ): Promise<Review> {
   const { pull, trunkSha, comments, reviews } = state
   const { reader, self } = context
@@ -35,6 +38,13 @@ export async function readReview(
     ),
     paths.includes(OWNERS_ALIASES) ? reader.filesAt(pull.headSha, [OWNERS_ALIASES]) : [],
   ])
+  const recordContext = recordContextOf(state, context)
+  const comment = findStatusComment(comments, self)
+  const verified = await verifiedRecord(comment, pull, recordContext)
+  // Access costs requests, so departures are looked for only once someone tries to approve.
+  const isChecked = verified.departed !== undefined || (event !== undefined && isApproving(event, context.config))
+  const departed = isChecked ? await departedApprovers(ownership, paths, reader, event?.actor.login) : []
+  const record = { ...verified, departed: departed.length > 0 ? departed : undefined }
   const review: Review = {
     pull,
     paths,
@@ -42,22 +52,26 @@ export async function readReview(
     diff: changes.digest,
     range: rangeOf(changes, pull.headSha),
     reviews,
-    ownership: withoutNewMembers(ownership, aliases),
+    ownership: withoutNewMembers(ownership.without(departed), aliases),
     ownersProblems,
-    comment: findStatusComment(comments, self),
-    record: emptyRecord(pull.trunk),
+    comment,
+    record,
     rights: { lgtm: undefined, approvers: [], changeRequesters: [] },
   }
-  const recordContext = recordContextOf(state, context)
-  const record = await verifiedRecord(review, recordContext)
-  const lgtm = await lgtmAfterPushes(record.lgtm, review, changes, reader, previousHead)
+  const lgtm = await lgtmAfterPushes(record.lgtm, review, changes, reader, event?.previousHead)
   return withRights({ ...review, record: { ...record, lgtm } }, recordContext)
+}
+
+function isApproving({ post, label = '' }: ItemEvent, { labelNames }: Config): boolean {
+  return (
+    labelNames.has([label], APPROVED) || (post ? callsIn(post) : []).some(({ name }) => name === APPROVE_COMMAND.name)
+  )
 }
 
 /** For `context.once`: the review as it stood before this run. */
 export async function reviewSoFar(context: RunContext): Promise<Review> {
   const changes = await context.changes()
-  return readReview(await context.pullState(), changes, context, context.event.previousHead)
+  return readReview(await context.pullState(), changes, context, context.event)
 }
 
 /** Whether an OWNERS file above a changed file names the actor, and they belong to the project. */

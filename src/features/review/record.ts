@@ -35,6 +35,8 @@ const record = z.object({
   pushers: z.array(vote).optional(),
   /** The ids of the requests for changes whose reviewers have since said `/lgtm` or `/approve`. */
   withdrawn: z.array(z.number()).optional(),
+  /** Approvers who have lost access and left a changed file with no other. */
+  departed: z.array(z.string()).optional(),
 })
 
 export type ReviewedRange = z.output<typeof range>

@@ -17,6 +17,8 @@ export interface Rights {
   readonly approvers: readonly Approver[]
   /** Those whose request for changes stands. */
   readonly changeRequesters: readonly Approver[]
+  /** Whether each of the record's `departed` has access again. */
+  readonly returned?: readonly boolean[]
 }
 
 /** A pull request under review. */

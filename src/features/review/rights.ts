@@ -1,11 +1,14 @@
 import { type Actor, actorOf, atLeast, sameLogin } from '../../core/actor.js'
 import { ifDenied } from '../../core/errors.js'
+import type { Comment, Pull } from '../../core/item.js'
 import { APPROVED, LGTM } from '../../core/labels.js'
 import { latestReviews, type PullReview, type PullSnapshot } from '../../core/pull-state.js'
+import type { Reader } from '../../core/repository.js'
 import { hasAllowList, mayCommand, mayRun } from '../../framework/commands/permission.js'
 import { dismissedAmong, type RecordContext, writerOf } from '../../framework/commands/records.js'
 import { type RunContext } from '../../framework/context.js'
 import { hasAccess } from '../../framework/permissions.js'
+import type { Ownership } from './owners/ownership.js'
 import { type Approval, emptyRecord, type ReviewRecord, trustedRecord, type Vote } from './record.js'
 import { type Approver, isNamedInOwners, type Review, type Rights } from './review.js'
 
@@ -41,7 +44,39 @@ export async function gatherRights(
     lgtm: record.lgtm?.diff ? await lgtmRight(actorOf(record.lgtm.by)) : undefined,
     approvers: await approversAmong(record.approvals.filter(({ paths }) => paths.length > 0)),
     changeRequesters: await approversAmong(requests.map(({ author }) => ({ by: author.login, isWriter: true }))),
+    returned: record.departed && (await Promise.all(record.departed.map((login) => hasAccess(actorOf(login), reader)))),
   }
+}
+
+/**
+ * The approvers of the paths whose approvers have all lost access. Such a path goes to the OWNERS files above, and at
+ * last to writers, or nobody could even replace them. `likely` is looked up first, since one with access is enough.
+ */
+export async function departedApprovers(
+  ownership: Ownership,
+  paths: readonly string[],
+  reader: Reader,
+  likely = '',
+): Promise<string[]> {
+  const [departed, present] = [new Set<string>(), new Set<string>()]
+  async function hasAnyAccess(approvers: readonly string[]): Promise<boolean> {
+    if (approvers.some((login) => present.has(login))) return true
+    // The farthest file's approvers answer for the most paths.
+    for (const login of new Set([...approvers.filter((each) => sameLogin(each, likely)), ...approvers.toReversed()])) {
+      if (!(await hasAccess(actorOf(login), reader))) continue
+      present.add(login)
+      return true
+    }
+    return false
+  }
+  for (let known = -1; known < departed.size; ) {
+    known = departed.size
+    const rest = ownership.without([...departed])
+    for (const { approvers } of new Set(paths.map((path) => rest.of(path)))) {
+      if (!(await hasAnyAccess(approvers))) for (const login of approvers) departed.add(login)
+    }
+  }
+  return [...departed].sort()
 }
 
 export function requestsForChanges(reviews: readonly PullReview[]): PullReview[] {
@@ -49,7 +84,11 @@ export function requestsForChanges(reviews: readonly PullReview[]): PullReview[]
 }
 
 /** As much of the status comment's record as can be verified. A marker grants nothing by itself. */
-export async function verifiedRecord({ comment, pull }: Review, context: RecordContext): Promise<ReviewRecord> {
+export async function verifiedRecord(
+  comment: Comment | undefined,
+  pull: Pull,
+  context: RecordContext,
+): Promise<ReviewRecord> {
   const record = trustedRecord(comment, context.self)
   if (record?.base !== pull.trunk) {
     return { ...emptyRecord(pull.trunk), labels: record?.labels ?? [], pushers: record?.pushers }

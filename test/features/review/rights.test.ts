@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { BOT } from '../../../sandbox/model.js'
 import { HOLD } from '../../../src/core/labels.js'
+import { decide } from '../../framework/commands/decide.js'
 import { GATE, gateOf, OWNERS_FILES, REVIEW, startReview } from '../../support/review.js'
 
 async function passing(...args: Parameters<typeof startReview>) {
@@ -21,6 +22,37 @@ test('a login in OWNERS counts only as a collaborator or a member', async () => 
   repo.owner.members.pop()
   await recheck()
   expect([pull.labelNames, gateOf(pull)]).toEqual([[], 'failure'])
+})
+
+describe('a file whose approvers have all lost access', () => {
+  const sealed = (names: string) => `options: { no_parent_owners: true }\napprovers: [${names}]`
+
+  test.each([
+    ['rosa', 'gone', 'rosa', ['approve']],
+    ['rosa', 'gone', 'maya', []],
+    ['left', 'gone', 'maya', ['approve']],
+    ['left', 'gone', 'tom', []],
+    ['left', 'gone', 'gone', []],
+    ['rosa', 'gone, abe', 'rosa', []],
+    ['rosa', 'mel, gone', 'rosa', []],
+  ])('under %s, with the approvers %s, /approve by %s gives %j', async (root, names, login, requests) => {
+    const files = { OWNERS: `approvers: [${root}]`, 'api/OWNERS': sealed(names) }
+    expect((await decide(login, '/approve', { config: REVIEW, files, change: { 'api/a': 'a' } })).requests).toEqual(
+      requests,
+    )
+  })
+
+  test('goes to the owners above, until one of them is back', async () => {
+    const { repo, pull, say, recheck } = await startReview({ 'api/OWNERS': sealed('dora') })
+    repo.grant('ada', 'abe', null)
+    await recheck()
+    await say(pull, 'rosa', '/approve')
+    await say(pull, 'maya', '/lgtm')
+    expect([gateOf(pull), await recheck()]).toEqual(['success', []])
+    repo.roles.abe = 'read'
+    await recheck()
+    expect([pull.labelNames, gateOf(pull)]).toEqual([['lgtm'], 'failure'])
+  })
 })
 
 test.each([

@@ -27,6 +27,8 @@ export interface Ownership {
   readonly aliases: Aliases
   /** Of the contents of `ownersFilesAbove` its paths. */
   readonly digest: string
+  /** The same files, read as if they did not list these logins. */
+  without(logins: readonly string[]): Ownership
 }
 
 /** Answers in the order asked. */
@@ -48,19 +50,24 @@ export async function loadOwnership(paths: readonly string[], read: ReadFiles): 
   }
 
   const broken = new Set(problems.map(({ path }) => path))
-  // Thousands of paths share a few answers.
-  const answers = new Map<string, Owners>()
-  const of = (path: string): Owners => {
-    const chain = chains.get(parentOf(path))
-    if (!chain) throw new Error(`The OWNERS files above ${path} were not loaded.`)
-    const files = chain.map((file) => narrowed(file, path))
-    const matched = files.map(({ rules }) => rules.map(({ pattern }) => pattern))
-    const key = JSON.stringify([chain[0]?.path, matched, broken.has(path) && path])
-    const owners = answers.get(key) ?? ownersFrom(files, aliases, broken.has(path))
-    answers.set(key, owners)
-    return owners
+  const digest = hashOf([...contents.values()])
+  function without(logins: readonly string[]): Ownership {
+    const listed: Aliases = (name) => aliases(name)?.filter((login) => !logins.includes(login))
+    // Thousands of paths share a few answers.
+    const answers = new Map<string, Owners>()
+    const of = (path: string): Owners => {
+      const chain = chains.get(parentOf(path))
+      if (!chain) throw new Error(`The OWNERS files above ${path} were not loaded.`)
+      const files = chain.map((file) => narrowed(file, path))
+      const matched = files.map(({ rules }) => rules.map(({ pattern }) => pattern))
+      const key = JSON.stringify([chain[0]?.path, matched, broken.has(path) && path])
+      const owners = answers.get(key) ?? ownersFrom(files, logins.length > 0 ? listed : aliases, broken.has(path))
+      answers.set(key, owners)
+      return owners
+    }
+    return { of, problems, aliases, digest, without }
   }
-  return { of, problems, aliases, digest: hashOf([...contents.values()]) }
+  return without([])
 }
 
 /**
