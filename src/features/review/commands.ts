@@ -137,9 +137,14 @@ async function refusalForNewCode(context: RunContext): Promise<Decision | undefi
 }
 
 function notAnApprover(review: Review, by: string): Decision {
-  const isNewMember = review.paths.some((path) => review.ownership.of(path).barred?.includes(by.toLowerCase()))
+  const aliasOwners = review.paths.map((path) => review.ownership.of(path)).find(({ barred }) => barred)
+  const isNewMember = aliasOwners?.barred?.includes(by.toLowerCase())
+  const isStuck = aliasOwners?.approvers.length === 0 && !aliasOwners.isWritersToApprove
+  const advice = isStuck
+    ? ' It adds every approver of `OWNERS_ALIASES` to one. Add them in separate pull requests, or first name another approver in the root `OWNERS`.'
+    : ''
   const why = isNewMember
-    ? 'This adds you to an alias, so someone else must approve it.'
+    ? `This adds you to an alias, so someone else must approve it.${advice}`
     : 'You are not an approver of any file that this changes.'
   const refusal = `${why} ${suggestion(review)}`.trim()
   const broken = problemList('This is broken on the base branch, and grants nothing:', review.ownership.problems)

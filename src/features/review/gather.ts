@@ -2,11 +2,13 @@ import type { Config } from '../../config/schema.js'
 import type { ItemEvent } from '../../core/event.js'
 import { APPROVED } from '../../core/labels.js'
 import type { PullState } from '../../core/pull-state.js'
-import type { PullChanges } from '../../core/repository.js'
+import type { PullChanges, Reader } from '../../core/repository.js'
+import type { FileContent } from '../../core/source.js'
 import { callsIn } from '../../framework/commands/parse.js'
 import { recordContextOf } from '../../framework/commands/records.js'
 import type { RepoContext, RunContext } from '../../framework/context.js'
 import { hasAccess } from '../../framework/permissions.js'
+import { mergeLines } from './merge-lines.js'
 import { OWNERS_ALIASES } from './owners/aliases.js'
 import { loadOwnership, problemsInOwnersFiles, withoutNewMembers } from './owners/ownership.js'
 import { lgtmAfterPushes, rangeOf } from './rebase.js'
@@ -30,13 +32,15 @@ export async function readReview(
   const changed = changes.files.flatMap(({ path, previousPath }) => (previousPath ? [previousPath, path] : [path]))
   const paths = changed.length > 0 ? [...new Set(changed)].sort() : [NO_FILES]
   const left = changes.files.filter(({ path, status }) => status !== 'removed' && !FIXTURE.test(path))
-  const [ownership, ownersProblems, [aliases = null]] = await Promise.all([
+  const [ownership, ownersProblems, aliases] = await Promise.all([
     loadOwnership(paths, (wanted) => reader.filesAt(trunkSha, wanted)),
     problemsInOwnersFiles(
       left.map(({ path }) => path),
       (wanted) => reader.filesAt(pull.headSha, wanted),
     ),
-    paths.includes(OWNERS_ALIASES) ? reader.filesAt(pull.headSha, [OWNERS_ALIASES]) : [],
+    paths.includes(OWNERS_ALIASES)
+      ? readAliasesChange(changes.mergeBase, pull.headSha, trunkSha, reader)
+      : { current: null, proposed: null },
   ])
   const recordContext = recordContextOf(state, context)
   const comment = findStatusComment(comments, self)
@@ -52,7 +56,7 @@ export async function readReview(
     diff: changes.digest,
     range: rangeOf(changes, pull.headSha),
     reviews,
-    ownership: withoutNewMembers(ownership.without(departed), aliases),
+    ownership: withoutNewMembers(ownership.without(departed), aliases.current, aliases.proposed),
     ownersProblems,
     comment,
     record,
@@ -60,6 +64,20 @@ export async function readReview(
   }
   const lgtm = await lgtmAfterPushes(record.lgtm, review, changes, reader, event?.previousHead)
   return withRights({ ...review, record: { ...record, lgtm } }, recordContext)
+}
+
+/** OWNERS_ALIASES on the trunk, and as a merge would leave it: the head may still list someone whom the trunk has dropped. */
+async function readAliasesChange(
+  mergeBase: string,
+  headSha: string,
+  trunkSha: string,
+  reader: Reader,
+): Promise<{ current: FileContent; proposed: FileContent }> {
+  const read = async (commit: string): Promise<FileContent> =>
+    (await reader.filesAt(commit, [OWNERS_ALIASES]))[0] ?? null
+  const [base, head, current] = [await read(mergeBase), await read(headSha), await read(trunkSha)]
+  const isText = typeof base === 'string' && typeof head === 'string' && typeof current === 'string'
+  return { current, proposed: (isText ? await mergeLines(base, head, current) : undefined) ?? head }
 }
 
 function isApproving({ post, label = '' }: ItemEvent, { labelNames }: Config): boolean {

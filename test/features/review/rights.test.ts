@@ -65,6 +65,42 @@ test.each([
   expect([pull.labelNames, replies.some((reply) => reply.includes('adds you'))]).toEqual([labels, labels.length === 0])
 })
 
+test.each([
+  ['abe', []],
+  ['abe, rosa', ['approve']],
+])('rosa approving the repair of an alias that had %j, and has her: %j', async (before, requests) => {
+  const files = { OWNERS: 'approvers: [rosa]', OWNERS_ALIASES: `aliases:\n  api: [${before}\n` }
+  const change = { OWNERS_ALIASES: 'aliases:\n  api: [abe, rosa]\n' }
+  expect((await decide('rosa', '/approve', { config: REVIEW, files, change })).requests).toEqual(requests)
+})
+
+test('approvers who would all join an alias are told how to go about it', async () => {
+  const setting = {
+    files: { OWNERS: 'approvers: [rosa, abe]' },
+    change: { OWNERS_ALIASES: 'aliases: { leads: [rosa, abe] }' },
+  }
+  const replies = [expect.stringContaining('separate pull requests')]
+  expect(await decide('rosa', '/approve', { config: REVIEW, ...setting })).toMatchObject({ replies, requests: [] })
+})
+
+test.each([
+  ['', ['approved']],
+  ['  one: [rosa]\n', []],
+])(
+  'rosa, dropped from an alias since the branch was cut, approves a change that ends in %j: %j',
+  async (end, labels) => {
+    const aliases = (one: string, two: string) => `aliases:\n  one: [${one}]\n  x: [q]\n  y: [q]\n  two: [${two}]\n`
+    const files = { OWNERS: 'approvers: [rosa]', OWNERS_ALIASES: aliases('rosa, dan', 'dora') }
+    const { repo, pull, say } = await startReview(
+      { OWNERS_ALIASES: aliases('rosa, dan', 'dora, rex') + end },
+      { files },
+    )
+    repo.push('ada', { OWNERS_ALIASES: aliases('dan', 'dora') })
+    await say(pull, 'rosa', '/approve')
+    expect(pull.labelNames).toEqual(labels)
+  },
+)
+
 test('an approval of the aliases does not cover the approver joining one later', async () => {
   const { pull, say, deliver } = await startReview({ OWNERS_ALIASES: 'aliases: { writers: [dora] }' })
   await say(pull, 'rosa', '/approve')

@@ -74,11 +74,18 @@ export async function loadOwnership(paths: readonly string[], read: ReadFiles): 
  * The ownership, with nobody able to approve an OWNERS_ALIASES that adds them to an alias. An alias has rights in
  * directories where the root's approvers, who approve that file, have none.
  */
-export function withoutNewMembers(ownership: Ownership, proposed: FileContent): Ownership {
+export function withoutNewMembers(ownership: Ownership, current: FileContent, proposed: FileContent): Ownership {
+  // While the current file is broken, its aliases are unknown, and its repair may keep whomever it names anywhere.
+  const named =
+    typeof current === 'string'
+      ? current
+          .toLowerCase()
+          .replaceAll('\0', '')
+          .match(/[\w-]+(\[bot\])?/g)
+      : null
   // A proposed file that does not parse fails the gate by itself.
   const barred = [...readAliases(proposed).groups].flatMap(([name, members]) => {
-    // While the base's file is broken, its aliases are unknown, and its repair must still be possible.
-    const before = ownership.aliases(name) ?? members
+    const before = ownership.aliases(name) ?? named ?? []
     return members.filter((login) => !before.includes(login))
   })
   if (barred.length === 0) return ownership
