@@ -21,13 +21,19 @@ export async function isHeadAsWritten(
   const { post } = context.event
   const pull = await context.pull()
   if (!post) return false
-  if (post.seen) return post.seen.headSha === pull.headSha && post.seen.baseRef === pull.baseRef
+  const { seen: shown, id, writtenAt } = post
+  if (shown && (shown.headSha !== pull.headSha || shown.baseRef !== pull.baseRef)) return false
+  if (shown && id.startsWith('body-')) return true
 
-  const [seen, { moves }] = await Promise.all([seenTimes(post.writtenAt), context.pullState()])
+  const seen = await seenTimes(writtenAt)
+  // A review or a label names its head, which may still have come too late to be read. A thread's comment names only
+  // the head of the moment, so it needs the same evidence as any comment.
+  if (shown && !id.startsWith('review-comment-')) return Math.min(...seen) !== writtenAt
+  const { moves } = await context.pullState()
   const { forcePush, retargetedAt = 0 } = moves
   // Times have whole seconds, and a push can be backdated, so one in the post's own second may have come after it.
-  if (Math.max(forcePush?.at ?? 0, retargetedAt) >= post.writtenAt) return false
+  if (Math.max(forcePush?.at ?? 0, retargetedAt) >= writtenAt) return false
   // A branch can be forced back from a commit that we have seen, and then moved forward to it again.
   const since = forcePush && forcePush.sha !== pull.headSha ? forcePush.at : 0
-  return seen.some((at) => since <= at && at < post.writtenAt)
+  return seen.some((at) => since <= at && at < writtenAt)
 }

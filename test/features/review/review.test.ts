@@ -292,6 +292,25 @@ describe.each(['lgtm', 'approve'])('/%s', (name) => {
     expect(pull.labelNames).toEqual([label])
   })
 
+  test.each<[string, (pull) => unknown]>([
+    ['a thread', (pull) => pull.replyInThread('dora', `/${name}`)],
+    ['a review', (pull) => pull.review('dora', `/${name}`)],
+    ['a label', (pull) => pull.addLabel('dora', label)],
+  ])('by %s counts only from the second after a push', async (_, give) => {
+    const { sandbox, pull, deliver } = await startReview()
+    let now = sandbox.now() + 1000
+    sandbox.now = () => now
+    sandbox.nextSecond = () => {}
+    pull.push('pat', { 'docs/a.md': 'unseen' })
+    give(pull)
+    await deliver()
+    expect(pull.labelNames).toEqual([])
+    now += 1000
+    give(pull)
+    await deliver()
+    expect(pull.labelNames).toEqual([label])
+  })
+
   test('works in a review, and on a pull request from before review was on', async () => {
     const { sandbox, repo, pull, deliver, say } = await startReview()
     pull.review('dora', `/${name}`)
