@@ -8,7 +8,7 @@ import type { Plan } from '../../core/plan.js'
 import type { Reader } from '../../core/repository.js'
 import type { RunContext } from '../../framework/context.js'
 import { type Handler, isOnPull } from '../../framework/feature.js'
-import { GATE_EVENTS, isGateDue, isGateRenewed } from '../../framework/gate-events.js'
+import { changedLabels, GATE_EVENTS, isBlocking, isGateDue, isGateRenewed } from '../../framework/gate-events.js'
 import { worstOfSharedHead } from '../../framework/shared-head.js'
 import { headSeenAt } from '../compatibility/pull-to-check.js'
 import { reviewNow } from '../review/handler.js'
@@ -59,9 +59,12 @@ async function judgeWithoutConfig(context: RunContext): Promise<GateVerdict> {
   return { ...verdict, inputsHash: hashWithoutConfig(state, context.problems) }
 }
 
-/** A check cannot be deleted, so one that outlives the config's gate goes on by what is left: holds and drafts. */
+/** A check cannot be deleted, so one that outlives the config's gate goes on by what is left: holds, drafts and titles. */
 async function hasLeftoverGate(context: RunContext): Promise<boolean> {
-  if (!context.event.item.isPull || !involves(context.event, 'rerun', 'drafted')) return false
+  const { event, config } = context
+  const isDue =
+    involves(event, 'rerun', 'drafted', 'retitled') || changedLabels(context).some((label) => isBlocking(label, config))
+  if (!event.item.isPull || !isDue) return false
   return (await context.pastChecks(MERGE_GATE)).some(({ publisher }) => sameLogin(publisher, context.self))
 }
 

@@ -41,6 +41,18 @@ describe('a freeze', () => {
     expect([await recheck(), gateOf(pull), await recheck()]).toEqual([[1], conclusion, []])
   })
 
+  test('that is deleted leaves a gate that still follows holds and titles', async () => {
+    const { repo, pull, say, recheck } = await frozen('{ milestone: v2.0, branches: main }')
+    repo.push('ada', { '.github/plimsoll.yml': '' })
+    await recheck()
+    const seen = []
+    for (const body of ['/hold', '/unhold', '/retitle WIP: mend', '/retitle Mend']) {
+      await say(pull, 'tom', body)
+      seen.push(gateOf(pull))
+    }
+    expect(seen).toEqual(['failure', 'success', 'failure', 'success'])
+  })
+
   test('whose push was lost holds the next pull request all the same', async () => {
     const { repo, pending, deliver } = await startReview(undefined, { config: '' })
     repo.push('ada', { '.github/plimsoll.yml': 'release: { freeze: { milestone: v2.0, branches: main } }' })
