@@ -38,6 +38,8 @@ export function pullFields(repo: Repository, pull: Pull, itemNode: (item: Item) 
     baseRefOid: pull.baseSha,
     baseRef: () => ({ target: { __typename: 'Commit', oid: repo.git.resolve(`refs/heads/${pull.baseRef}`) } }),
     changedFiles: pull.files.length,
+    additions: pull.files.reduce((sum, file) => sum + file.additions, 0),
+    deletions: pull.files.reduce((sum, file) => sum + file.deletions, 0),
     isInMergeQueue: queued !== undefined,
     mergeQueueEntry: queued && { baseCommit: { oid: queued.base }, headCommit: { oid: queued.head } },
     stack: stack && {

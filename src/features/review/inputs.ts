@@ -7,14 +7,15 @@ import { findStatusComment, packed, type ReviewRecord, trustedRecord } from './r
 import type { Review, Rights } from './review.js'
 import { gatherRights } from './rights.js'
 
-/** A digest of what a review depends on besides its diff. */
+/** A digest of what a review depends on besides its head. */
 function hashInputs(snapshot: PullSnapshot, record: ReviewRecord, owners: string, rights: Rights): string {
-  const { reviews, comments, trunkSha } = snapshot
+  const { reviews, comments, trunkSha, diffStat } = snapshot
   // The Action trusts its record only while the commands are there.
   const posts = [record.lgtm, ...record.approvals].map((vote) => `${vote?.post}-`)
   const commands = comments.filter(({ id }) => posts.some((post) => post.startsWith(`comment-${id}-`)))
   return hashOf([
     packed(record),
+    diffStat,
     record.directories ? owners : trunkSha,
     rights,
     reviews.filter(({ state }) => state === 'dismissed').map(({ id }) => id),

@@ -7,7 +7,7 @@ import { body, itemState, labelNodes, milestoneTitle, oid, time, WHO, who } from
 import { GitData } from '../git-data.js'
 import { fetchComments, fetchReviews, postFields } from './comments.js'
 
-export const PULL_FIELDS = `number title body state isDraft updatedAt changedFiles author ${WHO}
+export const PULL_FIELDS = `number title body state isDraft updatedAt changedFiles additions deletions author ${WHO}
   headRefOid baseRefName baseRefOid baseRef { target { oid } } milestone { title } labels(first: 100) { nodes { name } }`
 
 export const pullNode = postFields.partial().extend({
@@ -18,6 +18,8 @@ export const pullNode = postFields.partial().extend({
   isDraft: z.boolean(),
   updatedAt: time,
   changedFiles: z.number(),
+  additions: z.number(),
+  deletions: z.number(),
   author: who,
   headRefOid: z.string(),
   baseRefName: z.string(),
@@ -56,6 +58,7 @@ export async function toSnapshot(connection: RepoConnection, node: PullNode): Pr
   return {
     pull,
     trunkSha,
+    diffStat: [node.additions, node.deletions],
     comments: node.comments ? await fetchComments(connection, pull.number, node.comments) : [],
     reviews: node.reviews ? await fetchReviews(connection, pull.number, node.reviews) : [],
   }

@@ -102,6 +102,21 @@ test('what does not concern it costs nothing more, and an unchanged verdict is n
   expect(repo.checkRuns).toHaveLength(length)
 })
 
+test('a base that is rewound brings unreviewed lines into the diff, and the recheck finds that', async () => {
+  const { repo, say, deliver, recheck } = await startReview()
+  repo.push('ada', { 'docs/x': 'a\nb\nc\n' })
+  const good = repo.git.resolve('main')!
+  repo.push('ada', { 'docs/x': 'bad\nb\nc\n' })
+  const pull = repo.openPull('pat', { title: 'Mend', files: { 'docs/x': 'bad\nb\nmended\n' } })
+  await deliver()
+  await say(pull, 'dora', '/lgtm\n/approve')
+  expect(gateOf(pull)).toBe('success')
+  repo.git.setRef('refs/heads/main', good)
+  Object.assign(pull, { baseSha: good, files: repo.git.changes(good, pull.headSha) })
+  await recheck()
+  expect(gateOf(pull)).toBe('failure')
+})
+
 describe('it fails closed', () => {
   test.each([/compare/, /graphql/, /GET .*check-runs/])('when %s is refused', async (call) => {
     const { sandbox, pull, say, deliver } = await startReview()
