@@ -38,6 +38,8 @@ export interface PullState extends PullSnapshot {
   readonly sameHead: readonly number[]
   /** The open pull requests below it in its stack, which land with it. */
   readonly below: readonly number[]
+  /** Those above it, which it lands with. */
+  readonly above: readonly { readonly number: number; readonly isQueued: boolean }[]
   readonly isQueued: boolean
 }
 

@@ -3,9 +3,7 @@ import { sameLogin } from '../../core/actor.js'
 import { type CheckRun, MERGE_GATE } from '../../core/check.js'
 import { ifRefused } from '../../core/errors.js'
 import { involves } from '../../core/event.js'
-import type { Pull } from '../../core/item.js'
 import type { Plan } from '../../core/plan.js'
-import type { Reader } from '../../core/repository.js'
 import type { RunContext } from '../../framework/context.js'
 import { type Handler, isOnPull } from '../../framework/feature.js'
 import { changedLabels, GATE_EVENTS, isBlocking, isGateDue, isGateRenewed } from '../../framework/gate-events.js'
@@ -15,6 +13,7 @@ import { reviewNow } from '../review/handler.js'
 import { inputsOfReview } from '../review/inputs.js'
 import { failedVerdict, type GateVerdict, gateRun } from './check-run.js'
 import { gateInputsHash } from './inputs.js'
+import { failInQueue } from './merge-group.js'
 import { CONFIG_GONE, hashWithoutConfig, isConfigGone, verdictWithoutConfig } from './misconfigured.js'
 import { unmetRequirements } from './requirements.js'
 
@@ -80,16 +79,8 @@ async function publish(context: RunContext, judgeBy: (context: RunContext) => Pr
   const { run, revisits } = await worstOfSharedHead(own, context, state?.sameHead)
   if (!isGateRenewed(context) && (await isPublished(run, context).catch(ifRefused(false)))) return []
 
-  const queued = state?.isQueued && own.conclusion === 'failure' ? await inQueue(pull, verdict, reader) : []
+  const queued = state && own.conclusion === 'failure' ? await failInQueue(state, verdict, reader) : []
   return [...queued, { kind: 'check', run }, ...revisits]
-}
-
-/** The queue asks about its own commit once, and would merge it over a hold that came afterwards. */
-async function inQueue({ number, trunk: baseRef }: Pull, verdict: GateVerdict, reader: Reader): Promise<Plan> {
-  const range = await reader.queuedRange(number).catch(ifRefused(undefined))
-  if (!range) return []
-  const subject = { kind: 'merge-group', baseSha: range.baseSha, baseRef, pull: number } as const
-  return [{ kind: 'check', run: gateRun({ headSha: range.headSha, subject }, verdict) }]
 }
 
 /** On a shared head, another's success says as much as our own, but its failure gives other reasons. */

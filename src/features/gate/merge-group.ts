@@ -1,7 +1,8 @@
 import { hasGate } from '../../config/schema.js'
-import { GitHubError } from '../../core/errors.js'
-import type { Plan } from '../../core/plan.js'
+import { GitHubError, ifRefused } from '../../core/errors.js'
+import type { Effect, Plan } from '../../core/plan.js'
 import type { PullState } from '../../core/pull-state.js'
+import type { Reader } from '../../core/repository.js'
 import type { MergeGroupContext } from '../../framework/context.js'
 import { readReview } from '../review/gather.js'
 import { failedVerdict, type GateVerdict, gateRun } from './check-run.js'
@@ -21,14 +22,7 @@ async function judge(context: MergeGroupContext): Promise<GateVerdict> {
   const [top, ...below] = pulls
   if (!top) throw new Error("the queue's branch names no pull request")
   const unmet = [...(await unmetBy(top, context))]
-  for (const state of below) {
-    const { number } = state.pull
-    const inherited = ({ detail }: UnmetRequirement): UnmetRequirement => ({
-      brief: `waits for #${number} below it`,
-      detail: `#${number}, which would merge with it: ${detail}`,
-    })
-    unmet.push(...(await unmetBy(state, context)).map(inherited))
-  }
+  for (const state of below) unmet.push(...inherited(await unmetBy(state, context), state.pull.number))
   return { unmet }
 }
 
@@ -42,4 +36,29 @@ async function unmetBy(state: PullState, context: MergeGroupContext): Promise<re
   if (!loaded.isValid) return (await verdictWithoutConfig(state, changes, loaded.problems, context)).unmet
   const { config } = loaded
   return unmetRequirements(pull, await readReview(state, changes, { config, reader, self, tokenKind }), config)
+}
+
+/** What a pull request lacks, as it holds back one above it in its stack. */
+function inherited(unmet: readonly UnmetRequirement[], number: number): UnmetRequirement[] {
+  return unmet.map(({ detail }) => ({
+    brief: `waits for #${number} below it`,
+    detail: `#${number}, which would merge with it: ${detail}`,
+  }))
+}
+
+/** The queue asks about its own commit once, and would merge it over a hold that came afterwards. */
+export async function failInQueue(
+  { pull, isQueued, above }: PullState,
+  verdict: GateVerdict,
+  reader: Reader,
+): Promise<Plan> {
+  const effects: Effect[] = []
+  for (const { number } of [{ number: pull.number, isQueued }, ...above].filter((each) => each.isQueued)) {
+    const range = await reader.queuedRange(number).catch(ifRefused(undefined))
+    if (!range) continue
+    const subject = { kind: 'merge-group', baseSha: range.baseSha, baseRef: pull.trunk, pull: number } as const
+    const shown = number === pull.number ? verdict : { unmet: inherited(verdict.unmet, pull.number) }
+    effects.push({ kind: 'check', run: gateRun({ headSha: range.headSha, subject }, shown) })
+  }
+  return effects
 }

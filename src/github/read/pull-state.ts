@@ -9,7 +9,8 @@ import { POST_FIELDS } from './comments.js'
 import { CONFIG_OID_FIELDS, configOid } from './config-file.js'
 import { PULL_FIELDS, pullNode, type SchemaSupport, toSnapshot, withStacks } from './pull-snapshot.js'
 
-const STACK = 'stack { baseRefName entries(first: 100) { nodes { position pullRequest { number state } } } }'
+const STACK =
+  'stack { baseRefName entries(first: 100) { nodes { position pullRequest { number state isInMergeQueue } } } }'
 
 const queryFor = (hasStacks: boolean): string => `query PullState($owner: String!, $name: String!, $number: Int!) {
   ${CONFIG_OID_FIELDS}
@@ -37,7 +38,10 @@ const move = z.object({ createdAt: time, afterCommit: oid.nullish() })
 const other = z.object({ number: z.number(), state: itemState })
 const head = other.extend({ headRefOid: z.string() })
 const associated = head.extend({ repository: z.object({ nameWithOwner: z.string() }) })
-const stackEntry = z.object({ position: z.number(), pullRequest: other.nullable() })
+const stackEntry = z.object({
+  position: z.number(),
+  pullRequest: other.extend({ isInMergeQueue: z.boolean() }).nullable(),
+})
 const item = pullNode.extend({
   isInMergeQueue: z.boolean(),
   stack: z.object({ baseRefName: z.string(), entries: nodesOf(stackEntry) }).nullish(),
@@ -70,7 +74,7 @@ export async function fetchPullState(
     configOid: answered.configOid,
     moves: movesOf(found),
     sameHead: sameHead.map((sibling) => sibling.number),
-    below: openBelow(found),
+    ...openInStack(found),
     isQueued: found.isInMergeQueue,
   }
 }
@@ -79,12 +83,18 @@ function isOpenAt({ state, headRefOid }: z.output<typeof head>, headSha: string)
   return state === 'open' && headRefOid === headSha
 }
 
-function openBelow({ stack, number }: StateNode): number[] {
+function openInStack({ stack, number }: StateNode): Pick<PullState, 'below' | 'above'> {
   const entries = stack?.entries ?? []
   const own = entries.find(({ pullRequest }) => pullRequest?.number === number)?.position ?? Infinity
-  return entries.flatMap(({ position, pullRequest }) =>
-    position < own && pullRequest?.state === 'open' ? [pullRequest.number] : [],
+  const open = entries.flatMap(({ position, pullRequest }) =>
+    pullRequest?.state === 'open' ? [{ position, ...pullRequest }] : [],
   )
+  return {
+    below: open.filter(({ position }) => position < own).map((each) => each.number),
+    above: open
+      .filter(({ position }) => position > own)
+      .map((each) => ({ number: each.number, isQueued: each.isInMergeQueue })),
+  }
 }
 
 const HEADS = {

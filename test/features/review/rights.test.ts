@@ -270,6 +270,7 @@ describe('a stacked pull request', () => {
     }
     expect(await queued()).toBe('Ready to merge')
     await say(low, 'tom', '/hold')
+    expect(repo.checkRuns.findLast((run) => run.headSha === top.queued?.head)?.title).toBe('#2 waits for #1 below it')
     expect(await queued()).toBe('#2 waits for #1 below it')
   })
 })
