@@ -5,9 +5,9 @@ import { ifRefused } from '../../core/errors.js'
 import { involves } from '../../core/event.js'
 import type { Plan } from '../../core/plan.js'
 import type { RunContext } from '../../framework/context.js'
-import { type Handler, isOnPull } from '../../framework/feature.js'
+import { defineHandler, type Handler, isOnPull } from '../../framework/feature.js'
 import { changedLabels, GATE_EVENTS, isBlocking, isGateDue, isGateRenewed } from '../../framework/gate-events.js'
-import { worstOfSharedHead } from '../../framework/shared-head.js'
+import { MAX_REVISITS, worstOfSharedHead } from '../../framework/shared-head.js'
 import { headSeenAt } from '../compatibility/pull-to-check.js'
 import { reviewNow } from '../review/handler.js'
 import { inputsOfReview } from '../review/inputs.js'
@@ -38,6 +38,15 @@ export const gate: Handler = {
     return { plan: isDue ? await publish(context, judge) : [] }
   },
 }
+
+/** The pull requests above one in its stack get a new trunk with it, and no event of their own. */
+export const stackAbove = defineHandler({
+  name: 'stack',
+  on: ['retargeted'],
+  when: isOnPull,
+  gather: async (context) => (await context.pullState()).above,
+  decide: (above) => above.slice(0, MAX_REVISITS).map(({ number }) => ({ kind: 'revisit', number })),
+})
 
 async function judge(context: RunContext): Promise<GateVerdict> {
   const { config } = context

@@ -254,6 +254,15 @@ describe('a stacked pull request', () => {
     expect([top.labelNames, gateOf(top)]).toEqual([['approved', 'lgtm'], 'success'])
   })
 
+  test('follows the one below to another trunk', async () => {
+    const { repo, low, top, deliver } = await stacked('release: { freeze: { milestone: v2.0, branches: next } }')
+    repo.push('ada', { VERSION: '2' }, 'next')
+    low.setMilestone('ada', 'v2.0')
+    low.retarget('pat', 'next')
+    await deliver()
+    expect([gateOf(low), gateOf(top)]).toEqual(['success', 'failure'])
+  })
+
   test("is under its trunk's enforce", async () => {
     const { top, deliver } = await stacked('compatibility: { branches: { main: { enforce: true } } }')
     top.push('pat', { 'go.mod': 'require (' })
