@@ -1,4 +1,5 @@
 import { hashOf } from '../../core/check.js'
+import { ifDenied } from '../../core/errors.js'
 import type { PullSnapshot } from '../../core/pull-state.js'
 import type { FileContent } from '../../core/source.js'
 import type { RepoContext } from '../../framework/context.js'
@@ -27,7 +28,10 @@ export function inputsOfReview(snapshot: PullSnapshot, { record, ownership, righ
   return hashInputs(snapshot, record, ownership.digest, rights)
 }
 
-/** The same for listed pull requests, without reading a diff. Undefined for one whose record is gone. */
+/**
+ * The same for listed pull requests, without reading a diff.
+ * Undefined for one whose record is gone, or whose reviewers cannot be looked up.
+ */
 export async function inputsOfListed(
   snapshots: readonly PullSnapshot[],
   context: RepoContext,
@@ -46,7 +50,9 @@ export async function inputsOfListed(
   const hashes: (string | undefined)[] = []
   for (const { snapshot, record, files } of listed) {
     const owners = hashOf(files.map((path) => contents.get(`${snapshot.trunkSha} ${path}`)))
-    hashes.push(record && hashInputs(snapshot, record, owners, await gatherRights(snapshot, record, context)))
+    // One refused lookup must not stop the recheck of the others.
+    const rights = record && (await gatherRights(snapshot, record, context).catch(ifDenied(undefined)))
+    hashes.push(record && rights && hashInputs(snapshot, record, owners, rights))
   }
   return hashes
 }

@@ -109,6 +109,16 @@ test('an approval of the aliases does not cover the approver joining one later',
   expect(pull.labelNames).toEqual([])
 })
 
+test('a refused lookup on one pull request does not keep another from its recheck', async () => {
+  const { sandbox, repo, pull, deliver, recheck } = await passing()
+  const other = repo.openPull('pat', { title: 'Other', files: { z: 'z' } })
+  other.review('sam', 'No.', 'changes_requested')
+  await deliver()
+  repo.push('ada', { 'docs/OWNERS': 'approvers: [dan]' })
+  sandbox.network.fault = ({ url }) => (url.pathname.includes('collaborators/sam') ? { status: 403 } : undefined)
+  expect([(await recheck()).toSorted((a, b) => a - b), gateOf(pull)]).toEqual([[1, 2], 'failure'])
+})
+
 describe('a request for changes', () => {
   test('fails the gate only from someone who could approve', async () => {
     const { pull, deliver } = await passing()
