@@ -4,8 +4,9 @@ import { HOLD } from '../../core/labels.js'
 import { allOf, code } from '../../core/text.js'
 import { defineCommand } from '../../framework/commands/command.js'
 import { isCancel } from '../../framework/commands/parse.js'
+import { pastCommands } from '../../framework/commands/past.js'
 import { describeAudience, hasAllowList } from '../../framework/commands/permission.js'
-import type { CommandInput, Decision } from '../../framework/context.js'
+import type { CommandInput, Decision, RunContext } from '../../framework/context.js'
 import { isAllowed } from '../../framework/permissions.js'
 import { isOwner } from '../review/gather.js'
 import { gatherHoldOwners } from './hold-owners.js'
@@ -29,9 +30,7 @@ export const hold = defineCommand({
     const { actor, post } = context.event
     if (hasAllowList({ name: 'hold' }, config)) return {}
     if (!isLift(input)) {
-      // The gate reads the pull request anyway.
-      const { labels } = hasGate(config) ? await context.pull() : item
-      const isSecond = config.labelNames.has(labels, HOLD) && !sameLogin(actor.login, item.author.login)
+      const isSecond = !sameLogin(actor.login, item.author.login) && (await hasOtherHold(input, context))
       // A hold on top of another changes no label, and its comment can be edited or deleted, so our reply records it.
       return { record: isSecond && post ? { hold: actor.login, at: String(post.writtenAt) } : undefined }
     }
@@ -54,3 +53,11 @@ export const hold = defineCommand({
     return { problem: `${lifter} lifts only a hold that is theirs alone, and ${why}. Ask ${who}.` }
   },
 })
+
+/** Whether the label is on, or the author's own `/hold` has crossed with this one. The gate reads all that anyway. */
+async function hasOtherHold({ item, config }: CommandInput, context: RunContext): Promise<boolean> {
+  if (!hasGate(config)) return config.labelNames.has(item.labels, HOLD)
+  if (config.labelNames.has((await context.pull()).labels, HOLD)) return true
+  const last = pastCommands(await context.comments(), context).findLast(({ command }) => command.name === 'hold')
+  return last?.call.name === 'hold' && !isCancel(last.call.args) && sameLogin(last.post.author.login, item.author.login)
+}

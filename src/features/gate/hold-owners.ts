@@ -2,7 +2,7 @@ import { type Actor, actorOf, isPlimsoll, sameLogin } from '../../core/actor.js'
 import { MINUTE } from '../../core/clock.js'
 import type { TimelineEvent } from '../../core/item.js'
 import { HOLD } from '../../core/labels.js'
-import { markerOf } from '../../core/marker.js'
+import { type Marker, markerOf } from '../../core/marker.js'
 import { isAuthor } from '../../framework/authors.js'
 import { isCancel } from '../../framework/commands/parse.js'
 import { commandsIn } from '../../framework/commands/past.js'
@@ -22,6 +22,8 @@ interface HoldEvent {
   readonly actor: Actor
   readonly at: number
   readonly label?: string
+  /** Our reply recorded it, so it was allowed when it was given. */
+  readonly isRecorded?: boolean
 }
 
 export interface HoldOwners {
@@ -38,7 +40,7 @@ export async function gatherHoldOwners(context: RunContext): Promise<HoldOwners>
   const steps: HoldEvent[] = []
   for (const step of holdEventsIn(timeline, context)) {
     const { actor } = step
-    if (step.label || sameLogin(actor.login, event.actor.login)) steps.push(step)
+    if (step.label || step.isRecorded || sameLogin(actor.login, event.actor.login)) steps.push(step)
     else if (!mayCommand(actor, config)) continue
     else if (await isAllowed(actor, ['triage'], context)) steps.push(step)
     // Their lifts clear nobody else's hold, and one that worked shows as the label coming off.
@@ -51,6 +53,9 @@ export async function gatherHoldOwners(context: RunContext): Promise<HoldOwners>
 function holdEventsIn(timeline: readonly TimelineEvent[], context: RunContext): HoldEvent[] {
   const { config, commands } = context
   const isHoldEvent = (entry: TimelineEvent): boolean => 'label' in entry && config.labelNames.has([entry.label], HOLD)
+  const recordedPosts = timeline
+    .map((entry) => recordIn(entry, context.self))
+    .flatMap(({ hold, to }) => (hold ? [to] : []))
 
   const steps = timeline.flatMap((entry, index): HoldEvent[] => {
     if ('label' in entry) return isHoldEvent(entry) ? [entry] : []
@@ -63,16 +68,25 @@ function holdEventsIn(timeline: readonly TimelineEvent[], context: RunContext): 
     const kind = last.call.name === 'hold' && !isCancel(last.call.args) ? 'hold' : 'lift'
     const next = timeline.slice(index + 1).find((each) => isHoldEvent(each) || ('body' in each && !each.actor.isBot))
     const isAnswered = next?.kind === 'labeled' && next.at - entry.at <= MAX_LABEL_DELAY
-    return possibleAuthors(entry, kind, isAnswered, context.event.actor).map((author) => ({ kind, ...author }))
+    const isRecorded = kind === 'hold' && entry.kind === 'post' && recordedPosts.includes(entry.id)
+    return possibleAuthors(entry, kind, isAnswered, context.event.actor).map((author) => ({
+      kind,
+      isRecorded,
+      ...author,
+    }))
   })
   return steps.sort((a, b) => a.at - b.at)
 }
 
+function recordIn(entry: TimelineEvent, self: string): Marker['fields'] {
+  return ('body' in entry && isPlimsoll(entry.actor, self) && markerOf(entry.body)?.fields) || {}
+}
+
 /** Only where the post itself no longer tells. */
-function recordedHold({ actor, body }: Text, timeline: readonly TimelineEvent[], self: string): HoldEvent | undefined {
-  const { hold, at, to } = (isPlimsoll(actor, self) && markerOf(body)?.fields) || {}
+function recordedHold(reply: Text, timeline: readonly TimelineEvent[], self: string): HoldEvent | undefined {
+  const { hold, at, to } = recordIn(reply, self)
   if (!hold || timeline.some((post) => post.kind === 'post' && post.id === to && !post.edit)) return undefined
-  return { kind: 'hold', actor: actorOf(hold), at: Number(at) }
+  return { kind: 'hold', actor: actorOf(hold), at: Number(at), isRecorded: true }
 }
 
 /** Who said it, and when. An edit hides both, so each doubt is settled in favour of the hold staying on. */

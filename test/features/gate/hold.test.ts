@@ -100,6 +100,15 @@ test.each<[string, unknown[]]>([
   }
 })
 
+test("a hold that crossed with the author's outlives its comment", async () => {
+  const { pull, play, say, deliver, isHeld } = await start({ config: 'gate: true' })
+  const comment = pull.comment('tom', '/hold')
+  pull.comment('rita', '/hold')
+  await deliver()
+  await play(() => pull.deleteComment('tom', comment))
+  expect([await say(pull, 'rita', '/unhold'), isHeld()]).toEqual([[expect.stringContaining('theirs alone')], true])
+})
+
 test('no other command lifts a hold, under any of its names', async () => {
   const config = `commands: { label: { allow: [anyone] } }
 labels: { prefixes: [do-not-merge], names: { ${HOLD}: area/paused } }`

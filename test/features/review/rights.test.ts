@@ -236,6 +236,16 @@ test('an owner may hold, and lifts only their own hold, which the author cannot'
   ]).toEqual([false, true, true, true, false, true, true])
 })
 
+test("an owner's hold on top of the author's stays when their file leaves the pull request", async () => {
+  const { sandbox, pull, say } = await startReview({ 'docs/a.md': 'a', b: 'b' })
+  await say(pull, 'pat', '/hold')
+  sandbox.nextSecond()
+  await say(pull, 'dora', '/hold')
+  pull.push('pat', { 'docs/a.md': null })
+  await say(pull, 'pat', '/unhold')
+  expect(pull.labelNames).toEqual([HOLD])
+})
+
 describe('a stacked pull request', () => {
   async function stacked(config: string, below = {}) {
     const story = await startReview({ 'docs/a.md': 'a', ...below }, { config, files: OWNERS_FILES })
