@@ -1,11 +1,13 @@
 import type { Config } from '../config/schema.js'
 import { type Actor, isListed, sameLogin } from '../core/actor.js'
 import { ifDenied } from '../core/errors.js'
+import type { Item } from '../core/item.js'
 import { hasName } from '../core/people.js'
 import type { RunContext } from './context.js'
 
-/** Unlike a backport's description, its branch cannot be edited. */
-const BACKPORT_BRANCH = /^cherry-pick-(\d+)-to-/
+/** As our own, Prow's, Mergify's and the backport actions' branches are named. Unlike a description, it cannot be edited. */
+export const BACKPORT_BRANCH =
+  /(?:^|[/-])(?:(?:cherry-?pick|backport)(?:-of)?[-/]#?|bp\/.+\/pr-)(\d+(?:-#\d+)*)(?:-to-|-upstream-|-origin-|\/|$)/
 const COPILOT = /^copilot(-swe-agent)?(\[bot\])?$/i
 /** A backport can be of another backport. */
 const MAX_ORIGINALS = 5
@@ -24,14 +26,20 @@ export function isProxyAuthor(actor: Actor, { config, self }: Pick<RunContext, '
 export async function isAuthor({ login }: Actor, context: RunContext): Promise<boolean> {
   const { item } = context.event
   if (sameLogin(login, item.author.login)) return true
-  return item.isPull && isProxyAuthor(item.author, context) && hasName(await context.once(peopleBehindBot), login)
+  return item.isPull && hasName(await context.once(behindItem), login)
 }
 
-/** Whoever pushed to it or asked Copilot for it, and the authors of a backport's original. */
-async function peopleBehindBot(context: RunContext): Promise<string[]> {
-  const { reader, event } = context
+const behindItem = (context: RunContext): Promise<string[]> => peopleBehindBot(context.event.item, context)
+
+/** For a bot's pull request: whoever pushed to it or asked Copilot for it, and the authors of a backport's original. */
+export async function peopleBehindBot(
+  item: Item,
+  context: Pick<RunContext, 'config' | 'self' | 'reader'>,
+): Promise<string[]> {
+  if (!isProxyAuthor(item.author, context)) return []
+  const { reader } = context
   const people: string[] = []
-  let pull = await reader.contributors(event.item.number)
+  let pull = await reader.contributors(item.number)
   for (let depth = 0; depth < MAX_ORIGINALS && isProxyAuthor(pull.author, context); depth++) {
     people.push(...pull.committers)
     if (COPILOT.test(pull.author.login)) {
@@ -41,7 +49,7 @@ async function peopleBehindBot(context: RunContext): Promise<string[]> {
       people.push(...asked.map(({ assignee }) => assignee), ...pull.coAuthors)
     }
     const number = BACKPORT_BRANCH.exec(pull.headRef)?.[1]
-    const original = number && (await reader.contributors(Number(number)).catch(ifDenied(undefined)))
+    const original = number && (await reader.contributors(Number.parseInt(number, 10)).catch(ifDenied(undefined)))
     if (!original) break
     people.push(original.author.login)
     pull = original

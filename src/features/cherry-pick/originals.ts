@@ -1,12 +1,10 @@
 import { CLOSING } from '../../core/closing.js'
+import { BACKPORT_BRANCH } from '../../framework/authors.js'
 
 /** The words, and the list of references that follows them on the line. */
 const STATEMENT =
   /\b(?:cherry[- ]?pick|back[- ]?port)(?:s|ed|ing)?\b[^\n#]{0,40}?((?:(?:(?<![\w./-])(?:[\w.-]+\/[\w.-]+)?#|https?:\/\/[^\s/]+\/[\w.-]+\/[\w.-]+\/pull\/)\d+(?:,? (?:and )?)?)+)/gi
 const REFERENCE = /(?:([\w.-]+\/[\w.-]+)(?:#|\/(?:pull|issues)\/)|#|GH-)(\d+)/gi
-/** As our own, Prow's, Mergify's and the backport actions' branches are named. */
-const BRANCH =
-  /(?:^|[/-])(?:(?:cherry-?pick|backport)(?:-of)?[-/]#?|bp\/.+\/pr-)(\d+(?:-#\d+)*)(?:-to-|-upstream-|-origin-|\/|$)/
 const TAGS = /^(?:\s*\[[^\]]*\]:?)+/
 const REVERT = /^\s*revert\b/i
 
@@ -33,7 +31,7 @@ export function isRevert({ title }: Described): boolean {
 /** The pull requests that this one says it is a backport of, whoever made it. */
 export function originalsOf({ title, body, headRef = '' }: Described, repository: string): number[] {
   const stated = [...`${title}\n${body}`.matchAll(STATEMENT)].flatMap(([, list = '']) => numbersIn(list, repository))
-  const named = BRANCH.exec(headRef)?.[1]?.split('-#').map(Number) ?? []
+  const named = BACKPORT_BRANCH.exec(headRef)?.[1]?.split('-#').map(Number) ?? []
   return [...new Set([...stated, ...named])]
 }
 

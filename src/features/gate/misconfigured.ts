@@ -1,8 +1,10 @@
 import { type ConfigProblem, problemsAsMarkdown } from '../../config/problems.js'
 import { DEFAULT_CONFIG, hasGate } from '../../config/schema.js'
 import { atLeast, sameLogin } from '../../core/actor.js'
+import { hasName } from '../../core/people.js'
 import { latestReviews, type PullSnapshot } from '../../core/pull-state.js'
 import type { PullChanges } from '../../core/repository.js'
+import { peopleBehindBot } from '../../framework/authors.js'
 import type { RunContext } from '../../framework/context.js'
 import { isRepair } from '../compatibility/misconfigured.js'
 import { findStatusComment } from '../review/record.js'
@@ -15,16 +17,18 @@ export async function verdictWithoutConfig(
   { pull, reviews }: PullSnapshot,
   changes: PullChanges,
   problems: readonly ConfigProblem[],
-  context: Pick<RunContext, 'reader' | 'builtInCommands'>,
+  context: Pick<RunContext, 'reader' | 'self' | 'builtInCommands'>,
 ): Promise<GateVerdict> {
   if (!(await isRepair(changes, context))) {
     const detail = `The config on the default branch is invalid. Only a pull request that repairs it, and changes nothing else, can merge.\n\n${problemsAsMarkdown(problems)}`
     return { unmet: [{ brief: 'waits for the config to be repaired', detail }] }
   }
   const unmet = unmetRequirements(pull, undefined, DEFAULT_CONFIG)
+  const authors = await peopleBehindBot(pull, { ...context, config: DEFAULT_CONFIG })
   const verdicts = new Set<string>()
   for (const { author, state, commit } of latestReviews(reviews)) {
-    const counts = state === 'changes_requested' || (state === 'approved' && commit === pull.headSha)
+    const isApproval = state === 'approved' && commit === pull.headSha && !hasName(authors, author.login)
+    const counts = isApproval || state === 'changes_requested'
     const isSecondPerson = !author.isBot && !sameLogin(author.login, pull.author.login)
     if (counts && isSecondPerson && atLeast(await context.reader.roleOf(author.login), 'write')) verdicts.add(state)
   }

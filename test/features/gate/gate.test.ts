@@ -153,6 +153,14 @@ describe('with an invalid config', () => {
     expect([gateOf(pull), pull.check('plimsoll/compatibility')?.conclusion]).toEqual(['success', 'success'])
   })
 
+  test("a bot's repair is not approved by whoever pushed to it", async () => {
+    const { repo, deliver } = await startBot({ config: 'gate: maybe' })
+    const pull = repo.openPull('copilot-swe-agent[bot]', { title: 'Repair', files: { [CONFIG]: 'gate: false' } })
+    pull.push('maya', { [CONFIG]: 'gate: true' })
+    const after = async (login) => (pull.review(login, '', 'approved'), await deliver(), gateOf(pull))
+    expect([await after('maya'), await after('ada')]).toEqual(['failure', 'success'])
+  })
+
   test('no review passes it', async () => {
     const { pull, deliver } = await startReview(undefined, { config: 'gate: maybe' })
     pull.review('ada', '', 'approved')

@@ -192,6 +192,16 @@ describe("a bot's pull request", () => {
     expect(pull.labelNames).toEqual(['lgtm'])
   })
 
+  test.each(['mergify/bp/main/pr-2', 'backport-2-to-main'])(
+    "on the branch %s takes no lgtm from the original's author",
+    async (branch) => {
+      const { repo, say } = await startReview()
+      repo.openPull('maya', { title: 'Mend', files: { a: 'a' } })
+      const pull = repo.openPull('backporter[bot]', { title: 'Pick', files: { b: 'b' }, branch })
+      expect(await say(pull, 'maya', '/lgtm')).toContainEqual(expect.stringContaining('count as its author'))
+    },
+  )
+
   test('keeps the lgtm of a reviewer who then rebases it', async () => {
     const { repo, say, deliver } = await startReview()
     const pull = repo.openPull('dependabot[bot]', { title: 'Bump', files: { a: 'a' } })
