@@ -9,6 +9,8 @@ const DATE = /\b(?:19|20)\d\d\b.*\d|\d.*\b(?:19|20)\d\d\b|\b\d\d?[/.]\d\d?[/.]\d
 const FIELD = /^(?:[*_]{0,2}\p{L}[\p{L}\p{M} .-]{0,24}[*_]{0,2} ?[:：]|\| ?\p{L}[\p{L} ]{0,24}\|)/u
 const FROM = /^[*_| ]{0,2}(?:from|von|de|da|van|från|fra|od|от|发件人|寄件者|差出人|보낸 ?사람)[*_ ]{0,3}[:：|]/i
 const REPLY_SUBJECT = /[:：|][*_ ]{0,3}(?:re|aw|sv|fwd?) ?: /i
+const SUBJECT =
+  /^[*_| ]{0,2}(?:subject|betreff|objet|asunto|assunto|oggetto|onderwerp|ämne|тема|主题|件名)[*_ ]{0,3}[:：|]/i
 const WROTE =
   /(?:wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev|kirjoitti|napisał|napsal|написал|пишет|写道|寫道|작성)[^:：]{0,120}[:：]/i
 /** Such as `-----Original Message-----`. Some programs put the whole header on its line. */
@@ -55,6 +57,7 @@ function isApart(line: string): boolean {
 }
 
 function isBanner([first = '', ...rest]: readonly string[]): boolean {
+  if (/^begin forwarded message:$/i.test(first)) return !rest[0]?.startsWith('>')
   const name = BANNER.exec(first)?.[1]
   if (name === undefined || rest[0]?.startsWith('>')) return false
   return NAMES_MAIL.test(name) || [first, rest[0] ?? ''].some((line) => OF_GITHUB.test(line))
@@ -70,7 +73,7 @@ function isHeader(lines: readonly string[]): boolean {
   const has = (pattern: RegExp): boolean => fields.some((line) => pattern.test(line))
   if (fields.length < 3) return fields.length === 2 && has(OF_GITHUB) && (has(DATE) || has(REPLY_SUBJECT))
   const signs = [FROM, ADDRESS, DATE].filter(has).length
-  return has(OF_GITHUB) || signs === 3 || (signs >= 1 && has(REPLY_SUBJECT))
+  return has(OF_GITHUB) || signs === 3 || [FROM, DATE, SUBJECT].every(has) || (signs >= 1 && has(REPLY_SUBJECT))
 }
 
 /** "On DATE, NAME wrote:", which may wrap. Where a quotation follows it, what comes after that is the reply's again. */
@@ -81,8 +84,10 @@ function isAttribution(lines: readonly string[]): boolean {
     text = `${text} ${line}`
     const endsInColon = /[:：]$/.test(line)
     if (!endsInColon && !WROTE.test(line)) continue
-    if (/^(?:>|```)/.test(lines[at + 1] ?? '')) return false
     const [hasAddress, hasDate, hasVerb] = [ADDRESS.test(text), DATE.test(text), WROTE.test(text)]
+    // People quote in a code block too, but a mail program gives the address, and its original may start with one.
+    const next = lines[at + 1] ?? ''
+    if (next.startsWith('>') || (next.startsWith('```') && !hasAddress)) return false
     if (!endsInColon) return hasAddress && hasDate
     if (hasAddress) return hasVerb || (hasDate && (OF_GITHUB.test(text) || /\d:\d\d/.test(text)))
     return hasDate && hasVerb && /\d:\d\d|^ On .*\d{4}, /.test(text)
