@@ -3,6 +3,7 @@ import { sameLogin } from '../../core/actor.js'
 import { type CheckRun, MERGE_GATE } from '../../core/check.js'
 import { ifRefused } from '../../core/errors.js'
 import { involves } from '../../core/event.js'
+import { APPROVED } from '../../core/labels.js'
 import type { Plan } from '../../core/plan.js'
 import type { RunContext } from '../../framework/context.js'
 import { defineHandler, type Handler, isOnPull } from '../../framework/feature.js'
@@ -11,6 +12,7 @@ import { MAX_REVISITS, worstOfSharedHead } from '../../framework/shared-head.js'
 import { headSeenAt } from '../compatibility/pull-to-check.js'
 import { reviewNow } from '../review/handler.js'
 import { inputsOfReview } from '../review/inputs.js'
+import { isApproved } from '../review/review.js'
 import { failedVerdict, type GateVerdict, gateRun } from './check-run.js'
 import { gateInputsHash } from './inputs.js'
 import { failInQueue } from './merge-group.js'
@@ -54,10 +56,12 @@ async function judge(context: RunContext): Promise<GateVerdict> {
   const pull = { ...(await context.pull()), labels: await context.labels() }
   const review = config.review.enabled ? await context.once(reviewNow) : undefined
   const isGone = await isConfigGone(state, context)
+  // A label that another bot took off is put back by the next recheck, and not at once.
+  const isSettled = !review || !isApproved(review) || config.labelNames.has(pull.labels, APPROVED)
   return {
     unmet: [...(isGone ? [CONFIG_GONE] : []), ...unmetRequirements(pull, review, config)],
     ownersProblems: review?.ownersProblems,
-    inputsHash: gateInputsHash(pull, config, review ? inputsOfReview(state, review) : isGone),
+    inputsHash: isSettled ? gateInputsHash(pull, config, review ? inputsOfReview(state, review) : isGone) : undefined,
   }
 }
 

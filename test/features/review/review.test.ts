@@ -461,6 +461,12 @@ describe('once the gate passes', () => {
     expect([pull.labelNames, pull.comments.length]).toEqual([[], 2])
   })
 
+  test('approved, taken off by another bot, is back after the recheck', async () => {
+    const { pull, recheck } = await passing()
+    pull.removeLabel('labeler[bot]', 'approved')
+    expect([await recheck(), gateOf(pull), await recheck()]).toEqual([[1], 'success', []])
+  })
+
   test('a listed robot that keeps putting lgtm on is not fought', async () => {
     const { pull, deliver } = await startReview(undefined, { config: `${REVIEW}robots: ["sync[bot]"]` })
     pull.addLabel('sync[bot]', 'lgtm')
