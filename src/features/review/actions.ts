@@ -1,8 +1,7 @@
 import { sameLogin } from '../../core/actor.js'
-import type { PullReview } from '../../core/pull-state.js'
 import { type FeatureRequest, REVIEW_COMMANDS } from '../../framework/context.js'
 import { directoriesOf } from './owners/ownership.js'
-import type { Approval, ReviewRecord, Vote } from './record.js'
+import { type Approval, liveVotes, type ReviewRecord, type Vote } from './record.js'
 import { isApprover, ownersLabels, type Review } from './review.js'
 import { requestsForChanges } from './rights.js'
 
@@ -28,13 +27,16 @@ export function withActions(review: Review, actions: readonly ReviewAction[], ha
   const last = (...kinds: ReviewAction['kind'][]): ReviewAction | undefined =>
     actions.findLast(({ kind }) => kinds.includes(kind))
   const directories = directoriesOf(review.paths)
+  const lgtm = lgtmAfter(review, last('lgtm', 'unlgtm'), hasLgtmLabel)
+  const approvals = approvalsAfter(review, last('approve', 'unapprove', 'unapprove-all'))
+  const live = liveVotes({ lgtm, approvals })
   const record: ReviewRecord = {
     ...review.record,
-    lgtm: lgtmAfter(review, last('lgtm', 'unlgtm'), hasLgtmLabel),
-    approvals: approvalsAfter(review, last('approve', 'unapprove', 'unapprove-all')),
+    lgtm,
+    approvals,
     labels: [...new Set([...review.record.labels, ...ownersLabels(review)])].slice(-MAX_LABELS),
     directories: directories.join().length > MAX_DIRECTORIES_LENGTH ? undefined : directories,
-    withdrawn: withdrawnAfter(review, actions),
+    withdrawn: withdrawnAfter(review, actions, live),
   }
   return { ...review, record }
 }
@@ -67,14 +69,17 @@ function approvalsAfter(
   return [...approvals.filter((given) => given !== own), { by, at, post, isWriter, paths: seen }]
 }
 
-function withdrawnAfter({ record, reviews }: Review, actions: readonly ReviewAction[]): number[] | undefined {
-  const isAnswered = ({ author, at }: PullReview): boolean =>
-    actions.some(
-      (action) => ['lgtm', 'approve'].includes(action.kind) && sameLogin(action.by, author.login) && action.at > at,
-    )
-  const withdrawn = requestsForChanges(reviews).filter(
-    (each) => record.withdrawn?.includes(each.id) || isAnswered(each),
-  )
+/** A later `/lgtm` or `/approve` withdraws a request for changes, even once it lapses, unless it is cancelled. */
+function withdrawnAfter(
+  { record, reviews }: Review,
+  actions: readonly ReviewAction[],
+  live: readonly Vote[],
+): number[] | undefined {
+  const withdrawn = requestsForChanges(reviews).filter(({ id, author, at }) => {
+    const isSince = (vote: Vote): boolean => sameLogin(vote.by, author.login) && vote.at > at
+    const isCancelled = actions.some((action) => action.kind.startsWith('un') && isSince(action))
+    return live.some(isSince) || (!isCancelled && record.withdrawn?.includes(id))
+  })
   return withdrawn.length > 0 ? withdrawn.map(({ id }) => id) : undefined
 }
 

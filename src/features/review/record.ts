@@ -49,6 +49,11 @@ export function emptyRecord(base: string): ReviewRecord {
   return { base, approvals: [], labels: [] }
 }
 
+/** The `lgtm` and the approvals that have not been withdrawn. */
+export function liveVotes({ lgtm, approvals }: Pick<ReviewRecord, 'lgtm' | 'approvals'>): Vote[] {
+  return [...(lgtm?.diff ? [lgtm] : []), ...approvals.filter(({ paths }) => paths.length > 0)]
+}
+
 /** Whole paths, since a digest short enough to fit could be matched by a crafted name. */
 export function packed(value: ReviewRecord): string {
   const options = { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } }

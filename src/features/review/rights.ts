@@ -9,7 +9,7 @@ import { dismissedAmong, type RecordContext, writerOf } from '../../framework/co
 import { type RunContext } from '../../framework/context.js'
 import { hasAccess } from '../../framework/permissions.js'
 import type { Ownership } from './owners/ownership.js'
-import { type Approval, emptyRecord, type ReviewRecord, trustedRecord, type Vote } from './record.js'
+import { type Approval, emptyRecord, liveVotes, type ReviewRecord, trustedRecord, type Vote } from './record.js'
 import { type Approver, isNamedInOwners, type Review, type Rights } from './review.js'
 
 export const LGTM_COMMAND = { name: 'lgtm', audience: ['write'] } as const
@@ -117,11 +117,8 @@ async function wasGiven({ by, post }: Vote, command: string, label: string, cont
 /** The review with today's rights, less what was said in a dismissed review, and an `lgtm` from someone who may not give it. */
 export async function withRights(review: Review, context: RecordContext): Promise<Review> {
   const { lgtm, approvals, pushers = [] } = review.record
-  const live = [...(lgtm?.diff ? [lgtm] : []), ...approvals.filter(({ paths }) => paths.length > 0)]
-  const dismissed = await dismissedAmong(
-    live.flatMap(({ post }) => post ?? []),
-    context,
-  )
+  const posts = liveVotes(review.record).flatMap(({ post }) => post ?? [])
+  const dismissed = await dismissedAmong(posts, context)
   const isDismissed = ({ post }: Vote): boolean => post !== undefined && dismissed.includes(post)
   const record = {
     ...review.record,

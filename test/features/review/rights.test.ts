@@ -148,6 +148,13 @@ describe('a request for changes', () => {
     expect([gateOf(pull), await recheck()]).toEqual(['success', []])
   })
 
+  test('stands again once the command that withdrew it is cancelled', async () => {
+    const { sandbox, pull, say } = await passing()
+    pull.review('rosa', 'No.', 'changes_requested')
+    const after = async (body) => (sandbox.nextSecond(), await say(pull, 'rosa', body), gateOf(pull))
+    expect([await after('/approve'), await after('/approve cancel')]).toEqual(['success', 'failure'])
+  })
+
   test('is not buried by a hundred other reviews', async () => {
     const { sandbox, pull, deliver } = await passing()
     sandbox.daysAgo(0, () => Array.from({ length: 100 }, () => pull.review('sam', '', 'approved')))
