@@ -10,9 +10,15 @@ export type GateInputs = Pick<
   'baseRef' | 'trunk' | 'changedFiles' | 'title' | 'body' | 'isDraft' | 'labels' | 'milestone'
 >
 
-/** At the title's start, after any tags such as `[release-1.2]`, or as one of them. */
+/** What may stand before a title's first word: tags such as `[release-1.2]` or `(api)`, emoji and punctuation. */
+const TAGS = /^(?:\[[^[\]]*\]|\([^()]*\)|:\w+:|[^\p{L}\p{N}])*/u
+/** `WIP-123` is a ticket. */
+const WIP = /^[^\p{L}\p{N}]*wip(?![\p{L}\p{N}_]|-\d)/iu
+
+/** At the title's start, after any tags, or as one of them. */
 export function isWorkInProgress(title: string): boolean {
-  return /^(?:[^\p{L}\p{N}[]*\[[^[\]]*\])*[^\p{L}\p{N}]*wip(?![\p{L}\p{N}_])/iu.test(title)
+  const [tags = ''] = TAGS.exec(title) ?? []
+  return [title.slice(tags.length), ...tags.split(/[[(,|:]/)].some((part) => WIP.test(part))
 }
 
 /** A digest of the gate's inputs, all of which a listing of pull requests can show. When it changes, the gate is out of date. */
