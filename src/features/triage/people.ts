@@ -8,6 +8,9 @@ import { isAllowed } from '../../framework/permissions.js'
 
 const NAME = /^[a-z\d][\w-]{0,38}(?:\[bot\]|\/[\w.-]{1,100})?$/i
 const JOINER = /^(?:and|or|also|plus|\/?cc|[&+/])$/i
+const ASIDE = /\([^()@]*\)/g
+/** As on GitHub, a mention ends at a dash, an emoji or an apostrophe. */
+const MENTION_END = /(@[\w./-]*\w)(?='|[^\p{L}\p{N}\p{ASCII}])/gu
 const FILLER = /^(?:to|please)$/i
 
 interface PeopleFacts extends Pick<RunContext['event'], 'actor' | 'repo'> {
@@ -77,7 +80,8 @@ function peopleCommand(
  * as in "@maya since @tom is away", unless it carries on the list, as in "@maya for the API and @tom for the docs".
  */
 export function namesIn(args: string, writer: string): string[] {
-  const words = (args || 'me').split(/[ ,;]+/).map((word) => word.replace(/[.!?:]{1,3}$/, ''))
+  const spaced = (args || 'me').replace(ASIDE, ' ').replace(MENTION_END, '$1 ')
+  const words = spaced.split(/[ ,;]+/).map((word) => word.replace(/[.!?:]{1,3}$/, ''))
   const names = new Map<string, string>()
   let hasMention = false
   let isRemark = false
