@@ -26,7 +26,7 @@ interface HoldEvent {
   readonly isRecorded?: boolean
 }
 
-export interface HoldOwners {
+interface HoldOwners {
   /** Everyone else who has asked for the hold that is on, or for one that is yet to go on. */
   readonly others: readonly Actor[]
   /** Whether the label is on, and went on after the event's actor had asked for it. */

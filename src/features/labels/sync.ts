@@ -17,7 +17,7 @@ import { isEnabled } from '../../framework/commands/permission.js'
 import { type Command } from '../../framework/context.js'
 import { SIZE_LABELS } from './size.js'
 
-export interface MissingLabel extends LabelDefinition {
+interface MissingLabel extends LabelDefinition {
   /** Why it could not be created. */
   readonly error?: string
 }

@@ -13,7 +13,7 @@ import { mayCommand } from './permission.js'
 import { hasReplyTo } from './reply.js'
 
 /** What people have decided since a post was written, by hand or by command. */
-export interface LaterChoices {
+interface LaterChoices {
   readonly labels: LabelsEffect[]
   /** Whoever has been assigned, asked for a review, or removed, in lower case. */
   readonly people: Record<Roster, Set<string>>
