@@ -1,8 +1,8 @@
-import type { Stage } from '../demo/stage.js'
+import type { Demo } from '../demo/setup.js'
 import type { Files } from '../sandbox/git.js'
 import type { Item } from '../sandbox/item.js'
 
-interface SceneStage extends Stage {
+interface SceneDemo extends Demo {
   /** Waits until the bot has finished. */
   readonly settle: () => Promise<void>
 }
@@ -13,7 +13,7 @@ interface Scene {
   /** A check to show under the comments. */
   readonly check?: string
   /** Plays the people's parts, and resolves with the item to draw. */
-  readonly play: (stage: SceneStage) => Promise<Item>
+  readonly play: (demo: SceneDemo) => Promise<Item>
 }
 
 const CONFIG = '.github/plimsoll.yml'
@@ -78,6 +78,36 @@ export const SCENES: Readonly<Record<string, Scene>> = {
       sandbox.age(91)
       await plimsoll('sweep', repo.fullName, '--apply')
       return issue
+    },
+  },
+  labels: {
+    files: {
+      [CONFIG]: `labels:
+  paths: { area/storage: ["pkg/volume/**"] }
+  titles: { kind/feature: [feat] }
+  size: true
+  require: [kind, priority]`,
+    },
+    play: async ({ repo }) =>
+      repo.openPull('ana', {
+        title: 'feat: retry a failed mount',
+        files: { 'pkg/volume/mount.go': '// Retry.\n'.repeat(40) },
+      }),
+  },
+  'release-notes': {
+    files: { [CONFIG]: 'releaseNotes: { required: true }' },
+    check: GATE,
+    play: async ({ repo }) =>
+      repo.openPull('ana', { title: 'Retry a failed mount', files: { 'retry.txt': 'retries' } }),
+  },
+  'cherry-pick': {
+    async play({ repo, settle }) {
+      repo.git.setRef('refs/heads/release-1.13', repo.push('maya', { VERSION: '1.13' }))
+      const pull = repo.openPull('ana', { title: 'Retry a failed mount', files: { 'retry.txt': 'retries' } })
+      pull.merge('maya')
+      await settle()
+      pull.comment('maya', '/cherry-pick release-1.13')
+      return pull
     },
   },
   skew: {

@@ -3,6 +3,7 @@ import { load } from 'js-yaml'
 import { parseArgsStringToArgv } from 'string-argv'
 import { expect, test } from 'vitest'
 import { Sandbox } from '../../sandbox/sandbox.js'
+import { noteBlock } from '../../src/features/release-notes/note.js'
 import { runAction } from '../../src/hosts/action/run.js'
 import { afterTest } from '../support/clean-up.js'
 import { plimsoll } from '../support/cli.js'
@@ -26,9 +27,13 @@ async function startGitHub() {
   const sandbox = await Sandbox.start()
   afterTest(() => sandbox.stop())
   const repo = sandbox.createRepository('acme/ship', { roles: { maya: 'admin' }, milestones: ['v1.13', 'v1.14'] })
-  repo.git.setRef('refs/tags/v1.12.0', repo.push('maya', { 'a.txt': 'a' }))
-  repo.git.setRef('refs/tags/v1.13.0', repo.push('maya', { 'a.txt': 'b' }))
-  for (let number = 1; number <= 12; number++) repo.openIssue('ana', { title: 'It leaks' })
+  const python = (floor) => ({ 'pyproject.toml': `[project]\nname = "ship"\nrequires-python = ">=${floor}"\n` })
+  const merge = (title, details) => repo.openPull('ana', { title, files: { [title]: title }, ...details }).merge('maya')
+  repo.git.setRef('refs/tags/v1.12.0', repo.push('maya', python('3.9')))
+  merge('Retry', { body: noteBlock('Adds `--retries`, which is 0 by default.'), labels: ['kind/feature'] })
+  merge('Fix', { body: noteBlock('Volumes mount again after an upgrade.'), labels: ['kind/bug'] })
+  repo.git.setRef('refs/tags/v1.13.0', merge('Drop old Pythons', { files: python('3.11') }))
+  for (let number = 4; number <= 12; number++) repo.openIssue('ana', { title: 'It leaks' })
   return { ...sandbox.cliEnv('maya'), PLIMSOLL_WRITES_PER_MINUTE: '0' }
 }
 
