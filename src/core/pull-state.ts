@@ -24,6 +24,8 @@ export interface PullSnapshot {
   readonly pull: Pull
   /** The tip of its trunk. */
   readonly trunkSha: string
+  /** The lines added and deleted. They change under the same head when the base is rewound. */
+  readonly diffStat: readonly number[]
   readonly comments: Comment[]
   /** Oldest first. */
   readonly reviews: readonly PullReview[]
@@ -36,6 +38,8 @@ export interface PullState extends PullSnapshot {
   readonly sameHead: readonly number[]
   /** The open pull requests below it in its stack, which land with it. */
   readonly below: readonly number[]
+  /** Those above it, which it lands with. */
+  readonly above: readonly { readonly number: number; readonly isQueued: boolean }[]
   readonly isQueued: boolean
 }
 

@@ -3,6 +3,7 @@ import { load } from 'js-yaml'
 import { parseArgsStringToArgv } from 'string-argv'
 import { expect, test } from 'vitest'
 import { Sandbox } from '../../sandbox/sandbox.js'
+import { noteBlock } from '../../src/features/release-notes/note.js'
 import { runAction } from '../../src/hosts/action/run.js'
 import { afterTest } from '../support/clean-up.js'
 import { plimsoll } from '../support/cli.js'
@@ -26,9 +27,13 @@ async function startGitHub() {
   const sandbox = await Sandbox.start()
   afterTest(() => sandbox.stop())
   const repo = sandbox.createRepository('acme/ship', { roles: { maya: 'admin' }, milestones: ['v1.13', 'v1.14'] })
-  repo.git.setRef('refs/tags/v1.12.0', repo.push('maya', { 'a.txt': 'a' }))
-  repo.git.setRef('refs/tags/v1.13.0', repo.push('maya', { 'a.txt': 'b' }))
-  for (let number = 1; number <= 12; number++) repo.openIssue('ana', { title: 'It leaks' })
+  const python = (floor) => ({ 'pyproject.toml': `[project]\nname = "ship"\nrequires-python = ">=${floor}"\n` })
+  const merge = (title, details) => repo.openPull('ana', { title, files: { [title]: title }, ...details }).merge('maya')
+  repo.git.setRef('refs/tags/v1.12.0', repo.push('maya', python('3.9')))
+  merge('Retry', { body: noteBlock('Adds `--retries`, which is 0 by default.'), labels: ['kind/feature'] })
+  merge('Fix', { body: noteBlock('Volumes mount again after an upgrade.'), labels: ['kind/bug'] })
+  repo.git.setRef('refs/tags/v1.13.0', merge('Drop old Pythons', { files: python('3.11') }))
+  for (let number = 4; number <= 12; number++) repo.openIssue('ana', { title: 'It leaks' })
   return { ...sandbox.cliEnv('maya'), PLIMSOLL_WRITES_PER_MINUTE: '0' }
 }
 
@@ -59,8 +64,8 @@ test.each([...new Set(withPlimsoll.map(({ page }) => page))])('the command lines
   for (const { at, text } of withPlimsoll.filter(({ page }) => page === name)) {
     for (const args of argumentsIn(text).filter(([command]) => !NEVER_END.includes(command))) {
       const { code, stdout, stderr } = await plimsoll(args, { env, input: KUBECTL })
-      if (text.startsWith('$ ')) expect(stdout, at).toBe(text.slice(text.indexOf('\n') + 1))
-      else expect(code, `${at}: ${stdout}${stderr}`).toBe(0)
+      const expected = text.startsWith('$ ') ? { stdout: text.slice(text.indexOf('\n') + 1) } : { code: 0 }
+      expect({ at, code, stdout, stderr }).toMatchObject({ at, ...expected })
       if (args.includes('json')) printedJson.push(Object.keys(JSON.parse(stdout)))
     }
   }
@@ -103,6 +108,15 @@ test.each(workflows)("the Action runs each of Plimsoll's steps in the workflow a
   for (const step of steps) {
     expect(Object.keys(inputs)).toEqual(expect.arrayContaining(Object.keys(step.with)))
     const command = step.with.command.includes('inputs.command') ? /Such as: (.*)"/.exec(text)[1] : step.with.command
-    expect((await runAction({ token: env.GITHUB_TOKEN, command }, runner)).problems).toEqual([])
+    const given = { token: env.GITHUB_TOKEN, command }
+    const [outputs, failures] = [[], []]
+    const toolkit = {
+      getInput: (name) => given[name],
+      setOutput: (name) => outputs.push(name),
+      setFailed: (message) => failures.push(message),
+      addSummary: async () => {},
+    }
+    await runAction(toolkit, runner)
+    expect([outputs, failures]).toEqual([['result'], []])
   }
 })

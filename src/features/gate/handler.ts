@@ -3,18 +3,19 @@ import { sameLogin } from '../../core/actor.js'
 import { type CheckRun, MERGE_GATE } from '../../core/check.js'
 import { ifRefused } from '../../core/errors.js'
 import { involves } from '../../core/event.js'
-import type { Pull } from '../../core/item.js'
+import { APPROVED } from '../../core/labels.js'
 import type { Plan } from '../../core/plan.js'
-import type { Reader } from '../../core/repository.js'
 import type { RunContext } from '../../framework/context.js'
-import { type Handler, isOnPull } from '../../framework/feature.js'
-import { GATE_EVENTS, isGateDue, isGateRenewed } from '../../framework/gate-events.js'
-import { worstOfSharedHead } from '../../framework/shared-head.js'
+import { defineHandler, type Handler, isOnPull } from '../../framework/feature.js'
+import { changedLabels, GATE_EVENTS, isBlocking, isGateDue, isGateRenewed } from '../../framework/gate-events.js'
+import { MAX_REVISITS, worstOfSharedHead } from '../../framework/shared-head.js'
 import { headSeenAt } from '../compatibility/pull-to-check.js'
 import { reviewNow } from '../review/handler.js'
 import { inputsOfReview } from '../review/inputs.js'
+import { isApproved } from '../review/review.js'
 import { failedVerdict, type GateVerdict, gateRun } from './check-run.js'
 import { gateInputsHash } from './inputs.js'
+import { failInQueue } from './merge-group.js'
 import { CONFIG_GONE, hashWithoutConfig, isConfigGone, verdictWithoutConfig } from './misconfigured.js'
 import { unmetRequirements } from './requirements.js'
 
@@ -40,16 +41,27 @@ export const gate: Handler = {
   },
 }
 
+/** The pull requests above one in its stack get a new trunk with it, and no event of their own. */
+export const stackAbove = defineHandler({
+  name: 'stack',
+  on: ['retargeted'],
+  when: isOnPull,
+  gather: async (context) => (await context.pullState()).above,
+  decide: (above) => above.slice(0, MAX_REVISITS).map(({ number }) => ({ kind: 'revisit', number })),
+})
+
 async function judge(context: RunContext): Promise<GateVerdict> {
   const { config } = context
   const state = await context.pullState()
   const pull = { ...(await context.pull()), labels: await context.labels() }
   const review = config.review.enabled ? await context.once(reviewNow) : undefined
   const isGone = await isConfigGone(state, context)
+  // A label that another bot took off is put back by the next recheck, and not at once.
+  const isSettled = !review || !isApproved(review) || config.labelNames.has(pull.labels, APPROVED)
   return {
     unmet: [...(isGone ? [CONFIG_GONE] : []), ...unmetRequirements(pull, review, config)],
     ownersProblems: review?.ownersProblems,
-    inputsHash: gateInputsHash(pull, config, review ? inputsOfReview(state, review) : isGone),
+    inputsHash: isSettled ? gateInputsHash(pull, config, review ? inputsOfReview(state, review) : isGone) : undefined,
   }
 }
 
@@ -59,9 +71,12 @@ async function judgeWithoutConfig(context: RunContext): Promise<GateVerdict> {
   return { ...verdict, inputsHash: hashWithoutConfig(state, context.problems) }
 }
 
-/** A check cannot be deleted, so one that outlives the config's gate goes on by what is left: holds and drafts. */
+/** A check cannot be deleted, so one that outlives the config's gate goes on by what is left: holds, drafts and titles. */
 async function hasLeftoverGate(context: RunContext): Promise<boolean> {
-  if (!context.event.item.isPull || !involves(context.event, 'rerun', 'drafted')) return false
+  const { event, config } = context
+  const isDue =
+    involves(event, 'rerun', 'drafted', 'retitled') || changedLabels(context).some((label) => isBlocking(label, config))
+  if (!event.item.isPull || !isDue) return false
   return (await context.pastChecks(MERGE_GATE)).some(({ publisher }) => sameLogin(publisher, context.self))
 }
 
@@ -77,16 +92,8 @@ async function publish(context: RunContext, judgeBy: (context: RunContext) => Pr
   const { run, revisits } = await worstOfSharedHead(own, context, state?.sameHead)
   if (!isGateRenewed(context) && (await isPublished(run, context).catch(ifRefused(false)))) return []
 
-  const queued = state?.isQueued && own.conclusion === 'failure' ? await inQueue(pull, verdict, reader) : []
+  const queued = state && own.conclusion === 'failure' ? await failInQueue(state, verdict, reader) : []
   return [...queued, { kind: 'check', run }, ...revisits]
-}
-
-/** The queue asks about its own commit once, and would merge it over a hold that came afterwards. */
-async function inQueue({ number, trunk: baseRef }: Pull, verdict: GateVerdict, reader: Reader): Promise<Plan> {
-  const range = await reader.queuedRange(number).catch(ifRefused(undefined))
-  if (!range) return []
-  const subject = { kind: 'merge-group', baseSha: range.baseSha, baseRef, pull: number } as const
-  return [{ kind: 'check', run: gateRun({ headSha: range.headSha, subject }, verdict) }]
 }
 
 /** On a shared head, another's success says as much as our own, but its failure gives other reasons. */

@@ -24,7 +24,8 @@ const CODE_CHANGED: Decision = {
 
 export const lgtm = reviewCommand({
   ...LGTM_COMMAND,
-  summary: 'Says that the diff looks good. A push that changes it takes `lgtm` off; a rebase does not.',
+  summary:
+    'Says that the change looks good, and adds `lgtm`. A push that changes the diff removes the label, but a clean rebase does not.',
   exception: {
     who: 'collaborators and members named in the OWNERS of a changed file; the author only to cancel',
     // The author is let through to be told why not.
@@ -47,7 +48,7 @@ export const lgtm = reviewCommand({
 
 export const approve = reviewCommand({
   ...APPROVE_COMMAND,
-  summary: 'Approves the changed files that you own. `approved` goes on once every one is covered.',
+  summary: 'Approves the changed files that you own. Adds `approved` once every changed file is approved.',
   condition: 'approvers in the OWNERS of a changed file, or writers where it has none',
   owns: [APPROVED],
   async gather(isCancel, context) {
@@ -65,6 +66,7 @@ export const approve = reviewCommand({
       return mayCancel ? { request: { kind: 'unapprove' } } : { problem: 'You have no approval here to cancel.' }
     }
     if (review.unlisted > 0) return { problem: tooLarge(review) }
+    if (!ownsAny && review.record.departed?.includes(by.toLowerCase())) return { problem: NO_ACCESS }
     if (!ownsAny) return notAnApprover(review, by)
     if (!isInProject) return { problem: NO_ACCESS }
     if (refusal) return refusal
@@ -135,9 +137,14 @@ async function refusalForNewCode(context: RunContext): Promise<Decision | undefi
 }
 
 function notAnApprover(review: Review, by: string): Decision {
-  const isNewMember = review.paths.some((path) => review.ownership.of(path).barred?.includes(by.toLowerCase()))
+  const aliasOwners = review.paths.map((path) => review.ownership.of(path)).find(({ barred }) => barred)
+  const isNewMember = aliasOwners?.barred?.includes(by.toLowerCase())
+  const isStuck = aliasOwners?.approvers.length === 0 && !aliasOwners.isWritersToApprove
+  const advice = isStuck
+    ? ' It adds every approver of `OWNERS_ALIASES` to one. Add them in separate pull requests, or first name another approver in the root `OWNERS`.'
+    : ''
   const why = isNewMember
-    ? 'This adds you to an alias, so someone else must approve it.'
+    ? `This adds you to an alias, so someone else must approve it.${advice}`
     : 'You are not an approver of any file that this changes.'
   const refusal = `${why} ${suggestion(review)}`.trim()
   const broken = problemList('This is broken on the base branch, and grants nothing:', review.ownership.problems)

@@ -1,4 +1,5 @@
 import { hashOf } from '../../core/check.js'
+import { ifDenied } from '../../core/errors.js'
 import type { PullSnapshot } from '../../core/pull-state.js'
 import type { FileContent } from '../../core/source.js'
 import type { RepoContext } from '../../framework/context.js'
@@ -7,14 +8,15 @@ import { findStatusComment, packed, type ReviewRecord, trustedRecord } from './r
 import type { Review, Rights } from './review.js'
 import { gatherRights } from './rights.js'
 
-/** A digest of what a review depends on besides its diff. */
+/** A digest of what a review depends on besides its head. */
 function hashInputs(snapshot: PullSnapshot, record: ReviewRecord, owners: string, rights: Rights): string {
-  const { reviews, comments, trunkSha } = snapshot
+  const { reviews, comments, trunkSha, diffStat } = snapshot
   // The Action trusts its record only while the commands are there.
   const posts = [record.lgtm, ...record.approvals].map((vote) => `${vote?.post}-`)
   const commands = comments.filter(({ id }) => posts.some((post) => post.startsWith(`comment-${id}-`)))
   return hashOf([
     packed(record),
+    diffStat,
     record.directories ? owners : trunkSha,
     rights,
     reviews.filter(({ state }) => state === 'dismissed').map(({ id }) => id),
@@ -26,7 +28,10 @@ export function inputsOfReview(snapshot: PullSnapshot, { record, ownership, righ
   return hashInputs(snapshot, record, ownership.digest, rights)
 }
 
-/** The same for listed pull requests, without reading a diff. Undefined for one whose record is gone. */
+/**
+ * The same for listed pull requests, without reading a diff.
+ * Undefined for one whose record is gone, or whose reviewers cannot be looked up.
+ */
 export async function inputsOfListed(
   snapshots: readonly PullSnapshot[],
   context: RepoContext,
@@ -45,7 +50,9 @@ export async function inputsOfListed(
   const hashes: (string | undefined)[] = []
   for (const { snapshot, record, files } of listed) {
     const owners = hashOf(files.map((path) => contents.get(`${snapshot.trunkSha} ${path}`)))
-    hashes.push(record && hashInputs(snapshot, record, owners, await gatherRights(snapshot, record, context)))
+    // One refused lookup must not stop the recheck of the others.
+    const rights = record && (await gatherRights(snapshot, record, context).catch(ifDenied(undefined)))
+    hashes.push(record && rights && hashInputs(snapshot, record, owners, rights))
   }
   return hashes
 }

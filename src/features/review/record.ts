@@ -35,6 +35,8 @@ const record = z.object({
   pushers: z.array(vote).optional(),
   /** The ids of the requests for changes whose reviewers have since said `/lgtm` or `/approve`. */
   withdrawn: z.array(z.number()).optional(),
+  /** Approvers who have lost access and left a changed file with no other. */
+  departed: z.array(z.string()).optional(),
 })
 
 export type ReviewedRange = z.output<typeof range>
@@ -45,6 +47,11 @@ export type Approval = ReviewRecord['approvals'][number]
 
 export function emptyRecord(base: string): ReviewRecord {
   return { base, approvals: [], labels: [] }
+}
+
+/** The `lgtm` and the approvals that have not been withdrawn. */
+export function liveVotes({ lgtm, approvals }: Pick<ReviewRecord, 'lgtm' | 'approvals'>): Vote[] {
+  return [...(lgtm?.diff ? [lgtm] : []), ...approvals.filter(({ paths }) => paths.length > 0)]
 }
 
 /** Whole paths, since a digest short enough to fit could be matched by a crafted name. */

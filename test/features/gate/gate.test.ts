@@ -23,6 +23,12 @@ test.each([
   ['🚧 [api] [v2] - (wip) mend', true],
   ['[release-1.2] Mend the WIP check', false],
   ['[]'.repeat(128), false],
+  ['[api, WIP] Mend', true],
+  ['(api) WIP: mend', true],
+  [':bug: WIP: mend', true],
+  ['[mend the WIP check] Again', false],
+  ['fix(board): WIP limit is ignored', false],
+  ['WIP-123: mend', false],
   ['Wipe the deck', false],
   ['Mend the WIP check', false],
   ['wip_limit is ignored', false],
@@ -102,6 +108,21 @@ test('what does not concern it costs nothing more, and an unchanged verdict is n
   expect(repo.checkRuns).toHaveLength(length)
 })
 
+test('a base that is rewound brings unreviewed lines into the diff, and the recheck finds that', async () => {
+  const { repo, say, deliver, recheck } = await startReview()
+  repo.push('ada', { 'docs/x': 'a\nb\nc\n' })
+  const good = repo.git.resolve('main')!
+  repo.push('ada', { 'docs/x': 'bad\nb\nc\n' })
+  const pull = repo.openPull('pat', { title: 'Mend', files: { 'docs/x': 'bad\nb\nmended\n' } })
+  await deliver()
+  await say(pull, 'dora', '/lgtm\n/approve')
+  expect(gateOf(pull)).toBe('success')
+  repo.git.setRef('refs/heads/main', good)
+  Object.assign(pull, { baseSha: good, files: repo.git.changes(good, pull.headSha) })
+  await recheck()
+  expect(gateOf(pull)).toBe('failure')
+})
+
 describe('it fails closed', () => {
   test.each([/compare/, /graphql/, /GET .*check-runs/])('when %s is refused', async (call) => {
     const { sandbox, pull, say, deliver } = await startReview()
@@ -136,6 +157,14 @@ describe('with an invalid config', () => {
     repo.push('ada', { [CONFIG]: 'labels: { size: false }' })
     await recheck()
     expect([gateOf(pull), pull.check('plimsoll/compatibility')?.conclusion]).toEqual(['success', 'success'])
+  })
+
+  test("a bot's repair is not approved by whoever pushed to it", async () => {
+    const { repo, deliver } = await startBot({ config: 'gate: maybe' })
+    const pull = repo.openPull('copilot-swe-agent[bot]', { title: 'Repair', files: { [CONFIG]: 'gate: false' } })
+    pull.push('maya', { [CONFIG]: 'gate: true' })
+    const after = async (login) => (pull.review(login, '', 'approved'), await deliver(), gateOf(pull))
+    expect([await after('maya'), await after('ada')]).toEqual(['failure', 'success'])
   })
 
   test('no review passes it', async () => {

@@ -27,6 +27,8 @@ export interface Ownership {
   readonly aliases: Aliases
   /** Of the contents of `ownersFilesAbove` its paths. */
   readonly digest: string
+  /** The same files, read as if they did not list these logins. */
+  without(logins: readonly string[]): Ownership
 }
 
 /** Answers in the order asked. */
@@ -48,30 +50,42 @@ export async function loadOwnership(paths: readonly string[], read: ReadFiles): 
   }
 
   const broken = new Set(problems.map(({ path }) => path))
-  // Thousands of paths share a few answers.
-  const answers = new Map<string, Owners>()
-  const of = (path: string): Owners => {
-    const chain = chains.get(parentOf(path))
-    if (!chain) throw new Error(`The OWNERS files above ${path} were not loaded.`)
-    const files = chain.map((file) => narrowed(file, path))
-    const matched = files.map(({ rules }) => rules.map(({ pattern }) => pattern))
-    const key = JSON.stringify([chain[0]?.path, matched, broken.has(path) && path])
-    const owners = answers.get(key) ?? ownersFrom(files, aliases, broken.has(path))
-    answers.set(key, owners)
-    return owners
+  const digest = hashOf([...contents.values()])
+  function without(logins: readonly string[]): Ownership {
+    const listed: Aliases = (name) => aliases(name)?.filter((login) => !logins.includes(login))
+    // Thousands of paths share a few answers.
+    const answers = new Map<string, Owners>()
+    const of = (path: string): Owners => {
+      const chain = chains.get(parentOf(path))
+      if (!chain) throw new Error(`The OWNERS files above ${path} were not loaded.`)
+      const files = chain.map((file) => narrowed(file, path))
+      const matched = files.map(({ rules }) => rules.map(({ pattern }) => pattern))
+      const key = JSON.stringify([chain[0]?.path, matched, broken.has(path) && path])
+      const owners = answers.get(key) ?? ownersFrom(files, logins.length > 0 ? listed : aliases, broken.has(path))
+      answers.set(key, owners)
+      return owners
+    }
+    return { of, problems, aliases, digest, without }
   }
-  return { of, problems, aliases, digest: hashOf([...contents.values()]) }
+  return without([])
 }
 
 /**
  * The ownership, with nobody able to approve an OWNERS_ALIASES that adds them to an alias. An alias has rights in
  * directories where the root's approvers, who approve that file, have none.
  */
-export function withoutNewMembers(ownership: Ownership, proposed: FileContent): Ownership {
+export function withoutNewMembers(ownership: Ownership, current: FileContent, proposed: FileContent): Ownership {
+  // While the current file is broken, its aliases are unknown, and its repair may keep whomever it names anywhere.
+  const named =
+    typeof current === 'string'
+      ? current
+          .toLowerCase()
+          .replaceAll('\0', '')
+          .match(/[\w-]+(\[bot\])?/g)
+      : null
   // A proposed file that does not parse fails the gate by itself.
   const barred = [...readAliases(proposed).groups].flatMap(([name, members]) => {
-    // While the base's file is broken, its aliases are unknown, and its repair must still be possible.
-    const before = ownership.aliases(name) ?? members
+    const before = ownership.aliases(name) ?? named ?? []
     return members.filter((login) => !before.includes(login))
   })
   if (barred.length === 0) return ownership
