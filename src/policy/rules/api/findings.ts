@@ -79,6 +79,7 @@ async function altered(
 ): Promise<RuleFinding> {
   const isCertain = differences.some(({ isNotice }) => !isNotice)
   const place =
+    (await places.fromBase(differences.flatMap(({ basePlace }) => basePlace ?? []))) ??
     places.atHead([
       ...differences.map((difference) => difference.place),
       head.entry.symbol.place,

@@ -104,6 +104,8 @@ export interface Mismatch {
 export interface ApiDifference extends Consequence {
   /** Tells it from the symbol's other differences, in any two versions: never a line or an old value. */
   readonly key: string
+  /** Where the base stated what is lost, if not with the symbol. */
+  readonly basePlace?: Place
 }
 
 /** What is released as one: a Go module, an npm package, a Python distribution or a crate. */
