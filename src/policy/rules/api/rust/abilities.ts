@@ -1,0 +1,47 @@
+import { code } from '../../../../core/text.js'
+import type { ApiSymbol, Consequence } from '../model.js'
+import type { Item } from './items.js'
+import type { RustType } from './types.js'
+
+/** Whether users can write a literal of a struct or a variant, and match all its fields. */
+export function isBuildable({ kind, isNonExhaustive, items = [] }: Item): boolean {
+  const isOpen = ({ visibility, isHidden, name }: Item): boolean =>
+    (kind === 'variant' || visibility === 'public') && !isHidden && !name.startsWith('__')
+  return /^(struct|variant)$/.test(kind) && !isNonExhaustive && items.every(isOpen)
+}
+
+/** What an item's own keywords and attributes let users do, or make them do. */
+export function abilitiesOf(item: Item): Pick<ApiSymbol<RustType>, 'traits' | 'requirements'> {
+  const { kind, modifiers = [], reprs = [], shape, items = [] } = item
+  const [traits, requirements] = [new Map<string, Consequence>(), new Map<string, Consequence>()]
+  if (modifiers.includes('unsafe')) requirements.set('unsafe', { text: 'is now `unsafe`' })
+  if (kind === 'function' && modifiers.includes('const')) traits.set('const', { text: 'is no longer `const`' })
+  if (kind === 'static' && modifiers.includes('mut')) {
+    traits.set('mut', { text: 'is no longer mutable' })
+    requirements.set('unsafe', { text: 'is now mutable, which makes each use `unsafe`' })
+  }
+  for (const abi of modifiers.filter((each) => each.startsWith('extern'))) {
+    traits.set(abi, { text: `is no longer ${code(abi)}` })
+  }
+
+  if (isBuildable(item)) {
+    const cause = kind === 'struct' ? 'gains a private field or `#[non_exhaustive]`' : 'is now `#[non_exhaustive]`'
+    traits.set('literal', { text: `${cause}, so that users can no longer build it or match it whole` })
+  }
+  if (
+    kind === 'enum' &&
+    !item.isNonExhaustive &&
+    !items.some(({ isHidden, name }) => isHidden || name.startsWith('_'))
+  ) {
+    traits.set('match', { text: 'can no longer be matched without a `_` arm' })
+  }
+  // A private layout is the crate's own affair.
+  const isNotice = kind !== 'enum' && !items.every(({ visibility }) => visibility === 'public')
+  for (const repr of reprs.filter((each) => !/^(packed|align|Rust)/.test(each))) {
+    traits.set(`repr ${repr}`, { text: `is no longer ${code(`#[repr(${repr})]`)}`, isNotice })
+  }
+  if (reprs.some((each) => each.startsWith('packed')) && shape !== 'unit') {
+    requirements.set('packed', { text: 'is now `#[repr(packed)]`, so that its fields cannot be borrowed', isNotice })
+  }
+  return { traits, requirements }
+}

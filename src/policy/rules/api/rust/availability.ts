@@ -1,0 +1,32 @@
+import { allOf, code } from '../../../../core/text.js'
+import type { ApiDifference } from '../model.js'
+import { both, UNKNOWN, withImplied } from './cfg.js'
+import type { Availability } from './symbol.js'
+
+/** What users who had an item must now turn on. What its owner needs too is told of at the owner. */
+export function newlyNeeded(base: Availability, head: Availability): ApiDifference | undefined {
+  // Another crate's features go by other names.
+  if (base.crate.manifest.name !== head.crate.manifest.name) return undefined
+  const { features } = head.crate.manifest
+  const defaults = withImplied(['feature=default'], features)
+  const lacking = both(base.cfg, base.ownerCfg).flatMap((options) => {
+    if (options.includes(UNKNOWN)) return []
+    const had = withImplied([UNKNOWN, ...options, ...head.ownerCfg.flat()], features)
+    const ways = head.cfg.map((needed) => needed.filter((option) => !had.has(option)))
+    const isOffered = (option: string): boolean => option.startsWith('feature=') && features.has(option.slice(8))
+    const isMild = (way: readonly string[]): boolean =>
+      way.every((option) => defaults.has(option) || !option.startsWith('feature=')) ||
+      // The old feature is gone, or was a dependency's.
+      options.some((option) => option.startsWith('feature=') && !isOffered(option))
+    const [closest = []] = ways.toSorted((a, b) => a.length - b.length)
+    return closest.length > 0 ? [{ closest, isNotice: ways.some(isMild) }] : []
+  })
+  const worst = lacking.find(({ isNotice }) => !isNotice) ?? lacking[0]
+  if (!worst) return undefined
+  const needs = worst.closest.map((option) =>
+    option.startsWith('feature=')
+      ? `the ${defaults.has(option) ? 'default ' : ''}feature ${code(option.slice(8))}`
+      : code(`cfg(${option.replace(/=(.*)/, ' = "$1"')})`),
+  )
+  return { key: 'cfg', text: `now needs ${allOf(needs)}`, isNotice: worst.isNotice }
+}

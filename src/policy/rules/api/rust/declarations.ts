@@ -1,0 +1,209 @@
+import { type Group, groupBy } from '../../../grouping.js'
+import type { Export, Signature, TypeParameter } from '../model.js'
+import { abilitiesOf, isBuildable } from './abilities.js'
+import { both, either, isExperimental, isInternal } from './cfg.js'
+import { cfgOf, type Definition, wordsOfCall } from './crates.js'
+import { unknownMacrosOf } from './impls.js'
+import type { Item } from './items.js'
+import { isForeign } from './mismatch.js'
+import { placeOf } from './names.js'
+import type { Library, RustSymbol } from './symbol.js'
+import { isRequired, scopeOf, traitFacts } from './traits.js'
+import { isTypeOrTrait, type RustType, type Scope, type Types } from './types.js'
+
+/** A declaration, with the scope around it and its `impl` block. */
+interface Member extends Definition {
+  readonly scope: Scope
+  readonly block?: Item
+}
+
+const MEMBER_KINDS = new Map(
+  Object.entries({ function: 'method', constant: 'associated constant', 'type alias': 'associated type' }),
+)
+/** Methods that a standard trait brings, though its `impl` does not spell them out. */
+const PROVIDED = new Map(
+  Object.entries({
+    Clone: /^(clone|clone_from|to_owned)$/,
+    Default: /^default$/,
+    Display: /^to_string$/,
+    PartialEq: /^(eq|ne)$/,
+    PartialOrd: /^(partial_cmp|[lg][te])$/,
+    Ord: /^(cmp|min|max|clamp)$/,
+    Hash: /^hash$/,
+    Error: /^(source|description|cause)$/,
+    From: /^into$/,
+  }),
+)
+
+/** Whether a macro may build the name out of pieces. */
+export function joinsNames(words: ReadonlySet<string>, name: string): boolean {
+  if (!['paste', 'pastey', 'concat_idents'].some((word) => words.has(word))) return false
+  const lower = name.toLowerCase().replaceAll('_', '')
+  return [...words].some((word) => word.length > 1 && lower.includes(word.toLowerCase().replaceAll('_', '')))
+}
+
+/** Fills in a symbol from its declarations. Several are alternatives, of which only signatures are compared. */
+export function declare(bare: RustSymbol, all: readonly (Definition | Member)[], isImplemented = false): RustSymbol {
+  const { types } = bare.library
+  const members = all.map((each) => ({ scope: { module: each.module, given: new Map() }, ...each }))
+  const [first] = members
+  if (!first || all.some(({ item }) => item.isOpaque || item.kind !== first.item.kind)) return bare
+  const { item, module, scope } = first
+  const signatures = item.kind === 'function' ? members.map((each) => signatureOf(each, types)) : undefined
+  if (all.length > 1) return { ...bare, signatures }
+
+  const symbol = { ...bare, ...abilitiesOf(item), definition: first }
+  if (signatures) return { ...symbol, signatures, isImplemented }
+  if (item.kind === 'variant') return { ...symbol, ...fieldsOf(symbol, first, scope) }
+  const inner = types.within(scope, item, 'parameter')
+  const typeParameters = (item.generics?.parameters ?? []).map(
+    ({ name, bounds, fallback }): TypeParameter<RustType> => {
+      const text = bounds.map((bound) => bound.text).join(' + ') || 'any type'
+      const constraint = { form: 'impl', text, args: bounds.map((bound) => types.resolve(bound, inner)) }
+      return { name, constraint, isOptional: fallback !== undefined }
+    },
+  )
+  if (item.kind === 'trait') return { ...symbol, typeParameters, ...traitOf(symbol, first) }
+  if (isTypeOrTrait(item)) return { ...symbol, typeParameters, ...typeOf(symbol, { item, module }) }
+  const type = item.type && types.resolve(item.type, inner)
+  if (item.kind !== 'type alias') return { ...symbol, type, direction: item.kind === 'constant' ? 'out' : 'both' }
+  // An alias of the crate's own type stands in for that type.
+  const meant = type?.target?.item.kind === 'type alias' ? undefined : type?.target
+  return { ...(meant ? declare(bare, [meant]) : symbol), type, typeParameters }
+}
+
+function signatureOf({ item, scope }: Member, types: Types): Signature<RustType> {
+  const inner = types.within(scope, item, 'impl')
+  const parameters = (item.parameters ?? []).map(({ name, type }) => ({ name, type: types.resolve(type, inner) }))
+  const result = item.type && types.resolve(item.type, types.within(scope, item, 'unknown'))
+  // These reach callers whether or not an `impl Trait` states them.
+  const args = result?.args.filter(({ name = '' }) => result.form !== 'impl' || !/^(Send|Sync|Unpin)$/.test(name))
+  return { parameters, result: result && args && { ...result, args } }
+}
+
+function exportsOf(
+  owner: RustSymbol,
+  members: readonly Member[],
+  options: { isRequired: (item: Item) => boolean; isImplemented?: boolean },
+): Map<string, Export<RustType>> {
+  const keyOf = ({ item }: Member): string => `${/^(field|type alias)$/.test(item.kind) ? item.kind : ''} ${item.name}`
+  const entryOf = (group: Group<Member>): Export<RustType> => {
+    const [{ item, block, module }] = group
+    const cfg = either(
+      group.flatMap((each) =>
+        cfgOf({ ...each, item: { ...each.item, cfg: both(each.item.cfg, each.block?.cfg ?? [[]]) } }),
+      ),
+    )
+    const availability = { cfg, ownerCfg: owner.availability.cfg, crate: module.crate }
+    const kind = MEMBER_KINDS.get(item.kind) ?? item.kind
+    const bare = { kind, place: placeOf(group[0]), availability, library: owner.library }
+    return {
+      name: item.name,
+      symbol: declare(bare, group, options.isImplemented),
+      isHidden: item.isHidden || block?.isHidden || item.name.startsWith('__') || isInternal(cfg),
+      isRequired: options.isRequired(item) && !isExperimental(cfg),
+      isDeprecated: item.isDeprecated || block?.isDeprecated,
+      isExperimental: item.isExperimental || block?.isExperimental || isExperimental(cfg),
+    }
+  }
+  const named = members.filter(({ item }) => item.kind !== 'call')
+  return new Map([...groupBy(named, keyOf)].map(([key, group]) => [key, entryOf(group)]))
+}
+
+function fieldsOf(owner: RustSymbol, { item, module }: Definition, scope: Scope): Partial<RustSymbol> {
+  const fields = (item.items ?? []).filter((each) =>
+    item.kind !== 'struct' && item.kind !== 'union' ? true : each.visibility === 'public',
+  )
+  const members = exportsOf(
+    owner,
+    fields.map((each) => ({ item: each, module, scope })),
+    { isRequired: () => true },
+  )
+  if (item.kind !== 'enum') {
+    return { members, duty: isBuildable(item) ? { text: "which users' literals and patterns lack" } : undefined }
+  }
+  let next: bigint | undefined = 0n
+  const isNumbered = fields.some(({ discriminant }) => discriminant) || item.reprs !== undefined
+  for (const { name, discriminant } of isNumbered ? fields : []) {
+    const digits = discriminant?.replaceAll('_', '')
+    if (digits) next = /^(-?\d+|0x[\da-f]+|0b[01]+|0o[0-7]+)$/i.test(digits) ? BigInt(digits) : undefined
+    const entry = members.get(` ${name}`)
+    if (entry) members.set(` ${name}`, { ...entry, symbol: Object.assign(entry.symbol, { discriminant: next }) })
+    if (next !== undefined) next += 1n
+  }
+  const isOpen = item.isNonExhaustive || fields.some(({ isHidden, name }) => isHidden || name.startsWith('_'))
+  return { members, duty: isOpen ? undefined : { text: "which users' `match` expressions lack" } }
+}
+
+function typeOf(owner: RustSymbol, definition: Definition): Partial<RustSymbol> {
+  const { types, impls, exports } = owner.library
+  const own = impls.of(definition.item)
+  const blocks = own.filter(({ trait }) => !trait).map((impl) => impl.definition)
+  const associated = blocks.flatMap((block) => {
+    const scope = impls.scopeOf(block)
+    return (block.item.items ?? []).map((item) => ({ item, module: block.module, scope, block: block.item }))
+  })
+  const methods = associated.filter(({ item }) => item.visibility === 'public')
+  const { members = [], duty } = fieldsOf(owner, definition, scopeOf(definition, types))
+  const calls = [
+    ...associated.filter(({ item }) => item.kind === 'call'),
+    ...exports.callsNaming(definition.item.name).map((call) => call.definition),
+  ]
+  const wide = own.flatMap(({ trait }) =>
+    trait && /^(Deref|\w*Iterator|Read|Write|Seek|BufRead)$/.test(trait.name ?? '') ? [`impl ${trait.name}`] : [],
+  )
+  return {
+    members: new Map([...members, ...exportsOf(owner, methods, { isRequired: () => false })]),
+    duty,
+    unresolved: [
+      ...[definition, ...blocks].flatMap(({ item }) => unknownMacrosOf(item)),
+      ...calls.flatMap(({ item, module }) => (item.name && !module.crate.macros.has(item.name) ? `${item.name}!` : [])),
+      ...wide,
+      ...own.flatMap(({ trait, definition: { item } }) =>
+        trait && isForeign(trait) && item.kind === 'impl' ? `impl ${trait.name}` : [],
+      ),
+      ...definition.module.crate.modules.flatMap(({ isUnread, path }) => (isUnread ? path : [])),
+    ],
+    mayHave: (name) =>
+      calls.map(wordsOfCall).some((words) => words.has(name) || joinsNames(words, name)) ||
+      (!definition.item.items?.some((each) => each.name === name) &&
+        comesWithTrait(definition.item, name, owner.library)),
+  }
+}
+
+/** Whether calls of a method that the type lacks reach a trait's, or that of the type that it dereferences to. */
+function comesWithTrait(type: Item, name: string, { impls, types, exports }: Library): boolean {
+  const has = (item: Item | undefined): boolean => item?.items?.some((each) => each.name === name) ?? false
+  const blankets = impls.loose.filter((impl) => impl.type.form === 'impl')
+  return [...impls.of(type), ...blankets].some(({ trait, definition }) => {
+    if (!trait || definition.item.isHidden || (trait.target && !exports.isPromised(trait.target.item))) return false
+    const pointee = trait.name === 'Deref' && definition.item.items?.find((each) => each.name === 'Target')?.type
+    if (!pointee) return has(definition.item) || has(trait.target?.item) || PROVIDED.get(trait.name ?? '')?.test(name)
+    const { target } = types.resolve(pointee, impls.scopeOf(definition))
+    return !target || has(target.item) || impls.of(target.item).some((impl) => has(impl.definition.item))
+  })
+}
+
+function traitOf(owner: RustSymbol, definition: Definition): Partial<RustSymbol> {
+  const { types, impls } = owner.library
+  const trait = traitFacts(definition, types, impls)
+  const scope = scopeOf(definition, types)
+  const members = (definition.item.items ?? []).map((item) => ({ item, module: definition.module, scope }))
+  const calls = members.filter(({ item }) => item.kind === 'call')
+  const inherited = trait.supertraits.flatMap(({ target }) => target?.item.items ?? [])
+  return {
+    trait,
+    members: exportsOf(owner, members, { isRequired, isImplemented: !trait.isSealed }),
+    duty: trait.isSealed ? undefined : { text: "which users' implementations lack" },
+    unresolved: [
+      ...calls.flatMap(({ item, module }) => (module.crate.macros.has(item.name) ? [] : `${item.name}!`)),
+      ...trait.supertraits.filter(isForeign).map(({ text }) => text),
+    ],
+    mayHave: (name) =>
+      inherited.some((item) => item.name === name) ||
+      impls
+        .of(definition.item)
+        .some((impl) => !impl.trait && impl.definition.item.items?.some((each) => each.name === name)) ||
+      calls.map(wordsOfCall).some((words) => words.has(name) || joinsNames(words, name)),
+  }
+}

@@ -1,0 +1,105 @@
+import { code } from '../../../../core/text.js'
+import type { ApiDifference } from '../model.js'
+import { newlyNeeded } from './availability.js'
+import { either, isExperimental, isInternal } from './cfg.js'
+import type { Definition } from './crates.js'
+import type { Impl } from './impls.js'
+import { differ, isSameName } from './mismatch.js'
+import { placeOf } from './names.js'
+import type { RustSymbol } from './symbol.js'
+import { partsOf, type RustType } from './types.js'
+
+/** The standard library implements the first for whatever has one of the others. */
+const BLANKETS = new Map(
+  Object.entries({ ToString: /^Display$/, ToOwned: /^Clone$/, IntoIterator: /^Iterator$/, IntoFuture: /^Future$/ }),
+)
+
+/** Traits that a type no longer implements, and types that a trait is no longer implemented for. */
+export function* lostImpls(
+  base: RustSymbol,
+  head: RustSymbol,
+  was: Definition,
+  is: Definition,
+): Generator<ApiDifference> {
+  const { exports, impls } = head.library
+  const own = impls.of(is.item)
+  const isUnresolved = head.unresolved?.some((each) => !each.startsWith('impl ') && !base.unresolved?.includes(each))
+  for (const impl of base.library.impls.of(was.item)) {
+    const { trait, type, definition, cfg } = impl
+    if (!trait?.name || trait.name === 'Drop' || isInternal(cfg)) continue
+    if (definition.item.kind === 'impl' && (definition.item.isHidden || definition.item.modifiers?.includes('!')))
+      continue
+    // The loss of a type or a trait is a finding of its own.
+    const named = [trait, type].flatMap(partsOf).flatMap(({ target }) => target?.item ?? [])
+    if (named.some((item) => !base.library.exports.isPromised(item) || !exports.hasName(item.name))) continue
+
+    const isSelf = type.target?.item === was.item
+    const subject = isSelf && type.args.every(({ form }) => form === 'impl') ? '' : ` for ${code(type.text, 100)}`
+    const key = `impl ${trait.text}${subject}`
+    const covering = own.filter((each) => covers(each, impl))
+    const kept = covering.length > 0 ? covering : impls.loose.filter((each) => covers(each, impl))
+    const isNotice = isExperimental(cfg) || named.some((item) => item.isExperimental)
+    if (kept[0]) {
+      const needs = newlyNeeded(
+        { cfg, ownerCfg: base.availability.cfg, crate: definition.module.crate },
+        {
+          cfg: either(kept.flatMap((each) => each.cfg)),
+          ownerCfg: head.availability.cfg,
+          crate: kept[0].definition.module.crate,
+        },
+      )
+      const place = placeOf(kept[0].definition)
+      if (needs)
+        yield { key, text: `${needs.text} for ${code(trait.text, 100)}`, isNotice: isNotice || needs.isNotice, place }
+      if (kept.length === 1) yield* changedAssociatedTypes(impl, kept[0], base, head)
+      continue
+    }
+    const [name = ''] = partsOf(type).flatMap((part) => part.name ?? [])
+    const calls = exports.callsNaming(trait.name)
+    if (calls.some(({ words }) => !isSelf || words.has(name) || words.has(is.item.name))) continue
+    const isDerived = head.unresolved?.some((each) => each.startsWith('derive(')) && !definition.item.derives
+    yield {
+      key,
+      text:
+        was.item.kind === 'trait'
+          ? `is no longer implemented for ${code(type.text, 100)}`
+          : `no longer implements ${code(trait.text, 100)}${subject}`,
+      isNotice: isNotice || isUnresolved || isDerived || own.some((each) => covers(each, impl, true)),
+      basePlace: placeOf(definition),
+    }
+  }
+}
+
+function covers({ trait, type, definition }: Impl, old: Impl, isLoose = false): boolean {
+  if (!trait || !old.trait || definition.item.modifiers?.includes('!')) return false
+  const fits = (wanted: RustType | undefined, given: RustType | undefined): boolean => {
+    const mismatch = wanted && given && differ(wanted, given)
+    return !mismatch || (isLoose && mismatch.isNotice === true)
+  }
+  const [name = '', oldName = ''] = [trait.name, old.trait.name]
+  if (isSameName(trait, old.trait) || trait.form === 'unknown') return fits(trait, old.trait) && fits(type, old.type)
+  if (BLANKETS.get(oldName)?.test(name)) return fits(type, old.type)
+  if (name === 'From' && oldName === 'TryFrom') return fits(type, old.type) && fits(trait.args[0], old.trait.args[0])
+  const isReversed = /^(From Into|(Try)?From TryInto)$/.test(`${name} ${oldName}`)
+  return isReversed && fits(type, old.trait.args[0]) && fits(trait.args[0], old.type)
+}
+
+function* changedAssociatedTypes(was: Impl, is: Impl, base: RustSymbol, head: RustSymbol): Generator<ApiDifference> {
+  if (was.definition.item.kind !== 'impl' || is.type.form === 'impl') return
+  for (const { kind, name, type, isHidden } of was.definition.item.items ?? []) {
+    const now = is.definition.item.items?.find((each) => each.kind === kind && each.name === name)
+    if (kind !== 'type alias' || isHidden || !type || !now?.type || type.text === now.type.text) continue
+    const mismatch = differ(
+      base.library.types.resolve(type, base.library.impls.scopeOf(was.definition)),
+      head.library.types.resolve(now.type, head.library.impls.scopeOf(is.definition)),
+    )
+    if (!mismatch) continue
+    const member = `${was.trait?.text}::${name}`
+    yield {
+      key: member,
+      text: `changes ${code(member, 100)} from ${code(type.text, 100)} to ${code(now.type.text, 100)}`,
+      isNotice: mismatch.isNotice,
+      place: placeOf({ item: now, module: is.definition.module }),
+    }
+  }
+}
