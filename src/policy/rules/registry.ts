@@ -6,6 +6,13 @@ import { API_FILE } from './api/languages.js'
 const GO_SOURCE =
   /^(?!(.*\/)?((hack|tools|contrib|examples?)\/|(zz_generated[^/]*|bindata\.go|[^/]*\.pb(\.gw)?\.go)$)).*\.go$/
 
+/** The files with such a name, less those of examples, scaffolds and tests, on which no user relies. */
+function published(name: RegExp): RegExp {
+  const samples =
+    /_?examples?|samples?|demos?|playgrounds?|templates?|bench(es|marks?)?|__\w+__|[\w-]*fixtures?|[^/]*\{\{[^/]*/
+  return new RegExp(`^(?!(.*/)?(${samples.source})/)(.*/)?(${name.source})$`)
+}
+
 /** The families. A rule's module, and the parsers that it imports, load only when a path that it wants has changed. */
 export const RULES = {
   api: {
@@ -22,6 +29,15 @@ export const RULES = {
   'config-field': { paths: GO_SOURCE, followsMoves: true, load: () => import('./go/config-field.js') },
   crd: { paths: /\.(ya?ml|json)$/i, followsMoves: true, load: () => import('./schemas/crd.js') },
   openapi: { paths: /\.(ya?ml|json)$/i, followsMoves: true, load: () => import('./schemas/openapi.js') },
+  'json-schema': { paths: published(/[^/]*\.(ya?ml|json)/), load: () => import('./schemas/json-schema.js') },
+  graphql: { paths: published(/[^/]*\.(graphqls?|gql)/), followsMoves: true, load: () => import('./graphql.js') },
+  'helm-value': { paths: published(/values\.(yaml|schema\.json)/), load: () => import('./helm/check.js') },
+  action: { paths: published(/(action|\.github\/workflows\/[^/]+)\.ya?ml/), load: () => import('./action.js') },
+  package: {
+    paths: published(/package\.json|(pyproject|Cargo)\.toml|setup\.cfg|src\/(main|bin\/[^/]+(\/main)?)\.rs/),
+    followsMoves: true,
+    load: () => import('./package/check.js'),
+  },
   area: { paths: ({ areas = [] }) => areas.map(({ paths }) => paths), load: () => import('./area.js') },
   'removed-api': { paths: /\.(ya?ml|json)$/i, load: () => import('./removed-api/check.js') },
   'version-floor': {

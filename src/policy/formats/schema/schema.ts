@@ -8,6 +8,10 @@ export interface Context {
   readonly budget: Budget
   /** Fields that a schema does not list are dropped, as a custom resource's are. */
   readonly prunes?: boolean
+  /** Plain JSON Schema: a field is named by its path wherever it is defined, and listed values imply their types. */
+  readonly isDocument?: boolean
+  /** Whether validators of its draft check `format`. */
+  readonly assertsFormats?: boolean
   /** The target of a `$ref`, if it has one. */
   follow(reference: Located): Located | undefined
 }
@@ -51,7 +55,7 @@ export class Schema {
       const reference = child(part, '$ref')
       const target = reference && context.follow(reference)
       if (reference && !target) this.isOpaque = true
-      if (target) pending.push(target)
+      if (target) pending.push(context.isDocument ? { ...target, name: part.name } : target)
       this.referenceName ??= target?.name
       for (const member of itemsOf(child(part, 'allOf'))) pending.push(member)
       // `anyOf: [X, { type: "null" }]` is how 3.1 spells a nullable X.
@@ -97,6 +101,8 @@ export class Schema {
   /** Sorted, and without null. Undefined is any type. */
   types(): string[] | undefined {
     if (this.has('x-kubernetes-int-or-string')) return ['integer', 'string']
+    const listed = this.#listed()?.map(typeOf)
+    if (listed) return [...new Set(listed)].filter((type) => type !== 'null').sort()
     // Swagger 2's `file` is a string in 3.0.
     const stated = this.all('type').map((type) => this.#values(type).map((name) => (name === 'file' ? 'string' : name)))
     const types = common(stated)?.filter((type) => type !== 'null')
@@ -107,6 +113,9 @@ export class Schema {
 
   isNullable(): boolean {
     const hasNullType = this.all('type').some((type) => itemsOf(type).some((item) => textOf(item) === 'null'))
+    const listed = this.#listed()
+    if (listed && !this.#hasNullBranch && !this.union)
+      return listed.some(isNull) && (hasNullType || !this.first('type'))
     const isFlagged = this.has('nullable') || this.has('x-nullable')
     return isFlagged || hasNullType || this.#hasNullBranch || (this.union?.isNullable() ?? false)
   }
@@ -158,6 +167,12 @@ export class Schema {
     return sources.flatMap((source) => new Schema([source], this.context, this).branches())
   }
 
+  #listed(): YamlNode[] | undefined {
+    if (!this.context.isDocument) return undefined
+    const [constant, list] = [this.first('const'), this.first('enum')]
+    return constant ? [constant.node] : list && itemsOf(list).map(({ node }) => node)
+  }
+
   #offers(list: YamlNode): boolean {
     return UNIONS.some((keyword) => this.all(keyword).some(({ node }) => node === list))
   }
@@ -174,6 +189,16 @@ export function bothKnow(base: Schema, head: Schema, ...keywords: readonly strin
 
 export function fieldName(parent: string, name: string): string {
   return parent ? `${parent}.${name}` : name
+}
+
+/** The JSON type of a value. */
+export function typeOf(node: YamlNode): string {
+  if (node.kind !== 'scalar') return node.kind === 'map' ? 'object' : 'array'
+  if (!node.isPlain) return 'string'
+  if (isNull(node)) return 'null'
+  if (/^(true|false)$/i.test(node.text)) return 'boolean'
+  if (Number.isNaN(Number(node.text))) return 'string'
+  return Number.isInteger(Number(node.text)) ? 'integer' : 'number'
 }
 
 function unionIn(part: Located): Located | undefined {

@@ -1,8 +1,8 @@
-import { entriesOf, itemsOf, type Located, type Place } from '../../formats/schema/located.js'
+import { entriesOf, itemsOf, type Located, type Place, textOf } from '../../formats/schema/located.js'
 import { bothKnow, fieldName, PRESERVE, Schema } from '../../formats/schema/schema.js'
 import type { YamlNode } from '../../formats/yaml.js'
 import { branchName, pairBranches } from './branches.js'
-import type { Kind, Role, SchemaDifference } from './differences.js'
+import { type Kind, type Role, type SchemaDifference, severityOf } from './differences.js'
 import { hasSameKeywords, sameLeafTest } from './equality.js'
 import { allowedValues, enumChanges, keywordChanges, typeChange } from './keywords.js'
 
@@ -11,6 +11,9 @@ const OBJECT_FIELDS = new Set(['apiVersion', 'kind', 'metadata'])
 const STEPS_A_DIFFERENCE = 30
 const STEPS_FOR_KEYWORDS = 60
 const MAX_RECURSION = 50
+/** How many other branches are tried for one that is lost, and how deep such trials nest. */
+const MAX_TRIED_BRANCHES = 30
+const MAX_NESTED_TRIALS = 2
 
 /** Compares schemas in one role. A pair that references lead to again, as in a cycle, is compared once. */
 export class SchemaComparison {
@@ -20,7 +23,10 @@ export class SchemaComparison {
   #found: SchemaDifference[] = []
   #depth = 0
 
-  constructor(private readonly role: Role) {}
+  constructor(
+    private readonly role: Role,
+    private readonly trials = 0,
+  ) {}
 
   /** What differs, less what an earlier call found in a shared schema. */
   differences(base: Schema, head: Schema): SchemaDifference[] {
@@ -39,7 +45,9 @@ export class SchemaComparison {
 
   #visit(base: Schema, head: Schema): void {
     if (base.isOpaque || head.isOpaque || this.#isRepeat(base, head)) return
-    if (this.role === 'resource' || !(base.choice() || head.choice())) this.#compare(base, head)
+    if (this.role === 'document' && (isFalse(base) || isFalse(head))) {
+      if (!isFalse(base)) this.#report(head, 'refused', base.sources[0].name, head.home)
+    } else if (this.role === 'resource' || !(base.choice() || head.choice())) this.#compare(base, head)
     else if (base.choice() && head.choice()) this.#compareBranches(base, head)
     else if (base.choice()) this.#compareWithChoice(base, head, head, base)
     else this.#compareWithChoice(base, head, base, head)
@@ -62,11 +70,13 @@ export class SchemaComparison {
   }
 
   #compareBranches(base: Schema, head: Schema): void {
-    const { pairs, lost, gained } = pairBranches(base.branches(), head.branches())
+    const branches = head.branches()
+    const { pairs, lost: unpaired, gained } = pairBranches(base.branches(), branches)
+    const lost = unpaired.filter((branch) => !this.#isAcceptedBy(branch, branches))
     if ([...lost, ...gained].every(({ isOpaque }) => !isOpaque)) {
       const name = nameOf(base, head)
       const addition = head.first('oneOf') ? 'branch-added' : 'any-branch-added'
-      if (pairs.length === 0) {
+      if (pairs.length === 0 && lost.length === unpaired.length) {
         this.#report(head, 'retyped', name, head.home, [`${namesOf(lost)} → ${namesOf(gained)}`])
       } else {
         const place = head.choice() ?? head.home
@@ -74,7 +84,21 @@ export class SchemaComparison {
         for (const branch of gained) this.#report(head, addition, name, branch.sources[0], [branchName(branch)])
       }
     }
-    for (const [was, is] of pairs) if (!was.isOpaque && !is.isOpaque) this.#compare(was, is)
+    for (const [was, is] of pairs) {
+      const before = this.#found.length
+      if (!was.isOpaque && !is.isOpaque) this.#compare(was, is)
+      const others = this.#found.slice(before).some(breaksDocuments) ? branches.filter((branch) => branch !== is) : []
+      if (this.#isAcceptedBy(was, others)) this.#found.length = before
+    }
+  }
+
+  /** A file is valid by any branch, whichever one it was written for. */
+  #isAcceptedBy(was: Schema, branches: readonly Schema[]): boolean {
+    if (this.role !== 'document' || this.trials >= MAX_NESTED_TRIALS) return false
+    return branches.slice(0, MAX_TRIED_BRANCHES).some((is) => {
+      const differences = new SchemaComparison(this.role, this.trials + 1).differences(was, is)
+      return !differences.some((difference) => breaksDocuments(difference) || difference.kind === 'removed')
+    })
   }
 
   #isRepeat(base: Schema, head: Schema): boolean {
@@ -118,7 +142,8 @@ export class SchemaComparison {
     const knowsRequired = bothKnow(base, head, 'required')
     const [knewFields, knowsFields] = [base.knows('properties'), head.knows('properties')]
     // What is newly preserved is still accepted and stored.
-    const removal = head.has(PRESERVE) && !base.has(PRESERVE) ? 'untyped' : 'removed'
+    const loss = this.role === 'document' && isClosed(head) ? 'refused' : 'removed'
+    const removal = head.has(PRESERVE) && !base.has(PRESERVE) ? 'untyped' : loss
     const isObject = this.role === 'resource' && (base.home.name === '' || head.has('x-kubernetes-embedded-resource'))
 
     for (const name of new Set([...was.keys(), ...is.keys(), ...wasRequired.keys(), ...isRequired.keys()])) {
@@ -147,14 +172,14 @@ export class SchemaComparison {
 
   /** No request holds a read-only field, and no response a write-only one. */
   #shown(field: Schema | undefined): Schema | undefined {
-    return this.role !== 'resource' && field?.has(this.role === 'request' ? 'readOnly' : 'writeOnly')
-      ? undefined
-      : field
+    if (this.role === 'resource' || this.role === 'document') return field
+    return field?.has(this.role === 'request' ? 'readOnly' : 'writeOnly') ? undefined : field
   }
 
   #compareNested(base: Schema, head: Schema): void {
     const [items, newItems] = [base.nested('items', '[]'), head.nested('items', '[]')]
-    if (items && newItems) this.#descend(items, newItems)
+    if (this.role === 'document' && (tupleOf(base) ?? tupleOf(head))) this.#compareTuples(base, head)
+    else if (items && newItems) this.#descend(items, newItems)
     else if (bothKnow(base, head, 'items')) {
       if (items) this.#descend(items, anything(head, items))
       if (newItems) this.#descend(anything(base, newItems), newItems)
@@ -163,17 +188,52 @@ export class SchemaComparison {
     const keyword = 'additionalProperties'
     const [values, newValues] = [base.nested(keyword, '.*'), head.nested(keyword, '.*')]
     if (values && newValues) this.#descend(values, newValues)
-    else if (bothKnow(base, head, keyword)) {
+    else if (this.role === 'document') {
+      const wasOpen = textOf(base.first(keyword)) !== 'false' && !base.first('patternProperties')
+      if (newValues && wasOpen) this.#descend(anything(base, newValues), newValues)
+    } else if (bothKnow(base, head, keyword)) {
       const removal = head.has(PRESERVE) || head.has(keyword) ? 'untyped' : 'removed'
       if (values) this.#report(head, removal, values.sources[0].name, head.home)
       if (newValues) this.#report(head, 'added', newValues.sources[0].name, newValues.sources[0])
     }
   }
 
+  #compareTuples(base: Schema, head: Schema): void {
+    const [was = [], is = []] = [tupleOf(base), tupleOf(head)]
+    const itemOf = (list: Schema, source: Located | undefined, index: number): Schema | undefined =>
+      source ? new Schema([{ ...source, name: `${source.name}[${index}]` }], list.context) : list.nested('items', '[]')
+    for (let index = 0; index < Math.max(was.length, is.length); index++) {
+      const [old, current] = [itemOf(base, was[index], index), itemOf(head, is[index], index)]
+      if (old && current) this.#descend(old, current)
+    }
+    const [rest, newRest] = [base.nested('items', '[]'), head.nested('items', '[]')]
+    if (rest && newRest) this.#descend(rest, newRest)
+  }
+
   #report({ context }: Schema, kind: Kind, name: string, { path, line }: Place, detail?: readonly string[]): void {
     context.budget.spend(STEPS_A_DIFFERENCE)
     this.#found.push({ kind, name: context.budget.read(name), place: { path, line }, detail })
   }
+}
+
+function breaksDocuments({ kind }: SchemaDifference): boolean {
+  return severityOf(kind, 'document') === 'breaking'
+}
+
+/** The schema `false`, which allows nothing. */
+function isFalse({ sources }: Schema): boolean {
+  return sources.some((source) => textOf(source) === 'false')
+}
+
+function isClosed(schema: Schema): boolean {
+  const others = [...schema.all('additionalProperties'), ...schema.all('unevaluatedProperties')]
+  return others.some((value) => textOf(value) === 'false') && !schema.first('patternProperties')
+}
+
+/** The schemas of an array's first items. Before the 2020 draft, they are a list under `items`. */
+function tupleOf(schema: Schema): Located[] | undefined {
+  const list = schema.first('prefixItems') ?? schema.first('items')
+  return list?.node.kind === 'list' ? itemsOf(list) : undefined
 }
 
 /** A shared schema goes by its own name, unless the change is that another one is used. */

@@ -1,8 +1,8 @@
 import type { Place } from '../../formats/schema/located.js'
 import type { Severity } from '../../report.js'
 
-/** Whom a schema binds: those who write a custom resource, send a request, or read a response. */
-export type Role = 'resource' | 'request' | 'response'
+/** Whom a schema binds: those who write a custom resource, send a request, read a response, or write a file. */
+export type Role = 'resource' | 'request' | 'response' | 'document'
 
 /**
  * Each kind of difference: how a message says it, and the roles in which it is breaking. Elsewhere it is a notice.
@@ -10,6 +10,7 @@ export type Role = 'resource' | 'request' | 'response'
  */
 const KINDS = {
   removed: ['removes', 'resource', 'response'],
+  refused: ['no longer accepts', 'document'],
   added: ['adds'],
   untyped: ['stops describing'],
   required: ['now requires', 'resource', 'request'],
@@ -27,6 +28,7 @@ const KINDS = {
   loosened: ['loosens the bounds of'],
   'pattern-added': ['puts a pattern on', 'resource', 'request'],
   'pattern-changed': ['edits or drops the pattern of'],
+  'pattern-narrowed': ['narrows the pattern of', 'document'],
   nullable: ['allows null in', 'response'],
   'not-nullable': ['no longer allows null in', 'resource', 'request'],
   opened: ['allows unknown fields in'],
@@ -37,6 +39,7 @@ const KINDS = {
   'any-branch-added': ['adds an `anyOf` alternative to'],
   default: ['changes the default of'],
   format: ['changes the format of'],
+  'format-narrowed': ['asks for another format in', 'document'],
   'list-type': ['changes the list or map type of'],
   rules: ['changes the validation rules of'],
   'rule-added': ['puts a first CEL rule on', 'resource'],
@@ -80,7 +83,8 @@ export interface KeywordChange {
 
 export function severityOf(kind: Kind, role: Role): Severity {
   const [, ...roles]: readonly string[] = KINDS[kind]
-  return roles.includes(role) ? 'breaking' : 'notice'
+  // A file is held to its schema as a request is.
+  return roles.includes(role) || (role === 'document' && roles.includes('request')) ? 'breaking' : 'notice'
 }
 
 export function verbOf(kind: Kind): string {

@@ -61,6 +61,6 @@ function identityOf({ scope, kind, name, detail = [] }: ScopedDifference): strin
 
 const LEAD_INS: Partial<Record<Kind, string>> = { 'enum-narrowed': 'dropping ', 'enum-widened': 'adding ' }
 
-function detailOf({ kind, detail = [] }: ScopedDifference): string {
+export function detailOf({ kind, detail = [] }: SchemaDifference): string {
   return detail.length > 0 ? ` (${LEAD_INS[kind] ?? ''}${codeList(detail, 5)})` : ''
 }

@@ -4,6 +4,7 @@ import { bothKnow, PRESERVE, type Schema } from '../../formats/schema/schema.js'
 import { boundChanges, fitsInt32 } from './bounds.js'
 import { bindsExistingFields } from './cel.js'
 import type { KeywordChange, Kind, Role } from './differences.js'
+import { isNarrowerFormat, isNarrowerPattern } from './strings.js'
 
 const CEL = 'x-kubernetes-validations'
 
@@ -19,12 +20,18 @@ export function typeChange(base: Schema, head: Schema, role: Role): KeywordChang
     narrow ? narrow.every((type) => holds(wide, type)) : !wide
   // Values in an enum imply a type, so stating that type or leaving it out changes nothing.
   if ((!was || !is) && allowedValues(base) && allowedValues(head)) return undefined
+  if (role === 'document') {
+    // The values that are lost say it better, and `properties` alone turns no other type away.
+    const [wasListed, isListed] = [allowedValues(base), allowedValues(head)]
+    if (wasListed && isListed && wasListed.join() !== isListed.join()) return undefined
+    if (!was && !head.first('type') && !head.choice()) return undefined
+  }
   const kind = covers(is, was) ? 'type-widened' : covers(was, is) ? 'type-narrowed' : 'retyped'
   return { kind, keyword: 'type', detail: [`${was?.join('|') ?? 'any'} → ${is?.join('|') ?? 'any'}`] }
 }
 
 export function* keywordChanges(base: Schema, head: Schema, role: Role): Generator<KeywordChange> {
-  const limits = [...boundChanges(base, head), ...patternChanges(base, head)]
+  const limits = [...boundChanges(base, head), ...patternChanges(base, head, role)]
   const values = [...enumChanges(base, head)]
   const isNarrowing = ({ kind }: KeywordChange): boolean => kind === 'tightened' || kind === 'pattern-added'
   if (values[0]?.kind === 'enum-removed' && limits.some(isNarrowing)) yield { kind: 'enum-replaced', keyword: 'enum' }
@@ -68,11 +75,12 @@ export function* enumChanges(base: Schema, head: Schema): Generator<KeywordChang
   if (gained.length > 0) yield { kind: 'enum-widened', keyword, detail: gained }
 }
 
-function* patternChanges(base: Schema, head: Schema): Generator<KeywordChange> {
+function* patternChanges(base: Schema, head: Schema, role: Role): Generator<KeywordChange> {
   const [was, is] = [valuesOf(base, 'pattern'), valuesOf(head, 'pattern')]
   if (was.join() === is.join() || !bothKnow(base, head, 'pattern')) return
   const isAdded = was.length === 0 && !is.every((pattern) => /^(""|\^?\.\*\$?)$/.test(pattern))
-  yield { kind: isAdded ? 'pattern-added' : 'pattern-changed', keyword: 'pattern', detail: is }
+  const edit = role === 'document' && isNarrowerPattern(base, head) ? 'pattern-narrowed' : 'pattern-changed'
+  yield { kind: isAdded ? 'pattern-added' : edit, keyword: 'pattern', detail: is }
 }
 
 /** Keywords of which only equality can be judged, with the value that each has when left out. */
@@ -92,7 +100,12 @@ function* valueChanges(base: Schema, head: Schema, role: Role): Generator<Keywor
     const [was = absent, is = absent] = [base, head].map((schema) => valuesOf(schema, keyword)[0])
     if (was === is || isTemplated(was + is) || !bothKnow(base, head, keyword)) continue
     const isNarrower = keyword === 'format' && was === 'int64' && is === 'int32' && !fitsInt32(base)
-    yield { kind: isNarrower ? 'tightened' : kind, keyword, detail: [`${was} → ${is}`] }
+    const isAsserted = keyword === 'format' && isNarrowerFormat(base, head)
+    yield {
+      kind: isNarrower ? 'tightened' : isAsserted ? 'format-narrowed' : kind,
+      keyword,
+      detail: [`${was} → ${is}`],
+    }
   }
 }
 
@@ -108,6 +121,7 @@ function* ruleChanges(base: Schema, head: Schema, role: Role): Generator<Keyword
   const isIntOrString = [base, head].some((schema) => schema.has('x-kubernetes-int-or-string'))
   for (const keyword of role === 'resource' ? RESOURCE_CONDITIONS : CONDITIONS) {
     if (!(base.first(keyword) ?? head.first(keyword)) || (isIntOrString && keyword === 'anyOf')) continue
+    if (role === 'document' && keyword === 'prefixItems') continue
     const [was, is] = [rulesOf(base, keyword), rulesOf(head, keyword)]
     const [lost, gained] = [without(was, is), without(is, was)]
     if (lost.length + gained.length === 0 || isTemplated([...was, ...is].join()) || !bothKnow(base, head, keyword))

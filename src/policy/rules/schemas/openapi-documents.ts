@@ -105,7 +105,7 @@ async function documentsAmong(change: Change, files: Files, paths: readonly stri
   return (await Promise.all(loading)).flat()
 }
 
-function pathsOf({ base, head }: Document): string[] {
+export function pathsOf({ base, head }: Document): string[] {
   return [base, head].flatMap((side) => [...(side?.references.files.keys() ?? [])])
 }
 

@@ -1,0 +1,16 @@
+import type { ChangedFile } from '../../core/source.js'
+import { LineMap } from '../line-map.js'
+import type { Change } from '../rule.js'
+
+/** Gives the line of a changed file that took the place of one at the base. Its two sides have been read already. */
+export async function baseLines(change: Change, file: ChangedFile): Promise<(line: number) => number> {
+  const { path, previousPath = path, status } = file
+  if (status === 'added' || status === 'removed') return () => 1
+  const sides = await Promise.all([
+    change.peek({ side: 'base', path: previousPath }),
+    change.peek({ side: 'head', path }),
+  ])
+  const [base = '', head = ''] = sides.map((text) => (typeof text === 'string' ? text : ''))
+  let lines: LineMap | undefined
+  return (line) => (lines ??= new LineMap(base, head)).atHead(line)
+}

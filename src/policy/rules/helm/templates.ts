@@ -1,0 +1,99 @@
+import { posix } from 'node:path'
+import type { FileRequest } from '../../../core/source.js'
+import { ANY_KEY, templateValues, type ValuePath, type ValueUse } from '../../formats/template-values.js'
+import { itemsAt, parseYaml, scalarAt } from '../../formats/yaml.js'
+import { groupBy } from '../../grouping.js'
+import type { Change } from '../../rule.js'
+import { unlessMalformed } from '../copies.js'
+
+const MAX_TEMPLATES = 500
+/** Notes are only printed, and often tell of a value that is gone. */
+const TEMPLATE = /^(templates\/(?!NOTES\.txt$).*|files\/.*\.(ya?ml|tpl|conf|txt|toml|ini)|values\.yaml)$/
+const LISTS_DEPENDENCIES = /^(Chart(\.template)?|requirements)\.yaml$/
+
+/** What one side of a chart does with its values. */
+export class Templates {
+  readonly #byFirstKey: ReadonlyMap<string, readonly ValueUse[]>
+
+  private constructor(
+    uses: readonly ValueUse[],
+    private readonly looseKeys: ReadonlySet<string>,
+    /** The top-level keys whose values go to other charts. */
+    readonly subcharts: ReadonlySet<string>,
+    /** No template is in the repository, or the source cannot list them. */
+    readonly isEmpty: boolean,
+  ) {
+    this.#byFirstKey = groupBy(uses, ({ path }) => path[0] ?? '')
+  }
+
+  /** Undefined if some could not be read, which has been reported. */
+  static async of(change: Change, { side, path: directory }: FileRequest): Promise<Templates | undefined> {
+    const prefix = directory === '.' ? '' : `${directory}/`
+    const listed = [...((await change.paths(side)) ?? [`${prefix}Chart.yaml`])]
+    const names = listed.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length))
+    const templates = names.filter((name) => TEMPLATE.test(name))
+    if (templates.length > MAX_TEMPLATES) {
+      return void change.skip(posix.join(directory, 'values.yaml'), `Its chart has over ${MAX_TEMPLATES} templates.`)
+    }
+    // What the change leaves alone is read once for both sides.
+    const request = (name: string): FileRequest => ({
+      side: change.touchedPaths.has(prefix + name) ? side : 'head',
+      path: prefix + name,
+    })
+    const [readings, lists] = await Promise.all([
+      Promise.all(templates.map((name) => change.read(request(name), templateValues))),
+      Promise.all(names.filter((name) => LISTS_DEPENDENCIES.test(name)).map((name) => change.peek(request(name)))),
+    ])
+    if (readings.includes('skipped')) return undefined
+    const parsed = readings.flatMap((reading) => (reading === 'skipped' ? [] : (reading.parsed ?? [])))
+    const dependencies = lists.flatMap((text) =>
+      typeof text === 'string'
+        ? itemsAt(
+            unlessMalformed(() => parseYaml(text)[0]),
+            'dependencies',
+          )
+        : [],
+    )
+    const conditions = dependencies.flatMap((dependency) => scalarAt(dependency, 'condition')?.text.split(',') ?? [])
+    const subcharts = [
+      ...dependencies.flatMap(
+        (dependency) => (scalarAt(dependency, 'alias') ?? scalarAt(dependency, 'name'))?.text ?? [],
+      ),
+      ...names.flatMap((name) => /^charts\/([^/]+)\/Chart\.yaml$/.exec(name)?.[1] ?? []),
+    ]
+    return new Templates(
+      [
+        ...parsed.flatMap(({ uses }) => uses),
+        ...conditions.map((text): ValueUse => ({ path: text.trim().split('.'), use: 'read', action: '' })),
+      ],
+      new Set(parsed.flatMap(({ looseKeys }) => [...looseKeys])),
+      new Set(subcharts.length > 0 ? [...subcharts, 'global', 'tags'] : []),
+      !templates.some((name) => name.startsWith('templates/')),
+    )
+  }
+
+  /** The uses of a value, and of what is under it. */
+  usesOf(path: ValuePath): ValueUse[] {
+    return this.#along(path).filter((use) => use.path.length >= path.length)
+  }
+
+  /** Whether a value, or one above it, is printed or handed on, so that it may hold any keys. */
+  isInside(path: ValuePath, how: 'printed' | 'passed'): boolean {
+    // All the values are printed only for a checksum or a test.
+    const useOf = (above: ValueUse): string =>
+      above.path.length === 0 && above.use === 'printed' ? 'passed' : above.use
+    return this.#along(path).some((above) => above.path.length < path.length && useOf(above) === how)
+  }
+
+  /** Whether a helper that is handed a value above this one may take it from there. */
+  mayPick(path: ValuePath): boolean {
+    return this.isInside(path, 'passed') && this.looseKeys.has(path.at(-1) ?? '')
+  }
+
+  #along(path: ValuePath): ValueUse[] {
+    const candidates = [...new Set([path[0] ?? '', ANY_KEY, ''])].flatMap((key) => this.#byFirstKey.get(key) ?? [])
+    return candidates.filter((use) =>
+      use.path.every((key, at) => at >= path.length || key === ANY_KEY || key === path[at]),
+    )
+  }
+}

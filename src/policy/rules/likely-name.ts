@@ -1,0 +1,18 @@
+import { distance } from 'fastest-levenshtein'
+
+const MAX_CANDIDATES = 200
+const MAX_LENGTH = 100
+
+/** Which of the new names a removed one seems to have become. */
+export function likelyName(removed: string, added: readonly string[]): string | undefined {
+  const bare = (name: string): string => name.slice(0, MAX_LENGTH).toLowerCase().replace(/[-_]/g, '')
+  const [closest] = added
+    .slice(0, MAX_CANDIDATES)
+    .map((name) => {
+      const [short = '', long = ''] = [bare(removed), bare(name)].sort((a, b) => a.length - b.length)
+      const score = 1 - distance(short, long) / Math.max(long.length, 1)
+      return { name, score: short.length >= 4 && long.includes(short) ? Math.max(score, 0.7) : score }
+    })
+    .sort((a, b) => b.score - a.score)
+  return closest && closest.score >= 0.7 ? closest.name : undefined
+}
