@@ -1,12 +1,18 @@
 import { nameArgument } from '../../data/go-flag-methods.js'
+import type { Declarations } from './declarations.js'
+import { wrappedName } from './flag-wrappers.js'
+import { type Call, callOf, tailOf } from './literals.js'
 import { GoStrings, type Piece } from './strings.js'
 import { type GoSyntax, type Node, parts } from './syntax.js'
+import { type GoValues } from './values.js'
 
 export interface FlagUse {
   readonly name: readonly Piece[]
   readonly line: number
   /** Its variable and its help, as written: they identify a flag whose name is out of sight or has changed. */
   readonly traits: readonly string[]
+  /** It is defined through one of the project's own functions. */
+  readonly isWrapped?: boolean
 }
 
 /** What one file says about command-line flags. */
@@ -36,8 +42,8 @@ const LOGS = /^([sf]?print|log|info|warn|warning|error|debug|fatal|with(Values|F
 const HOLDS_NAMES = /^(Arguments|Conversion|Element|Key|ConstSpec|VarSpec|VarDecl)$/
 const LOOKALIKE = /^(Any|Bool|Duration|Float\d*|U?[iI]nt\d*|String|Time)(s|Slice)?$/
 
-export function flagsOf(go: GoSyntax): GoFlags {
-  return new FlagReader(go).found
+export function flagsOf(go: GoSyntax, declarations: Declarations, values: GoValues): GoFlags {
+  return new FlagReader(go, declarations, values).found
 }
 
 class FlagReader {
@@ -50,10 +56,17 @@ class FlagReader {
   readonly #hasAliases: boolean
   /** The offsets of strings whose part is known, and which are therefore not mentions. */
   readonly #explained = new Set<number>()
+  /** This file's functions that pass a parameter on as a flag's name, with its position. */
+  readonly #wrappers = new Map<string, number>()
+  readonly #otherCalls: { readonly node: Node; readonly call: Call; readonly isPassive: boolean }[] = []
 
-  constructor(private readonly go: GoSyntax) {
+  constructor(
+    private readonly go: GoSyntax,
+    declarations: Declarations,
+    private readonly values: GoValues,
+  ) {
     const paths = [...go.imports.values()]
-    this.#strings = new GoStrings(go)
+    this.#strings = new GoStrings(go, declarations)
     this.#ownFunctions = new Set(go.root.getChildren('FunctionDecl').map((node) => go.text(node.getChild('DefName'))))
     this.#hasFlagSets = paths.some((path) => FLAG_PACKAGE.test(path)) || /Flags\(\)|FlagSet/.test(go.source)
     this.#hasAliases = /Normaliz(e|ation)Func|NormalizedName/.test(go.source)
@@ -73,19 +86,41 @@ class FlagReader {
       else if (cursor.name === 'TypedLiteral') this.#urfaveFlag(cursor.node)
       else if (cursor.name === 'String' && !this.#explained.has(cursor.from)) this.#mention(cursor.node)
     }
+    if (this.found.isAboutFlags) this.#wrappedFlags()
+  }
+
+  #wrappedFlags(): void {
+    const ownPosition = ({ receiver, name }: Call): number | undefined =>
+      this.go.imports.has(receiver) ? undefined : this.#wrappers.get(name)
+    // A wrapper may call another.
+    for (const { call } of this.#otherCalls) this.#noteWrapper(call.values[ownPosition(call) ?? -1])
+    for (const { node, call, isPassive } of this.#otherCalls) {
+      const position = ownPosition(call) ?? (isPassive ? undefined : wrappedName(this.go, this.values, call))
+      if (position === undefined) continue
+      const others = call.values.filter((_, index) => index !== position).map((value) => this.#tail(value))
+      const traits = others.filter((text) => /^&|^".{12}/.test(text)).map((text) => text.replace(/^&\w+\./, '&.'))
+      this.found.defined.push({ ...this.#use(call.values[position], node, traits), isWrapped: true })
+    }
+    this.found.defined.sort((a, b) => a.line - b.line)
+  }
+
+  #noteWrapper(name: Node | undefined): void {
+    const parameter = name?.name === 'VariableName' ? this.values.of(name) : ''
+    const { owner, index } = (typeof parameter !== 'string' && parameter.kind === 'parameter' && parameter) || {}
+    if (owner && index !== undefined) this.#wrappers.set(owner, index)
   }
 
   #call(node: Node): void {
-    const [callee, ...rest] = parts(node)
-    if (!callee) return
-    const values = node.name === 'Conversion' ? rest : parts(node.getChild('Arguments'))
-    // The grammar takes the `a != b` of `a != b.c()` for the receiver.
-    const written = this.#tail(callee).replace(/^.*[-+*/%&|^!=<>](?=[\w.]+$)/, '')
-    const dot = written.lastIndexOf('.')
-    const [receiver, method] = [written.slice(0, Math.max(dot, 0)), written.slice(dot + 1)]
+    const call = callOf(this.go, node)
+    if (!call) return
+    const { receiver, name: method, values } = call
+    const written = receiver ? `${receiver}.${method}` : method
     const position = this.#namePosition(receiver, method, values)
     const verb = method.charAt(0).toLowerCase() + method.slice(1)
     const isPassive = [READS, ACCESSES, LOGS].some((kind) => kind.test(verb)) || LOOKALIKE.test(method)
+
+    if (position === undefined) this.#otherCalls.push({ node, call, isPassive })
+    else this.#noteWrapper(values[position])
 
     if (position !== undefined)
       this.found.defined.push(this.#use(values[position], node, this.#traits(values, position)))
@@ -106,6 +141,8 @@ class FlagReader {
     if (/.VarP?$/.test(method) && values.length > 3 && FLAG_SET.test(this.#tail(values[0]))) return 2
     const position = nameArgument(method, values.length)
     if (position === undefined || receiver === '') return undefined
+    // A wrapper may have the method's name and arity, and the flag's name where the variable belongs.
+    if (position === 1 && (values[0]?.name === 'String' || this.#tail(values.at(-1)).startsWith('&'))) return undefined
     const imported = this.go.imports.get(receiver)
     if (imported !== undefined) return FLAG_PACKAGE.test(imported) ? position : undefined
     return this.#hasFlagSets || /flag|fs$/i.test(receiver) || this.#tail(values[0]).startsWith('&')
@@ -148,8 +185,7 @@ class FlagReader {
     return { name: this.#strings.pieces(name), line: this.go.line(place), traits }
   }
 
-  /** The end of an expression, without spacing. In a long chain of calls, each callee holds all those before it. */
   #tail(node: Node | null | undefined): string {
-    return node ? this.go.source.slice(Math.max(node.from, node.to - 200), node.to).replace(/\s+/g, '') : ''
+    return tailOf(this.go, node)
   }
 }

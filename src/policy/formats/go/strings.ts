@@ -1,3 +1,4 @@
+import type { Declarations } from './declarations.js'
 import { type GoSyntax, type Node, parts } from './syntax.js'
 
 /** A piece of a string expression: known text, a constant declared in another file, or a value known only at run time. */
@@ -8,23 +9,10 @@ const MAX_LENGTH = 200
 
 /** Works out string expressions as far as one file allows. */
 export class GoStrings {
-  /** Each name's declarations in order, by the offset of their function, or 0 at the top level. */
-  readonly #declarations = new Map<string, Declaration[]>()
-
-  constructor(private readonly go: GoSyntax) {
-    for (const cursor = go.root.cursor(); cursor.next(); ) {
-      if (!/^(ConstSpec|VarSpec|VarDecl|Parameter|RangeClause)$/.test(cursor.name)) continue
-      const { node } = cursor
-      const values = /^(Const|Var)/.test(node.name) ? node.getChildren('Expr') : []
-      const scope = scopeOf(node)
-      if (scope === 0 && !node.name.endsWith('Spec')) continue
-      node.getChildren('DefName').forEach((name, index) => {
-        const [id, declaration] = [`${scope} ${go.text(name)}`, { value: values[index], end: node.to }]
-        const all = this.#declarations.get(id) ?? []
-        if (all.length < MAX_STEPS) this.#declarations.set(id, [...all, declaration])
-      })
-    }
-  }
+  constructor(
+    private readonly go: GoSyntax,
+    private readonly declarations: Declarations,
+  ) {}
 
   /** The top-level constants and variables whose values begin like strings. */
   constants(): Map<string, Piece[]> {
@@ -46,7 +34,7 @@ export class GoStrings {
       if (node.name === 'ParenthesizedExpr') return evaluate(inner[0])
       if (node.name === 'BinaryExp') return [...evaluate(inner[0]), ...evaluate(inner.at(-1))]
       if (node.name === 'VariableName') {
-        const declared = this.#declaration(text, node)
+        const declared = this.declarations.of(node)
         return declared ? evaluate(declared.value) : [{ constant: text }]
       }
       if (node.name === 'SelectorExpr' && this.go.imports.has(this.go.text(inner[0]))) return [{ constant: text }]
@@ -57,21 +45,4 @@ export class GoStrings {
     }
     return evaluate(expression)
   }
-
-  #declaration(name: string, use: Node): Declaration | undefined {
-    const local = this.#declarations.get(`${scopeOf(use)} ${name}`)?.findLast(({ end }) => end <= use.from)
-    return local ?? this.#declarations.get(`0 ${name}`)?.[0]
-  }
-}
-
-interface Declaration {
-  /** A parameter has none. */
-  readonly value: Node | undefined
-  readonly end: number
-}
-
-function scopeOf(node: Node): number {
-  let outer = node.parent
-  while (outer && outer.name !== 'FunctionDecl' && outer.name !== 'MethodDecl') outer = outer.parent
-  return outer?.from ?? 0
 }

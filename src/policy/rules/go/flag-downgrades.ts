@@ -1,6 +1,7 @@
 import { code } from '../../../core/text.js'
 import type { GoFlags } from '../../formats/go/flags.js'
 import { groupBy } from '../../grouping.js'
+import { deletedWithProgram } from './programs.js'
 import { type GoVersions, importedDirectories, packageOf } from './sources.js'
 
 /** Why flags that left a file are only worth a notice. `message` continues "… no longer defined here". */
@@ -12,8 +13,6 @@ export interface Downgrade {
 
 type Registrar = GoFlags['registrars'][number]
 
-const MAIN = /^func main\(\)/m
-const IMPORT = /^(?:import |\t)(?:\w+ )?"([\w./-]+)"/gm
 const IF_NOT = 'If not, those who pass a missing flag cannot start the program.'
 const COMPARE = "Compare the program's `--help` before and after this change."
 
@@ -22,7 +21,7 @@ export function downgrades(
   texts: readonly GoVersions<string>[],
   isComplete: boolean,
 ): (file: GoVersions) => Downgrade | undefined {
-  const programs = deletedPrograms(texts)
+  const isDeleted = deletedWithProgram(texts)
   const calls = new Map(files.map((file) => [file, newRegistrar(file)]))
   // A deleted file calls nothing: its work is taken over in its package, or by those who imported that.
   const heirs = new Map<string, Registrar>()
@@ -33,7 +32,7 @@ export function downgrades(
 
   return (file) => {
     const directory = packageOf(file.basePath)
-    if (!file.head && belongsTo(programs, directory)) {
+    if (isDeleted(file)) {
       const message = ', as the whole program is deleted. Those who run it need something else.'
       return { message, advice: 'Say in the release notes what replaces it.' }
     }
@@ -52,30 +51,4 @@ function newRegistrar({ base, head }: GoVersions): Registrar | undefined {
   const before = groupBy(base?.flags.registrars ?? [], ({ callee }) => callee)
   const after = groupBy(head?.flags.registrars ?? [], ({ callee }) => callee)
   return [...after].find(([callee, calls]) => calls.length > (before.get(callee)?.length ?? 0))?.[1].at(-1)
-}
-
-interface Programs {
-  /** The directories that lose their `func main`. */
-  readonly homes: ReadonlySet<string>
-  readonly imports: ReadonlySet<string>
-}
-
-function deletedPrograms(texts: readonly GoVersions<string>[]): Programs {
-  const kept = new Set(texts.filter(({ head = '' }) => MAIN.test(head)).map(({ path }) => packageOf(path)))
-  const deleted = texts.filter(
-    ({ path, base = '', head }) => head === undefined && MAIN.test(base) && !kept.has(packageOf(path)),
-  )
-  const imported = deleted.flatMap(({ base = '' }) => Array.from(base.matchAll(IMPORT), ([, path = '']) => path))
-  return {
-    homes: new Set(deleted.map(({ path }) => packageOf(path))),
-    imports: new Set(imported.flatMap(importedDirectories)),
-  }
-}
-
-/** A program's code is what it imports, and what is under its directory or one of that name, as `pkg/agent` is for `cmd/agent`. */
-function belongsTo({ homes, imports }: Programs, directory: string): boolean {
-  const names = directory.split('/')
-  const isHome = (name: string, index: number): boolean =>
-    homes.has(names.slice(0, index + 1).join('/')) || homes.has(`cmd/${name}`)
-  return homes.has('') || imports.has(directory) || names.some(isHome)
 }

@@ -1,9 +1,10 @@
 import type { FlagUse } from '../../formats/go/flags.js'
 import type { Piece } from '../../formats/go/strings.js'
 import { type Group, groupBy } from '../../grouping.js'
-import { type GoFile, type GoVersions, importedDirectories, packageOf } from './sources.js'
+import { type GoVersions, importedDirectories } from './sources.js'
+import { type Home, homesOf } from './value-pool.js'
 
-export interface Flag extends Pick<FlagUse, 'line' | 'traits'> {
+export interface Flag extends Pick<FlagUse, 'line' | 'traits' | 'isWrapped'> {
   /** With `*` for each part that cannot be worked out. A name that is all one unseen constant is that constant's. */
   readonly name: string
   readonly kind: 'literal' | 'constant' | 'computed'
@@ -21,10 +22,7 @@ export class FlagPool {
   readonly #constants = new Map<string, { pieces: readonly Piece[]; home: Home }>()
 
   constructor(files: readonly GoVersions[], side: 'base' | 'head') {
-    const homes = files.flatMap((file): Home[] => {
-      const parsed = file[side]
-      return parsed ? [{ file, parsed, directory: packageOf(side === 'base' ? file.basePath : file.path) }] : []
-    })
+    const homes = homesOf(files, side)
     for (const home of homes) {
       for (const [name, pieces] of home.parsed.flags.constants)
         this.#constants.set(`${home.directory} ${name}`, { pieces, home })
@@ -49,10 +47,10 @@ export class FlagPool {
     return this.#mentions.get(name)?.length ?? 0
   }
 
-  #flag({ name, line, traits }: FlagUse, home: Home): Flag {
+  #flag({ name, line, traits, isWrapped }: FlagUse, home: Home): Flag {
     const pieces = this.#resolve(name, home, MAX_HOPS)
     const [first] = pieces
-    const rest = { line, traits, file: home.file }
+    const rest = { line, traits, isWrapped, file: home.file }
     if (pieces.length === 1 && first && typeof first !== 'string')
       return { name: first.constant, kind: 'constant', ...rest }
     const kind = pieces.every((piece) => typeof piece === 'string') ? 'literal' : 'computed'
@@ -69,10 +67,4 @@ export class FlagPool {
       return found ? this.#resolve(found.pieces, found.home, hops - 1) : [piece]
     })
   }
-}
-
-interface Home {
-  readonly file: GoVersions
-  readonly parsed: GoFile
-  readonly directory: string
 }

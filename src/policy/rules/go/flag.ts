@@ -37,7 +37,9 @@ export async function check(change: Change): Promise<RuleFinding[]> {
     return { ...removal, flag }
   })
   // The files of a deleted program share one finding.
-  const byPlace = groupBy(gone, ({ flag: { file } }) => (!file.head && downgradeFor(file)?.message) || file.path)
+  const placeOf = ({ file }: Flag): string => (!file.head && downgradeFor(file)?.message) || file.path
+  // Flags from wrappers stand apart, since a finding's id is made of its names and code scanning stores it.
+  const byPlace = groupBy(gone, ({ flag }) => `${placeOf(flag)} ${flag.isWrapped}`)
   const removed = [...byPlace.values()].flatMap((group) => {
     const { file } = group[0].flag
     const downgrade = downgradeFor(file)

@@ -1,14 +1,21 @@
 import type { ChangedFile } from '../../../core/source.js'
+import { Declarations } from '../../formats/go/declarations.js'
 import { type Decoder, decodersOf } from '../../formats/go/decoders.js'
 import { flagsOf, type GoFlags } from '../../formats/go/flags.js'
+import { type GoGate, gatesOf } from '../../formats/go/gates.js'
+import { type GoMetrics, metricsOf } from '../../formats/go/metrics.js'
 import { type GoStruct, structsOf } from '../../formats/go/structs.js'
 import { GoSyntax } from '../../formats/go/syntax.js'
+import { GoValues, type Value } from '../../formats/go/values.js'
 import { groupBy } from '../../grouping.js'
 import type { Change, Versions } from '../../rule.js'
 
 /** All that the rules ask of a Go file. Its tree, which is far larger, is not kept. */
 export interface GoFile {
   readonly flags: GoFlags
+  readonly gates: readonly GoGate[]
+  readonly metrics: GoMetrics
+  readonly constants: ReadonlyMap<string, Value>
   readonly structs: readonly GoStruct[]
   readonly decoders: ReadonlyMap<string, readonly Decoder[]>
   readonly imports: ReadonlyMap<string, string>
@@ -90,15 +97,20 @@ export class GoSources {
       const text = await this.change.peek({ side: 'head', path })
       if (typeof text !== 'string') return []
       const names = new Set(homes.get(packageOf(path))?.map(({ name }) => name))
-      const parsed = namesIn(text).some((name) => names.has(name)) && attempt(text)
+      const parsed = namesIn(text).some((name) => names.has(name)) && this.#attempt(text)
       return !parsed || parsed instanceof Error ? [] : [{ path, basePath: path, base: parsed, head: parsed }]
     })
     return (await Promise.all(reading)).flat()
   }
 
-  #parse(text: string): GoFile {
+  #attempt(text: string): GoFile | Error {
     const parsed = this.#parsed.get(text) ?? attempt(text)
     this.#parsed.set(text, parsed)
+    return parsed
+  }
+
+  #parse(text: string): GoFile {
+    const parsed = this.#attempt(text)
     if (parsed instanceof Error) throw parsed
     return parsed
   }
@@ -107,7 +119,17 @@ export class GoSources {
 function attempt(text: string): GoFile | Error {
   try {
     const go = new GoSyntax(text)
-    return { flags: flagsOf(go), structs: structsOf(go), decoders: decodersOf(go), imports: go.imports }
+    const declarations = new Declarations(go)
+    const values = new GoValues(go, declarations)
+    return {
+      flags: flagsOf(go, declarations, values),
+      gates: gatesOf(go, values),
+      metrics: metricsOf(go, declarations, values),
+      constants: values.constants(),
+      structs: structsOf(go),
+      decoders: decodersOf(go),
+      imports: go.imports,
+    }
   } catch (error) {
     if (error instanceof Error) return error
     throw error
