@@ -1,12 +1,25 @@
+import { code } from '../../../../core/text.js'
 import type { Mismatch } from '../model.js'
 import { best, objectMismatch, worst } from './object-mismatch.js'
 import type { Entity } from './program.js'
 import { shapeOf } from './shapes.js'
-import { type ApiType, aliased, alternativesOf, entityOf, globalName, partsOf, type Type, typeIn } from './types.js'
+import {
+  type ApiType,
+  aliased,
+  alternativesOf,
+  entityOf,
+  globalName,
+  partsOf,
+  type Type,
+  textOf,
+  typeIn,
+} from './types.js'
 import { Usage } from './usage.js'
 
 const MAX_STEPS = 20_000
 const MAX_DEPTH = 60
+/** In a longer union, the part that differs is named. */
+const MAX_SHOWN_PARTS = 4
 const [CERTAIN, DOUBTFUL]: [Mismatch, Mismatch] = [{}, { isNotice: true }]
 
 /** Globals that are known well enough to tell apart, each with the others that it serves as. */
@@ -73,7 +86,16 @@ class Assignment {
     // One more kind of event or code seldom hurts those who receive it, as a new `undefined` does.
     const isNewCase = (part: Type, at: number): boolean => isHead(part) && !keywordOf(part) && !found[at]?.detail
     const hasOldCase = parts.some((part, at) => !found[at] && !['undefined', 'null'].includes(keywordOf(part)))
-    return worst(parts.map((part, at) => (found[at] && hasOldCase && isNewCase(part, at) ? DOUBTFUL : found[at])))
+    return worst(
+      parts.map((part, at) => {
+        const each = found[at]
+        if (!each) return undefined
+        const text = code(textOf(part.node), 60)
+        const which = isHead(part) ? `it may now be ${text}` : `it may no longer be ${text}`
+        const detail = each.detail ?? (parts.length > MAX_SHOWN_PARTS ? which : undefined)
+        return { ...each, detail, isNotice: each.isNotice || (hasOldCase && isNewCase(part, at)) }
+      }),
+    )
   }
 
   /** Two versions of a type that is not exported. */
@@ -120,7 +142,7 @@ class Assignment {
     return (
       name !== 'Record' &&
       !!first &&
-      !!entity &&
+      !!entity?.declarations.length &&
       isSame(entityOf(first), entity) &&
       keys?.node.text === keysGiven?.node.text
     )

@@ -9,6 +9,7 @@ import { readManifest } from './manifest.js'
 import { outlineOf } from './outline.js'
 import { Program } from './program.js'
 import { readModule } from './read-module.js'
+import { narrowedDefaults } from './signatures.js'
 import { EXPERIMENTAL, symbolOf } from './symbols.js'
 import type { ApiType } from './types.js'
 import { Usage } from './usage.js'
@@ -23,6 +24,8 @@ interface Side {
   readonly workspace: Workspace
   readonly roots: readonly Root[]
   readonly sources: readonly string[]
+  /** Every import path that a manifest names, whether or not its source was found. */
+  readonly listed: ReadonlySet<string>
 }
 
 export const language: Language<ApiType> = {
@@ -53,10 +56,11 @@ export const language: Language<ApiType> = {
       const [base, head, names] = await both
       const { workspace, roots, sources } = tree.side === 'base' ? base : head
       if (roots.length === 0) return []
+      if (tree.side === 'base') skipLostEntries(base, head, tree)
       const modules = await loadModules(
         workspace,
         roots.map(({ path }) => path),
-        { sources, names },
+        { sources, names, changed: files },
       )
       const program = new Program(tree.side, modules)
       Usage.of(program).trace(new Map(roots.map(({ name, path }) => [name, program.module(path)])))
@@ -75,6 +79,7 @@ export const language: Language<ApiType> = {
     names.length > 0 ? `${code(names.join('.').replace(/\.(?=[[(])/g, ''))} in ${code(module)}` : code(module),
 
   mismatch,
+  differences: narrowedDefaults,
 }
 
 async function sideOf(tree: Tree, files: readonly string[], isPublic: (path: string) => boolean): Promise<Side> {
@@ -86,7 +91,10 @@ async function sideOf(tree: Tree, files: readonly string[], isPublic: (path: str
       const roots = entries.map(
         (entry): Root => ({ ...entry, origin: entry.pattern && `${manifest.name} ${entry.pattern}` }),
       )
-      return { roots, sources: roots.length > 0 ? sources : [] }
+      const listed = [...manifest.exports].flatMap(([key, targets]) =>
+        targets.length > 0 ? [manifest.name + key.slice(1)] : [],
+      )
+      return { roots, listed, sources: roots.length > 0 ? sources : [] }
     }),
   )
   const configured = [...workspace.paths].filter((path) => SOURCE.test(path) && isPublic(path))
@@ -97,6 +105,15 @@ async function sideOf(tree: Tree, files: readonly string[], isPublic: (path: str
       ...configured.map((path) => ({ name: path, path, origin: 'public' })),
     ],
     sources: libraries.flatMap(({ sources }) => sources),
+    listed: new Set(libraries.flatMap(({ listed }) => listed)),
+  }
+}
+
+function skipLostEntries(base: Side, head: Side, tree: Tree): void {
+  const found = new Set(head.roots.map(({ name }) => name))
+  for (const { name, path } of base.roots) {
+    if (found.has(name) || !head.listed.has(name) || !tree.isChanged(path)) continue
+    tree.skip(path, `It was not checked: the source of ${code(name)} can no longer be found.`)
   }
 }
 

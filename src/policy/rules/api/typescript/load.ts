@@ -1,66 +1,93 @@
 import { UNREADABLE } from '../tree.js'
 import { readModule } from './read-module.js'
-import type { Module } from './summary.js'
-import { prefetch, type Workspace } from './workspace.js'
+import type { Module, Reference } from './summary.js'
+import type { Workspace } from './workspace.js'
 
 const FILES_IN_REQUEST = 50
 /** A package of up to this many files is fetched in one round. */
-const SMALL = 150
-/** Past this many files, only the imports that can lead to a changed file's names are followed. */
-const LARGE = 400
+const SMALL = 200
+/** Past this many files, only the imports that can lead to a changed file are followed. */
+const LARGE = 300
+const BUILT = /(?:\b(?:const|let) [\w$]+: |\bas |\bsatisfies |\): (?:Promise<)?)([A-Z][\w$]*)/g
 
 export interface Modules {
   readonly byPath: ReadonlyMap<string, Module>
   /** By importer and specifier. A file that is not among the modules was not read, or could not be. */
   readonly links: ReadonlyMap<string, ReadonlyMap<string, string>>
-  /** Whether all that the entries need was read. */
-  readonly isWhole: boolean
+  /** The types that the code makes values of, which users may receive through an inferred type. */
+  readonly built: ReadonlySet<string>
+  /** How much was read: every source file, all that the exports need, or only what is near the change. */
+  readonly extent: 'sources' | 'exports' | 'change'
 }
 
-interface Scope {
+interface Focus {
   /** Files that are likely to be needed. */
   readonly sources: readonly string[]
+  readonly changed: readonly string[]
   /** What the changed files export and import. */
   readonly names: ReadonlySet<string>
 }
 
+function typesBuiltIn(text: string, path: string): string[] {
+  return /(?<!\.d)\.[cm]?tsx?$/.test(path)
+    ? [...new Set(Array.from(text.matchAll(BUILT), ([, name = '']) => name))]
+    : []
+}
+
 /** Reads the entries and what their exports need, a level of imports at a time. */
-export async function loadModules(workspace: Workspace, entries: readonly string[], scope: Scope): Promise<Modules> {
+export async function loadModules(workspace: Workspace, entries: readonly string[], focus: Focus): Promise<Modules> {
   const { tree } = workspace
   const [byPath, links] = [new Map<string, Module>(), new Map<string, Map<string, string>>()]
-  const seen = new Set(entries)
-  const unfetched = new Set(scope.sources.filter((path) => !tree.isChanged(path)))
-  let isWhole = true
+  const [seen, unfetched, built] = [new Set(entries), new Set(focus.sources), new Set<string>()]
+  const folders = new Set(
+    focus.changed.flatMap((path) => path.split('/').map((_, at, all) => all.slice(0, at).join('/'))),
+  )
+  let isPartial = false
+
+  const follow = async (
+    path: string,
+    module: Module,
+    reference: Reference,
+    isStar: boolean,
+  ): Promise<[string, boolean][]> => {
+    const { from = '', names } = reference
+    const target = await workspace.resolve(from, path, isStar)
+    if (!target) return []
+    // Of a long list of `export *`, only the changed files and the folders that hold them can matter.
+    const isLong =
+      isStar && module.stars.length > FILES_IN_REQUEST && focus.sources.length > LARGE && !tree.isChanged(path)
+    if (isLong && !tree.isChanged(target) && !folders.has(target.replace(/(\/index)?(\.d)?\.\w+$/, ''))) {
+      isPartial = true
+      return []
+    }
+    links.get(path)?.set(from, target)
+    return [[target, names[0] === undefined || focus.names.has(names[0]) || tree.isChanged(target)]]
+  }
 
   for (let level = [...seen]; level.length > 0; ) {
     // A request costs the same however full it is, so its spare room takes files that the next level may need.
-    const needed = level.filter((path) => unfetched.delete(path)).length
+    const needed = level.filter((path) => unfetched.delete(path) && !tree.isChanged(path)).length
     const room =
-      scope.sources.length <= SMALL ? SMALL : (FILES_IN_REQUEST - (needed % FILES_IN_REQUEST)) % FILES_IN_REQUEST
-    const spare = [...unfetched].slice(0, room).filter((path) => unfetched.delete(path))
-    const [parsed] = await Promise.all([tree.parseAll(level, readModule), ...spare.map((path) => prefetch(tree, path))])
+      focus.sources.length <= SMALL ? SMALL : (FILES_IN_REQUEST - (needed % FILES_IN_REQUEST)) % FILES_IN_REQUEST
+    const spare = room > 0 ? [...unfetched].slice(0, room).filter((path) => unfetched.delete(path)) : []
+    const [parsed, ...scanned] = await Promise.all([
+      tree.parseAll(level, readModule),
+      ...[...level, ...spare].map((path) => tree.peek(path, typesBuiltIn)),
+    ])
+    for (const name of scanned.flat()) if (typeof name === 'string') built.add(name)
 
-    const next = await Promise.all(
-      [...parsed].flatMap(([path, module]) => {
-        if (module === UNREADABLE) return []
-        const targets = new Map<string, string>()
-        byPath.set(path, module)
-        links.set(path, targets)
-        const stars = new Set(module.stars.map(({ target }) => target))
-        return module.imports.map(async (reference) => {
-          const { from = '', names } = reference
-          const target = await workspace.resolve(from, path, stars.has(reference))
-          if (!target) return []
-          targets.set(from, target)
-          const matters = names[0] === undefined || scope.names.has(names[0]) || tree.isChanged(target)
-          return [{ target, matters }]
-        })
-      }),
-    )
-    const unseen = next.flat().filter(({ target }) => !seen.has(target))
-    if (seen.size + new Set(unseen.map(({ target }) => target)).size > LARGE) isWhole = false
-    level = [...new Set(unseen.filter(({ matters }) => isWhole || matters).map(({ target }) => target))]
+    const next = [...parsed].flatMap(([path, module]) => {
+      if (module === UNREADABLE) return []
+      byPath.set(path, module)
+      links.set(path, new Map())
+      const stars = new Set(module.stars.map(({ target }) => target))
+      return module.imports.map((reference) => follow(path, module, reference, stars.has(reference)))
+    })
+    const unseen = (await Promise.all(next)).flat().filter(([target]) => !seen.has(target))
+    const isLarge = seen.size + new Set(unseen.map(([target]) => target)).size > LARGE
+    isPartial ||= isLarge
+    level = [...new Set(unseen.flatMap(([target, matters]) => (matters || !isLarge ? [target] : [])))]
     for (const path of level) seen.add(path)
   }
-  return { byPath, links, isWhole }
+  return { byPath, links, built, extent: isPartial ? 'change' : unfetched.size > 0 ? 'exports' : 'sources' }
 }

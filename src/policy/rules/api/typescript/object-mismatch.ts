@@ -1,6 +1,6 @@
 import { code } from '../../../../core/text.js'
 import type { Mismatch } from '../model.js'
-import { isHidden, type Member, memberType, type Shape, signaturesOf } from './shapes.js'
+import { isHidden, type Member, memberType, placeOf, type Shape, signaturesOf } from './shapes.js'
 import { CALL, CONSTRUCT, INDEX, type SignatureNode } from './summary.js'
 import { bind, type Context, orUndefined, type Type, typeIn } from './types.js'
 
@@ -53,10 +53,6 @@ export function objectMismatch(
     found.push({ detail: name === CALL ? undefined : `${code(name)} is now required`, place: placeOf(is) })
   }
   return worst(found)
-}
-
-function placeOf({ scope, declarations }: Member): Mismatch['place'] {
-  return { path: scope.path, line: declarations[0]?.line ?? 1 }
 }
 
 function memberMismatch(name: string, wanted: Member, given: Member, check: Check): Mismatch | undefined {

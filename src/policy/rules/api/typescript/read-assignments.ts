@@ -9,10 +9,10 @@ const EXTENDED =
 
 /** `module.exports = value`, or `export = value`. */
 export function assignModule(value: Declaration, module: Container): void {
-  module.stars.push({ ...value, kind: value.target ? 'assignment' : value.kind })
-  const isCollection = value.kind === 'object' || (value.target?.from !== undefined && value.target.names.length === 0)
-  if (!isCollection)
-    module.exports.set('default', [{ ...value, name: 'default', kind: value.target ? 'assignment' : value.kind }])
+  const kind = value.target ? 'assignment' : value.kind
+  module.stars.push({ ...value, kind, name: value.target || kind === 'variable' ? value.name : 'default' })
+  const isCollection = kind === 'object' || (value.target?.from !== undefined && value.target.names.length === 0)
+  if (!isCollection) module.exports.set('default', [{ ...value, kind, name: 'default' }])
 }
 
 /** Reads `exports.a = b.c = value` and its like, and returns the value. `local` is a variable that takes it too. */

@@ -12,6 +12,7 @@ import {
   readTypeParameters,
   type Source,
   tagsOf,
+  textOf,
 } from './read-types.js'
 import { readValue, referenceOf, withoutImplementations } from './read-values.js'
 import {
@@ -23,8 +24,6 @@ import {
   type Reference,
   referencesIn,
 } from './summary.js'
-
-const BUILT = /(?:\b(?:const|let) [\w$]+: |\bas |\bsatisfies |\): (?:Promise<)?)([A-Z][\w$]*)/g
 
 export function readModule(text: string, path: string): Module {
   const source = { text, isTyped: /\.[cm]?tsx?$/.test(path) }
@@ -38,8 +37,7 @@ export function readModule(text: string, path: string): Module {
     wrapper?.type === 'TSModuleDeclaration' && wrapper.body?.type === 'TSModuleBlock'
       ? readBlock(wrapper.body.body, source, { isAmbient, exportsAll: true })
       : readBlock(body, source, { isAmbient, exportsAll: false })
-  const builds = source.isTyped && !isAmbient ? Array.from(text.matchAll(BUILT), ([, name = '']) => name) : []
-  return { ...module, name: path, imports: prune(module), builds: [...new Set(builds)] }
+  return { ...module, name: path, imports: prune(module) }
 }
 
 function statementsOf(text: string, path: string, isTyped: boolean, dts: boolean): Babel.Statement[] {
@@ -89,7 +87,9 @@ function readBlock(statements: readonly Babel.Statement[], source: Source, conte
     }
   }
 
-  for (const node of withoutImplementations(statements)) {
+  // Functions are hoisted, so code above one may add to it.
+  const isLater = ({ type }: Babel.Node): number => Number(type !== 'FunctionDeclaration')
+  for (const node of withoutImplementations(statements).sort((a, b) => isLater(a) - isLater(b))) {
     const common = { kind: 'alias', line: lineOf(node), ...tagsOf(node) } as const
     if (node.type === 'ImportDeclaration') {
       for (const each of node.specifiers) declare(block.locals, readImport(each, node))
@@ -157,6 +157,7 @@ function readDeclarations(
       if (id.type !== 'Identifier') return readPattern(id, referenceOf(init)).map((each) => ({ ...each, ...tags }))
       const named = { name: id.name, line: lineOf(id), ...tags }
       const value = readAssignments(init, statement, block, source, id.name)
+      if (value && /^(module\.)?exports$/.test(textOf(value, source))) readUnknownCode(node, block, source)
       const type = readAnnotation(id.typeAnnotation, source)
       return [type ? { ...named, kind: 'variable', type } : readValue(value, named, source)]
     })

@@ -1,3 +1,4 @@
+import type { Place } from '../model.js'
 import type { Entity } from './program.js'
 import { CALL, type Declaration, INDEX, namesOf, type SignatureNode, type TypeNode } from './summary.js'
 import {
@@ -116,7 +117,7 @@ function utilityShape(name: string, type: Type, budget: Budget): Shape | undefin
     const keys = keysOf(first)
     if (!keys && first.node.kind !== 'keyword') return undefined
     const members = (keys ?? [INDEX]).map(
-      (key): Declaration => ({ kind: 'property', name: key, line: 1, type: second.node, isOptional: !keys }),
+      (key): Declaration => ({ kind: 'property', name: key, line: 0, type: second.node, isOptional: !keys }),
     )
     return withMembers(emptyShape(), members, second)
   }
@@ -136,6 +137,11 @@ function keysOf(type: Type): string[] | undefined {
   const { leaves } = alternativesOf(type)
   const keys = leaves.flatMap(({ node }) => (node.kind === 'literal' ? [String(JSON.parse(node.value))] : []))
   return keys.length === leaves.length ? keys : undefined
+}
+
+/** A member that `Record` makes has no line. */
+export function placeOf({ scope, declarations: [first] }: Member): Place | undefined {
+  return first?.line ? { path: scope.path, line: first.line } : undefined
 }
 
 export function signaturesOf({ declarations }: Pick<Member, 'declarations'>): SignatureNode[] {

@@ -1,7 +1,12 @@
-import type { ApiSymbol, Signature, TypeParameter } from '../model.js'
+import { code } from '../../../../core/text.js'
+import type { ApiDifference, ApiSymbol, Signature, TypeParameter } from '../model.js'
+import { typeDifference } from '../signatures.js'
+import { mismatch } from './assignability.js'
 import { type Member, memberType, shapeOf, signaturesOf } from './shapes.js'
 import { CALL, keyword, type SignatureNode, type TypeNode, type TypeParameterNode } from './summary.js'
 import { type ApiType, bind, type Context, entityOf, globalName, orUndefined, textOf, typeIn } from './types.js'
+
+type WithDefault = TypeParameter<ApiType> & { readonly default?: ApiType }
 
 export function apiType(node: TypeNode, { scope, bindings }: Context): ApiType {
   return { node, scope, bindings, text: textOf(node) }
@@ -43,11 +48,23 @@ export function typeParametersOf(
   all: readonly TypeParameterNode[],
   outer: Context,
   areInferred: boolean,
-): TypeParameter<ApiType>[] {
+): WithDefault[] {
   const context = bind(all, outer)
   return all.map(({ name, constraint, default: fallback }) => ({
     name,
     constraint: apiType(constraint ?? keyword('unknown'), context),
     isOptional: areInferred || fallback !== undefined,
+    default: fallback && !areInferred ? apiType(fallback, context) : undefined,
   }))
+}
+
+/** Users who leave out a type argument get its default. */
+export function narrowedDefaults(base: ApiSymbol<ApiType>, head: ApiSymbol<ApiType>): ApiDifference[] {
+  const [was, is]: (readonly WithDefault[] | undefined)[] = [base.typeParameters, head.typeParameters]
+  return (was ?? []).flatMap(({ name, default: before }, at) => {
+    if (is?.[at]?.name !== name) return []
+    const widest = before?.text === 'any' ? { ...before, node: keyword('unknown') } : before
+    const verb = `changes the default of ${code(name)}`
+    return typeDifference(`default of ${at}`, verb, widest, is[at].default, 'in', { mismatch })
+  })
 }

@@ -86,8 +86,6 @@ export interface Container extends Declaration {
 export interface Module extends Container {
   /** What its exports need from other modules. */
   readonly imports: readonly Reference[]
-  /** The types that its code makes values of, which users may receive through an inferred type. */
-  readonly builds: readonly string[]
 }
 
 export function declare(names: Names, declaration: Declaration): void {

@@ -1,6 +1,15 @@
 import type { ApiSymbol, Consequence, Export } from '../model.js'
 import { type Entity, isListed, type Resolution } from './program.js'
-import { instanceShape, isHidden, type Member, memberType, type Shape, shapeOf, signaturesOf } from './shapes.js'
+import {
+  instanceShape,
+  isHidden,
+  type Member,
+  memberType,
+  placeOf,
+  type Shape,
+  shapeOf,
+  signaturesOf,
+} from './shapes.js'
 import { apiType, callsOf, signatureOf, typeParametersOf } from './signatures.js'
 import { CALL, CONSTRUCT, type Declaration, INDEX } from './summary.js'
 import { type ApiType, bind, declarationOf, typeIn, unaliased } from './types.js'
@@ -85,6 +94,8 @@ export function symbolOf(entity: Entity, isTypeOnly = false): TypedSymbol {
     unresolved: [...exports.unresolved, ...(shape?.unresolved ?? []), ...(isListed(entity) ? [] : [entity.name])],
     mayHave: (name) =>
       exports.isOpen ||
+      // A loop may list the names that it defines.
+      exports.unresolved.some((code) => code.includes(`'${name}'`) || code.includes(`"${name}"`)) ||
       shape?.isOpen === true ||
       (shape !== undefined && /^(toString|valueOf)$/.test(name)) ||
       (Boolean(shape?.unresolved.length) && INHERITED.test(name)),
@@ -139,7 +150,7 @@ function membersOf(
     if (entry) members.set(`static ${name}`, isTypeOnly && isClass ? { ...entry, isHidden: true } : entry)
   }
   for (const [name, member] of shape?.members ?? []) {
-    const { declarations, scope } = member
+    const { declarations } = member
     const [first] = declarations
     if (!first || first.kind === 'constructor') continue
     const kind = { [CALL]: 'call signature', [CONSTRUCT]: 'construct signature', [INDEX]: 'index signature' }
@@ -147,12 +158,12 @@ function membersOf(
       name,
       symbol: {
         kind: Object.hasOwn(kind, name) ? (kind[name] ?? '') : first.kind,
-        place: { path: scope.path, line: first.line },
+        place: placeOf(member) ?? { path: entity.scope.path, line: entity.declarations[0]?.line ?? 1 },
         ...usedAs(member, first.isAbstract && first.isProtected ? { direction: 'in', isMixed: false } : role),
         requirements: requirementsOf(declarations),
       },
       isHidden: isHidden(name, declarations) || (first.isOverride === true && Boolean(shape?.unresolved.length)),
-      isRequired: isClass ? first.isAbstract : !member.isOptional,
+      isRequired: isClass ? first.isAbstract : !member.isOptional && !isHidden(name, declarations),
       isDeprecated: declarations.some((each) => each.isDeprecated),
       isExperimental: EXPERIMENTAL.test(name) || declarations.some((each) => each.isExperimental),
     })
@@ -163,7 +174,7 @@ function membersOf(
 function dutyOf({ kind, isAbstract }: Declaration, { direction, isMixed, isWritten }: Role): Consequence | undefined {
   if (kind === 'class') return isAbstract ? { text: "which users' subclasses lack" } : undefined
   if ((kind !== 'type' && kind !== 'interface') || (direction === 'out' && !isMixed)) return undefined
-  return { text: 'which values that users write lack', isNotice: !isWritten }
+  return { text: "which users' values lack", isNotice: !isWritten }
 }
 
 function traitsOf(entity: Entity, isTypeOnly: boolean): TypedSymbol['traits'] {

@@ -3,6 +3,7 @@ import type { Entity, Scope } from './program.js'
 import { type Declaration, keyword, type TypeNode, type TypeParameterNode } from './summary.js'
 
 const MAX_TEXT = 1000
+const MAX_SHOWN = 100
 const MAX_ALIASES = 50
 
 export interface Context {
@@ -24,9 +25,12 @@ export interface ApiType extends Type, WrittenType {
   readonly seldomFrom?: 'base' | 'head'
 }
 
-export function textOf({ text }: TypeNode): string {
-  const bare = text.slice(0, MAX_TEXT).replace(/\/\*[^]*?\*\/|\s\/\/.*/g, '')
-  return bare.replace(/\s+/g, ' ').replace(/^\| /, '')
+/** A long type is only hinted at, and the finding names the part that differs. */
+export function textOf({ kind, text }: TypeNode): string {
+  const bare = text.slice(0, MAX_TEXT).replace(/\/\*[^]*?(\*\/|$)|\s\/\/.*/g, '')
+  const line = bare.replace(/\s+/g, ' ').replace(/^\| /, '')
+  if (kind !== 'object' || (line.length <= MAX_SHOWN && text.length <= MAX_TEXT)) return line
+  return text.startsWith('{') ? '{ … }' : '(…) => …'
 }
 
 /** A type parameter gives way to what it stands for. */

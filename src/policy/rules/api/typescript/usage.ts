@@ -30,7 +30,8 @@ export class Usage {
   readonly #flows = new Map<Entity, Set<Flow>>()
   readonly #visited = new Map<TypeNode, Set<Flow>>()
   readonly #queue: [Type, Flow][] = []
-  readonly #built: ReadonlySet<string>
+  /** Options that are handed back are still their user's own, so they are followed only if nobody gives them. */
+  readonly #handedBack: Entity[] = []
 
   static of(program: Program): Usage {
     const usage = usages.get(program) ?? new Usage(program)
@@ -38,9 +39,7 @@ export class Usage {
     return usage
   }
 
-  private constructor(private readonly program: Program) {
-    this.#built = new Set([...program.modules.byPath.values()].flatMap(({ builds }) => builds))
-  }
+  private constructor(private readonly program: Program) {}
 
   /** Called once, with what users import by name. */
   trace(roots: ReadonlyMap<string, Entity>): void {
@@ -63,7 +62,7 @@ export class Usage {
     const unused = [...this.#names.keys()].filter((entity) => !this.#flows.has(entity))
     for (const { declarations, scope, name } of unused) {
       for (const each of declarations.filter(isType))
-        this.#declaration(each, { scope }, this.#built.has(name) ? 'unclear' : 'in')
+        this.#declaration(each, { scope }, this.program.modules.built.has(name) ? 'unclear' : 'in')
     }
     this.#drain()
   }
@@ -75,27 +74,35 @@ export class Usage {
   roleOf(entity: Entity): Role {
     if (declarationOf(entity, 'class', 'object')) return { direction: 'out', isMixed: false, isWritten: false }
     const flows = this.#flows.get(entity) ?? new Set()
-    const isBuilt = this.#built.has(entity.name) || !this.program.modules.isWhole
-    if (flows.has('out') && !flows.has('in') && !(flows.has('unclear') && OPTIONS.test(entity.name))) {
+    const [isGiven, isReceived, isOptions] = [flows.has('in'), flows.has('out'), OPTIONS.test(entity.name)]
+    const { built, extent } = this.program.modules
+    const isBuilt = built.has(entity.name) || extent === 'change' || (extent === 'exports' && !isGiven)
+    if (isReceived && !isGiven && !(flows.has('unclear') && isOptions))
       return { direction: 'out', isMixed: false, isWritten: false }
-    }
-    if (!flows.has('out') && !isBuilt && (flows.has('in') || flows.size === 0)) {
-      return { direction: 'in', isMixed: !flows.has('in'), isWritten: true }
-    }
+    if (!isReceived && !isBuilt && (isGiven || flows.size === 0))
+      return { direction: 'in', isMixed: !isGiven, isWritten: true }
     // What the library both makes and takes is mostly passed back as it came, unless it is a set of options.
-    if (OPTIONS.test(entity.name))
-      return { direction: 'in', isMixed: flows.has('out') || !flows.has('in'), isWritten: flows.has('in') }
+    if (isOptions) return { direction: 'in', isMixed: !isGiven, isWritten: isGiven && !(isReceived && isBuilt) }
     const members = [...(instanceShape(entity)?.members.values() ?? [])]
     const type = declarationOf(entity, 'type')?.type
     const required = [...members, ...(type?.kind === 'object' ? type.members : [])].some(
       ({ isOptional }) => !isOptional,
     )
     const isHandle = (required && type?.text.startsWith('(') !== true) || type?.kind === 'intersection'
-    return { direction: isHandle ? 'out' : 'in', isMixed: true, isWritten: false }
+    return { direction: isHandle ? 'out' : 'in', isMixed: isHandle || !isGiven, isWritten: false }
   }
 
   #drain(): void {
-    for (let next = this.#queue.pop(); next; next = this.#queue.pop()) this.#visit(...next)
+    while (this.#queue.length + this.#handedBack.length > 0) {
+      const next = this.#queue.pop()
+      const options = next ? undefined : this.#handedBack.pop()
+      if (next) this.#visit(...next)
+      if (options && !this.#flows.get(options)?.has('in')) this.#entity(options, 'out')
+    }
+  }
+
+  #entity({ declarations, scope }: Entity, flow: Flow): void {
+    for (const each of declarations) this.#declaration(each, { scope }, each.kind === 'class' ? 'out' : flow)
   }
 
   #push(node: TypeNode | undefined, context: Context, flow: Flow): void {
@@ -111,8 +118,8 @@ export class Usage {
     const isPlain = node.kind === 'reference' ? CONTAINERS.test(globalName(entity) ?? '?') : node.kind !== 'computed'
     for (const part of node.parts) this.#push(part, type, isPlain ? flow : 'unclear')
     if (!entity?.declarations.length || !add(this.#flows, entity, flow)) return
-    for (const each of entity.declarations)
-      this.#declaration(each, { scope: entity.scope }, each.kind === 'class' ? 'out' : flow)
+    if (flow === 'out' && OPTIONS.test(entity.name)) this.#handedBack.push(entity)
+    else this.#entity(entity, flow)
   }
 
   #declaration(declaration: Declaration, outer: Context, flow: Flow): void {

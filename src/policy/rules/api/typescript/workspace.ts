@@ -11,9 +11,6 @@ const MAX_MANIFESTS = 100
 
 const isShipped = (path: string): boolean => API_FILE.test(path) && !NOT_SHIPPED.test(path)
 
-/** Asks for a file without parsing it, so that it shares a request with others. */
-export const prefetch = (tree: Tree, path: string): Promise<unknown> => tree.peek(path, Boolean)
-
 /** The packages of a repository on one side, and which file an import names. */
 export class Workspace {
   readonly #layouts = new Map<Manifest, Promise<Layout>>()
@@ -46,12 +43,16 @@ export class Workspace {
   librariesOf(files: readonly string[]): Manifest[] {
     const owners = new Set(files.flatMap((path) => this.ownerOf(path) ?? []))
     const bundled = new Set([...owners].filter(({ isLibrary }) => !isLibrary).map(({ name }) => name))
-    return [...this.#manifests.values()].filter(
+    const libraries = [...this.#manifests.values()].filter(
       (each) =>
         each.isLibrary &&
         (owners.has(each) || each.dependencies.some((name) => bundled.has(name))) &&
         !this.#isAction(each),
     )
+    // A name is told of under the package that declares it, before those that pass it on.
+    const names = new Set(libraries.map(({ name }) => name))
+    const rank = ({ dependencies }: Manifest): number => dependencies.filter((name) => names.has(name)).length
+    return libraries.sort((a, b) => rank(a) - rank(b))
   }
 
   /** A package.json without a name only sets the type of the modules beside it. */
@@ -95,7 +96,8 @@ export class Workspace {
         [...directories].map((directory) => posix.join(directory, 'package.json')),
         readManifest,
       ),
-      ...configs.map((path) => prefetch(this.tree, path)),
+      // Asked for now, so that they share the request.
+      ...configs.map((path) => this.tree.peek(path, Boolean)),
     ])
     for (const each of manifests.values()) if (each !== UNREADABLE) this.#manifests.set(each.directory, each)
     for (const path of files) this.#changed.add(this.ownerOf(path))
