@@ -94,6 +94,19 @@ test('a dropped re-export is found on its line', async () => {
   expect(findings.map(({ path, line }) => [path, line])).toEqual([['src/index.ts', 2]])
 })
 
+test.each(['export function f(a: Id) {}', 'export const f: Id = make()', 'export class A { f: Id }'])(
+  'a change to an unexported type is found on its line, for %s',
+  async (use) => {
+    const files = (type) => ({
+      ...SHIP,
+      'src/index.ts': `import type { Id } from './id'\n${use}`,
+      'src/id.ts': `\n\nexport type Id = (a: ${type}) => void`,
+    })
+    const { findings } = await reportOn(files('string'), files('number'))
+    expect(findings.map(({ path, line }) => [path, line])).toEqual([['src/id.ts', 3]])
+  },
+)
+
 test('a module that a pattern exported is one finding', async () => {
   const after = { ...npm({ exports: { './*': './dist/*.js' } }), 'src/a.ts': ONE }
   const { findings } = await reportOn({ ...after, 'src/b.ts': BOTH }, after)

@@ -14,7 +14,7 @@ async function findings(before, after, path = 'src/index.ts') {
 function table(rows, path?) {
   test.each(rows)('%s', async (...[text, gist]) => {
     const [before, after] = ['$1', '$2'].map((side) => text.replace(/«(.*?)¦(.*?)»/g, side))
-    expect(await findings(before, after, path)).toEqual(gist ? [expect.stringMatching(gist)] : [])
+    expect((await findings(before, after, path)).join('\n')).toMatch(gist ? new RegExp(`${gist.source}.*$`) : /^$/)
   })
 }
 
@@ -109,6 +109,9 @@ describe('object types', () => {
     ["type Key = 'a'«¦ | 'b'»; export function f(a: Partial<Record<Key, 1>>) {}"],
     ["export type Rig = 'a'« | 'b'¦»; export function f(a: Rig) {}", /^breaking.*`Rig`/],
     ["export type Rig = 'a'«¦ | 'b'»; export function f(a: Rig) {}"],
+    [`export interface Sail { on?(a: 1«¦, b: 1»): void } ${received}`],
+    [`interface Sail { on?: (a: 1«¦, b: 1») => void } ${received}`, /^notice/],
+    ['export interface Jib extends Sail {} export interface Sail { «a: 1¦» }', /^breaking.*`Sail.a`/],
     ['export interface Sail<T«¦, U»> {}', /^breaking.*type parameter `U`/],
     ['export interface Sail<T = «any¦string»> { a: T }', /^breaking.*default of `T`/],
     [
@@ -146,6 +149,8 @@ describe('CommonJS', () => {
       ['«module.exports =¦export default» function (a) {}'],
       ['module.exports = function (a«, b¦») {}', /^breaking.*no longer takes `b`/],
       ['module.exports = function (a«¦, b») {}'],
+      ['module.exports = function (a«, unused¦») { return a }'],
+      ['module.exports = function («¦a») { return «arguments[0]¦a» }'],
       ['module.exports = function («a¦») { return arguments[0] }'],
       ['module.exports = Sail; «Sail.prototype.a = function () {};¦» function Sail() {}', /^breaking.*\.a`/],
       ['module.exports = Sail; «function Sail() {}; Sail.prototype.a = function () {}¦class Sail { a() {} }»'],

@@ -1,7 +1,7 @@
 import { code } from '../../../../core/text.js'
 import type { Mismatch } from '../model.js'
 import { best, objectMismatch, worst } from './object-mismatch.js'
-import type { Entity } from './program.js'
+import { type Entity, placeOfEntity } from './program.js'
 import { shapeOf } from './shapes.js'
 import {
   type ApiType,
@@ -109,7 +109,10 @@ class Assignment {
     const { direction } = Usage.of(base.scope.program).roleOf(base)
     const [inner, innerGiven] = [aliased(wanted), aliased(given)]
     const found = inner || innerGiven ? this.check(inner ?? wanted, innerGiven ?? given) : this.#leaf(wanted, given)
-    const verdict = (direction === 'out') === isHead(given) ? found : undefined
+    const verdict =
+      found && (direction === 'out') === isHead(given)
+        ? { ...found, place: found.place ?? placeOfEntity(isHead(given) ? b : a) }
+        : undefined
     if (partsOf(wanted).length + partsOf(given).length > 0) known.delete(b)
     else known.set(b, verdict)
     return verdict

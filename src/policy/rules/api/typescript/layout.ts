@@ -86,7 +86,7 @@ export class Layout {
       if (key.includes('*') && targets.includes(posix.normalize(key))) return []
       const subpaths = key.includes('*') ? this.#matches(key, targets, sources) : [key]
       return subpaths.flatMap((subpath) => {
-        const path = /\/(internals?|private|_[^/]*)(\/|$)/.test(subpath) ? undefined : this.entry(subpath)
+        const path = /\/(internals?|private|unsafe|_[^/]*)(\/|$)/.test(subpath) ? undefined : this.entry(subpath)
         return path ? [{ name: name + subpath.slice(1), path, pattern: key.includes('*') ? key : undefined }] : []
       })
     })
@@ -168,7 +168,7 @@ export class Layout {
     const [first = ''] = target.split('/')
     const isOutput = this.#outDir(target) !== undefined || (OUTPUT.test(first) && first !== 'src')
     // Declarations in `types/` that are in git were written by hand.
-    return isOutput && !(/^typ/.test(first) && this.paths.has(this.#path(target)))
+    return isOutput && !(first.startsWith('typ') && this.paths.has(this.#path(target)))
   }
 
   #withoutOutput(target: string, subpath: string): string {

@@ -39,7 +39,12 @@ export function objectMismatch(
       const detail = isRequired
         ? `${code(name)} is now required`
         : (inner?.detail ?? (name === CALL ? undefined : `${code(name)} changes its type`))
-      if (inner) found.push({ detail, place: inner.place ?? placeOf(is), isNotice: inner.isNotice || isExperimental })
+      if (inner)
+        found.push({
+          detail,
+          place: inner.place ?? placeOf(is),
+          isNotice: inner.isNotice || isExperimental || (isReceived && isHook(was)),
+        })
     } else if (name !== INDEX && !isUnsure(head, base)) {
       // An option that is gone fails to compile, or is ignored. A wider type in place of another asks for less.
       if (isReceived || isSameType || was.isOptional) {
@@ -53,6 +58,11 @@ export function objectMismatch(
     found.push({ detail: name === CALL ? undefined : `${code(name)} is now required`, place: placeOf(is) })
   }
   return worst(found)
+}
+
+/** Users write an optional function, and seldom call it. */
+function isHook({ isOptional, declarations: [first] }: Member): boolean {
+  return isOptional && (first?.signature !== undefined || first?.type?.text.startsWith('(') === true)
 }
 
 function memberMismatch(name: string, wanted: Member, given: Member, check: Check): Mismatch | undefined {

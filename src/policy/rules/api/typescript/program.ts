@@ -169,3 +169,7 @@ export function isListed({ declarations }: Entity): boolean {
     !declarations.some(({ kind, target }) => target ?? ['variable', 'property'].includes(kind))
   )
 }
+
+export function placeOfEntity({ scope, declarations }: Entity): Place {
+  return { path: scope.path, line: declarations[0]?.line ?? 1 }
+}

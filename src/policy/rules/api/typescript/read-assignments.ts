@@ -53,7 +53,12 @@ function addition(path: readonly string[], value: Declaration): Partial<Declarat
   return {
     members: members.map(({ name, line, signature, isHidden, isDeprecated, isExperimental }) => ({
       kind: signature ? 'method' : 'property',
-      ...{ name, line, signature, isHidden, isDeprecated, isExperimental },
+      name,
+      line,
+      signature,
+      isHidden,
+      isDeprecated,
+      isExperimental,
     })),
   }
 }

@@ -136,14 +136,20 @@ export function readTypeParameters(node: Maybe, source: Source): TypeParameterNo
 export function readSignature(node: Callable | CallableType, source: Source): SignatureNode {
   const [written, result] = 'params' in node ? [node.params, node.returnType] : [node.parameters, node.typeAnnotation]
   const parameters = written.map((each, at) => readParameter(each, at, source)).filter(({ name }) => name !== 'this')
-  if (!source.isTyped && /\barguments\b/.test(textOf(node, source))) {
-    parameters.push({ name: 'arguments', isOptional: true, isRest: true })
-  }
   return {
     typeParameters: readTypeParameters(node.typeParameters, source),
-    parameters,
+    parameters: !source.isTyped && 'body' in node ? withIdle(parameters, textOf(node.body, source)) : parameters,
     result: readAnnotation(result, source),
   }
+}
+
+function withIdle(parameters: readonly ParameterNode[], body: string): ParameterNode[] {
+  const isUsed = ({ name }: ParameterNode): boolean => body.length < 4 || name.includes(' ') || body.includes(name)
+  const used = parameters.findLastIndex(isUsed)
+  const all = parameters.map((each, at) => ({ ...each, isIdle: at > used }))
+  return /\barguments\b/.test(body)
+    ? [...all, { name: 'arguments', isOptional: true, isRest: true, isIdle: true }]
+    : all
 }
 
 function readParameter(node: Babel.Node, at: number, source: Source): ParameterNode {

@@ -6,6 +6,7 @@ import {
   alternativesOf,
   bind,
   type Context,
+  declarationOf,
   entityOf,
   globalName,
   orUndefined,
@@ -13,6 +14,7 @@ import {
   type Type,
   textOf,
   typeIn,
+  unaliased,
 } from './types.js'
 
 const MAX_STEPS = 300
@@ -30,13 +32,14 @@ export interface Shape {
   readonly unresolved: string[]
   /** A part of it is computed, so it may have any other member. */
   isOpen: boolean
+  ancestors: number
 }
 
 interface Budget {
   steps: number
 }
 
-const emptyShape = (): Shape => ({ members: new Map(), unresolved: [], isOpen: false })
+const emptyShape = (): Shape => ({ members: new Map(), unresolved: [], isOpen: false, ancestors: 0 })
 
 /** Undefined if it is not known to be an object type. */
 export function shapeOf(type: Type, budget: Budget = { steps: MAX_STEPS }): Shape | undefined {
@@ -54,7 +57,15 @@ export function shapeOf(type: Type, budget: Budget = { steps: MAX_STEPS }): Shap
   return utility ? utilityShape(utility, type, budget) : entity && instanceShape(entity, partsOf(type), budget)
 }
 
-export function instanceShape(
+/** The members of a declared class, interface or alias. An alias of a function has none: it is compared whole. */
+export function ownShape(entity: Entity): Shape | undefined {
+  const alias = declarationOf(entity, 'type')
+  if (!alias?.type) return instanceShape(entity)
+  const type = typeIn(alias.type, bind(alias.typeParameters, { scope: entity.scope }))
+  return /^(new |<|\()/.test(unaliased(type).node.text) ? undefined : shapeOf(type)
+}
+
+function instanceShape(
   entity: Entity,
   values?: readonly Type[],
   budget: Budget = { steps: MAX_STEPS },
@@ -108,6 +119,7 @@ function inherit(shape: Shape, type: Type, budget: Budget, isIntersection: boole
   }
   shape.unresolved.push(...base.unresolved)
   shape.isOpen ||= base.isOpen
+  shape.ancestors += base.ancestors + 1
 }
 
 function utilityShape(name: string, type: Type, budget: Budget): Shape | undefined {

@@ -30,16 +30,18 @@ export function callsOf(member: Member): Pick<ApiSymbol<ApiType>, 'signatures' |
 export function signatureOf({ typeParameters, parameters, result }: SignatureNode, outer: Context): Signature<ApiType> {
   const context = bind(typeParameters, outer)
   return {
-    parameters: parameters.map(({ name, isOptional, isRest, type }) => {
-      const isList = type && /^(Readonly)?Array$/.test(globalName(entityOf(typeIn(type, context))) ?? '')
-      const node = !isRest ? type : isList && type.kind === 'reference' ? type.parts[0] : undefined
-      return {
-        name,
-        isOptional,
-        isRest,
-        type: node && { ...apiType(node, context), node: orUndefined(node, isOptional && !isRest) },
-      }
-    }),
+    parameters: parameters
+      .filter(({ isIdle }) => !isIdle || outer.scope.program.side === 'head')
+      .map(({ name, isOptional, isRest, type }) => {
+        const isList = type && /^(Readonly)?Array$/.test(globalName(entityOf(typeIn(type, context))) ?? '')
+        const node = !isRest ? type : isList && type.kind === 'reference' ? type.parts[0] : undefined
+        return {
+          name,
+          isOptional,
+          isRest,
+          type: node && { ...apiType(node, context), node: orUndefined(node, isOptional && !isRest) },
+        }
+      }),
     result: result && apiType(result, context),
   }
 }

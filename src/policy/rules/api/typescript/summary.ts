@@ -27,6 +27,8 @@ export interface ParameterNode {
   readonly isOptional: boolean
   readonly isRest: boolean
   readonly type?: TypeNode
+  /** In JavaScript, it may take an argument but promises nothing: it is never used, or it is `arguments`. */
+  readonly isIdle?: boolean
 }
 
 export interface SignatureNode {

@@ -1,18 +1,9 @@
-import type { ApiSymbol, Consequence, Export } from '../model.js'
-import { type Entity, isListed, type Resolution } from './program.js'
-import {
-  instanceShape,
-  isHidden,
-  type Member,
-  memberType,
-  placeOf,
-  type Shape,
-  shapeOf,
-  signaturesOf,
-} from './shapes.js'
+import type { ApiSymbol, Consequence, Export, Place } from '../model.js'
+import { type Entity, isListed, placeOfEntity, type Resolution } from './program.js'
+import { isHidden, type Member, memberType, ownShape, placeOf, type Shape, signaturesOf } from './shapes.js'
 import { apiType, callsOf, signatureOf, typeParametersOf } from './signatures.js'
 import { CALL, CONSTRUCT, type Declaration, INDEX } from './summary.js'
-import { type ApiType, bind, declarationOf, typeIn, unaliased } from './types.js'
+import { type ApiType, bind, declarationOf, entityOf } from './types.js'
 import { type Role, Usage } from './usage.js'
 
 type TypedSymbol = ApiSymbol<ApiType>
@@ -45,7 +36,7 @@ export function exportOf(name: string, resolution: Resolution): Export<ApiType> 
   return {
     name,
     symbol: (known[Number(isTypeOnly)] ??= symbolOf(entity, isTypeOnly)),
-    via: hops.map(({ path, line }) => ({ path, line })),
+    via: [...typePlaces(entity), ...hops.map(({ path, line }) => ({ path, line }))],
     isHidden:
       isCollection ||
       isHidden(
@@ -56,6 +47,12 @@ export function exportOf(name: string, resolution: Resolution): Export<ApiType> 
     isDeprecated: [...marks, ...declarations].some((each) => each.isDeprecated),
     isExperimental: EXPERIMENTAL.test(name) || [...marks, ...declarations].some((each) => each.isExperimental),
   }
+}
+
+/** A value changes with the type that it is declared to have. */
+function typePlaces({ declarations: [first], scope }: Pick<Member, 'declarations' | 'scope'>): Place[] {
+  const entity = first?.type && entityOf({ node: first.type, scope })
+  return entity?.declarations.length ? [placeOfEntity(entity)] : []
 }
 
 /** `require` gives the function or class that a module assigns to `module.exports`. */
@@ -73,14 +70,11 @@ export function symbolOf(entity: Entity, isTypeOnly = false): TypedSymbol {
   const place = { path: scope.path, line: main?.line ?? 1 }
   if (!main || declarations.some(({ target }) => target)) return { kind: 'name', place }
 
-  const context = bind(main.typeParameters, { scope })
   const role = Usage.of(scope.program).roleOf(entity)
   const isType = main.kind === 'type' || main.kind === 'interface'
-  const alias = main.kind === 'type' ? main.type : undefined
-  const isFunction = alias && unaliased(typeIn(alias, context)).node.text.match(/^(new |<|\()/)
-  const shape = alias ? (isFunction ? undefined : shapeOf(typeIn(alias, context))) : instanceShape(entity)
+  const shape = ownShape(entity)
   const exports = scope.program.exportsOf(entity)
-  const isKnown = shape !== undefined || (isListed(entity) && !alias)
+  const isKnown = shape !== undefined || (isListed(entity) && main.kind !== 'type')
   let members: Map<string, Export<ApiType>> | undefined
 
   return {
@@ -129,10 +123,10 @@ function usedAs(member: Member, role: Omit<Role, 'isWritten'>): Partial<TypedSym
   const [node, calls] = [memberType(member), callsOf(member)]
   const type = node && apiType(node, member)
   if (member.scope.program.side === 'head') return { ...calls, type }
-  // Where users both write and receive an object, its optional functions are hooks, and its other ones are called.
-  const isCalled = role.isMixed ? !member.isOptional : role.direction === 'out'
-  if (calls && isCalled) return calls
-  return type ? withRole(type, calls ? { direction: 'in', isMixed: false } : role) : {}
+  // An optional function is a hook, which users write even where they can read it back.
+  if (calls && !member.isOptional && (role.isMixed || role.direction === 'out')) return calls
+  const hook = calls && memberType({ ...member, isOptional: false })
+  return hook ? { type: apiType(hook, member), direction: 'in' } : type ? withRole(type, role) : {}
 }
 
 function membersOf(
@@ -144,10 +138,13 @@ function membersOf(
   const { program } = entity.scope
   const members = new Map<string, Export<ApiType>>()
   const isClass = declarationOf(entity, 'class') !== undefined
-  for (const name of program.exportsOf(entity).byName.keys()) {
+  const exported = [...program.exportsOf(entity).byName.keys()].flatMap((name) => {
     const found = program.member(entity, name)
-    const entry = found && exportOf(name, found)
-    if (entry) members.set(`static ${name}`, isTypeOnly && isClass ? { ...entry, isHidden: true } : entry)
+    return found ? [{ entry: exportOf(name, found), ancestors: ownShape(found.entity)?.ancestors ?? 0 }] : []
+  })
+  // A change is told of once, under the first type that has the member, so base types go first.
+  for (const { entry } of exported.sort((a, b) => a.ancestors - b.ancestors)) {
+    members.set(`static ${entry.name}`, isTypeOnly && isClass ? { ...entry, isHidden: true } : entry)
   }
   for (const [name, member] of shape?.members ?? []) {
     const { declarations } = member
@@ -158,11 +155,15 @@ function membersOf(
       name,
       symbol: {
         kind: Object.hasOwn(kind, name) ? (kind[name] ?? '') : first.kind,
-        place: placeOf(member) ?? { path: entity.scope.path, line: entity.declarations[0]?.line ?? 1 },
-        ...usedAs(member, first.isAbstract && first.isProtected ? { direction: 'in', isMixed: false } : role),
+        place: placeOf(member) ?? placeOfEntity(entity),
+        ...usedAs(
+          isClass && first.signature ? { ...member, isOptional: false } : member,
+          first.isAbstract && first.isProtected ? { direction: 'in', isMixed: false } : role,
+        ),
         requirements: requirementsOf(declarations),
       },
       isHidden: isHidden(name, declarations) || (first.isOverride === true && Boolean(shape?.unresolved.length)),
+      via: typePlaces(member),
       isRequired: isClass ? first.isAbstract : !member.isOptional && !isHidden(name, declarations),
       isDeprecated: declarations.some((each) => each.isDeprecated),
       isExperimental: EXPERIMENTAL.test(name) || declarations.some((each) => each.isExperimental),

@@ -1,5 +1,5 @@
 import { type Entity, type Program } from './program.js'
-import { instanceShape, isHidden } from './shapes.js'
+import { isHidden, ownShape } from './shapes.js'
 import type { Declaration, TypeNode } from './summary.js'
 import { bind, type Context, declarationOf, entityOf, globalName, type Type, typeIn } from './types.js'
 
@@ -83,12 +83,7 @@ export class Usage {
       return { direction: 'in', isMixed: !isGiven, isWritten: true }
     // What the library both makes and takes is mostly passed back as it came, unless it is a set of options.
     if (isOptions) return { direction: 'in', isMixed: !isGiven, isWritten: isGiven && !(isReceived && isBuilt) }
-    const members = [...(instanceShape(entity)?.members.values() ?? [])]
-    const type = declarationOf(entity, 'type')?.type
-    const required = [...members, ...(type?.kind === 'object' ? type.members : [])].some(
-      ({ isOptional }) => !isOptional,
-    )
-    const isHandle = (required && type?.text.startsWith('(') !== true) || type?.kind === 'intersection'
+    const isHandle = [...(ownShape(entity)?.members.values() ?? [])].some(({ isOptional }) => !isOptional)
     return { direction: isHandle ? 'out' : 'in', isMixed: isHandle || !isGiven, isWritten: false }
   }
 
