@@ -127,6 +127,15 @@ test.each([
   expect([findings, skipped.map((each) => each.path)]).toEqual([[], [path]])
 })
 
+test('types that take too much work to compare are skipped', async () => {
+  const chain = Array.from({ length: 400 }, (_, at) => `export interface A${at + 1} extends A${at} { a${at}: 1 }`)
+  const files = (type) => ({ ...SHIP, 'src/index.ts': [`interface A0 { a: ${type} }`, ...chain].join('\n') })
+  const { skipped } = await reportOn(files('string'), files('number'))
+  expect(skipped).toEqual([
+    { path: 'src/index.ts', reason: expect.stringMatching(/over the limit of 3 million steps/) },
+  ])
+})
+
 test('bodies, private code and additions cost no more reads', async () => {
   const file = (body, more) => ({
     ...SHIP,

@@ -18,6 +18,8 @@ import { Usage } from './usage.js'
 
 const MAX_STEPS = 20_000
 const MAX_DEPTH = 60
+/** What a step costs beside copying one member. */
+const STEP = 5
 /** In a longer union, the part that differs is named. */
 const MAX_SHOWN_PARTS = 4
 const [CERTAIN, DOUBTFUL]: [Mismatch, Mismatch] = [{}, { isNotice: true }]
@@ -55,6 +57,7 @@ class Assignment {
 
   readonly check = (wanted: Type, given: Type): Mismatch | undefined => {
     if (this.#steps++ > MAX_STEPS || this.#depth > MAX_DEPTH) return undefined
+    given.scope.program.spend(STEP)
     this.#depth++
     const found = this.#compare(wanted, given)
     this.#depth--
@@ -153,6 +156,7 @@ class Assignment {
 
   #leaf(wanted: Type, given: Type): Mismatch | undefined {
     if (this.#steps++ > MAX_STEPS) return undefined
+    given.scope.program.spend(1)
     const [want, give] = [keywordOf(wanted), keywordOf(given)]
     if (want === 'any') return give === 'unknown' && isHead(given) ? DOUBTFUL : undefined
     if (want === 'unknown' || want === 'void' || give === 'never') return undefined
@@ -227,7 +231,9 @@ function isSame(a: Entity | undefined, b: Entity): boolean {
   if (!a) return false
   if (a.declarations.length === 0 && b.declarations.length === 0) return a.name === b.name
   const names = Usage.of(a.scope.program).namesOf(a)
-  return [...Usage.of(b.scope.program).namesOf(b)].some((name) => names.has(name))
+  return Usage.of(b.scope.program)
+    .namesOf(b)
+    .some((name) => names.includes(name))
 }
 
 /** A keyword, a known global, `tuple` or `shape`. Undefined for what cannot be judged. */

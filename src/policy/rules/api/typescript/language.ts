@@ -1,16 +1,17 @@
 import { code } from '../../../../core/text.js'
 import { configuredPaths } from '../../../scope.js'
 import type { Export, Language } from '../model.js'
-import { type Tree, UNREADABLE } from '../tree.js'
+import { type Tree, type Trees, UNREADABLE } from '../tree.js'
+import { affectedPaths, isUnaffected } from './affected.js'
 import { mismatch } from './assignability.js'
 import { type Entry, SOURCE } from './layout.js'
 import { loadModules } from './load.js'
 import { readManifest } from './manifest.js'
 import { outlineOf } from './outline.js'
-import { Program } from './program.js'
+import { type Entity, Program } from './program.js'
 import { readModule } from './read-module.js'
 import { narrowedDefaults } from './signatures.js'
-import { EXPERIMENTAL, symbolOf } from './symbols.js'
+import { EXPERIMENTAL, moduleSymbol } from './symbols.js'
 import type { ApiType } from './types.js'
 import { Usage } from './usage.js'
 import { Workspace } from './workspace.js'
@@ -43,35 +44,9 @@ export const language: Language<ApiType> = {
   /** A workspace is read as one, so that a name that several of its packages export gets one finding. */
   async packages(trees, changed, settings) {
     const files = [...new Set(changed.flatMap(({ path, previousPath = path }) => [path, previousPath]))]
-    const isPublic = configuredPaths(settings.public ?? [])
-    let both: Promise<[Side, Side, Set<string>]> | undefined
-
-    const read = async (tree: Tree): Promise<Export<ApiType>[]> => {
-      const [before, after] = [trees.base.forPackage(), trees.head.forPackage()]
-      both ??= Promise.all([
-        sideOf(before, files, isPublic),
-        sideOf(after, files, isPublic),
-        namesIn([before, after], files),
-      ])
-      const [base, head, names] = await both
-      const { workspace, roots, sources } = tree.side === 'base' ? base : head
-      if (roots.length === 0) return []
-      if (tree.side === 'base') skipLostEntries(base, head, tree)
-      const modules = await loadModules(
-        workspace,
-        roots.map(({ path }) => path),
-        { sources, names, changed: files },
-      )
-      const program = new Program(tree.side, modules)
-      Usage.of(program).trace(new Map(roots.map(({ name, path }) => [name, program.module(path)])))
-      const origins = new Set(['public', ...head.roots.map(({ origin }) => origin)])
-      return roots.map(({ name, path, origin }) => ({
-        name,
-        symbol: symbolOf(program.module(path)),
-        isInManifest: origin === undefined || !origins.has(origin),
-        isExperimental: EXPERIMENTAL.test(name),
-      }))
-    }
+    let both: ReturnType<typeof readBoth> | undefined
+    const read = async ({ side }: Tree): Promise<Export<ApiType>[]> =>
+      (await (both ??= readBoth(trees, files, configuredPaths(settings.public ?? []))))[side]
     return [{ files: changed.map(({ path }) => path), read }]
   },
 
@@ -80,6 +55,47 @@ export const language: Language<ApiType> = {
 
   mismatch,
   differences: narrowedDefaults,
+}
+
+async function readBoth(
+  trees: Trees,
+  files: readonly string[],
+  isPublic: (path: string) => boolean,
+): Promise<Record<Tree['side'], Export<ApiType>[]>> {
+  const [before, after] = [trees.base.forPackage(), trees.head.forPackage()]
+  const [base, head, names] = await Promise.all([
+    sideOf(before, files, isPublic),
+    sideOf(after, files, isPublic),
+    namesIn([before, after], files),
+  ])
+  skipLostEntries(base, head, before)
+
+  const load = async ({ workspace, roots, sources }: Side): Promise<[Program, Map<string, Entity>]> => {
+    const modules = await loadModules(
+      workspace,
+      roots.map(({ path }) => path),
+      { sources, names, changed: files },
+    )
+    const program = new Program(workspace.tree.side, modules)
+    const entries = new Map(roots.map(({ name, path }) => [name, program.module(path)]))
+    Usage.of(program).trace(entries)
+    return [program, entries]
+  }
+  const [[was, entries], [is, entriesNow]] = await Promise.all([load(base), load(head)])
+  const affected = affectedPaths([was.modules, is.modules], (path) => before.isChanged(path))
+  const origins = new Set(['public', ...head.roots.map(({ origin }) => origin)])
+
+  const exportsOf = ({ roots }: Side, program: Program): Export<ApiType>[] =>
+    roots.map(({ name, path, origin }) => {
+      const [a, b] = [entries.get(name), entriesNow.get(name)]
+      return {
+        name,
+        symbol: moduleSymbol(program.module(path), (member) => !!a && !!b && isUnaffected(member, a, b, affected)),
+        isInManifest: origin === undefined || !origins.has(origin),
+        isExperimental: EXPERIMENTAL.test(name),
+      }
+    })
+  return { base: exportsOf(base, was), head: exportsOf(head, is) }
 }
 
 async function sideOf(tree: Tree, files: readonly string[], isPublic: (path: string) => boolean): Promise<Side> {

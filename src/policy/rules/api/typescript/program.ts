@@ -1,9 +1,11 @@
 import type { Place } from '../model.js'
+import { PackageTooLarge } from '../tree.js'
 import type { Modules } from './load.js'
 import type { Declaration, Reference } from './summary.js'
 
 const MAX_DEPTH = 200
 const MAX_HOPS = 16
+const MAX_WORK = 3_000_000
 
 /** Where names are looked up: a module or a namespace, and those around it. */
 export interface Scope {
@@ -44,16 +46,24 @@ interface Exports {
   isOpen: boolean
 }
 
+const NO_EXPORTS: Exports = { byName: new Map(), unresolved: [], isOpen: false }
+
 /** Resolves names among the modules of one side. */
 export class Program {
   readonly #resolved = new Map<Declaration, Resolution | undefined>()
   readonly #exports = new Map<Entity, Exports>()
   #depth = 0
+  #work = 0
 
   constructor(
     readonly side: 'base' | 'head',
     readonly modules: Modules,
   ) {}
+
+  /** Types can be written so that comparing them never ends. */
+  spend(work: number): void {
+    if ((this.#work += work) > MAX_WORK) throw new PackageTooLarge('3 million steps of comparing types')
+  }
 
   module(path: string): Entity {
     const [module, scope] = [this.modules.byPath.get(path), { program: this, path }]
@@ -115,7 +125,7 @@ export class Program {
 
   /** Its own names, and then those of its stars, nearest first. */
   exportsOf(root: Entity): Exports {
-    const known = this.#exports.get(root)
+    const known = root.declarations.some((each) => each.exports ?? each.stars) ? this.#exports.get(root) : NO_EXPORTS
     if (known) return known
     const exports: Exports = { byName: new Map(), unresolved: [], isOpen: true }
     this.#exports.set(root, exports)
@@ -140,6 +150,7 @@ export class Program {
         }
       }
     }
+    this.spend(exports.byName.size)
     exports.isOpen = isOpen
     return exports
   }

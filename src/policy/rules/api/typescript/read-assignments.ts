@@ -5,7 +5,7 @@ import { type Container, type Declaration, declare, namesOf } from './summary.js
 
 /** The object that code may add to: `a[name] =`, `a.b =`, or the first argument of a call such as `Object.assign`. */
 const EXTENDED =
-  /(?<![\w$.])([\w$]+)(?:\.prototype)?(?:\[[^\]\n]{1,80}\]|\.[\w$]+)\s*=[^=]|\(\s*([\w$]+)(?:\.prototype)?\s*,/g
+  /(?<![\w$.])([\w$]{1,80})(?:\.prototype)?(?:\[[^\]\n]{1,80}\]|\.[\w$]+)\s*=[^=]|\(\s*([\w$]+)(?:\.prototype)?\s*,/g
 
 /** `module.exports = value`, or `export = value`. */
 export function assignModule(value: Declaration, module: Container): void {

@@ -18,6 +18,8 @@ import {
 } from './types.js'
 
 const MAX_STEPS = 300
+/** Each is compared with each, so more than this are left unjudged. */
+const MAX_OVERLOADS = 64
 
 export interface Member extends Context {
   /** Overloads, or a getter and its setter. */
@@ -84,6 +86,7 @@ function instanceShape(
 }
 
 function withMembers(shape: Shape, members: readonly Declaration[], { scope, bindings }: Context): Shape {
+  scope.program.spend(members.length)
   for (const [name, declarations] of namesOf(members)) {
     shape.members.set(name, {
       declarations,
@@ -106,6 +109,7 @@ function inherit(shape: Shape, type: Type, budget: Budget, isIntersection: boole
     shape.isOpen ||= !isForeign || passesOn
     return
   }
+  type.scope.program.spend(base.members.size + 1)
   for (const [name, member] of base.members) {
     const own = shape.members.get(name)
     if (!own) shape.members.set(name, member)
@@ -157,7 +161,8 @@ export function placeOf({ scope, declarations: [first] }: Member): Place | undef
 }
 
 export function signaturesOf({ declarations }: Pick<Member, 'declarations'>): SignatureNode[] {
-  return declarations.flatMap(({ signature }) => signature ?? [])
+  const all = declarations.flatMap(({ signature }) => signature ?? [])
+  return all.length > MAX_OVERLOADS ? [] : all
 }
 
 /** A method has the type of a function. Undefined if it is left to inference. */

@@ -1,26 +1,29 @@
-import type { ApiSymbol, Consequence, Export, Place } from '../model.js'
+import type { ApiSymbol, Export, Place } from '../model.js'
 import { type Entity, isListed, placeOfEntity, type Resolution } from './program.js'
 import { isHidden, type Member, memberType, ownShape, placeOf, type Shape, signaturesOf } from './shapes.js'
 import { apiType, callsOf, signatureOf, typeParametersOf } from './signatures.js'
 import { CALL, CONSTRUCT, type Declaration, INDEX } from './summary.js'
+import { dutyOf, requirementsOf, TYPES, traitsOf } from './traits.js'
 import { type ApiType, bind, declarationOf, entityOf } from './types.js'
 import { type Role, Usage } from './usage.js'
 
 type TypedSymbol = ApiSymbol<ApiType>
+type Keyed = [string, Export<ApiType>]
 
 export const EXPERIMENTAL = /(^|[/_])(unstable|experimental)([/_A-Z-]|$)/i
 /** What a foreign base class most likely has too: Object, Error, EventEmitter, a stream, a component. */
 const INHERITED =
   /^(name|message|stack|cause|on|once|off|emit|(add|remove)\w*Listeners?|read|write|end|pipe|destroy|render|props|state|component[A-Z]\w+|\w+Callback|children|className|style|id)$/
-const [TYPES, VALUES]: [Declaration['kind'][], Declaration['kind'][]] = [
-  ['class', 'enum', 'interface', 'type'],
-  ['class', 'enum', 'function', 'variable', 'object', 'method', 'property', 'enum member'],
-]
+const UNNAMED = new Map([
+  [CALL, 'call signature'],
+  [CONSTRUCT, 'construct signature'],
+  [INDEX, 'index signature'],
+])
 
 /** For each entity, its symbol as a value and as a type only. */
 const symbols = new WeakMap<Entity, TypedSymbol[]>()
 
-export function exportOf(name: string, resolution: Resolution): Export<ApiType> {
+function exportOf(name: string, resolution: Resolution): Export<ApiType> {
   const { hops } = resolution
   const entity = unwrapped(resolution.entity)
   const marks = hops.map(({ declaration }) => declaration)
@@ -64,7 +67,12 @@ function unwrapped(entity: Entity): Entity {
   return inner && declarationOf(inner, 'function', 'class') ? inner : entity
 }
 
-export function symbolOf(entity: Entity, isTypeOnly = false): TypedSymbol {
+/** An entry point, less the names that the change cannot affect. */
+export function moduleSymbol(module: Entity, isUnaffected: (name: string) => boolean): TypedSymbol {
+  return symbolOf(module, false, isUnaffected)
+}
+
+function symbolOf(entity: Entity, isTypeOnly: boolean, isLeftOut?: (name: string) => boolean): TypedSymbol {
   const { declarations, scope } = entity
   const main = declarationOf(entity, ...TYPES) ?? declarations[0]
   const place = { path: scope.path, line: main?.line ?? 1 }
@@ -83,7 +91,9 @@ export function symbolOf(entity: Entity, isTypeOnly = false): TypedSymbol {
     ...(isType ? typeOf(main, entity, shape, role) : valueOf(entity, shape, isTypeOnly)),
     ...(main.typeParameters && { typeParameters: typeParametersOf(main.typeParameters, { scope }, false) }),
     get members() {
-      return isKnown ? (members ??= membersOf(entity, shape, role, isTypeOnly)) : undefined
+      return isKnown
+        ? (members ??= new Map([...exportsOf(entity, isTypeOnly, isLeftOut), ...membersOf(entity, shape, role)]))
+        : undefined
     },
     unresolved: [...exports.unresolved, ...(shape?.unresolved ?? []), ...(isListed(entity) ? [] : [entity.name])],
     mayHave: (name) =>
@@ -129,74 +139,45 @@ function usedAs(member: Member, role: Omit<Role, 'isWritten'>): Partial<TypedSym
   return hook ? { type: apiType(hook, member), direction: 'in' } : type ? withRole(type, role) : {}
 }
 
-function membersOf(
-  entity: Entity,
-  shape: Shape | undefined,
-  role: Role,
-  isTypeOnly: boolean,
-): Map<string, Export<ApiType>> {
+function exportsOf(entity: Entity, isTypeOnly: boolean, isLeftOut?: (name: string) => boolean): Keyed[] {
   const { program } = entity.scope
-  const members = new Map<string, Export<ApiType>>()
-  const isClass = declarationOf(entity, 'class') !== undefined
+  const isUnusable = isTypeOnly && declarationOf(entity, 'class') !== undefined
   const exported = [...program.exportsOf(entity).byName.keys()].flatMap((name) => {
-    const found = program.member(entity, name)
+    const found = isLeftOut?.(name) ? undefined : program.member(entity, name)
     return found ? [{ entry: exportOf(name, found), ancestors: ownShape(found.entity)?.ancestors ?? 0 }] : []
   })
   // A change is told of once, under the first type that has the member, so base types go first.
-  for (const { entry } of exported.sort((a, b) => a.ancestors - b.ancestors)) {
-    members.set(`static ${entry.name}`, isTypeOnly && isClass ? { ...entry, isHidden: true } : entry)
-  }
+  return exported
+    .sort((a, b) => a.ancestors - b.ancestors)
+    .map(({ entry }) => [`static ${entry.name}`, isUnusable ? { ...entry, isHidden: true } : entry])
+}
+
+function* membersOf(entity: Entity, shape: Shape | undefined, role: Role): Generator<Keyed> {
+  const isClass = declarationOf(entity, 'class') !== undefined
   for (const [name, member] of shape?.members ?? []) {
     const { declarations } = member
     const [first] = declarations
     if (!first || first.kind === 'constructor') continue
-    const kind = { [CALL]: 'call signature', [CONSTRUCT]: 'construct signature', [INDEX]: 'index signature' }
-    members.set(name, {
+
+    yield [
       name,
-      symbol: {
-        kind: Object.hasOwn(kind, name) ? (kind[name] ?? '') : first.kind,
-        place: placeOf(member) ?? placeOfEntity(entity),
-        ...usedAs(
-          isClass && first.signature ? { ...member, isOptional: false } : member,
-          first.isAbstract && first.isProtected ? { direction: 'in', isMixed: false } : role,
-        ),
-        requirements: requirementsOf(declarations),
+      {
+        name,
+        symbol: {
+          kind: UNNAMED.get(name) ?? first.kind,
+          place: placeOf(member) ?? placeOfEntity(entity),
+          ...usedAs(
+            isClass && first.signature ? { ...member, isOptional: false } : member,
+            first.isAbstract && first.isProtected ? { direction: 'in', isMixed: false } : role,
+          ),
+          requirements: requirementsOf(declarations),
+        },
+        isHidden: isHidden(name, declarations) || (first.isOverride === true && Boolean(shape?.unresolved.length)),
+        via: typePlaces(member),
+        isRequired: isClass ? first.isAbstract : !member.isOptional && !isHidden(name, declarations),
+        isDeprecated: declarations.some((each) => each.isDeprecated),
+        isExperimental: EXPERIMENTAL.test(name) || declarations.some((each) => each.isExperimental),
       },
-      isHidden: isHidden(name, declarations) || (first.isOverride === true && Boolean(shape?.unresolved.length)),
-      via: typePlaces(member),
-      isRequired: isClass ? first.isAbstract : !member.isOptional && !isHidden(name, declarations),
-      isDeprecated: declarations.some((each) => each.isDeprecated),
-      isExperimental: EXPERIMENTAL.test(name) || declarations.some((each) => each.isExperimental),
-    })
+    ]
   }
-  return members
-}
-
-function dutyOf({ kind, isAbstract }: Declaration, { direction, isMixed, isWritten }: Role): Consequence | undefined {
-  if (kind === 'class') return isAbstract ? { text: "which users' subclasses lack" } : undefined
-  if ((kind !== 'type' && kind !== 'interface') || (direction === 'out' && !isMixed)) return undefined
-  return { text: "which users' values lack", isNotice: !isWritten }
-}
-
-function traitsOf(entity: Entity, isTypeOnly: boolean): TypedSymbol['traits'] {
-  if (declarationOf(entity, 'module', 'namespace') && !declarationOf(entity, ...TYPES, ...VALUES)) return undefined
-  const traits = new Map<string, Consequence>()
-  if (!isTypeOnly && declarationOf(entity, ...VALUES)) traits.set('value', { text: 'is now exported only as a type' })
-  if (declarationOf(entity, ...TYPES)) {
-    traits.set('type', { text: 'is no longer a type', isNotice: !/tsx?$/.test(entity.scope.path) })
-  }
-  return traits
-}
-
-function requirementsOf(declarations: readonly Declaration[]): TypedSymbol['requirements'] {
-  const requirements = new Map<string, Consequence>()
-  const [first] = declarations
-  const constructor = first?.kind === 'class' ? first.members?.find(({ kind }) => kind === 'constructor') : undefined
-  if (first?.kind === 'class' && (first.isAbstract || constructor?.isProtected)) {
-    requirements.set('new', { text: 'can now be made only through a subclass' })
-  }
-  if (first?.isProtected) requirements.set('protected', { text: 'is now `protected`' })
-  if (declarations.every((each) => each.isReadonly))
-    requirements.set('readonly', { text: 'is now read-only', isNotice: true })
-  return requirements
 }

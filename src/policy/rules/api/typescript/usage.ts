@@ -26,9 +26,9 @@ const usages = new WeakMap<Program, Usage>()
 
 /** The names under which a program's entities are exported, and which way their values flow. */
 export class Usage {
-  readonly #names = new Map<Entity, Set<string>>()
+  readonly #names = new Map<Entity, string[]>()
   readonly #flows = new Map<Entity, Set<Flow>>()
-  readonly #visited = new Map<TypeNode, Set<Flow>>()
+  readonly #visited = new Map<Flow, Set<TypeNode>>()
   readonly #queue: [Type, Flow][] = []
   /** Options that are handed back are still their user's own, so they are followed only if nobody gives them. */
   readonly #handedBack: Entity[] = []
@@ -45,7 +45,8 @@ export class Usage {
   trace(roots: ReadonlyMap<string, Entity>): void {
     const queue = [...roots]
     for (const [name, entity] of queue) {
-      if (!add(this.#names, entity, name) || this.#names.get(entity)?.size !== 1) continue
+      if (this.#names.get(entity)?.push(name)) continue
+      this.#names.set(entity, [name])
       for (const member of this.program.exportsOf(entity).byName.keys()) {
         const found = this.program.member(entity, member)
         if (found) queue.push([`${name} ${member}`, found.entity])
@@ -67,8 +68,8 @@ export class Usage {
     this.#drain()
   }
 
-  namesOf(entity: Entity): ReadonlySet<string> {
-    return this.#names.get(entity) ?? new Set()
+  namesOf(entity: Entity): readonly string[] {
+    return this.#names.get(entity) ?? []
   }
 
   roleOf(entity: Entity): Role {
@@ -101,7 +102,8 @@ export class Usage {
   }
 
   #push(node: TypeNode | undefined, context: Context, flow: Flow): void {
-    if (node && add(this.#visited, node, flow)) this.#queue.push([typeIn(node, context), flow])
+    if (node && node.kind !== 'keyword' && add(this.#visited, flow, node))
+      this.#queue.push([typeIn(node, context), flow])
   }
 
   #visit(type: Type, flow: Flow): void {
