@@ -1,0 +1,191 @@
+import { code } from '../../../../core/text.js'
+import { type Expression, type Marks, UNKNOWN } from '../../../formats/go/expressions.js'
+import type { Declaration, GoHeader } from '../../../formats/go/file.js'
+import { isExported } from '../../../formats/go/structs.js'
+import type { Export, Place } from '../model.js'
+import { membersOf } from './members.js'
+import type { GoType } from './mismatch.js'
+import { nameOf, type Scope, type Variants } from './scope.js'
+import { aliasDifferences, embeddingDifferences, isSealed, lostMembers, typeFacts } from './types.js'
+import { consequences, type GoSymbol, memberSymbol, valueSymbol } from './values.js'
+
+/** Starts the name of a type that users reach only through another symbol. */
+export const EXPOSED = '\0'
+const EXPERIMENTAL_DIRECTORY = /(^|\/)(v\d+alpha\d*|alpha|exp|experimental|unstable)(\/|$)/
+const MAX_EXPOSED = 100
+
+type Entry = Export<GoType>
+
+/** Makes the symbols of one side. */
+export class Symbols {
+  readonly #types = new Map<Declaration, GoSymbol>()
+
+  constructor(private readonly scope: Scope) {}
+
+  package(directory: string): Entry[] {
+    const found = this.scope.packages.get(directory)
+    const file = found?.files.find(({ systems }) => systems.length > 0)
+    const name = this.scope.importPath(directory)
+    const place = { path: file?.path ?? directory, line: file?.line ?? 1 }
+    if (!found || (!file && !found.isPartial)) return []
+    // A member is met first in the type that declares it, and only then in those that embed that type.
+    const embeds = ([{ type }]: Variants): number =>
+      Number(type?.parts.some(({ form }) => form === 'embedded') ?? false)
+    const exported = [...found.names.values()].filter(([each]) => isExported(each.name))
+    const symbol: GoSymbol = {
+      kind: 'package',
+      place,
+      members: new Map(
+        exported
+          .sort((a, b) => embeds(a) - embeds(b) || (a[0].name < b[0].name ? -1 : 1))
+          .map((each) => [each[0].name, this.#entry(each)]),
+      ),
+      mayHave: (member) => this.#mayDeclare(directory, member),
+      requirements: file && consequences([`name ${file.name}`, `is now named ${code(file.name)}`]),
+    }
+    const isExperimental =
+      EXPERIMENTAL_DIRECTORY.test(directory) || found.files.some(({ marks }) => marks?.isExperimental)
+    const isDeprecated = found.files.some(({ marks }) => marks?.isDeprecated)
+    const via = found.files.map(({ path, line }) => ({ path, line }))
+    return [{ name, symbol, via, isExperimental, isDeprecated, isHidden: file && found.files.every(isUnpromised) }]
+  }
+
+  #mayDeclare(directory: string, name: string): boolean {
+    const found = this.scope.packages.get(directory)
+    return found !== undefined && (found.isPartial || found.files.some(({ unparsed }) => unparsed.has(name)))
+  }
+
+  #entry(variants: Variants): Entry {
+    const [declaration] = variants
+    const { kind, name, file, line, marks } = declaration
+    const isType = kind === 'type' || kind === 'alias'
+    const symbol = isType ? this.#named(declaration) : valueSymbol(this.scope, declaration)
+    const systems = ['linux', 'darwin', 'windows'].filter((each) =>
+      variants.some(({ file }) => file.systems.includes(each)),
+    )
+    const traits = consequences(
+      ...systems.map((each) => [each, `is no longer declared for ${code(each)}`, true] as const),
+    )
+    const whole = { ...symbol, traits: new Map([...(symbol.traits ?? []), ...traits]) }
+    return {
+      name,
+      symbol: isType ? whole : this.#exposing(whole, this.scope.typeOf(declaration)),
+      via: [{ path: file.path, line }],
+      ...flags(file, marks),
+    }
+  }
+
+  /** An exported type or alias. */
+  #named(declaration: Declaration): GoSymbol {
+    const { scope } = this
+    if (declaration.kind === 'type') return this.#type(declaration)
+    const target = scope.resolve(declaration.type ?? UNKNOWN)
+    const found = scope.find(target)
+    const place = { path: declaration.file.path, line: declaration.line }
+    // Where users can name the target, a change to it is reported there.
+    const isJudgedHere = scope.side === 'head' || target.form !== 'name' || scope.isUnnameable(target)
+    const isKnown = target.form !== 'unknown' && (found !== undefined || target.form !== 'name')
+    const symbol = isJudgedHere && isKnown ? this.#type(declaration) : undefined
+    return {
+      ...(symbol ?? { kind: 'type', traits: consequences(['type', 'is no longer a type']) }),
+      place,
+      declaration,
+      differences: (head) => [...aliasDifferences(scope, declaration, head), ...(symbol?.differences?.(head) ?? [])],
+    }
+  }
+
+  #type(declaration: Declaration): GoSymbol {
+    const known = this.#types.get(declaration)
+    if (known) return known
+    const { scope } = this
+    const type = nameOf(declaration)
+    const all = membersOf(scope, type)
+    const isInterface = scope.underlying(type).form === 'interface'
+    const isImplemented = isInterface && !isSealed(all) && !declaration.marks?.mayGrow
+    const members = new Map<string, Entry>()
+    const homes = [type, scope.resolve(type)].map((each) => scope.homeOf(each))
+    const symbol: GoSymbol = {
+      ...typeFacts(scope, declaration, all),
+      members,
+      unresolved: all.unresolved,
+      mayHave: (name) =>
+        name.startsWith(EXPOSED) ||
+        homes.some((home) => this.#mayDeclare(home, name)) ||
+        lostMembers(scope, type, all).has(name),
+      differences: (head) => embeddingDifferences(scope, declaration, all, head),
+    }
+    this.#types.set(declaration, symbol)
+    for (const [name, member] of all.byName) {
+      if (!isExported(name) && !isInterface) continue
+      const marked = flags(member.file, member.marks)
+      members.set(name, {
+        name,
+        symbol: this.#exposing(memberSymbol(scope, member, isImplemented), member.type),
+        via: member.through,
+        isRequired: isInterface,
+        ...marked,
+        isHidden: marked.isHidden || !isExported(name),
+      })
+    }
+    const underlying = scope.underlying(type)
+    if (!isInterface && underlying.form !== 'struct') {
+      for (const [key, entry] of this.#exposed(underlying, symbol.place)) members.set(key, entry)
+    }
+    return symbol
+  }
+
+  /** Gives a value, as its members, the types that it hands to users. Made on first use, since types form cycles. */
+  #exposing(symbol: GoSymbol, type: Expression): GoSymbol {
+    let members: Map<string, Entry> | undefined
+    const make = (): Map<string, Entry> => (members ??= this.#exposed(type, symbol.place))
+    return {
+      ...symbol,
+      mayHave: () => true,
+      get members() {
+        return make()
+      },
+    }
+  }
+
+  /** By position in the type, so that one may be renamed, or give way to an exported one. */
+  #exposed(whole: Expression, place: Place): Map<string, Entry> {
+    const { scope } = this
+    const entries = new Map<string, Entry>()
+    let steps = MAX_EXPOSED
+    const visit = (written: Expression, key: string): void => {
+      if (steps-- <= 0) return
+      const type = scope.resolve(written)
+      const found = scope.find(type)
+      const isHidden = !scope.isUnnameable(written) || !scope.isUnnameable(type)
+      if (type.form === 'name' && (!isHidden || scope.side === 'head')) {
+        const name = `${EXPOSED}${type.name}`
+        if (found?.kind === 'type') {
+          const marked = flags(found.file, found.marks)
+          entries.set(key, { name, symbol: this.#type(found), ...marked, isHidden: isHidden || marked.isHidden })
+        } else if (scope.homeOf(type) === '/builtin') {
+          entries.set(key, { name, isHidden: true, symbol: { kind: 'type', place, members: new Map() } })
+        }
+      }
+      const parts = type.form === 'func' ? type.parts.slice(1) : type.parts
+      for (const [at, part] of parts.entries()) visit(part, type.form === '*' ? key : `${key}.${at}`)
+    }
+    visit(whole, EXPOSED)
+    return entries
+  }
+}
+
+/** What a generator writes follows its source, and a file that needs a build tag is not there by default. */
+function isUnpromised({ isGenerated, systems }: GoHeader): boolean {
+  return isGenerated || systems.length === 0
+}
+
+function flags(
+  file: GoHeader | undefined,
+  marks: Marks | undefined,
+): Pick<Entry, 'isHidden' | 'isDeprecated' | 'isExperimental'> {
+  return {
+    isHidden: file && isUnpromised(file),
+    isDeprecated: marks?.isDeprecated,
+    isExperimental: marks?.isExperimental,
+  }
+}
