@@ -1,5 +1,5 @@
 const TOKEN =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|`[^`]*`?|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?|\b(?:struct|interface)\s*\{|[{}]|^<{7} /gm
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)|`[^`]*`?|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?|\b(?:struct|interface)\s*\{|[{}]|(?<![^\n])<{7} /g
 
 /**
  * The same lines, with nothing between the braces of functions and of composite literals, which are most of a file.

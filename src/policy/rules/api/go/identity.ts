@@ -45,7 +45,9 @@ export function likeness(scope: Scope, base: Expression, head: Expression): Like
   }
 
   const named = (was: Expression, is: Expression): Likeness => {
-    if (is.form === 'name' && scope.keyOf(was) === now.keyOf(is)) return all(was.parts, is.parts)
+    if (is.form === 'name' && scope.keyOf(was) === now.keyOf(is)) {
+      return scope.isUnnameable(was) && was.parts.length !== is.parts.length ? 'same' : all(was.parts, is.parts)
+    }
     // The old name may now be an alias of the new type.
     const kept = now.resolve(was)
     if (kept !== was && kept.form !== 'name') return compare(kept, is)

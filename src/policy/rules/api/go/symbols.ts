@@ -102,6 +102,11 @@ export class Symbols {
     const all = membersOf(scope, type)
     const isInterface = scope.underlying(type).form === 'interface'
     const isImplemented = isInterface && !isSealed(all) && !declaration.marks?.mayGrow
+    const own = [...all.byName.values()].filter(({ kind, through }) => kind === 'method' && through.length === 0)
+    const owner = {
+      isImplemented,
+      isUsedByPointer: own.filter(({ needsPointer }) => needsPointer).length > own.length / 2,
+    }
     const members = new Map<string, Entry>()
     const homes = [type, scope.resolve(type)].map((each) => scope.homeOf(each))
     const symbol: GoSymbol = {
@@ -120,7 +125,7 @@ export class Symbols {
       const marked = flags(member.file, member.marks)
       members.set(name, {
         name,
-        symbol: this.#exposing(memberSymbol(scope, member, isImplemented), member.type),
+        symbol: this.#exposing(memberSymbol(scope, member, owner), member.type),
         via: member.through,
         isRequired: isInterface,
         ...marked,

@@ -54,7 +54,13 @@ export function valueSymbol(scope: Scope, declaration: Declaration): GoSymbol {
   }
 }
 
-export function memberSymbol(scope: Scope, member: Member, isImplemented: boolean): GoSymbol {
+interface Owner {
+  readonly isImplemented: boolean
+  /** Most of its methods need a pointer already, so hardly anyone holds it by value. */
+  readonly isUsedByPointer: boolean
+}
+
+export function memberSymbol(scope: Scope, member: Member, { isImplemented, isUsedByPointer }: Owner): GoSymbol {
   const { kind, type, file, line, needsPointer, through } = member
   const place = { path: file?.path ?? '', line }
   if (kind === 'field') {
@@ -68,8 +74,10 @@ export function memberSymbol(scope: Scope, member: Member, isImplemented: boolea
     kind: 'method',
     place,
     ...callable(scope, type, isImplemented),
-    traits: consequences(['method', 'is now a field']),
-    requirements: consequences(needsPointer && ['pointer', 'now needs a pointer receiver']),
+    traits: consequences(
+      ['method', 'is now a field'],
+      !needsPointer && ['value', 'now needs a pointer receiver', isUsedByPointer],
+    ),
     differences: (head) => (isImplemented ? [] : variadicDifferences(type, head)),
   }
 }
