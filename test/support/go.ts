@@ -35,3 +35,11 @@ export async function findingsOf(base: Files, head: Files, renames?: Record<stri
     ...skipped.map(({ path }) => `skipped ${path}`),
   ]
 }
+
+/** One rule's findings, each as "severity: its first sentence". */
+export async function verdictsOf(rule: string, base: Files, head: Files) {
+  const { findings } = await checkCompatibility(changeOf(base, head))
+  return findings
+    .filter((finding) => finding.rule === rule)
+    .map(({ severity, message }) => `${severity}: ${message.replace(/\.( .*|$)/, '').replaceAll('`', '')}`)
+}

@@ -58,7 +58,7 @@ class FlagReader {
   readonly #explained = new Set<number>()
   /** This file's functions that pass a parameter on as a flag's name, with its position. */
   readonly #wrappers = new Map<string, number>()
-  readonly #otherCalls: { readonly node: Node; readonly call: Call; readonly isPassive: boolean }[] = []
+  readonly #otherCalls: { readonly node: Node; readonly call: Call; readonly onlyReads: boolean }[] = []
 
   constructor(
     private readonly go: GoSyntax,
@@ -94,8 +94,8 @@ class FlagReader {
       this.go.imports.has(receiver) ? undefined : this.#wrappers.get(name)
     // A wrapper may call another.
     for (const { call } of this.#otherCalls) this.#noteWrapper(call.values[ownPosition(call) ?? -1])
-    for (const { node, call, isPassive } of this.#otherCalls) {
-      const position = ownPosition(call) ?? (isPassive ? undefined : wrappedName(this.go, this.values, call))
+    for (const { node, call, onlyReads } of this.#otherCalls) {
+      const position = ownPosition(call) ?? (onlyReads ? undefined : wrappedName(this.go, this.values, call))
       if (position === undefined) continue
       const others = call.values.filter((_, index) => index !== position).map((value) => this.#tail(value))
       const traits = others.filter((text) => /^&|^".{12}/.test(text)).map((text) => text.replace(/^&\w+\./, '&.'))
@@ -117,9 +117,10 @@ class FlagReader {
     const written = receiver ? `${receiver}.${method}` : method
     const position = this.#namePosition(receiver, method, values)
     const verb = method.charAt(0).toLowerCase() + method.slice(1)
-    const isPassive = [READS, ACCESSES, LOGS].some((kind) => kind.test(verb)) || LOOKALIKE.test(method)
+    const onlyReads = [READS, ACCESSES, LOGS].some((kind) => kind.test(verb))
+    const isPassive = onlyReads || LOOKALIKE.test(method)
 
-    if (position === undefined) this.#otherCalls.push({ node, call, isPassive })
+    if (position === undefined) this.#otherCalls.push({ node, call, onlyReads })
     else this.#noteWrapper(values[position])
 
     if (position !== undefined)

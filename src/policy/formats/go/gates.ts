@@ -17,9 +17,10 @@ export interface GoGate extends GateState {
 
 /** True of every file that defines a feature gate. */
 export const ABOUT_GATES =
-  /FeatureSpec|VersionedSpecs|\.Stage(Alpha|Beta|Stable|Deprecated)|Feature(Gate|Flag|List)?s?\{|^package \w*(feature|gate)/im
+  /FeatureSpec|VersionedSpecs|\.Stage(Alpha|Beta|Stable|Deprecated)|Feature(Gate|Flag|List)?s?\{|^package \w*(feature|gate)|(parse|set)Feature(Gate|Flag|List)/im
 
 const GATES_PACKAGE = /^package (feature_?(gate|flag)?|gate)s?\b/m
+const PARSER = /^(parse|set)Feature(Gate|Flag|List)/i
 const SPEC_TYPE = /\b(FeatureSpec|VersionedSpecs)$/
 /** What OpenTelemetry's collector makes of each stage. */
 const STAGES = new Map<string, GateState>([
@@ -46,6 +47,19 @@ class GateReader {
     for (const cursor = go.root.cursor(); cursor.next(); ) {
       if (cursor.name === 'TypedLiteral') this.#literal(cursor.node)
       else if (cursor.name === 'CallExpr') this.#call(cursor.node)
+      else if (cursor.name === 'FunctionDecl' || cursor.name === 'MethodDecl') this.#parser(cursor.node)
+    }
+  }
+
+  /** A function that reads the user's list knows each gate by a `case "name"`, or by `on, ok := gates["Name"]`. */
+  #parser(node: Node): void {
+    const { go } = this
+    if (!PARSER.test(go.text(node.getChild('FieldName') ?? node.getChild('DefName')))) return
+    for (const cursor = node.cursor(); cursor.next() && cursor.from < node.to; ) {
+      const parent = cursor.name === 'String' ? cursor.node.parent : undefined
+      const isLookup = parent?.name === 'IndexExpr' && parent.parent?.name === 'VarDecl'
+      if ((isLookup || parent?.name === 'Case') && !/^(|true|false|on|off)$/i.test(go.string(cursor.node) ?? ''))
+        this.#add(cursor.node, UNSEEN, false)
     }
   }
 

@@ -8,8 +8,8 @@ export interface Definition {
   readonly name: string
   readonly home: Home
   readonly line: number
-  /** Equal on both sides if nothing that users see has changed. */
-  readonly signature: string
+  /** What users rely on besides its name. If the head still has all of these, nothing is lost. */
+  readonly traits: readonly string[]
   /** What would have to be read to know all about it. */
   readonly missing: readonly GoName[]
 }
@@ -77,10 +77,12 @@ export async function definitions<Found extends Definition>(
 }
 
 function without<Found extends Definition>(all: readonly Found[], others: readonly Found[]): Found[] {
-  const idOf = ({ signature, home, missing }: Found): string =>
-    JSON.stringify([signature, home.directory, missing.map(({ name, directories }) => [name, directories[0]])])
-  const ids = new Set(others.map(idOf))
-  return all.filter((definition) => !ids.has(idOf(definition)))
+  const idsOf = ({ name, traits, home, missing }: Found): string[] =>
+    ['', ...traits, ...missing.map((each) => `${each.directories[0]}.${each.name}`)].map((trait) =>
+      JSON.stringify([home.directory, name, trait]),
+    )
+  const ids = new Set(others.flatMap(idsOf))
+  return all.filter((definition) => !idsOf(definition).every((id) => ids.has(id)))
 }
 
 function declaredIn(text: string): string[] {

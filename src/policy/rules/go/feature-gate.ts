@@ -2,9 +2,10 @@ import { code } from '../../../core/text.js'
 import { ABOUT_GATES, type GoGate } from '../../formats/go/gates.js'
 import { type Group, groupBy } from '../../grouping.js'
 import type { Change, RuleFinding } from '../../rule.js'
+import { addedCode, quotedIn } from './added-code.js'
 import { type Definition, definitions, type Kind, type Sides } from './definitions.js'
 import { deletedWithProgram } from './programs.js'
-import { GoSources } from './sources.js'
+import { GoSources, packageOf } from './sources.js'
 import { UNKNOWN } from './value-pool.js'
 
 export const title = 'A feature gate was removed, locked or flipped'
@@ -28,9 +29,9 @@ const GATES: Kind<Gate> = {
         const isResolved = !text.includes(UNKNOWN)
         // By convention, a gate's constant has the gate's name.
         const name = isResolved ? text : (constant?.replace(/^\w+\./, '') ?? UNKNOWN)
-        const signature = JSON.stringify([name, gate.isOn, gate.isLocked])
+        const traits = [`${gate.isOn} ${gate.isLocked}`]
         const isBorrowed = constant?.includes('.') ?? false
-        return { ...gate, name, home, signature, isResolved, isBorrowed, missing: pool.missing.splice(0) }
+        return { ...gate, name, home, traits, isResolved, isBorrowed, missing: pool.missing.splice(0) }
       }),
     ),
 }
@@ -48,10 +49,12 @@ export async function check(change: Change): Promise<RuleFinding[]> {
   )
   const names = new Set(head.map(({ name }) => name))
   const tables = new Set(head.map(({ home }) => home.directory))
-  const isUnseen = [...arrivals.values()].some(
-    ([{ name, isResolved }]) => !isResolved && !base.some((was) => was.name === name),
-  )
+  const oldNames = new Set(base.map(({ name }) => name))
+  const isUnseen = head.some(({ name, isResolved }) => !isResolved && !oldNames.has(name))
   const isDeleted = deletedWithProgram(sources.texts)
+  const homes = new Set(base.map(({ home }) => home.directory))
+  const nearby = addedCode(sources.texts.filter(({ path }) => homes.has(packageOf(path))))
+  const mentions = new Set([...quotedIn(addedCode(sources.texts)), ...(nearby.match(/\w+/g) ?? [])])
 
   return [...before].flatMap(([id, copies]) => {
     const [was] = copies
@@ -64,6 +67,8 @@ export async function check(change: Change): Promise<RuleFinding[]> {
       isDeleted(was.home.file) && 'as the whole program is deleted',
       !was.isResolved && 'though the package that names it may still register it',
       isUnseen && 'though a gate whose name cannot be worked out may be the same',
+      // Another program's table, or a move to one, accounts for the mention.
+      mentions.has(was.name) && !names.has(was.name) && 'though new code names it, and may still accept it',
       !isComplete && 'though a skipped file may define it',
     ].find((reason) => reason !== false)
     return [removed(was, doubt, sides)]

@@ -14,7 +14,9 @@ export interface Metric extends Definition {
   readonly mayHavePrefix: boolean
   readonly hasNamespace: boolean
   /** It is made by a function that is out of sight, so nothing is known of its labels. */
-  readonly isGuessed: boolean
+  readonly isGuessed?: boolean
+  /** It is a wrapper's pattern, and the calls of the wrapper stand for it. */
+  readonly isCalled?: boolean
 }
 
 const MAX_PER_CALL = 20
@@ -49,7 +51,6 @@ export function metricsIn(pool: ValuePool): Metric[] {
     const missing = pool.missing.splice(0)
     const help = pool.text(metric.help, place)
     pool.missing.length = 0
-    const signature = JSON.stringify([name, labels.known.toSorted(), labels.unknown.length > 0])
     const mayHavePrefix = metric.wrapper !== undefined && !wrapperHome
     const { isOpenTelemetry = false } = metric
     return {
@@ -59,12 +60,11 @@ export function metricsIn(pool: ValuePool): Metric[] {
       help,
       home,
       line,
-      signature,
+      traits: labels.known,
       missing,
       isOpenTelemetry,
       mayHavePrefix,
       hasNamespace: metric.namespace !== '',
-      isGuessed: false,
     }
   }
 
@@ -81,9 +81,10 @@ export function metricsIn(pool: ValuePool): Metric[] {
     }),
   )
   const direct = pool.homes.flatMap((home) =>
-    home.parsed.metrics.defined
-      .filter((metric) => !called.has(metric))
-      .map((metric) => resolve(metric, { home }, home, metric.line)),
+    home.parsed.metrics.defined.map((metric) => ({
+      ...resolve(metric, { home }, home, metric.line),
+      isCalled: called.has(metric),
+    })),
   )
   return [...direct, ...throughWrappers]
 }

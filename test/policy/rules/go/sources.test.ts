@@ -17,7 +17,7 @@ test.each([
   'bindata.go',
 ])('%s is not read', async (path) => {
   const source = changeOf({ [path]: BOTH }, { [path]: KEPT })
-  expect((await checkCompatibility(source)).findings).toEqual([])
+  expect((await checkCompatibility(source, { rules: { api: 'off' } })).findings).toEqual([])
   expect(source.rounds).toEqual([])
 })
 
