@@ -140,7 +140,7 @@ class MetricReader {
     const known = owner ? this.found.prefixes.get(owner) : undefined
     if (!owner || !field || !known) return
     // One that is set under a condition is only a default.
-    const isAlways = /Decl$/.test(assignment.parent?.parent?.name ?? '')
+    const isAlways = assignment.parent?.parent?.name.endsWith('Decl')
     this.found.prefixes.set(owner, { ...known, [field.toLowerCase()]: isAlways ? this.values.of(value) : unseen() })
   }
 

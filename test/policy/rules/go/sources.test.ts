@@ -36,10 +36,10 @@ test('CRLF changes nothing', async () => {
   expect(await reportOn({ 'a.go': BOTH }, { 'a.go': crlf })).toEqual(await reportOn({ 'a.go': BOTH }, { 'a.go': KEPT }))
 })
 
-test('both rules share one read and one parse, and other files are not parsed', async () => {
+test('the rules share one read and one parse, and other files are not parsed', async () => {
   const parse = vi.spyOn(parser, 'parse')
   const source = changeOf({ 'a.go': BOTH, 'b.go': 'package b\n' }, { 'a.go': KEPT, 'b.go': 'package b\nfunc {' })
-  const { findings, skipped } = await checkCompatibility(source)
+  const { findings, skipped } = await checkCompatibility(source, { rules: { api: 'off' } })
   expect([findings.length, skipped, source.rounds.length, parse.mock.calls.length]).toEqual([2, [], 1, 2])
 })
 
