@@ -39,7 +39,12 @@ test.each(blocksOf('diff'))(
   'the change at $at gets the findings that it names',
   async ({ text, tags, config, page, at }) => {
     const [path, ...expected] = tags
-    const without = (mark) => ({ [path]: text.replace(new RegExp(`^[${mark}].*\n`, 'gm'), '').replace(/^[-+ ]/gm, '') })
+    // A chart's values count only beside its Chart.yaml.
+    const chart = path.endsWith('/values.yaml') && { [path.replace(/values.yaml$/, 'Chart.yaml')]: 'name: ship' }
+    const without = (mark) => ({
+      ...chart,
+      [path]: text.replace(new RegExp(`^[${mark}].*\n`, 'gm'), '').replace(/^[-+ ]/gm, ''),
+    })
     const { findings, skipped } = await reportOn(
       without('+'),
       without('-'),

@@ -16,45 +16,48 @@ export interface ValueUse {
   readonly use: Use
   /** The action's text, with its spacing made uniform. */
   readonly action: string
+  /** The named template that it is handed to, if nothing else gets it. */
+  readonly helper?: string
 }
 
 export interface TemplateValues {
   readonly uses: readonly ValueUse[]
-  /** Keys that are taken from something unknown, such as the argument of a helper. */
-  readonly looseKeys: ReadonlySet<string>
+  /** By named template, or else '': its strings, and the keys that it takes from something unknown such as its argument. */
+  readonly looseKeys: ReadonlyMap<string, ReadonlySet<string>>
 }
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|`[^`]*`|\$\w*(?:\.\w+)*|(?:\.\w+)+|\w+|:=|\S/g
 const PRINTS = /\b(toYaml\w*|(mustT|t)o(Pretty|Raw)?Json|toToml)\b|tplvalues\.render/
 const PLUMBING =
   /^(if|else|with|range|not|and|or|default|dict|list|empty|eq|ne|hasKey|index|get|required|kindIs|typeIs)$/
+const INCLUDE = /^(?:if |with |\$\w+ :?= )?\(?(?:include|template) "([^"]*)"/
 const BLOCK = /^(if|with|range|define|block)$/
 
 /** Which of a chart's values a Go template uses, through `with`, `range`, variables and `index`. */
 export function templateValues(text: string): TemplateValues {
   const uses: ValueUse[] = []
-  const looseKeys = new Set<string>()
+  let loose = new Set<string>()
+  const looseKeys = new Map([['', loose]])
   const variables = new Map<string, ValuePath[]>()
   const dots: ValuePath[][] = []
   const actions = actionsOf(text)
 
   for (const [at, action] of actions.entries()) {
-    const tokens = withoutGuards(action).match(TOKEN) ?? []
+    const tokens: string[] = withoutGuards(action).match(TOKEN) ?? []
     const isElse = tokens[0] === 'else'
     const keyword = tokens[Number(isElse)] ?? ''
     if (isElse || keyword === 'end') dots.pop()
+    if (keyword === 'define') looseKeys.set(tokens[1]?.slice(1, -1) ?? '', (loose = new Set()))
     const dot = dots.at(-1) ?? []
     const assignment = tokens.findIndex((token) => token === ':=' || token === '=')
     const pipeline = tokens.slice(assignment + 1)
-    const operands = operandsOf(
-      pipeline,
-      (token) => (token.startsWith('$') ? variables.get(token) : dot) ?? [],
-      looseKeys,
-    )
+    const operands = operandsOf(pipeline, (token) => (token.startsWith('$') ? variables.get(token) : dot) ?? [], loose)
     const paths = (keyword === 'range' ? operands.map((path) => [...path, ANY_KEY]) : operands).slice(0, MAX_BOUND)
+    // A helper gives text, unless that is parsed again.
+    const helper = /\bfrom(Yaml|Json)/.test(action) ? undefined : INCLUDE.exec(action)?.[1]
 
     // A chart that fails when a value is set does not honour it.
-    const isRefusal = /\bfail\b/.test(action) || (keyword === 'if' && /^fail\b/.test(actions[at + 1] ?? ''))
+    const isRefusal = tokens.includes('fail') || (keyword === 'if' && /^fail\b/.test(actions[at + 1] ?? ''))
     const isPlumbing =
       (BLOCK.test(keyword) || assignment >= 0) &&
       pipeline.every((token) => !/^[a-z]/i.test(token) || PLUMBING.test(token))
@@ -63,7 +66,7 @@ export function templateValues(text: string): TemplateValues {
     )
     const isSelected = withoutGuards(action).includes(').')
     const use = PRINTS.test(action) ? 'printed' : isPlumbing && !isBuilt && !isSelected ? 'read' : 'passed'
-    for (const path of isRefusal ? [] : keyword === 'range' ? paths : operands) uses.push({ path, use, action })
+    for (const path of isRefusal ? [] : keyword === 'range' ? paths : operands) uses.push({ path, use, action, helper })
 
     const variable = tokens[assignment - 1]
     if (variable)
@@ -71,7 +74,7 @@ export function templateValues(text: string): TemplateValues {
         variable,
         [...paths, ...(tokens[assignment] === '=' ? (variables.get(variable) ?? []) : [])].slice(0, MAX_BOUND),
       )
-    if (keyword === 'with' || keyword === 'range') dots.push(paths)
+    if (keyword === 'with' || keyword === 'range') dots.push(helper ? [] : paths)
     else if (isElse || keyword === 'if') dots.push(dot)
     else if (BLOCK.test(keyword)) dots.push([])
   }
@@ -115,7 +118,10 @@ function operandsOf(
   const operands: ValuePath[] = []
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at] ?? ''
-    if (token.startsWith('"')) for (const key of token.slice(1, -1).split('.')) looseKeys.add(key)
+    if (token.startsWith('"')) {
+      const isName = /^(include|template|define)$/.test(tokens[at - 1] ?? '')
+      for (const key of isName ? [token.slice(1, -1)] : token.slice(1, -1).split('.')) looseKeys.add(key)
+    }
     if (!/^[$.]/.test(token)) continue
     const [start = '', ...keys] = token.split('.').filter((key, index) => index === 0 || key !== '')
     const isIndexed = /^(index|get|hasKey)$/.test(tokens[at - 1] ?? '')

@@ -10,7 +10,7 @@ const GO_SOURCE =
 function published(name: RegExp): RegExp {
   const samples =
     /_?examples?|samples?|demos?|playgrounds?|templates?|bench(es|marks?)?|__\w+__|[\w-]*fixtures?|[^/]*\{\{[^/]*/
-  return new RegExp(`^(?!(.*/)?(${samples.source})/)(.*/)?(${name.source})$`)
+  return new RegExp(`^(?!(.*/)?(?<!charts/)(${samples.source})/)(.*/)?(${name.source})$`)
 }
 
 /** The families. A rule's module, and the parsers that it imports, load only when a path that it wants has changed. */
@@ -34,7 +34,7 @@ export const RULES = {
   'json-schema': { paths: published(/[^/]*\.(ya?ml|json)/), load: () => import('./schemas/json-schema.js') },
   graphql: { paths: published(/[^/]*\.(graphqls?|gql)/), followsMoves: true, load: () => import('./graphql.js') },
   'helm-value': { paths: published(/values\.(yaml|schema\.json)/), load: () => import('./helm/check.js') },
-  action: { paths: published(/(action|\.github\/workflows\/[^/]+)\.ya?ml/), load: () => import('./action.js') },
+  action: { paths: published(/(action|^\.github\/workflows\/[^/]+)\.ya?ml/), load: () => import('./action.js') },
   package: {
     paths: published(/package\.json|(pyproject|Cargo)\.toml|setup\.cfg|src\/(main|bin\/[^/]+(\/main)?)\.rs/),
     followsMoves: true,

@@ -38,7 +38,10 @@ async function judge(change: Change, directory: string, files: readonly ChangedF
   const baseDirectory = posix.dirname(files[0]?.previousPath ?? valuesPath)
 
   const changes = valueChanges(values?.base, values?.head)
-  const name = /^name:\s*["']?([\w.-]+)/m.exec(manifest)?.[1] ?? posix.basename(directory)
+  const name = nameIn(manifest) ?? posix.basename(directory)
+  // Git takes a deleted chart's file for the origin of a new chart's that is like it.
+  if (baseDirectory !== directory && nameIn(await manifestIn(change, baseDirectory, 'base')) !== nameIn(manifest))
+    return []
   for (const { path } of changes.added) change.noteAddition?.(`${code(path.join('.'))} in the chart ${code(name)}`)
   const schemaOf = (side: 'base' | 'head', path: string, node: YamlNode | undefined): Promise<Schema> | undefined =>
     node && loadSchema(change, { side, path }, node)
@@ -74,14 +77,20 @@ async function judge(change: Change, directory: string, files: readonly ChangedF
   return isSubchart ? findings.map((finding) => ({ ...finding, severity: 'notice' })) : findings
 }
 
+function nameIn(manifest = ''): string | undefined {
+  return /^name:\s*["']?([\w.-]+)/m.exec(manifest)?.[1]
+}
+
 function parseFirst(text: string): YamlNode | undefined {
   return parseYaml(text)[0]
 }
 
 /** The text of `Chart.yaml`. Undefined if the directory is no chart. */
-async function manifestIn(change: Change, directory: string): Promise<string | undefined> {
-  const texts = await Promise.all(
-    CHART_FILES.map((name) => change.peek({ side: 'head', path: posix.join(directory, name) })),
-  )
+async function manifestIn(
+  change: Change,
+  directory: string,
+  side: 'base' | 'head' = 'head',
+): Promise<string | undefined> {
+  const texts = await Promise.all(CHART_FILES.map((name) => change.peek({ side, path: posix.join(directory, name) })))
   return texts.find((text) => typeof text === 'string')
 }

@@ -1,6 +1,6 @@
 import { code } from '../../../core/text.js'
 import { typeOf } from '../../formats/schema/schema.js'
-import type { ValuePath } from '../../formats/template-values.js'
+import { ANY_KEY, type ValuePath } from '../../formats/template-values.js'
 import { nodeAt, type YamlNode } from '../../formats/yaml.js'
 import type { RuleFinding } from '../../rule.js'
 import { type SchemaDifference, severityOf } from '../schemas/differences.js'
@@ -90,7 +90,15 @@ export function chartFindings(
         ...changes.reshaped.flatMap(([was, is]) => reshaping(chart, was, is, evidence)),
       ]
     : []
-  return outermost([...fromSchema, ...fromValues, ...changes.flipped.map((value) => flip(chart, value))])
+  // The schema may speak for every entry of a map, and `values.yaml` for some of them.
+  const general = new Set(fromSchema.map(({ key }) => `${key[1]} ${key[2]}`))
+  const isInstance = ({ key: [, aspect, name] }: RuleFinding): boolean =>
+    `${name}`.split('.').some((_, at, keys) => general.has(`${aspect} ${keys.with(at, ANY_KEY).join('.')}`))
+  return outermost([
+    ...fromSchema,
+    ...fromValues.filter((finding) => !isInstance(finding)),
+    ...changes.flipped.map((value) => flip(chart, value)),
+  ])
 }
 
 function outermost(findings: readonly RuleFinding[]): RuleFinding[] {

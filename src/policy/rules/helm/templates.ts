@@ -1,6 +1,12 @@
 import { posix } from 'node:path'
 import type { FileRequest } from '../../../core/source.js'
-import { ANY_KEY, templateValues, type ValuePath, type ValueUse } from '../../formats/template-values.js'
+import {
+  ANY_KEY,
+  type TemplateValues,
+  templateValues,
+  type ValuePath,
+  type ValueUse,
+} from '../../formats/template-values.js'
 import { itemsAt, parseYaml, scalarAt } from '../../formats/yaml.js'
 import { groupBy } from '../../grouping.js'
 import type { Change } from '../../rule.js'
@@ -13,11 +19,12 @@ const LISTS_DEPENDENCIES = /^(Chart(\.template)?|requirements)\.yaml$/
 
 /** What one side of a chart does with its values. */
 export class Templates {
+  readonly #keysByHelper = new Map<string, ReadonlySet<string>>()
   readonly #byFirstKey: ReadonlyMap<string, readonly ValueUse[]>
 
   private constructor(
     uses: readonly ValueUse[],
-    private readonly looseKeys: ReadonlySet<string>,
+    private readonly looseKeys: ReadonlyMap<string, ReadonlySet<string>>,
     /** The top-level keys whose values go to other charts. */
     readonly subcharts: ReadonlySet<string>,
     /** No template is in the repository, or the source cannot list them. */
@@ -46,14 +53,10 @@ export class Templates {
     ])
     if (readings.includes('skipped')) return undefined
     const parsed = readings.flatMap((reading) => (reading === 'skipped' ? [] : (reading.parsed ?? [])))
-    const dependencies = lists.flatMap((text) =>
-      typeof text === 'string'
-        ? itemsAt(
-            unlessMalformed(() => parseYaml(text)[0]),
-            'dependencies',
-          )
-        : [],
+    const roots = lists.map((text) =>
+      typeof text === 'string' ? unlessMalformed(() => parseYaml(text)[0]) : undefined,
     )
+    const dependencies = roots.flatMap((root) => itemsAt(root, 'dependencies'))
     const conditions = dependencies.flatMap((dependency) => scalarAt(dependency, 'condition')?.text.split(',') ?? [])
     const subcharts = [
       ...dependencies.flatMap(
@@ -66,7 +69,7 @@ export class Templates {
         ...parsed.flatMap(({ uses }) => uses),
         ...conditions.map((text): ValueUse => ({ path: text.trim().split('.'), use: 'read', action: '' })),
       ],
-      new Set(parsed.flatMap(({ looseKeys }) => [...looseKeys])),
+      looseKeysOf(parsed),
       new Set(subcharts.length > 0 ? [...subcharts, 'global', 'tags'] : []),
       !templates.some((name) => name.startsWith('templates/')),
     )
@@ -87,7 +90,20 @@ export class Templates {
 
   /** Whether a helper that is handed a value above this one may take it from there. */
   mayPick(path: ValuePath): boolean {
-    return this.isInside(path, 'passed') && this.looseKeys.has(path.at(-1) ?? '')
+    return this.#along(path).some(({ path: above, use, helper }) => {
+      if (above.length >= path.length || use === 'read') return false
+      return this.#keysTakenBy(helper).has(path.at(-1) ?? '')
+    })
+  }
+
+  /** The loose keys of a helper and those that it includes. Any may be taken by what is not one of the chart's own. */
+  #keysTakenBy(helper = ''): ReadonlySet<string> {
+    const known = this.#keysByHelper.get(helper)
+    if (known) return known
+    const keys = new Set(helper && this.looseKeys.has(helper) ? [helper] : this.looseKeys.keys())
+    for (const name of keys) for (const key of this.looseKeys.get(name) ?? []) if (key) keys.add(key)
+    this.#keysByHelper.set(helper, keys)
+    return keys
   }
 
   #along(path: ValuePath): ValueUse[] {
@@ -96,4 +112,12 @@ export class Templates {
       use.path.every((key, at) => at >= path.length || key === ANY_KEY || key === path[at]),
     )
   }
+}
+
+function looseKeysOf(files: readonly TemplateValues[]): Map<string, Set<string>> {
+  const byName = groupBy(
+    files.flatMap(({ looseKeys }) => [...looseKeys]),
+    ([name]) => name,
+  )
+  return new Map(Array.from(byName, ([name, all]) => [name, new Set(all.flatMap(([, keys]) => [...keys]))]))
 }

@@ -1,5 +1,5 @@
 import { Schema, typeOf } from '../../formats/schema/schema.js'
-import type { ValuePath } from '../../formats/template-values.js'
+import { ANY_KEY, type ValuePath, type ValueUse } from '../../formats/template-values.js'
 import type { Severity } from '../../report.js'
 import type { Templates } from './templates.js'
 import { childrenOf, isEmpty, type Value } from './values.js'
@@ -32,8 +32,13 @@ export function lossesIn(value: Value, evidence: Evidence): Loss[] {
   const uses = head.usesOf(path)
   if (uses.length > 0 || schemaAt(schema, path)) {
     // Of a map that is still there, users lose the parts that are not.
-    const parts = [...childrenOf(value).values()].flatMap((part) => lossesIn(part, evidence))
-    return parts.filter(({ severity }) => severity === 'breaking' && !head.isEmpty)
+    const parts = head.isEmpty ? [] : [...childrenOf(value).values()]
+    const lost = parts.flatMap((part) => lossesIn(part, evidence)).filter(({ severity }) => severity === 'breaking')
+    const isWhole =
+      parts.length > 1 && lost.filter((loss) => loss.value.path.length === path.length + 1).length === parts.length
+    return isWhole && uses.every((use) => use.path[path.length - 1] === ANY_KEY)
+      ? [{ value, severity: 'breaking' }]
+      : lost
   }
   if (base.subcharts.has(first) && first !== 'global') return [{ value, severity: 'breaking' }]
   if (head.isEmpty) {
@@ -57,18 +62,22 @@ export function reshapingSeverity(was: Value, is: Value, { base, head, schema }:
   const isPlaceholder = isEmpty(was.node) || isEmpty(is.node)
   if (head.isEmpty) return isPlaceholder ? undefined : 'breaking'
   const [before, after] = [base.usesOf(path), head.usesOf(path)]
-  if (after.some(({ action }) => TYPE_TEST.test(action))) return undefined
-  // Printing takes any shape. What binds users is how a template reaches into the value.
-  const [old, current] = [before, after].map((uses) => {
-    const ways = uses.flatMap(({ path: used, use, action }) => {
-      if (used.length > path.length)
-        return used[path.length] !== '*' ? 'keys' : /\$\w+ ?, ?\$/.test(action) ? 'pairs' : 'items'
-      return use === 'read' ? [] : use
-    })
-    return [...new Set(ways)].sort().join()
-  })
+  if (after.some((use) => use.path.length === path.length && TYPE_TEST.test(use.action))) return undefined
+  const [old, current] = [waysOf(before, path.length), waysOf(after, path.length)]
   if (old === current || before.length === 0) return isPlaceholder || after.length === 0 ? undefined : 'notice'
-  return current === 'printed' && old === 'passed' && isPlaceholder ? 'notice' : 'breaking'
+  // Printing takes any shape.
+  return current === 'printed' && isPlaceholder ? 'notice' : 'breaking'
+}
+
+/** How templates reach into a value, which is what binds its shape. */
+function waysOf(uses: readonly ValueUse[], depth: number): string {
+  const ways = uses.flatMap(({ path, use, action }) => {
+    if (path.length === depth) return use === 'read' ? [] : use
+    if (path[depth] !== ANY_KEY) return 'keys'
+    if (path.length > depth + 1 || !action.startsWith('range')) return []
+    return /^range \$\w+ ?,/.test(action) ? 'pairs' : 'items'
+  })
+  return [...new Set(ways)].sort().join()
 }
 
 /** The schema that is declared for a value by name. */

@@ -27,7 +27,8 @@ export function npmManifest(text: string): Manifest | undefined {
     name,
     id: name,
     // An application often leaves `private` out, and then says nothing of how it is published.
-    isPrivate: root.private === 'true' || !(root.version && PUBLISHING.some((field) => field in root)),
+    isPrivate:
+      root.private === 'true' || !PUBLISHING.some((field) => field in root && (root.version ?? field !== 'main')),
     offers,
     buildScript: isBuilt ? /(?:^|\s)(?:\.\/)?(\w[\w./-]*\.[cm]?[jt]s)\b/.exec(build)?.[1] : undefined,
     keeps: (offer) => {
@@ -100,6 +101,7 @@ function serves(subpaths: ReadonlyMap<string, unknown>, name: string): boolean |
 }
 
 function matches(pattern: string, subpath: string): boolean {
-  const [start = '', end] = pattern.split('*')
-  return end !== undefined && subpath.length >= pattern.length && subpath.startsWith(start) && subpath.endsWith(end)
+  if (!pattern.includes('*')) return false
+  const [start = '', end = ''] = pattern.split('*')
+  return subpath.length >= pattern.length && subpath.startsWith(start) && subpath.endsWith(end)
 }

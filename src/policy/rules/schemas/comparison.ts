@@ -4,7 +4,8 @@ import type { YamlNode } from '../../formats/yaml.js'
 import { branchName, pairBranches } from './branches.js'
 import { type Kind, type Role, type SchemaDifference, severityOf } from './differences.js'
 import { hasSameKeywords, sameLeafTest } from './equality.js'
-import { allowedValues, enumChanges, keywordChanges, typeChange } from './keywords.js'
+import { allowedValues, enumChanges, keywordChanges, mayBeObject, typeChange } from './keywords.js'
+import { mayMatch } from './strings.js'
 
 /** The API server supplies these, whether or not a resource's schema lists them. */
 const OBJECT_FIELDS = new Set(['apiVersion', 'kind', 'metadata'])
@@ -114,7 +115,7 @@ export class SchemaComparison {
 
   #compare(base: Schema, head: Schema): void {
     if (!hasSameKeywords(base, head) && !this.#compareKeywords(base, head)) return
-    this.#compareFields(base, head)
+    if (this.role !== 'document' || mayBeObject(head)) this.#compareFields(base, head)
     this.#compareNested(base, head)
   }
 
@@ -142,8 +143,7 @@ export class SchemaComparison {
     const knowsRequired = bothKnow(base, head, 'required')
     const [knewFields, knowsFields] = [base.knows('properties'), head.knows('properties')]
     // What is newly preserved is still accepted and stored.
-    const loss = this.role === 'document' && isClosed(head) ? 'refused' : 'removed'
-    const removal = head.has(PRESERVE) && !base.has(PRESERVE) ? 'untyped' : loss
+    const removal = head.has(PRESERVE) && !base.has(PRESERVE) ? 'untyped' : 'removed'
     const isObject = this.role === 'resource' && (base.home.name === '' || head.has('x-kubernetes-embedded-resource'))
 
     for (const name of new Set([...was.keys(), ...is.keys(), ...wasRequired.keys(), ...isRequired.keys()])) {
@@ -158,7 +158,8 @@ export class SchemaComparison {
       const oldDemand = before && !old ? undefined : wasRequired.get(name)
       if (old && !current) {
         const place = after?.home ?? head.first('properties') ?? head.home
-        if (after || knowsFields) this.#report(head, removal, old.sources[0].name, place)
+        const kind = this.role === 'document' && refuses(head, name) ? 'refused' : removal
+        if (after || knowsFields) this.#report(head, kind, old.sources[0].name, place)
       } else if (demand && !oldDemand && knowsRequired) {
         const kind = current?.first('default') ? 'required-with-default' : 'required'
         this.#report(head, kind, fieldName(demand.name, name), demand)
@@ -187,6 +188,7 @@ export class SchemaComparison {
 
     const keyword = 'additionalProperties'
     const [values, newValues] = [base.nested(keyword, '.*'), head.nested(keyword, '.*')]
+    if (this.role === 'document') this.#comparePatterns(base, head)
     if (values && newValues) this.#descend(values, newValues)
     else if (this.role === 'document') {
       const wasOpen = textOf(base.first(keyword)) !== 'false' && !base.first('patternProperties')
@@ -195,6 +197,16 @@ export class SchemaComparison {
       const removal = head.has(PRESERVE) || head.has(keyword) ? 'untyped' : 'removed'
       if (values) this.#report(head, removal, values.sources[0].name, head.home)
       if (newValues) this.#report(head, 'added', newValues.sources[0].name, newValues.sources[0])
+    }
+  }
+
+  #comparePatterns(base: Schema, head: Schema): void {
+    const entryOf = (source: Located, { context }: Schema): Schema =>
+      new Schema([{ ...source, name: fieldName(source.name, '*') }], context)
+    const current = new Map(head.all('patternProperties').flatMap(entriesOf))
+    for (const [pattern, was] of base.all('patternProperties').flatMap(entriesOf)) {
+      const is = current.get(pattern)
+      if (is) this.#descend(entryOf(was, base), entryOf(is, head))
     }
   }
 
@@ -225,9 +237,16 @@ function isFalse({ sources }: Schema): boolean {
   return sources.some((source) => textOf(source) === 'false')
 }
 
-function isClosed(schema: Schema): boolean {
+/** Whether a field that a schema does not list is turned away. */
+function refuses(schema: Schema, name: string): boolean {
   const others = [...schema.all('additionalProperties'), ...schema.all('unevaluatedProperties')]
-  return others.some((value) => textOf(value) === 'false') && !schema.first('patternProperties')
+  return (
+    others.some((value) => textOf(value) === 'false') &&
+    !schema
+      .all('patternProperties')
+      .flatMap(entriesOf)
+      .some(([pattern]) => mayMatch(pattern, name, schema))
+  )
 }
 
 /** The schemas of an array's first items. Before the 2020 draft, they are a list under `items`. */

@@ -102,7 +102,7 @@ export function documentFinding(
     parts: kind === 'enum-narrowed' ? detail.map((value) => [...key, value]) : [key],
     severity: severityOf(kind, 'document'),
     ...place,
-    message: `${subject} ${verbOf(kind)} ${name ? code(name) : 'the top level'}${detailOf(difference)}.`,
+    message: `${subject} ${verbOf(kind)} ${name ? code(name.replace(/^\./, '')) : 'the top level'}${detailOf(difference)}.`,
   }
 }
 

@@ -1,5 +1,5 @@
 import { isTemplated } from '../../formats/helm.js'
-import { child, itemsOf, textOf } from '../../formats/schema/located.js'
+import { child, entriesOf, itemsOf, textOf } from '../../formats/schema/located.js'
 import { bothKnow, PRESERVE, type Schema } from '../../formats/schema/schema.js'
 import { boundChanges, fitsInt32 } from './bounds.js'
 import { bindsExistingFields } from './cel.js'
@@ -45,12 +45,17 @@ export function* keywordChanges(base: Schema, head: Schema, role: Role): Generat
   const opening = role === 'resource' ? PRESERVE : 'additionalProperties'
   const isOpen = (schema: Schema): boolean =>
     role === 'resource' ? schema.has(PRESERVE) : !schema.all(opening).some((value) => textOf(value) === 'false')
-  if (bothKnow(base, head, opening) && isOpen(base) !== isOpen(head)) {
+  if (bothKnow(base, head, opening) && isOpen(base) !== isOpen(head) && (role !== 'document' || mayBeObject(head))) {
     yield { kind: isOpen(head) ? 'opened' : 'closed', keyword: opening }
   }
   if (head.has('deprecated') && !base.has('deprecated')) yield { kind: 'deprecated', keyword: 'deprecated' }
   yield* valueChanges(base, head, role)
   yield* ruleChanges(base, head, role)
+}
+
+/** What a schema says of fields binds only objects. */
+export function mayBeObject(schema: Schema): boolean {
+  return schema.types()?.includes('object') ?? true
 }
 
 export function allowedValues(schema: Schema): string[] | undefined {
@@ -122,7 +127,16 @@ function* ruleChanges(base: Schema, head: Schema, role: Role): Generator<Keyword
   for (const keyword of role === 'resource' ? RESOURCE_CONDITIONS : CONDITIONS) {
     if (!(base.first(keyword) ?? head.first(keyword)) || (isIntOrString && keyword === 'anyOf')) continue
     if (role === 'document' && keyword === 'prefixItems') continue
-    const [was, is] = [rulesOf(base, keyword), rulesOf(head, keyword)]
+    // What is under a pattern is compared as a field's schema is.
+    const isByPattern = role === 'document' && keyword === 'patternProperties'
+    const [was = [], is = []] = [base, head].map((schema) =>
+      isByPattern
+        ? schema
+            .all(keyword)
+            .flatMap(entriesOf)
+            .map(([pattern]) => pattern)
+        : rulesOf(schema, keyword),
+    )
     const [lost, gained] = [without(was, is), without(is, was)]
     if (lost.length + gained.length === 0 || isTemplated([...was, ...is].join()) || !bothKnow(base, head, keyword))
       continue

@@ -37,12 +37,25 @@ export function isNarrowerPattern(base: Schema, head: Schema): boolean {
   const samples = (base.allowedValues() ?? [...stated, ...(was.match(/[\w-]+/g) ?? []), ...SAMPLES])
     .filter(({ length }) => length >= (least || 0) && length <= (most || MAX_PATTERN_LENGTH))
     .slice(0, 100)
-  try {
+  return unlessUnsupported(false, () => {
     const [old, current] = [RE2JS.compile(was), RE2JS.compile(is)]
     return samples.some((sample) => old.matcher(sample).find() && !current.matcher(sample).find())
+  })
+}
+
+/** True also if that cannot be told. */
+export function mayMatch(pattern: string, text: string, { context }: Schema): boolean {
+  if (Math.max(pattern.length, text.length) > MAX_PATTERN_LENGTH) return true
+  context.budget.spend(STEPS_FOR_PATTERNS)
+  return unlessUnsupported(true, () => RE2JS.compile(pattern).matcher(text).find())
+}
+
+function unlessUnsupported(fallback: boolean, test: () => boolean): boolean {
+  try {
+    return test()
   } catch (error) {
     // RE2 has no lookaround or backreferences.
-    if (error instanceof RE2JSException) return false
+    if (error instanceof RE2JSException) return fallback
     throw error
   }
 }

@@ -1,0 +1,114 @@
+import { test } from 'vitest'
+import { expectFindings, findingsFor } from '../../support/findings.js'
+
+const npm = (fields: object) => JSON.stringify({ name: 'ship', version: '1.0.0', ...fields }, null, 2)
+const ESM = { type: 'module' }
+const WITHOUT_API = { rules: { api: 'off' } } as const
+const judge = async (base, edits, expected: RegExp[]) =>
+  expectFindings(await findingsFor(base, edits, WITHOUT_API), 'package', expected)
+
+test.each([
+  [
+    { exports: { '.': './a.js', './b': './b.js', './c': './c.js' } },
+    { exports: { '.': './a.js', './c': './c.js' } },
+    /^breaking package.json:6 .* `ship\/b`/,
+  ],
+  [{ exports: { './b': './b.js' } }, { exports: { './*': './*.js' } }],
+  [{ exports: { './b': './b.js' } }, { exports: { './*': './*.js', './b': null } }, /^breaking .* `ship\/b`/],
+  [{ exports: { './*': './*.js' } }, { exports: { './b': './b.js' } }, /^notice/],
+  [{ exports: { './internal': './b.js' } }, { exports: './a.js' }, /^notice/],
+  [{ main: 'a.js' }, { exports: './a.js' }],
+  [{ main: 'a.js' }, { exports: { './a': './a.js' } }, /^breaking .* entry point `ship`/],
+  [{ bin: 'a.js' }, { bin: { ship: 'b.js' } }],
+  [{ bin: { ship: 'a.js', boat: 'a.js' } }, { bin: 'a.js' }, /^breaking .* binary `boat`/],
+  [{ bin: 'a.js' }, { bin: 'a.js', ...ESM }],
+  [{ main: 'a.js' }, { main: 'a.js', ...ESM }, /^breaking package.json:5 .* ESM-only/],
+  [{ main: 'a.js' }, { main: 'a.cjs', ...ESM }],
+  [{ main: 'a.js' }, { exports: { import: './a.js', require: './b/a.js' }, ...ESM }],
+  [{ exports: { import: './a.mjs', require: './a.js' } }, { exports: { import: './a.mjs' } }, /^breaking .* ESM-only/],
+  [{ files: ['dist'] }, { files: ['dist'], ...ESM }, /^breaking .* ESM-only/],
+  [{}, ESM],
+  [
+    { main: 'a.js', private: true },
+    { main: 'a.js', private: true, ...ESM },
+  ],
+  [{ main: 'a.js' }, { main: 'a.js', private: true }, /^notice .* no longer published/],
+  [{ main: 'a.js' }, { main: 'a.js', name: 'boat' }, /^breaking package.json:2 .* renamed to `boat`/],
+  [{ exports: { './b': './b.js' } }, { exports: './a.ts', publishConfig: { exports: { './b': './b.js' } } }],
+])('package.json: %j becomes %j', async (before, after, expected?) => {
+  await judge({ 'package.json': npm(before) }, { 'package.json': npm(after) }, expected ? [expected] : [])
+})
+
+const LIBRARY = npm({ main: 'a.js' })
+const BUILT = { files: [], scripts: { build: 'node build.mjs' } }
+const python = (rest: string) => ({ 'pyproject.toml': `[project]\nname = "ship"\n${rest}\n` })
+const extras = (line: string) => python(`[project.optional-dependencies]\n${line}`)
+const crate = (rest: string) => ({ 'c/Cargo.toml': `[package]\nname = "ship"\nversion = "1.0.0"\n${rest}\n` })
+const CFG = { 'setup.cfg': '[metadata]\nname = Ship\n[options.entry_points]\nconsole_scripts =\n  sail = ship:main\n' }
+const OPTIONAL = '[dependencies]\nserde = { version = "1", optional = true }\n'
+
+test.each([
+  [
+    'a package goes',
+    { 'a/package.json': LIBRARY },
+    { 'a/package.json': null },
+    /^breaking a\/package.json:1 .* `ship` is removed/,
+  ],
+  ['a package moves', { 'a/package.json': LIBRARY }, { 'a/package.json': null, 'b/package.json': LIBRARY }],
+  ['a copy goes', { 'a/package.json': LIBRARY, 'b/package.json': LIBRARY }, { 'a/package.json': null }],
+  ['an example goes', { 'examples/a/package.json': LIBRARY }, { 'examples/a/package.json': null }],
+  ['a scaffold changes', { 'a/package.json': '{ <% a' }, { 'a/package.json': '{ <% b' }],
+  [
+    'the build still makes CommonJS',
+    { 'package.json': npm(BUILT), 'build.mjs': "format: 'cjs'" },
+    { 'package.json': npm({ ...BUILT, ...ESM }) },
+  ],
+  [
+    'an extra goes',
+    extras('a = ["x"]\nyaml = ["y"]\nb = []'),
+    extras('a = ["x"]\nb = []'),
+    /^breaking pyproject.toml:5 .* extra `yaml`/,
+  ],
+  ['an extra is respelled', extras('a_b = ["x"]'), extras('A-b = ["x"]')],
+  ["contributors' extra goes", extras('dev = ["x"]'), python('')],
+  ['an extra becomes a dependency', extras('a = ["x>1"]'), python('dependencies = ["X"]'), /^notice/],
+  ['extras become dynamic', extras('a = ["x"]'), python('dynamic = ["optional-dependencies"]')],
+  ['a script changes manifest', CFG, { 'setup.cfg': null, ...python('scripts = { sail = "ship:main" }') }],
+  [
+    'a script is lost on the way',
+    CFG,
+    { 'setup.cfg': null, ...python('') },
+    /^breaking pyproject.toml:1 .* script `sail`/,
+  ],
+  ['a project goes back to setup.py', python(''), { 'pyproject.toml': null, 'setup.py': 'setup(name="ship")' }],
+  ['a feature goes', crate('[features]\nstd = []\n_x = []'), crate(''), /^breaking .* feature `std`/],
+  ['an unstable feature goes', crate('[features]\nunstable-x = []'), crate(''), /^notice/],
+  ['an implicit feature is spelled out', crate(OPTIONAL), crate(`${OPTIONAL}[features]\nserde = ["dep:serde"]`)],
+  [
+    'an implicit feature is hidden',
+    crate(OPTIONAL),
+    crate(`${OPTIONAL}[features]\njson = ["dep:serde"]`),
+    /^breaking .* `serde`/,
+  ],
+  ['a private crate goes', crate('publish = false'), { 'c/Cargo.toml': null }],
+  [
+    'a crate of a private workspace goes',
+    { ...crate('publish.workspace = true'), 'Cargo.toml': 'workspace.package.publish = false' },
+    { 'c/Cargo.toml': null },
+  ],
+  ['a binary goes', crate('[[bin]]\nname = "a"\npath = "a.rs"'), crate(''), /^breaking .* binary `a`/],
+  ['a binary is left for Cargo to find', { ...crate('[[bin]]\nname = "a"'), 'c/src/bin/a.rs': '' }, crate('')],
+  [
+    "a binary's source goes",
+    { ...crate(''), 'c/src/bin/a.rs': '' },
+    { 'c/src/bin/a.rs': null },
+    /^breaking c\/src\/bin\/a.rs:1 .* binary `a`/,
+  ],
+  [
+    "a binary's source moves",
+    { ...crate(''), 'c/src/bin/a.rs': '' },
+    { 'c/src/bin/a.rs': null, 'c/src/bin/a/main.rs': '' },
+  ],
+])('%s', async (_, base, edits, expected?) => {
+  await judge(base, edits, expected ? [expected] : [])
+})
