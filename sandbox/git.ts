@@ -164,6 +164,7 @@ export class Git {
   }
 
   tags(): string[] {
+    if (!existsSync(join(this.directory, 'refs/tags'))) return []
     return this.#run(['tag', '--list']).split('\n').filter(Boolean)
   }
 

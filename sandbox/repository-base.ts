@@ -109,6 +109,13 @@ export class RepositoryBase {
     return after
   }
 
+  tag(by: Login, name: string, revision = this.defaultBranch): void {
+    const [ref, after] = [`refs/tags/${name}`, this.git.show(revision).sha]
+    if (!this.git.setRef(ref, after)) throw new Error(`git refuses the tag "${name}"`)
+    const flags = { created: true, deleted: false, forced: false }
+    this.announce('push', by, () => ({ ref, before: '0'.repeat(40), after, ...flags, commits: [], head_commit: null }))
+  }
+
   /** Moves a branch on to a commit that descends from its tip. */
   advance(by: Login, branch: string, after: string): void {
     const ref = `refs/heads/${branch}`

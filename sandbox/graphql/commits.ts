@@ -29,8 +29,21 @@ export function mergeFields({ mergeSha }: Pull): Json {
 export function revisionNode({ git }: Repository, revision: string): Json | null {
   const oid = git.resolve(revision)
   if (!oid) return null
-  const commit = { __typename: 'Commit', oid }
+  const commit = { __typename: 'Commit', oid, committedDate: () => git.show(oid).committer.date }
   return git.resolve(`${revision}^{tag}`) ? { __typename: 'Tag', target: commit } : commit
+}
+
+export function refNode(repo: Repository, qualifiedName: string): Json | null {
+  const oid = repo.git.resolve(qualifiedName)
+  if (!oid) return null
+  return {
+    name: qualifiedName.replace(/^refs\/\w+\//, ''),
+    target: () => revisionNode(repo, qualifiedName),
+    compare: ({ headRef }: { headRef: string }) => ({
+      aheadBy: repo.git.between(oid, found(repo.git.resolve(headRef))).length,
+      headTarget: () => revisionNode(repo, headRef),
+    }),
+  }
 }
 
 /** Git is asked only for the fields that a query has. */

@@ -6,7 +6,7 @@ import type { Item } from '../item.js'
 import { isBot, type Json, type Login, timestamp } from '../model.js'
 import { Pull } from '../pull.js'
 import type { Repository } from '../repository.js'
-import { historyFields, revisionNode } from './commits.js'
+import { historyFields, refNode, revisionNode } from './commits.js'
 import { connection, listConnection, type Paging } from './connection.js'
 import { itemLists, pullsThatClose, stateOf } from './item-lists.js'
 import { pullFields } from './pull.js'
@@ -42,6 +42,7 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
         : expression.includes(':')
           ? blobNode(repo, expression)
           : revisionNode(repo, expression),
+    ref: ({ qualifiedName }: { qualifiedName: string }) => refNode(repo, qualifiedName),
     ...itemLists(() => repo.items, node),
     milestone: ({ number }: { number: number }) => ({
       description: repo.milestones[number - 1]?.description ?? null,

@@ -10,6 +10,13 @@ export const rangeRoutes: Routes = {
         .map((name) => ({ name })),
     ),
 
+  'GET /repos/:owner/:repo/git/matching-refs/tags': (call) =>
+    ok(
+      repoOf(call)
+        .git.tags()
+        .map((name) => ({ ref: `refs/tags/${name}` })),
+    ),
+
   'GET /repos/:owner/:repo/git/trees/:sha': (call) => {
     const { git, treeLimit } = repoOf(call)
     const entries = found(git.tree(call.param('sha'), call.url.searchParams.has('recursive')))

@@ -48,6 +48,8 @@ export interface ItemEvent {
   readonly post?: Post
   /** By GitHub's clock, in milliseconds; 0 if unknown. */
   readonly at: number
+  /** The title that someone's edit replaced. */
+  readonly previousTitle?: string
   /** The label that came or went. */
   readonly label?: string
   /** The pull request's head when the event was sent, and a time by which it was there. */
@@ -58,8 +60,8 @@ export interface ItemEvent {
   readonly check?: string
 }
 
-/** `owners` is an OWNERS file on any branch, and `access` someone's role or membership. */
-export const REPO_CHANGES = ['config', 'labels', 'milestones', 'owners', 'access'] as const
+/** `owners` is an OWNERS file on any branch, `access` someone's role or membership, and `tags` a release's tag. */
+export const REPO_CHANGES = ['config', 'labels', 'milestones', 'owners', 'access', 'tags'] as const
 
 /** Something that Plimsoll caches, or that its checks rest on, has changed. */
 export interface RepoEvent {

@@ -1,4 +1,4 @@
-import type { ChangeSource } from './source.js'
+import type { ChangeSource, ReleaseHistory } from './source.js'
 
 /** Commit ids. The range holds what `to` has and `from` lacks. */
 export interface CommitRange {
@@ -38,6 +38,8 @@ interface RangeReader<Commit> {
   commits(shas: readonly string[]): Promise<Commit[]>
   /** From one end's files to the other's, and not from their merge base's: users upgrade from a release. */
   changes(ends: CommitRange): Promise<ChangeSource>
+  /** It costs nothing until it is used. */
+  history(ends: CommitRange): ReleaseHistory
 }
 
 export interface CloneRanges extends RangeReader<LoggedCommit> {
@@ -49,6 +51,7 @@ export interface CloneRanges extends RangeReader<LoggedCommit> {
 export interface HostedRanges extends RangeReader<AssociatedCommit> {
   /** As `OWNER/REPO`. */
   readonly name: string
+  tags(): Promise<string[]>
   /** Those of the numbers that are merged pull requests. */
   mergedPulls(numbers: readonly number[]): Promise<MergedPull[]>
 }

@@ -18,7 +18,7 @@ import type { OpenItem } from './open-item.js'
 import type { Roster, RosterEvent } from './people.js'
 import type { CloseReason } from './plan.js'
 import type { Contributors, PullState } from './pull-state.js'
-import type { HostedRanges } from './range.js'
+import type { HostedRanges, LoggedCommit } from './range.js'
 import type { ChangedFile, ChangeSource, FileContent } from './source.js'
 
 export interface ConfigFile {
@@ -34,6 +34,8 @@ export interface ConfigFile {
 export interface PullChanges extends ChangeSource {
   readonly files: readonly (ChangedFile & { readonly changedLines: number; readonly blob: string | undefined })[]
   readonly mergeBase: string
+  /** Up to 250, and none unless one of them may announce a breaking change. */
+  readonly commits: readonly LoggedCommit[]
   /** Of the diff without its line numbers or file modes. */
   readonly digest: string
 }

@@ -20,6 +20,37 @@ export const MAX_FILE_BYTES = 5 * 1024 * 1024
 export const IS_LINK = 'it is a symbolic link'
 export const TOO_LARGE = 'the file is over the limit of 5 MB'
 
+/** A pull request's title and description, or a commit's subject and the rest of its message. */
+export interface ChangeMessage {
+  readonly title: string
+  readonly body?: string
+  /** The commit's id, if it is a commit's. */
+  readonly commit?: string
+  /** The pull request's number, where the change holds several. */
+  readonly pull?: number
+}
+
+/** Where a tag stands beside a change. */
+export interface TagPosition {
+  readonly commit: string
+  /** How many of the head's commits it lacks. */
+  readonly lacks: number
+  /** Whether its history holds the base. */
+  readonly hasBase: boolean
+  /** By how many milliseconds its commit is older than the base. */
+  readonly age: number
+}
+
+/** A repository's releases, as seen from one change. */
+export interface ReleaseHistory {
+  /** Names, without `refs/tags/`. Those whose history holds the head may be left out. */
+  tags(): Promise<string[]>
+  /** Answers in the order asked, with undefined for a tag that cannot be compared. */
+  compare(tags: readonly string[]): Promise<(TagPosition | undefined)[]>
+  /** From that commit's files to the head's. */
+  changesSince(commit: string): Promise<ChangeSource>
+}
+
 /** Where the policy gets a change from. The policy does no I/O of its own. */
 export interface ChangeSource {
   readonly files: readonly ChangedFile[]
@@ -29,4 +60,8 @@ export interface ChangeSource {
   read(requests: readonly FileRequest[]): Promise<FileContent[]>
   /** The paths of the head's files, changed or not. Asked for at most once, and only when something seems removed. */
   list?(): Promise<string[]>
+  /** What its authors wrote, for the `announced` rule. */
+  readonly messages?: readonly ChangeMessage[]
+  /** With it, a break of what was never released is a notice. It is used only when there is a breaking finding. */
+  readonly history?: ReleaseHistory
 }

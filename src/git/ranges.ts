@@ -1,6 +1,7 @@
 import type { CloneRanges, LoggedCommit } from '../core/range.js'
 import { gitChangeSource } from './change-source.js'
 import type { Git } from './git.js'
+import { gitHistory } from './history.js'
 import { findCommit, isShallow, mergeBase } from './revisions.js'
 
 export function gitRanges(git: Git): CloneRanges {
@@ -34,5 +35,6 @@ export function gitRanges(git: Git): CloneRanges {
     commits: async (shas) => (shas.length > 0 ? log('%B', ['--no-walk', '--ignore-missing', '--stdin'], shas) : []),
     subjects: () => log('%s', ['--reverse', '--branches', '--tags', '--remotes']),
     changes: ({ from, to }) => gitChangeSource(git, { base: from, head: to }),
+    history: (ends) => gitHistory(git, ends),
   }
 }

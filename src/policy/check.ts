@@ -1,4 +1,5 @@
 import { messageOf } from '../core/errors.js'
+import { mayAnnounce } from '../core/messages.js'
 import type { ChangedFile, ChangeSource } from '../core/source.js'
 import { code, count } from '../core/text.js'
 import { SourceFailure } from './batched-source.js'
@@ -10,18 +11,19 @@ import type { Inspection, Report } from './report.js'
 import type { Change, RuleEntry } from './rule.js'
 import { RULES } from './rules/registry.js'
 import { Scope } from './scope.js'
-import { clusterMinors, type Settings } from './settings.js'
+import { clusterMinors, type InspectionSettings, type Settings } from './settings.js'
+import { sparingUnreleased } from './unreleased.js'
 
-/** Reports what a change would break. Rejects only if `source.read` does, or if the settings are not valid. */
+/** Reports what a change would break. Rejects only if the source does, or if the settings are not valid. */
 export async function checkCompatibility(source: ChangeSource, settings: Settings = {}): Promise<Report> {
-  const { findings, skipped, examined } = await inspect(source, settings)
+  const { findings, skipped, examined } = await sparingUnreleased(inspect)(source, settings)
   return { findings, skipped, examined }
 }
 
 /** A way to run the rules: `inspect` itself, or one that keeps them off the caller's thread. */
 export type Inspector = typeof inspect
 
-export function inspect(source: ChangeSource, settings: Settings): Promise<Inspection> {
+export function inspect(source: ChangeSource, settings: InspectionSettings): Promise<Inspection> {
   return runRules(RULES, source, settings)
 }
 
@@ -53,13 +55,19 @@ interface ApplicableRule {
 /** The rules that are on, and want at least one of the changed files. */
 export function applicableRules(
   source: ChangeSource,
-  settings: Settings,
+  settings: InspectionSettings,
   entries: Readonly<Record<string, RuleEntry>> = RULES,
   scope = new Scope(source.files, settings),
 ): ApplicableRule[] {
+  const mayBeAnnounced = source.messages?.some(({ title, body = '' }) => mayAnnounce(`${title}\n${body}`))
+  const only = settings.onlyPaths && new Set(settings.onlyPaths)
   return Object.entries(entries)
-    .filter(([rule]) => settings.rules?.[rule] !== 'off')
-    .map(([rule, entry]) => ({ rule, entry, files: scope.filesFor(entry) }))
+    .filter(([rule, { readsMessages }]) => settings.rules?.[rule] !== 'off' && (mayBeAnnounced || !readsMessages))
+    .map(([rule, entry]) => ({
+      rule,
+      entry,
+      files: scope.filesFor(entry).filter(({ path }) => only?.has(path) ?? true),
+    }))
     .filter(({ files }) => files.length > 0)
 }
 
@@ -75,6 +83,7 @@ export async function runRules(
   const shared: Omit<Change, 'files'> = {
     allFiles: scope.shipped,
     touchedPaths: new Set(source.files.flatMap(({ path, previousPath = path }) => [path, previousPath])),
+    messages: source.messages ?? [],
     settings,
     clusters: clusterMinors(settings.kubernetes),
     versions: (files, parse) => reader.versions(files, parse),

@@ -24,7 +24,7 @@ export function withId(rule: string, stated: RuleFinding, isCapped: boolean, job
       message: oneLine(stated.message),
       advice: oneLine(severity === 'breaking' ? withJobs(stated.advice, jobs) : stated.advice),
     },
-    parts: parts.map((part) => JSON.stringify([rule, path, ...part])),
+    parts: parts.map((part) => JSON.stringify([rule, stated.isAboutWholeChange ? '' : path, ...part])),
   }
 }
 
@@ -42,7 +42,7 @@ export function merged(found: readonly FindingWithParts[]): Pick<Inspection, 'fi
   return { findings, parts: new Map(Array.from(copies, ([id, all]) => [id, all.flatMap(({ parts }) => parts)])) }
 }
 
-function byUrgency(a: Finding, b: Finding): number {
+export function byUrgency(a: Finding, b: Finding): number {
   return Number(b.severity === 'breaking') - Number(a.severity === 'breaking') || byPath(a, b) || a.line - b.line
 }
 

@@ -1,4 +1,12 @@
-export type { ChangedFile, ChangeSource, FileContent, FileRequest } from '../core/source.js'
+export type {
+  ChangedFile,
+  ChangeMessage,
+  ChangeSource,
+  FileContent,
+  FileRequest,
+  ReleaseHistory,
+  TagPosition,
+} from '../core/source.js'
 export { checkCompatibility } from './check.js'
 export type { Protocol } from './data/protocols.js'
 export type { Examined, Finding, Report, Severity, Skipped } from './report.js'

@@ -32,7 +32,7 @@ export function listing(source: ChangeSource, { ignore = [] }: Settings): Pick<C
   }
 }
 
-function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
+export function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
   let value: Promise<Value> | undefined
   return () => (value ??= make())
 }

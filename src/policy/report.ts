@@ -37,6 +37,8 @@ export interface Examined {
 export interface Inspection extends Report {
   /** By finding's id, a name for each problem in it: one finding can stand for several flags, or several copies. */
   readonly parts: ReadonlyMap<string, readonly string[]>
+  /** Set if a finding is only a notice because it was never released: a digest of the releases that there were. */
+  readonly releasesHash?: string
 }
 
 export interface Report {

@@ -1,4 +1,4 @@
-import type { ChangedFile, FileContent, FileRequest } from '../core/source.js'
+import type { ChangedFile, ChangeMessage, FileContent, FileRequest } from '../core/source.js'
 import type { Finding } from './report.js'
 import type { ClusterMinors, Settings } from './settings.js'
 
@@ -10,6 +10,10 @@ export interface RuleEntry {
   readonly alsoPaths?: (settings: Settings) => readonly string[]
   /** Whether it needs the whole change to tell a removal from a move. With files unlisted, it gives only notices. */
   readonly followsMoves?: boolean
+  /** Whether it reads what authors wrote. It then applies only if that may announce a break, and to tests too. */
+  readonly readsMessages?: boolean
+  /** Whether its findings hurt whatever the last release had, so that they stay breaking. */
+  readonly ignoresReleases?: boolean
   load(): Promise<RuleModule>
 }
 
@@ -30,6 +34,8 @@ export interface RuleFinding extends Omit<Finding, 'rule' | 'id'> {
   readonly key: readonly (string | number)[]
   /** For one that tells of several problems, a key for each: they are accepted one by one. */
   readonly parts?: readonly RuleFinding['key'][]
+  /** Set if its path is only somewhere to show it. It then stays accepted when that changes. */
+  readonly isAboutWholeChange?: boolean
 }
 
 /** Throws a `FormatError` for text that is not valid. */
@@ -50,6 +56,7 @@ export interface Change {
   readonly allFiles: readonly ChangedFile[]
   /** Every path that the change has, old names included, ignored or not. */
   readonly touchedPaths: ReadonlySet<string>
+  readonly messages: readonly ChangeMessage[]
   readonly settings: Settings
   readonly clusters: ClusterMinors
   /** Both sides of each file. A file that cannot be read or parsed is left out, and reported as skipped. */

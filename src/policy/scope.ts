@@ -24,7 +24,8 @@ export class Scope {
     this.shipped = within(this.#unignored, (path) => !NOT_SHIPPED.test(path))
   }
 
-  filesFor({ paths, alsoPaths }: RuleEntry): ChangedFile[] {
+  filesFor({ paths, alsoPaths, readsMessages }: RuleEntry): ChangedFile[] {
+    if (readsMessages) return [...this.#unignored]
     if (paths instanceof RegExp) {
       const isAdded = configuredPaths(alsoPaths?.(this.settings) ?? [])
       return within(this.#unignored, (path) => (paths.test(path) && !NOT_SHIPPED.test(path)) || isAdded(path))

@@ -55,6 +55,12 @@ export interface Settings {
   readonly pairs?: readonly Pair[]
 }
 
+/** Settings, with what only Plimsoll itself sets. */
+export interface InspectionSettings extends Settings {
+  /** Keeps each rule's `files` to these paths. */
+  readonly onlyPaths?: readonly string[]
+}
+
 /** The minor of a Kubernetes version such as `1.30` or `v1.30.2`. */
 export function kubernetesMinor(version: string): number | undefined {
   const minor = /^v?1\.(\d{1,3})(\.\d+)?$/i.exec(version)?.[1]

@@ -66,7 +66,7 @@ async function readPastVerdict(
 /** Warns a pull request, on the line, when it would break users on other versions. */
 export const compatibility: Handler = {
   name: 'compatibility',
-  on: CODE_EVENTS,
+  on: [...CODE_EVENTS, 'edited', 'retitled'],
   when: isOnPull,
   stage: 'checks',
   serves: ['recheck', 'accept'],

@@ -3,8 +3,12 @@ import type { Config } from '../../config/schema.js'
 import type { CheckRun } from '../../core/check.js'
 import { asGitHubFailure, GitHubError } from '../../core/errors.js'
 import type { Plan } from '../../core/plan.js'
+import type { ChangeMessage } from '../../core/source.js'
 import type { MergeGroupContext } from '../../framework/context.js'
+import { sparingUnreleased } from '../../policy/unreleased.js'
+import { standingMessages } from '../release-notes/changelog/standing-messages.js'
 import { type Acceptance, findPastVerdict, migrated, withSkippedContent } from './acceptance.js'
+import { messagesOf } from './announcements.js'
 import { assessedRun, unreadRun } from './check-run.js'
 import { isRepair, runWithoutConfig } from './misconfigured.js'
 
@@ -35,7 +39,18 @@ async function judge(
   const pull = pulls.length === 1 ? pulls[0]?.pull : undefined
   const changes = await reader.changes(event, pull)
   const headSha = pull?.headSha ?? event.headSha
-  const report = withSkippedContent(await inspect(changes, settings), changes, headSha)
+  const messages: ChangeMessage[] = pulls.length > 0 ? [] : standingMessages(changes.commits, event.headSha)
+  for (const { pull: each } of pulls) {
+    // A squash rewords the commits, and what was accepted is the pull request's own wording.
+    const { commits } = changes.commits.length > 0 ? await reader.changes(each, each) : changes
+    messages.push(...messagesOf(each, commits))
+  }
+  const history = reader.ranges.history({ from: changes.mergeBase, to: event.headSha })
+  const report = withSkippedContent(
+    await sparingUnreleased(inspect)({ ...changes, messages, history }, settings),
+    changes,
+    headSha,
+  )
 
   let all: Acceptance | undefined
   for (const state of pulls.filter((each) => each.pull.trunk === event.baseRef)) {

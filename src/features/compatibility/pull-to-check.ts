@@ -6,16 +6,40 @@ import type { Pull } from '../../core/item.js'
 import type { RunContext } from '../../framework/context.js'
 import { titleLabels } from '../labels/matching.js'
 import type { Acceptance } from './acceptance.js'
+import { altersAnnouncement, announcedBy } from './announcements.js'
 
 /** A digest of the check's inputs. An acceptance is one only where it decides whether the check fails. */
 export function compatibilityInputsHash(
-  { baseRef, trunk, title }: Pick<Pull, 'baseRef' | 'trunk' | 'title'>,
+  { baseRef, trunk, title, body }: Pick<Pull, 'baseRef' | 'trunk' | 'title' | 'body'>,
   { compatibility, labels }: Config,
   acceptance?: Acceptance,
 ): string {
   const settings = compatibilityFor(compatibility, trunk)
   const accepted = settings && settings.enforce && acceptance ? [acceptance.tokens] : []
-  return hashOf([baseRef, settings, labels, titleLabels(title, labels.titles), ...accepted])
+  const announced = readsAnnouncements(settings) ? announcedBy({ title, body }) : []
+  return hashOf([baseRef, settings, labels, titleLabels(title, labels.titles), ...accepted, ...announced])
+}
+
+/** What a check stores. The releases are an input only of a verdict that rests on what they lack. */
+export function withReleases(inputsHash: string, releasesHash: string | undefined): string {
+  return releasesHash === undefined ? inputsHash : `${inputsHash}_${releasesHash}`
+}
+
+export function restsOnReleases(stored: string | undefined): boolean {
+  return stored?.includes('_') ?? false
+}
+
+function readsAnnouncements(settings: ReturnType<typeof compatibilityFor>): boolean {
+  return settings && settings.rules?.announced !== 'off'
+}
+
+/** An edit's payload tells, so it costs no request. Only the run's own `/retitle` is not in the payload. */
+async function isAnnouncementEdited(context: RunContext): Promise<boolean> {
+  const { event, config } = context
+  if (!event.item.isPull || !involves(event, 'edited', 'retitled')) return false
+  if (!readsAnnouncements(compatibilityFor(config.compatibility, event.head?.trunk))) return false
+  const isOwnEdit = involves(event, 'retitled') && event.previousTitle === undefined
+  return altersAnnouncement(event, isOwnEdit ? await context.pull() : event.item)
 }
 
 /** A time by which the head was there. */
@@ -27,7 +51,10 @@ export function headSeenAt(pull: Pull, { head }: ItemEvent): number {
 export async function pullToCheck(context: RunContext): Promise<{ pull: Pull; target: Target } | undefined> {
   const { event, requests } = context
   const isRequested = requests.some(({ kind }) => kind === 'recheck' || kind === 'accept')
-  const isDue = isRequested || involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'rerun')
+  const isDue =
+    isRequested ||
+    involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'rerun') ||
+    (await isAnnouncementEdited(context))
   const pull = event.item.isPull && isDue ? await context.pull() : undefined
   if (pull?.state !== 'open') return undefined
 

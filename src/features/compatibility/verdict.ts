@@ -10,7 +10,7 @@ import { type Acceptance, accept, COMMENT_KIND, covered, isBreaking, type PastVe
 import type { Assessment } from './assess.js'
 import { assessedRun, compatibilityRun, unreadRun } from './check-run.js'
 import { commentBody } from './comment.js'
-import { compatibilityInputsHash } from './pull-to-check.js'
+import { compatibilityInputsHash, withReleases } from './pull-to-check.js'
 
 const SKEW_LABELS = [SKEW_BREAKING, SKEW_NOTICE, SKEW_ACCEPTED]
 
@@ -45,7 +45,7 @@ export function decideCompatibility(facts: CompatibilityFacts, config: Config): 
   const subject = {
     kind: 'pull',
     pull: pull.number,
-    inputsHash: compatibilityInputsHash(pull, config, acceptance),
+    inputsHash: withReleases(compatibilityInputsHash(pull, config, acceptance), report.releasesHash),
   } as const
   const check: Effect = { kind: 'check', run: assessedRun({ ...target, subject }, assessment, acceptance) }
 

@@ -14,7 +14,7 @@ const MAX_INLINE_RECHECKS = 50
 export const recheckJob: Job = {
   name: 'recheck',
   every: () => HOUR,
-  restartsOn: (config) => (hasGate(config) || dependsOnPeople(config) ? REPO_CHANGES : ['config']),
+  restartsOn: (config) => (hasGate(config) || dependsOnPeople(config) ? REPO_CHANGES : ['config', 'tags']),
   runsWithoutConfig: true,
   storedAs: { lock: 'gates' },
   async run(context) {

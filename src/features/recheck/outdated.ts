@@ -4,10 +4,11 @@ import { type Config, hasGate } from '../../config/schema.js'
 import { sameLogin } from '../../core/actor.js'
 import type { BulkRepository, ListedPull } from '../../core/backlog.js'
 import { COMPATIBILITY_CHECK, type Conclusion, MERGE_GATE } from '../../core/check.js'
+import { releasesHash } from '../../core/last-release.js'
 import type { Revisit } from '../../core/plan.js'
 import type { RepoContext } from '../../framework/context.js'
 import { findPastVerdict } from '../compatibility/acceptance.js'
-import { compatibilityInputsHash } from '../compatibility/pull-to-check.js'
+import { compatibilityInputsHash, restsOnReleases, withReleases } from '../compatibility/pull-to-check.js'
 import { gateInputsHash } from '../gate/inputs.js'
 import { hashWithoutConfig, isConfigGone } from '../gate/misconfigured.js'
 import { mayPass } from '../gate/requirements.js'
@@ -32,7 +33,10 @@ interface RecheckOptions extends Pick<RepoContext, 'self' | 'tokenKind'> {
   readonly updatedSince?: number
 }
 
-type RecheckContext = RecheckOptions & RepoContext
+interface RecheckContext extends RecheckOptions, RepoContext {
+  /** Lists the tags on first use. */
+  releasesHash(): Promise<string>
+}
 
 /**
  * The open pull requests with a check that is missing, or that stores another hash of its inputs than today's.
@@ -46,9 +50,11 @@ export async function findOutdatedChecks(
   const { reader, backlog } = repository
   const found: Recheck[] = []
   const batch: ListedPull[] = []
+  let releases: Promise<string> | undefined
+  const shared = { ...options, reader, releasesHash: () => (releases ??= reader.ranges.tags().then(releasesHash)) }
   const flush = async (): Promise<void> => {
     const pulls = batch.splice(0)
-    if (loaded.isValid) found.push(...(await outdatedAmong(pulls, { ...options, config: loaded.config, reader })))
+    if (loaded.isValid) found.push(...(await outdatedAmong(pulls, { ...shared, config: loaded.config })))
     else found.push(...pulls.flatMap((listed) => outdatedWithoutConfig(listed, loaded.problems, options.self)))
   }
   const withPosts = !loaded.isValid || dependsOnPeople(loaded.config)
@@ -106,7 +112,8 @@ async function compatibilityUrgency(
   if (!run) return settings || pull.updatedAt > updatedSince ? 'other' : undefined
   const isEnforced = settings && settings.enforce
   const acceptance = isEnforced ? (await findPastVerdict(listed, context)).acceptance : undefined
-  if (run.inputsHash === compatibilityInputsHash(pull, config, acceptance)) return undefined
+  const releases = restsOnReleases(run.inputsHash) ? await context.releasesHash() : undefined
+  if (run.inputsHash === withReleases(compatibilityInputsHash(pull, config, acceptance), releases)) return undefined
   return isEnforced && run.conclusion !== 'failure' ? 'passing' : 'other'
 }
 

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { OutdatedError } from '../../core/errors.js'
 import type { Pull, Repo } from '../../core/item.js'
+import { mayAnnounce } from '../../core/messages.js'
 import type { PullChanges } from '../../core/repository.js'
 import type { Listing } from '../client/caches.js'
 import type { Connection } from '../client/connection.js'
@@ -37,21 +38,32 @@ const changedFile = listedFile.transform((raw) => {
   return { file: toFile(raw), digest: content && digestOf([raw.filename, raw.previous_filename, raw.status, content]) }
 })
 
-const comparison = z.object({ merge_base_commit: z.object({ sha: z.string() }), files: z.array(changedFile) })
+const commit = z
+  .object({ sha: z.string(), parents: z.array(shapes.sha), commit: z.object({ message: z.string() }) })
+  .transform(({ sha, parents, commit: { message } }) => ({ sha, parents, message }))
+
+const comparison = z.object({
+  merge_base_commit: z.object({ sha: z.string() }),
+  commits: z.array(commit),
+  files: z.array(changedFile),
+})
 
 /** A fork's commits are read through the base repository. */
 export async function fetchListing(
   connection: Connection,
   { baseSha, headSha }: Pick<Pull, 'baseSha' | 'headSha'>,
   pull: Pull | undefined,
+  { withCommits = true } = {},
 ): Promise<Listing> {
   const compared = await connection.read(
     'GET /repos/{owner}/{repo}/compare/{base}...{head}',
-    { base: baseSha, head: headSha, per_page: 1 },
+    // Without paging, it lists 250 commits.
+    { base: baseSha, head: headSha, ...(!withCommits && { per_page: 1 }) },
     comparison,
   )
   const listing = (entries: readonly z.output<typeof changedFile>[], unlisted: number): Listing => ({
     mergeBase: compared.merge_base_commit.sha,
+    commits: compared.commits.some(({ message }) => mayAnnounce(message)) ? compared.commits : [],
     files: entries.map(({ file }) => file),
     unlisted,
     digest: digestOf(unlisted > 0 ? headSha : entries.map(({ digest }) => digest ?? headSha).sort()),

@@ -36,7 +36,7 @@ const head = z
 const edits = z
   .object({
     body: z.object({ from: shapes.body }).optional(),
-    title: z.object({}).optional(),
+    title: z.object({ from: z.string().optional() }).optional(),
     base: z.object({}).optional(),
     old_issue: z.unknown().optional(),
   })
@@ -76,7 +76,9 @@ export function fromItem(itemKey: string): Translator {
       if (edited?.title) changes.push('retitled')
       if (edited?.base) changes.push('retargeted')
       const post = edited?.body && toPost('body', written.parse(payload[itemKey]), payload, edited.body.from)
-      return changes.length > 0 ? { ...itemEvent(payload, itemKey, changes), post } : undefined
+      return changes.length > 0
+        ? { ...itemEvent(payload, itemKey, changes), post, previousTitle: edited?.title?.from }
+        : undefined
     }
 
     const change = ITEM_ACTIONS.get(action)

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { isConfigPath } from '../../config/paths.js'
 import type { RepoEvent } from '../../core/event.js'
+import { isReleaseTag } from '../../core/tags.js'
 import { SHARED_REPO } from '../client/caches.js'
 import * as shapes from '../client/shapes.js'
 import { originOf, type WebhookPayload } from './envelope.js'
@@ -28,6 +29,7 @@ const OWNERS_FILE = /(^|\/)OWNERS(_ALIASES)?$/
 
 export function fromPush(payload: WebhookPayload): RepoEvent | undefined {
   const { ref, forced, repository, commits } = push.parse(payload)
+  if (ref.startsWith('refs/tags/') && isReleaseTag(ref.slice('refs/tags/'.length))) return repoEvent(payload, 'tags')
   const paths = commits.flatMap(({ added, modified, removed }) => [...added, ...modified, ...removed])
   const mayChangeConfig = forced || commits.length >= LISTED_COMMITS || paths.some(isConfigPath)
   if (ref === `refs/heads/${repository.default_branch}` && mayChangeConfig) return repoEvent(payload, 'config')

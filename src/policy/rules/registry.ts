@@ -15,13 +15,19 @@ function published(name: RegExp): RegExp {
 
 /** The families. A rule's module, and the parsers that it imports, load only when a path that it wants has changed. */
 export const RULES = {
+  announced: {
+    paths: () => [['**']],
+    readsMessages: true,
+    ignoresReleases: true,
+    load: () => import('./announced.js'),
+  },
   api: {
     paths: API_FILE,
     alsoPaths: (settings) => settings.public ?? [],
     followsMoves: true,
     load: () => import('./api/check.js'),
   },
-  channel: { paths: /(^|\/)channels\/[^./]+$/, load: () => import('./channel.js') },
+  channel: { paths: /(^|\/)channels\/[^./]+$/, ignoresReleases: true, load: () => import('./channel.js') },
   dependency: { paths: /(^|\/)go\.mod$/, load: () => import('./dependency.js') },
   protocol: { paths: /(^|\/)(go\.mod|Gopkg\.(lock|toml))$/, load: () => import('./protocol.js') },
   proto: { paths: /\.proto$/, followsMoves: true, load: () => import('./proto/check.js') },
@@ -41,7 +47,7 @@ export const RULES = {
     load: () => import('./package/check.js'),
   },
   area: { paths: ({ areas = [] }) => areas.map(({ paths }) => paths), load: () => import('./area.js') },
-  'removed-api': { paths: /\.(ya?ml|json)$/i, load: () => import('./removed-api/check.js') },
+  'removed-api': { paths: /\.(ya?ml|json)$/i, ignoresReleases: true, load: () => import('./removed-api/check.js') },
   'version-floor': {
     paths: /(^|\/)(Chart(\.template)?\.yaml|package\.json|(pyproject|Cargo)\.toml|setup\.(cfg|py)|go\.mod)$/,
     load: () => import('./version-floor/check.js'),
@@ -49,6 +55,7 @@ export const RULES = {
   'api-docs': { paths: ({ apiDocs }) => [apiDocs?.api ?? []], load: () => import('./api-docs.js') },
   pair: {
     paths: ({ pairs = [] }) => pairs.map(({ values }) => values.map(({ file }) => literalGlob(file))),
+    ignoresReleases: true,
     load: () => import('./pair/check.js'),
   },
 } satisfies Record<string, RuleEntry>

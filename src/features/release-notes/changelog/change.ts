@@ -1,3 +1,4 @@
+import type { ChangeMessage } from '../../../core/source.js'
 import type { Note } from '../note.js'
 
 /** A merged pull request, or a commit that came by none. */
@@ -27,6 +28,10 @@ export interface Landed {
   readonly isEmpty: boolean
   /** Oldest first, less those that were reverted. */
   readonly changes: readonly ChangelogChange[]
+  /** Those of the pull requests and commits that were not reverted. */
+  readonly messages: readonly ChangeMessage[]
+  /** Whether the range's end descends from its start. */
+  readonly isDescendant: boolean
   /** The change that each origin names, in the range or out of it, where that could be found. */
   readonly originals: ReadonlyMap<Origin, ChangelogChange>
 }

@@ -1,10 +1,11 @@
 import { UsageError } from '../../../core/errors.js'
 import type { LabelNames } from '../../../core/label-names.js'
+import { commitMessage } from '../../../core/messages.js'
 import type { CloneRanges, CommitRange, LoggedCommit } from '../../../core/range.js'
 import { type ChangelogChange, type Landed, type Origin, originsOf } from './change.js'
 import { CommitGraph, directOrMerged } from './commit-graph.js'
 import { changesInMessage, pullsNamedBy } from './messages.js'
-import { withoutReverted } from './reverts.js'
+import { standingCommits, withoutReverted } from './reverts.js'
 
 /** The changes that the range's messages tell of. */
 export async function landedInClone(clone: CloneRanges, ends: CommitRange, names: LabelNames): Promise<Landed> {
@@ -33,7 +34,16 @@ export async function landedInClone(clone: CloneRanges, ends: CommitRange, names
     })
   const changes = changesOn(graph.main)
   const originals = await originalsOf(changes, clone, graph, names, known)
-  return { isEmpty: commits.length === 0, changes: withoutReverted(changes, graph, originals), originals }
+  return {
+    isEmpty: commits.length === 0,
+    isDescendant: commits.some(({ parents }) => parents.includes(ends.from)),
+    changes: withoutReverted(changes, graph, originals),
+    messages: standingCommits(changes, graph, originals).map((commit) => ({
+      ...commitMessage(commit),
+      pull: pullsNamedBy(commit)[0],
+    })),
+    originals,
+  }
 }
 
 /** GitHub commits the merges and squashes that it makes under its own name. */

@@ -1,9 +1,10 @@
 import type { LabelNames } from '../../../core/label-names.js'
+import { commitMessage } from '../../../core/messages.js'
 import type { AssociatedCommit, CommitRange, HostedRanges, MergedPull } from '../../../core/range.js'
 import { type ChangelogChange, type Landed, type Origin, originsOf } from './change.js'
 import { CommitGraph, directOrMerged } from './commit-graph.js'
 import { changeInPull, changesInMessage, pullsNamedBy } from './messages.js'
-import { withoutReverted } from './reverts.js'
+import { standingCommits, withoutReverted } from './reverts.js'
 
 /** The pull requests whose merge commits are in the range, and the commits that came by none. */
 export async function landedOnGitHub(github: HostedRanges, ends: CommitRange, names: LabelNames): Promise<Landed> {
@@ -40,7 +41,18 @@ export async function landedOnGitHub(github: HostedRanges, ends: CommitRange, na
     const [original] = pull ? [changeInPull(pull, '', names)] : directChange(commit, names)
     if (original) originals.set(commit.sha, original)
   }
-  return { isEmpty: commits.length === 0, changes: withoutReverted(changes, graph, originals, github.name), originals }
+  const standing = withoutReverted(changes, graph, originals, github.name)
+  const described = standing.flatMap(({ pull }) => pulls.get(pull ?? 0) ?? [])
+  return {
+    isEmpty: commits.length === 0,
+    isDescendant: commits.some(({ parents }) => parents.includes(ends.from)),
+    changes: standing,
+    messages: [
+      ...described.map(({ number, title, body }) => ({ title, body, pull: number })),
+      ...standingCommits(changes, graph, originals, github.name).map(commitMessage),
+    ],
+    originals,
+  }
 }
 
 function introducerOf({ sha, pulls }: AssociatedCommit): number | undefined {

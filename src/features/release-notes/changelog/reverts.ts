@@ -46,6 +46,16 @@ export function withoutReverted(
   })
 }
 
+/** The commits whose work is still there at the range's end, oldest first. */
+export function standingCommits(
+  changes: readonly ChangelogChange[],
+  graph: CommitGraph<LoggedCommit>,
+  originals: ReadonlyMap<Origin, ChangelogChange>,
+  repo?: string,
+): LoggedCommit[] {
+  return new RevertHistory(changes, graph, originals, repo).standing()
+}
+
 class RevertHistory {
   /** Oldest first. */
   readonly #entries: Revertible[] = []
@@ -83,8 +93,17 @@ class RevertHistory {
     }
   }
 
-  /** From the newest back, since a revert that was itself reverted undoes nothing. */
   gone(): Set<ChangelogChange> {
+    return new Set(this.#goneAmong(this.#entries.filter(({ change }) => change)).flatMap(({ change }) => change ?? []))
+  }
+
+  standing(): LoggedCommit[] {
+    const gone = new Set(this.#goneAmong(this.#entries).flatMap((entry) => this.#partsOf(entry)))
+    return [...new Set(this.#entries.filter((entry) => !gone.has(entry)).map(({ commit }) => commit))]
+  }
+
+  /** From the newest back, since a revert that was itself reverted undoes nothing. */
+  #goneAmong(entries: readonly Revertible[]): Revertible[] {
     const undone = new Set<Revertible>()
     const isUndone = (entry: Revertible): boolean => {
       if (undone.size === 0) return false
@@ -101,11 +120,9 @@ class RevertHistory {
       for (const target of found.targets) undone.add(target)
     }
 
-    const entries = this.#entries.filter((entry) => entry.change)
     const reverted = new Set(entries.filter(isUndone))
     const cancelled = new Set([...reverted].flatMap((entry) => this.#partsOf(entry)))
-    const gone = entries.filter((entry) => reverted.has(entry) || this.#onlyCancels(entry, cancelled))
-    return new Set(gone.flatMap(({ change }) => change ?? []))
+    return entries.filter((entry) => reverted.has(entry) || this.#onlyCancels(entry, cancelled))
   }
 
   /** Whether all that it does is to undo whole changes of this range. */

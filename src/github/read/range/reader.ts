@@ -1,15 +1,16 @@
 import { z } from 'zod'
 import { fullName } from '../../../core/item.js'
-import type { HostedRanges } from '../../../core/range.js'
+import type { CommitRange, HostedRanges } from '../../../core/range.js'
 import type { ChangeSource } from '../../../core/source.js'
 import { Batches } from '../../client/batches.js'
 import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
 import { body, labelNodes, names, oid } from '../../client/shapes.js'
 import { fetchListing } from '../changes.js'
-import { FileFetcher } from '../files.js'
+import { FileFetcher, type ReadOptions } from '../files.js'
 import { fetchPaths } from '../paths.js'
 import { fetchCommits, fetchRange } from './commits.js'
 import { withEditedMoves } from './moves.js'
+import { compareTags, fetchTags } from './tags.js'
 import { fetchTreeChanges } from './trees.js'
 
 const MAX_REFS = 2000
@@ -40,6 +41,30 @@ const pull = z.object({
 
 export function githubRanges(connection: RepoConnection): HostedRanges {
   const batches = new Batches(connection)
+
+  async function changes(ends: CommitRange): Promise<ChangeSource> {
+    // A comparison knows a file that was both moved and edited, but it stops at 300 and starts at the merge base.
+    const listing = await fetchListing(connection, { baseSha: ends.from, headSha: ends.to }, undefined, {
+      withCommits: false,
+    })
+    const isWhole = listing.mergeBase === ends.from && !listing.unlisted
+    // Each has its own allowance of memory.
+    const sourceOf = (files: ChangeSource['files']): ChangeSource => {
+      const fetcher = new FileFetcher(connection, connection.repo)
+      return {
+        files,
+        list: () => fetchPaths(connection, ends.to),
+        read: (requests, options?: ReadOptions) =>
+          fetcher.read(
+            requests.map(({ side, path }) => ({ commit: side === 'base' ? ends.from : ends.to, path })),
+            options,
+          ),
+      }
+    }
+    if (isWhole) return sourceOf(listing.files)
+    return sourceOf(await withEditedMoves(sourceOf(await fetchTreeChanges(connection, ends))))
+  }
+
   return {
     name: fullName(connection.repo),
 
@@ -64,22 +89,12 @@ export function githubRanges(connection: RepoConnection): HostedRanges {
       )
     },
 
-    async changes(ends) {
-      // A comparison knows a file that was both moved and edited, but it stops at 300 and starts at the merge base.
-      const listing = await fetchListing(connection, { baseSha: ends.from, headSha: ends.to }, undefined)
-      const isWhole = listing.mergeBase === ends.from && !listing.unlisted
-      // Each has its own allowance of memory.
-      const sourceOf = (files: ChangeSource['files']): ChangeSource => {
-        const fetcher = new FileFetcher(connection, connection.repo)
-        return {
-          files,
-          list: () => fetchPaths(connection, ends.to),
-          read: (requests) =>
-            fetcher.read(requests.map(({ side, path }) => ({ commit: side === 'base' ? ends.from : ends.to, path }))),
-        }
-      }
-      if (isWhole) return sourceOf(listing.files)
-      return sourceOf(await withEditedMoves(sourceOf(await fetchTreeChanges(connection, ends))))
-    },
+    changes,
+    tags: () => fetchTags(connection),
+    history: (ends) => ({
+      tags: () => fetchTags(connection),
+      compare: (tags) => compareTags(batches, tags, ends),
+      changesSince: (from) => changes({ from, to: ends.to }),
+    }),
   }
 }

@@ -1,10 +1,11 @@
 import { compatibilityFor } from '../../../config/compatibility.js'
 import { UsageError } from '../../../core/errors.js'
 import { REPORT_FORMATS } from '../../../features/compatibility/reports/registry.js'
-import { gitChangeSource } from '../../../git/change-source.js'
+import { standingMessages } from '../../../features/release-notes/changelog/standing-messages.js'
 import { Git } from '../../../git/git.js'
+import { gitRanges } from '../../../git/ranges.js'
 import { defaultBranch, mergeBase, resolveCommit } from '../../../git/revisions.js'
-import { checkCompatibility, type Report } from '../../../policy/index.js'
+import { type ChangeSource, checkCompatibility, type Report } from '../../../policy/index.js'
 import { committedConfig, NOTHING_CHECKED, readConfigFile, validConfig } from '../config-file.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 
@@ -28,7 +29,7 @@ export async function run({ env, stdout, stderr }: Terminal, options: CheckOptio
   // Never the head's config: a change must not set its own rules.
   const commits = [...new Set([trunk?.commit ?? base, base])]
   const [source, config] = await Promise.all([
-    mergeBase(git, base, head).then((forkPoint) => gitChangeSource(git, { base: forkPoint, head })),
+    changeBetween(git, base, head),
     options.config === undefined ? committedConfig(git, commits) : readConfigFile(options.config),
   ])
   const branch = options.branch ?? (options.base === undefined ? trunk?.name : undefined)
@@ -42,4 +43,11 @@ export async function run({ env, stdout, stderr }: Terminal, options: CheckOptio
 
   const isBreaking = report.findings.some(({ severity }) => severity === 'breaking')
   return isBreaking || (settings && settings.enforce && report.skipped.length > 0) ? EXIT.no : EXIT.ok
+}
+
+async function changeBetween(git: Git, base: string, head: string): Promise<ChangeSource> {
+  const ranges = gitRanges(git)
+  const ends = { from: await mergeBase(git, base, head), to: head }
+  const [changes, commits] = await Promise.all([ranges.changes(ends), ranges.commitsIn({ from: base, to: head })])
+  return { ...changes, messages: standingMessages(commits, head), history: ranges.history(ends) }
 }

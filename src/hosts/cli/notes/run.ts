@@ -3,6 +3,8 @@ import { type Config, DEFAULT_CONFIG } from '../../../config/schema.js'
 import { GitHubError, UsageError } from '../../../core/errors.js'
 import { byNearness } from '../../../core/nearest.js'
 import type { CommitRange } from '../../../core/range.js'
+import type { ChangeSource } from '../../../core/source.js'
+import { isReleaseTag } from '../../../core/tags.js'
 import { anyOf, inertInLogs, oneLine, shorten } from '../../../core/text.js'
 import { changelogOf } from '../../../features/release-notes/changelog/changelog.js'
 import { changelogAsJson, changelogAsMarkdown } from '../../../features/release-notes/changelog/report.js'
@@ -35,7 +37,14 @@ export async function run(terminal: Terminal, name: string | undefined, flags: N
     for (const problem of problems) complain(problem)
     risks = { kind: 'failed', reason: 'the config is not valid, or could not be read' }
   } else {
-    risks = await upgradeRisks(() => source.ranges.changes(ends), config, await source.branchOf(flags.to))
+    // A start that is a release, or is on a branch of its own, is what users have.
+    const mayBeUnreleased = landed.isDescendant && !isReleaseTag(flags.from)
+    const changes = async (): Promise<ChangeSource> => ({
+      ...(await source.ranges.changes(ends)),
+      messages: landed.messages,
+      history: mayBeUnreleased ? source.ranges.history(ends) : undefined,
+    })
+    risks = await upgradeRisks(changes, config, await source.branchOf(flags.to))
   }
 
   const changelog = changelogOf(landed)

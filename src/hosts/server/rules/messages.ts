@@ -2,7 +2,7 @@ import type { ChangeSource, FileContent, FileRequest } from '../../../core/sourc
 import type { Inspection } from '../../../policy/report.js'
 import type { Settings } from '../../../policy/settings.js'
 
-export interface InspectionRequest extends Pick<ChangeSource, 'files' | 'unlisted'> {
+export interface InspectionRequest extends Pick<ChangeSource, 'files' | 'unlisted' | 'messages'> {
   readonly settings: Settings
   readonly canList: boolean
 }

@@ -49,8 +49,11 @@ export class RuleThread {
           clearInterval(timer)
           worker.off('message', onMessage).off('error', onError)
         })
-        const { files, unlisted } = source
-        this.#send({ kind: 'start', request: { files, unlisted, settings, canList: source.list !== undefined } })
+        const { files, unlisted, messages } = source
+        this.#send({
+          kind: 'start',
+          request: { files, unlisted, messages, settings, canList: source.list !== undefined },
+        })
       })
     } finally {
       over.abort()
