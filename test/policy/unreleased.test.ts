@@ -65,7 +65,7 @@ const crd = (properties: object) => ({
     metadata: { name: 'ships.acme.io' },
     spec: {
       group: 'acme.io',
-      names: { kind: 'Ship' },
+      names: { kind: 'Ship', plural: 'ships' },
       versions: [
         {
           name: 'v1',

@@ -154,3 +154,21 @@ describe('a mistake exits 2 and names its cause', () => {
     expect(await check(repo, ...args)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(cause) })
   })
 })
+
+test("a clone's tags and commit messages count", async () => {
+  const repo = Repository.create()
+  const node = (version: number) => ({ 'package.json': `{ "name": "a", "engines": { "node": ">=${version}" } }` })
+  repo.commit()
+  repo.git('tag', '--annotate', '--message=First', 'v1.0.0')
+  const base = repo.commit(node(18))
+  repo.commit(node(20))
+  repo.git('commit', '--amend', '--message=build!: ask for Node 20')
+  repo.git('tag', 'v2.0.0')
+  const found = async ({ path }: Repository) =>
+    JSON.parse((await check({ path }, '--base', base, '--format', 'json')).stdout).findings.map(
+      ({ rule, severity }) => `${rule} ${severity}`,
+    )
+  expect(await found(repo)).toEqual(['announced breaking', 'version-floor notice'])
+  repo.git('tag', 'v1.1.0', base)
+  expect(await found(repo)).toEqual(['announced breaking', 'version-floor breaking'])
+})

@@ -177,3 +177,27 @@ test('tags, and empty, swapped and unknown revisions', async () => {
   })
   expect(await notes('v1.31.0')).toMatchObject({ code: 2, stderr: expect.stringContaining('Did you mean "v1.13.0"') })
 })
+
+test.each(['merge', 'squash', 'rebase'] as const)(
+  "a %s's announcement is a risk, unless it is reverted",
+  async (method) => {
+    const { open, notes } = released()
+    open('BREAKING CHANGE: the bell rings twice.').merge('maya', method)
+    const horn = open('', { title: 'feat!: drop the horn' })
+    horn.push('ana', { 'horn.txt': 'gone' }, 'feat!: drop the whistle')
+    horn.merge('maya', method)
+    open('Reverts #2', { title: 'Revert "feat!: drop the horn"' }).merge('maya', method)
+    expect((await notes()).upgradeRisks.findings).toMatchObject([
+      { rule: 'announced', message: 'The author of `#1` announces a breaking change: `the bell rings twice.`' },
+    ])
+  },
+)
+
+test('a range that starts after the last release has only notices for what came in between', async () => {
+  const { repo, start, notes } = released()
+  repo.tag('maya', 'v1.0.0', `${start}^`)
+  repo.push('maya', engines(20))
+  expect((await notes()).upgradeRisks.findings).toMatchObject([{ rule: 'version-floor', severity: 'notice' }])
+  repo.tag('maya', 'v1.1.0', start)
+  expect((await notes()).upgradeRisks.findings).toMatchObject([{ rule: 'version-floor', severity: 'breaking' }])
+})
