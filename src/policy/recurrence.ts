@@ -37,6 +37,10 @@ const inSchema: Subjects = ({ key: [owner = '', ...identities] }) => {
   })
 }
 
+/** For keys of an owner, a kind of change and a value's path. */
+const byValue: Subjects = ({ key: [, , name = ''] }) => [wordsOf(name)]
+const byName: Subjects = ({ key }) => [key.slice(1, 2)]
+
 /** A family that is not listed is matched by file, which can only keep a finding breaking. */
 const SUBJECTS: Readonly<Record<string, Subjects>> = {
   api: ({ key }) => [key.slice(0, -1)],
@@ -44,6 +48,13 @@ const SUBJECTS: Readonly<Record<string, Subjects>> = {
   'config-field': ({ key, severity }) => (severity === 'breaking' ? [key.slice(1)] : undefined),
   crd: inSchema,
   openapi: inSchema,
+  'json-schema': byValue,
+  'helm-value': byValue,
+  'feature-gate': byName,
+  metric: byName,
+  graphql: ({ key: [coordinate = '', change] }) => (change ? [wordsOf(coordinate)] : undefined),
+  action: ({ key: [, section, name] }) => (name ? [[`${section} ${name}`]] : undefined),
+  package: ({ key: [, id = '', ...offer] }) => [offer.length > 1 ? [id, offer.join(' ')] : [id]],
   protocol: ({ key }) => [key.slice(0, 1)],
   'version-floor': ({ key }) => [[key.slice(0, 2).join(' ')]],
   proto({ key: [difference = ''] }) {

@@ -77,6 +77,14 @@ const crd = (properties: object) => ({
     },
   }),
 })
+const chart = (values: string, directory = 'chart') => ({
+  [`${directory}/Chart.yaml`]: 'apiVersion: v2\nname: ship\nversion: 1.0.0\n',
+  [`${directory}/values.yaml`]: `keep: 1\n${values}`,
+})
+const action = (inputs: string) => ({
+  'action.yml': `name: A\ninputs:\n  keep: {}\n${inputs}runs: { using: node24, main: a.js }\n`,
+})
+const query = (fields: string) => ({ 'schema.graphql': `type Query { keep: Int ${fields} }` })
 const DEPTH = 'Depth int `json:"depth"`'
 const sized = (type: string) => crd({ size: { type } })
 
@@ -129,6 +137,19 @@ test.each<[string, Files, Files, Files, string]>([
   ['a new property', crd({}), sized('string'), sized('integer'), 'notice'],
   ['a property retyped twice', sized('boolean'), sized('string'), sized('integer'), 'breaking'],
   ['a property retyped and back', sized('integer'), sized('string'), sized('integer'), 'notice'],
+  ['a new value, after another break', chart('z: 1'), chart('a: 1'), chart(''), 'notice'],
+  [
+    'a value under one that was retyped',
+    chart('a: text'),
+    chart('a: { b: 1, c: 1 }'),
+    chart('a: { c: 1 }'),
+    'breaking',
+  ],
+  ['a value whose chart moved', chart('a: 1', 'old'), chart('a: 1'), chart(''), 'breaking'],
+  ['a new input, after another break', action('  z: {}\n'), action('  a: {}\n'), action(''), 'notice'],
+  ['a released input', action('  a: {}\n'), action('  a: { default: b }\n'), action(''), 'breaking'],
+  ['a new GraphQL field, after another break', query('z: Int'), query('a: Int'), query(''), 'notice'],
+  ['a released GraphQL field', query('a: String'), query('a: Int'), query(''), 'breaking'],
   ['a new protocol', {}, csi('v0.3.0'), csi('v1.0.0'), 'notice'],
   ['a protocol moved twice', csi('v0.2.0'), csi('v0.3.0'), csi('v1.0.0'), 'breaking'],
   ['a protocol whose module moved', csi('v0.3.0', 'old/go.mod'), csi('v0.3.0'), csi('v1.0.0'), 'breaking'],
