@@ -10,11 +10,16 @@ export function isBuildable({ kind, isNonExhaustive, items = [] }: Item): boolea
   return /^(struct|variant)$/.test(kind) && !isNonExhaustive && items.every(isOpen)
 }
 
+/** Whether users can match an enum without a `_` arm. */
+export function isExhaustive({ kind, isNonExhaustive, items = [] }: Item): boolean {
+  return kind === 'enum' && !isNonExhaustive && !items.some(({ isHidden, name }) => isHidden || name.startsWith('_'))
+}
+
 /** What an item's own keywords and attributes let users do, or make them do. */
 export function abilitiesOf(item: Item): Pick<ApiSymbol<RustType>, 'traits' | 'requirements'> {
   const { kind, modifiers = [], reprs = [], shape, items = [] } = item
   const [traits, requirements] = [new Map<string, Consequence>(), new Map<string, Consequence>()]
-  if (modifiers.includes('unsafe')) requirements.set('unsafe', { text: 'is now `unsafe`' })
+  if (kind !== 'trait' && modifiers.includes('unsafe')) requirements.set('unsafe', { text: 'is now `unsafe`' })
   if (kind === 'function' && modifiers.includes('const')) traits.set('const', { text: 'is no longer `const`' })
   if (kind === 'static' && modifiers.includes('mut')) {
     traits.set('mut', { text: 'is no longer mutable' })
@@ -24,17 +29,6 @@ export function abilitiesOf(item: Item): Pick<ApiSymbol<RustType>, 'traits' | 'r
     traits.set(abi, { text: `is no longer ${code(abi)}` })
   }
 
-  if (isBuildable(item)) {
-    const cause = kind === 'struct' ? 'gains a private field or `#[non_exhaustive]`' : 'is now `#[non_exhaustive]`'
-    traits.set('literal', { text: `${cause}, so that users can no longer build it or match it whole` })
-  }
-  if (
-    kind === 'enum' &&
-    !item.isNonExhaustive &&
-    !items.some(({ isHidden, name }) => isHidden || name.startsWith('_'))
-  ) {
-    traits.set('match', { text: 'can no longer be matched without a `_` arm' })
-  }
   // A private layout is the crate's own affair.
   const isNotice = kind !== 'enum' && !items.every(({ visibility }) => visibility === 'public')
   for (const repr of reprs.filter((each) => !/^(packed|align|Rust)/.test(each))) {

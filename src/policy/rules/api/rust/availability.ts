@@ -18,6 +18,9 @@ export function newlyNeeded(base: Availability, head: Availability): ApiDifferen
       way.every((option) => defaults.has(option) || !option.startsWith('feature=')) ||
       // The old feature is gone, or was a dependency's.
       options.some((option) => option.startsWith('feature=') && !isOffered(option))
+    // Two ways to name a platform cannot be compared.
+    const isPlatform = (option: string): boolean => !option.startsWith('feature=')
+    if (options.some(isPlatform) && ways.some((way) => way.every(isPlatform))) return []
     const [closest = []] = ways.toSorted((a, b) => a.length - b.length)
     return closest.length > 0 ? [{ closest, isNotice: ways.some(isMild) }] : []
   })

@@ -44,7 +44,7 @@ export function parseCfg(predicate: string): Cfg {
 }
 
 export function isExperimental(cfg: Cfg): boolean {
-  return needs(cfg, /unstable|experimental|nightly|preview|[-_=](alpha|beta)\b/)
+  return needs(cfg, /unstable|experimental|nightly|preview|[-_=](alpha|beta)\b|^feature=(_|bench$|no_std$)/)
 }
 
 /** By custom, such features are for the project's own crates and tests. */

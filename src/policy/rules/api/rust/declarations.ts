@@ -1,6 +1,6 @@
 import { type Group, groupBy } from '../../../grouping.js'
 import type { Export, Signature, TypeParameter } from '../model.js'
-import { abilitiesOf, isBuildable } from './abilities.js'
+import { abilitiesOf, isBuildable, isExhaustive } from './abilities.js'
 import { both, either, isExperimental, isInternal } from './cfg.js'
 import { cfgOf, type Definition, wordsOfCall } from './crates.js'
 import { unknownMacrosOf } from './impls.js'
@@ -96,7 +96,7 @@ function exportsOf(
     )
     const availability = { cfg, ownerCfg: owner.availability.cfg, crate: module.crate }
     const kind = MEMBER_KINDS.get(item.kind) ?? item.kind
-    const bare = { kind, place: placeOf(group[0]), availability, library: owner.library }
+    const bare = { kind, place: placeOf(group[0]), availability, library: owner.library, owner: owner.definition?.item }
     return {
       name: item.name,
       symbol: declare(bare, group, options.isImplemented),
@@ -131,8 +131,8 @@ function fieldsOf(owner: RustSymbol, { item, module }: Definition, scope: Scope)
     if (entry) members.set(` ${name}`, { ...entry, symbol: Object.assign(entry.symbol, { discriminant: next }) })
     if (next !== undefined) next += 1n
   }
-  const isOpen = item.isNonExhaustive || fields.some(({ isHidden, name }) => isHidden || name.startsWith('_'))
-  return { members, duty: isOpen ? undefined : { text: "which users' `match` expressions lack" } }
+
+  return { members, duty: isExhaustive(item) ? { text: "which users' `match` expressions lack" } : undefined }
 }
 
 function typeOf(owner: RustSymbol, definition: Definition): Partial<RustSymbol> {
@@ -143,7 +143,12 @@ function typeOf(owner: RustSymbol, definition: Definition): Partial<RustSymbol> 
     const scope = impls.scopeOf(block)
     return (block.item.items ?? []).map((item) => ({ item, module: block.module, scope, block: block.item }))
   })
-  const methods = associated.filter(({ item }) => item.visibility === 'public')
+  // Calls pass over a function without `self`, and find a trait's method of that name.
+  const isPassedOver = ({ name, receiver, parameters }: Item): boolean =>
+    !receiver &&
+    /^&?(mut )?Self$/.test(parameters?.[0]?.type.text ?? '') &&
+    comesWithTrait(definition.item, name, owner.library)
+  const methods = associated.filter(({ item }) => item.visibility === 'public' && !isPassedOver(item))
   const { members = [], duty } = fieldsOf(owner, definition, scopeOf(definition, types))
   const calls = [
     ...associated.filter(({ item }) => item.kind === 'call'),

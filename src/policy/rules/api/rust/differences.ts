@@ -1,6 +1,6 @@
 import { code } from '../../../../core/text.js'
 import type { ApiDifference, ApiSymbol } from '../model.js'
-import { isBuildable } from './abilities.js'
+import { isBuildable, isExhaustive } from './abilities.js'
 import { newlyNeeded } from './availability.js'
 import type { Item } from './items.js'
 import { lostImpls } from './lost-impls.js'
@@ -17,13 +17,12 @@ const RECEIVERS = ['&self', '&mut self', 'self']
 export function* differences(base: ApiSymbol<RustType>, head: ApiSymbol<RustType>): Generator<ApiDifference> {
   if (!isRustSymbol(base) || !isRustSymbol(head)) return
   yield* availabilityDifferences(base, head)
+  if (base.definition && head.kind === 'module') yield { key: 'kind', text: 'is now a module' }
   if (!base.definition || !head.definition) return
   const [was, is] = [base.definition.item, head.definition.item]
   if (was.kind !== is.kind) yield* kindDifferences(was, is, head.kind)
-  if (was.kind === 'function' && is.kind === 'function') yield* functionDifferences(was, is, base)
-  if (isBuildable(was) && isBuildable(is) && was.shape !== 'named' && was.shape !== is.shape) {
-    yield { key: 'shape', text: `is no longer a ${was.shape} ${was.kind}` }
-  }
+  if (was.kind === 'function' && is.kind === 'function') yield* functionDifferences(was, is, base, head)
+  if (was.kind === is.kind) yield* shapeDifferences(was, is)
   if (base.discriminant !== undefined && head.discriminant !== undefined && base.discriminant !== head.discriminant) {
     yield { key: 'discriminant', text: `changes its discriminant from ${base.discriminant} to ${head.discriminant}` }
   }
@@ -49,32 +48,52 @@ function availabilityDifferences(base: RustSymbol, head: RustSymbol): ApiDiffere
   return isUsed ? [needs] : []
 }
 
+function* shapeDifferences(was: Item, is: Item): Generator<ApiDifference> {
+  if ((isBuildable(was) || isExhaustive(was)) && is.isNonExhaustive) {
+    yield { key: 'exhaustive', text: 'is now `#[non_exhaustive]`' }
+  } else if (isBuildable(was)) {
+    const closed = is.kind === 'struct' && is.items?.find(({ visibility }) => visibility !== 'public')
+    if (closed)
+      yield { key: 'literal', text: `can no longer be built by users, as its field ${code(closed.name)} is private` }
+    if (was.shape !== 'named' && was.shape !== is.shape)
+      yield { key: 'shape', text: `is no longer a ${was.shape} ${was.kind}` }
+  }
+}
+
 function* kindDifferences(was: Item, is: Item, kind: string): Generator<ApiDifference> {
   const difference = { key: 'kind', text: `is now ${/^[ae]/.test(kind) ? 'an' : 'a'} ${kind}` }
   const kinds = [was.kind, is.kind]
   if (kinds.includes('variant')) return
   if (kinds.every((each) => /^(constant|static)$/.test(each))) {
-    if (is.kind === 'static') yield difference
+    if (is.kind === 'static') yield { ...difference, isNotice: true }
   } else if (!kinds.every((each) => TYPE.test(each))) yield difference
-  else if (was.kind === 'type alias') yield { ...difference, isNotice: true }
-  else if (is.kind === 'union' && was.items?.some(({ visibility }) => visibility === 'public')) yield difference
+  else {
+    const isOpen = isBuildable(was) || isExhaustive(was) || was.items?.some(({ visibility }) => visibility === 'public')
+    yield { ...difference, isNotice: !isOpen || is.kind === 'type alias' || was.kind === 'union' }
+  }
 }
 
-function* functionDifferences(was: Item, is: Item, { isImplemented }: RustSymbol): Generator<ApiDifference> {
+function* functionDifferences(
+  was: Item,
+  is: Item,
+  { isImplemented }: RustSymbol,
+  { owner, library }: RustSymbol,
+): Generator<ApiDifference> {
   if (was.receiver !== is.receiver) {
     const [from = -1, to = -1] = [was, is].map(({ receiver = '' }) => RECEIVERS.indexOf(receiver))
     const text = !is.receiver
       ? `no longer takes ${code(was.receiver ?? '')}`
       : `now takes ${code(is.receiver)}${was.receiver ? ` in place of ${code(was.receiver)}` : ''}`
     // A type that is `Copy` can be passed by value, and a value can be borrowed.
-    const isNotice = !isImplemented && (from === 2 ? to === 1 : from === 0 && to === 2)
+    const isCopy = owner && library.impls.of(owner).some(({ trait }) => trait?.name === 'Copy')
+    const isNotice = !isImplemented && (from === 2 ? to === 1 : from >= 0 && to === 2 && isCopy)
     if (isImplemented || to !== 0 || !was.receiver) yield { key: 'receiver', text, isNotice }
   }
   if (isImplemented && was.modifiers?.includes('unsafe') && !is.modifiers?.includes('unsafe')) {
     yield { key: 'safe', text: "is no longer `unsafe`, which users' implementations are" }
   }
   const [before = [], after = []] = [was, is].map(({ generics }) => generics?.parameters ?? [])
-  if (before.length === after.length) return yield* genericOrder(was, is, !isImplemented && !mustBeNamed(was))
+  if (before.length === after.length) return yield* genericOrder(was, is)
   if (before.length === 0 && !mustBeNamed(is)) return
   yield {
     key: 'type parameters',
@@ -96,13 +115,19 @@ function* genericDifferences(was: Item, is: Item): Generator<ApiDifference> {
   if (before !== after) {
     yield { key: 'lifetimes', text: `takes ${after} lifetime${after === 1 ? '' : 's'} in place of ${before}` }
   }
-  yield* genericOrder(was, is, false)
+  yield* genericOrder(was, is)
 }
 
-function* genericOrder(was: Item, is: Item, isNotice: boolean): Generator<ApiDifference> {
-  const [before = [], after = []] = [was, is].map(({ generics }) => generics?.parameters.map(({ name }) => name))
-  if (before.join() !== after.join() && before.toSorted().join() === after.toSorted().join()) {
-    yield { key: 'type parameter order', text: 'reorders its type parameters', isNotice }
+/** Like parameters that change places may only have swapped names. */
+function* genericOrder(was: Item, is: Item): Generator<ApiDifference> {
+  const isReordered = (key: 'name' | 'isConst'): boolean => {
+    const [before = [], after = []] = [was, is].map(({ generics }) =>
+      generics?.parameters.map((each) => `${each[key]}`),
+    )
+    return before.join() !== after.join() && before.toSorted().join() === after.toSorted().join()
+  }
+  if (isReordered('name') || isReordered('isConst')) {
+    yield { key: 'type parameter order', text: 'reorders its type parameters', isNotice: !isReordered('isConst') }
   }
 }
 
@@ -128,7 +153,11 @@ function* traitDifferences(base: TraitFacts, head: TraitFacts, was: Item, is: It
   if (base.dyn !== 'no' && head.dyn === 'no') {
     yield { key: 'dyn', text: 'can no longer be used as `dyn`', isNotice: base.dyn === 'unknown' }
   }
-  if (!base.isSealed && was.modifiers?.includes('unsafe') && !is.modifiers?.includes('unsafe')) {
-    yield { key: 'safe', text: "is no longer `unsafe`, which users' implementations are" }
+  const [wasUnsafe, isUnsafe] = [was, is].map(({ modifiers }) => modifiers?.includes('unsafe'))
+  if (!base.isSealed && wasUnsafe !== isUnsafe) {
+    yield {
+      key: 'unsafe',
+      text: `is ${isUnsafe ? 'now' : 'no longer'} \`unsafe\`, which users' implementations must match`,
+    }
   }
 }

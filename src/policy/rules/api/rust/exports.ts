@@ -11,7 +11,10 @@ export interface Listing {
 }
 
 export function isHidden({ steps }: Binding): boolean {
-  return steps.some(({ item }) => item.isHidden) || (steps[0]?.item.name.startsWith('__') ?? false)
+  // An import by name shows an item again that an earlier one hid.
+  const named = steps.findIndex(({ item }) => item.kind !== 'glob')
+  const telling = [...steps.slice(0, named + 1), ...steps.slice(-1)]
+  return telling.some(({ item }) => item.isHidden) || (steps[0]?.item.name.startsWith('__') ?? false)
 }
 
 /** What users of one side's crates can name. */

@@ -15,6 +15,10 @@ export interface Impl {
 const DERIVES = /^(Clone|Copy|Debug|Default|Hash|(Partial)?(Eq|Ord)|Serialize|Deserialize)$/
 const OPERATOR = /^(Partial(Eq|Ord)|(Add|Sub|Mul|Div|Rem|Bit(And|Or|Xor)|Sh[lr])(Assign)?)$/
 
+export function isKnownDerive(name: string): boolean {
+  return DERIVES.test(name)
+}
+
 export function unknownMacrosOf({ derives = [], macros = [] }: Item): string[] {
   return [...derives.filter(({ name }) => !DERIVES.test(name)).map(({ name }) => `derive(${name})`), ...macros]
 }

@@ -3,8 +3,8 @@ import type { ApiDifference } from '../model.js'
 import { newlyNeeded } from './availability.js'
 import { either, isExperimental, isInternal } from './cfg.js'
 import type { Definition } from './crates.js'
-import type { Impl } from './impls.js'
-import { differ, isSameName } from './mismatch.js'
+import { type Impl, isKnownDerive } from './impls.js'
+import { differ, isForeign, isSameName } from './mismatch.js'
 import { placeOf } from './names.js'
 import type { RustSymbol } from './symbol.js'
 import { partsOf, type RustType } from './types.js'
@@ -13,6 +13,9 @@ import { partsOf, type RustType } from './types.js'
 const BLANKETS = new Map(
   Object.entries({ ToString: /^Display$/, ToOwned: /^Clone$/, IntoIterator: /^Iterator$/, IntoFuture: /^Future$/ }),
 )
+
+/** Nobody calls `Drop`, and a type has the others unless its fields forbid it. */
+const NOT_BY_IMPL = /^(Drop|Send|Sync|Unpin|(Ref)?UnwindSafe)$/
 
 /** Traits that a type no longer implements, and types that a trait is no longer implemented for. */
 export function* lostImpls(
@@ -24,9 +27,10 @@ export function* lostImpls(
   const { exports, impls } = head.library
   const own = impls.of(is.item)
   const isUnresolved = head.unresolved?.some((each) => !each.startsWith('impl ') && !base.unresolved?.includes(each))
-  for (const impl of base.library.impls.of(was.item)) {
+  const before = base.library.impls.of(was.item)
+  for (const impl of before) {
     const { trait, type, definition, cfg } = impl
-    if (!trait?.name || trait.name === 'Drop' || isInternal(cfg)) continue
+    if (!trait?.name || NOT_BY_IMPL.test(trait.name) || isInternal(cfg)) continue
     if (definition.item.kind === 'impl' && (definition.item.isHidden || definition.item.modifiers?.includes('!')))
       continue
     // The loss of a type or a trait is a finding of its own.
@@ -57,14 +61,22 @@ export function* lostImpls(
     const [name = ''] = partsOf(type).flatMap((part) => part.name ?? [])
     const calls = exports.callsNaming(trait.name)
     if (calls.some(({ words }) => !isSelf || words.has(name) || words.has(is.item.name))) continue
-    const isDerived = head.unresolved?.some((each) => each.startsWith('derive(')) && !definition.item.derives
+    const derives = is.item.derives?.map((derive) => derive.name) ?? []
+    if (derives.includes(trait.name) && !isKnownDerive(trait.name)) continue
+    if (/^(Display|From)$/.test(trait.name) && derives.some((each) => /^(Error|Snafu)$/.test(each))) continue
+    // Another crate's trait may go by two names.
+    const isRenamed =
+      isForeign(trait) &&
+      own.some(
+        (each) => each.trait && isForeign(each.trait) && !before.some((old) => old.trait?.name === each.trait?.name),
+      )
     yield {
       key,
       text:
         was.item.kind === 'trait'
           ? `is no longer implemented for ${code(type.text, 100)}`
           : `no longer implements ${code(trait.text, 100)}${subject}`,
-      isNotice: isNotice || isUnresolved || isDerived || own.some((each) => covers(each, impl, true)),
+      isNotice: isNotice || isUnresolved || isRenamed || own.some((each) => covers(each, impl, true)),
       basePlace: placeOf(definition),
     }
   }

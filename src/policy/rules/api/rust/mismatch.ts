@@ -33,6 +33,8 @@ const SUPERTRAITS = new Map(
 export function mismatch(wanted: RustType, given: RustType): Mismatch | undefined {
   const [[to], [from]] = [wanted.args, given.args]
   if (given.form === '!') return undefined
+  // Callers seldom use a result of `()`, but they must look at a `Result`.
+  if (wanted.text === '()' && given.name !== 'Result' && given.form !== 'impl') return differ(wanted, given) && DOUBTFUL
   if (!to || !from || !/^[&*]/.test(wanted.form) || !given.form.startsWith('&')) return differ(wanted, given)
   if (wanted.form.endsWith('mut') && given.form !== '&mut') return CERTAIN
   const isOwner = from.form === 'array' || (from.std !== undefined && OWNER.test(from.name ?? ''))

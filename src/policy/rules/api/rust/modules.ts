@@ -1,7 +1,7 @@
 import { groupBy } from '../../../grouping.js'
 import type { Export } from '../model.js'
 import { ALWAYS, type Cfg, either, isExperimental, isInternal } from './cfg.js'
-import { type Crate, type Module, wordsOfCall } from './crates.js'
+import { ancestors, type Crate, type Definition, type Module, wordsOfCall } from './crates.js'
 import { declare, joinsNames } from './declarations.js'
 import { isHidden } from './exports.js'
 import { unknownMacrosOf } from './impls.js'
@@ -12,6 +12,10 @@ import type { RustType } from './types.js'
 type Entry = Export<RustType>
 
 const NAMESPACES = ['type', 'value', 'macro', 'any']
+
+function declarationsAbove(module: Module): Definition[] {
+  return ancestors(module).flatMap(({ item, parent }) => (parent ? { item, module: parent } : []))
+}
 
 /** Makes the symbols of one side's modules. Each is made once, which lets the comparison end cycles. */
 export class Modules {
@@ -88,7 +92,7 @@ export class Modules {
       const entry = {
         name,
         symbol,
-        via: steps.map(placeOf),
+        via: [...steps, ...steps.flatMap(({ module }) => declarationsAbove(module))].map(placeOf),
         isHidden: isInternal(cfgOfAll(shown)),
         isDeprecated: steps.some(({ item }) => item.isDeprecated),
         isExperimental: isExperimental(cfgOfAll(shown)) || steps.some(({ item }) => item.isExperimental),

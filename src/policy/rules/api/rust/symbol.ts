@@ -4,6 +4,7 @@ import type { Cfg } from './cfg.js'
 import type { Crate, Definition } from './crates.js'
 import { Exports } from './exports.js'
 import { Impls } from './impls.js'
+import type { Item } from './items.js'
 import { Names } from './names.js'
 import type { TraitFacts } from './traits.js'
 import { type RustType, Types } from './types.js'
@@ -39,6 +40,8 @@ export interface RustSymbol extends ApiSymbol<RustType> {
   readonly library: Library
   /** Undefined if it is not known, or if there are alternatives. */
   readonly definition?: Definition
+  /** The type or trait that it is a member of. */
+  readonly owner?: Item
   readonly trait?: TraitFacts
   /** A variant's number, where the enum states any. */
   readonly discriminant?: bigint

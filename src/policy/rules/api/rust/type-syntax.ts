@@ -14,6 +14,7 @@ export interface Generic {
   readonly name: string
   readonly bounds: readonly TypeSyntax[]
   readonly fallback?: TypeSyntax
+  readonly isConst?: boolean
 }
 
 export interface Generics {
@@ -114,7 +115,7 @@ export function readGenerics(item: Node, syntax: RustSyntax): Generics | undefin
     const own = (node.getChild('ConstrainedTypeParameter') ?? node).getChild('TraitBounds')
     const added = clauses.filter((clause) => clause.name === name).flatMap(({ bounds }) => bounds)
     const fallback = node.getChild('=') && node.lastChild ? readType(node.lastChild, syntax) : undefined
-    return [{ name, bounds: [...readBounds(own, syntax), ...added], fallback }]
+    return [{ name, bounds: [...readBounds(own, syntax), ...added], fallback, isConst: node.name === 'ConstParameter' }]
   })
   const others = clauses.filter((clause) => !parameters.some(({ name }) => name === clause.name))
   return { parameters, lifetimes: declared.length - parameters.length, others }
