@@ -106,11 +106,12 @@ function signatureChanges<Type extends WrittenType>(
 ): ApiDifference[] {
   if (!base.signatures || !head.signatures) return []
   const forCallers = callDifferences(base.signatures, head.signatures, language)
-  if (forCallers.length > 0 || !base.isImplemented) return forCallers
+  if (forCallers.some(({ isNotice }) => !isNotice) || !base.isImplemented) return forCallers
   // The head now calls what users wrote for the base.
   const forImplementers = callDifferences(head.signatures, base.signatures, language)
-  if (forImplementers.length === 0) return []
+  if (forImplementers.length === 0) return forCallers
   const isNotice = forImplementers.every((difference) => difference.isNotice)
+  if (isNotice && forCallers.length > 0) return forCallers
   return [{ key: 'implementations', text: "changes its signature, which users' implementations must match", isNotice }]
 }
 
