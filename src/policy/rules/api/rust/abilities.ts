@@ -3,6 +3,8 @@ import type { ApiSymbol, Consequence } from '../model.js'
 import type { Item } from './items.js'
 import type { RustType } from './types.js'
 
+const NONE: ReadonlyMap<string, Consequence> = new Map()
+
 /** Whether users can write a literal of a struct or a variant, and match all its fields. */
 export function isBuildable({ kind, isNonExhaustive, items = [] }: Item): boolean {
   const isOpen = ({ visibility, isHidden, name }: Item): boolean =>
@@ -37,5 +39,5 @@ export function abilitiesOf(item: Item): Pick<ApiSymbol<RustType>, 'traits' | 'r
   if (reprs.some((each) => each.startsWith('packed')) && shape !== 'unit') {
     requirements.set('packed', { text: 'is now `#[repr(packed)]`, so that its fields cannot be borrowed', isNotice })
   }
-  return { traits, requirements }
+  return { traits: traits.size > 0 ? traits : NONE, requirements: requirements.size > 0 ? requirements : NONE }
 }

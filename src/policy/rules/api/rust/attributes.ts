@@ -1,4 +1,4 @@
-import { ALWAYS, both, type Cfg, parseCfg, splitCall } from './cfg.js'
+import { ALWAYS, both, type Cfg, isUsual, parseCfg, SOME_PLATFORMS, splitCall } from './cfg.js'
 
 /** What an item's attributes and docs tell its users. */
 export interface Attributes {
@@ -32,12 +32,12 @@ export function readAttributes(texts: readonly string[], docs: string): Attribut
     if (name === 'cfg_attr') for (const part of rest) read(part, both(condition ?? ALWAYS, parseCfg(first)))
     else if (name === 'doc') found.isHidden ||= parts.includes('hidden') || undefined
     else if (condition?.length === 0) return
-    else if (name === 'cfg') found.cfg = both(found.cfg, condition ? ALWAYS : parseCfg(first))
+    else if (name === 'cfg') found.cfg = both(found.cfg, condition ? [[SOME_PLATFORMS]] : parseCfg(first))
     else if (name === 'test') found.cfg = []
     else if (name === 'deprecated') found.isDeprecated = true
-    else if (name === 'non_exhaustive') found.isNonExhaustive = true
+    else if (name === 'non_exhaustive') found.isNonExhaustive ||= !condition || isUsual(condition)
     else if (name === 'macro_export') found.isMacroExport = true
-    else if (name.startsWith('proc_macro')) found.procMacro = first
+    else if (/^proc_macro(_derive|_attribute)?$/.test(name)) found.procMacro = first
     else if (/(^|::)unstable$/.test(name)) found.isExperimental = true
     else if (name === 'repr') found.reprs = [...(found.reprs ?? []), ...parts]
     else if (name === 'path') found.files = [...(found.files ?? (condition ? [''] : [])), text.split('"')[1] ?? '']

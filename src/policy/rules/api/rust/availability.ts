@@ -1,6 +1,6 @@
 import { allOf, code } from '../../../../core/text.js'
 import type { ApiDifference } from '../model.js'
-import { both, UNKNOWN, withImplied } from './cfg.js'
+import { both, isFeature, SOME_PLATFORMS, UNKNOWN, withImplied } from './cfg.js'
 import type { Availability } from './symbol.js'
 
 /** What users who had an item must now turn on. What its owner needs too is told of at the owner. */
@@ -11,15 +11,15 @@ export function newlyNeeded(base: Availability, head: Availability): ApiDifferen
   const defaults = withImplied(['feature=default'], features)
   const lacking = both(base.cfg, base.ownerCfg).flatMap((options) => {
     if (options.includes(UNKNOWN)) return []
-    const had = withImplied([UNKNOWN, ...options, ...head.ownerCfg.flat()], features)
+    const had = withImplied([UNKNOWN, SOME_PLATFORMS, ...options, ...head.ownerCfg.flat()], features)
     const ways = head.cfg.map((needed) => needed.filter((option) => !had.has(option)))
-    const isOffered = (option: string): boolean => option.startsWith('feature=') && features.has(option.slice(8))
+
     const isMild = (way: readonly string[]): boolean =>
-      way.every((option) => defaults.has(option) || !option.startsWith('feature=')) ||
+      way.every((option) => defaults.has(option) || !isFeature(option)) ||
       // The old feature is gone, or was a dependency's.
-      options.some((option) => option.startsWith('feature=') && !isOffered(option))
+      options.some((option) => isFeature(option) && !features.has(option.slice(8)))
     // Two ways to name a platform cannot be compared.
-    const isPlatform = (option: string): boolean => !option.startsWith('feature=')
+    const isPlatform = (option: string): boolean => !isFeature(option)
     if (options.some(isPlatform) && ways.some((way) => way.every(isPlatform))) return []
     const [closest = []] = ways.toSorted((a, b) => a.length - b.length)
     return closest.length > 0 ? [{ closest, isNotice: ways.some(isMild) }] : []
@@ -27,7 +27,7 @@ export function newlyNeeded(base: Availability, head: Availability): ApiDifferen
   const worst = lacking.find(({ isNotice }) => !isNotice) ?? lacking[0]
   if (!worst) return undefined
   const needs = worst.closest.map((option) =>
-    option.startsWith('feature=')
+    isFeature(option)
       ? `the ${defaults.has(option) ? 'default ' : ''}feature ${code(option.slice(8))}`
       : code(`cfg(${option.replace(/=(.*)/, ' = "$1"')})`),
   )

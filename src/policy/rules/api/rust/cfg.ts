@@ -1,12 +1,14 @@
 /**
  * When an item is compiled: if all the options of any one list are set. An option is `feature=NAME`, another `cfg`
- * option, or `NAME!` for a macro that wraps the item. What must be unset is left out, so alternatives add up to ALWAYS.
+ * option, or `NAME!` for a macro that wraps the item. Features that must be off are left out, so alternatives add up to ALWAYS.
  */
 export type Cfg = readonly (readonly string[])[]
 
 export const ALWAYS: Cfg = [[]]
 /** An option that stands for a condition that was not worked out. */
 export const UNKNOWN = '?'
+/** One for a platform that is only ruled out, or chosen in a roundabout way. */
+export const SOME_PLATFORMS = '*'
 const MAX_ALTERNATIVES = 32
 const NEVER_FOR_USERS = /^(test|doctest|doc|docsrs|docs_rs|rustdoc|loom|miri|fuzzing|kani|false)$/
 
@@ -38,9 +40,19 @@ export function parseCfg(predicate: string): Cfg {
   const [name, parts] = splitCall(predicate)
   if (name === 'all') return parts.map(parseCfg).reduce(both, ALWAYS)
   if (name === 'any') return either(parts.flatMap(parseCfg))
-  if (name === 'not' || name === 'true') return ALWAYS
+  if (name === 'true') return ALWAYS
+  if (name === 'not') return parts.flatMap(parseCfg).flat().every(isFeature) ? ALWAYS : [[SOME_PLATFORMS]]
   if (predicate.includes('$')) return [[UNKNOWN]]
   return NEVER_FOR_USERS.test(name) ? [] : [[predicate.replace(/[\s"]/g, '')]]
+}
+
+export function isFeature(option: string): boolean {
+  return option.startsWith('feature=')
+}
+
+/** It holds for users who turn nothing on. */
+export function isUsual(cfg: Cfg): boolean {
+  return cfg.some((options) => options.every((option) => option === SOME_PLATFORMS))
 }
 
 export function isExperimental(cfg: Cfg): boolean {

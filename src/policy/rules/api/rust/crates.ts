@@ -15,6 +15,8 @@ export interface Crate {
   /** Every `macro_rules!`, by name. */
   readonly macros: Map<string, Item[]>
   readonly dependencies: Map<string, Crate>
+  /** Files that are generated, included or unreadable. They may hold any `impl`. */
+  readonly unread: string[]
 }
 
 /** An item, and where it is. */
@@ -31,7 +33,7 @@ export interface Module {
   readonly path: string
   /** Its `mod` item, with the attributes inside its file. */
   readonly item: Item
-  /** Its file is generated or unreadable. */
+  /** Its file is generated or unreadable, or includes another. */
   readonly isUnread: boolean
   definitions: Definition[]
   byName: Map<string, Group<Definition>>
@@ -68,7 +70,7 @@ function reexported(crate: Crate | undefined): string[] {
 
 async function loadCrate(tree: Tree, manifest: Manifest): Promise<Crate> {
   const paths = await tree.paths()
-  const crate: Crate = { manifest, modules: [], macros: new Map(), dependencies: new Map() }
+  const crate: Crate = { manifest, modules: [], macros: new Map(), dependencies: new Map(), unread: [] }
   const top = posix.dirname(manifest.root)
   const prefix = top === '.' ? '' : `${top}/`
   // Any file may hold an `impl`. Asking for them all at once saves a round for each level of modules.
@@ -92,7 +94,9 @@ async function loadCrate(tree: Tree, manifest: Manifest): Promise<Crate> {
       // A crate's front page speaks of many things.
       isExperimental: parent && (declared.isExperimental || file?.isExperimental),
     }
-    const module: Module = { crate, parent, path, item, isUnread: !file, definitions: [], byName: new Map() }
+    const isUnread =
+      !file || file.items?.some(({ kind, name }) => kind === 'call' && name.startsWith('include')) === true
+    const module: Module = { crate, parent, path, item, isUnread, definitions: [], byName: new Map() }
     if (crate.modules.push(module) > MAX_MODULES) throw new PackageTooLarge(`${MAX_MODULES} modules`)
     const define = async (child: Item): Promise<Definition[]> => {
       if (child.kind === 'macro') crate.macros.set(child.name, [...(crate.macros.get(child.name) ?? []), child])
@@ -112,6 +116,7 @@ async function loadCrate(tree: Tree, manifest: Manifest): Promise<Crate> {
   for (const { definitions } of crate.modules) for (const { inner } of definitions) if (inner) crate.modules.push(inner)
   const exported = crate.modules.flatMap(({ definitions }) => definitions.filter(({ item }) => item.isMacroExport))
   for (const module of crate.modules) {
+    if (module.isUnread) crate.unread.push(module.path)
     const own = module.definitions.filter(({ item }) => !item.isMacroExport && !/^(impl|call|glob)$/.test(item.kind))
     module.byName = groupBy(module === root ? [...own, ...exported] : own, ({ item }) => item.name)
   }

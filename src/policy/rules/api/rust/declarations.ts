@@ -1,21 +1,16 @@
 import { type Group, groupBy } from '../../../grouping.js'
-import type { Export, Signature, TypeParameter } from '../model.js'
+import type { Export, TypeParameter } from '../model.js'
 import { abilitiesOf, isBuildable, isExhaustive } from './abilities.js'
 import { both, either, isExperimental, isInternal } from './cfg.js'
 import { cfgOf, type Definition, wordsOfCall } from './crates.js'
+import { FunctionSymbol, type Member } from './functions.js'
 import { unknownMacrosOf } from './impls.js'
 import type { Item } from './items.js'
 import { isForeign } from './mismatch.js'
 import { placeOf } from './names.js'
 import type { Library, RustSymbol } from './symbol.js'
 import { isRequired, scopeOf, traitFacts } from './traits.js'
-import { isTypeOrTrait, type RustType, type Scope, type Types } from './types.js'
-
-/** A declaration, with the scope around it and its `impl` block. */
-interface Member extends Definition {
-  readonly scope: Scope
-  readonly block?: Item
-}
+import { isTypeOrTrait, type RustType, type Scope } from './types.js'
 
 const MEMBER_KINDS = new Map(
   Object.entries({ function: 'method', constant: 'associated constant', 'type alias': 'associated type' }),
@@ -42,18 +37,21 @@ export function joinsNames(words: ReadonlySet<string>, name: string): boolean {
   return [...words].some((word) => word.length > 1 && lower.includes(word.toLowerCase().replaceAll('_', '')))
 }
 
-/** Fills in a symbol from its declarations. Several are alternatives, of which only signatures are compared. */
+/** Fills in a symbol from its declarations. Several are alternatives, of which only a signature that all share is compared. */
 export function declare(bare: RustSymbol, all: readonly (Definition | Member)[], isImplemented = false): RustSymbol {
   const { types } = bare.library
-  const members = all.map((each) => ({ scope: { module: each.module, given: new Map() }, ...each }))
-  const [first] = members
+  const [head] = all
+  const first = head && ('scope' in head ? head : { ...head, scope: { module: head.module, given: new Map() } })
   if (!first || all.some(({ item }) => item.isOpaque || item.kind !== first.item.kind)) return bare
   const { item, module, scope } = first
-  const signatures = item.kind === 'function' ? members.map((each) => signatureOf(each, types)) : undefined
-  if (all.length > 1) return { ...bare, signatures }
+  const spellings = all.map(({ item }) =>
+    [item.receiver, item.type?.text, item.parameters?.map(({ type }) => type.text)].join(),
+  )
+  if (all.length > 1 && (item.kind !== 'function' || new Set(spellings).size > 1)) return bare
 
+  if (item.kind === 'function') return new FunctionSymbol(bare, first, all.length === 1, isImplemented)
   const symbol = { ...bare, ...abilitiesOf(item), definition: first }
-  if (signatures) return { ...symbol, signatures, isImplemented }
+
   if (item.kind === 'variant') return { ...symbol, ...fieldsOf(symbol, first, scope) }
   const inner = types.within(scope, item, 'parameter')
   const typeParameters = (item.generics?.parameters ?? []).map(
@@ -70,15 +68,6 @@ export function declare(bare: RustSymbol, all: readonly (Definition | Member)[],
   // An alias of the crate's own type stands in for that type.
   const meant = type?.target?.item.kind === 'type alias' ? undefined : type?.target
   return { ...(meant ? declare(bare, [meant]) : symbol), type, typeParameters }
-}
-
-function signatureOf({ item, scope }: Member, types: Types): Signature<RustType> {
-  const inner = types.within(scope, item, 'impl')
-  const parameters = (item.parameters ?? []).map(({ name, type }) => ({ name, type: types.resolve(type, inner) }))
-  const result = item.type && types.resolve(item.type, types.within(scope, item, 'unknown'))
-  // These reach callers whether or not an `impl Trait` states them.
-  const args = result?.args.filter(({ name = '' }) => result.form !== 'impl' || !/^(Send|Sync|Unpin)$/.test(name))
-  return { parameters, result: result && args && { ...result, args } }
 }
 
 function exportsOf(
@@ -167,7 +156,7 @@ function typeOf(owner: RustSymbol, definition: Definition): Partial<RustSymbol> 
       ...own.flatMap(({ trait, definition: { item } }) =>
         trait && isForeign(trait) && item.kind === 'impl' ? `impl ${trait.name}` : [],
       ),
-      ...definition.module.crate.modules.flatMap(({ isUnread, path }) => (isUnread ? path : [])),
+      ...definition.module.crate.unread,
     ],
     mayHave: (name) =>
       calls.map(wordsOfCall).some((words) => words.has(name) || joinsNames(words, name)) ||

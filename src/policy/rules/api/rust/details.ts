@@ -1,3 +1,4 @@
+import { FormatError } from '../../../formats/format-error.js'
 import { childrenOf, type Node, type RustSyntax } from './syntax.js'
 import {
   type Generics,
@@ -9,6 +10,8 @@ import {
   typesIn,
   UNIT,
 } from './type-syntax.js'
+
+const MAX_SEGMENTS = 100
 
 /** What only some kinds of item have. */
 export interface Details {
@@ -91,6 +94,7 @@ interface Import {
 /** One for each name that a `use` or an `extern crate` brings in. */
 export function readImports(node: Node, syntax: RustSyntax, prefix: readonly string[] = []): Import[] {
   const line = syntax.line(node.from)
+  if (prefix.length > MAX_SEGMENTS) throw new FormatError(`a path has over ${MAX_SEGMENTS} segments`, line)
   if (node.name === 'ExternCrateDeclaration') {
     const [, crate = '', name = crate] = /crate (\w+)(?: as (\w+))?/.exec(syntax.text(node)) ?? []
     return [{ kind: 'use', name, path: crate === 'self' ? ['crate'] : ['', crate], line }]

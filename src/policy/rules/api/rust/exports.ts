@@ -1,12 +1,15 @@
+import { PackageTooLarge } from '../tree.js'
 import { type Crate, type Definition, type Module, wordsOfCall } from './crates.js'
 import type { Item } from './items.js'
 import { type Binding, cfgOfBinding, isPublic, moduleBinding, type Names, namesIn } from './names.js'
+
+const MAX_WORDS = 2_000_000
 
 export interface Listing {
   readonly bindings: ReadonlyMap<string, readonly Binding[]>
   /** The module, and those that it re-exports whole. */
   readonly modules: readonly Module[]
-  /** Globs and files that may hold any name. */
+  /** Globs from other crates, which may bring any name. */
   readonly unread: readonly string[]
 }
 
@@ -33,9 +36,12 @@ export class Exports {
     const roots = crates.flatMap(({ modules }) => modules.slice(0, 1))
     this.#reach(roots, this.#promised, (binding) => !isHidden(binding))
     this.#reach(roots, this.#nameable, () => true)
+    let words = 0
     for (const definition of crates.flatMap(({ modules }) => modules.flatMap((module) => module.definitions))) {
       if (definition.item.kind !== 'call') continue
       const call = { definition, words: wordsOfCall(definition) }
+      words += call.words.size
+      if (words > MAX_WORDS) throw new PackageTooLarge(`${MAX_WORDS} words in macros`)
       for (const word of call.words) if (!this.#calls.get(word)?.push(call)) this.#calls.set(word, [call])
     }
   }
@@ -68,7 +74,6 @@ export class Exports {
     if (known) return known
     const [modules, all, unread] = [new Set([module]), new Set(namesIn(moduleBinding(module))), [] as string[]]
     for (const each of modules) {
-      if (each.isUnread) unread.push(each.path)
       for (const { definition, source } of this.names.globs(each).all) {
         if (definition.item.visibility !== 'public') continue
         if (source.target?.inner) modules.add(source.target.inner)

@@ -1,4 +1,5 @@
 import { code } from '../../../../core/text.js'
+import { groupBy } from '../../../grouping.js'
 import type { ApiDifference } from '../model.js'
 import { newlyNeeded } from './availability.js'
 import { either, isExperimental, isInternal } from './cfg.js'
@@ -9,6 +10,7 @@ import { placeOf } from './names.js'
 import type { RustSymbol } from './symbol.js'
 import { partsOf, type RustType } from './types.js'
 
+const MAX_SEARCHES = 200
 /** The standard library implements the first for whatever has one of the others. */
 const BLANKETS = new Map(
   Object.entries({ ToString: /^Display$/, ToOwned: /^Clone$/, IntoIterator: /^Iterator$/, IntoFuture: /^Future$/ }),
@@ -28,6 +30,9 @@ export function* lostImpls(
   const own = impls.of(is.item)
   const isUnresolved = head.unresolved?.some((each) => !each.startsWith('impl ') && !base.unresolved?.includes(each))
   const before = base.library.impls.of(was.item)
+  // Comparing each of thousands with every other would take quadratic time.
+  const bySpelling = own.length > MAX_SEARCHES ? groupBy(own, spellingOf) : undefined
+  let searches = 0
   for (const impl of before) {
     const { trait, type, definition, cfg } = impl
     if (!trait?.name || NOT_BY_IMPL.test(trait.name) || isInternal(cfg)) continue
@@ -39,8 +44,15 @@ export function* lostImpls(
 
     const isSelf = type.target?.item === was.item
     const subject = isSelf && type.args.every(({ form }) => form === 'impl') ? '' : ` for ${code(type.text, 100)}`
-    const key = `impl ${trait.text}${subject}`
-    const covering = own.filter((each) => covers(each, impl))
+    const shown = trait.text.replace(/\b\w+::|^::/g, '')
+    const key = `impl ${shown} ${isSelf && !subject ? '' : type.text}`
+    const alike =
+      bySpelling
+        ?.get(spellingOf(impl))
+        ?.slice(0, MAX_SEARCHES)
+        .filter((each) => covers(each, impl)) ?? []
+    if (bySpelling && alike.length === 0 && ++searches > MAX_SEARCHES) continue
+    const covering = alike.length > 0 ? alike : own.filter((each) => covers(each, impl))
     const kept = covering.length > 0 ? covering : impls.loose.filter((each) => covers(each, impl))
     const isNotice = isExperimental(cfg) || named.some((item) => item.isExperimental)
     if (kept[0]) {
@@ -54,7 +66,12 @@ export function* lostImpls(
       )
       const place = placeOf(kept[0].definition)
       if (needs)
-        yield { key, text: `${needs.text} for ${code(trait.text, 100)}`, isNotice: isNotice || needs.isNotice, place }
+        yield {
+          key,
+          text: `${needs.text} for ${code(isSelf ? shown : `${shown} for ${type.text}`, 100)}`,
+          isNotice: isNotice || needs.isNotice,
+          place,
+        }
       if (kept.length === 1) yield* changedAssociatedTypes(impl, kept[0], base, head)
       continue
     }
@@ -75,11 +92,15 @@ export function* lostImpls(
       text:
         was.item.kind === 'trait'
           ? `is no longer implemented for ${code(type.text, 100)}`
-          : `no longer implements ${code(trait.text, 100)}${subject}`,
+          : `no longer implements ${code(shown, 100)}${subject}`,
       isNotice: isNotice || isUnresolved || isRenamed || own.some((each) => covers(each, impl, true)),
       basePlace: placeOf(definition),
     }
   }
+}
+
+function spellingOf({ trait, type }: Impl): string {
+  return `${trait?.text} for ${type.text}`
 }
 
 function covers({ trait, type, definition }: Impl, old: Impl, isLoose = false): boolean {
@@ -106,7 +127,7 @@ function* changedAssociatedTypes(was: Impl, is: Impl, base: RustSymbol, head: Ru
       head.library.types.resolve(now.type, head.library.impls.scopeOf(is.definition)),
     )
     if (!mismatch) continue
-    const member = `${was.trait?.text}::${name}`
+    const member = `${was.trait?.name}::${name}`
     yield {
       key: member,
       text: `changes ${code(member, 100)} from ${code(type.text, 100)} to ${code(now.type.text, 100)}`,

@@ -1,3 +1,4 @@
+import { code } from '../../../../core/text.js'
 import type { Mismatch } from '../model.js'
 import { partsOf, type RustType } from './types.js'
 
@@ -38,7 +39,7 @@ export function mismatch(wanted: RustType, given: RustType): Mismatch | undefine
   if (!to || !from || !/^[&*]/.test(wanted.form) || !given.form.startsWith('&')) return differ(wanted, given)
   if (wanted.form.endsWith('mut') && given.form !== '&mut') return CERTAIN
   const isOwner = from.form === 'array' || (from.std !== undefined && OWNER.test(from.name ?? ''))
-  const isBorrowed = to.form === 'slice' || /^(str|Path|OsStr|CStr)$/.test(to.name ?? '')
+  const isBorrowed = to.form === 'slice' || (to.std !== undefined && /^(str|Path|OsStr|CStr)$/.test(to.name ?? ''))
   if (
     isOwner &&
     (isBorrowed || (from.args[0] && /^(Box|Arc|Rc)$/.test(from.name ?? '') && !differ(to, from.args[0])))
@@ -98,14 +99,16 @@ function differInArgs(wanted: RustType, given: RustType): Mismatch | undefined {
 /** Why a type with the `given` bounds may lack one of the `wanted`. */
 function unmet(bound: RustType, wanted: readonly RustType[], given: readonly RustType[]): Mismatch | undefined {
   if (bound.form !== 'path' || bound.name === 'Sized') return undefined
+  if (bound.isPrivate && given.some(({ isPrivate }) => isPrivate)) return undefined
   const isConversion = CONVERSION.test(bound.name ?? '')
   const alike = given.filter((each) => isSameName(each, bound)).map((each) => differInArgs(bound, each))
   if (alike.includes(undefined) || given.some((each) => implies(each, bound))) return undefined
-  if (alike.length > 0) return isConversion ? DOUBTFUL : worst(alike)
+  const detail = `the bound ${code(bound.text, 100)} is not on both sides`
+  if (alike.length > 0) return { isNotice: isConversion || worst(alike)?.isNotice, detail }
   // What else a trait implies, or is implemented for, is known only for the standard library's.
   const isReplaced = given.some((each) => !wanted.some((other) => isSameName(each, other) || implies(other, each)))
   const mayBeImplied = bound.std === undefined || given.some(({ std }) => std === undefined)
-  return isConversion || isReplaced || mayBeImplied ? DOUBTFUL : CERTAIN
+  return { isNotice: isConversion || isReplaced || mayBeImplied, detail }
 }
 
 export function implies({ name = '', std }: RustType, bound: RustType): boolean {

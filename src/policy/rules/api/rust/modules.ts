@@ -51,7 +51,7 @@ export class Modules {
     const calls = definitions.filter(({ item }) => item.kind === 'call')
     const foreign = calls.filter(({ item, module }) => item.name && !module.crate.macros.has(item.name))
     const unread = listings.flatMap((listing) => listing.unread)
-    if (calls.some(({ item }) => item.name.startsWith('include'))) unread.push('include!')
+    const isUnread = listings.some(({ modules }) => modules.some((module) => module.isUnread))
     const unresolved = [
       // These may have gained the name even if the base had them too.
       ...(this.library.side === 'head' ? unread : []),
@@ -69,6 +69,7 @@ export class Modules {
       ...bare,
       unresolved: [...new Set(unresolved)],
       mayHave: (name) =>
+        isUnread ||
         (words ??= calls.map(wordsOfCall)).some((all) => all.has(name) || joinsNames(all, name)) ||
         // An exported macro is at the root, wherever it is made.
         (!alternatives[0]?.parent &&
@@ -81,11 +82,14 @@ export class Modules {
 
   #members(all: readonly { name: string; each: Binding }[], owner: Availability): Map<string, Entry> {
     const members = new Map<string, Entry>()
+    const byName = groupBy(all, ({ name }) => name)
     for (const [key, group] of groupBy(all, ({ name, each }) => `${namespaceOf(each)} ${name}`)) {
       const [[{ name, each: first }], bindings] = [group, group.map(({ each }) => each)]
       const shown = bindings.filter((binding) => !isHidden(binding))
       const cfgOfAll = (some: readonly Binding[]): Cfg => either(some.flatMap(cfgOfBinding))
-      const cfg = cfgOfAll(bindings)
+      // An alternative that could not be resolved is in another group.
+      const namesakes = (byName.get(name) ?? []).filter(({ each }) => !each.target || !first.target)
+      const cfg = cfgOfAll([...bindings, ...namesakes.map(({ each }) => each)])
       const crate = first.steps[0]?.module.crate ?? owner.crate
       const steps = bindings.flatMap((binding) => binding.steps)
       const symbol = this.#symbolOf(bindings, { cfg, ownerCfg: owner.cfg, crate })

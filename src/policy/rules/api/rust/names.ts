@@ -3,7 +3,7 @@ import { PackageTooLarge } from '../tree.js'
 import { ALWAYS, both, type Cfg } from './cfg.js'
 import { ancestors, cfgOf, type Definition, type Module } from './crates.js'
 
-const MAX_STEPS = 5_000_000
+const MAX_STEPS = 3_000_000
 const MAX_DEPTH = 200
 
 /** What a name stands for in a module, and the way to it. */
@@ -74,16 +74,17 @@ export class Names {
 
   /** What a module declares or imports by name hides what its globs bring. */
   lookup(module: Module, name: string, search: Search = { isPublic: true, seen: new Map() }): Binding[] {
+    if (++this.#steps > MAX_STEPS) throw new PackageTooLarge(`${MAX_STEPS} steps through imports`)
     const before = search.seen.get(module)
     if (before === true || before === search.isPublic) return []
-    if (++this.#steps > MAX_STEPS) throw new PackageTooLarge(`${MAX_STEPS} steps through imports`)
     const own = this.#own(module, name)
     const { byName, deep } = this.globs(module)
     if (deep.length === 0 && !byName.has(name)) return own
     search.seen.set(module, search.isPublic)
     const taken = new Set(own.filter(({ steps }) => steps[0]?.item.cfg === ALWAYS).map(namespaceOf))
+    const above = ancestors(module)
     const globbed = [...(byName.get(name) ?? []), ...deep].flatMap(({ definition, source }) => {
-      const isAbove = ancestors(module).some((each) => each === source.target?.inner)
+      const isAbove = above.some((each) => each === source.target?.inner)
       const isPublic = search.isPublic && definition.item.visibility === 'public'
       return this.#deeper(() => this.#inside(source, name, { ...search, isPublic }))
         .filter(({ steps: [step] }) => isAbove || step?.item.visibility || step?.item.kind === 'variant')

@@ -37,7 +37,10 @@ export function outlineOf(module: Item, prefix = ''): string[] {
     const marks = closed?.flatMap(({ type }) => type?.text.match(THREAD_BOUND) ?? 'private')
     return [describe({ ...item, items: open, modifiers: [...new Set(marks)].sort() })]
   })
-  return [`${prefix}${stringify({ ...module, items: [] })}`, ...declarations]
+  // A new private item hides one of its name that a glob exports.
+  const hasGlob = items.some(({ kind, visibility }) => kind === 'glob' && visibility === 'public')
+  const hiding = hasGlob ? [...byName.keys()].filter(isPrivate).sort() : []
+  return [`${prefix}${stringify({ ...module, items: [] })}${hiding.join()}`, ...declarations]
 }
 
 function stringify(item: Item): string {

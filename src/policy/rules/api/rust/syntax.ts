@@ -5,9 +5,12 @@ import { lineFinder } from '../../../formats/lines.js'
 export type Node = ReturnType<typeof parser.parse>['topNode']
 
 const MAX_DEPTH = 100
+/** Recovery from errors takes more than linear time and memory. */
+const MAX_TOKENS_WITH_ERRORS = 20_000
 const MAX_TOKENS = 300_000
 const TOKEN = /\/\/.*|\/\*|[bc]?r#*"|[bc]?"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'|^<{7} |(?:r#)?[\p{L}\p{N}_]+|\S/gmu
 const CLOSERS = new Map(Object.entries({ '(': ')', '[': ']', '{': '}' }))
+const STRICT = parser.configure({ strict: true })
 const WORD = /^[\p{L}_]/u
 
 /** A Rust file, or a macro's input. The parser sees no comment, function body or macro input: most new syntax is there. */
@@ -16,6 +19,7 @@ export class RustSyntax {
   /** The source with its comments blanked. */
   readonly #code: string
   readonly #errors: number[] = []
+  #tokens = 0
   readonly #lineAt: (offset: number) => number
 
   constructor(
@@ -25,8 +29,8 @@ export class RustSyntax {
     this.#lineAt = lineFinder(source)
     const { comments, bodies } = this.#scan()
     this.#code = blanked(source, comments)
-    const tree = parser.parse(blanked(this.#code, bodies))
-    tree.iterate({ enter: ({ type, from }) => void (type.isError && this.#errors.push(from)) })
+    const tree = this.#parse(blanked(this.#code, bodies))
+
     this.root = tree.topNode
   }
 
@@ -46,6 +50,21 @@ export class RustSyntax {
     return this.#errors.some((offset) => from <= offset && offset <= to)
   }
 
+  #parse(text: string): ReturnType<typeof parser.parse> {
+    const strict = STRICT.startParse(text)
+    try {
+      for (;;) {
+        const tree = strict.advance()
+        if (tree) return tree
+      }
+    } catch {
+      if (this.#tokens > MAX_TOKENS_WITH_ERRORS) throw this.#fault('the syntax is not known', strict.parsedPos)
+    }
+    const tree = parser.parse(text)
+    tree.iterate({ enter: ({ type, from }) => void (type.isError && this.#errors.push(from)) })
+    return tree
+  }
+
   /** Error nodes prove nothing, so this refuses only what valid Rust never has. It also bounds the parser's work. */
   #scan(): Record<'comments' | 'bodies', [number, number][]> {
     const { source } = this
@@ -53,7 +72,7 @@ export class RustSyntax {
     const open: { token: string; at: number; isBody: boolean }[] = []
     const tokens = new RegExp(TOKEN)
     let [last, second, third] = ['', '', '']
-    let [bodyDepth, functionDepth, parsed, run] = [-1, -1, 0, 0]
+    let [bodyDepth, functionDepth, run] = [-1, -1, 0]
     for (let match = tokens.exec(source); match; match = tokens.exec(source)) {
       const { 0: token, index: at } = match
       if (token.startsWith('<<')) throw this.#fault('a merge conflict is not resolved', at)
@@ -63,7 +82,7 @@ export class RustSyntax {
         continue
       }
       if (bodyDepth < 0) {
-        if (++parsed > MAX_TOKENS) throw this.#fault(`its declarations have over ${MAX_TOKENS} tokens`, at)
+        if (++this.#tokens > MAX_TOKENS) throw this.#fault(`its declarations have over ${MAX_TOKENS} tokens`, at)
         run = /^[;,{}\]]/.test(token) ? 0 : run + Number(/^[<&*>]/.test(token))
         if (run > 10 * MAX_DEPTH) throw this.#fault('a type nests too deeply', at)
         if (last === 'fn' && WORD.test(token)) functionDepth = open.length

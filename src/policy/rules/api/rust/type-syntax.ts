@@ -25,6 +25,12 @@ export interface Generics {
   readonly others: readonly Generic[]
 }
 
+/** It bounds how deeply a type nests. */
+const MAX_LENGTH = 2000
+
+/** A file repeats its types, and keeps one copy of each. */
+const READ = new WeakMap<RustSyntax, Map<string, TypeSyntax>>()
+
 export const UNIT: TypeSyntax = { form: 'tuple', args: [], text: '()' }
 
 export function typesIn(node: Node | null | undefined, syntax: RustSyntax): TypeSyntax[] {
@@ -36,7 +42,15 @@ export function pathOf(text: string): string[] {
 }
 
 export function readType(node: Node, syntax: RustSyntax): TypeSyntax {
+  if (node.to - node.from > MAX_LENGTH) return { form: 'unknown', args: [], text: '_' }
   const text = syntax.text(node)
+  const known = READ.get(syntax) ?? new Map<string, TypeSyntax>()
+  const type = known.get(text) ?? parseType(node, text, syntax)
+  READ.set(syntax, known.set(text, type))
+  return type
+}
+
+function parseType(node: Node, text: string, syntax: RustSyntax): TypeSyntax {
   const shape = (form: string, args = typesIn(node, syntax)): TypeSyntax => ({ form, args, text })
   switch (node.name) {
     case 'TypeIdentifier':
@@ -81,6 +95,7 @@ export function readType(node: Node, syntax: RustSyntax): TypeSyntax {
 
 export function readBounds(node: Node | null | undefined, syntax: RustSyntax): TypeSyntax[] {
   if (!node) return []
+  if (node.to - node.from > MAX_LENGTH) return [readType(node, syntax)]
   if (/^(TraitBounds|(Abstract|Dynamic|Bounded)Type|(HigherRanked|Const|Parenthesized)TraitBound)$/.test(node.name)) {
     return childrenOf(node).flatMap((child) => readBounds(child, syntax))
   }
@@ -105,7 +120,7 @@ export function readGenerics(item: Node, syntax: RustSyntax): Generics | undefin
   const [list, where] = [item.getChild('TypeParamList'), item.getChild('WhereClause')]
   if (!list && !where) return undefined
   const clauses = (where?.getChildren('TypeBoundClause') ?? []).map((clause) => ({
-    name: syntax.text(clause.firstChild),
+    name: syntax.text(clause.firstChild).replace(/^for ?<[^>]*> ?/, ''),
     bounds: readBounds(clause.lastChild, syntax),
   }))
   const declared = childrenOf(list).filter(({ name }) => /Parameter$|^TypeIdentifier$|^Lifetime$/.test(name))
