@@ -11,7 +11,7 @@ import type { Marker } from '../core/marker.js'
 import type { CommandEffect } from '../core/plan.js'
 import type { PullState } from '../core/pull-state.js'
 import type { PullChanges, Reader } from '../core/repository.js'
-import type { Inspector } from '../policy/check.js'
+import type { Inspector } from '../policy/report.js'
 
 export const REVIEW_COMMANDS = ['lgtm', 'unlgtm', 'approve', 'unapprove'] as const
 

@@ -1,7 +1,7 @@
 import type { Actor, TokenKind } from '../core/actor.js'
 import type { Clock } from '../core/clock.js'
 import type { Repository } from '../core/repository.js'
-import type { Inspector } from '../policy/check.js'
+import type { Inspector } from '../policy/report.js'
 import type { ExecutorOptions } from './executor.js'
 
 /** What the server or the Action gives the engine for one event or job, and so what it can do. */

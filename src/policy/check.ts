@@ -20,9 +20,6 @@ export async function checkCompatibility(source: ChangeSource, settings: Setting
   return { findings, skipped, examined }
 }
 
-/** A way to run the rules: `inspect` itself, or one that keeps them off the caller's thread. */
-export type Inspector = typeof inspect
-
 export function inspect(source: ChangeSource, settings: InspectionSettings): Promise<Inspection> {
   return runRules(RULES, source, settings)
 }

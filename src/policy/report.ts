@@ -1,3 +1,6 @@
+import type { ChangeSource } from '../core/source.js'
+import type { InspectionSettings } from './settings.js'
+
 /** `breaking`: something that works today will or may stop working. `notice`: it deserves a look. */
 export type Severity = 'breaking' | 'notice'
 
@@ -40,6 +43,9 @@ export interface Inspection extends Report {
   /** Set if a finding is only a notice because it was never released: a digest of the releases that there were. */
   readonly releasesHash?: string
 }
+
+/** A way to run the rules: `inspect` itself, or one that keeps them off the caller's thread. */
+export type Inspector = (source: ChangeSource, settings: InspectionSettings) => Promise<Inspection>
 
 export interface Report {
   /** Breaking ones first, then by path and line. */

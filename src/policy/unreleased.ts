@@ -2,12 +2,11 @@ import { posix } from 'node:path'
 import { GitHubError, UsageError } from '../core/errors.js'
 import { type Release, releasesHash } from '../core/last-release.js'
 import type { ChangedFile, ChangeSource, ReleaseHistory } from '../core/source.js'
-import type { Inspector } from './check.js'
 import { byUrgency } from './findings.js'
 import { once } from './listing.js'
 import { identityOf, mayBeRelated, type Problem, problemsOf } from './recurrence.js'
 import { lastReleasesFor } from './releases-for.js'
-import type { Finding, Inspection } from './report.js'
+import type { Finding, Inspection, Inspector } from './report.js'
 import type { RuleEntry } from './rule.js'
 import { RULES } from './rules/registry.js'
 import { Scope } from './scope.js'
@@ -86,7 +85,7 @@ async function absentFrom(release: string, candidates: readonly Candidate[], con
   const { inspect, source, settings, history, report } = context
   const range = await history.changesSince(release)
   if (range.unlisted) return []
-  const list = source.list ?? range.list?.bind(range)
+  const list = source.list?.bind(source) ?? range.list?.bind(range)
   const since = { files: range.files, read: range.read.bind(range), list }
   const familiesOf = (some: readonly Candidate[]): Set<string> => new Set(some.map(({ finding }) => finding.rule))
   const scope = new Scope(range.files, settings)

@@ -11,7 +11,7 @@ import { reportFailure } from '../../engine/give-up.js'
 import type { Host } from '../../framework/host.js'
 import type { Gateway } from '../../github/gateway.js'
 import { toEvent, WEBHOOK_NAMES } from '../../github/webhooks/payloads.js'
-import type { Inspector } from '../../policy/check.js'
+import type { Inspector } from '../../policy/report.js'
 
 const REPLIES_PER_HOUR = 20
 
