@@ -4,8 +4,9 @@ import type { ChangeSource, ReleaseHistory } from '../core/source.js'
 import { releasesBySeries, SeriesMap } from '../core/tags.js'
 
 const MAX_SERIES = 12
-/** A project may go on publishing without tags, or under another name. */
+/** A project that works on past both of these may be publishing without tags. One that only rests is not. */
 const MAX_AGE = 730 * DAY
+const MAX_COMMITS = 50
 const MAX_BEHIND_OTHER_SERIES = 183 * DAY
 
 /** By path, the last releases that may have shipped it. A path is left out where they are not known. */
@@ -35,7 +36,9 @@ export async function lastReleasesFor(
   const releasesOf = (series: readonly string[]): Release[] => series.flatMap((each) => last.get(each) ?? [])
   const inUse = (releases: readonly Release[], beside: readonly Release[]): Release[] => {
     const newest = Math.max(0, Math.min(...beside.map(({ age }) => age)))
-    return releases.filter(({ age }) => age <= MAX_AGE && age - newest <= MAX_BEHIND_OTHER_SERIES)
+    return releases.filter(
+      ({ age, lacks }) => (age <= MAX_AGE || lacks <= MAX_COMMITS) && age - newest <= MAX_BEHIND_OTHER_SERIES,
+    )
   }
   return new Map(
     [...seriesOf].flatMap(([path, { own, shared }]) => {

@@ -8,6 +8,7 @@ type Files = Record<string, string>
 interface Tag {
   files: Files
   days?: number
+  lacks?: number
   hasBase?: boolean
   renames?: Files
 }
@@ -20,7 +21,7 @@ async function judge(tags: Record<string, Tag>, base: Files, head: Files) {
     compare: async (names: readonly string[]) =>
       names.map((name) => ({
         commit: name,
-        lacks: 2,
+        lacks: tags[name]!.lacks ?? 2,
         hasBase: tags[name]!.hasBase ?? false,
         age: (tags[name]!.days ?? 1) * DAY,
       })),
@@ -168,7 +169,8 @@ test.each<[string, Record<string, Tag>, string | undefined]>([
   ['no tag', {}, undefined],
   ['only a pre-release and a moving tag', { 'v1.0.0-rc.1': { files: WITHOUT }, v1: { files: WITHOUT } }, undefined],
   ['a release that has the base', { 'v1.0.0': { files: WITHOUT, hasBase: true } }, undefined],
-  ['an old release', { 'v1.0.0': { files: WITHOUT, days: 800 } }, undefined],
+  ['an old release and much work since', { 'v1.0.0': { files: WITHOUT, days: 800, lacks: 51 } }, undefined],
+  ['an old release and little work since', { 'v1.0.0': { files: WITHOUT, days: 800 } }, 'v1.0.0'],
   ['its own series', { 'cli-v1.0.0': { files: WITHOUT }, 'v2.0.0': { files: WITH } }, 'cli-v1.0.0'],
   [
     'its own, while a neighbour is busier',
