@@ -72,6 +72,17 @@ async function tryCheck(project: string, sandbox: Sandbox): Promise<void> {
   })
 }
 
+/** The grammar's own package is not installed here. */
+async function tryPython(project: string, sandbox: Sandbox): Promise<void> {
+  const files = { 'pyproject.toml': '[project]\nname = "ship"\n', 'ship.py': 'def hoist(): ...\n' }
+  const repo = sandbox.createRepository(PROJECT, { files })
+  const { headSha } = repo.openPull('ana', { title: 'Stop hoisting', files: { 'ship.py': '' } })
+  await assert.rejects(run(project, [BIN, 'check', '-C', repo.git.directory, '--head', headSha]), {
+    code: 1,
+    stdout: /^ship\.py:1: breaking: /,
+  })
+}
+
 async function trySweep(project: string, sandbox: Sandbox): Promise<void> {
   const repo = sandbox.createRepository(PROJECT, SEED)
   const idle = sandbox.daysAgo(100, () => repo.openIssue('sam', { title: 'Idle' }))
@@ -112,7 +123,7 @@ try {
   for (const [name, source] of Object.entries({ 'a packed file': packedFile, 'a git URL': gitUrl })) {
     const project = await install(await source())
     await tryContents(project)
-    for (const attempt of [tryCheck, trySweep, tryServe]) {
+    for (const attempt of [tryCheck, tryPython, trySweep, tryServe]) {
       const sandbox = await Sandbox.start()
       await attempt(project, sandbox).finally(() => sandbox.stop())
     }

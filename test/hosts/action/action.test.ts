@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { Sandbox } from '../../../sandbox/sandbox.js'
@@ -138,6 +138,15 @@ test('with enforce, a pull request gets a status beside its check, which an acce
   expect(repo.statuses.map(({ context, state }) => `${String(context)} ${String(state)}`)).toEqual(
     ['failure', 'success', 'success'].map((state) => `plimsoll/compatible ${state}`),
   )
+})
+
+test("the bundle holds Python's parser, and the grammar's licence", async () => {
+  const files = { 'pyproject.toml': '[project]\nname = "ship"\n', 'ship.py': 'def hoist(): ...\n' }
+  const repo = sandbox.createRepository('acme/python', { files })
+  const trigger = triggerOf(sandbox, () => repo.openPull('rita', { title: 'Update', files: { 'ship.py': '' } }))
+  const step = await runStep(sandbox, repo, bundle, { ...trigger, name: 'pull_request_target' })
+  expect(step.result).toMatchObject({ findings: [{ rule: 'api', path: 'ship.py' }], skipped: [] })
+  expect(/tree-sitter-python\.wasm\s+The MIT License/.test(readFileSync(bundle, 'utf8'))).toBe(true)
 })
 
 test('a schedule checks a pull request once, and again when its verdict is out of date', async () => {

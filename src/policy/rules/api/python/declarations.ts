@@ -40,7 +40,8 @@ export interface Callable extends Bound {
 
 export interface Property extends Bound {
   readonly kind: 'property'
-  readonly isWritable: boolean
+  /** Undefined for a cached one, which can be set only as any attribute can. */
+  readonly isWritable: boolean | undefined
   readonly isAbstract: boolean
 }
 

@@ -25,13 +25,10 @@ export function* differences(base: PythonSymbol, head: PythonSymbol): Generator<
   if (!was || !is) return
   if (isOtherKind(was, is))
     yield { key: 'kind', text: `is now ${/^[aeiou]/.test(head.kind) ? 'an' : 'a'} ${head.kind}` }
-  if (
-    is.kind === 'property' &&
-    !is.isWritable &&
-    (was.kind === 'value' || (was.kind === 'property' && was.isWritable))
-  ) {
+  const wasWritable = was.kind === 'property' ? was.isWritable : was.kind === 'value' ? undefined : false
+  if (is.kind === 'property' && is.isWritable === false && wasWritable !== false) {
     // Most plain attributes are only ever read.
-    yield { key: 'setter', text: 'can no longer be set', isNotice: was.kind === 'value' }
+    yield { key: 'setter', text: 'can no longer be set', isNotice: !wasWritable }
   }
   if (was.kind === 'function' && is.kind === 'function' && base.signatures && head.signatures)
     yield* callChanges(was, is)

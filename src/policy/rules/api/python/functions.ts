@@ -22,7 +22,7 @@ export function functionOf(node: Node, decorators: readonly string[], isMethod: 
     ...marksOf(docstringOf(body), decorators, body?.text),
   }
   if (isMethod && has(/(property|\.(setter|getter|deleter)|\breify|cached_attribute)$/i)) {
-    return { kind: 'property', ...common, isWritable: has(/\.setter$|cached|reify/) }
+    return { kind: 'property', ...common, isWritable: has(/cached|reify/) ? undefined : has(/\.setter$/) }
   }
 
   const isStatic = has(/staticmethod$/) && name !== '__new__'
@@ -34,7 +34,7 @@ export function functionOf(node: Node, decorators: readonly string[], isMethod: 
   return {
     kind: 'function',
     ...common,
-    signatures: [{ parameters: isOperator ? parameters.map(byPosition) : withoutPrivate(parameters) }],
+    signatures: [{ parameters: withoutPrivate(isOperator ? parameters.map(byPosition) : parameters) }],
     isAsync: isAsync || (AWAITABLE.test(field(node, 'return_type')?.text ?? '') ? undefined : false),
     decorators: unknownDecorators(decorators),
     needsInstance: isMethod && !isStatic && !has(/classmethod$/),

@@ -34,6 +34,6 @@ export function isPublicModule(name: string): boolean {
   )
 }
 
-export function isExperimentalModule(name: string): boolean {
-  return /^(experimental|unstable|preview|(v\d\w*)(alpha|beta)\d*)$/.test(name)
+export function isExperimentalName(name: string): boolean {
+  return /^((experimental|unstable)(_.*)?|v\d+(p\d+)?(alpha|beta)\d*)$/.test(name)
 }

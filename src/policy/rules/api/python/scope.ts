@@ -15,6 +15,8 @@ const FIELD_CALL = /^(\w+\.)*(field|ib|attrib)\(/
 interface Context {
   readonly depth: number
   readonly isConditional?: boolean
+  /** In a loop or a `with`, whose variables are mostly temporary. */
+  readonly isScratch?: boolean
   readonly isTypeOnly?: boolean
 }
 
@@ -56,7 +58,8 @@ export class Scope {
       for (const { text } of targetsOf(childrenOf(node)[0])) this.bindings.delete(text)
     } else if (type === 'if_statement') this.#branch(node, inner)
     else if (/^(block|(try|with|for|while|match)_statement|(elif|else|except|finally|case)_clause)$/.test(type)) {
-      for (const child of childrenOf(node)) this.#read(child, inner)
+      const isScratch = context.isScratch || /^(with|for|while)_/.test(type)
+      for (const child of childrenOf(node)) this.#read(child, { ...inner, isScratch })
     }
   }
 
@@ -96,7 +99,7 @@ export class Scope {
     const value: Value = {
       kind: 'value',
       line: lineOf(node),
-      isInternal: PLUMBING.test(text) || annotation?.includes('InitVar'),
+      isInternal: context.isScratch || PLUMBING.test(text) || annotation?.includes('InitVar'),
       ...(right && !isUnpacked && contentsOf(right)),
       parameter: isField ? parameterOf(text, this.#isKeywordOnly) : undefined,
     }

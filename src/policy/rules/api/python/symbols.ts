@@ -13,7 +13,7 @@ import {
   WELL_KNOWN_MEMBER,
 } from './classes.js'
 import type { Binding } from './declarations.js'
-import { isExperimentalModule, isPublicModule, isPublicName } from './marks.js'
+import { isExperimentalName, isPublicModule, isPublicName } from './marks.js'
 import type { Names, Source, Target } from './names.js'
 
 /** Decorators after which a framework calls the function, and users do not. */
@@ -56,7 +56,7 @@ export class Symbols {
       // Without its stub, a compiled module is still there.
       isInManifest: Boolean(files && !files.source && !files.isPackage),
       isDeprecated: source?.isDeprecated,
-      isExperimental: isExperimentalModule(name) || source?.isExperimental,
+      isExperimental: isExperimentalName(name) || source?.isExperimental,
     }
   }
 
@@ -111,7 +111,8 @@ export class Symbols {
         via,
         isHidden: !isPromised || (marks.binding.isInternal && !listed?.has(name)),
         isDeprecated: marks.binding.isDeprecated,
-        isExperimental: marks.binding.isExperimental || marks.source.name.split('.').some(isExperimentalModule),
+        isExperimental:
+          marks.binding.isExperimental || [name, ...marks.source.name.split('.')].some(isExperimentalName),
       })
     }
     for (const submodule of this.submodules.get(module) ?? []) {
@@ -127,9 +128,11 @@ export class Symbols {
 
   #target(target: Target | undefined, place: Place): PythonSymbol {
     if (target?.kind === 'binding') return this.#binding(target.source, target.name, target.binding, undefined)
-    return target?.kind === 'module' && this.names.layout.has(target.name)
-      ? this.#module(target.name)
-      : { kind: 'name', place }
+    if (target?.kind !== 'module' || !this.names.layout.has(target.name)) return { kind: 'name', place }
+    // A public module is compared under its own name.
+    return target.name.split('.').every(isPublicModule) && !this.isHead
+      ? { kind: 'module', place }
+      : this.#module(target.name)
   }
 
   #binding(source: Source, name: string, binding: Binding, valueKind: string | undefined): PythonSymbol {
@@ -213,7 +216,7 @@ export class Symbols {
           isHidden: binding.isInternal || binding.kind === 'import' || /^(Meta|Config|model_config)$/.test(name),
           isRequired: isProtocol || (enforces && 'isAbstract' in binding && binding.isAbstract),
           isDeprecated: binding.isDeprecated,
-          isExperimental: binding.isExperimental,
+          isExperimental: binding.isExperimental || isExperimentalName(name),
         })
       }
     }
