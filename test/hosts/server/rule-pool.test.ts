@@ -36,6 +36,12 @@ test('a thread reports what this one would, in the same rounds, and hands on a f
   await expect(run({ ...change(), read: () => Promise.reject(failure) })).rejects.toBe(failure)
 })
 
+test("a thread loads Python's parser", async () => {
+  const project = { 'pyproject.toml': '[project]\nname = "ship"\n' }
+  const report = await start()(changeOf({ ...project, 'ship.py': 'a = 1\n' }, { ...project, 'ship.py': '' }))
+  expect([paths(report.findings), report.skipped]).toEqual([['ship.py'], []])
+})
+
 test('heavy changes load one at a time, hold up no light one, and are postponed once too many wait', async () => {
   const run = start({ threadsPerOwner: 1, heavyChanges: 2 })
   const slow = latch()

@@ -101,7 +101,7 @@ function* lostBases({ heritage: was }: PythonSymbol, { heritage: is }: PythonSym
         !is.lineage.some((each) => typeof each === 'object' && each.binding === now.binding)
       )
         yield difference
-    } else if (!(/Exception$/.test(name) && gained.some((other) => /(Error|Exception|Warning)$/.test(other)))) {
+    } else if (!(name.endsWith('Exception') && gained.some((other) => /(Error|Exception|Warning)$/.test(other)))) {
       // A new foreign base may derive from the old one.
       const isUnrelated = LEAF_ERROR.test(name) && gained.every((other) => BUILT_IN_ERROR.test(other))
       yield { ...difference, isNotice: gained.length > 0 && !isUnrelated }

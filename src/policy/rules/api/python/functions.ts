@@ -7,10 +7,20 @@ import { childrenOf, docstringOf, field, lineOf } from './syntax.js'
 /** Decorators that are known to leave a signature alone. */
 const TRANSPARENT =
   /^(\w+\.)*(staticmethod|classmethod|abstract\w+|overload|override|final|no_type_check|(lru_)?cache|deprecated|(async)?contextmanager|runtime_checkable|total_ordering|unique|dataclass_transform|experimental|beta)(\(|$)/
+/** Decorators after which a framework calls the function, and users do not. */
+const REGISTERS = /^[\w.]*\b(command|group|option|argument|callback|route|fixture|hookimpl|\w*validator|register)(\(|$)/
+/** Comparing two signatures takes quadratic time. */
+const MAX_PARAMETERS = 500
 const AWAITABLE = /Await|Corout|Future|Task|Async|Deferred|ContextManager/
 
 export function unknownDecorators(decorators: readonly string[]): string[] {
   return decorators.filter((decorator) => !TRANSPARENT.test(decorator))
+}
+
+/** Undefined if they say nothing of users' calls. */
+export function signaturesOf({ decorators, signatures }: Callable): Callable['signatures'] | undefined {
+  const isTooLong = signatures.flatMap(({ parameters }) => parameters).length > MAX_PARAMETERS
+  return isTooLong || decorators.some((decorator) => REGISTERS.test(decorator)) ? undefined : signatures
 }
 
 export function functionOf(node: Node, decorators: readonly string[], isMethod: boolean): Callable | Property {

@@ -71,7 +71,7 @@ async function packageOf(
 
   // A package that has left its folder may have moved, as into `src/`.
   const names = new Set(tops.map((top) => posix.basename(top)))
-  const arrivals = [...after].filter((path) => /\.py$/.test(path) && !before.has(path))
+  const arrivals = [...after].filter((path) => path.endsWith('.py') && !before.has(path))
   const moved = arrivals.flatMap((path) => {
     const parts = path.slice(0, -'.py'.length).split('/')
     const at = parts.findLastIndex(

@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import { type Tree, UNREADABLE } from '../tree.js'
 import { MANIFESTS, type Manifest, parseManifest } from './manifest.js'
 
+const MAX_ROOTS = 100
 const SOURCE = /\.pyi?$/
 const MODULE_FILE = /\.(pyi?|pyx|c|cc|cpp|so|pyd)$/
 const NAME = /^[\p{ID_Start}_]\p{ID_Continue}*$/u
@@ -60,9 +61,12 @@ export function topsOf({ folder, manifests }: Project, paths: ReadonlySet<string
     const names = files.flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length).split(/[/.]/, 1) : []))
     return [...new Set(names)].filter((name) => NAME.test(name)).map((name) => prefix + name)
   }
-  const declared = manifests.flatMap(({ packages }) => packages.map((each) => each.replace(/^\.?\/|[/.*]+$/g, '')))
-  const roots = [...manifests.flatMap((each) => each.roots), ...declared.map(posix.dirname), 'src']
-  const nested = [...new Set(roots)].filter((root) => !/^\.?\/?$/.test(root)).flatMap(within)
+  const declared = manifests.flatMap(({ packages }) => packages.map((each) => each.replace(/^\.?\/|[/.*]{1,9}$/g, '')))
+  const roots = [...manifests.flatMap((each) => each.roots), ...declared.map((each) => posix.dirname(each)), 'src']
+  const nested = [...new Set(roots)]
+    .slice(-MAX_ROOTS)
+    .filter((root) => !/^\.?\/?$/.test(root))
+    .flatMap(within)
   const flat = within('.').filter((top) => !nested.some((each) => each.startsWith(`${top}/`)))
 
   const own = manifests.flatMap(({ name }) => name?.toLowerCase().replace(/[-.]/g, '_') ?? [])

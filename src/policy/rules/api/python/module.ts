@@ -14,7 +14,7 @@ export function parseModule(text: string, path: string): Module {
     const source = root.text
     const getattr = scope.functions.findLast((each) => field(each, 'name')?.text === '__getattr__')
     const values = new Map(scope.expressions.map((each) => [field(each, 'left')?.text, field(each, 'right')]))
-    if (/__init__\.py$/.test(path) && !bindings.has('__all__')) markUsedImports(root, scope)
+    if (path.endsWith('__init__.py') && !bindings.has('__all__')) markUsedImports(root, scope)
 
     const served = getattr && servedNames(getattr, values)
     const line = getattr ? lineOf(getattr) : 1

@@ -13,11 +13,9 @@ import {
   WELL_KNOWN_MEMBER,
 } from './classes.js'
 import type { Binding } from './declarations.js'
+import { signaturesOf } from './functions.js'
 import { isExperimentalName, isPublicModule, isPublicName } from './marks.js'
 import type { Names, Source, Target } from './names.js'
-
-/** Decorators after which a framework calls the function, and users do not. */
-const REGISTERS = /^[\w.]*\b(command|group|option|argument|callback|route|fixture|hookimpl|\w*validator|register)(\(|$)/
 
 export interface PythonSymbol extends ApiSymbol<WrittenType> {
   readonly binding?: Binding
@@ -84,10 +82,11 @@ export class Symbols {
             names.layout.has(`${module}.${name}`) ||
             members().has(name) ||
             source?.quoted?.has(name) ||
-            // A module that is still imported from is now generated.
-            [...(source?.bindings.values() ?? [])].some(
-              (each) => /version/.test(name) && each.kind === 'import' && each.module.endsWith(`.${name}`),
-            ),
+            // A version module that is still imported from is now made by the build.
+            (name === 'version' &&
+              [...(source?.bindings.values() ?? [])].some(
+                (each) => each.kind === 'import' && each.module.endsWith('.version'),
+              )),
         )
       },
     }))
@@ -142,13 +141,12 @@ export class Symbols {
       if (binding.kind === 'import') return { kind: 'name', place }
       if (binding.kind === 'value') return { kind: valueKind ?? 'variable', place, binding }
       if (binding.kind === 'property') return { kind: 'property', place, binding }
-      const isCalled = !binding.decorators.some((decorator) => REGISTERS.test(decorator))
       const kind = valueKind ? 'method' : 'function'
       return {
         kind,
         place,
         binding,
-        signatures: isCalled ? binding.signatures : undefined,
+        signatures: signaturesOf(binding),
         isImplemented: binding.isAbstract,
       }
     })
@@ -222,7 +220,12 @@ export class Symbols {
     }
     const { owner, binding } = (!isProtocol && !isEnum && constructorOf(lineage)) || {}
     const declaredAt = owner && binding ? { path: owner.source.path, line: binding.line } : place
-    const symbol: PythonSymbol = { kind: 'constructor', place: declaredAt, binding, signatures: binding?.signatures }
+    const symbol: PythonSymbol = {
+      kind: 'constructor',
+      place: declaredAt,
+      binding,
+      signatures: binding && signaturesOf(binding),
+    }
     return members.set('__init__', { name: '__init__', symbol, via: [place], isExperimental: binding?.isExperimental })
   }
 

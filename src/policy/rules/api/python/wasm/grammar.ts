@@ -1,3 +1,4 @@
+// oxlint-disable-next-line no-restricted-imports -- It loads the parser's own code, as an import would.
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 
