@@ -14,9 +14,9 @@ export const LANGUAGES: readonly LanguageEntry[] = [
   { paths: /\.rs$/, load: () => import('./rust/language.js') },
 ]
 
-/** Tests, examples, docs and tooling promise nothing in any language. */
+/** Tests, examples, docs and tooling promise nothing in any language. `src/doc/` is source. */
 const NOT_PROMISED =
-  /(^|\/)(_?examples?|docs?|benches|benchmarks?|__tests__|__mocks__|\.[^/]+)\/|[.](test|spec|stories)\.\w+$/
+  /(^|\/)(_?examples?|(?<!\bsrc\/)docs?|benches|benchmarks?|__tests__|__mocks__|\.[^/]+)\/|[.](test|spec|stories)\.\w+$/
 
 export const API_FILE = new RegExp(
   `^(?!.*(?:${NOT_PROMISED.source}))(?=.*(?:${LANGUAGES.map(({ paths }) => paths.source).join('|')}))`,
