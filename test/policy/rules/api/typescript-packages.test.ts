@@ -26,6 +26,7 @@ test.each([
     'src/index.ts',
     'ship',
   ],
+  [{ main: 'dist/doc/index.js' }, 'src/doc/index.ts', 'ship'],
   [{ exports: { './types': './dist/types/index.js' } }, 'src/types/index.ts', 'ship/types'],
   [{ exports: { './*': './dist/parts/*.js' } }, 'src/parts/sail.ts', 'ship/sail'],
   [{ exports: { './*': './dist/*.js', './own/*': null } }, 'src/own/sail.ts', undefined],
@@ -50,6 +51,11 @@ test.each([
   ['vite.config.ts', "const lib = { entry: resolve(__dirname, 'lib/b.ts') }", 'dist/a.js', 'lib/b.ts'],
 ])('%s leads back to the source', async (config, text, main, path) => {
   expect(await losers({ ...npm({ main }), [config]: text }, path)).toEqual(['ship'])
+})
+
+test('declarations for old compilers are not the API', async () => {
+  const files = { ...npm({ exports: { 'types@<5': './old.d.ts', default: './dist/index.js' } }), 'old.d.ts': '' }
+  expect(await losers(files, 'src/index.ts')).toEqual(['ship'])
 })
 
 test('an Action promises nothing, and `public` adds to what is promised', async () => {

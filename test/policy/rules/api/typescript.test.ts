@@ -112,6 +112,20 @@ describe('object types', () => {
     [`export interface Sail { on?(a: 1«¦, b: 1»): void } ${received}`],
     [`interface Sail { on?: (a: 1«¦, b: 1») => void } ${received}`, /^notice/],
     ['export interface Jib extends Sail {} export interface Sail { «a: 1¦» }', /^breaking.*`Sail.a`/],
+    [
+      `export interface Sail { a: 1«¦; b: 1» } ${received} export type Props = Sail & { c: 1 }; export function g(a: Props) {}`,
+      /^notice: The interface `Sail`/,
+    ],
+    [`export interface Sail { a: 1; b«¦?»: 1 } ${given} export function g(): Sail {}`],
+    [
+      'export type A = { «a?: 1¦» }; export type B = { b: 1 }; export function f(a: Partial<A & B>) {}',
+      /^breaking.*`A.a`/,
+    ],
+    ['export «type Sail = { a: 1; b: 1 }¦function Sail() {}»', /^breaking.*no longer a type/],
+    ['type Box<T> = { a: T }; export function f(a: Box<«string¦number»>) {}', /^breaking/],
+    ['type Box<T> = { a: T«¦; b: T» }; export function f(a: Box<string>) {}', /^breaking.*`b` is now required/],
+    ['export function f(): Record<string, «string¦number»> {}', /^breaking/],
+    ["type A = { a: 1; b: 1 }; export function f(): Pick<A, 'a'« | 'b'¦»> {}", /^breaking.*`b` is removed/],
     ['export interface Sail<T«¦, U»> {}', /^breaking.*type parameter `U`/],
     ['export interface Sail<T = «any¦string»> { a: T }', /^breaking.*default of `T`/],
     [

@@ -1,5 +1,6 @@
 import { code } from '../../../../core/text.js'
 import type { Mismatch } from '../model.js'
+import { GLOBALS, isSame, sortOf, withOwnParameters } from './identity.js'
 import { best, objectMismatch, worst } from './object-mismatch.js'
 import { type Entity, placeOfEntity } from './program.js'
 import { shapeOf } from './shapes.js'
@@ -24,25 +25,15 @@ const STEP = 5
 const MAX_SHOWN_PARTS = 4
 const [CERTAIN, DOUBTFUL]: [Mismatch, Mismatch] = [{}, { isNotice: true }]
 
-/** Globals that are known well enough to tell apart, each with the others that it serves as. */
-const GLOBALS = new Map<string, string[]>([
-  ...['Array', 'Set', 'Map'].flatMap((name): [string, string[]][] => [
-    [name, [`Readonly${name}`, 'Iterable']],
-    [`Readonly${name}`, ['Iterable']],
-  ]),
-  ['Promise', ['PromiseLike']],
-  ...'PromiseLike Iterable AsyncIterable Date RegExp Error URL Uint8Array Request Response Boolean Number String'
-    .split(' ')
-    .map((name): [string, string[]] => [name, []]),
-])
-
 /** What has been found for a pair of named types. A pair that is still being compared counts as alike. */
 const verdicts = new WeakMap<Entity, Map<Entity, Mismatch | undefined>>()
 
 export function mismatch(wanted: ApiType, given: ApiType): Mismatch | undefined {
   if (wanted.hasMembers && given.hasMembers) return undefined
   const { side } = given.scope.program
-  const found = new Assignment().check(typeIn(wanted.node, wanted), typeIn(given.node, given))
+  // That a property becomes optional is for the sake of those who write it.
+  const node = (wanted.seldomFrom === 'base' && given.ifPresent) || given.node
+  const found = new Assignment().check(typeIn(wanted.node, wanted), typeIn(node, given))
   return found && (wanted.seldomFrom ?? given.seldomFrom) === side ? { ...found, isNotice: true } : found
 }
 
@@ -69,6 +60,12 @@ class Assignment {
     const { node } = given
     if (node.kind === 'literal' && values.has(node.value)) return undefined
     if (node.kind === 'union') return this.#union(wanted, partsOf(given))
+
+    // `A & B` on both sides changes only as `A` or `B` does.
+    const [parts, partsGiven] = [partsOf(wanted), partsOf(given)]
+    const areAlike =
+      node.kind === 'intersection' && wanted.node.kind === node.kind && parts.length === partsGiven.length
+    if (areAlike && !worst(pairs(parts, partsGiven, this.check))) return undefined
 
     const entity = entityOf(given)
     const named = entity ? [...aliases, ...leaves].filter((each) => each.node.kind === 'reference') : []
@@ -101,57 +98,48 @@ class Assignment {
     )
   }
 
-  /** Two versions of a type that is not exported. */
+  /** Two versions of a type that is not exported. They are compared once, whatever their type arguments. */
   #declared(wanted: Type, given: Type): Mismatch | undefined {
     const [a, b] = [entityOf(wanted), entityOf(given)]
     if (!a || !b) return undefined
     const known = verdicts.get(a) ?? new Map<Entity, Mismatch | undefined>()
-    if (known.has(b)) return known.get(b)
-    verdicts.set(a, known.set(b, undefined))
-    const base = isHead(given) ? a : b
-    const { direction } = Usage.of(base.scope.program).roleOf(base)
-    const [inner, innerGiven] = [aliased(wanted), aliased(given)]
-    const found = inner || innerGiven ? this.check(inner ?? wanted, innerGiven ?? given) : this.#leaf(wanted, given)
-    const verdict =
-      found && (direction === 'out') === isHead(given)
-        ? { ...found, place: found.place ?? placeOfEntity(isHead(given) ? b : a) }
-        : undefined
-    if (partsOf(wanted).length + partsOf(given).length > 0) known.delete(b)
-    else known.set(b, verdict)
-    return verdict
+    if (!known.has(b)) {
+      verdicts.set(a, known.set(b, undefined))
+      const [base, head] = isHead(given) ? [a, b] : [b, a]
+      const isUsual = (Usage.of(base.scope.program).roleOf(base).direction === 'out') === isHead(given)
+      const [generic, genericGiven] = [withOwnParameters(wanted, a), withOwnParameters(given, b)]
+      const [inner, innerGiven] = [aliased(generic), aliased(genericGiven)]
+      const compare = inner || innerGiven ? this.check : this.#leaf.bind(this)
+      const found = isUsual ? compare(inner ?? generic, innerGiven ?? genericGiven) : undefined
+      known.set(b, found && { ...found, place: found.place ?? placeOfEntity(head) })
+    }
+    return known.get(b) ?? this.#typeArguments(wanted, given)
   }
 
   #typeArguments(wanted: Type, given: Type): Mismatch | undefined {
     const [expected, actual, entity] = [partsOf(wanted), partsOf(given), entityOf(given)]
-    if (expected.length !== actual.length) return undefined
     const name = globalName(entity) ?? ''
-    const [shape, shapeGiven] = name ? [shapeOf(wanted), shapeOf(given)] : []
-    if (shape && shapeGiven && /Pick|Omit|Record|Partial/.test(name) && !this.#hasExportedFirst(wanted, given, name)) {
-      return objectMismatch(shape, shapeGiven, isHead(given), true, this.check)
+    const isUtility = /^(Pick|Omit|Record|Partial|Required|Readonly)$/.test(name)
+    if (expected.length !== actual.length || !(isUtility || GLOBALS.has(name) || entity?.declarations.length))
+      return undefined
+    const forward = pairs(expected, actual, this.check)
+    if (GLOBALS.has(name)) return worst(forward)
+    if (!isUtility) {
+      // Which way a generic type uses its argument is not known, so both must fail.
+      return worst(
+        pairs(actual, expected, (other, each, at) => forward[at] && best([forward[at], this.check(other, each)])),
+      )
     }
-    const isCovariant = GLOBALS.has(name) || /^(Partial|Readonly|Required)$/.test(name)
-    if (!isCovariant && !entity?.declarations.length) return undefined
-    return worst(
-      expected.map((each, at) => {
-        const other = actual[at]
-        const found = other && this.check(each, other)
-        // Which way another generic type uses its argument is not known, so both must fail.
-        return found && other && !isCovariant ? best([found, this.check(other, each)]) : found
-      }),
+    // `Omit<Options, 'a'>` on both sides changes only as `Options` does, which has its own finding.
+    if (
+      !worst(forward) &&
+      !pairs(actual, expected, (other, each, at) =>
+        at === Number(name !== 'Record') ? this.check(other, each) : undefined,
+      ).some(Boolean)
     )
-  }
-
-  /** `Omit<Options, 'a'>` on both sides changes only as `Options` does, which has its own finding. */
-  #hasExportedFirst(wanted: Type, given: Type, name: string): boolean {
-    const [[first, keys], [firstGiven, keysGiven]] = [partsOf(wanted), partsOf(given)]
-    const entity = firstGiven && entityOf(firstGiven)
-    return (
-      name !== 'Record' &&
-      !!first &&
-      !!entity?.declarations.length &&
-      isSame(entityOf(first), entity) &&
-      keys?.node.text === keysGiven?.node.text
-    )
+      return undefined
+    const [shape, shapeGiven] = [shapeOf(wanted), shapeOf(given)]
+    return shape && shapeGiven && objectMismatch(shape, shapeGiven, isHead(given), true, this.check)
   }
 
   #leaf(wanted: Type, given: Type): Mismatch | undefined {
@@ -226,23 +214,10 @@ class Assignment {
   }
 }
 
-/** A type that both sides export under one name has its own findings, and a foreign one has none. */
-function isSame(a: Entity | undefined, b: Entity): boolean {
-  if (!a) return false
-  if (a.declarations.length === 0 && b.declarations.length === 0) return a.name === b.name
-  const names = Usage.of(a.scope.program).namesOf(a)
-  return Usage.of(b.scope.program)
-    .namesOf(b)
-    .some((name) => names.includes(name))
-}
-
-/** A keyword, a known global, `tuple` or `shape`. Undefined for what cannot be judged. */
-function sortOf(type: Type): string | undefined {
-  const { node } = type
-  if (node.kind === 'keyword' || node.kind === 'literal') return node.name
-  if (node.kind === 'tuple') return 'tuple'
-  const name = globalName(entityOf(type))
-  if (name && GLOBALS.has(name)) return name
-  const shape = shapeOf(type)
-  return shape && !(node.kind === 'intersection' && shape.unresolved.length > 0) ? 'shape' : undefined
+function pairs(
+  first: readonly Type[],
+  second: readonly Type[],
+  compare: (a: Type, b: Type, at: number) => Mismatch | undefined,
+): (Mismatch | undefined)[] {
+  return first.map((each, at) => second[at] && compare(each, second[at], at))
 }

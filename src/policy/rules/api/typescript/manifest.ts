@@ -77,7 +77,9 @@ function targetsOf(value: unknown): string[] {
   if (typeof value === 'string') return [posix.normalize(value)]
   const rank = (condition: string): number =>
     condition.includes('source') ? 0 : USUAL_CONDITIONS.has(condition) ? 1 : 2
+  // `types@<5` is for old compilers.
   return Object.entries(fieldsOf(value))
+    .filter(([condition]) => !condition.startsWith('types@'))
     .sort(([a], [b]) => rank(a) - rank(b))
     .flatMap(([, each]) => targetsOf(each))
 }

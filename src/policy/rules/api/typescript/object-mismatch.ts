@@ -3,6 +3,7 @@ import type { Mismatch } from '../model.js'
 import { isHidden, type Member, memberType, placeOf, type Shape, signaturesOf } from './shapes.js'
 import { CALL, CONSTRUCT, INDEX, type SignatureNode } from './summary.js'
 import { bind, type Context, orUndefined, type Type, typeIn } from './types.js'
+import { isPassedOn } from './usage.js'
 
 type Check = (wanted: Type, given: Type) => Mismatch | undefined
 
@@ -54,7 +55,7 @@ export function objectMismatch(
     }
   }
   for (const [name, is] of isReceived || isUnsure(base, head) ? [] : head.members) {
-    if (is.isOptional || base.members.has(name) || name === 'constructor') continue
+    if (is.isOptional || base.members.has(name) || name === 'constructor' || isPassedOn(is)) continue
     found.push({ detail: name === CALL ? undefined : `${code(name)} is now required`, place: placeOf(is) })
   }
   return worst(found)

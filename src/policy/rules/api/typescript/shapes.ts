@@ -25,6 +25,8 @@ export interface Member extends Context {
   /** Overloads, or a getter and its setter. */
   readonly declarations: readonly Declaration[]
   readonly isOptional: boolean
+  /** For an inherited one, the type that declares it. */
+  readonly owner?: Entity
 }
 
 /** The members of an object type, inherited ones included. */
@@ -99,9 +101,8 @@ function withMembers(shape: Shape, members: readonly Declaration[], { scope, bin
 }
 
 function inherit(shape: Shape, type: Type, budget: Budget, isIntersection: boolean): void {
-  const base = shapeOf(type, budget)
+  const [base, entity] = [shapeOf(type, budget), entityOf(type)]
   if (!base) {
-    const entity = entityOf(type)
     const isForeign = entity?.declarations.length === 0 && !entity.isUnread
     // A foreign `Merge<A, B>` passes on the members of types that may have changed.
     const passesOn = partsOf(type).some((part) => entityOf(part)?.declarations.length || part.node.kind === 'object')
@@ -112,7 +113,7 @@ function inherit(shape: Shape, type: Type, budget: Budget, isIntersection: boole
   type.scope.program.spend(base.members.size + 1)
   for (const [name, member] of base.members) {
     const own = shape.members.get(name)
-    if (!own) shape.members.set(name, member)
+    if (!own) shape.members.set(name, member.owner ? member : { ...member, owner: entity })
     else if (isIntersection || name === CALL) {
       // What two parts say of one member takes a compiler to combine.
       const declarations = own.declarations

@@ -5,7 +5,7 @@ import { apiType, callsOf, signatureOf, typeParametersOf } from './signatures.js
 import { CALL, CONSTRUCT, type Declaration, INDEX } from './summary.js'
 import { dutyOf, requirementsOf, TYPES, traitsOf } from './traits.js'
 import { type ApiType, bind, declarationOf, entityOf } from './types.js'
-import { type Role, Usage } from './usage.js'
+import { isPassedOn, type Role, Usage } from './usage.js'
 
 type TypedSymbol = ApiSymbol<ApiType>
 type Keyed = [string, Export<ApiType>]
@@ -82,7 +82,10 @@ function symbolOf(entity: Entity, isTypeOnly: boolean, isLeftOut?: (name: string
   const isType = main.kind === 'type' || main.kind === 'interface'
   const shape = ownShape(entity)
   const exports = scope.program.exportsOf(entity)
-  const isKnown = shape !== undefined || (isListed(entity) && main.kind !== 'type')
+  // A plain function has no members, so a type that it replaces is one finding.
+  const isPlain =
+    main.kind === 'type' || (main.kind === 'function' && exports.byName.size === 0 && /tsx?$/.test(scope.path))
+  const isKnown = shape !== undefined || (isListed(entity) && !isPlain)
   let members: Map<string, Export<ApiType>> | undefined
 
   return {
@@ -132,7 +135,11 @@ function valueOf(entity: Entity, shape: Shape | undefined, isTypeOnly: boolean):
 function usedAs(member: Member, role: Omit<Role, 'isWritten'>): Partial<TypedSymbol> {
   const [node, calls] = [memberType(member), callsOf(member)]
   const type = node && apiType(node, member)
-  if (member.scope.program.side === 'head') return { ...calls, type }
+  if (member.scope.program.side === 'head')
+    return {
+      ...calls,
+      type: type && member.isOptional ? { ...type, ifPresent: memberType({ ...member, isOptional: false }) } : type,
+    }
   // An optional function is a hook, which users write even where they can read it back.
   if (calls && !member.isOptional && (role.isMixed || role.direction === 'out')) return calls
   const hook = calls && memberType({ ...member, isOptional: false })
@@ -174,7 +181,9 @@ function* membersOf(entity: Entity, shape: Shape | undefined, role: Role): Gener
         },
         isHidden: isHidden(name, declarations) || (first.isOverride === true && Boolean(shape?.unresolved.length)),
         via: typePlaces(member),
-        isRequired: isClass ? first.isAbstract : !member.isOptional && !isHidden(name, declarations),
+        isRequired: isClass
+          ? first.isAbstract
+          : !member.isOptional && !isHidden(name, declarations) && !isPassedOn(member),
         isDeprecated: declarations.some((each) => each.isDeprecated),
         isExperimental: EXPERIMENTAL.test(name) || declarations.some((each) => each.isExperimental),
       },

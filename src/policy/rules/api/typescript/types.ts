@@ -21,6 +21,8 @@ export interface Type extends Context {
 export interface ApiType extends Type, WrittenType {
   /** Its members are compared one by one. */
   readonly hasMembers?: boolean
+  /** For an optional property, its type as written. */
+  readonly ifPresent?: TypeNode
   /** The side whose values seldom reach the other, so that a mismatch is only a notice. */
   readonly seldomFrom?: 'base' | 'head'
 }

@@ -1,5 +1,5 @@
 import { type Entity, type Program } from './program.js'
-import { isHidden, ownShape } from './shapes.js'
+import { isHidden, type Member, ownShape } from './shapes.js'
 import type { Declaration, TypeNode } from './summary.js'
 import { bind, type Context, declarationOf, entityOf, globalName, type Type, typeIn } from './types.js'
 
@@ -52,8 +52,7 @@ export class Usage {
         if (found) queue.push([`${name} ${member}`, found.entity])
       }
     }
-    // Only the base says what users' code does.
-    if (this.program.side === 'head') return
+
     const isType = ({ kind }: Declaration): boolean => kind === 'type' || kind === 'interface'
     for (const { declarations, scope } of this.#names.keys()) {
       for (const each of declarations) if (!isType(each)) this.#declaration(each, { scope }, 'out')
@@ -131,6 +130,13 @@ export class Usage {
       if (!isHidden(member.name, [member])) this.#declaration(member, context, member.isAbstract ? 'in' : flow)
     }
   }
+}
+
+/** Whether it is inherited from a type that the library makes, whose values users spread into their own. */
+export function isPassedOn({ owner }: Member): boolean {
+  if (!owner) return false
+  const usage = Usage.of(owner.scope.program)
+  return usage.namesOf(owner).length > 0 && usage.roleOf(owner).direction === 'out'
 }
 
 /** Whether the value is new to its key. */
