@@ -1,7 +1,7 @@
 import { DAY } from '../core/clock.js'
 import { findLastReleases, type Release } from '../core/last-release.js'
 import type { ChangeSource, ReleaseHistory } from '../core/source.js'
-import { releasesBySeries, SeriesMap } from '../core/tags.js'
+import { lineOf, releasesBySeries, SeriesMap, type VersionTag } from '../core/tags.js'
 
 const MAX_SERIES = 12
 /** A project that works on past both of these may be publishing without tags. One that only rests is not. */
@@ -33,6 +33,11 @@ export async function lastReleasesFor(
     ]),
     history,
   )
+  const firsts = await firstsOfLines(
+    [...needed].flatMap((series) => last.get(series) ?? []),
+    bySeries,
+    history,
+  )
   const releasesOf = (series: readonly string[]): Release[] => series.flatMap((each) => last.get(each) ?? [])
   const inUse = (releases: readonly Release[], beside: readonly Release[]): Release[] => {
     const newest = Math.max(0, Math.min(...beside.map(({ age }) => age)))
@@ -45,7 +50,26 @@ export async function lastReleasesFor(
       // A package may rest while its neighbours are released, so only a shared series can take its place.
       const owned = inUse(releasesOf(own), releasesOf([...own, ...shared]))
       const releases = owned.length > 0 ? owned : inUse(releasesOf(shared), [...last.values()])
-      return releases.length > 0 ? [[path, releases]] : []
+      return releases.length > 0 ? [[path, releases.flatMap((each) => [each, ...(firsts.get(each) ?? [])])]] : []
+    }),
+  )
+}
+
+/** A patch that came out after the change may hold a backport of it, so the first release of its line counts too. */
+async function firstsOfLines(
+  releases: readonly Release[],
+  bySeries: ReadonlyMap<string, readonly VersionTag[]>,
+  history: ReleaseHistory,
+): Promise<Map<Release, Release[]>> {
+  const pairs = releases.flatMap((release) => {
+    const first = bySeries.get(release.series)?.findLast((tag) => lineOf(tag) === lineOf(release))
+    return release.age < 0 && !release.hasBase && first && first.name !== release.name ? [{ release, first }] : []
+  })
+  const positions = pairs.length > 0 ? await history.compare(pairs.map(({ first }) => first.name)) : []
+  return new Map(
+    pairs.map(({ release, first }, at) => {
+      const position = positions[at]
+      return [release, position ? [{ ...first, ...position }] : []]
     }),
   )
 }

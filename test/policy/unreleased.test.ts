@@ -171,6 +171,11 @@ test.each<[string, Record<string, Tag>, string | undefined]>([
   ['a release that has the base', { 'v1.0.0': { files: WITHOUT, hasBase: true } }, undefined],
   ['an old release and much work since', { 'v1.0.0': { files: WITHOUT, days: 800, lacks: 51 } }, undefined],
   ['an old release and little work since', { 'v1.0.0': { files: WITHOUT, days: 800 } }, 'v1.0.0'],
+  [
+    'a later patch that has the backport',
+    { 'v1.0.0': { files: WITH }, 'v1.0.1': { files: WITHOUT, days: -9 } },
+    undefined,
+  ],
   ['its own series', { 'cli-v1.0.0': { files: WITHOUT }, 'v2.0.0': { files: WITH } }, 'cli-v1.0.0'],
   [
     'its own, while a neighbour is busier',
