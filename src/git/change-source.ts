@@ -1,7 +1,8 @@
+import type { TreeEntry } from '../core/repository.js'
 import type { ChangedFile, ChangeSource, FileRequest } from '../core/source.js'
 import { NOT_SHIPPED, UNSHIPPED_DIRECTORIES } from '../policy/scope.js'
 import type { Git } from './git.js'
-import { isRegularFile, listTree, presentBlobs, readEntries, type TreeEntry } from './objects.js'
+import { isRegularFile, listTree, presentBlobs, readEntries, toEntry } from './objects.js'
 
 /** Commit ids. */
 export interface Commits {
@@ -43,7 +44,8 @@ export async function gitChangeSource(git: Git, commits: Commits): Promise<Chang
 
 async function listDifferences(git: Git, { base, head }: Commits): Promise<Map<string, Difference>> {
   const records = await git.records(['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', base, head])
-  const entry = (mode = '', id = ''): TreeEntry | undefined => (Number(mode) === 0 ? undefined : { mode, id })
+  const entry = (mode?: string, oid?: string): TreeEntry | undefined =>
+    Number(mode) === 0 ? undefined : toEntry(mode, oid)
   const differences = new Map<string, Difference>()
   for (let index = 0; index < records.length; index += 2) {
     const [baseMode, headMode, baseId, headId] = (records[index] ?? '').slice(1).split(' ')
@@ -71,12 +73,12 @@ async function findRenames(
   const blobs = candidates.filter(({ entry }) => isRegularFile(entry))
   const present = await presentBlobs(
     git,
-    blobs.map(({ entry }) => entry.id),
+    blobs.map(({ entry }) => entry.oid),
   )
   const unshipped = [...UNSHIPPED_DIRECTORIES.map((name) => `${name}/**`), '*_test.go']
   const excluded = [
     ...unshipped.map((glob) => `:(exclude,glob)**/${glob}`),
-    ...blobs.filter(({ entry }) => !present.has(entry.id)).map(({ path }) => `:(exclude,literal)${path}`),
+    ...blobs.filter(({ entry }) => !present.has(entry.oid)).map(({ path }) => `:(exclude,literal)${path}`),
   ]
   const args = ['diff-tree', '-r', '-z', '--name-status', '--diff-filter=R']
   const records = await git

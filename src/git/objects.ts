@@ -1,16 +1,16 @@
+import type { TreeEntry } from '../core/repository.js'
 import { type FileContent, IS_LINK, MAX_FILE_BYTES, TOO_LARGE } from '../core/source.js'
 import type { Git } from './git.js'
 
-/** What a tree holds under a path. */
-export interface TreeEntry {
-  readonly mode: string
-  readonly id: string
+const SYMBOLIC_LINK = 0o120000
+
+/** From the mode and the id as git prints them. */
+export function toEntry(mode = '', oid = ''): TreeEntry {
+  return { mode: Number.parseInt(mode, 8), oid }
 }
 
-const SYMBOLIC_LINK = '120000'
-
 export function isRegularFile({ mode }: TreeEntry): boolean {
-  return mode.startsWith('100')
+  return mode >> 9 === 0o100
 }
 
 /** A commit's files by path: all of them, or those among `paths`. */
@@ -32,8 +32,8 @@ export async function listTree(
   return new Map(
     records.map((record) => {
       const tab = record.indexOf('\t')
-      const [mode = '', , id = ''] = record.slice(0, tab).split(' ')
-      return [record.slice(tab + 1), { mode, id }]
+      const [mode, , oid] = record.slice(0, tab).split(' ')
+      return [record.slice(tab + 1), toEntry(mode, oid)]
     }),
   )
 }
@@ -47,13 +47,13 @@ export async function presentBlobs(git: Git, ids: readonly string[]): Promise<Se
 
 /** The entries' contents, in order, with three runs of git however many there are. A submodule is no file. */
 export async function readEntries(git: Git, entries: readonly (TreeEntry | undefined)[]): Promise<FileContent[]> {
-  const ids = entries.flatMap((entry) => (entry && isRegularFile(entry) ? [entry.id] : []))
+  const ids = entries.flatMap((entry) => (entry && isRegularFile(entry) ? [entry.oid] : []))
   const sizes = await blobSizes(git, [...(await presentBlobs(git, ids))])
   const texts = await blobTexts(git, new Map([...sizes].filter(([, size]) => size <= MAX_FILE_BYTES)))
   return entries.map((entry) => {
     if (entry?.mode === SYMBOLIC_LINK) return { unreadable: IS_LINK }
     if (!entry || !isRegularFile(entry)) return null
-    return texts.get(entry.id) ?? { unreadable: sizes.has(entry.id) ? TOO_LARGE : 'this partial clone lacks it' }
+    return texts.get(entry.oid) ?? { unreadable: sizes.has(entry.oid) ? TOO_LARGE : 'this partial clone lacks it' }
   })
 }
 

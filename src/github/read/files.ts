@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Repo } from '../../core/item.js'
 import type { FileOrLink } from '../../core/links.js'
+import type { FileAt } from '../../core/repository.js'
 import { IS_LINK, MAX_FILE_BYTES, TOO_LARGE } from '../../core/source.js'
 import { PAST_ALLOWANCE } from '../../policy/limits.js'
 import { type Connection, isTooLong } from '../client/connection.js'
@@ -17,11 +18,6 @@ const MAX_GROUP_BYTES = MAX_ANSWER_BYTES / 2
 const MAX_TEXT_BYTES = 500_000
 const SIZE_FIELDS = '... on Blob { byteSize isBinary }'
 const NOT_TEXT = { unreadable: 'it is not UTF-8 text' }
-
-export interface FileAt {
-  readonly commit: string
-  readonly path: string
-}
 
 export interface ReadOptions {
   /** Told the size of a batch of files, before any large part of it is loaded. It throws to refuse them. */
