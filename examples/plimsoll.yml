@@ -12,6 +12,7 @@ on:
       - closed
       - reopened
       - synchronize
+      - stacked # GitHub Enterprise Server lacks this type: delete the line there
       - ready_for_review
       - converted_to_draft
       - review_requested
