@@ -21,9 +21,10 @@ default_events:
   - check_run # the Re-run button
   - check_suite # the Re-run all button
   - merge_group # verdicts for a merge queue
-  - push # rechecks pull requests when the config or an OWNERS file changes
+  - push # rechecks pull requests when the config or an OWNERS file changes, or a branch is forced
   - member # rechecks them when a collaborator's access changes
   - membership # or someone leaves a team
   - organization # or the organisation
+  - team # or a team's access changes
   - label # drops the cached list of labels
   - milestone # drops the cached list of milestones

@@ -141,11 +141,11 @@ export class Pull extends Item {
   }
 
   /** A lone reply in a review thread is a review with no body, and GitHub leaves it out of the timeline. */
-  replyInThread(by: Login, body: string): void {
+  replyInThread(by: Login, body: string, thread: Json = {}): void {
     this.#addReview(by, '')
     const reply = this.newPost(by, body)
     this.threadReplies.push(reply)
-    const comment = postJson(reply)
+    const comment = { ...postJson(reply), ...thread }
     this.send('pull_request_review_comment', by, () => ({ action: 'created', comment, pull_request: pullJson(this) }))
   }
 

@@ -58,8 +58,8 @@ export interface ItemEvent {
   readonly check?: string
 }
 
-/** `owners` is an OWNERS file on any branch, and `access` someone's role or membership. */
-export const REPO_CHANGES = ['config', 'labels', 'milestones', 'owners', 'access'] as const
+/** `branch` is a push to any branch that is forced or changes an OWNERS file, and `access` someone's role or membership. */
+export const REPO_CHANGES = ['config', 'labels', 'milestones', 'branch', 'access'] as const
 
 /** Something that Plimsoll caches, or that its checks rest on, has changed. */
 export interface RepoEvent {

@@ -30,6 +30,8 @@ export interface Pull extends Item {
   /** The branch that it will land on, and whose rules it is under: its stack's base, or else its own. */
   readonly trunk: string
   readonly changedFiles: number
+  /** The lines added and deleted. They change under the same head when the base is rewound. GraphQL's reads have them. */
+  readonly diffStat?: readonly number[]
   readonly isDraft: boolean
   /** By GitHub's clock, in milliseconds. The head was there no later than this. */
   readonly updatedAt: number

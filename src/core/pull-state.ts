@@ -24,8 +24,6 @@ export interface PullSnapshot {
   readonly pull: Pull
   /** The tip of its trunk. */
   readonly trunkSha: string
-  /** The lines added and deleted. They change under the same head when the base is rewound. */
-  readonly diffStat: readonly number[]
   readonly comments: Comment[]
   /** Oldest first. */
   readonly reviews: readonly PullReview[]

@@ -3,11 +3,14 @@ import { ifRefused, messageOf, Postponed } from '../core/errors.js'
 import { type ItemEvent, involves } from '../core/event.js'
 import { code } from '../core/text.js'
 import { BUILT_IN_COMMANDS, commandsFor, HANDLERS } from '../features/registry.js'
+import { callsIn } from '../framework/commands/parse.js'
+import { isEnabled, mayCommand } from '../framework/commands/permission.js'
+import { commandFor } from '../framework/commands/recognize.js'
 import { replyBody } from '../framework/commands/reply.js'
 import type { FeatureRequest, RunContext } from '../framework/context.js'
 import { Executor } from '../framework/executor.js'
 import { type Handler, isSubscribed, type Writes } from '../framework/feature.js'
-import { isGateDue, isGateRenewed, isNoteTouched } from '../framework/gate-events.js'
+import { isGateDue, isGateRenewed, isLeftoverGateDue, isNoteTouched } from '../framework/gate-events.js'
 import type { Host } from '../framework/host.js'
 import { isAllowed } from '../framework/permissions.js'
 import { inspect as inspectHere } from '../policy/check.js'
@@ -23,11 +26,11 @@ interface Run extends Writes {
 /** One run: the commands, then the handlers, then the reply. */
 export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> {
   const requests: FeatureRequest[] = []
-  const first = await prepare(event, requests, host)
+  const first = await withCurrentConfig(await prepare(event, requests, host), namesDisabledCommand, host)
   const { replyLines, record, ...outcome } = await runCommands(first.context, first.executor)
   requests.push(...outcome.requests)
 
-  const run = await withCurrentConfig(first, host)
+  const run = await withCurrentConfig(first, mayPublish, host)
   for (const handler of HANDLERS) {
     if (isCalled(handler, run.context)) replyLines.push(...(await runHandler(handler, run, host)))
   }
@@ -53,13 +56,21 @@ async function prepare(event: ItemEvent, requests: readonly FeatureRequest[], ho
   return { context, configOid: loaded.oid, executor, executorFor }
 }
 
-/** A push of the config can go unheard, and no check may be published under the one before it. */
-async function withCurrentConfig(run: Run, host: Host): Promise<Run> {
+function namesDisabledCommand({ event: { post, actor }, config, commands }: RunContext): boolean {
+  const calls = post && mayCommand(actor, config) ? callsIn(post) : []
+  return calls.flatMap((call) => commandFor(call, commands) ?? []).some((command) => !isEnabled(command, config))
+}
+
+function mayPublish(context: RunContext): boolean {
+  const isGated = context.problems.length > 0 || hasGate(context.config)
+  return isGated ? isGateDue(context) || isNoteTouched(context) : isGateRenewed(context) || isLeftoverGateDue(context)
+}
+
+/** A push of the config can go unheard. No check may be published under the one before it, and no command ignored. */
+async function withCurrentConfig(run: Run, isAtStake: (context: RunContext) => boolean, host: Host): Promise<Run> {
   const { context } = run
-  const { event, config, problems, reader, requests } = context
-  const isGated = problems.length > 0 || hasGate(config)
-  const mayPublish = isGated ? isGateDue(context) || isNoteTouched(context) : isGateRenewed(context)
-  if (!event.item.isPull || !mayPublish) return run
+  const { event, reader, requests } = context
+  if (!event.item.isPull || !isAtStake(context)) return run
   await context.pullState().catch(ifRefused(undefined))
   if ((await configOrProblems(reader)).oid === run.configOid) return run
   await host.onConfigChange?.()

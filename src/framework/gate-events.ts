@@ -49,6 +49,13 @@ export function isGateDue(context: RunContext): boolean {
   return changedLabels(context).some((label) => affectsGate(label, config))
 }
 
+/** The same where the config asks for no gate, and one may be left from before. */
+export function isLeftoverGateDue(context: RunContext): boolean {
+  const { event, config } = context
+  const isHoldTouched = changedLabels(context).some((label) => isBlocking(label, config))
+  return event.item.isPull && (isHoldTouched || involves(event, 'rerun', 'drafted', 'retitled'))
+}
+
 /** The labels that the event, or the run so far, has added or removed. */
 export function changedLabels({ event, touchedLabels }: RunContext): string[] {
   return [...touchedLabels, ...(event.label === undefined ? [] : [event.label])]

@@ -39,6 +39,18 @@ test.each([
   expect(toEvent('push', { ...envelope, ...push }) !== undefined).toBe(drops)
 })
 
+test.each([
+  ['push', { ref: 'refs/heads/release-1', forced: true, commits: [] }, 'branch'],
+  ['push', { ref: 'refs/tags/v1', forced: true, commits: [] }, undefined],
+  ['team', { action: 'removed_from_repository' }, 'access'],
+  ['team', { action: 'edited' }, 'access'],
+  ['team', { action: 'deleted' }, 'access'],
+  ['team', { action: 'created' }, undefined],
+])('%s %j changes: %s', (name, payload, changed) => {
+  const event = toEvent(name, { ...envelope, organization: { login: 'acme' }, ...payload })
+  expect(event?.kind === 'repo' ? event.changed : event).toBe(changed)
+})
+
 test('whatever a field holds, a payload is an event, nothing, or a PayloadError', () => {
   const whole = {
     ...envelope,

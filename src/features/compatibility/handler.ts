@@ -8,6 +8,7 @@ import type { PullChanges } from '../../core/repository.js'
 import type { RunContext } from '../../framework/context.js'
 import { type Handler, isOnPull } from '../../framework/feature.js'
 import { CODE_EVENTS } from '../../framework/gate-events.js'
+import { failInQueue } from '../../framework/merge-queue.js'
 import { withSharedHeads } from '../../framework/shared-head.js'
 import { findPastVerdict, migrated, type PastVerdict } from './acceptance.js'
 import { assessPull } from './assess.js'
@@ -71,7 +72,15 @@ export const compatibility: Handler = {
   stage: 'checks',
   serves: ['recheck', 'accept'],
   runsWithoutConfig: true,
-  handle: async (context) => ({ plan: await withSharedHeads(await planCheck(context), context) }),
+  async handle(context) {
+    const plan = await planCheck(context)
+    const run = plan.find((effect) => effect.kind === 'check')?.run
+    const queued =
+      run?.conclusion === 'failure'
+        ? await failInQueue(context, (target) => ({ ...run, ...target, annotations: [] }))
+        : []
+    return { plan: [...queued, ...(await withSharedHeads(plan, context))] }
+  },
 }
 
 async function planCheck(context: RunContext): Promise<Plan> {

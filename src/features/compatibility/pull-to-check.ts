@@ -9,13 +9,13 @@ import type { Acceptance } from './acceptance.js'
 
 /** A digest of the check's inputs. An acceptance is one only where it decides whether the check fails. */
 export function compatibilityInputsHash(
-  { baseRef, trunk, title }: Pick<Pull, 'baseRef' | 'trunk' | 'title'>,
+  { baseRef, trunk, title, changedFiles, diffStat }: Pull,
   { compatibility, labels }: Config,
   acceptance?: Acceptance,
 ): string {
   const settings = compatibilityFor(compatibility, trunk)
   const accepted = settings && settings.enforce && acceptance ? [acceptance.tokens] : []
-  return hashOf([baseRef, settings, labels, titleLabels(title, labels.titles), ...accepted])
+  return hashOf([baseRef, changedFiles, diffStat, settings, labels, titleLabels(title, labels.titles), ...accepted])
 }
 
 /** A time by which the head was there. */

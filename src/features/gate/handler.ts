@@ -1,13 +1,14 @@
 import { hasGate } from '../../config/schema.js'
 import { sameLogin } from '../../core/actor.js'
-import { type CheckRun, MERGE_GATE } from '../../core/check.js'
+import { type CheckRun, MERGE_GATE, type Target } from '../../core/check.js'
 import { ifRefused } from '../../core/errors.js'
 import { involves } from '../../core/event.js'
 import { APPROVED } from '../../core/labels.js'
 import type { Plan } from '../../core/plan.js'
 import type { RunContext } from '../../framework/context.js'
 import { defineHandler, type Handler, isOnPull } from '../../framework/feature.js'
-import { changedLabels, GATE_EVENTS, isBlocking, isGateDue, isGateRenewed } from '../../framework/gate-events.js'
+import { GATE_EVENTS, isGateDue, isGateRenewed, isLeftoverGateDue } from '../../framework/gate-events.js'
+import { failInQueue } from '../../framework/merge-queue.js'
 import { MAX_REVISITS, worstOfSharedHead } from '../../framework/shared-head.js'
 import { headSeenAt } from '../compatibility/pull-to-check.js'
 import { reviewNow } from '../review/handler.js'
@@ -15,7 +16,7 @@ import { inputsOfReview } from '../review/inputs.js'
 import { isApproved } from '../review/review.js'
 import { failedVerdict, type GateVerdict, gateRun } from './check-run.js'
 import { gateInputsHash } from './inputs.js'
-import { failInQueue } from './merge-group.js'
+import { inherited } from './merge-group.js'
 import { CONFIG_GONE, hashWithoutConfig, isConfigGone, verdictWithoutConfig } from './misconfigured.js'
 import { unmetRequirements } from './requirements.js'
 
@@ -73,15 +74,12 @@ async function judgeWithoutConfig(context: RunContext): Promise<GateVerdict> {
 
 /** A check cannot be deleted, so one that outlives the config's gate goes on by what is left: holds, drafts and titles. */
 async function hasLeftoverGate(context: RunContext): Promise<boolean> {
-  const { event, config } = context
-  const isDue =
-    involves(event, 'rerun', 'drafted', 'retitled') || changedLabels(context).some((label) => isBlocking(label, config))
-  if (!event.item.isPull || !isDue) return false
+  if (!isLeftoverGateDue(context)) return false
   return (await context.pastChecks(MERGE_GATE)).some(({ publisher }) => sameLogin(publisher, context.self))
 }
 
 async function publish(context: RunContext, judgeBy: (context: RunContext) => Promise<GateVerdict>): Promise<Plan> {
-  const { event, reader } = context
+  const { event } = context
   const pull = await context.pull()
   if (pull.state !== 'open') return []
 
@@ -92,7 +90,9 @@ async function publish(context: RunContext, judgeBy: (context: RunContext) => Pr
   const { run, revisits } = await worstOfSharedHead(own, context, state?.sameHead)
   if (!isGateRenewed(context) && (await isPublished(run, context).catch(ifRefused(false)))) return []
 
-  const queued = state && own.conclusion === 'failure' ? await failInQueue(state, verdict, reader) : []
+  const inQueue = (target: Target): CheckRun =>
+    gateRun(target, target.subject.pull === pull.number ? verdict : { unmet: inherited(verdict.unmet, pull.number) })
+  const queued = own.conclusion === 'failure' ? await failInQueue(context, inQueue) : []
   return [...queued, { kind: 'check', run }, ...revisits]
 }
 

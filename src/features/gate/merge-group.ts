@@ -1,8 +1,7 @@
 import { hasGate } from '../../config/schema.js'
-import { GitHubError, ifRefused } from '../../core/errors.js'
-import type { Effect, Plan } from '../../core/plan.js'
+import { GitHubError } from '../../core/errors.js'
+import type { Plan } from '../../core/plan.js'
 import type { PullState } from '../../core/pull-state.js'
-import type { Reader } from '../../core/repository.js'
 import type { MergeGroupContext } from '../../framework/context.js'
 import { readReview } from '../review/gather.js'
 import { failedVerdict, type GateVerdict, gateRun } from './check-run.js'
@@ -39,26 +38,9 @@ async function unmetBy(state: PullState, context: MergeGroupContext): Promise<re
 }
 
 /** What a pull request lacks, as it holds back one above it in its stack. */
-function inherited(unmet: readonly UnmetRequirement[], number: number): UnmetRequirement[] {
+export function inherited(unmet: readonly UnmetRequirement[], number: number): UnmetRequirement[] {
   return unmet.map(({ detail }) => ({
     brief: `waits for #${number} below it`,
     detail: `#${number}, which would merge with it: ${detail}`,
   }))
-}
-
-/** The queue asks about its own commit once, and would merge it over a hold that came afterwards. */
-export async function failInQueue(
-  { pull, isQueued, above }: PullState,
-  verdict: GateVerdict,
-  reader: Reader,
-): Promise<Plan> {
-  const effects: Effect[] = []
-  for (const { number } of [{ number: pull.number, isQueued }, ...above].filter((each) => each.isQueued)) {
-    const range = await reader.queuedRange(number).catch(ifRefused(undefined))
-    if (!range) continue
-    const subject = { kind: 'merge-group', baseSha: range.baseSha, baseRef: pull.trunk, pull: number } as const
-    const shown = number === pull.number ? verdict : { unmet: inherited(verdict.unmet, pull.number) }
-    effects.push({ kind: 'check', run: gateRun({ headSha: range.headSha, subject }, shown) })
-  }
-  return effects
 }

@@ -4,6 +4,7 @@ import { type Config, hasGate } from '../../config/schema.js'
 import { sameLogin } from '../../core/actor.js'
 import type { BulkRepository, ListedPull } from '../../core/backlog.js'
 import { COMPATIBILITY_CHECK, type Conclusion, MERGE_GATE } from '../../core/check.js'
+import { ifDenied } from '../../core/errors.js'
 import type { Revisit } from '../../core/plan.js'
 import type { RepoContext } from '../../framework/context.js'
 import { findPastVerdict } from '../compatibility/acceptance.js'
@@ -36,6 +37,7 @@ type RecheckContext = RecheckOptions & RepoContext
 
 /**
  * The open pull requests with a check that is missing, or that stores another hash of its inputs than today's.
+ * One whose inputs GitHub refuses to show is among them, and does not stop the rest.
  * They are all listed before any is run, so that the most urgent can go first.
  */
 export async function findOutdatedChecks(
@@ -73,7 +75,12 @@ async function outdatedAmong(pulls: readonly ListedPull[], context: RecheckConte
     const gate = lastRun(listed, MERGE_GATE, self)
     // Only a gate that has outlived the whole config needs its comments read apart.
     const isGone =
-      gate && !(await reader.configFile()) && (await isConfigGone(await reader.pullState(pull.number), context))
+      gate &&
+      !(await reader.configFile()) &&
+      (await reader
+        .pullState(pull.number)
+        .then((state) => isConfigGone(state, context))
+        .catch(ifDenied(true)))
     const inputsHash = gateInputsHash(pull, config, config.review.enabled ? reviews[index] : Boolean(isGone))
     const isGateOutdated = gate ? gate.inputsHash !== inputsHash : hasGate(config)
     const compatibility = await compatibilityUrgency(listed, context)
@@ -105,8 +112,8 @@ async function compatibilityUrgency(
   const settings = compatibilityFor(config.compatibility, pull.trunk)
   if (!run) return settings || pull.updatedAt > updatedSince ? 'other' : undefined
   const isEnforced = settings && settings.enforce
-  const acceptance = isEnforced ? (await findPastVerdict(listed, context)).acceptance : undefined
-  if (run.inputsHash === compatibilityInputsHash(pull, config, acceptance)) return undefined
+  const past = isEnforced ? await findPastVerdict(listed, context).catch(ifDenied(null)) : undefined
+  if (past !== null && run.inputsHash === compatibilityInputsHash(pull, config, past?.acceptance)) return undefined
   return isEnforced && run.conclusion !== 'failure' ? 'passing' : 'other'
 }
 

@@ -10,13 +10,13 @@ import { gatherRights } from './rights.js'
 
 /** A digest of what a review depends on besides its head. */
 function hashInputs(snapshot: PullSnapshot, record: ReviewRecord, owners: string, rights: Rights): string {
-  const { reviews, comments, trunkSha, diffStat } = snapshot
+  const { reviews, comments, trunkSha, pull } = snapshot
   // The Action trusts its record only while the commands are there.
   const posts = [record.lgtm, ...record.approvals].map((vote) => `${vote?.post}-`)
   const commands = comments.filter(({ id }) => posts.some((post) => post.startsWith(`comment-${id}-`)))
   return hashOf([
     packed(record),
-    diffStat,
+    pull.diffStat,
     record.directories ? owners : trunkSha,
     rights,
     reviews.filter(({ state }) => state === 'dismissed').map(({ id }) => id),

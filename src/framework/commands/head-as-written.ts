@@ -26,7 +26,7 @@ export async function isHeadAsWritten(
   if (shown && id.startsWith('body-')) return true
 
   const seen = await seenTimes(writtenAt)
-  // A review or a label names its head, which may still have come too late to be read. A thread's comment names only
+  // A review or a label names its head, which may still have come too late to be read. A thread's reply names only
   // the head of the moment, so it needs the same evidence as any comment.
   if (shown && !id.startsWith('review-comment-')) return Math.min(...seen) !== writtenAt
   const { moves } = await context.pullState()

@@ -27,13 +27,18 @@ export interface NearMiss {
   readonly suggestion: string
 }
 
+const namesOf = ({ name, undo }: Command): string[] => (undo ? [name, undo] : [name])
+
+export function commandFor({ name }: Call, commands: readonly Command[]): Command | undefined {
+  return commands.find((command) => namesOf(command).includes(SYNONYMS.get(name) ?? name))
+}
+
 /** The lines of a post that are meant for Plimsoll. Any other may be for another bot, or a path. */
 export function recognize(
   post: Pick<Post, 'body' | 'previousBody'>,
   commands: readonly Command[],
   config: Config,
 ): (Invocation | NearMiss)[] {
-  const namesOf = ({ name, undo }: Command): string[] => (undo ? [name, undo] : [name])
   const suggestible = commands
     .filter((command) => isEnabled(command, config))
     .flatMap(namesOf)
@@ -41,7 +46,7 @@ export function recognize(
 
   return callsIn(post).flatMap((written): (Invocation | NearMiss)[] => {
     const call = { ...written, name: SYNONYMS.get(written.name) ?? written.name }
-    const command = commands.find((candidate) => namesOf(candidate).includes(call.name))
+    const command = commandFor(call, commands)
     if (command) return isEnabled(command, config) ? [{ call, command }] : []
     const suggestion = suggestible.find(
       (name) => Math.abs(name.length - call.name.length) <= 1 && editsBetween(call.name, name) === 1,

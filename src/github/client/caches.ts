@@ -105,7 +105,7 @@ export class Caches {
   drop(repo: Repo, changed: RepoEvent['changed']): void {
     if (changed === 'config' && repo.name === SHARED_REPO) this.config.dropUnder(`${repo.owner}/`)
     else if (changed === 'access') this.#dropAccess(repo.owner)
-    else if (changed !== 'owners') this[changed].drop(fullName(repo))
+    else if (changed !== 'branch') this[changed].drop(fullName(repo))
   }
 
   #dropAccess(owner: string): void {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { ListedCheck, ListedPull } from '../../core/backlog.js'
 import { COMPATIBILITY_CHECK, CONCLUSIONS, MERGE_GATE } from '../../core/check.js'
+import { ifDenied } from '../../core/errors.js'
 import { subjectOf } from '../check-subject.js'
 import { Batches } from '../client/batches.js'
 import { eachPage, OLDEST_FIRST, PAGE_INFO, pageOf } from '../client/pages.js'
@@ -47,8 +48,17 @@ export async function* listOpenPulls(connection: RepoConnection, withPosts: bool
     ),
   )
   for await (const nodes of pages) {
-    for (const found of nodes) yield { ...(await toSnapshot(connection, found)), checks: checksOf(found) }
+    for (const found of nodes) yield await toListed(connection, found)
   }
+}
+
+/** When GitHub refuses the rest of a pull request, nothing shows that its checks are current, so they lose their hashes. */
+async function toListed(connection: RepoConnection, found: z.output<typeof node>): Promise<ListedPull> {
+  const snapshot = await toSnapshot(connection, found).catch(ifDenied(undefined))
+  if (snapshot) return { ...snapshot, checks: checksOf(found) }
+  const bare = await toSnapshot(connection, { ...found, stack: null, comments: undefined, reviews: undefined })
+  const subject = { kind: 'pull', pull: found.number } as const
+  return { ...bare, checks: checksOf(found).map((check) => ({ ...check, subject })) }
 }
 
 /** A run that never finished is left out, and so counts as missing. */

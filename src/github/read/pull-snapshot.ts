@@ -58,7 +58,6 @@ export async function toSnapshot(connection: RepoConnection, node: PullNode): Pr
   return {
     pull,
     trunkSha,
-    diffStat: [node.additions, node.deletions],
     comments: node.comments ? await fetchComments(connection, pull.number, node.comments) : [],
     reviews: node.reviews ? await fetchReviews(connection, pull.number, node.reviews) : [],
   }
@@ -70,5 +69,6 @@ function toPull(node: PullNode): Pull {
   const { headRefOid: headSha, baseRefName: baseRef } = node
   const baseSha = (state === 'open' ? node.baseRef?.target : undefined) ?? node.baseRefOid
   const trunk = node.stack?.baseRefName ?? baseRef
-  return { ...item, isDraft, updatedAt, changedFiles, headSha, baseRef, baseSha, trunk }
+  const diffStat = [node.additions, node.deletions]
+  return { ...item, isDraft, updatedAt, changedFiles, diffStat, headSha, baseRef, baseSha, trunk }
 }

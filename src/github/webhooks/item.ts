@@ -14,6 +14,9 @@ const written = z.object({
   submitted_at: shapes.time.nullish(),
   commit_id: z.string().nullish(),
   state: z.string().nullish(),
+  /** The commit that a thread was started on. In a pending review, that can be long before it is sent. */
+  original_commit_id: z.string().nullish(),
+  in_reply_to_id: z.number().nullish(),
 })
 type Written = z.output<typeof written>
 
@@ -101,7 +104,8 @@ export function fromPost(itemKey: string, postKey: string, kind: string): Transl
       const changes: EventAction[] = VERDICT.test(text.state ?? '') ? ['commented', 'reviewed'] : ['commented']
       return { ...itemEvent(payload, itemKey, changes), actor: text.user, post: toPost(kind, text, payload) }
     }
-    if (action === 'dismissed') return itemEvent(payload, itemKey, ['reviewed'])
+    // Any check may rest on a command in the review, or in one of its inline comments.
+    if (action === 'dismissed') return itemEvent(payload, itemKey, ['reviewed', 'rerun'])
     if (action === 'deleted') {
       const { body } = written.parse(payload[postKey])
       const event = itemEvent(payload, itemKey, ['rerun'])
@@ -120,7 +124,8 @@ function toPost(kind: string, text: Written, payload: WebhookPayload, previousBo
   const pull = head.parse(payload.pull_request)
   const isNew = previousBody === undefined
   const writtenAt = text.updated_at ?? (isNew ? text.submitted_at : pull?.at) ?? 0
-  const reviewed = isNew && kind === 'review' ? text.commit_id : undefined
+  const startedOn = text.in_reply_to_id ? undefined : text.original_commit_id
+  const reviewed = isNew ? (kind === 'review' ? text.commit_id : startedOn) : undefined
   const seen = pull && { headSha: reviewed ?? pull.sha, baseRef: pull.baseRef }
   const post = { id: `${kind}-${text.id}`, body: text.body, writtenAt, seen }
   if (isNew) return post

@@ -3,7 +3,7 @@ import type { Event } from '../../core/event.js'
 import { fromCheckRun, fromCheckSuite, fromMergeGroup } from './checks.js'
 import type { Translator } from './envelope.js'
 import { fromItem, fromPost } from './item.js'
-import { fromMembership, fromPush, repoEvent } from './repository.js'
+import { fromOrganization, fromPush, repoEvent } from './repository.js'
 
 const TRANSLATORS = {
   issues: fromItem('issue'),
@@ -16,8 +16,9 @@ const TRANSLATORS = {
   merge_group: fromMergeGroup,
   push: fromPush,
   member: (payload) => repoEvent(payload, 'access'),
-  membership: fromMembership,
-  organization: fromMembership,
+  membership: fromOrganization('removed'),
+  organization: fromOrganization('member_removed'),
+  team: fromOrganization('removed_from_repository', 'edited', 'deleted'),
   label: (payload) => repoEvent(payload, 'labels'),
   milestone: (payload) => repoEvent(payload, 'milestones'),
 } satisfies Record<string, Translator>

@@ -3,7 +3,7 @@ import { isConfigPath } from '../../config/paths.js'
 import type { RepoEvent } from '../../core/event.js'
 import { SHARED_REPO } from '../client/caches.js'
 import * as shapes from '../client/shapes.js'
-import { originOf, type WebhookPayload } from './envelope.js'
+import { originOf, type Translator, type WebhookPayload } from './envelope.js'
 
 const push = z.object({
   ref: z.string(),
@@ -31,14 +31,18 @@ export function fromPush(payload: WebhookPayload): RepoEvent | undefined {
   const paths = commits.flatMap(({ added, modified, removed }) => [...added, ...modified, ...removed])
   const mayChangeConfig = forced || commits.length >= LISTED_COMMITS || paths.some(isConfigPath)
   if (ref === `refs/heads/${repository.default_branch}` && mayChangeConfig) return repoEvent(payload, 'config')
-  return paths.some((path) => OWNERS_FILE.test(path)) ? repoEvent(payload, 'owners') : undefined
+  // A base that is rewound changes its pull requests' diffs, and they get no event of their own.
+  const mayChangeVerdicts = forced || paths.some((path) => OWNERS_FILE.test(path))
+  return ref.startsWith('refs/heads/') && mayChangeVerdicts ? repoEvent(payload, 'branch') : undefined
 }
 
 const organization = z.object({ organization: z.object({ login: z.string() }), sender: shapes.actor })
 
-/** Someone left an organisation or one of its teams. Like its shared config, that concerns all of its repositories. */
-export function fromMembership(payload: WebhookPayload, action: string): RepoEvent | undefined {
-  if (action !== 'removed' && action !== 'member_removed') return undefined
-  const { organization: owner, sender } = organization.parse(payload)
-  return { kind: 'repo', repo: { owner: owner.login, name: SHARED_REPO }, actor: sender, changed: 'access' }
+/** These actions take access away in an organisation. Like its shared config, that concerns all of its repositories. */
+export function fromOrganization(...actions: string[]): Translator {
+  return (payload, action) => {
+    if (!actions.includes(action)) return undefined
+    const { organization: owner, sender } = organization.parse(payload)
+    return { kind: 'repo', repo: { owner: owner.login, name: SHARED_REPO }, actor: sender, changed: 'access' }
+  }
 }

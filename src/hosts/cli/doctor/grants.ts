@@ -10,7 +10,7 @@ const LEVELS = ['read', 'write', 'admin']
 const COME_WITH_CHECKS = ['check_run', 'check_suite']
 
 /** Without these, a change of access reaches the checks within the hour instead of at once. */
-const OPTIONAL_EVENTS = ['member', 'membership', 'organization']
+const OPTIONAL_EVENTS = ['member', 'membership', 'organization', 'team']
 
 /** Compares `app.yml` with what the App asks for, and with what the installation's owner has accepted. */
 export function diagnoseGrants(
