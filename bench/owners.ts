@@ -24,10 +24,10 @@ for (const directory of program.args) {
     // A link's blob is its target.
     const texts = await readEntries(
       git,
-      entries.map((entry) => entry && { ...entry, mode: '100644' }),
+      entries.map((entry) => entry && { ...entry, mode: 0o100644 }),
     )
     return texts.map((text, index) =>
-      entries[index]?.mode === '120000' && typeof text === 'string' ? { unreadable: IS_LINK, target: text } : text,
+      entries[index]?.mode === 0o120000 && typeof text === 'string' ? { unreadable: IS_LINK, target: text } : text,
     )
   })
   const contents = new Map(found.map((content, index) => [files[index] ?? '', content]))
