@@ -60,8 +60,8 @@ export interface ItemEvent {
   readonly check?: string
 }
 
-/** `owners` is an OWNERS file on any branch, `access` someone's role or membership, and `tags` a release's tag. */
-export const REPO_CHANGES = ['config', 'labels', 'milestones', 'owners', 'access', 'tags'] as const
+/** `branch` is a push that is forced or changes an OWNERS file, `access` someone's role or membership, and `tags` a release's tag. */
+export const REPO_CHANGES = ['config', 'labels', 'milestones', 'branch', 'access', 'tags'] as const
 
 /** Something that Plimsoll caches, or that its checks rest on, has changed. */
 export interface RepoEvent {

@@ -10,14 +10,23 @@ import { altersAnnouncement, announcedBy } from './announcements.js'
 
 /** A digest of the check's inputs. An acceptance is one only where it decides whether the check fails. */
 export function compatibilityInputsHash(
-  { baseRef, trunk, title, body }: Pick<Pull, 'baseRef' | 'trunk' | 'title' | 'body'>,
+  { baseRef, trunk, title, body, changedFiles, diffStat }: Pull,
   { compatibility, labels }: Config,
   acceptance?: Acceptance,
 ): string {
   const settings = compatibilityFor(compatibility, trunk)
   const accepted = settings && settings.enforce && acceptance ? [acceptance.tokens] : []
   const announced = readsAnnouncements(settings) ? announcedBy({ title, body }) : []
-  return hashOf([baseRef, settings, labels, titleLabels(title, labels.titles), ...accepted, ...announced])
+  return hashOf([
+    baseRef,
+    changedFiles,
+    diffStat,
+    settings,
+    labels,
+    titleLabels(title, labels.titles),
+    ...accepted,
+    ...announced,
+  ])
 }
 
 /** What a check stores. The releases are an input only of a verdict that rests on what they lack. */

@@ -4,6 +4,7 @@ import { type Config, hasGate } from '../../config/schema.js'
 import { sameLogin } from '../../core/actor.js'
 import type { BulkRepository, ListedPull } from '../../core/backlog.js'
 import { COMPATIBILITY_CHECK, type Conclusion, MERGE_GATE } from '../../core/check.js'
+import { ifDenied } from '../../core/errors.js'
 import { releasesHash } from '../../core/last-release.js'
 import type { Revisit } from '../../core/plan.js'
 import type { RepoContext } from '../../framework/context.js'
@@ -40,6 +41,7 @@ interface RecheckContext extends RecheckOptions, RepoContext {
 
 /**
  * The open pull requests with a check that is missing, or that stores another hash of its inputs than today's.
+ * One whose inputs GitHub refuses to show is among them, and does not stop the rest.
  * They are all listed before any is run, so that the most urgent can go first.
  */
 export async function findOutdatedChecks(
@@ -79,7 +81,12 @@ async function outdatedAmong(pulls: readonly ListedPull[], context: RecheckConte
     const gate = lastRun(listed, MERGE_GATE, self)
     // Only a gate that has outlived the whole config needs its comments read apart.
     const isGone =
-      gate && !(await reader.configFile()) && (await isConfigGone(await reader.pullState(pull.number), context))
+      gate &&
+      !(await reader.configFile()) &&
+      (await reader
+        .pullState(pull.number)
+        .then((state) => isConfigGone(state, context))
+        .catch(ifDenied(true)))
     const inputsHash = gateInputsHash(pull, config, config.review.enabled ? reviews[index] : Boolean(isGone))
     const isGateOutdated = gate ? gate.inputsHash !== inputsHash : hasGate(config)
     const compatibility = await compatibilityUrgency(listed, context)
@@ -111,9 +118,10 @@ async function compatibilityUrgency(
   const settings = compatibilityFor(config.compatibility, pull.trunk)
   if (!run) return settings || pull.updatedAt > updatedSince ? 'other' : undefined
   const isEnforced = settings && settings.enforce
-  const acceptance = isEnforced ? (await findPastVerdict(listed, context)).acceptance : undefined
+  const past = isEnforced ? await findPastVerdict(listed, context).catch(ifDenied(null)) : undefined
   const releases = restsOnReleases(run.inputsHash) ? await context.releasesHash() : undefined
-  if (run.inputsHash === withReleases(compatibilityInputsHash(pull, config, acceptance), releases)) return undefined
+  const inputsHash = withReleases(compatibilityInputsHash(pull, config, past?.acceptance), releases)
+  if (past !== null && run.inputsHash === inputsHash) return undefined
   return isEnforced && run.conclusion !== 'failure' ? 'passing' : 'other'
 }
 
