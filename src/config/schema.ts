@@ -44,5 +44,5 @@ export type Config = z.output<typeof configSchema>
 export const DEFAULT_CONFIG: Config = configSchema.parse({})
 
 export function hasGate({ gate, review, releaseNotes, release }: Config): boolean {
-  return gate || review.enabled || releaseNotes.required || release !== undefined
+  return gate || review.enabled || releaseNotes.required || release?.turnsOnGate === true
 }
