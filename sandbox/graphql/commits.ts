@@ -1,6 +1,6 @@
 import { found } from '../exchange.js'
 import type { StoredCommit } from '../git.js'
-import type { Json } from '../model.js'
+import { isBot, type Json, timestamp } from '../model.js'
 import { Pull } from '../pull.js'
 import type { Repository } from '../repository.js'
 import { listConnection, type Paging } from './connection.js'
@@ -21,8 +21,17 @@ function pullsWith(repo: Repository): Map<string, Pull[]> {
   return pulls
 }
 
-export function mergeFields({ mergeSha }: Pull): Json {
-  return { merged: mergeSha !== undefined, mergeCommit: mergeSha ? { oid: mergeSha } : null }
+export function mergeFields(pull: Pull): Json {
+  const { mergeSha } = pull
+  return {
+    merged: mergeSha !== undefined,
+    mergedAt: () => (mergeSha ? timestamp(mergeTime(pull)) : null),
+    mergeCommit: mergeSha ? { oid: mergeSha } : null,
+  }
+}
+
+export function mergeTime({ timeline, createdAt }: Pull): number {
+  return timeline.findLast(({ event }) => event === 'closed')?.at ?? createdAt
 }
 
 /** An annotated tag is an object of its own, which points to the commit. */
@@ -52,6 +61,10 @@ export function historyFields(repo: Repository, oid: string): Json {
   const fields = (sha: string, load: () => StoredCommit): Json => ({
     oid: sha,
     message: () => load().message,
+    author: () => {
+      const { name } = load().author
+      return { name, user: isBot(name) ? null : { login: name } }
+    },
     parents: (paging: Paging) => listConnection(load().parents, paging, (parent) => ({ oid: parent })),
     associatedPullRequests: (paging: Paging) => {
       index ??= pullsWith(repo)

@@ -4,6 +4,7 @@ import { Pull } from '../pull.js'
 import type { Repository } from '../repository.js'
 import { mergeFields } from './commits.js'
 import { connection, listConnection, type Paging } from './connection.js'
+import { pullsThatClose } from './item-lists.js'
 import { postNode, timelineNode } from './timeline.js'
 
 type Filtered = Paging & { filterBy: { checkName: string } }
@@ -37,6 +38,18 @@ export function pullFields(repo: Repository, pull: Pull, itemNode: (item: Item) 
     baseRefName: pull.baseRef,
     baseRefOid: pull.baseSha,
     baseRef: () => ({ target: { __typename: 'Commit', oid: repo.git.resolve(`refs/heads/${pull.baseRef}`) } }),
+    authorAssociation: () => (['none', 'read'].includes(repo.roleOf(pull.author)) ? 'CONTRIBUTOR' : 'COLLABORATOR'),
+    files: (paging: Paging) =>
+      connection(pull.files, paging, ({ path, status }) => ({
+        path,
+        changeType: status === 'removed' ? 'DELETED' : status.toUpperCase(),
+      })),
+    closingIssuesReferences: (paging: Paging) =>
+      connection(
+        repo.items.filter((item) => !item.isPull && pullsThatClose(repo, item).includes(pull)),
+        paging,
+        itemNode,
+      ),
     changedFiles: pull.files.length,
     additions: pull.files.reduce((sum, file) => sum + file.additions, 0),
     deletions: pull.files.reduce((sum, file) => sum + file.deletions, 0),

@@ -6,7 +6,7 @@ import type { Item } from '../item.js'
 import { isBot, type Json, type Login, timestamp } from '../model.js'
 import { Pull } from '../pull.js'
 import type { Repository } from '../repository.js'
-import { historyFields, refNode, revisionNode } from './commits.js'
+import { historyFields, mergeTime, refNode, revisionNode } from './commits.js'
 import { connection, listConnection, type Paging } from './connection.js'
 import { itemLists, pullsThatClose, stateOf } from './item-lists.js'
 import { pullFields } from './pull.js'
@@ -17,12 +17,29 @@ const BLOB_TEXT_LIMIT = 512 * 1024
 export function queryRoot(hub: Hub, viewer: Login): Json {
   return {
     viewer: { login: viewer },
+    search: ({ query, ...paging }: Paging & { query: string }) => searchMerged(hub, query, paging),
     repository: ({ owner, name }: { owner: string; name: string }) => {
       const repo = hub.repository(owner, name)
       if (!repo) throw new HttpError(404, `Could not resolve to a Repository with the name '${owner}/${name}'.`)
       return repositoryNode(repo, viewer)
     },
   }
+}
+
+/** The one search that Plimsoll makes. */
+function searchMerged(hub: Hub, query: string, paging: Paging): Json {
+  const [, owner = '', name = '', author, until = ''] =
+    /^repo:(\S+)\/(\S+) is:pr is:merged author:(\S+) merged:<=(\S+)$/.exec(query) ?? []
+  const repo = hub.repository(owner, name)
+  if (!repo) throw new Error(`no search for ${query}`)
+  const hits = repo.items.filter(
+    (item) =>
+      item instanceof Pull &&
+      item.mergeSha &&
+      item.author === author &&
+      Date.parse(timestamp(mergeTime(item))) <= Date.parse(until),
+  )
+  return { ...connection(hits, paging, (item) => itemNode(repo, item)), issueCount: hits.length }
 }
 
 function repositoryNode(repo: Repository, viewer: Login): Json {

@@ -1,3 +1,4 @@
+import type { Author, MergedPull } from '../../../core/range.js'
 import type { ChangeMessage } from '../../../core/source.js'
 import type { Note } from '../note.js'
 
@@ -6,7 +7,10 @@ export interface ChangelogChange {
   readonly pull: number | null
   readonly commit: string
   readonly title: string
+  readonly author?: Author | undefined
   readonly note: Note
+  /** The words of each `!` or `BREAKING CHANGE` footer. */
+  readonly breaks?: readonly string[]
   /** Standard names, without `kind/`. */
   readonly kinds: readonly string[]
   /** What it is a cherry-pick of. */
@@ -32,6 +36,14 @@ export interface Landed {
   readonly messages: readonly ChangeMessage[]
   /** Whether the range's end descends from its start. */
   readonly isDescendant: boolean
+  /** A commit's first parent, for a commit of the range. */
+  readonly parentOf: (commit: string) => string | undefined
+  /** The merge that brought a commit in. */
+  readonly mergeOf: (commit: string) => string | undefined
+  /** What GitHub says of the pull requests. A clone has none. */
+  readonly pulls?: ReadonlyMap<number, MergedPull>
+  /** The commits of the range. */
+  readonly commits: ReadonlySet<string>
   /** The change that each origin names, in the range or out of it, where that could be found. */
   readonly originals: ReadonlyMap<Origin, ChangelogChange>
 }

@@ -4,7 +4,7 @@ import { type ChangelogChange, type Landed, noteTextOf, type Origin } from './ch
 const identity = ({ pull, commit }: ChangelogChange): Origin => pull ?? commit
 
 /** The changes in their order, with a cherry-pick folded into its original, or else standing in for it. */
-export function withoutDuplicates({ changes, originals }: Landed): ChangelogChange[] {
+export function withoutDuplicates({ changes, originals }: Pick<Landed, 'changes' | 'originals'>): ChangelogChange[] {
   const kept = new Map<ChangelogChange, ChangelogChange>()
   /** The change under which each identity is listed. */
   const listedUnder = new Map<Origin, ChangelogChange>()
@@ -47,6 +47,7 @@ function completed(change: ChangelogChange, others: readonly ChangelogChange[]):
     ...change,
     // A cherry-pick's own title is padded, and often cut short.
     title: (change.origins.length === 1 && typeof change.origins[0] === 'number' && others[0]?.title) || change.title,
+    author: (change.origins.length > 0 && others[0]?.author) || change.author,
     note: change.note.kind === 'missing' ? noteOfAll(others, change.origins.length) : change.note,
     kinds: change.kinds.length > 0 ? change.kinds : [...new Set(others.flatMap(({ kinds }) => kinds))],
   }

@@ -1,14 +1,14 @@
 import { UsageError } from '../../../core/errors.js'
 import type { LabelNames } from '../../../core/label-names.js'
 import { commitMessage } from '../../../core/messages.js'
-import type { CloneRanges, CommitRange, LoggedCommit } from '../../../core/range.js'
+import type { Author, CloneRanges, LoggedCommit, OpenRange } from '../../../core/range.js'
 import { type ChangelogChange, type Landed, type Origin, originsOf } from './change.js'
 import { CommitGraph, directOrMerged } from './commit-graph.js'
 import { changesInMessage, pullsNamedBy } from './messages.js'
 import { standingCommits, withoutReverted } from './reverts.js'
 
 /** The changes that the range's messages tell of. */
-export async function landedInClone(clone: CloneRanges, ends: CommitRange, names: LabelNames): Promise<Landed> {
+export async function landedInClone(clone: CloneRanges, ends: OpenRange, names: LabelNames): Promise<Landed> {
   const [commits, isShallow] = await Promise.all([clone.commitsIn(ends), clone.isShallow()])
   if (isShallow && commits.some(({ parents }) => parents.length === 0)) {
     throw new UsageError('this shallow clone holds only part of the range: run `git fetch --unshallow`')
@@ -27,7 +27,12 @@ export async function landedInClone(clone: CloneRanges, ends: CommitRange, names
   }
   const changesOn = (line: readonly LoggedCommit[]): ChangelogChange[] =>
     line.flatMap((commit) => {
-      const own = changesInMessage(commit, names)
+      const told = changesInMessage(commit, names)
+      // A batch's branches cannot be told apart.
+      const isOneMerge = commit.parents.length > 1 && told.length === 1
+      const own = isOneMerge
+        ? told.map((change) => ({ ...change, author: mainAuthor(graph.sidesOf(commit).flat()) }))
+        : told
       const brought = graph.sidesOf(commit).flatMap(changesOn)
       if (pullsNamedBy(commit).length === 0) return directOrMerged(commit, own, brought)
       return graph.isBranchUpdate(commit) ? [] : [...brought.filter((change) => isPullWithin(commit, change)), ...own]
@@ -36,7 +41,10 @@ export async function landedInClone(clone: CloneRanges, ends: CommitRange, names
   const originals = await originalsOf(changes, clone, graph, names, known)
   return {
     isEmpty: commits.length === 0,
-    isDescendant: commits.some(({ parents }) => parents.includes(ends.from)),
+    isDescendant: commits.some(({ parents }) => parents.includes(ends.from ?? '')),
+    parentOf: (sha) => graph.get(sha)?.parents[0],
+    mergeOf: (sha) => graph.mergeOf(sha)?.sha,
+    commits: new Set(commits.map(({ sha }) => sha)),
     changes: withoutReverted(changes, graph, originals),
     messages: standingCommits(changes, graph, originals).map((commit) => ({
       ...commitMessage(commit),
@@ -44,6 +52,11 @@ export async function landedInClone(clone: CloneRanges, ends: CommitRange, names
     })),
     originals,
   }
+}
+
+/** A merge's own author only pressed the button. The branch is theirs who began it. */
+function mainAuthor(branch: readonly LoggedCommit[]): Author | undefined {
+  return branch.find(({ parents }) => parents.length === 1)?.author
 }
 
 /** GitHub commits the merges and squashes that it makes under its own name. */

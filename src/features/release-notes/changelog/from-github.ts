@@ -1,13 +1,13 @@
 import type { LabelNames } from '../../../core/label-names.js'
 import { commitMessage } from '../../../core/messages.js'
-import type { AssociatedCommit, CommitRange, HostedRanges, MergedPull } from '../../../core/range.js'
+import type { AssociatedCommit, HostedRanges, MergedPull, OpenRange } from '../../../core/range.js'
 import { type ChangelogChange, type Landed, type Origin, originsOf } from './change.js'
 import { CommitGraph, directOrMerged } from './commit-graph.js'
 import { changeInPull, changesInMessage, pullsNamedBy } from './messages.js'
 import { standingCommits, withoutReverted } from './reverts.js'
 
 /** The pull requests whose merge commits are in the range, and the commits that came by none. */
-export async function landedOnGitHub(github: HostedRanges, ends: CommitRange, names: LabelNames): Promise<Landed> {
+export async function landedOnGitHub(github: HostedRanges, ends: OpenRange, names: LabelNames): Promise<Landed> {
   const commits = await github.commitsIn(ends)
   const graph = new CommitGraph(commits, ends.to)
   const pulls = new Map<number, MergedPull>()
@@ -45,8 +45,12 @@ export async function landedOnGitHub(github: HostedRanges, ends: CommitRange, na
   const described = standing.flatMap(({ pull }) => pulls.get(pull ?? 0) ?? [])
   return {
     isEmpty: commits.length === 0,
-    isDescendant: commits.some(({ parents }) => parents.includes(ends.from)),
+    isDescendant: commits.some(({ parents }) => parents.includes(ends.from ?? '')),
     changes: standing,
+    pulls,
+    parentOf: (sha) => graph.get(sha)?.parents[0],
+    mergeOf: (sha) => graph.mergeOf(sha)?.sha,
+    commits: new Set(commits.map(({ sha }) => sha)),
     messages: [
       ...described.map(({ number, title, body }) => ({ title, body, pull: number })),
       ...standingCommits(changes, graph, originals, github.name).map(commitMessage),

@@ -3,8 +3,11 @@
 import type { LabelNames } from '../../../core/label-names.js'
 import { NOTE_ACTION_REQUIRED, NOTE_NONE } from '../../../core/labels.js'
 import { markerOf } from '../../../core/marker.js'
+import { commitMessage } from '../../../core/messages.js'
 import type { LoggedCommit, MergedPull } from '../../../core/range.js'
+import type { ChangeMessage } from '../../../core/source.js'
 import { callsIn } from '../../../framework/commands/parse.js'
+import { announcementsIn } from '../../../policy/announcements.js'
 import { type Note, noteIn } from '../note.js'
 import type { ChangelogChange, Origin } from './change.js'
 import { revertedBy } from './revert-text.js'
@@ -40,6 +43,8 @@ export function changesInMessage(commit: LoggedCommit, names: LabelNames): Chang
       pull,
       commit: commit.sha,
       title: title.trim(),
+      author: commit.parents.length > 1 ? undefined : commit.author,
+      breaks: breaksIn(pulls.length > 1 ? { title, body: text } : commitMessage(commit)),
       note: noteIn(text),
       kinds: commandedKinds(text, names),
       origins,
@@ -73,11 +78,17 @@ export function changeInPull(pull: MergedPull, message: string, names: LabelName
     pull: number,
     commit: pull.mergeCommit,
     title,
+    author: pull.author,
+    breaks: breaksIn({ title, body }, commitMessage({ sha: pull.mergeCommit, message })),
     note: labelledNote(pull, names),
     kinds: kindsAmong(labels, names),
     origins: origins.filter((origin) => origin !== number),
     reverts: [message, body].flatMap((text) => revertedBy(title, text)),
   }
+}
+
+function breaksIn(...messages: ChangeMessage[]): string[] {
+  return announcementsIn(messages).map(({ text }) => text)
 }
 
 function labelledNote({ body, labels }: MergedPull, names: LabelNames): Note {

@@ -1,42 +1,88 @@
-import { prose } from '../../../core/prose.js'
 import { code, count, printableJson } from '../../../core/text.js'
-import { reportAsMarkdown } from '../../../policy/markdown.js'
-import type { ChangelogChange } from './change.js'
-import { ACTION_REQUIRED, type Changelog } from './changelog.js'
-import { noteAsItem } from './note-markdown.js'
+import type { Finding } from '../../../policy/report.js'
+import { creditFor, entryFor, foldedEntries, referenceTo } from './entries.js'
+import type { Changelog } from './gather.js'
 import type { Risks } from './risks.js'
+import { BREAKING, CHORES, DEPENDENCIES, OTHER, sectionsOf } from './sections.js'
 
-/** The heading says it already. */
-const CALL_TO_ACT = /^[[*_]{0,3}action[ _-]required(?:[\]*_]{0,3}(?::| -)[\]*_]{0,3}|[\]*_]{1,3}(?=\s))\s*(?=\S)/i
+/** A longer list of dependencies is folded away too. */
+const MAX_OPEN_UPDATES = 10
 
-export function changelogAsMarkdown({ sections, missing, silent }: Changelog, risks: Risks): string {
-  const parts = sections.map(({ heading, entries }) =>
-    section(
-      heading,
-      entries.map((entry) =>
-        noteAsItem(heading === ACTION_REQUIRED ? withoutCall(entry.text) : entry.text, referenceTo(entry)),
-      ),
-    ),
-  )
-  if (missing.length > 0) {
-    const items = missing.map((change) => `- ${`${prose(change.title)} ${referenceTo(change)}`.trim()}`)
-    parts.push(section(sections.length > 0 ? 'Other changes' : 'Changes', items))
-  }
-  if (parts.length === 0) parts.push(silent > 0 ? `${count(silent, 'change')}, with no need of a note.` : 'No changes.')
-  if (risks.kind !== 'off') {
-    const text =
-      risks.kind === 'checked'
-        ? reportAsMarkdown(risks.report, { limit: Infinity }).trim()
-        : `**Not checked:** ${code(risks.reason, 500)}`
-    parts.push(section('Upgrade risks', [text]))
-  }
-  return `${parts.join('\n\n')}\n`
+export function changelogAsMarkdown(changelog: Changelog, risks: Risks): string {
+  return `${changelogSections(changelog, risks).join('\n\n')}\n`
 }
 
-export function changelogAsJson({ sections, missing }: Changelog, risks: Risks): string {
+/** Each is whole by itself, and the least needed come last. */
+export function changelogSections({ changes, newcomers }: Changelog, risks: Risks): string[] {
+  const sections = sectionsOf(changes)
+  const under = (heading: string): Changelog['changes'] =>
+    sections.find((each) => each.heading === heading)?.entries ?? []
+  const main = sections.filter(({ heading }) => heading !== DEPENDENCIES && heading !== CHORES)
+  const [updates, chores] = [foldedEntries(under(DEPENDENCIES)), foldedEntries(under(CHORES))]
+  const nothing = changes.length > 0 ? `${count(changes.length, 'change')}, with no need of a note.` : 'No changes.'
+  return [
+    ...(sections.length === 0 ? [nothing] : []),
+    ...main.flatMap(({ heading, entries }) =>
+      section(heading === OTHER && main.length === 1 ? 'Changes' : heading, entries.map(entryFor)),
+    ),
+    ...section(
+      'Upgrade risks',
+      riskLines(
+        risks,
+        under(BREAKING).flatMap(({ breaks = [] }) => breaks),
+      ),
+    ),
+    ...section(
+      'New contributors',
+      newcomers.length > 0
+        ? [
+            'Thank you for your first contribution!',
+            '',
+            ...newcomers.map((change) => `- ${creditFor(change)} (${referenceTo(change)})`),
+          ]
+        : [],
+    ),
+    ...section(
+      DEPENDENCIES,
+      updates.length > MAX_OPEN_UPDATES ? folded(count(under(DEPENDENCIES).length, 'update'), updates) : updates,
+    ),
+    ...section(
+      CHORES,
+      folded(`${count(under(CHORES).length, 'change')} to tests, docs, tooling and internals`, chores),
+    ),
+  ]
+}
+
+/** For those who upgrade, so without the advice to authors, and without what the notes above have announced. */
+function riskLines(risks: Risks, announced: readonly string[]): string[] {
+  if (risks.kind !== 'checked') return risks.kind === 'off' ? [] : [`**Not checked:** ${code(risks.reason, 500)}`]
+  const { findings, skipped } = risks.report
+  const isSaid = ({ rule, message }: Finding): boolean =>
+    rule === 'announced' && announced.some((text) => message.endsWith(code(text, 400)))
+  const lines = (severity: Finding['severity']): string[] =>
+    findings
+      .filter((finding) => finding.severity === severity && !isSaid(finding))
+      .map(({ rule, path, message }) => `- ${message}${rule === 'announced' ? '' : ` (${code(path, 300)})`}`)
+  const [breaking, notices] = [lines('breaking'), lines('notice')]
+  const unread = skipped.map(({ path, reason }) => `- ${code(path, 300)}: ${reason}`)
+  const blocks = [
+    breaking,
+    folded(count(notices.length, 'smaller risk'), notices),
+    folded(`${count(unread.length, 'file')} could not be checked`, unread),
+  ]
+  return blocks.filter((block) => block.length > 0).flatMap((block, at) => (at > 0 ? ['', ...block] : block))
+}
+
+export function changelogAsJson({ changes }: Changelog, risks: Risks): string {
   return printableJson({
-    notes: sections.flatMap(({ entries }) => entries),
-    missing: missing.map(({ pull, commit }) => ({ pull, commit })),
+    notes: sectionsOf(changes)
+      .flatMap(({ entries }) => entries)
+      .flatMap(({ pull, commit, kinds, note }) =>
+        note.kind === 'note' ? [{ pull, commit, text: note.text, kinds, actionRequired: note.actionRequired }] : [],
+      ),
+    missing: changes
+      .filter(({ note }) => note.kind === 'missing')
+      .map(({ pull, commit, title, kinds }) => ({ pull, commit, title, kinds })),
     upgradeRisks:
       risks.kind === 'checked'
         ? { checked: true, findings: risks.report.findings, skipped: risks.report.skipped }
@@ -44,16 +90,10 @@ export function changelogAsJson({ sections, missing }: Changelog, risks: Risks):
   })
 }
 
-function section(heading: string, lines: readonly string[]): string {
-  return [`## ${heading}`, '', ...lines].join('\n')
+function section(heading: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? [[`## ${heading}`, '', ...lines].join('\n')] : []
 }
 
-/** GitHub links the number or the id, which are ours and not the note's. */
-function referenceTo({ pull, commit }: Pick<ChangelogChange, 'pull' | 'commit'>): string {
-  return `(${pull === null ? commit.slice(0, 12) : `#${pull}`})`
-}
-
-/** Emphasis that opens before the call and closes after it stays. */
-function withoutCall(text: string): string {
-  return text.replace(CALL_TO_ACT, (call) => /^([*_]+)[^*_]*(?:_[^*_]+)?$/.exec(call)?.[1] ?? '')
+function folded(summary: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? ['<details>', `<summary>${summary}</summary>`, '', ...lines, '', '</details>'] : []
 }

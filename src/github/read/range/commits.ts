@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { GitHubError } from '../../../core/errors.js'
-import type { AssociatedCommit, CommitRange } from '../../../core/range.js'
+import type { AssociatedCommit, OpenRange } from '../../../core/range.js'
 import type { Batches } from '../../client/batches.js'
 import { eachPage, PAGE_INFO, pageOf } from '../../client/pages.js'
 import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
@@ -9,6 +9,7 @@ import { nodesOf, oid, sha } from '../../client/shapes.js'
 const FRAGMENT = `fragment commit on Commit {
   oid
   message
+  author { name user { login } }
   parents(first: 100) { nodes { oid } }
   associatedPullRequests(first: 25) { nodes { number merged mergeCommit { oid } } }
 }`
@@ -20,6 +21,7 @@ const commit = z
   .object({
     oid: z.string(),
     message: z.string(),
+    author: z.object({ name: z.string().nullable(), user: z.object({ login: z.string() }).nullable() }).nullable(),
     parents: nodesOf(oid),
     associatedPullRequests: nodesOf(association),
   })
@@ -27,6 +29,7 @@ const commit = z
     (raw): AssociatedCommit => ({
       sha: raw.oid,
       message: raw.message,
+      author: { name: raw.author?.name ?? undefined, login: raw.author?.user?.login },
       parents: raw.parents,
       pulls: raw.associatedPullRequests.flatMap((pull) =>
         pull.merged && pull.mergeCommit ? [{ number: pull.number, mergeCommit: pull.mergeCommit }] : [],
@@ -51,8 +54,9 @@ export async function fetchCommits(batches: Batches, shas: readonly string[]): P
 export async function fetchRange(
   connection: RepoConnection,
   batches: Batches,
-  ends: CommitRange,
+  ends: OpenRange,
 ): Promise<AssociatedCommit[]> {
+  if (ends.from === undefined) return [...(await fetchRecent(batches, ends.to, '', Infinity)).values()]
   const compare = (page: number): Promise<z.output<typeof comparison>> =>
     connection.read('GET /repos/{owner}/{repo}/compare/{from}...{to}', { ...ends, page, per_page: 100 }, comparison)
   const { merge_base_commit: mergeBase, total_commits: total, commits: oldest } = await compare(1)

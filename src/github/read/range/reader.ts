@@ -4,13 +4,15 @@ import type { CommitRange, HostedRanges } from '../../../core/range.js'
 import type { ChangeSource } from '../../../core/source.js'
 import { Batches } from '../../client/batches.js'
 import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
-import { body, labelNodes, names, oid } from '../../client/shapes.js'
+import { body, GHOST, labelNodes, names, oid, WHO, who } from '../../client/shapes.js'
 import { fetchListing } from '../changes.js'
 import { FileFetcher, type ReadOptions } from '../files.js'
 import { fetchPaths } from '../paths.js'
 import { fetchCommits, fetchRange } from './commits.js'
+import { searchMergedPulls } from './merged-by.js'
 import { withEditedMoves } from './moves.js'
 import { compareTags, fetchTags } from './tags.js'
+import { fetchTouchedPaths } from './touched.js'
 import { fetchTreeChanges } from './trees.js'
 
 const MAX_REFS = 2000
@@ -26,15 +28,18 @@ const PULLS = {
   name: 'MergedPulls',
   type: 'Int!',
   field: 'pullRequest(number: $key) { ...pull }',
-  fragment:
-    'fragment pull on PullRequest { number title body merged mergeCommit { oid } labels(first: 100) { nodes { name } } }',
+  fragment: `fragment pull on PullRequest {
+    number title body mergedAt mergeCommit { oid } author ${WHO} authorAssociation labels(first: 100) { nodes { name } }
+  }`,
 }
 
 const pull = z.object({
   number: z.number(),
   title: z.string(),
   body,
-  merged: z.boolean(),
+  mergedAt: z.string().nullable(),
+  author: who,
+  authorAssociation: z.string(),
   mergeCommit: oid.nullable(),
   labels: labelNodes,
 })
@@ -84,11 +89,16 @@ export function githubRanges(connection: RepoConnection): HostedRanges {
 
     async mergedPulls(numbers) {
       const pulls = await batches.each(numbers, PULLS, pull)
-      return pulls.flatMap(({ merged, mergeCommit, ...text }) =>
-        merged && mergeCommit ? [{ ...text, mergeCommit }] : [],
-      )
+      return pulls.flatMap(({ mergedAt, mergeCommit, author, authorAssociation, ...text }) => {
+        if (!mergedAt || !mergeCommit) return []
+        const isByMember = ['OWNER', 'MEMBER', 'COLLABORATOR'].includes(authorAssociation)
+        const known = author.login === GHOST.login ? undefined : { login: author.login }
+        return [{ ...text, mergedAt, mergeCommit, author: known, isByMember }]
+      })
     },
 
+    pullsMergedBy: (authors) => searchMergedPulls(connection, authors),
+    pathsOf: (landings, needsAll) => fetchTouchedPaths(connection, batches, landings, needsAll),
     changes,
     tags: () => fetchTags(connection),
     history: (ends) => ({

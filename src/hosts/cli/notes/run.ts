@@ -1,20 +1,25 @@
 import { formatProblem } from '../../../config/problems.js'
 import { type Config, DEFAULT_CONFIG } from '../../../config/schema.js'
 import { GitHubError, UsageError } from '../../../core/errors.js'
+import { globProblem } from '../../../core/glob.js'
 import { byNearness } from '../../../core/nearest.js'
-import type { CommitRange } from '../../../core/range.js'
-import type { ChangeSource } from '../../../core/source.js'
+import type { OpenRange } from '../../../core/range.js'
 import { isReleaseTag } from '../../../core/tags.js'
 import { anyOf, inertInLogs, oneLine, shorten } from '../../../core/text.js'
-import { changelogOf } from '../../../features/release-notes/changelog/changelog.js'
+import { gatherChangelog } from '../../../features/release-notes/changelog/gather.js'
+import { previousRelease } from '../../../features/release-notes/changelog/previous-release.js'
 import { changelogAsJson, changelogAsMarkdown } from '../../../features/release-notes/changelog/report.js'
-import { type Risks, upgradeRisks } from '../../../features/release-notes/changelog/risks.js'
+import { type Risks, risksIn } from '../../../features/release-notes/changelog/risks.js'
+import { readConfigFile, validConfig } from '../config-file.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 import { type NotesSource, openSource } from './source.js'
 
 interface NotesFlags {
   readonly C?: string
-  readonly from: string
+  readonly from?: string
+  readonly path?: readonly string[]
+  readonly branch?: string
+  readonly config?: string
   readonly to: string
   readonly format: 'markdown' | 'json'
 }
@@ -24,30 +29,42 @@ const NEAR_MATCHES = 5
 export async function run(terminal: Terminal, name: string | undefined, flags: NotesFlags): Promise<ExitCode> {
   const complain = (line: string): unknown => terminal.stderr.write(`${inertInLogs(oneLine(line))}\n`)
   const source = await openSource(name, flags.C, terminal.env)
-  const ends = { from: await resolve(source, flags.from), to: await resolve(source, flags.to) }
-  const { config, problems } = await configOf(source, ends)
-  const landed = await source.landed(ends, config.labelNames)
+  const { ranges } = source
+  const { path: paths } = flags
+  for (const glob of paths ?? []) {
+    const problem = glob.trim() === '' ? 'is empty' : globProblem(glob)
+    if (problem) throw new UsageError(`--path "${shorten(glob, 200)}" ${problem}`)
+  }
+  const given = flags.config === undefined ? undefined : validConfig(await readConfigFile(flags.config))
+  const to = await resolve(source, flags.to)
+  const from = flags.from === undefined ? await lastRelease() : await resolve(source, flags.from)
+  const ends = { from, to }
+  const { config, problems } = given ? { config: given, problems: [] } : await configOf(source, ends)
+  const changelog = await gatherChangelog(ranges, ends, { config, paths, thanks: flags.format === 'markdown' })
 
+  async function lastRelease(): Promise<string | undefined> {
+    const { previous } = await previousRelease(ranges, to, { revision: flags.to })
+    complain(
+      previous
+        ? `The changes since ${previous.name}.`
+        : `No release comes before "${flags.to}", so these are all the changes since the first commit.`,
+    )
+    return previous?.commit
+  }
+
+  if (changelog.isEmpty && from !== to)
+    complain(`"${flags.from}" already has all of "${flags.to}". Are --from and --to swapped?`)
+  if (paths && !changelog.isEmpty && changelog.changes.length === 0) complain('No change in the range touches --path.')
   let risks: Risks
-  if (landed.isEmpty) {
-    risks = { kind: 'off', reason: 'the range is empty' }
-    if (ends.from !== ends.to)
-      complain(`"${flags.from}" already has all of "${flags.to}". Are --from and --to swapped?`)
-  } else if (problems.length > 0) {
+  if (problems.length > 0 && !changelog.isEmpty) {
     for (const problem of problems) complain(problem)
     risks = { kind: 'failed', reason: 'the config is not valid, or could not be read' }
   } else {
-    // A start that is a release, or is on a branch of its own, is what users have.
-    const mayBeUnreleased = landed.isDescendant && !isReleaseTag(flags.from)
-    const changes = async (): Promise<ChangeSource> => ({
-      ...(await source.ranges.changes(ends)),
-      messages: landed.messages,
-      history: mayBeUnreleased ? source.ranges.history(ends) : undefined,
-    })
-    risks = await upgradeRisks(changes, config, await source.branchOf(flags.to))
+    const branch = flags.branch ?? (await source.branchOf(flags.to))
+    const isFromRelease = flags.from === undefined || isReleaseTag(flags.from)
+    risks = await risksIn(ranges, ends, changelog, { config, branch, paths, isFromRelease })
   }
 
-  const changelog = changelogOf(landed)
   terminal.stdout.write(
     flags.format === 'json' ? changelogAsJson(changelog, risks) : inertInLogs(changelogAsMarkdown(changelog, risks)),
   )
@@ -71,7 +88,7 @@ async function resolve({ ranges }: NotesSource, revision: string): Promise<strin
 }
 
 /** Without its config a repository still gets its notes, under the standard names of labels. */
-async function configOf(source: NotesSource, ends: CommitRange): Promise<{ config: Config; problems: string[] }> {
+async function configOf(source: NotesSource, ends: OpenRange): Promise<{ config: Config; problems: string[] }> {
   try {
     const result = await source.config(ends)
     if (result.isValid) return { config: result.config, problems: [] }

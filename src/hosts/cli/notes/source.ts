@@ -1,11 +1,7 @@
 import type { ConfigResult } from '../../../config/parse.js'
 import { UsageError } from '../../../core/errors.js'
-import type { LabelNames } from '../../../core/label-names.js'
-import type { CloneRanges, CommitRange, HostedRanges } from '../../../core/range.js'
+import type { OpenRange, Ranges } from '../../../core/range.js'
 import { loadConfig } from '../../../engine/config.js'
-import type { Landed } from '../../../features/release-notes/changelog/change.js'
-import { landedInClone } from '../../../features/release-notes/changelog/from-clone.js'
-import { landedOnGitHub } from '../../../features/release-notes/changelog/from-github.js'
 import { Git } from '../../../git/git.js'
 import { gitRanges } from '../../../git/ranges.js'
 import { branchOf, defaultBranch } from '../../../git/revisions.js'
@@ -14,9 +10,8 @@ import { committedConfig } from '../config-file.js'
 
 /** GitHub or a clone. */
 export interface NotesSource {
-  readonly ranges: CloneRanges | HostedRanges
-  config(ends: CommitRange): Promise<ConfigResult>
-  landed(ends: CommitRange, names: LabelNames): Promise<Landed>
+  readonly ranges: Ranges
+  config(ends: OpenRange): Promise<ConfigResult>
   /** The branch whose compatibility settings hold for a revision. */
   branchOf(revision: string): Promise<string>
 }
@@ -38,7 +33,6 @@ async function onGitHub(name: string, env: Environment): Promise<NotesSource> {
   return {
     ranges,
     config: () => loadConfig(reader),
-    landed: (ends, names) => landedOnGitHub(ranges, ends, names),
     branchOf: async (revision) => revision.replace(/^refs\/heads\//, ''),
   }
 }
@@ -48,8 +42,7 @@ async function inClone(directory: string): Promise<NotesSource> {
   const ranges = gitRanges(git)
   return {
     ranges,
-    config: async ({ from }) => committedConfig(git, [(await defaultBranch(git))?.commit ?? from, from]),
-    landed: (ends, names) => landedInClone(ranges, ends, names),
+    config: async ({ to, from = to }) => committedConfig(git, [(await defaultBranch(git))?.commit ?? from, from]),
     branchOf: async (revision) => (await branchOf(git, revision)) ?? revision,
   }
 }

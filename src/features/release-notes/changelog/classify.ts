@@ -1,0 +1,77 @@
+import { isListed } from '../../../core/actor.js'
+import type { Author } from '../../../core/range.js'
+import type { ChangelogChange } from './change.js'
+import { type Bump, bumpIn, readTitle, type Title } from './title.js'
+
+export type Category = 'breaking' | 'feature' | 'fix' | 'chore' | 'dependency' | 'other'
+
+export interface ClassifiedChange extends ChangelogChange, Title {
+  readonly author: (Author & { readonly isBot: boolean }) | undefined
+  /** From what its author declared. Only a chore may be inferred, from its files. */
+  readonly category: Category
+  /** Set for an update of dependencies, whatever its category. Its name is the summary, if that names none. */
+  readonly bump: (Bump & { readonly isNamed: boolean }) | undefined
+}
+
+const BY_KIND: readonly (readonly [Category, RegExp])[] = [
+  ['feature', /^(?:feature|api-change|deprecation)$/],
+  ['fix', /^(?:bug|regression)$/],
+  ['chore', /^(?:cleanup|flake|failing-test|documentation|design)$/],
+]
+const BY_TYPE: readonly (readonly [Category, RegExp])[] = [
+  ['feature', /^feat/],
+  ['fix', /^(?:fix|bug|hotfix|perf|revert)/],
+  ['chore', /./],
+]
+
+/** Many projects' bots are ordinary accounts. */
+const BOT = /\[bot\]$|[-_ ](?:ro)?bot$|^(?:dependabot|renovate|copilot|github[- ]actions)\b/i
+const UPDATER = /^(?:dependabot|renovate|pre-commit-ci)/i
+const FOR_DEVELOPMENT = /^(?:deps-dev|dev-deps)$/i
+const RELEASING =
+  /^(?:(?:prepare|start|release|publish|bump)(?: (?:for|the|release|version|to))* v?\d+\.\d+\S*|v?\d+\.\d+\.\d+|merge (?:(?:remote-tracking )?branch |tag )?\S+(?: (?:back )?(?:in)?to \S+)?)$/i
+/** What users never run: tests, docs, examples, tooling and the repository's own settings. */
+const ASIDE = [
+  /(?:^|\/)(?:tests?|__tests__|testdata|testing|fixtures|e2e|benches|benchmarks?|\.[^/]+)\//,
+  /^(?:docs?|site|website|keps|examples?|hack|requirements)\//,
+  /(?:^|\/)(?:\.[^/]+|OWNERS(?:_ALIASES)?|CODEOWNERS|Makefile[^/]*|tox\.ini|netlify\.toml|cloudbuild[^/]*\.ya?ml|uv\.lock|test_[^/]+\.py)$/,
+  /(?:\.(?:md|mdx|rst)|_test\.\w+|\.(?:test|spec)\.\w+)$/,
+]
+
+function isBot({ login, name }: Author, robots: readonly string[]): boolean {
+  return BOT.test(login ?? name ?? '') || isListed({ login: login ?? name ?? '', isBot: false }, robots)
+}
+
+export function classified(change: ChangelogChange, robots: readonly string[]): ClassifiedChange {
+  const title = readTitle(change.title)
+  const author = change.author && { ...change.author, isBot: isBot(change.author, robots) }
+  const isExpected =
+    title.type === 'deps' || /\bdeps\b/i.test(title.scope ?? '') || UPDATER.test(author?.login ?? author?.name ?? '')
+  const named = bumpIn(title.summary, isExpected)
+  const bump = named || isExpected ? { name: title.summary, ...named, isNamed: named !== undefined } : undefined
+  return { ...change, ...title, author, bump, category: categoryOf(change, title, bump !== undefined) }
+}
+
+function categoryOf({ note, kinds, breaks = [] }: ChangelogChange, title: Title, isBump: boolean): Category {
+  if (breaks.length > 0 || (note.kind === 'note' && note.actionRequired)) return 'breaking'
+  if (note.kind === 'none') return 'chore'
+  const { type = '', scope = '', summary } = title
+  const declared =
+    BY_KIND.find(([, pattern]) => kinds.some((kind) => pattern.test(kind)))?.[0] ??
+    BY_TYPE.find(([, pattern]) => pattern.test(type))?.[0]
+  if (declared === 'feature' || declared === 'fix') return declared
+  if (isBump) return note.kind === 'missing' && (type === 'ci' || FOR_DEVELOPMENT.test(scope)) ? 'chore' : 'dependency'
+  // Whoever writes a note has something to tell users.
+  if (note.kind === 'note') return 'other'
+  return declared ?? (RELEASING.test(summary) ? 'chore' : 'other')
+}
+
+/** Whether its files could show it to be a chore. */
+export function mayBeChore({ category, note }: ClassifiedChange): boolean {
+  return note.kind === 'missing' && (category === 'other' || category === 'dependency')
+}
+
+export function withPaths(change: ClassifiedChange, paths: readonly string[] = []): ClassifiedChange {
+  const isAside = paths.length > 0 && paths.every((path) => ASIDE.some((pattern) => pattern.test(path)))
+  return isAside && mayBeChore(change) ? { ...change, category: 'chore' } : change
+}
