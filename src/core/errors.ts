@@ -79,3 +79,17 @@ export function asGitHubFailure(error: unknown): GitHubError {
   if (error instanceof GitHubError) return error
   throw error
 }
+
+/** Why a run over several repositories has no result for one. */
+export interface RepositoryFailure {
+  /** `OWNER/REPO`, or `OWNER/*` if they could not be listed. */
+  readonly repository: string
+  readonly message: string
+}
+
+/** Each message once, with its repositories: a low rate limit fails hundreds alike. */
+export function failuresByCause(failed: readonly RepositoryFailure[]): [message: string, repositories: string[]][] {
+  const causes = new Map<string, string[]>()
+  for (const { repository, message } of failed) causes.set(message, [...(causes.get(message) ?? []), repository])
+  return [...causes]
+}

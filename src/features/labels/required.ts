@@ -1,24 +1,33 @@
 import type { Config } from '../../config/schema.js'
 import { involves } from '../../core/event.js'
+import type { Item } from '../../core/item.js'
 import type { Plan } from '../../core/plan.js'
 import type { RunContext } from '../../framework/context.js'
 import { defineHandler } from '../../framework/feature.js'
 import { changedLabels } from '../../framework/gate-events.js'
 import { gatherHistory, type LabelChanges, withoutContested } from '../../framework/label-history.js'
 
+function hasFamily(labels: readonly string[], family: string, { labelNames }: Config): boolean {
+  return labels.some((label) => labelNames.isUnder(label, `${family}/`))
+}
+
+/** Those of `labels.require` that the item lacks. Both `needs-*` and the triage report go by this. */
+export function missingFamilies({ labels }: Pick<Item, 'labels'>, config: Config): string[] {
+  return config.labels.require.filter((family) => !hasFamily(labels, family, config))
+}
+
 async function gather(context: RunContext): Promise<LabelChanges | undefined> {
   const { event, config } = context
   const { labelNames } = config
-  const hasFamily = (labels: readonly string[], family: string): boolean =>
-    labels.some((label) => labelNames.isUnder(label, `${family}/`))
   const families = config.labels.require.filter(
-    (family) => involves(event, 'opened', 'reopened', 'rerun') || hasFamily(changedLabels(context), family),
+    (family) => involves(event, 'opened', 'reopened', 'rerun') || hasFamily(changedLabels(context), family, config),
   )
   if (families.length === 0) return undefined
 
   const present = await context.labels()
+  const missing = missingFamilies({ labels: present }, config)
   const needs = (isMet: boolean): string[] =>
-    families.filter((family) => hasFamily(present, family) === isMet).map((family) => `needs-${family}`)
+    families.filter((family) => missing.includes(family) !== isMet).map((family) => `needs-${family}`)
   const add = needs(false).filter((label) => !labelNames.has(present, label))
   const remove = needs(true).filter((label) => labelNames.has(present, label))
   // Whoever takes the last kind off asks for needs-kind again; a push or a re-run asks for nothing.

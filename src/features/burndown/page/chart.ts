@@ -1,9 +1,9 @@
 import { area, line } from 'd3-shape'
 import { count } from '../../../core/text.js'
+import { countAxis, dayAxis, percent, type Scales, scalesFor } from '../../../framework/page/axes.js'
+import { fullDate } from '../../../framework/page/dates.js'
+import { type Html, html } from '../../../framework/page/html.js'
 import { type Burndown, type DayCount, daysLeft } from '../report.js'
-import { countAxis, dayAxis, percent, type Scales, scalesFor } from './axes.js'
-import { fullDate } from './dates.js'
-import { type Html, html } from './html.js'
 
 const LEGEND = html`<span class="legend" aria-hidden="true"><span class="key">Open items</span><span class="key needed">Pace needed</span></span>`
 
@@ -26,6 +26,7 @@ export function chart(report: Burndown): Html {
   ].filter(Boolean)
   const left = daysLeft(report) ?? 0
   const hasPace = due !== undefined && left > 0 && last.open > 0 && scales.x(due) <= 100
+  const storyId = `story-${report.repository}`
   const layers = [
     countAxis(scales),
     dayAxis(scales),
@@ -36,10 +37,10 @@ export function chart(report: Burndown): Html {
   ]
 
   return html`<figure>
-<div class="plot"><svg role="img" aria-label="Open items by day" aria-describedby="story">
+<div class="plot"><svg role="img" aria-label="Open items by day" aria-describedby="${storyId}">
 ${layers}
 </svg></div>
-<figcaption><span id="story">${story.join(' ')}</span>
+<figcaption><span class="story" id="${storyId}">${story.join(' ')}</span>
 ${hasPace && LEGEND}</figcaption>
 </figure>
 ${asTable(series)}`

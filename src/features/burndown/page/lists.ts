@@ -1,15 +1,8 @@
 import { count } from '../../../core/text.js'
+import { fullDate } from '../../../framework/page/dates.js'
+import { type Html, html, link } from '../../../framework/page/html.js'
+import { badge, barTable, fact, row } from '../../../framework/page/parts.js'
 import type { Blocker, BreakingPull, ItemLink, ReportedItem, Tally } from '../report.js'
-import { fullDate } from './dates.js'
-import { type Html, html, link } from './html.js'
-
-/** Shows the first few, and folds the rest away. */
-export function itemList(rows: readonly Html[], shown: number): Html {
-  if (rows.length === 0) return html`<p class="none">None.</p>`
-  const cut = rows.length > shown + 1 ? shown : rows.length
-  const rest = rows.slice(cut)
-  return html`<ul>\n${rows.slice(0, cut)}</ul>${rest.length > 0 && html`<details><summary>${rest.length} more</summary><ul>\n${rest}</ul></details>`}`
-}
 
 export function blockerRow(blocker: Blocker, release: string): Html {
   const { milestone, backports, reopenedAt, linkedPulls } = blocker
@@ -45,18 +38,11 @@ export function itemRow(item: ReportedItem): Html {
 
 export function tallyTable(heading: string, tallies: readonly Tally[]): Html {
   if (tallies.length === 0) return html`<p class="none">None.</p>`
-  const most = Math.max(1, ...tallies.map(({ open, closed }) => open + closed))
-  const bar = (kind: string, amount: number): Html | false =>
-    amount > 0 && html`<i class="${kind}" style="width:${((100 * amount) / most).toFixed(1)}%"></i>`
-  const rows = tallies.map(
-    ({ name, open, closed }) =>
-      html`<tr><th scope="row">${name === null ? html`<em>No ${heading}</em>` : html`<bdi>${name}</bdi>`}<span class="bar">${bar('open', open)}${bar('closed', closed)}</span></th><td>${open}</td><td>${closed}</td></tr>\n`,
-  )
-  return html`<table class="tally"><thead><tr><th scope="col">Label</th><th scope="col"><i class="open"></i>Open</th><th scope="col"><i class="closed"></i>Closed</th></tr></thead><tbody>\n${rows}</tbody></table>`
-}
-
-function row({ url, number, title }: ItemLink, facts: readonly (Html | false)[]): Html {
-  return html`<li>${link(url, html`<span class="number">#${number}</span> <bdi>${title}</bdi>`)}<p class="facts">${facts}</p></li>\n`
+  const bars = tallies.map(({ name, ...counts }) => ({
+    ...counts,
+    name: name === null ? html`<em>No ${heading}</em>` : html`<bdi>${name}</bdi>`,
+  }))
+  return barTable(['Label', 'Open', 'Closed'], bars)
 }
 
 /** A number alone would be taken for this repository's. */
@@ -67,12 +53,4 @@ function referenceTo(pull: ItemLink, from: ItemLink): string {
 
 function activityOf({ idleDays }: ReportedItem): string {
   return idleDays === 0 ? 'active today' : `idle for ${count(idleDays, 'day')}`
-}
-
-function fact(text: string): Html {
-  return html`<span>${text}</span> `
-}
-
-function badge(tone: 'bad' | 'warn', text: string): Html {
-  return html`<strong class="badge ${tone}">${text}</strong> `
 }

@@ -1,45 +1,62 @@
+import type { RepositoryFailure } from '../../../core/errors.js'
 import { anyOf, count } from '../../../core/text.js'
+import { fullDate } from '../../../framework/page/dates.js'
+import { documentOf } from '../../../framework/page/document.js'
+import { type Html, html, link } from '../../../framework/page/html.js'
+import { card, figure, lacking, listCard } from '../../../framework/page/parts.js'
 import { type Blocker, type Burndown, blockersByCause, daysLeft, readinessOf } from '../report.js'
 import { chart } from './chart.js'
-import { fullDate } from './dates.js'
-import { Html, html, link } from './html.js'
-import { blockerRow, breakingRow, itemList, itemRow, tallyTable } from './lists.js'
-import { STYLE } from './style.js'
+import { blockerRow, breakingRow, itemRow, tallyTable } from './lists.js'
 
 /** How many rows a list shows before it folds. */
 const SHOWN = { unmet: 20, chores: 5 }
 
-/** One file that asks for nothing else and runs nothing, which its policy also forbids. */
 export function burndownPage(report: Burndown): string {
   const { repository, milestone, generatedAt } = report
+  return documentOf({
+    title: `${milestone} of ${repository}: ${readinessOf(report).headline}`,
+    subject: repository,
+    heading: link(report.milestoneUrl, html`<bdi>${milestone}</bdi>`),
+    generatedAt,
+    content: sections(report),
+  })
+}
+
+interface Several {
+  readonly subject: string
+  readonly milestone: string
+  readonly reports: readonly Burndown[]
+  readonly failed: readonly RepositoryFailure[]
+  readonly generatedAt: string
+}
+
+/** Each repository's verdict, and then its report. */
+export function burndownsPage({ subject, milestone, reports, failed, generatedAt }: Several): string {
+  const verdicts = reports.map((report) => {
+    const { status, headline, detail } = readinessOf(report)
+    return html`<li><a href="#${report.repository}"><span class="number">${report.repository}</span></a><p class="facts"><strong class="badge ${status}">${headline}</strong> ${detail}</p></li>\n`
+  })
+  const each = reports.map(
+    (report) =>
+      html`<h2 class="part" id="${report.repository}">${link(report.milestoneUrl, html`${report.repository}`)}</h2>\n${sections(report)}`,
+  )
+  return documentOf({
+    title: `${milestone} of ${subject}`,
+    subject,
+    heading: html`<bdi>${milestone}</bdi>`,
+    generatedAt,
+    content: html`${lacking(failed)}${listCard('Repositories', verdicts, Infinity)}${each}`,
+  })
+}
+
+function sections(report: Burndown): Html {
   const { status, headline, detail } = readinessOf(report)
-  return html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
-<link rel="icon" href="data:,">
-<title>${milestone} of ${repository}: ${headline}</title>
-<style>${new Html(STYLE)}</style>
-</head>
-<body>
-<header>
-<h1><span>${repository}</span> ${link(report.milestoneUrl, html`<bdi>${milestone}</bdi>`)}</h1>
-<p>As of <time datetime="${generatedAt}">${fullDate(generatedAt)}, ${generatedAt.slice(11, 16)} UTC</time></p>
-</header>
-<main>
-<section class="verdict ${status}"><h2>${headline}</h2><p>${detail}</p>${missingLabels(report)}</section>
+  return html`<section class="verdict ${status}"><h2>${headline}</h2><p>${detail}</p>${missingLabels(report)}</section>
 ${figures(report)}
 ${card('Open items by day', chart(report))}
 ${unmet(report)}
 ${report.open > 0 && chores(report)}
-${report.open + report.closed > 0 && tallies(report)}
-</main>
-<footer>Made by Plimsoll. Days are in UTC.</footer>
-</body>
-</html>
-`.markup.trimEnd()
+${report.open + report.closed > 0 && tallies(report)}`
 }
 
 function missingLabels({ hasBlockerLabel, blockerLabels }: Burndown): Html | false {
@@ -77,10 +94,6 @@ function deadline(report: Burndown): Html {
   return left === 0 ? figure('Due', 'Today', date) : figure('Due in', count(left, 'day'), date)
 }
 
-function figure(name: string, value: string | number, note: string, isBad = false): Html {
-  return html`<div><dt>${name}</dt><dd class="${isBad ? 'value bad' : 'value'}">${value}</dd><dd>${note}</dd></div>\n`
-}
-
 function unmet({ milestone, blockers, unscheduled, breaking }: Burndown): Html {
   const row = (blocker: Blocker): Html => blockerRow(blocker, milestone)
   return html`${[
@@ -103,12 +116,4 @@ function tallies({ byPriority, bySig }: Burndown): Html {
     card('By priority', tallyTable('priority', byPriority)),
     bySig.length > 0 && card('By SIG', tallyTable('SIG', bySig)),
   ]}</div>`
-}
-
-function listCard(heading: string, rows: readonly Html[], shown: number): Html {
-  return card(html`${heading} <span class="count">${rows.length}</span>`, itemList(rows, shown))
-}
-
-function card(heading: Html | string, content: Html): Html {
-  return html`<section class="card"><h2>${heading}</h2>\n${content}</section>\n`
 }

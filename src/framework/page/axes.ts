@@ -1,5 +1,5 @@
 import { type ScaleLinear, type ScaleTime, scaleLinear, scaleUtc } from 'd3-scale'
-import { DAY } from '../../../core/clock.js'
+import { DAY } from '../../core/clock.js'
 import { dayAndMonth, monthAndYear } from './dates.js'
 import { type Html, html } from './html.js'
 

@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it'
-import { oneLine } from '../../../core/text.js'
+import { oneLine } from '../../core/text.js'
 
 const { escapeHtml } = new MarkdownIt().utils
 

@@ -25,6 +25,7 @@ header { display: flex; flex-wrap: wrap; align-items: end; justify-content: spac
 h1 { font-size: clamp(1.6rem, 5vw, 2.25rem); line-height: 1.2; letter-spacing: -.02em }
 h1 > span { display: block; color: var(--soft); font-size: 1rem; font-weight: 500; letter-spacing: 0 }
 header p, footer, dl, figcaption, .facts, .none { color: var(--soft); font-size: .875rem }
+.part { margin-top: 1.5rem }
 footer { margin-top: 1.5rem; text-align: center }
 
 main, dl, .columns { display: grid; gap: clamp(.625rem, 2vw, 1rem); grid-template-columns: minmax(0, 1fr) }
@@ -61,7 +62,7 @@ circle { fill: var(--accent); stroke: var(--card); stroke-width: 2 }
 .due text { fill: currentColor; font-size: .8125rem; font-weight: 600 }
 .due rect { fill: currentColor; opacity: .08 }
 figcaption, .legend { display: flex; flex-wrap: wrap; justify-content: space-between; gap: .25rem 1.25rem }
-#story { flex: 1 1 20rem }
+.story { flex: 1 1 20rem }
 .key::before { content: ""; display: inline-block; width: 1.25rem; margin-right: .4rem; border-top: 3px solid var(--accent); vertical-align: .25em }
 .needed::before { border-top: 2px dashed var(--soft) }
 
