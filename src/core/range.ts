@@ -74,7 +74,7 @@ export interface CloneRanges extends RangeReader<LoggedCommit> {
   isShallow(): Promise<boolean>
   /** Of every branch and tag, oldest first, with only the subject for a message. */
   subjects(): Promise<LoggedCommit[]>
-  /** Who wrote each commit of these histories and of every release's, with co-authors, oldest first. */
+  /** Who wrote each commit of these histories, oldest first. Co-authors follow the author. */
   authorship(tips: readonly string[]): Promise<{ readonly sha: string; readonly authors: readonly Author[] }[]>
 }
 

@@ -67,7 +67,7 @@ export function gitRanges(git: Git): CloneRanges {
 
     async authorship(tips) {
       const format = '--format=%H%n%an <%ae>%n%aN <%aE>%n%(trailers:key=Co-authored-by,valueonly,unfold)'
-      const records = await git.records([...LOG, format, '--reverse', '--date-order', ...tips, '--tags', '--'])
+      const records = await git.records([...LOG, format, '--reverse', '--date-order', ...tips, '--'])
       return records.map((record) => {
         const [sha = '', ...signatures] = new Set(record.trim().split('\n'))
         return { sha, authors: signatures.map(authorIn) }

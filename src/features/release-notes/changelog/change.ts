@@ -1,6 +1,7 @@
 import type { Author, MergedPull } from '../../../core/range.js'
 import type { ChangeMessage } from '../../../core/source.js'
 import type { Note } from '../note.js'
+import type { Bump } from './title.js'
 
 /** A merged pull request, or a commit that came by none. */
 export interface ChangelogChange {
@@ -11,6 +12,8 @@ export interface ChangelogChange {
   readonly note: Note
   /** The words of each `!` or `BREAKING CHANGE` footer. */
   readonly breaks?: readonly string[]
+  /** Those of a dependency's update, where its description has them. */
+  readonly versions?: Omit<Bump, 'name'> | undefined
   /** Standard names, without `kind/`. */
   readonly kinds: readonly string[]
   /** What it is a cherry-pick of. */

@@ -9,6 +9,8 @@ export interface ClassifiedChange extends ChangelogChange, Title {
   readonly author: (Author & { readonly isBot: boolean }) | undefined
   /** From what its author declared. Only a chore may be inferred, from its files. */
   readonly category: Category
+  /** Set for a feature or a fix that touches only tests, docs or tooling. */
+  readonly isAside?: boolean
   /** Set for an update of dependencies, whatever its category. Its name is the summary, if that names none. */
   readonly bump: (Bump & { readonly isNamed: boolean }) | undefined
 }
@@ -29,10 +31,13 @@ const BOT = /\[bot\]$|[-_ ](?:ro)?bot$|^(?:dependabot|renovate|copilot|github[- 
 const UPDATER = /^(?:dependabot|renovate|pre-commit-ci)/i
 const FOR_DEVELOPMENT = /^(?:deps-dev|dev-deps)$/i
 const RELEASING =
-  /^(?:(?:prepare|start|release|publish|bump)(?: (?:for|the|release|version|to))* v?\d+\.\d+\S*|v?\d+\.\d+\.\d+|merge (?:(?:remote-tracking )?branch |tag )?\S+(?: (?:back )?(?:in)?to \S+)?)$/i
+  /^(?:(?:prepare|start|release|publish|bump|update main)(?: (?:for|the|release|version|to|with|latest))* v?\d+\.\d+\S*|v?\d+\.\d+\.\d+)$/i
+/** What it brings is listed by itself. */
+export const BRANCH_MERGE =
+  /^merge (?:(?:remote-tracking )?branch '|tag '|\S+ (?:back )?(?:in)?to [`']?(?:main|master|stable|develop|next|release\S*|v?\d\S*)\b)/i
 /** What users never run: tests, docs, examples, tooling and the repository's own settings. */
 const ASIDE = [
-  /(?:^|\/)(?:tests?|__tests__|testdata|testing|fixtures|e2e|benches|benchmarks?|\.[^/]+)\//,
+  /(?:^|\/)(?:tests?|__tests__|testdata|fixtures|e2e|testing[\w-]*|benches|benchmarks?|\.[^/]+)\//,
   /^(?:docs?|site|website|keps|examples?|hack|requirements)\//,
   /(?:^|\/)(?:\.[^/]+|OWNERS(?:_ALIASES)?|CODEOWNERS|Makefile[^/]*|tox\.ini|netlify\.toml|cloudbuild[^/]*\.ya?ml|uv\.lock|test_[^/]+\.py)$/,
   /(?:\.(?:md|mdx|rst)|_test\.\w+|\.(?:test|spec)\.\w+)$/,
@@ -48,7 +53,10 @@ export function classified(change: ChangelogChange, robots: readonly string[]): 
   const isExpected =
     title.type === 'deps' || /\bdeps\b/i.test(title.scope ?? '') || UPDATER.test(author?.login ?? author?.name ?? '')
   const named = bumpIn(title.summary, isExpected)
-  const bump = named || isExpected ? { name: title.summary, ...named, isNamed: named !== undefined } : undefined
+  const bump =
+    named || isExpected
+      ? { name: title.summary, ...named, ...(!named?.to && change.versions), isNamed: named !== undefined }
+      : undefined
   return { ...change, ...title, author, bump, category: categoryOf(change, title, bump !== undefined) }
 }
 
@@ -63,15 +71,19 @@ function categoryOf({ note, kinds, breaks = [] }: ChangelogChange, title: Title,
   if (isBump) return note.kind === 'missing' && (type === 'ci' || FOR_DEVELOPMENT.test(scope)) ? 'chore' : 'dependency'
   // Whoever writes a note has something to tell users.
   if (note.kind === 'note') return 'other'
-  return declared ?? (RELEASING.test(summary) ? 'chore' : 'other')
+  return declared ?? (RELEASING.test(summary) || BRANCH_MERGE.test(summary) ? 'chore' : 'other')
 }
 
-/** Whether its files could show it to be a chore. */
+/** Whether its files could show that it is nothing to users. */
 export function mayBeChore({ category, note }: ClassifiedChange): boolean {
-  return note.kind === 'missing' && (category === 'other' || category === 'dependency')
+  return note.kind === 'missing' && category !== 'chore' && category !== 'breaking'
 }
 
+/** What is declared a feature or a fix stays one. */
 export function withPaths(change: ClassifiedChange, paths: readonly string[] = []): ClassifiedChange {
   const isAside = paths.length > 0 && paths.every((path) => ASIDE.some((pattern) => pattern.test(path)))
-  return isAside && mayBeChore(change) ? { ...change, category: 'chore' } : change
+  if (!isAside || !mayBeChore(change)) return change
+  return change.category === 'feature' || change.category === 'fix'
+    ? { ...change, isAside }
+    : { ...change, category: 'chore' }
 }

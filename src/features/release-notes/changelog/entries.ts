@@ -1,7 +1,7 @@
 // A changelog's list items. Only the references and the credits are live: all that users wrote is inert.
 
 import { prose } from '../../../core/prose.js'
-import { code, shorten } from '../../../core/text.js'
+import { allOf, code, shorten } from '../../../core/text.js'
 import type { ClassifiedChange } from './classify.js'
 import { noteAsItem } from './note-markdown.js'
 
@@ -12,12 +12,13 @@ const MAX_BREAK = 1000
 
 export function entryFor(change: ClassifiedChange): string {
   const { note, scope, summary, breaks = [] } = change
-  const reference = `(${[referenceTo(change), creditFor(change)].filter(Boolean).join(', ')})`
-  if (note.kind === 'note') return noteAsItem(note.actionRequired ? withoutCall(note.text) : note.text, reference)
+  const reference = `(${[referenceTo(change), creditFor(change)].filter(Boolean).join(' by ')})`
   const line = [scope && `**${prose(scope)}:**`, prose(capitalised(summary)), reference].filter(Boolean).join(' ')
   // A `!` has only the title for its words.
   const details = breaks.filter((text) => !change.title.replace(/\s+/g, ' ').includes(text))
-  return [`- ${line}`, ...details.map((text) => `  - ${prose(shorten(text, MAX_BREAK))}`)].join('\n')
+  const item =
+    note.kind === 'note' ? noteAsItem(note.actionRequired ? withoutCall(note.text) : note.text, reference) : `- ${line}`
+  return [item, ...details.map((text) => `  - ${prose(shorten(text, MAX_BREAK))}`)].join('\n')
 }
 
 /** A line for each change, except that all the updates of one dependency share one. */
@@ -37,8 +38,9 @@ function updateEntry(changes: readonly ClassifiedChange[]): string {
   const [from, to] = [bumps[0]?.from, bumps.at(-1)?.to]
   const shown = (version: string): string => prose(/^[\da-f]{40}$/.test(version) ? version.slice(0, 7) : version)
   const subject = !isNamed ? prose(capitalised(name)) : `Update ${name.includes(' ') ? prose(name) : code(name)}`
-  const references = [...changes.map(referenceTo), ...new Set(changes.flatMap((change) => creditFor(change) ?? []))]
-  const parts = [subject, from && to && `from ${shown(from)}`, to && `to ${shown(to)}`, `(${references.join(', ')})`]
+  const credits = [...new Set(changes.flatMap((change) => creditFor(change) ?? []))]
+  const references = [changes.map(referenceTo).join(', '), allOf(credits)].filter(Boolean)
+  const parts = [subject, from && to && `from ${shown(from)}`, to && `to ${shown(to)}`, `(${references.join(' by ')})`]
   return `- ${parts.filter(Boolean).join(' ')}`
 }
 
@@ -51,7 +53,7 @@ export function referenceTo({ pull, commit }: Pick<ClassifiedChange, 'pull' | 'c
 export function creditFor({ author }: ClassifiedChange): string | undefined {
   if (!author || author.isBot) return undefined
   if (LOGIN.test(author.login ?? '')) return `@${author.login}`
-  return author.name ? prose(shorten(author.name, 100)) : undefined
+  return author.name ? prose(shorten(author.name.replace(/\s+/g, ' '), 100)) : undefined
 }
 
 /** Only a plain word: `ipFamily` and `ship.yaml` are spelt as they are. */

@@ -11,6 +11,7 @@ import { announcementsIn } from '../../../policy/announcements.js'
 import { type Note, noteIn } from '../note.js'
 import type { ChangelogChange, Origin } from './change.js'
 import { revertedBy } from './revert-text.js'
+import { versionsIn } from './title.js'
 
 const MERGE = /^Merge pull request #(\d{1,9})\b/
 const SQUASH = /\(#(\d{1,9})\)$/
@@ -46,6 +47,7 @@ export function changesInMessage(commit: LoggedCommit, names: LabelNames): Chang
       author: commit.parents.length > 1 ? undefined : commit.author,
       breaks: breaksIn(pulls.length > 1 ? { title, body: text } : commitMessage(commit)),
       note: noteIn(text),
+      versions: versionsIn(text),
       kinds: commandedKinds(text, names),
       origins,
       reverts: revertedBy(title, text),
@@ -81,6 +83,7 @@ export function changeInPull(pull: MergedPull, message: string, names: LabelName
     author: pull.author,
     breaks: breaksIn({ title, body }, commitMessage({ sha: pull.mergeCommit, message })),
     note: labelledNote(pull, names),
+    versions: versionsIn(body),
     kinds: kindsAmong(labels, names),
     origins: origins.filter((origin) => origin !== number),
     reverts: [message, body].flatMap((text) => revertedBy(title, text)),

@@ -1,5 +1,5 @@
 import { GitHubError } from '../../../core/errors.js'
-import type { Author, CloneRanges, HostedRanges, OpenRange, Ranges } from '../../../core/range.js'
+import type { Author, CloneRanges, CommitRange, HostedRanges, OpenRange, Ranges } from '../../../core/range.js'
 import type { Landed } from './change.js'
 import type { ClassifiedChange } from './classify.js'
 
@@ -27,18 +27,22 @@ export async function firstContributions(
     return isFirst && origins.length === 0
   })
   if (from === undefined || firsts.length === 0) return []
-  return 'authorship' in ranges ? newInClone(ranges, [from, to], firsts, landed) : newOnGitHub(ranges, firsts, landed)
+  return 'authorship' in ranges ? newInClone(ranges, { from, to }, firsts, landed) : newOnGitHub(ranges, firsts, landed)
 }
 
 async function newInClone(
   clone: CloneRanges,
-  tips: readonly string[],
+  { from, to }: CommitRange,
   firsts: readonly ClassifiedChange[],
   { commits }: Landed,
 ): Promise<ClassifiedChange[]> {
   if (await clone.isShallow()) return []
-  const isNew = new Map<string, boolean>()
-  for (const { sha, authors } of await clone.authorship(tips)) {
+  const [released, all] = await Promise.all([clone.authorship([from]), clone.authorship([from, to, '--tags'])])
+  // Whatever the dates say. A co-author may be so only by a backport of this range's work.
+  const isNew = new Map(
+    released.flatMap(({ authors: [author = {}] }) => keysOf(author).map((key): [string, boolean] => [key, false])),
+  )
+  for (const { sha, authors } of all) {
     for (const keys of authors.map(keysOf)) {
       const isFresh = commits.has(sha) && keys.every((key) => isNew.get(key) !== false)
       for (const key of keys) if (!isNew.has(key)) isNew.set(key, isFresh)

@@ -86,9 +86,14 @@ function takesOver(series: string, bySeries: BySeries): boolean {
   return next.includes(first.numbers.join('.'))
 }
 
-function mainSeries(bySeries: BySeries): string {
+/** The series that may be those of the whole repository. None stands for the plain one. */
+export function mainSeriesAmong(bySeries: BySeries): string[] {
   const all = [...bySeries.keys()]
-  const candidates = bySeries.has('') ? all.filter((series) => takesOver(series, bySeries)) : all
+  return bySeries.has('') ? all.filter((series) => takesOver(series, bySeries)) : all
+}
+
+function mainSeries(bySeries: BySeries): string {
+  const candidates = mainSeriesAmong(bySeries)
   if (candidates.length <= 1) return candidates[0] ?? ''
   const newest = candidates.slice(0, MAX_CANDIDATES).map((series) => `"${bySeries.get(series)?.[0]?.name}"`)
   const more = candidates.length > MAX_CANDIDATES ? [`${candidates.length - MAX_CANDIDATES} more`] : []

@@ -3,7 +3,7 @@ import type { Finding } from '../../../policy/report.js'
 import { creditFor, entryFor, foldedEntries, referenceTo } from './entries.js'
 import type { Changelog } from './gather.js'
 import type { Risks } from './risks.js'
-import { BREAKING, CHORES, DEPENDENCIES, OTHER, sectionsOf } from './sections.js'
+import { ACTION_REQUIRED, BREAKING, CHORES, DEPENDENCIES, OTHER, type Section, sectionsOf } from './sections.js'
 
 /** A longer list of dependencies is folded away too. */
 const MAX_OPEN_UPDATES = 10
@@ -20,18 +20,17 @@ export function changelogSections({ changes, newcomers }: Changelog, risks: Risk
   const main = sections.filter(({ heading }) => heading !== DEPENDENCIES && heading !== CHORES)
   const [updates, chores] = [foldedEntries(under(DEPENDENCIES)), foldedEntries(under(CHORES))]
   const nothing = changes.length > 0 ? `${count(changes.length, 'change')}, with no need of a note.` : 'No changes.'
+  const announced = [...under(ACTION_REQUIRED), ...under(BREAKING)].flatMap(({ breaks = [] }) => breaks)
+  const isUrgent = ({ heading }: Section): boolean => heading === ACTION_REQUIRED || heading === BREAKING
+  const listed = (some: readonly Section[]): string[] =>
+    some.flatMap(({ heading, entries }) =>
+      section(heading === OTHER && main.length === 1 ? 'Changes' : heading, entries.map(entryFor)),
+    )
   return [
     ...(sections.length === 0 ? [nothing] : []),
-    ...main.flatMap(({ heading, entries }) =>
-      section(heading === OTHER && main.length === 1 ? 'Changes' : heading, entries.map(entryFor)),
-    ),
-    ...section(
-      'Upgrade risks',
-      riskLines(
-        risks,
-        under(BREAKING).flatMap(({ breaks = [] }) => breaks),
-      ),
-    ),
+    ...listed(main.filter(isUrgent)),
+    ...section('Upgrade risks', riskLines(risks, announced)),
+    ...listed(main.filter((each) => !isUrgent(each))),
     ...section(
       'New contributors',
       newcomers.length > 0

@@ -1,4 +1,9 @@
-import type { ClassifiedChange } from './classify.js'
+import { BRANCH_MERGE, type ClassifiedChange } from './classify.js'
+
+export interface Section {
+  readonly heading: string
+  readonly entries: readonly ClassifiedChange[]
+}
 
 export const ACTION_REQUIRED = 'Action required'
 export const BREAKING = 'Breaking changes'
@@ -31,18 +36,19 @@ const OPENINGS: readonly (readonly [string, RegExp])[] = [
   [FEATURES, /^(?:✨|:sparkles:)/u],
   [FIXES, /^(?:🐛|:bug:)/u],
   [DEPRECATIONS, /^deprecates?\b/i],
-  [CHORES, /^(?:refactor|clean ?up|tidy)\b|\b(?:typos?|flak[ey]s?|(?:unit|integration|e2e) tests?|linters?)\b/i],
+  [
+    CHORES,
+    /^(?:refactor|clean ?up|tidy|extract|remove unused)\b|\b(?:typos?|flak[ey]s?|(?:unit|integration|e2e) tests?|linters?)\b/i,
+  ],
   [FIXES, /^(?:fix(?:e[sd])?|prevents?)\b/i],
   [FEATURES, /^(?:add(?:s|ed)?|supports?|introduces?|allows?|implements?|graduates?|promotes?)\b/i],
 ]
-/** As in `scheduler: …` or `[TAS] …`. */
-const COMPONENT = /^(?:\[[^\]]{1,40}\]:?|[\w./()-]{1,40}:) +/
 
 function headingOf({ note, category, kinds, type, bump, emoji = '', summary }: ClassifiedChange): string | undefined {
   if (note.kind === 'note' && note.actionRequired) return ACTION_REQUIRED
   if (category === 'breaking') return BREAKING
   if (note.kind === 'none') return undefined
-  if (category === 'chore') return CHORES
+  if (category === 'chore') return BRANCH_MERGE.test(summary) ? undefined : CHORES
   if (bump && note.kind === 'missing') return DEPENDENCIES
   const byKind = Object.entries(KINDS).find(([, group]) => group.some((kind) => kinds.includes(kind)))?.[0]
   if (byKind) return byKind
@@ -50,16 +56,17 @@ function headingOf({ note, category, kinds, type, bump, emoji = '', summary }: C
   if (category === 'feature') return FEATURES
   if (category === 'fix') return FIXES
   if (type?.startsWith('doc')) return DOCUMENTATION
-  const words = summary.replace(COMPONENT, '')
-  const guess = OPENINGS.find(([, pattern]) => pattern.test(emoji) || pattern.test(words))?.[0]
+  const guess = OPENINGS.find(([, pattern]) => pattern.test(emoji) || pattern.test(summary))?.[0]
   // A note is never folded away.
   return guess === undefined || (guess === CHORES && note.kind === 'note') ? OTHER : guess
 }
 
-/** In order, and none empty. A change that needs no note is in none. */
-export function sectionsOf(changes: readonly ClassifiedChange[]): { heading: string; entries: ClassifiedChange[] }[] {
+/** In order, and none empty. A change that needs no note is in none, nor is a merge of branches. */
+export function sectionsOf(changes: readonly ClassifiedChange[]): Section[] {
   const sections = new Map<string | undefined, ClassifiedChange[]>(HEADINGS.map((heading) => [heading, []]))
-  for (const change of changes) sections.get(headingOf(change))?.push(change)
+  // Where nothing else changes, the docs or the workflows may be the product.
+  const shipsMore = changes.some(({ category, isAside }) => category !== 'chore' && !isAside)
+  for (const change of changes) sections.get(change.isAside && shipsMore ? CHORES : headingOf(change))?.push(change)
   return HEADINGS.map((heading) => ({ heading, entries: sections.get(heading) ?? [] })).filter(
     ({ entries }) => entries.length > 0,
   )
