@@ -5,7 +5,7 @@ public: false
 
 default_permissions:
   metadata: read # a commenter's role in the repository
-  contents: read # the config, and the files that a pull request changes. /cherry-pick needs write
+  contents: read # the config, and the files that a pull request changes. /cherry-pick and release.draft need write
   issues: write # label, comment on, close and reopen issues; create labels
   pull_requests: write # the same on pull requests, which GitHub grants separately
   checks: write # the check runs: compatibility, config and the merge gate

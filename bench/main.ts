@@ -10,6 +10,7 @@ import { latency } from './latency.js'
 import { load } from './load/load.js'
 import { notes } from './notes.js'
 import { pull } from './pull.js'
+import { release } from './release.js'
 import { requests } from './requests.js'
 import { review } from './review.js'
 import { sweep } from './sweep.js'
@@ -26,6 +27,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     sweep,
     burndown,
     notes,
+    release,
     action,
     faults,
     load,

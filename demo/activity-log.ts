@@ -1,5 +1,5 @@
 import { Item } from '../sandbox/item.js'
-import { BOT, type CheckRun, type Login, type Post, type TimelineEntry } from '../sandbox/model.js'
+import { BOT, type CheckRun, type Login, type Post, type Release, type TimelineEntry } from '../sandbox/model.js'
 import { Pull } from '../sandbox/pull.js'
 import type { Repository } from '../sandbox/repository.js'
 import { paint, print, quote } from './screen.js'
@@ -9,7 +9,7 @@ const INDENT = NAME_WIDTH + 6
 
 /** Prints what has happened in a repository. It knows nothing of the story: every line is read from the sandbox. */
 export class ActivityLog {
-  readonly #printed = new Set<Item | TimelineEntry | CheckRun>()
+  readonly #printed = new Set<Item | TimelineEntry | CheckRun | Release>()
   readonly #printedBodies = new Map<Post, string>()
   #botActed = false
 
@@ -33,7 +33,18 @@ export class ActivityLog {
       const edited = item.comments.filter((comment) => this.#printedBodies.get(comment) !== comment.body)
       for (const comment of edited) this.#printComment(item, comment, 'edited its comment')
     }
+    for (const release of this.repo.releases.filter((each) => !this.#printed.has(each))) this.#printRelease(release)
     return this.#botActed
+  }
+
+  #printRelease(release: Release): void {
+    this.#printed.add(release)
+    this.#printLine(
+      undefined,
+      release.by,
+      `drafted the release ${paint('green', release.tag)}, for a person to publish`,
+    )
+    quote(release.body, INDENT)
   }
 
   #printComment(item: Item, comment: Post, what: string): void {
@@ -51,10 +62,10 @@ export class ActivityLog {
     }
   }
 
-  #printLine(item: Item, by: Login, what: string): void {
+  #printLine(item: Item | undefined, by: Login, what: string): void {
     this.#botActed ||= by === BOT
     const name = paint(by === BOT ? 'magenta' : 'cyan', by.padEnd(NAME_WIDTH))
-    print(`  ${paint('dim', `#${item.number}`.padEnd(4))}${name}${what}`)
+    print(`  ${paint('dim', (item ? `#${item.number}` : '').padEnd(4))}${name}${what}`)
   }
 }
 

@@ -26,6 +26,7 @@ export async function withDemo(play: (demo: Demo) => Promise<void>): Promise<voi
   // Ctrl-C and a closed pipe skip the `finally` below.
   process.once('exit', () => rmSync(sandbox.directory, { recursive: true, force: true }))
   const repo = sandbox.createRepository(PROJECT, SEED)
+  repo.tag('maya', 'v1.12.0')
   const activity = new ActivityLog(repo)
   const server = await startServer({ ...sandbox.serverEnv(), LOG_LEVEL: 'error', PLIMSOLL_WRITES_PER_MINUTE: '0' })
   sandbox.deliverTo(server.url)

@@ -10,6 +10,7 @@ export async function playStory(demo: Demo): Promise<void> {
   await breakingPull(demo)
   await sweeps(demo)
   await burndown(demo)
+  await draft(demo)
 }
 
 async function triage({ sandbox, repo, printActivity }: Demo): Promise<void> {
@@ -65,5 +66,24 @@ async function burndown({ sandbox, repo, printActivity }: Demo): Promise<void> {
   tracker.assign('maya', 'maya')
   tracker.comment('maya', '/burndown')
   await sandbox.until(() => tracker.comments.at(-1)?.by === BOT)
+  await printActivity()
+}
+
+async function draft({ sandbox, repo, printActivity, plimsoll }: Demo): Promise<void> {
+  heading('6. The blocker is fixed, and Plimsoll drafts the release')
+  print()
+  const pulls = [
+    { title: 'fix: mount volumes after an upgrade', body: 'Fixes #1', files: { 'mount.c': '// Mounts again.\n' } },
+    { title: 'feat: retry a failed mount', files: { 'retry.c': '// Retries.\n' } },
+  ].map((details) => repo.openPull('ana', details))
+  await sandbox.until(() => pulls.every((pull) => pull.check('plimsoll/compatibility')))
+  for (const pull of pulls) pull.merge('maya', 'squash')
+  await printActivity()
+  repo.item(1)?.close('maya')
+  await printActivity()
+
+  aside(`plimsoll release ${PROJECT} --apply`)
+  await plimsoll('release', PROJECT, '--apply')
+  await sandbox.until(() => repo.releases.length > 0)
   await printActivity()
 }

@@ -13,6 +13,7 @@ import { peopleRoutes } from './rest/people.js'
 import { protectionRoutes } from './rest/protection.js'
 import { rangeRoutes } from './rest/ranges.js'
 import { registrationRoutes } from './rest/registration.js'
+import { releaseRoutes } from './rest/releases.js'
 
 const ROUTES = Object.entries({
   ...accessRoutes,
@@ -23,6 +24,7 @@ const ROUTES = Object.entries({
   ...codeRoutes,
   ...gitRoutes,
   ...rangeRoutes,
+  ...releaseRoutes,
   ...deliveryRoutes,
   ...registrationRoutes,
   'POST /graphql': answerQuery,

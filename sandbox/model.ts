@@ -113,3 +113,15 @@ export function sameName(a: string, b: string): boolean {
 export function timestamp(at: number): string {
   return new Date(at).toISOString().replace(/\.\d+Z$/, 'Z')
 }
+
+export interface Release {
+  readonly id: number
+  readonly by: Login
+  tag: string
+  target: string
+  name: string
+  body: string
+  draft: boolean
+  prerelease: boolean
+  makeLatest?: string
+}

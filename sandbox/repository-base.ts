@@ -7,6 +7,7 @@ import {
   type Milestone,
   type Owner,
   type Protection,
+  type Release,
   type Role,
   sameName,
   type World,
@@ -31,10 +32,11 @@ export class RepositoryBase {
   readonly labels: Label[] = []
   readonly milestones: Milestone[] = []
   readonly checkRuns: CheckRun[] = []
+  readonly releases: Release[] = []
   readonly statuses: Json[] = []
   readonly git: Git
   protection: Protection = {}
-  /** What callers may not do here, of the things that only a cherry-pick needs. */
+  /** What callers may not do here, of the things that only a cherry-pick or a draft release needs. */
   readonly withheld = new Set<'contents' | 'workflows' | 'pull-creation'>()
   archived = false
   /** How many entries of a tree are listed. */
@@ -114,6 +116,13 @@ export class RepositoryBase {
     if (!this.git.setRef(ref, after)) throw new Error(`git refuses the tag "${name}"`)
     const flags = { created: true, deleted: false, forced: false }
     this.announce('push', by, () => ({ ref, before: '0'.repeat(40), after, ...flags, commits: [], head_commit: null }))
+  }
+
+  draftRelease(by: Login, details: Partial<Release>): Release {
+    const blank = { tag: '', target: this.defaultBranch, name: '', body: '', draft: true, prerelease: false }
+    const release = { ...blank, ...details, id: this.world.nextId(), by }
+    this.releases.push(release)
+    return release
   }
 
   /** Moves a branch on to a commit that descends from its tip. */

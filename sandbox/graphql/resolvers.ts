@@ -51,6 +51,7 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
   }
   return {
     viewerPermission: isBot(viewer) ? null : repo.roleOf(viewer).toUpperCase(),
+    defaultBranchRef: { name: repo.defaultBranch },
     isArchived: repo.archived,
     hasIssuesEnabled: repo.hasIssues,
     object: ({ expression = '', oid }: { expression?: string; oid?: string }) =>

@@ -36,7 +36,11 @@ function compareVersions(a: ReleaseVersion, b: ReleaseVersion): number {
 }
 
 /** Whether a blocker in `other` was left behind, rather than put off until after `milestone`. */
-export function isEarlierOrClosed(other: MilestoneDetails, milestone: MilestoneDetails, now: Date): boolean {
+export function isEarlierOrClosed(
+  other: MilestoneDetails,
+  milestone: Pick<MilestoneDetails, 'number' | 'title' | 'dueOn'>,
+  now: Date,
+): boolean {
   if (other.number === milestone.number) return false
   if (!other.isOpen) return true
   const [its, ours] = [versionIn(other.title), versionIn(milestone.title)]
@@ -76,4 +80,31 @@ export function milestoneFor(branch: string, open: readonly Milestone[], config:
     const [first, second] = [versionIn(a.title), versionIn(b.title)]
     return first && second ? compareVersions(first, second) : 0
   })[0]
+}
+
+/** The milestone that names the version most closely: `v1.13.0`, or else `v1.13`, which serves its whole line. */
+export function milestoneOfRelease<Found extends MilestoneDetails>(
+  version: string,
+  products: readonly string[],
+  milestones: readonly Found[],
+): Found | undefined {
+  const ours = versionIn(version)
+  const fitting = milestones.flatMap((milestone) => {
+    const its = versionIn(milestone.title)
+    if (!ours || !its || !['', ...products.map(slug)].includes(its.product)) return []
+    if (its.prerelease && its.prerelease !== ours.prerelease) return []
+    // `v2` is for 2.0, and not for all that follows it.
+    const numbers = its.numbers.length === 1 ? [...its.numbers, 0] : its.numbers
+    if (numbers.some((number, at) => number !== (ours.numbers[at] ?? 0))) return []
+    const rank = [its.product !== '', its.prerelease !== undefined, numbers.length > 2, milestone.isOpen]
+    return [{ milestone, rank: rank.map(Number).join('') }]
+  })
+  return fitting.sort((a, b) => b.rank.localeCompare(a.rank, 'en'))[0]?.milestone
+}
+
+/** Whether releases are cut from it: the config gives it a milestone, or it is named for a version. */
+export function isReleaseBranch(branch: string, config: Config): boolean {
+  const bare = branch.toLowerCase().replace(BRANCH_PREFIX, '').replace(BRANCH_SUFFIX, '')
+  const isNamed = /^(?:v\d+|v?\d+(?:[._-]\d+)+)$/.test(bare) || (/^\d{1,4}$/.test(bare) && bare !== branch)
+  return isNamed || configuredMilestone(branch, config) !== undefined
 }

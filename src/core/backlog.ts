@@ -1,4 +1,5 @@
 import type { CheckRun } from './check.js'
+import type { DraftReleases } from './drafts.js'
 import type { Item, Milestone } from './item.js'
 import type { OpenItem } from './open-item.js'
 import type { PullSnapshot } from './pull-state.js'
@@ -43,6 +44,7 @@ export interface Backlog {
 /** A repository opened for work that nobody is waiting for: its writes are slower, and give way to commands. */
 export interface BulkRepository extends Repository {
   readonly backlog: Backlog
+  readonly drafts: DraftReleases
   /**
    * Waits until some writes can go without delay, and resolves with how many, from 1 to `wanted`. Read, then write:
    * a write that is held up for long after this rejects with an `OutdatedError` instead of acting on an old read.

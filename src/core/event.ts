@@ -63,6 +63,10 @@ export interface ItemEvent {
 /** `branch` is a push that is forced or changes an OWNERS file, `access` someone's role or membership, and `tags` a release's tag. */
 export const REPO_CHANGES = ['config', 'labels', 'milestones', 'branch', 'access', 'tags'] as const
 
+/** What can restart a job. No webhook stands for `merges`: a handler asks for it, so Plimsoll's own merges count too. */
+export const JOB_TRIGGERS = [...REPO_CHANGES, 'merges'] as const
+export type JobTrigger = (typeof JOB_TRIGGERS)[number]
+
 /** Something that Plimsoll caches, or that its checks rest on, has changed. */
 export interface RepoEvent {
   readonly kind: 'repo'

@@ -1,5 +1,6 @@
 import type { CheckRun } from './check.js'
 import type { CherryPickEffect } from './cherry-pick.js'
+import type { JobTrigger } from './event.js'
 import type { Milestone } from './item.js'
 import type { LabelsEffect } from './label-names.js'
 import type { PeopleEffect } from './people.js'
@@ -32,6 +33,8 @@ export type Effect =
   /** Fails if the pull request has moved on, so that what follows it in a sequence cannot overwrite a newer verdict. */
   | { readonly kind: 'confirm-head'; readonly headSha: string; readonly baseRef: string }
   | ({ readonly kind: 'revisit' } & Revisit)
+  /** Starts the repository's jobs that list this in `restartsOn`. */
+  | { readonly kind: 'restart-jobs'; readonly changed: JobTrigger }
   /** Writes nothing to GitHub: tells the operator why something was left undone. */
   | { readonly kind: 'log'; readonly message: string; readonly fields: object }
   /** Stops at the first failure: warn, then close. */
@@ -63,6 +66,7 @@ function writesOf(effect: Effect): number {
       return 1
     case 'confirm-head':
     case 'revisit':
+    case 'restart-jobs':
     case 'log':
       return 0
   }

@@ -1,4 +1,4 @@
-import type { RepoEvent } from './event.js'
+import type { JobTrigger, RepoEvent } from './event.js'
 
 /** A verified webhook, as GitHub sent it. */
 export interface Delivery {
@@ -44,7 +44,7 @@ export interface QueueStatus {
   readonly setAside: number
 }
 
-export type Announcement = Pick<RepoEvent, 'repo' | 'changed'> & { readonly installation?: number }
+export type Announcement = Pick<RepoEvent, 'repo'> & { readonly changed: JobTrigger; readonly installation?: number }
 
 /** All that a server keeps, and all that replicas share. What Plimsoll knows about an item lives on GitHub. */
 export interface Store {

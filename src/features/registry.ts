@@ -15,8 +15,8 @@ export const FEATURES: readonly Feature[] = [
   await import('./compatibility/index.js'),
   await import('./gate/index.js'),
   await import('./recheck/index.js'),
-  await import('./release/index.js'),
   await import('./burndown/index.js'),
+  await import('./release/index.js'),
 ].map((module) => module.default)
 
 export const BUILT_IN_COMMANDS: readonly Command[] = FEATURES.flatMap(({ commands = [] }) => commands)

@@ -1,7 +1,7 @@
 import type { Conclusion } from '../core/check.js'
 import type { CherryPickEffect, PickOutcome } from '../core/cherry-pick.js'
 import { GitHubError, OutdatedError } from '../core/errors.js'
-import type { EventAction } from '../core/event.js'
+import type { EventAction, JobTrigger } from '../core/event.js'
 import type { Item } from '../core/item.js'
 import type { LabelNames, LabelsEffect } from '../core/label-names.js'
 import { labelStyle } from '../core/labels.js'
@@ -28,6 +28,7 @@ export interface ExecutorOptions {
   /** A check run made with a workflow's token is unreliable as a required check, so the Action adds a status. */
   readonly postsStatuses?: boolean
   readonly revisit?: (revisit: Revisit) => Promise<unknown>
+  readonly restartJobs?: (changed: JobTrigger) => Promise<void>
   /** Hears of each write once it has landed, and of each effect that failed. */
   readonly onEffect?: (effect: Applied, item: ItemRef, error?: GitHubError) => void
 }
@@ -145,6 +146,8 @@ export class Executor {
       case 'revisit':
         await this.options.revisit?.({ number: effect.number, check: effect.check })
         return
+      case 'restart-jobs':
+        return this.options.restartJobs?.(effect.changed)
       case 'log':
         return this.options.log.warn({ item: number, ...effect.fields }, effect.message)
       case 'sequence':

@@ -1,7 +1,7 @@
 import type { ConfigResult } from '../config/parse.js'
 import type { Config } from '../config/schema.js'
 import type { BulkRepository } from '../core/backlog.js'
-import type { RepoEvent } from '../core/event.js'
+import type { JobTrigger } from '../core/event.js'
 import type { Plan } from '../core/plan.js'
 import type { ItemRef } from '../core/repository.js'
 import type { Failure } from './executor.js'
@@ -19,7 +19,7 @@ export interface Job {
    * Makes it urgent. These changes restart it at once, as does the server's own start. It is retried through an outage,
    * and the Action runs it on every schedule and push.
    */
-  readonly restartsOn?: (config: Config) => readonly RepoEvent['changed'][]
+  readonly restartsOn?: (config: Config) => readonly JobTrigger[]
   /** Whether it runs while the config is invalid. */
   readonly runsWithoutConfig?: boolean
   /** Whether the Action runs it though it is turned off, for a preview in the step's summary. */

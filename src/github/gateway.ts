@@ -11,6 +11,7 @@ import { RepoConnection } from './client/repo-connection.js'
 import { githubBacklog } from './read/backlog.js'
 import { fetchColdStart } from './read/config-file.js'
 import { githubReader } from './read/reader.js'
+import { draftReleases } from './write/drafts.js'
 import { githubWriter } from './write/writer.js'
 
 interface Limits {
@@ -75,6 +76,7 @@ export class Gateway {
     return {
       ...this.#over(connection),
       backlog: githubBacklog(connection),
+      drafts: draftReleases(connection),
       reserveWrites: (wanted) => pacer.reserve(wanted),
       hasRateLimitToSpare: () => limits.rateLimit.hasSpare(clock),
     }

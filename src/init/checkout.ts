@@ -4,6 +4,7 @@ import { itemsAt, nodeAt, parseYaml, scalarAt, type YamlNode } from '../policy/f
 /** A repository's files. Paths have forward slashes. */
 export interface Checkout {
   readonly paths: readonly string[]
+  readonly tags?: readonly string[]
   /** Throws a `FormatError` for a file that cannot be read as text. */
   read(path: string): string
 }

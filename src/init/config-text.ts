@@ -6,7 +6,7 @@ import type { Survey } from './survey.js'
 import { type Mapping, yamlLines } from './yaml-text.js'
 
 /** No comment holds text from the repository, so only values need quoting. */
-export function configText({ names, paths, stale, project, hasOwners }: Survey): string {
+export function configText({ names, paths, stale, project, packages, hasOwners }: Survey): string {
   return [
     '# Every key is optional. After an edit, run: plimsoll config check',
     'version: 1',
@@ -26,12 +26,18 @@ export function configText({ names, paths, stale, project, hasOwners }: Survey):
     'compatibility:',
     ...compatibility(project),
     '',
+    ...(packages.size > 0 ? release(packages) : []),
   ].join('\n')
 }
 
 function commented(comment: string, keys: Mapping): string[] {
   const lines = yamlLines(keys, '  ')
   return lines.length > 0 ? [`  # ${comment}`, ...lines] : []
+}
+
+function release(packages: Survey['packages']): string[] {
+  const comment = 'Each has its own versions and notes: plimsoll release -C . --package NAME'
+  return ['release:', ...commented(comment, { packages: Object.fromEntries(packages) }), '']
 }
 
 const REVIEW = [

@@ -6,7 +6,7 @@ import { allowCommand, BLOCKED_EVENT, triggersOf } from './workflow.js'
 
 /** What the new config turns on and leaves off, and what it could not take over. */
 export function reportLines(survey: Survey): string[] {
-  const { project, stale, paths, notes, hasOwners } = survey
+  const { project, stale, paths, packages, notes, hasOwners } = survey
   const holding = notes.filter(({ holdsSweeps }) => holdsSweeps)
   const hasApiDocs = project.api.length > 0 && project.docs.length > 0
   const on = [
@@ -15,6 +15,7 @@ export function reportLines(survey: Survey): string[] {
     `the merge gate, which blocks nothing until branch protection requires ${MERGE_GATE}`,
     hasApiDocs && 'a notice when the API changes and its docs do not',
     project.oldestCluster && `checks against Kubernetes ${project.oldestCluster} and later`,
+    packages.size > 0 && `versions and notes for ${count(packages.size, 'package')}: check release.packages`,
     stale?.isEnabled && 'daily sweeps, carried over from actions/stale',
   ]
   const off = [

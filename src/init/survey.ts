@@ -3,12 +3,14 @@ import type { Checkout, InitNote } from './checkout.js'
 import { ownNames, templateLabels } from './label-names.js'
 import { importLabeler } from './labeler.js'
 import { ownersLabels } from './owners.js'
+import { type ProposedPackage, proposePackages } from './packages.js'
 import { type Project, surveyProject } from './project.js'
 import { importStale, type StaleImport } from './stale.js'
 
 /** All that `init` learns from a repository's files. */
 export interface Survey {
   readonly project: Project
+  readonly packages: ReadonlyMap<string, ProposedPackage>
   readonly stale: StaleImport | undefined
   readonly names: ReadonlyMap<string, readonly string[]>
   readonly paths: ReadonlyMap<string, readonly string[]>
@@ -37,6 +39,7 @@ export function survey(checkout: Checkout): Survey {
 
   return {
     project,
+    packages: proposePackages(checkout, notes),
     stale,
     names,
     paths: paths.size > 0 ? paths : starterPaths(project),

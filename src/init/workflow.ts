@@ -1,5 +1,5 @@
 import { nodeAt } from '../policy/formats/yaml.js'
-import { entriesAt, oneDocument, textsAt } from './checkout.js'
+import { entriesAt, oneDocument, oneOrMany, textsAt } from './checkout.js'
 
 export const WORKFLOW_PATHS = ['.github/workflows/plimsoll.yml', '.github/workflows/plimsoll.yaml'] as const
 
@@ -97,4 +97,22 @@ export function allowCommand(path: string, triggers: readonly string[], reposito
     rules: [{ type: 'restrict_action_events', parameters: { allowed_events: triggers } }],
   }
   return `echo '${JSON.stringify(policy)}' | gh api -X POST 'repos/${repository}/actions/policies' --input -`
+}
+
+/** What a workflow must still get before it can keep a draft release. */
+export function lacksForDrafts(workflow: string): string[] {
+  const root = oneDocument(workflow)
+  const jobs = entriesAt(root, 'jobs').map(([, job]) => job)
+  const mayWrite = jobs.some((job) => {
+    const granted = nodeAt(job, 'permissions') ?? nodeAt(root, 'permissions')
+    const hasOwnToken = oneOrMany(nodeAt(job, 'steps')).some((step) => nodeAt(step, 'with', 'token'))
+    return hasOwnToken || textsAt(granted).includes('write-all') || textsAt(granted, 'contents').includes('write')
+  })
+  const hearsMerges = [BLOCKED_EVENT, 'pull_request'].some((event) =>
+    textsAt(root, 'on', event, 'types').includes('closed'),
+  )
+  return [
+    ...(mayWrite ? [] : ['the permission "contents: write"']),
+    ...(hearsMerges ? [] : [`the type "closed" of ${BLOCKED_EVENT}`]),
+  ]
 }

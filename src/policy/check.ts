@@ -20,15 +20,8 @@ export async function checkCompatibility(source: ChangeSource, settings: Setting
   return { findings, skipped, examined }
 }
 
-export function inspect(source: ChangeSource, settings: InspectionSettings): Promise<Inspection> {
-  return runRules(RULES, source, settings)
-}
-
-/** For a release: what breaks, and the names that users gain, as Markdown. Finding those reads more files. */
-export async function inspectRelease(
-  source: ChangeSource,
-  settings: Settings,
-): Promise<Inspection & { readonly additions: string[] }> {
+export async function inspect(source: ChangeSource, settings: InspectionSettings): Promise<Inspection> {
+  if (!settings.findsAdditions) return runRules(RULES, source, settings)
   const additions = new Set<string>()
   const inspection = await runRules(RULES, source, settings, (name) => void additions.add(name))
   return { ...inspection, additions: [...additions].sort() }

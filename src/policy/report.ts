@@ -42,6 +42,8 @@ export interface Inspection extends Report {
   readonly parts: ReadonlyMap<string, readonly string[]>
   /** Set if a finding is only a notice because it was never released: a digest of the releases that there were. */
   readonly releasesHash?: string
+  /** With `findsAdditions`: the names that users gain, as Markdown. */
+  readonly additions?: readonly string[]
 }
 
 /** A way to run the rules: `inspect` itself, or one that keeps them off the caller's thread. */

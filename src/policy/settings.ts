@@ -59,6 +59,8 @@ export interface Settings {
 export interface InspectionSettings extends Settings {
   /** Keeps each rule's `files` to these paths. */
   readonly onlyPaths?: readonly string[]
+  /** For a release: also lists the names that users gain, which reads more files. */
+  readonly findsAdditions?: boolean
 }
 
 /** The minor of a Kubernetes version such as `1.30` or `v1.30.2`. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import pg from 'pg'
 import { z } from 'zod'
 import { SECOND } from '../core/clock.js'
-import { REPO_CHANGES } from '../core/event.js'
+import { JOB_TRIGGERS } from '../core/event.js'
 import type { Announcement } from '../core/store.js'
 
 const CHANNEL = 'plimsoll_announcements'
@@ -12,7 +12,7 @@ const CHECK_MS = SECOND
 const notice = z.object({
   sender: z.string(),
   repo: z.object({ owner: z.string(), name: z.string() }),
-  changed: z.enum(REPO_CHANGES),
+  changed: z.enum(JOB_TRIGGERS),
   installation: z.number().optional(),
 })
 

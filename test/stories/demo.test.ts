@@ -35,41 +35,53 @@ afterAll(() => rmSync(scratch, { recursive: true }))
 const activityIn = (output: string) =>
   [...output.matchAll(/^ {2}(#\d) {2}(\S+) +(.*)$/gm)].map(([, ...parts]) => parts.join(' '))
 
-test('shows a command, a refusal, a breaking pull request, a sweep and a burndown', () => {
+test('shows a command, a refusal, a breaking pull request, a sweep, a burndown and a draft release', () => {
   expect(activityIn(story).join('\n')).toMatchInlineSnapshot(`
-"#1 ana opened an issue: Volumes fail to mount after the upgrade
-#1 maya commented
-#1 plimsoll[bot] set the milestone v1.13
-#1 plimsoll[bot] added the label kind/bug
-#1 plimsoll[bot] added the label priority/critical-urgent
-#1 sam commented
-#1 plimsoll[bot] commented
-#2 ana opened a pull request: Recommend Kubernetes 1.30.4
-#2 ana pushed a change to channels/stable
-#2 ana set the milestone v1.13
-#2 plimsoll[bot] added the label skew/breaking
-#2 plimsoll[bot] commented
-#2 plimsoll[bot] ran the check plimsoll/compatibility: neutral (1 breaking change)
-#2 ana pushed a change to channels/stable
-#2 plimsoll[bot] removed the label skew/breaking
-#2 plimsoll[bot] ran the check plimsoll/compatibility: success (Nothing found)
-#2 plimsoll[bot] edited its comment
-#3 sam opened an issue: Make the logo bigger
-#3 plimsoll[bot] commented
-#3 plimsoll[bot] added the label lifecycle/stale
-#3 plimsoll[bot] commented
-#3 plimsoll[bot] added the label lifecycle/rotten
-#3 plimsoll[bot] removed the label lifecycle/stale
-#3 plimsoll[bot] commented
-#3 plimsoll[bot] closed it as not planned
-#4 maya opened an issue: Release v1.13
-#4 maya added the label triage/accepted
-#4 maya set the milestone v1.13
-#4 maya assigned maya
-#4 maya commented
-#4 plimsoll[bot] commented"
-`)
+    "#1 ana opened an issue: Volumes fail to mount after the upgrade
+    #1 maya commented
+    #1 plimsoll[bot] set the milestone v1.13
+    #1 plimsoll[bot] added the label kind/bug
+    #1 plimsoll[bot] added the label priority/critical-urgent
+    #1 sam commented
+    #1 plimsoll[bot] commented
+    #2 ana opened a pull request: Recommend Kubernetes 1.30.4
+    #2 ana pushed a change to channels/stable
+    #2 ana set the milestone v1.13
+    #2 plimsoll[bot] added the label skew/breaking
+    #2 plimsoll[bot] commented
+    #2 plimsoll[bot] ran the check plimsoll/compatibility: neutral (1 breaking change)
+    #2 ana pushed a change to channels/stable
+    #2 plimsoll[bot] removed the label skew/breaking
+    #2 plimsoll[bot] ran the check plimsoll/compatibility: success (Nothing found)
+    #2 plimsoll[bot] edited its comment
+    #3 sam opened an issue: Make the logo bigger
+    #3 plimsoll[bot] commented
+    #3 plimsoll[bot] added the label lifecycle/stale
+    #3 plimsoll[bot] commented
+    #3 plimsoll[bot] added the label lifecycle/rotten
+    #3 plimsoll[bot] removed the label lifecycle/stale
+    #3 plimsoll[bot] commented
+    #3 plimsoll[bot] closed it as not planned
+    #4 maya opened an issue: Release v1.13
+    #4 maya added the label triage/accepted
+    #4 maya set the milestone v1.13
+    #4 maya assigned maya
+    #4 maya commented
+    #4 plimsoll[bot] commented
+    #5 ana opened a pull request: fix: mount volumes after an upgrade
+    #5 ana pushed a change to mount.c
+    #5 plimsoll[bot] ran the check plimsoll/compatibility: success (Nothing found)
+    #5 maya merged it
+    #5 maya closed it
+    #6 ana opened a pull request: feat: retry a failed mount
+    #6 ana pushed a change to retry.c
+    #6 plimsoll[bot] ran the check plimsoll/compatibility: success (Nothing found)
+    #6 maya merged it
+    #6 maya closed it
+    #1 maya closed it as completed"
+  `)
   expect(story).toMatch(/│ .*@sam/)
+  expect(story).toMatch(/drafted the release v1\.13\.0[^]*retry a failed mount[^]*mount volumes/i)
   expect(story).toMatch(/Not ready to ship[^]*#1 `Volumes fail to mount/)
   expect(story).toMatch(/at channels\/stable:4 +recommendedVersion: 1\.30\.4/)
 })

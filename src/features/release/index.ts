@@ -1,5 +1,7 @@
 import type { Feature } from '../../framework/feature.js'
+import { draftAfterMerge } from './draft-handler.js'
+import { draftJob } from './draft-job.js'
 import { mergeMilestone } from './merge-milestone.js'
 
-/** Milestones: a branch's for what merges into it, and the rollover to the next. */
-export default { handlers: [mergeMilestone] } satisfies Feature
+/** A branch's milestone for what merges into it, the next version and its draft, and the rollover to the next milestone. */
+export default { handlers: [mergeMilestone, draftAfterMerge], jobs: [draftJob] } satisfies Feature

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import type { Role } from '../../core/actor.js'
 import { type Clock, MINUTE, SECOND } from '../../core/clock.js'
-import type { RepoEvent } from '../../core/event.js'
+import type { JobTrigger } from '../../core/event.js'
 import { fullName, type Milestone, type Repo } from '../../core/item.js'
 import type { ConfigFile, PullChanges } from '../../core/repository.js'
 import type { FileContent } from '../../core/source.js'
@@ -102,10 +102,10 @@ export class Caches {
     for (const cache of [this.config, this.labels, this.milestones, this.roles, this.memberships]) cache.dropUnder('')
   }
 
-  drop(repo: Repo, changed: RepoEvent['changed']): void {
+  drop(repo: Repo, changed: JobTrigger): void {
     if (changed === 'config' && repo.name === SHARED_REPO) this.config.dropUnder(`${repo.owner}/`)
     else if (changed === 'access') this.#dropAccess(repo.owner)
-    else if (changed !== 'branch' && changed !== 'tags') this[changed].drop(fullName(repo))
+    else if (changed !== 'branch' && changed !== 'tags' && changed !== 'merges') this[changed].drop(fullName(repo))
   }
 
   #dropAccess(owner: string): void {

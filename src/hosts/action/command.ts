@@ -8,6 +8,7 @@ import type { Host } from '../../framework/host.js'
 import { addBurndownCommand } from '../cli/burndown/command.js'
 import { addLabelsCommand } from '../cli/labels/command.js'
 import { addNotesCommand } from '../cli/notes/command.js'
+import { addReleaseCommand } from '../cli/release/command.js'
 import { addRolloverCommand } from '../cli/rollover/command.js'
 import { runCommands } from '../cli/runner.js'
 import { addSweepCommand } from '../cli/sweep/command.js'
@@ -22,6 +23,7 @@ const COMMANDS: Readonly<Record<string, AddCommand>> = {
   'labels sync': addLabelsCommand,
   burndown: addBurndownCommand,
   notes: addNotesCommand,
+  release: addReleaseCommand,
   rollover: addRolloverCommand,
 }
 

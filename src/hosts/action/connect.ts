@@ -9,6 +9,7 @@ import { Gateway } from '../../github/gateway.js'
 import { type Environment, writesPerMinute } from '../shared/environment.js'
 import { createClient, parseRepository, userToken } from '../shared/repository.js'
 import type { Journal } from './journal.js'
+import { runJobsAfter } from './schedule.js'
 
 export interface Hosts {
   /** For what someone waits for, or what must not wait. */
@@ -33,12 +34,14 @@ export async function connect(fullName: string, env: Environment, journal: Journ
       log: journal.log,
       onEffect: journal.note,
       revisit: (what) => revisit(what, host),
+      restartJobs: (changed) => runJobsAfter(changed, forJobs(), journal),
     }
     return host
   }
+  const forJobs = (): JobHost => hostFor(gateway.openInBulk(client, repo))
   return {
     forEvent: (options) => hostFor(gateway.open(client, repo, options)),
-    forJobs: () => hostFor(gateway.openInBulk(client, repo)),
+    forJobs,
   }
 }
 

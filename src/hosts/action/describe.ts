@@ -36,6 +36,7 @@ export function describe(applied: Applied): string {
     // These write nothing, or are told of by their parts.
     case 'cherry-pick':
     case 'confirm-head':
+    case 'restart-jobs':
     case 'revisit':
     case 'sequence':
       return ''

@@ -3,6 +3,7 @@ import type { Log } from '../../core/log.js'
 import type { ItemRef } from '../../core/repository.js'
 import { code } from '../../core/text.js'
 import type { Applied } from '../../framework/executor.js'
+import type { JobReport } from '../../framework/job.js'
 import { describe } from './describe.js'
 
 /** For a fork's pull request, or Dependabot's, these events get a token that cannot write. */
@@ -44,6 +45,11 @@ export class Journal {
     if (effect.kind !== 'check') return
     this.#reports.push(`#### ${effect.run.name} on #${number}\n\n${effect.run.summary}`)
     this.result = effect.run.result ?? this.result
+  }
+
+  add({ summary, problems = [] }: JobReport): void {
+    if (summary) this.#reports.push(summary)
+    this.problems.push(...problems)
   }
 
   /** A line for each write, without the checks' reports. */

@@ -1,4 +1,5 @@
 import { formatProblem } from '../../config/problems.js'
+import type { JobTrigger } from '../../core/event.js'
 import { loadConfig } from '../../engine/config.js'
 import { intervalOf, runJob } from '../../engine/jobs.js'
 import { JOBS } from '../../features/registry.js'
@@ -8,6 +9,13 @@ import type { ActionResult, Journal } from './journal.js'
 /** By its minute and hour: anything but one number in each fires more than once a day. */
 export function isAtMostDaily(cron: string): boolean {
   return /^\s*\d+\s+\d+\s/.test(cron)
+}
+
+/** Runs here and now the jobs that a server would restart. */
+export async function runJobsAfter(changed: JobTrigger, host: JobHost, journal: Journal): Promise<void> {
+  const loaded = await loadConfig(host.repository.reader)
+  const restarted = JOBS.filter((job) => loaded.isValid && job.restartsOn?.(loaded.config).includes(changed))
+  for (const job of restarted) journal.add(await runJob(job, loaded, host))
 }
 
 /** Runs the urgent jobs and then, on a daily schedule, the rest. */

@@ -7,6 +7,7 @@ import { addInitCommand } from './init/command.js'
 import { addLabelsCommand } from './labels/command.js'
 import { addNotesCommand } from './notes/command.js'
 import { readPackage } from './package.js'
+import { addReleaseCommand } from './release/command.js'
 import { addRolloverCommand } from './rollover/command.js'
 import { runCommands } from './runner.js'
 import { addServeCommand } from './serve/command.js'
@@ -16,7 +17,8 @@ import { addSweepCommand } from './sweep/command.js'
 import type { AddCommand, ExitCode, Terminal } from './terminal.js'
 
 const COMMANDS: readonly AddCommand[] = [
-  (program) => program.version(readPackage().version, '-V, --version', 'print the version'),
+  // `release` has a --version of its own.
+  (program) => program.enablePositionalOptions().version(readPackage().version, '-V, --version', 'print the version'),
   addInitCommand,
   addSetupCommand,
   addServeCommand,
@@ -27,6 +29,7 @@ const COMMANDS: readonly AddCommand[] = [
   addBurndownCommand,
   addRolloverCommand,
   addNotesCommand,
+  addReleaseCommand,
   addLabelsCommand,
   addConfigCommand,
   addDeliveriesCommand,

@@ -80,6 +80,7 @@ export function createApp({ gateway, clock, ...services }: AppServices): Applica
         }),
         mayReplyTo: (actor) => mayReplyTo(event.repo.owner, actor.login),
         onConfigChange: () => services.announce({ repo: event.repo, changed: 'config', installation }),
+        restartJobs: (changed) => services.announce({ repo: event.repo, changed, installation }),
         revisit: (revisit) => services.revisit(revisit, event.repo, installation),
       }
       try {

@@ -3,7 +3,7 @@ import type { ConfigResult } from '../../config/parse.js'
 import { formatProblem } from '../../config/problems.js'
 import { type Clock, HOUR, MINUTE, SECOND } from '../../core/clock.js'
 import { GitHubError, messageOf } from '../../core/errors.js'
-import { REPO_CHANGES, type RepoEvent } from '../../core/event.js'
+import { type JobTrigger, REPO_CHANGES } from '../../core/event.js'
 import { fullName, type Repo } from '../../core/item.js'
 import type { Log } from '../../core/log.js'
 import type { Announcement, Store } from '../../core/store.js'
@@ -14,6 +14,7 @@ import { listInstallations, listRepositories } from '../../github/app/installati
 import { SHARED_REPO } from '../../github/client/caches.js'
 import type { Client } from '../../github/client/connection.js'
 import type { Gateway } from '../../github/gateway.js'
+import type { Inspector } from '../../policy/report.js'
 import type { QueueRevisit } from './app.js'
 
 const ROUND = 5 * MINUTE
@@ -34,6 +35,8 @@ export interface SchedulerParts {
   readonly store: Pick<Store, 'exclusively' | 'recall' | 'remember' | 'listen' | 'listSetAside'>
   readonly self: () => Promise<string>
   readonly revisit: QueueRevisit
+  /** Without it, the rules run on the calling thread. */
+  readonly inspectorFor?: (owner: string) => Inspector
   readonly writesPerMinute: number
   readonly clock: Clock
   readonly log: Log
@@ -50,7 +53,7 @@ interface Task {
   isStale?: boolean
   isQueued?: boolean
   /** Under the config that it last saw, so that most changes cost no request. */
-  restartsOn?: readonly RepoEvent['changed'][]
+  restartsOn?: readonly JobTrigger[]
   running?: { readonly abort: AbortController; readonly done: Promise<void> }
 }
 
@@ -144,7 +147,7 @@ export class Scheduler {
     }
   }
 
-  async #restartIfAffected(task: Task, changed: RepoEvent['changed']): Promise<void> {
+  async #restartIfAffected(task: Task, changed: JobTrigger): Promise<void> {
     const { clientFor, gateway } = this.parts
     if (changed !== 'config' && !task.restartsOn) {
       const { reader } = gateway.openInBulk(await clientFor(task.installation), task.repo, this.signal)
@@ -254,6 +257,7 @@ export class Scheduler {
       repository: gateway.openInBulk(await clientFor(installation), repo, signal),
       self: await self(),
       tokenKind: 'app',
+      inspect: this.parts.inspectorFor?.(repo.owner),
       clock,
       log,
       signal,
@@ -279,7 +283,7 @@ export class Scheduler {
   }
 }
 
-function restartsOn(job: Job, loaded: ConfigResult): readonly RepoEvent['changed'][] {
+function restartsOn(job: Job, loaded: ConfigResult): readonly JobTrigger[] {
   return loaded.isValid ? (job.restartsOn?.(loaded.config) ?? []) : REPO_CHANGES
 }
 

@@ -5,6 +5,7 @@ import { DeliveryLog } from '../../github/app/deliveries.js'
 import { fetchAppLogin } from '../../github/app/registration.js'
 import type { Client } from '../../github/client/connection.js'
 import { Gateway } from '../../github/gateway.js'
+import type { Inspector } from '../../policy/report.js'
 import { openStore } from '../../store/open.js'
 import type { Environment } from '../shared/environment.js'
 import { createApp, type QueueRevisit } from './app.js'
@@ -50,6 +51,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
   const worker = new Worker({ probot, clock, log, onOutcome: metrics.onOutcome, isGitHubUp })
   const revisit: QueueRevisit = (...what) => store.enqueue(revisitDelivery(...what))
   const rules = new RulePool()
+  const inspectorFor = (owner: string): Inspector => rules.inspectorFor(owner)
   await probot.load(
     createApp({
       gateway,
@@ -57,7 +59,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
       self,
       announce: (announcement) => store.announce(announcement),
       revisit,
-      inspectorFor: (owner) => rules.inspectorFor(owner),
+      inspectorFor,
       attemptOf: (id) => worker.attemptOf(id),
     }),
   )
@@ -88,7 +90,18 @@ export async function startServer(env: Environment): Promise<RunningServer> {
 
   const { writesPerMinute } = settings
   const clientFor = (id?: number): Promise<Client> => probot.auth(id)
-  const scheduler = new Scheduler({ jobs: JOBS, clientFor, gateway, store, self, revisit, writesPerMinute, clock, log })
+  const scheduler = new Scheduler({
+    jobs: JOBS,
+    clientFor,
+    gateway,
+    store,
+    self,
+    revisit,
+    inspectorFor,
+    writesPerMinute,
+    clock,
+    log,
+  })
   const { signal } = scheduler
   const catchUp = new CatchUp({
     signal,

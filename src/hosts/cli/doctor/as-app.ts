@@ -66,7 +66,13 @@ export async function diagnoseAsApp(repo: Repo, gateway: Gateway, env: Environme
 
   const client = await probot.auth(installation.id)
   const installed = gateway.connectTo(client, repo)
-  const contents = await diagnoseContents(gateway.open(client, repo), installed, await fetchAccess(installed), env)
+  const contents = await diagnoseContents(
+    gateway.open(client, repo),
+    installed,
+    await fetchAccess(installed),
+    env,
+    installation.permissions,
+  )
   return [credentials, ok('installation', `The App is installed on ${fullName(repo)}.`), ...ofApp, ...contents]
 }
 

@@ -12,6 +12,7 @@ import type { RepositoryAccess } from '../../../github/read/settings.js'
 import type { Environment } from '../../shared/environment.js'
 import { asProblem, type Diagnosis, ok, problem, skipped, warning } from './diagnosis.js'
 import { diagnoseGate } from './gate.js'
+import { diagnoseDraft, diagnosePackages, type Granted } from './release.js'
 import { diagnoseWorkflow } from './workflow.js'
 
 const NAMED_LABELS = 3
@@ -22,9 +23,10 @@ export async function diagnoseContents(
   connection: RepoConnection,
   access: RepositoryAccess,
   env: Environment,
+  granted?: Granted,
 ): Promise<Diagnosis[]> {
   const archived = problem('repository', 'It is archived, and so read-only.', 'Unarchive it in its settings.')
-  const config = await diagnoseConfig(repository, connection, access.defaultBranch).catch(
+  const config = await diagnoseConfig(repository, connection, access.defaultBranch, granted).catch(
     asProblem('config', 'Grant the permission contents (read).'),
   )
   return [...(access.isArchived ? [archived] : []), ...config, ...(await diagnoseWorkflow(connection, access, env))]
@@ -34,6 +36,7 @@ async function diagnoseConfig(
   repository: Repository,
   connection: RepoConnection,
   branch: string,
+  granted: Granted | undefined,
 ): Promise<Diagnosis[]> {
   const file = await repository.reader.configFile()
   const loaded = await loadConfig(repository.reader)
@@ -51,6 +54,8 @@ async function diagnoseConfig(
     ...(await diagnoseMilestones(repository.reader, loaded.config).catch(
       asProblem('milestones', 'Grant the permission issues.'),
     )),
+    ...(await diagnosePackages(loaded.config, repository.reader)),
+    ...(await diagnoseDraft(loaded.config, connection, granted)),
     await diagnoseGate(connection, branch, hasGate(loaded.config)),
   ]
 }

@@ -11,6 +11,7 @@ export type Subject =
   | 'config'
   | 'labels'
   | 'milestones'
+  | 'release'
   | 'gate'
   | 'workflow'
 

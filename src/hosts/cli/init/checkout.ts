@@ -1,8 +1,10 @@
 import { isUtf8 } from 'node:buffer'
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { NOT_TEXT } from '../../../config/parse.js'
 import { messageOf, UsageError } from '../../../core/errors.js'
+import { Git } from '../../../git/git.js'
+import { gitRanges } from '../../../git/ranges.js'
 import type { Checkout } from '../../../init/checkout.js'
 import { FormatError } from '../../../policy/formats/format-error.js'
 
@@ -22,6 +24,14 @@ export function openCheckout(root: string): Checkout {
   } catch (error) {
     throw new UsageError(`cannot read a repository at ${root}: ${messageOf(error)}`)
   }
+}
+
+/** None where git cannot read them: the rest of the config is worth having. */
+export async function tagsIn(root: string): Promise<string[]> {
+  if (!existsSync(join(root, '.git'))) return []
+  return Git.open(root)
+    .then((git) => gitRanges(git).tags())
+    .catch(() => [])
 }
 
 function readText(file: string): string {

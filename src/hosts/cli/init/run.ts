@@ -11,15 +11,15 @@ import { survey } from '../../../init/survey.js'
 import { actionReference, WORKFLOW_PATHS, workflowText } from '../../../init/workflow.js'
 import { readPackage } from '../package.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
-import { openCheckout } from './checkout.js'
+import { openCheckout, tagsIn } from './checkout.js'
 
 interface InitOptions {
   readonly C: string
   readonly force?: boolean
 }
 
-export function run(terminal: Terminal, { C: root, force = false }: InitOptions): ExitCode {
-  const found = survey(openCheckout(root))
+export async function run(terminal: Terminal, { C: root, force = false }: InitOptions): Promise<ExitCode> {
+  const found = survey({ ...openCheckout(root), tags: await tagsIn(root) })
   const config = configText(found)
   const checked = parseConfig(CONFIG_PATHS[0], config)
   if (!checked.isValid) {

@@ -36,8 +36,8 @@ export async function run(terminal: Terminal, name: string | undefined, flags: N
     if (problem) throw new UsageError(`--path "${shorten(glob, 200)}" ${problem}`)
   }
   const given = flags.config === undefined ? undefined : validConfig(await readConfigFile(flags.config))
-  const to = await resolve(source, flags.to)
-  const from = flags.from === undefined ? await lastRelease() : await resolve(source, flags.from)
+  const to = await resolveRevision(source.ranges, flags.to)
+  const from = flags.from === undefined ? await lastRelease() : await resolveRevision(source.ranges, flags.from)
   const ends = { from, to }
   const { config, problems } = given ? { config: given, problems: [] } : await configOf(source, ends)
   const changelog = await gatherChangelog(ranges, ends, { config, paths, thanks: flags.format === 'markdown' })
@@ -74,7 +74,7 @@ export async function run(terminal: Terminal, name: string | undefined, flags: N
   return EXIT.no
 }
 
-async function resolve({ ranges }: NotesSource, revision: string): Promise<string> {
+export async function resolveRevision(ranges: NotesSource['ranges'], revision: string): Promise<string> {
   const commit = revision === '' ? undefined : await ranges.resolve(revision)
   if (commit) return commit
   const shown = shorten(revision, 200)
