@@ -21,7 +21,7 @@ default_events:
   - check_run # the Re-run button
   - check_suite # the Re-run all button
   - merge_group # verdicts for a merge queue
-  - push # rechecks pull requests when the config or an OWNERS file changes, or a branch is forced
+  - push # rechecks pull requests when the config, CODEOWNERS or an OWNERS file changes, or a branch is forced
   - member # rechecks them when a collaborator's access changes
   - membership # or someone leaves a team
   - organization # or the organisation

@@ -27,9 +27,9 @@ on:
   pull_request_review_comment:
     types: [created, edited]
   merge_group:
-  push: # a change to the config or to OWNERS updates the open pull requests
+  push: # a change to the config or to the owners updates the open pull requests
     branches: ["**"]
-    paths: [.github/plimsoll.yml, .github/plimsoll.yaml, "**/OWNERS", OWNERS_ALIASES]
+    paths: [.github/plimsoll.yml, .github/plimsoll.yaml, "**/CODEOWNERS", "**/OWNERS", OWNERS_ALIASES]
   schedule: # in a private repository, these two cost at least 750 Actions minutes a month
     - cron: "17 * * * *" # checks the pull requests that no event could
     - cron: "47 3 * * *" # sweeps too, or previews until lifecycle.enabled is set

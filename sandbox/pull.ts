@@ -4,7 +4,7 @@ import { Item, itemJson, mergedAt, type NewItem } from './item.js'
 import { MERGES, type MergeMethod, rebased } from './merges.js'
 import type { CheckRun, Json, Login, Post, Review } from './model.js'
 import { type RepositoryBase, repositoryJson } from './repository-base.js'
-import { postJson, reviewJson } from './shapes.js'
+import { postJson, reviewJson, userJson } from './shapes.js'
 
 /** Of new `files`, or of a `head` commit that is already in the repository. */
 export type NewPull = NewItem & { base?: string; draft?: boolean; branch?: string } & (
@@ -195,6 +195,7 @@ export function pullJson(pull: Pull): Json {
   return {
     ...itemJson(pull),
     draft: pull.draft,
+    requested_reviewers: pull.reviewers.filter((name) => !name.includes('/')).map(userJson),
     merged: pull.mergeSha !== undefined,
     merged_at: mergedAt(pull),
     merge_commit_sha: pull.mergeSha ?? null,

@@ -39,6 +39,8 @@ export class RepositoryBase {
   /** What callers may not do here, of the things that only a cherry-pick or a draft release needs. */
   readonly withheld = new Set<'contents' | 'workflows' | 'pull-creation'>()
   archived = false
+  /** GitHub Enterprise Server can have it off. */
+  signsCommits = true
   /** How many entries of a tree are listed. */
   treeLimit = 100_000
   hasIssues = true

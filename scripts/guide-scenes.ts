@@ -48,16 +48,16 @@ export const SCENES: Readonly<Record<string, Scene>> = {
   review: {
     files: {
       [CONFIG]: 'review: { enabled: true }',
-      'docs/OWNERS': 'approvers: [tom]',
-      'api/OWNERS': 'approvers: [maya]',
+      '.github/CODEOWNERS': '/docs/ @tom\n/api/ @maya\n',
     },
     check: GATE,
     async play({ repo, settle }) {
+      repo.grant('maya', 'tom', 'write')
       const files = { 'api/retry.txt': 'retries', 'docs/retry.md': 'Retries' }
       const pull = repo.openPull('ana', { title: 'Retry a failed mount', files })
       await settle()
       await settle()
-      pull.comment('tom', '/lgtm\n/approve')
+      pull.review('tom', '', 'approved')
       return pull
     },
   },

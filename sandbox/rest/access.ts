@@ -47,6 +47,12 @@ export const accessRoutes: Routes = {
     return { status: 204 }
   },
 
+  'GET /orgs/:org/teams/:slug/members': (call) => {
+    const members = call.hub.owner(call.param('org'))?.teams[call.param('slug')]
+    // A workflow's token sees nothing of the organisation.
+    return page(call, found(call.caller.login === 'github-actions[bot]' ? undefined : members).map(userJson))
+  },
+
   'GET /orgs/:org/teams/:slug/memberships/:login': (call) => {
     requireAmong(call.hub.owner(call.param('org'))?.teams[call.param('slug')], call)
     return ok({ state: 'active', role: 'member' })

@@ -1,9 +1,9 @@
 import { found, HttpError } from '../exchange.js'
 import { type Signature, signatureOf } from '../git.js'
-import { type Json, sameName } from '../model.js'
+import { isBot, type Json, sameName } from '../model.js'
 import { Pull, pullJson } from '../pull.js'
 import type { Repository } from '../repository.js'
-import { commitJson, gitCommitJson } from '../shapes.js'
+import { commitJson, gitCommitJson, userJson } from '../shapes.js'
 import { type Call, created, fieldsOf, invalid, itemOf, ok, page, type Routes, repoOf } from './route.js'
 
 interface CommitFields {
@@ -75,15 +75,17 @@ export const gitRoutes: Routes = {
   'GET /repos/:owner/:repo/git/commits/:sha': (call) => ok(gitCommitJson(repoOf(call).git.show(call.param('sha')))),
 
   'POST /repos/:owner/:repo/git/commits': (call) => {
-    const { git } = writable(call)
+    const { git, signsCommits } = writable(call)
     const fields = fieldsOf<CommitFields>(call, 'message', 'tree', 'parents', 'author', 'committer')
     const { message, tree, parents = [] } = fields
     if (!message || !tree) throw invalid(message ? 'tree' : 'message')
     const caller = signatureOf(call.caller.login, call.hub.now())
     const author = fields.author ?? caller
-    const committer = fields.committer ? { ...caller, ...fields.committer } : author
+    const verified = signsCommits && isBot(call.caller.login) && !fields.author && !fields.committer
+    const named = verified ? { name: 'GitHub', email: 'noreply@github.example' } : fields.committer
+    const committer = named ? { ...caller, ...named } : author
     const commit = { message, tree, parents, author, committer }
-    return created(gitCommitJson({ ...commit, sha: git.store(commit) }))
+    return created({ ...gitCommitJson({ ...commit, sha: git.store(commit) }), verification: { verified } })
   },
 
   'POST /repos/:owner/:repo/merges': (call) => {
@@ -105,7 +107,14 @@ export const gitRoutes: Routes = {
   'GET /repos/:owner/:repo/commits': (call) => {
     const { git, defaultBranch } = repoOf(call)
     const tip = found(git.resolve(call.url.searchParams.get('sha') ?? defaultBranch))
-    return page(call, git.between(undefined, tip).toReversed().map(commitJson))
+    const commits = git.between(undefined, tip).toReversed()
+    const email = call.url.searchParams.get('author')
+    if (email === null) return page(call, commits.map(commitJson))
+    const own = commits.filter(({ author }) => sameName(author.email, email))
+    return page(
+      call,
+      own.map((commit) => ({ ...commitJson(commit), author: userJson(commit.author.name) })),
+    )
   },
 
   'GET /repos/:owner/:repo/pulls/:number/commits': (call) => {
@@ -116,6 +125,10 @@ export const gitRoutes: Routes = {
 
   'GET /repos/:owner/:repo/pulls': (call) => {
     const repo = repoOf(call)
+    if (call.url.searchParams.get('state') === 'open' && !call.url.searchParams.has('head')) {
+      const open = repo.items.filter((item) => item instanceof Pull).filter(({ state }) => state === 'open')
+      return page(call, open.toReversed().map(pullJson))
+    }
     const [owner = '', branch = ''] = call.url.searchParams.get('head')?.split(':') ?? []
     if (!sameName(owner, repo.owner.login) || call.url.searchParams.get('state') !== 'all')
       throw new Error('no such filter')

@@ -11,7 +11,22 @@ export const gateKey = z
 
 export const reviewSection = z
   .strictObject({
-    enabled: z.boolean().default(false).describe('Turns on `/lgtm`, `/approve`, OWNERS labels and the merge gate.'),
+    enabled: z
+      .boolean()
+      .default(false)
+      .describe('Turns on review by the owners in CODEOWNERS or OWNERS files, `/lgtm`, `/approve` and the merge gate.'),
+    button: z
+      .boolean()
+      .default(true)
+      .describe("Whether GitHub's Approve button counts as `/lgtm` and `/approve`, as far as its giver may give each."),
+    request: z
+      .int()
+      .min(0)
+      .max(10)
+      .default(0)
+      .describe(
+        'How many owners to ask for a review when a pull request is opened or marked ready. It needs `enabled`.',
+      ),
     requireLabels: listOf(labelName)
       .default([LGTM, APPROVED])
       .describe(
@@ -19,7 +34,7 @@ export const reviewSection = z
       ),
   })
   .prefault({})
-  .describe('Review by comment, with OWNERS files.')
+  .describe('Review by the owners of the changed files.')
 
 export const releaseNotesSection = z
   .strictObject({

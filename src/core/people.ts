@@ -16,6 +16,7 @@ export interface PeopleEffect {
 export interface RosterEvent {
   readonly roster: Roster
   readonly name: string
+  readonly isRemoval: boolean
   readonly actor: Actor
   readonly at: number
 }

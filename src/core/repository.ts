@@ -65,6 +65,12 @@ export interface Reader {
   isCollaborator(login: string): Promise<boolean>
   isMember(login: string): Promise<boolean>
   isInTeam(slug: string, login: string): Promise<boolean>
+  /** Of `ORG/SLUG`, with those of its child teams. Undefined if the repository's owner shows no such team. */
+  teamMembers(team: string): Promise<readonly string[] | undefined>
+  /** The account to which GitHub credits that address's commits here. */
+  loginOf(email: string): Promise<string | undefined>
+  /** How many open pull requests wait for each person's review, by login in lower case. */
+  openReviewRequests(): Promise<Map<string, number>>
   labels(suffices: Suffices<string>): Promise<readonly string[]>
   openMilestones(suffices: Suffices<Milestone>): Promise<readonly Milestone[]>
   /** Open and closed, read afresh. */

@@ -6,7 +6,7 @@ import type { Survey } from './survey.js'
 import { type Mapping, yamlLines } from './yaml-text.js'
 
 /** No comment holds text from the repository, so only values need quoting. */
-export function configText({ names, paths, stale, project, packages, hasOwners }: Survey): string {
+export function configText({ names, paths, stale, project, packages, hasOwners, codeOwners }: Survey): string {
   return [
     '# Every key is optional. After an edit, run: plimsoll config check',
     'version: 1',
@@ -14,7 +14,7 @@ export function configText({ names, paths, stale, project, packages, hasOwners }
     `# The check ${MERGE_GATE}. It blocks nothing until branch protection or a ruleset requires it.`,
     'gate: true',
     '',
-    ...(hasOwners ? REVIEW : []),
+    ...(hasOwners ? REVIEW : codeOwners.length > 0 ? REVIEW_BY_CODE_OWNERS : []),
     'labels:',
     '  size: true # size/XS to size/XXL',
     ...commented("This repository's own names for standard labels.", { names: Object.fromEntries(names) }),
@@ -43,6 +43,12 @@ function release(packages: Survey['packages']): string[] {
 const REVIEW = [
   'review:',
   '  enabled: false # true: /lgtm and /approve by the OWNERS files, whose labels then need no entry in labels.paths',
+  '',
+]
+
+const REVIEW_BY_CODE_OWNERS = [
+  'review:',
+  '  enabled: false # true: the gate waits until a code owner of each changed file has approved',
   '',
 ]
 

@@ -6,7 +6,7 @@ import { allowCommand, BLOCKED_EVENT, triggersOf } from './workflow.js'
 
 /** What the new config turns on and leaves off, and what it could not take over. */
 export function reportLines(survey: Survey): string[] {
-  const { project, stale, paths, packages, notes, hasOwners } = survey
+  const { project, stale, paths, packages, notes, hasOwners, codeOwners } = survey
   const holding = notes.filter(({ holdsSweeps }) => holdsSweeps)
   const hasApiDocs = project.api.length > 0 && project.docs.length > 0
   const on = [
@@ -25,10 +25,12 @@ export function reportLines(survey: Survey): string[] {
     'failing the check for a breaking change: set compatibility.enforce',
     hasOwners &&
       '/lgtm and /approve by your OWNERS files: set review.enabled, which also applies their labels directly',
+    codeOwners.length > 0 && 'review by your code owners, with the Approve button: set review.enabled',
   ]
   return [
     ...section('On', on),
     ...section('Off', off),
+    ...section('Code owners', codeOwners),
     ...section('Sweeps are off, since they might touch items that actions/stale spared', holding.map(located)),
     ...section('Changed or left behind', notes.filter(({ holdsSweeps }) => !holdsSweeps).map(located)),
     ...section('Next', nextSteps(survey)),

@@ -1,5 +1,6 @@
 import { STALE } from '../core/labels.js'
 import type { Checkout, InitNote } from './checkout.js'
+import { codeOwnersReport } from './code-owners.js'
 import { ownNames, templateLabels } from './label-names.js'
 import { importLabeler } from './labeler.js'
 import { ownersLabels } from './owners.js'
@@ -16,6 +17,8 @@ export interface Survey {
   readonly paths: ReadonlyMap<string, readonly string[]>
   readonly hasLabeler: boolean
   readonly hasOwners: boolean
+  /** Lines for the report. Empty without a CODEOWNERS file. */
+  readonly codeOwners: readonly string[]
   readonly notes: readonly InitNote[]
 }
 
@@ -47,6 +50,7 @@ export function survey(checkout: Checkout): Survey {
     hasOwners: checkout.paths.some(
       (path) => /(^|\/)OWNERS$/.test(path) && !/(^|\/)(vendor|third_party|testdata)\//.test(path),
     ),
+    codeOwners: codeOwnersReport(checkout),
     // An input that holds for both kinds of item is read twice.
     notes: [...new Map(notes.map((note) => [`${note.path}:${note.line}:${note.text}`, note])).values()].sort(
       (a, b) => a.path.localeCompare(b.path, 'en') || a.line - b.line,

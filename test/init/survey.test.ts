@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest'
+import { reportLines } from '../../src/init/report.js'
+import { survey } from '../../src/init/survey.js'
 import { initOn } from '../support/checkout.js'
 
 test.each([
@@ -78,4 +80,15 @@ test("the oldest cluster is the lowest floor of the project's own charts, or is 
   })
   expect(text).toContain('    oldest: "1.30"')
   expect(initOn({ 'Chart.yaml': 'kubeVersion: "*"' }).text).toContain('  # kubernetes: { oldest:')
+})
+
+test('CODEOWNERS is reported, with the lines that are skipped, and review is offered', () => {
+  const files = { '.github/CODEOWNERS': '* @ann @acme/deck\n!a @bob\n', CODEOWNERS: '* @cat' }
+  const report = reportLines(survey({ paths: Object.keys(files), read: (path) => files[path] })).join('\n')
+  expect(report).toContain(`Code owners:
+  .github/CODEOWNERS has 1 rule and 2 owners
+  it comes before CODEOWNERS, which GitHub and Plimsoll ignore
+  it names 1 team: the Action needs a token input that can read the organisation's members
+  .github/CODEOWNERS:2: skipped: a pattern cannot be negated with !`)
+  expect(initOn(files).text).toContain('review:\n  enabled: false')
 })

@@ -1,15 +1,16 @@
 import { sameLogin } from '../../core/actor.js'
 import { type FeatureRequest, REVIEW_COMMANDS } from '../../framework/context.js'
 import { directoriesOf } from './owners/ownership.js'
-import { type Approval, liveVotes, type ReviewRecord, type Vote } from './record.js'
+import { type Approval, liveVotes, type ReviewRecord, type Vote, voteOf } from './record.js'
 import { isApprover, ownersLabels, type Review } from './review.js'
 import { requestsForChanges } from './rights.js'
 
 const MAX_LABELS = 100
+const MAX_EARLIER = 10
 /** The record must fit in a comment. */
 const MAX_DIRECTORIES_LENGTH = 8000
 
-/** A command that was allowed, or a label that was set or taken off by hand. */
+/** A command that was allowed, half of an Approve, or a label that was set or taken off by hand. */
 export interface ReviewAction extends Vote {
   /** `unapprove-all` is the label `approved` being taken off. */
   readonly kind: (typeof REVIEW_COMMANDS)[number] | 'unapprove-all'
@@ -36,6 +37,7 @@ export function withActions(review: Review, actions: readonly ReviewAction[], ha
     approvals,
     labels: [...new Set([...review.record.labels, ...ownersLabels(review)])].slice(-MAX_LABELS),
     directories: directories.join().length > MAX_DIRECTORIES_LENGTH ? undefined : directories,
+    codeOwners: review.codeOwners?.resolved.map(({ owner }) => owner),
     withdrawn: withdrawnAfter(review, actions, live),
   }
   return { ...review, record }
@@ -50,9 +52,15 @@ function lgtmAfter(
   if (!action || isSuperseded(action, lgtm, Boolean(lgtm?.diff))) {
     return lgtm && { ...lgtm, diff: hasLabel && lgtm.diff === diff ? diff : null }
   }
-  const { by, at, post } = action
+  const { by, at, post, isButton } = action
+  // Several people's reviews stand at once, and losing the last must not lose the others.
+  const before = isButton && lgtm?.diff === diff ? [...(lgtm.earlier ?? []), voteOf(lgtm)] : []
+  const others = before.filter((vote) => !sameLogin(vote.by, by)).slice(-MAX_EARLIER)
+  const earlier = others.length > 0 ? others : undefined
   // Taking the label off undoes that post, which must not count again if it is delivered twice.
-  return action.kind === 'lgtm' ? { by, at, post, diff, range } : { by, at, post: post ?? lgtm?.post, diff: null }
+  return action.kind === 'lgtm'
+    ? { by, at, post, isButton, diff, range, earlier }
+    : { by, at, post: post ?? lgtm?.post, diff: null }
 }
 
 function approvalsAfter(
@@ -60,13 +68,13 @@ function approvalsAfter(
   action: ReviewAction | undefined,
 ): Approval[] {
   if (!action) return approvals
-  const { kind, by, at, post, isWriter } = action
+  const { kind, by, at, post, isButton, isWriter } = action
   if (kind === 'unapprove-all') return approvals.map((given) => (given.at > at ? given : { ...given, at, paths: [] }))
 
   const own = approvals.find((given) => sameLogin(given.by, by))
   if (isSuperseded(action, own, Boolean(own?.paths.length))) return approvals
   const seen = kind === 'approve' ? paths.filter((path) => isApprover(action, ownership.of(path))) : []
-  return [...approvals.filter((given) => given !== own), { by, at, post, isWriter, paths: seen }]
+  return [...approvals.filter((given) => given !== own), { by, at, post, isButton, isWriter, paths: seen }]
 }
 
 /** A later `/lgtm` or `/approve` withdraws a request for changes, even once it lapses, unless it is cancelled. */

@@ -6,10 +6,10 @@ import { headSeenTimes, isHeadAsWritten } from '../../framework/commands/head-as
 import type { Command, CommandInfo, CommandInput, Decision, RunContext } from '../../framework/context.js'
 import { hasAccess } from '../../framework/permissions.js'
 import { withActions } from './actions.js'
-import { problemList, suggestion, tooLarge } from './comment.js'
+import { problemList, suggestion, tooLarge, unresolvedList } from './comment.js'
 import { isOwner, reviewSoFar } from './gather.js'
 import { MAX_RECORD_LENGTH, packed } from './record.js'
-import { hasUnownedPaths, isApprover, type Review } from './review.js'
+import { goesByWriteAccess, isApprover, type Review } from './review.js'
 import { APPROVE_COMMAND, LGTM_COMMAND } from './rights.js'
 
 const NO_ACCESS =
@@ -49,12 +49,12 @@ export const lgtm = reviewCommand({
 export const approve = reviewCommand({
   ...APPROVE_COMMAND,
   summary: 'Approves the changed files that you own. Adds `approved` once every changed file is approved.',
-  condition: 'approvers in the OWNERS of a changed file, or writers where it has none',
+  condition: 'approvers in the OWNERS of a changed file, or else its code owners, or writers where it has neither',
   owns: [APPROVED],
   async gather(isCancel, context) {
     const review = await context.once(reviewSoFar)
     const by = context.event.actor.login
-    const isWriter = hasUnownedPaths(review) && atLeast(await context.reader.roleOf(by), 'write')
+    const isWriter = goesByWriteAccess(review) && atLeast(await context.reader.roleOf(by), 'write')
     const ownsAny = review.paths.some((path) => isApprover({ by, isWriter }, review.ownership.of(path)))
     const isInProject = isWriter || (ownsAny && (await hasAccess(context.event.actor, context.reader)))
     const refusal = ownsAny && isInProject && !isCancel ? await refusalForNewCode(context) : undefined
@@ -114,7 +114,7 @@ function isTooLate(input: CommandInput): boolean {
   return input.item.state === 'merged' || (input.item.state === 'closed' && !isCancelling(input))
 }
 
-async function isByAuthor(context: RunContext): Promise<boolean> {
+export async function isByAuthor(context: RunContext): Promise<boolean> {
   const { actor } = context.event
   if (await isAuthor(actor, context)) return true
   return (await context.once(reviewSoFar)).record.pushers?.some(({ by }) => sameLogin(by, actor.login)) ?? false
@@ -145,8 +145,13 @@ function notAnApprover(review: Review, by: string): Decision {
     : ''
   const why = isNewMember
     ? `This adds you to an alias, so someone else must approve it.${advice}`
-    : 'You are not an approver of any file that this changes.'
+    : review.paths.some(
+          (path) =>
+            isApprover({ by, isWriter: true }, review.ownership.of(path)) && review.ownership.of(path).codeOwners,
+        )
+      ? 'CODEOWNERS names you, but that counts only for people with write access.'
+      : 'You are not an approver of any file that this changes.'
   const refusal = `${why} ${suggestion(review)}`.trim()
   const broken = problemList('This is broken on the base branch, and grants nothing:', review.ownership.problems)
-  return { problem: broken ? `${refusal}\n\n${broken}` : refusal }
+  return { problem: [refusal, broken, unresolvedList(review)].filter(Boolean).join('\n\n') }
 }

@@ -10,6 +10,8 @@ const MAX_ROWS = 40
 const MAX_NAMES = 5
 const MAX_SUGGESTED = 30
 const MAX_PROBLEMS = 5
+const HOW =
+  '`/lgtm` or `/approve` in a comment, and add `cancel` to take it back. This comment is the record of them: if anyone edits or deletes it, they must be given again.'
 
 export function statusComment(review: Review): string {
   const { ownership, ownersProblems } = review
@@ -19,7 +21,9 @@ export function statusComment(review: Review): string {
     review.unlisted > 0 ? '' : suggestion(review),
     problemList('This pull request leaves an OWNERS file broken:', ownersProblems),
     problemList('On the base branch, this is broken and grants nothing:', ownership.problems),
-    '<sub>Say `/lgtm` or `/approve` in a comment, and add `cancel` to take it back. This comment is the record of them: if anyone edits or deletes it, they must be given again.</sub>',
+    unresolvedList(review),
+    problemList('These lines of CODEOWNERS are skipped:', review.codeOwners?.skipped ?? []),
+    `<sub>${review.hasButton ? 'Approve it in a review, or say' : 'Say'} ${HOW}</sub>`,
   ]
   return marked(COMMENT_KIND, { record: packed(review.record) }, paragraphs.filter(Boolean).join('\n\n'))
 }
@@ -61,11 +65,12 @@ function coverageTable(covered: readonly Coverage[]): string {
   return table(['Owners', 'Files', 'Approval'], rows.slice(0, MAX_ROWS)) + more
 }
 
-function whoApproves({ approvers, isWritersToApprove, barred }: Owners): string {
+function whoApproves({ approvers, isWritersToApprove, barred, codeOwners }: Owners): string {
   if (barred && (isWritersToApprove || approvers.length === 0)) return 'an approver whom it does not add to an alias'
   if (isWritersToApprove) return 'someone with write access'
-  if (approvers.length === 0) return 'the broken file to be repaired first'
-  return `${approvers.length > 1 ? 'one of ' : ''}${names(approvers).join(', ')}`
+  if (approvers.length === 0) return `${codeOwners ? 'CODEOWNERS' : 'the broken file'} to be repaired first`
+  const named = codeOwners && !barred ? codeOwners : approvers
+  return `${approvers.length > 1 ? 'one of ' : ''}${names(named).join(', ')}`
 }
 
 /** Markdown that names who can approve what is left. Empty if nothing is. */
@@ -75,6 +80,10 @@ export function suggestion(review: Review): string {
   const people = names(suggestApprovers(waiting, { author: author.login, seed: number }), MAX_SUGGESTED)
   if (waiting.some(({ isWritersToApprove }) => isWritersToApprove)) people.push('someone with write access')
   return people.length > 0 ? `For approval, ask ${allOf(people)}.` : ''
+}
+
+export function unresolvedList({ codeOwners }: Review): string {
+  return problemList('These code owners cannot approve:', codeOwners?.unresolved ?? [])
 }
 
 export function problemList(heading: string, problems: readonly OwnersProblem[]): string {

@@ -8,8 +8,10 @@ import { callsIn } from '../../framework/commands/parse.js'
 import { recordContextOf } from '../../framework/commands/records.js'
 import type { RepoContext, RunContext } from '../../framework/context.js'
 import { hasAccess } from '../../framework/permissions.js'
+import { newApprovals } from './approving-reviews.js'
 import { mergeLines } from './merge-lines.js'
 import { OWNERS_ALIASES } from './owners/aliases.js'
+import { withCodeOwners } from './owners/code-owners.js'
 import { loadOwnership, problemsInOwnersFiles, withoutNewMembers } from './owners/ownership.js'
 import { lgtmAfterPushes, rangeOf } from './rebase.js'
 import { findStatusComment } from './record.js'
@@ -28,7 +30,7 @@ export async function readReview(
   event?: ItemEvent,
 ): Promise<Review> {
   const { pull, trunkSha, comments, reviews } = state
-  const { reader, self } = context
+  const { config, reader, self } = context
   const changed = changes.files.flatMap(({ path, previousPath }) => (previousPath ? [previousPath, path] : [path]))
   const paths = changed.length > 0 ? [...new Set(changed)].sort() : [NO_FILES]
   const left = changes.files.filter(({ path, status }) => status !== 'removed' && !FIXTURE.test(path))
@@ -46,9 +48,13 @@ export async function readReview(
   const comment = findStatusComment(comments, self)
   const verified = await verifiedRecord(comment, pull, recordContext)
   // Access costs requests, so departures are looked for only once someone tries to approve.
-  const isChecked = verified.departed !== undefined || (event !== undefined && isApproving(event, context.config))
+  const isTried =
+    (event !== undefined && isApproving(event, config)) ||
+    newApprovals(state, verified, config.review.button).length > 0
+  const isChecked = verified.departed !== undefined || isTried
   const departed = isChecked ? await departedApprovers(ownership, paths, reader, event?.actor.login) : []
   const record = { ...verified, departed: departed.length > 0 ? departed : undefined }
+  const owned = await withCodeOwners(ownership.without(departed), paths, reader)
   const review: Review = {
     pull,
     paths,
@@ -56,7 +62,9 @@ export async function readReview(
     diff: changes.digest,
     range: rangeOf(changes, pull.headSha),
     reviews,
-    ownership: withoutNewMembers(ownership.without(departed), aliases.current, aliases.proposed),
+    ownership: withoutNewMembers(owned.ownership, aliases.current, aliases.proposed),
+    codeOwners: owned.codeOwners,
+    hasButton: config.review.button,
     ownersProblems,
     comment,
     record,

@@ -10,6 +10,8 @@ import { REVIEW_COMMANDS, type RunContext } from '../../framework/context.js'
 import { defineHandler, isOnPull } from '../../framework/feature.js'
 import { GATE_EVENTS, isGateDue } from '../../framework/gate-events.js'
 import { actionsIn, type ReviewAction, withActions } from './actions.js'
+import { judgedAfter } from './approving-reviews.js'
+import { buttonActions } from './button.js'
 import { statusComment } from './comment.js'
 import { reviewSoFar } from './gather.js'
 import { labelActions } from './label-actions.js'
@@ -20,11 +22,19 @@ import { withRights } from './rights.js'
 /** For `context.once`, after the commands: the review as this run leaves it. */
 export async function reviewNow(context: RunContext): Promise<Review> {
   const review = await context.once(reviewSoFar)
-  const hasLgtm = context.config.labelNames.has(review.pull.labels, LGTM)
+  const { config, event } = context
+  const hasLgtm = config.labelNames.has(review.pull.labels, LGTM)
+  const fromButton = await buttonActions(review, context)
   const [fromLabels, requested] = [await labelActions(review, context), commandedActions(context)]
   // An attempt that was cut off has recorded its `lgtm` and not put the label on, which is no lapse.
-  const isRetry = requested.some(({ kind, post }) => kind === 'lgtm' && post === review.record.lgtm?.post)
-  const { record } = withActions(withActions(review, fromLabels, hasLgtm || isRetry), requested, hasLgtm)
+  const isRetry = review.record.lgtm?.isButton
+    ? !(involves(event, 'unlabeled') && config.labelNames.has([event.label ?? ''], LGTM))
+    : requested.some(({ kind, post }) => kind === 'lgtm' && post === review.record.lgtm?.post)
+  let now = withActions(review, [], hasLgtm || isRetry)
+  for (const actions of [...fromButton, fromLabels, requested]) {
+    if (actions.length > 0) now = withActions(now, actions, true)
+  }
+  const record = { ...now.record, judged: judgedAfter(review, now.record, review.hasButton) }
   const recordContext = recordContextOf(await context.pullState(), context)
   return withRights({ ...review, record: { ...record, pushers: pushersAfter(record, context) } }, recordContext)
 }

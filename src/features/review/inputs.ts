@@ -3,13 +3,21 @@ import { ifDenied } from '../../core/errors.js'
 import type { PullSnapshot } from '../../core/pull-state.js'
 import type { FileContent } from '../../core/source.js'
 import type { RepoContext } from '../../framework/context.js'
+import { isTakenBack, newApprovals } from './approving-reviews.js'
+import { type Resolved, resolveOwners } from './owners/code-owners.js'
 import { ownersFilesAbove } from './owners/ownership.js'
-import { findStatusComment, packed, type ReviewRecord, trustedRecord } from './record.js'
-import type { Review, Rights } from './review.js'
+import { findStatusComment, liveVotes, packed, trustedRecord } from './record.js'
+import type { Review } from './review.js'
 import { gatherRights } from './rights.js'
 
+interface Inputs extends Pick<Review, 'record' | 'rights' | 'hasButton'> {
+  /** A digest of the OWNERS and CODEOWNERS files. */
+  readonly owners: string
+  readonly codeOwners: readonly Resolved[]
+}
+
 /** A digest of what a review depends on besides its head. */
-function hashInputs(snapshot: PullSnapshot, record: ReviewRecord, owners: string, rights: Rights): string {
+function hashInputs(snapshot: PullSnapshot, { record, owners, rights, codeOwners, hasButton }: Inputs): string {
   const { reviews, comments, trunkSha, pull } = snapshot
   // The Action trusts its record only while the commands are there.
   const posts = [record.lgtm, ...record.approvals].map((vote) => `${vote?.post}-`)
@@ -21,11 +29,18 @@ function hashInputs(snapshot: PullSnapshot, record: ReviewRecord, owners: string
     rights,
     reviews.filter(({ state }) => state === 'dismissed').map(({ id }) => id),
     commands.map(({ body }) => body),
+    codeOwners,
+    newApprovals(snapshot, record, hasButton).map(({ id }) => id),
+    liveVotes(record).filter((vote) => isTakenBack(vote, reviews, hasButton)),
   ])
 }
 
-export function inputsOfReview(snapshot: PullSnapshot, { record, ownership, rights }: Review): string {
-  return hashInputs(snapshot, record, ownership.digest, rights)
+export function inputsOfReview(snapshot: PullSnapshot, review: Review): string {
+  return hashInputs(snapshot, {
+    ...review,
+    owners: review.ownership.digest,
+    codeOwners: review.codeOwners?.resolved ?? [],
+  })
 }
 
 /**
@@ -52,7 +67,9 @@ export async function inputsOfListed(
     const owners = hashOf(files.map((path) => contents.get(`${snapshot.trunkSha} ${path}`)))
     // One refused lookup must not stop the recheck of the others.
     const rights = record && (await gatherRights(snapshot, record, context).catch(ifDenied(undefined)))
-    hashes.push(record && rights && hashInputs(snapshot, record, owners, rights))
+    const codeOwners = await resolveOwners(record?.codeOwners ?? [], reader)
+    const hasButton = context.config.review.button
+    hashes.push(record && rights && hashInputs(snapshot, { record, owners, rights, codeOwners, hasButton }))
   }
   return hashes
 }

@@ -15,6 +15,8 @@ const vote = z.object({
   at: z.number(),
   /** The id of the post. A label that was set by hand has none. */
   post: z.string().optional(),
+  /** It was given with the Approve button, in the review that `post` names. */
+  isButton: z.boolean().optional(),
 })
 
 /** The commits between which the reviewed diff lies, and a digest of its files' names. */
@@ -23,9 +25,11 @@ const range = z.object({ base: z.string(), head: z.string(), files: z.string() }
 const record = z.object({
   /** The trunk. What is right for one branch may not be for another. */
   base: z.string(),
-  /** `diff` is the digest of what was reviewed, or null once withdrawn. */
-  lgtm: vote.extend({ diff: z.string().nullable(), range: range.optional() }).optional(),
-  /** `paths` is empty once withdrawn. `isWriter` is set where a path had no owner. */
+  /** `diff` is the digest of what was reviewed, or null once withdrawn. `earlier` are those that an Approve took over from. */
+  lgtm: vote
+    .extend({ diff: z.string().nullable(), range: range.optional(), earlier: z.array(vote).optional() })
+    .optional(),
+  /** `paths` is empty once withdrawn. `isWriter` is set where a path had no owner, or a code owner. */
   approvals: z.array(vote.extend({ paths: z.array(z.string()), isWriter: z.boolean().optional() })),
   /** Every label that OWNERS files have given the pull request, so that one which no longer applies can go. */
   labels: z.array(z.string()),
@@ -37,6 +41,10 @@ const record = z.object({
   withdrawn: z.array(z.number()).optional(),
   /** Approvers who have lost access and left a changed file with no other. */
   departed: z.array(z.string()).optional(),
+  /** The ids of the approving reviews that have been judged, whatever came of it. Like a command, each is judged once. */
+  judged: z.array(z.number()).optional(),
+  /** The owners in CODEOWNERS that were looked up, for a recheck to look up again. */
+  codeOwners: z.array(z.string()).optional(),
 })
 
 export type ReviewedRange = z.output<typeof range>
@@ -44,6 +52,10 @@ export type Vote = z.output<typeof vote>
 /** Kept in the marker of the status comment. */
 export type ReviewRecord = z.output<typeof record>
 export type Approval = ReviewRecord['approvals'][number]
+
+export function voteOf({ by, at, post, isButton }: Vote): Vote {
+  return { by, at, post, isButton }
+}
 
 export function emptyRecord(base: string): ReviewRecord {
   return { base, approvals: [], labels: [] }

@@ -1,5 +1,6 @@
 import type { Comment, Pull } from '../../core/item.js'
 import type { PullReview } from '../../core/pull-state.js'
+import type { CodeOwners } from './owners/code-owners.js'
 import type { OwnersProblem } from './owners/fields.js'
 import type { Owners, Ownership } from './owners/ownership.js'
 import type { Approval, ReviewedRange, ReviewRecord } from './record.js'
@@ -33,6 +34,10 @@ export interface Review {
   readonly reviews: readonly PullReview[]
   /** At the trunk's tip. */
   readonly ownership: Ownership
+  /** Set if CODEOWNERS had a say in it. */
+  readonly codeOwners?: CodeOwners
+  /** Whether the Approve button counts. */
+  readonly hasButton: boolean
   /** What is wrong with the OWNERS files as the pull request leaves them. */
   readonly ownersProblems: readonly OwnersProblem[]
   /** The status comment, if there is one yet. */
@@ -44,18 +49,20 @@ export interface Review {
 
 export function isApprover({ by, isWriter }: Pick<Approval, 'by' | 'isWriter'>, owners: Owners): boolean {
   if (owners.barred?.includes(by.toLowerCase())) return false
+  if (owners.codeOwners && !isWriter) return false
   return owners.isWritersToApprove ? isWriter === true : owners.approvers.includes(by.toLowerCase())
 }
 
+/** CODEOWNERS is left aside, since it counts only for those whom write access already gives as much. */
 export function isNamedInOwners(login: string, { paths, ownership }: Review): boolean {
   return paths.some((path) => {
-    const { approvers, reviewers } = ownership.of(path)
-    return [approvers, reviewers].some((names) => names.includes(login.toLowerCase()))
+    const { approvers, reviewers, codeOwners } = ownership.of(path)
+    return [codeOwners ? [] : approvers, reviewers].some((names) => names.includes(login.toLowerCase()))
   })
 }
 
-export function hasUnownedPaths({ paths, ownership }: Review): boolean {
-  return paths.some((path) => ownership.of(path).isWritersToApprove)
+export function goesByWriteAccess({ paths, ownership }: Review): boolean {
+  return paths.map((path) => ownership.of(path)).some((owners) => owners.isWritersToApprove || owners.codeOwners)
 }
 
 export function ownersLabels({ paths, ownership }: Review): string[] {

@@ -8,8 +8,9 @@ import { hasAllowList, mayCommand, mayRun } from '../../framework/commands/permi
 import { dismissedAmong, type RecordContext, writerOf } from '../../framework/commands/records.js'
 import { type RunContext } from '../../framework/context.js'
 import { hasAccess } from '../../framework/permissions.js'
+import { approvalBehind, isTakenBack } from './approving-reviews.js'
 import type { Ownership } from './owners/ownership.js'
-import { type Approval, emptyRecord, liveVotes, type ReviewRecord, trustedRecord, type Vote } from './record.js'
+import { type Approval, emptyRecord, liveVotes, type ReviewRecord, trustedRecord, type Vote, voteOf } from './record.js'
 import { type Approver, isNamedInOwners, type Review, type Rights } from './review.js'
 
 export const LGTM_COMMAND = { name: 'lgtm', audience: ['write'] } as const
@@ -101,10 +102,23 @@ export async function verifiedRecord(
     if (isKept) approvals.push(approval)
   }
   const isLgtmKept = !record.lgtm?.diff || (await wasGiven(record.lgtm, LGTM_COMMAND.name, LGTM, context))
-  return { ...record, approvals, lgtm: isLgtmKept ? record.lgtm : undefined }
+  const earlier: Vote[] = []
+  for (const vote of record.lgtm?.earlier ?? []) {
+    if (await wasGiven(vote, LGTM_COMMAND.name, LGTM, context)) earlier.push(vote)
+  }
+  const lgtm = record.lgtm && { ...record.lgtm, earlier: earlier.length > 0 ? earlier : undefined }
+  return { ...record, approvals, lgtm: isLgtmKept ? lgtm : lgtmBefore(lgtm) }
 }
 
-async function wasGiven({ by, post }: Vote, command: string, label: string, context: RecordContext): Promise<boolean> {
+/** The `lgtm` that this one took over from, which is about the same diff. */
+function lgtmBefore(lgtm: ReviewRecord['lgtm']): ReviewRecord['lgtm'] {
+  const [before, rest] = [lgtm?.earlier?.at(-1), lgtm?.earlier?.slice(0, -1)]
+  return lgtm && before && { ...lgtm, ...voteOf(before), earlier: rest?.length ? rest : undefined }
+}
+
+async function wasGiven(vote: Vote, command: string, label: string, context: RecordContext): Promise<boolean> {
+  const { by, post } = vote
+  if (vote.isButton) return approvalBehind(vote, context.reviews) !== undefined
   if (post !== undefined) {
     return (await writerOf(by, ({ name, args }) => name === command && !/^cancel/i.test(args), context)) !== undefined
   }
@@ -114,15 +128,16 @@ async function wasGiven({ by, post }: Vote, command: string, label: string, cont
   )
 }
 
-/** The review with today's rights, less what was said in a dismissed review, and an `lgtm` from someone who may not give it. */
+/** The review with today's rights, less what was said in a review that is dismissed or taken back, and an `lgtm` from someone who may not give it. */
 export async function withRights(review: Review, context: RecordContext): Promise<Review> {
   const { lgtm, approvals, pushers = [] } = review.record
   const posts = liveVotes(review.record).flatMap(({ post }) => post ?? [])
   const dismissed = await dismissedAmong(posts, context)
-  const isDismissed = ({ post }: Vote): boolean => post !== undefined && dismissed.includes(post)
+  const isGone = (vote: Vote): boolean =>
+    dismissed.includes(vote.post ?? '') || isTakenBack(vote, review.reviews, review.hasButton)
   const record = {
     ...review.record,
-    approvals: approvals.map((approval) => (isDismissed(approval) ? { ...approval, paths: [] } : approval)),
+    approvals: approvals.map((approval) => (isGone(approval) ? { ...approval, paths: [] } : approval)),
   }
   const rights = await gatherRights(review, record, context)
   if (!lgtm?.diff) return { ...review, record, rights }
@@ -131,6 +146,8 @@ export async function withRights(review: Review, context: RecordContext): Promis
     ({ by, at }) => sameLogin(by, lgtm.by) && at <= lgtm.at,
   )
   const isPermitted = rights.lgtm === 'allowed' || (rights.lgtm === 'if-named' && isNamedInOwners(lgtm.by, review))
-  if (isPermitted && !isAuthor && !isDismissed(lgtm)) return { ...review, record, rights }
+  if (isPermitted && !isAuthor && !isGone(lgtm)) return { ...review, record, rights }
+  const before = lgtmBefore(lgtm)
+  if (before) return withRights({ ...review, record: { ...record, lgtm: before } }, context)
   return { ...review, record: { ...record, lgtm: { ...lgtm, diff: null } }, rights: { ...rights, lgtm: undefined } }
 }

@@ -82,6 +82,8 @@ export class Caches {
   readonly milestones: Cache<readonly Milestone[]>
   readonly roles: Cache<Role>
   readonly memberships: Cache<boolean>
+  /** The logins that a team or an address stands for. */
+  readonly people: Cache<readonly string[] | undefined>
   /** These two go by commit, so they are never out of date. */
   readonly listings: Cache<Listing>
   readonly files: Cache<FileContent[]>
@@ -95,11 +97,13 @@ export class Caches {
     // A right that was taken away must stop working soon.
     this.roles = new Cache(10_000, MINUTE, clock)
     this.memberships = new Cache(10_000, MINUTE, clock)
+    this.people = new Cache(2000, MINUTE, clock)
   }
 
   /** For when word of a change may have been missed. */
   clear(): void {
-    for (const cache of [this.config, this.labels, this.milestones, this.roles, this.memberships]) cache.dropUnder('')
+    for (const cache of [this.config, this.labels, this.milestones, this.roles, this.memberships, this.people])
+      cache.dropUnder('')
   }
 
   drop(repo: Repo, changed: JobTrigger): void {
@@ -110,6 +114,6 @@ export class Caches {
 
   #dropAccess(owner: string): void {
     for (const prefix of [`${owner}/`, `${owner} `])
-      for (const cache of [this.roles, this.memberships]) cache.dropUnder(prefix)
+      for (const cache of [this.roles, this.memberships, this.people]) cache.dropUnder(prefix)
   }
 }

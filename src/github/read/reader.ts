@@ -20,12 +20,13 @@ import { fetchMilestones } from './milestones.js'
 import { permissionsReader } from './permissions.js'
 import { fetchOpenWithHead, fetchPullState, fetchQueuedRange } from './pull-state.js'
 import { githubRanges } from './range/reader.js'
+import { fetchOpenReviewRequests } from './review-requests.js'
 import { fetchRosterEvents } from './roster-events.js'
 import { fetchTimelineSince } from './timeline.js'
 import { fetchTreeEntries } from './tree-entries.js'
 
-/** Most of those asked for do not exist. */
-const SMALL_FILES_PER_QUERY = 200
+/** Most of those asked for do not exist. It is 200 OWNERS files, and the three places of CODEOWNERS. */
+const SMALL_FILES_PER_QUERY = 203
 const MAX_CACHED_CHARACTERS = 100_000
 
 const usableLabels = shapes.labelList.transform((labels) =>
@@ -130,6 +131,7 @@ export function githubReader(connection: RepoConnection, caches: Caches): Reader
     },
 
     timelineSince: (number, since) => fetchTimelineSince(connection, number, since),
+    openReviewRequests: () => fetchOpenReviewRequests(connection),
     rosterEvents: (number) => fetchRosterEvents(connection, number),
     labelEvents: (number) =>
       connection.list('GET /repos/{owner}/{repo}/issues/{number}/events', { number }, labelEvents),

@@ -5,6 +5,7 @@ import { actor, time } from '../client/shapes.js'
 
 const login = z.object({ login: z.string() }).nullish()
 const event = z.object({
+  event: z.string(),
   created_at: time,
   actor,
   /** For an assignment, `actor` can be the assignee. */
@@ -21,6 +22,7 @@ export async function fetchRosterEvents(connection: RepoConnection, number: numb
     const team = raw.requested_team && `${connection.repo.owner}/${raw.requested_team.slug}`
     const name = raw.assignee?.login ?? raw.requested_reviewer?.login ?? team
     const roster = raw.assignee ? 'assignees' : 'reviewers'
-    return name ? [{ roster, name, actor: raw.assigner ?? raw.actor, at: raw.created_at }] : []
+    const isRemoval = ['unassigned', 'review_request_removed'].includes(raw.event)
+    return name ? [{ roster, name, isRemoval, actor: raw.assigner ?? raw.actor, at: raw.created_at }] : []
   })
 }

@@ -25,7 +25,7 @@ export function repoEvent(payload: WebhookPayload, changed: RepoEvent['changed']
 
 /** GitHub lists no more commits than this in a push. */
 const LISTED_COMMITS = 2048
-const OWNERS_FILE = /(^|\/)OWNERS(_ALIASES)?$/
+const OWNERS_FILE = /(^|\/)OWNERS(_ALIASES)?$|^(\.github\/|docs\/)?CODEOWNERS$/
 
 export function fromPush(payload: WebhookPayload): RepoEvent | undefined {
   const { ref, forced, repository, commits } = push.parse(payload)

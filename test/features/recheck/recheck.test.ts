@@ -87,7 +87,11 @@ const step = fc.oneof(
   { weight: 1, arbitrary: fc.tuple(fc.constant('push'), fc.constantFrom('docs/a.md', 'docs/b.md'), fc.constant('')) },
   {
     weight: 2,
-    arbitrary: fc.tuple(fc.constant('review'), person, fc.constantFrom('approved', 'changes_requested', 'dismiss')),
+    arbitrary: fc.tuple(
+      fc.constant('review'),
+      person,
+      fc.constantFrom('approved', 'button', 'changes_requested', 'dismiss'),
+    ),
   },
   { weight: 2, arbitrary: fc.tuple(fc.constant('grant'), person, fc.constantFrom('', 'read', 'write')) },
   {
@@ -118,6 +122,7 @@ function play({ repo, pull, sandbox }: Story, [kind, who, what]: readonly [strin
   else if (kind === 'base') repo.push('ada', { [who]: what })
   else if (kind === 'expire') repo.checkRuns.splice(0)
   else if (kind === 'uncomment') for (const each of [statusOf(pull)].filter(Boolean)) pull.deleteComment('ada', each)
+  else if (what === 'button') pull.review(who, '', 'approved')
   else if (what !== 'dismiss') pull.review(who, what === 'approved' ? '/lgtm' : '', what as any)
   else if (own) pull.dismissReview('ada', own)
 }

@@ -132,3 +132,19 @@ test.each<[string, any, string, RegExp]>([
   const found = JSON.parse(stdout).checks.find(({ check }) => check === 'gate')
   expect([code, found]).toMatchObject([0, { status, message: expect.stringMatching(message) }])
 })
+
+test.each([
+  ['gate: true', [/^ok CODEOWNERS has 1 rule, which Plimsoll would follow/]],
+  [
+    'review: { enabled: true }',
+    [/^ok CODEOWNERS has 1 rule\.$/, /^warning .*skipped: CODEOWNERS:2/, /^warning .*:1: @acme\/ghosts/],
+  ],
+])('with %s, CODEOWNERS is reported', async (config, expected) => {
+  const { sandbox, repo } = newBacklog(config)
+  repo.push('maya', { CODEOWNERS: '* @maya @acme/ghosts\n[a] @maya\n' })
+  const { stdout } = await plimsoll(['doctor', repo.fullName, '--format', 'json'], { env: sandbox.serverEnv() })
+  const found = JSON.parse(stdout).checks.filter(({ check }) => check === 'owners')
+  expect(found.map(({ status, message }) => `${status} ${message}`)).toEqual(
+    expected.map((each) => expect.stringMatching(each)),
+  )
+})

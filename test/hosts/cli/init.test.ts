@@ -73,7 +73,7 @@ test('a missing directory is a usage error', async () => {
 test.each([
   ['pkg/OWNERS', true],
   ['vendor/k8s.io/api/OWNERS', false],
-  ['.github/CODEOWNERS', false],
+  ['.github/CODEOWNERS', true],
 ])('the gate is on, and with %s, review is pointed to: %s', async (path, isPointedTo) => {
   const { init, read } = workTree({ [path]: 'approvers: [ada]' })
   const { stdout } = await init()

@@ -1,6 +1,7 @@
 import { hashOf } from '../../../core/check.js'
 import type { FileContent } from '../../../core/source.js'
 import { type Aliases, OWNERS_ALIASES, readAliases } from './aliases.js'
+import { CODEOWNERS_PATHS, type CodeOwnersFile, findCodeOwners } from './codeowners-file.js'
 import type { OwnersProblem } from './fields.js'
 import { isOwnersFile, OWNERS, type OwnersFile, type OwnersRule, readOwnersFile } from './owners-file.js'
 
@@ -10,12 +11,16 @@ export interface Owners {
   /** Includes `required_reviewers`. */
   readonly reviewers: readonly string[]
   readonly labels: readonly string[]
-  /** The nearest OWNERS file that gives this path an approver. */
+  /** The approvers and the reviewers, file by file from the nearest. */
+  readonly byNearness: readonly (readonly string[])[]
+  /** The nearest OWNERS file that gives this path an approver, or else its line of CODEOWNERS. */
   readonly file: string | undefined
   /** The approvers that `file` gives. */
   readonly nearest: readonly string[]
   /** The path has no approver and nothing broken could have named one, or it is the broken file and has none. */
   readonly isWritersToApprove: boolean
+  /** Set where CODEOWNERS gives the approvers, who then need write access: its logins and teams that stand for someone. */
+  readonly codeOwners?: readonly string[]
   /** Those who may not approve it even as writers. */
   readonly barred?: readonly string[]
 }
@@ -25,6 +30,8 @@ export interface Ownership {
   of(path: string): Owners
   readonly problems: readonly OwnersProblem[]
   readonly aliases: Aliases
+  /** `of` leaves it aside: see `withCodeOwners`. */
+  codeOwnersFile(): CodeOwnersFile | undefined
   /** Of the contents of `ownersFilesAbove` its paths. */
   readonly digest: string
   /** The same files, read as if they did not list these logins. */
@@ -34,7 +41,7 @@ export interface Ownership {
 /** Answers in the order asked. */
 export type ReadFiles = (paths: readonly string[]) => Promise<FileContent[]>
 
-/** Reads, in one call, the OWNERS files above the paths and OWNERS_ALIASES. */
+/** Reads, in one call, the OWNERS files above the paths, OWNERS_ALIASES and CODEOWNERS. */
 export async function loadOwnership(paths: readonly string[], read: ReadFiles): Promise<Ownership> {
   const parentsFirst = withParents(directoriesOf(paths))
   const contents = await contentsOf(ownersFilesIn(parentsFirst), read)
@@ -51,6 +58,7 @@ export async function loadOwnership(paths: readonly string[], read: ReadFiles): 
 
   const broken = new Set(problems.map(({ path }) => path))
   const digest = hashOf([...contents.values()])
+  const codeOwnersFile = (): CodeOwnersFile | undefined => findCodeOwners((path) => contents.get(path) ?? null)
   function without(logins: readonly string[]): Ownership {
     const listed: Aliases = (name) => aliases(name)?.filter((login) => !logins.includes(login))
     // Thousands of paths share a few answers.
@@ -65,7 +73,7 @@ export async function loadOwnership(paths: readonly string[], read: ReadFiles): 
       answers.set(key, owners)
       return owners
     }
-    return { of, problems, aliases, digest, without }
+    return { of, problems, aliases, codeOwnersFile, digest, without }
   }
   return without([])
 }
@@ -105,7 +113,11 @@ export function ownersFilesAbove(directories: readonly string[]): string[] {
 }
 
 function ownersFilesIn(directories: readonly string[]): string[] {
-  return [...directories.map((directory) => directory + OWNERS).filter(isOwnersFile), OWNERS_ALIASES]
+  return [
+    ...directories.map((directory) => directory + OWNERS).filter(isOwnersFile),
+    OWNERS_ALIASES,
+    ...CODEOWNERS_PATHS,
+  ]
 }
 
 /** Sorting puts each directory after its parent. */
@@ -157,6 +169,9 @@ function ownersFrom(files: readonly OwnersFile[], aliases: Aliases, isBroken: bo
     approvers: [...approvers.names],
     reviewers: [...new Set([...reviewers.names, ...required.names])],
     labels: [...collect(files, (rule) => [rule.labels]).names],
+    byNearness: files.map((_, at) => [
+      ...new Set([approvers, reviewers, required].flatMap(({ byFile }) => byFile[at] ?? [])),
+    ]),
     file: approvers.nearest?.file,
     nearest: approvers.nearest?.names ?? [],
     isWritersToApprove: approvers.names.size === 0 && (isBroken || approvers.isComplete),
@@ -165,6 +180,8 @@ function ownersFrom(files: readonly OwnersFile[], aliases: Aliases, isBroken: bo
 
 interface Collected {
   readonly names: ReadonlySet<string>
+  /** The names that each file added. */
+  readonly byFile: readonly (readonly string[])[]
   readonly nearest: { readonly file: string; readonly names: readonly string[] } | undefined
   /** Nothing broken on the way could have added a name. */
   readonly isComplete: boolean
@@ -176,17 +193,20 @@ function collect(
   groupsOf: (rule: OwnersRule) => (readonly string[] | undefined)[],
 ): Collected {
   const names = new Set<string>()
+  const byFile: string[][] = []
   let nearest: Collected['nearest']
   let [metBrokenFile, metUnknownGroup] = [false, false]
   for (const { path, rules, noParentOwners, problem } of files) {
+    const known = names.size
     for (const group of new Set(rules.flatMap(groupsOf))) {
       metUnknownGroup ||= !group
       for (const name of group ?? []) names.add(name)
     }
+    byFile.push([...names].slice(known))
     if (!nearest && names.size > 0) nearest = { file: path, names: [...names] }
     metBrokenFile ||= problem !== undefined
     // Prow climbs on while it has nobody. Names lost to a broken file must not have that effect.
     if (noParentOwners && (names.size > 0 || metUnknownGroup || problem)) break
   }
-  return { names, nearest, isComplete: !metBrokenFile && !metUnknownGroup }
+  return { names, byFile, nearest, isComplete: !metBrokenFile && !metUnknownGroup }
 }

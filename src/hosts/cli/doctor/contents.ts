@@ -10,6 +10,7 @@ import { findMilestone } from '../../../features/triage/milestone.js'
 import type { RepoConnection } from '../../../github/client/repo-connection.js'
 import type { RepositoryAccess } from '../../../github/read/settings.js'
 import type { Environment } from '../../shared/environment.js'
+import { diagnoseCodeOwners } from './code-owners.js'
 import { asProblem, type Diagnosis, ok, problem, skipped, warning } from './diagnosis.js'
 import { diagnoseGate } from './gate.js'
 import { diagnoseDraft, diagnosePackages, type Granted } from './release.js'
@@ -56,6 +57,9 @@ async function diagnoseConfig(
     )),
     ...(await diagnosePackages(loaded.config, repository.reader)),
     ...(await diagnoseDraft(loaded.config, connection, granted)),
+    ...(await diagnoseCodeOwners(repository.reader, connection, branch, loaded.config.review.enabled).catch(
+      asProblem('owners', 'Grant the permission contents (read).'),
+    )),
     await diagnoseGate(connection, branch, hasGate(loaded.config)),
   ]
 }

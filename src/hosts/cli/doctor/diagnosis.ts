@@ -12,6 +12,7 @@ export type Subject =
   | 'labels'
   | 'milestones'
   | 'release'
+  | 'owners'
   | 'gate'
   | 'workflow'
 

@@ -79,6 +79,7 @@ test('each list climbs on its own, and the nearest file is the first with an app
   expect(await ownersOf(files, 'a/b/c')).toEqual({
     approvers: ['al', 'root'],
     reviewers: ['near', 'must'],
+    byNearness: [['near'], ['al', 'root'], ['must']],
     labels: ['Area/All'],
     file: 'a/OWNERS',
     nearest: ['al', 'root'],
@@ -123,11 +124,23 @@ test('the parents of a broken, sealed file approve its repair and nothing beside
 test('one read asks for each file that counts, once', async () => {
   const { read, calls } = readerOf({})
   await loadOwnership(['a/b/x', 'a/b/y', 'a/z', 'top', 'vendor/host/pkg/deep/x'], read)
-  expect(calls).toEqual([['OWNERS', 'a/OWNERS', 'a/b/OWNERS', 'vendor/OWNERS', 'vendor/host/OWNERS', 'OWNERS_ALIASES']])
+  expect(calls).toEqual([
+    [
+      'OWNERS',
+      'a/OWNERS',
+      'a/b/OWNERS',
+      'vendor/OWNERS',
+      'vendor/host/OWNERS',
+      'OWNERS_ALIASES',
+      '.github/CODEOWNERS',
+      'CODEOWNERS',
+      'docs/CODEOWNERS',
+    ],
+  ])
 })
 
 test('what was not read is never taken for unowned', async () => {
   const ownership = await loadOwnership(['a/x'], readerOf({}).read)
   expect(() => ownership.of('b/x')).toThrow('above b/x were not loaded')
-  await expect(loadOwnership(['a/x'], async () => [null])).rejects.toThrow('Asked for 3 files, and got 1.')
+  await expect(loadOwnership(['a/x'], async () => [null])).rejects.toThrow('Asked for 6 files, and got 1.')
 })
