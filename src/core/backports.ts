@@ -9,6 +9,7 @@ export interface LinkedItem extends Pick<Item, 'number' | 'isPull' | 'title' | '
 /** A pull request that fixes a blocker. Times are milliseconds since the epoch. */
 export interface FixingPull extends LinkedItem {
   readonly baseRef: string
+  readonly labels: readonly string[]
   readonly headSha: string
   readonly mergeSha: string | undefined
   readonly createdAt: number

@@ -62,7 +62,9 @@ export interface CherryPickEffect {
   readonly scratch: string
   /** The same change cut in different ways. The first that applies is used. */
   readonly attempts: readonly Series[]
-  /** By which a later attempt knows its own commits. */
+  /** The login that it is made under, which is the author of a commit that GitHub signs. */
+  readonly self: string
+  /** Of commits that GitHub does not sign. By this or by `self`, a later attempt knows its own. */
   readonly committer: Omit<Signature, 'date'>
   readonly title: string
   readonly body: string

@@ -12,8 +12,10 @@ const gitCommit = z.object({
   sha: z.string(),
   tree: sha,
   parents: z.array(sha),
+  author: signature,
   committer: signature,
   message: z.string(),
+  verification: z.object({ verified: z.boolean() }).optional(),
 })
 const mergeCommit = z
   .object({ sha: z.string(), parents: z.array(sha), commit: z.object({ tree: sha }) })
@@ -30,6 +32,8 @@ interface NewCommit extends Pick<GitCommit, 'tree' | 'parents' | 'message'> {
 export class GitData {
   /** Whether GitHub has taken a commit, which shows that the token may write contents. */
   hasWritten = false
+  /** Whether it has signed one. It signs a bot's commits that name no author or committer, unless that is turned off. */
+  hasSigned = false
 
   constructor(private readonly connection: Connection) {}
 
@@ -47,6 +51,7 @@ export class GitData {
   async commit(commit: NewCommit): Promise<GitCommit> {
     const written = await this.connection.write(`POST ${REPO}/git/commits`, { ...commit }, gitCommit)
     this.hasWritten = true
+    this.hasSigned ||= written.verification?.verified === true
     return written
   }
 

@@ -10,6 +10,7 @@ import type { Reader } from '../../core/repository.js'
 import { permissionFor } from '../../framework/commands/permission.js'
 import { isAllowed } from '../../framework/permissions.js'
 import { cherryPick } from '../cherry-pick/command.js'
+import { targetOfLabel } from '../cherry-pick/label.js'
 import { alreadyThere } from '../cherry-pick/messages.js'
 import { isRevert, issuesFixedBy, originalsOf, revertedBy, squashedIn, withoutTags } from '../cherry-pick/originals.js'
 import { PICK_COMMAND, targetsIn } from '../cherry-pick/requests.js'
@@ -130,7 +131,9 @@ async function withoutPull(
   // A stranger must not be able to hold a release up with a comment, or with a pull request that was turned down.
   const pull = await findAsync(tried.toReversed(), async (each) => !each.isFromFork || mayPick(each.author, target))
   const requests = posts.filter((post) => targetsIn(post, { commands: [cherryPick], config }).includes(branch))
-  if (!pull && !(await findAsync(requests, ({ author }) => mayPick(author, target)))) return undefined
+  // A label takes triage access, so it is no stranger's.
+  const isLabelled = fix.labels.some((label) => targetOfLabel(label, config) === branch)
+  if (!pull && !isLabelled && !(await findAsync(requests, ({ author }) => mayPick(author, target)))) return undefined
   if (fix.mergeSha === undefined) return { state: 'promised', pull: undefined }
 
   const answers = posts.filter((post) => saysAlreadyThere(post, branch))

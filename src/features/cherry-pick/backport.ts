@@ -26,6 +26,7 @@ export function backportOf(
     branch: `cherry-pick-${pull.number}-to-${target}`,
     scratch: `plimsoll-scratch-${pull.number}-to-${target}`,
     attempts,
+    self,
     committer: { name: 'Plimsoll', email: `${self}@users.noreply.github.com` },
     title: titleFor(pull, target),
     body: bodyFor(pull, target, names),

@@ -1,5 +1,6 @@
 import { defineCommand } from '../../framework/commands/command.js'
 import { isCancel } from '../../framework/commands/parse.js'
+import { LABEL_PREFIX } from './label.js'
 import { editedRequestMessage, promised, TOO_MANY } from './messages.js'
 import { branchesIn, gatherRequests, MAX_BRANCHES, PICK_COMMAND, refusalFor } from './requests.js'
 
@@ -9,6 +10,7 @@ export const cherryPick = defineCommand({
   summary: 'Opens a pull request with the same change on each branch, once this one has merged.',
   examples: ['/cherry-pick release-1.13'],
   isForPulls: true,
+  owns: [LABEL_PREFIX],
   async gather({ args }, context) {
     if (isCancel(args)) return { refusal: 'To withdraw a request, delete it or edit it out.' }
     const asked = branchesIn(args)

@@ -65,7 +65,7 @@ async function pickAfterMerge(context: RunContext, writes: Writes): Promise<stri
   return [...(await pickAll(targets, (target) => requesters.get(target), context, writes)), ...lines]
 }
 
-async function ourComments(context: RunContext): Promise<string[]> {
+export async function ourComments(context: RunContext): Promise<string[]> {
   const comments = await context.comments().catch(ifRefused([]))
   return comments.filter(({ author }) => isPlimsoll(author, context.self)).map(({ body }) => body)
 }
@@ -81,7 +81,7 @@ async function ifPromised(line: string, context: RunContext): Promise<string[]> 
 }
 
 /** Each branch has its own outcome, and one that fails does not stop the next. */
-async function pickAll(
+export async function pickAll(
   targets: readonly string[],
   requesterOf: (target: string) => Actor | undefined,
   context: RunContext,

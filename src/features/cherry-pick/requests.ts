@@ -7,6 +7,7 @@ import { isCancel } from '../../framework/commands/parse.js'
 import { pastCommands } from '../../framework/commands/past.js'
 import { mayRun } from '../../framework/commands/permission.js'
 import { type RunContext } from '../../framework/context.js'
+import { labelledRequests } from './label.js'
 
 export const MAX_BRANCHES = 10
 /** Leaves room for our prefixes within GitHub's 255 bytes. */
@@ -52,7 +53,7 @@ interface Requests {
   readonly edited: readonly string[]
 }
 
-/** The branches that the pull request's posts now ask for. Nothing else records a request. */
+/** The branches that the pull request's posts and labels now ask for. Nothing else records a request. */
 export async function gatherRequests(context: RunContext, writtenBy = Number.POSITIVE_INFINITY): Promise<Requests> {
   const { item } = context.event
   const [requesters, edited] = [new Map<string, Actor>(), new Set<string>()]
@@ -64,6 +65,9 @@ export async function gatherRequests(context: RunContext, writtenBy = Number.POS
       if (sameLogin(author.login, lastWriter.login)) requesters.set(target, author)
       else edited.add(target)
     }
+  }
+  for (const { target, actor, at } of await labelledRequests(item, context)) {
+    if (at <= writtenBy && (await mayRun(actor, PICK_COMMAND, item, context))) requesters.set(target, actor)
   }
   return { requesters, edited: [...edited].filter((target) => !requesters.has(target)) }
 }

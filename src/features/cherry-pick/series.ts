@@ -1,4 +1,5 @@
 import type { Commit, Merge, PickStep, Series } from '../../core/cherry-pick.js'
+import { CLOSING } from '../../core/closing.js'
 import type { Pull } from '../../core/item.js'
 
 /** Each costs two writes, so more than this are picked as one. */
@@ -64,7 +65,7 @@ function ofChain(commits: readonly Commit[], pull: Original): Picks | undefined 
 }
 
 function stepOf({ sha, parents: [from = ''], author, message }: Commit): PickStep {
-  const text = message.trimEnd()
+  const text = withoutClosing(message).trimEnd()
   return { from, to: sha, author, message: `${text}${TRAILERS.test(text) ? '\n' : '\n\n'}${sourceLine(sha)}` }
 }
 
@@ -82,8 +83,18 @@ function asOne(
     ...(email === author.email ? [] : [`Co-authored-by: ${name} <${email}>`]),
     ...(message.match(/^(?:co-authored|signed-off)-by: .+/gim) ?? []),
   ])
-  const lines = [`${title} (#${number})`, '', ...new Set(trailers), ...sources.map(({ sha }) => sourceLine(sha))]
+  const lines = [
+    `${withoutClosing(title)} (#${number})`,
+    '',
+    ...new Set(trailers),
+    ...sources.map(({ sha }) => sourceLine(sha)),
+  ]
   return { ...range, author, message: lines.join('\n') }
+}
+
+/** A release branch that is merged back would close the issue again. `(#12)` would pass for a squashed pull request. */
+function withoutClosing(message: string): string {
+  return message.replace(CLOSING, '$1 issue $2')
 }
 
 function sourceLine(sha: string): string {

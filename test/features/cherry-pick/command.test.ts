@@ -42,28 +42,32 @@ describe('after the merge', () => {
     ['merge', ['rita', 'sam'], (sha) => ['-m', '1', sha]],
     ['squash', ['rita'], (sha) => [sha]],
     ['rebase', ['rita', 'sam'], (sha) => [`${sha}~2..${sha}`]],
-  ] as const)('a %s gives the tree and the authors that git gives', async (method, authors, revisions) => {
-    const { repo, merged, ask, picked, clone } = await start()
-    const sha = merged(method)
-    expect(await ask()).toBe('@maya The cherry-pick to `release-1` is #2.')
+  ] as const)(
+    'a %s that GitHub does not sign gives the tree and the authors that git gives',
+    async (method, authors, revisions) => {
+      const { repo, merged, ask, picked, clone } = await start()
+      repo.signsCommits = false
+      const sha = merged(method)
+      expect(await ask()).toBe('@maya The cherry-pick to `release-1` is #2.')
 
-    const local = clone()
-    local.git('fetch', 'origin')
-    local.git('switch', 'release-1')
-    local.git('cherry-pick', '-x', ...revisions(sha))
-    expect(picked().at(-1)?.tree).toBe(local.git('rev-parse', 'HEAD^{tree}'))
-    expect(picked().map(({ author }) => author.name)).toEqual(authors)
-    for (const { author, message } of picked()) {
-      expect(author).toEqual(repo.git.show(/\(cherry picked from commit (\w+)\)$/.exec(message)![1]!).author)
-    }
-    const sourceless = (message) => message.replace(/commit \w+/, '')
-    const last =
-      method === 'merge'
-        ? 'Rename the mast\n\nSigned-off-by: sam\n(cherry picked from )'
-        : local.git('log', '-1', '--format=%B')
-    expect(sourceless(picked().at(-1)?.message)).toBe(sourceless(last))
-    expect(branchesOf(repo)).toEqual([BRANCH, 'main', 'release-1'])
-  })
+      const local = clone()
+      local.git('fetch', 'origin')
+      local.git('switch', 'release-1')
+      local.git('cherry-pick', '-x', ...revisions(sha))
+      expect(picked().at(-1)?.tree).toBe(local.git('rev-parse', 'HEAD^{tree}'))
+      expect(picked().map(({ author }) => author.name)).toEqual(authors)
+      for (const { author, message } of picked()) {
+        expect(author).toEqual(repo.git.show(/\(cherry picked from commit (\w+)\)$/.exec(message)![1]!).author)
+      }
+      const sourceless = (message) => message.replace(/commit \w+/, '')
+      const last =
+        method === 'merge'
+          ? 'Rename the mast\n\nSigned-off-by: sam\n(cherry picked from )'
+          : local.git('log', '-1', '--format=%B')
+      expect(sourceless(picked().at(-1)?.message)).toBe(sourceless(last))
+      expect(branchesOf(repo)).toEqual([BRANCH, 'main', 'release-1'])
+    },
+  )
 
   test.each([
     ['a conventional name', '', 'v1.4'],
@@ -151,7 +155,10 @@ describe('after the merge', () => {
     merged(method)
     await ask()
     expect(picked().map(({ author, message }) => [author.name, message.split('\n(cherry')[0]])).toEqual([
-      ['rita', 'Mend the hull (#1)\n\nCo-authored-by: sam <sam@example.com>\nSigned-off-by: sam'],
+      [
+        'plimsoll[bot]',
+        'Mend the hull (#1)\n\nCo-authored-by: sam <sam@example.com>\nSigned-off-by: sam\nCo-authored-by: rita <rita@example.com>',
+      ],
     ])
     expect(repo.git.read(BRANCH, 'hull')?.toString()).toBe(hull({ 0: 'old paint', 4: 'patched' }))
   })

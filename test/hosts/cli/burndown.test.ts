@@ -188,6 +188,7 @@ test('a blocker counts until its fix is on the branch of the release', async () 
   merged(fix(ask))
   repo.push('maya', { VERSION: '1.13' }, base)
   const [promised, failed, open, dropped] = [fix(ask), merged(fix(ask)), merged(fix()), merged(fix())]
+  const labelled = fix(undefined, 'maya', {}, [BLOCKER, `cherry-pick/${base}`])
   const waiting = backportOf(open)
   backportOf(dropped).close('maya')
   const bug = issue([BLOCKER])
@@ -205,6 +206,7 @@ test('a blocker counts until its fix is on the branch of the release', async () 
   const { blockers } = await json()
   expect(Object.fromEntries(blockers.map(({ number, backports }) => [number, backports]))).toEqual({
     [promised.number]: [{ branch: base, state: 'promised', pull: null }],
+    [labelled.number]: [{ branch: base, state: 'promised', pull: null }],
     [failed.number]: [{ branch: base, state: 'failed', pull: null }],
     [open.number]: [{ branch: base, state: 'open', pull: expect.objectContaining({ number: waiting.number }) }],
     [dropped.number]: [{ branch: base, state: 'failed', pull: expect.objectContaining({ state: 'closed' }) }],
@@ -213,7 +215,7 @@ test('a blocker counts until its fix is on the branch of the release', async () 
   expect(await run('--fail-on-blockers', '--format', 'html')).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('Backport promised'),
-    stderr: expect.stringContaining('5 blockers awaiting a backport'),
+    stderr: expect.stringContaining('6 blockers awaiting a backport'),
   })
 }, 60_000)
 

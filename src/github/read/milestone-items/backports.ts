@@ -6,7 +6,7 @@ import { Batches } from '../../client/batches.js'
 import type { Params } from '../../client/connection.js'
 import { allNodes, OLDEST_FIRST, PAGE_INFO, pageOf } from '../../client/pages.js'
 import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
-import { nodesOf, oid, sha, time, who } from '../../client/shapes.js'
+import { labelNodes, nodesOf, oid, sha, time, who } from '../../client/shapes.js'
 import { AUTHOR } from '../history.js'
 import { fetchPostsOfPulls } from '../posts.js'
 import { LINK, link } from './shapes.js'
@@ -16,6 +16,7 @@ const COMPARE = `GET ${REPO}/compare/{sha}...{branch}`
 
 const FIX = `fragment fix on PullRequest {
   ${LINK} baseRefName headRefOid mergeCommit { oid } createdAt updatedAt repository { nameWithOwner }
+  labels(first: 100) { nodes { name } }
 }`
 /** A commit's message can close an issue too, and GitHub then links no pull request. */
 const FIXES = `number repository { nameWithOwner }
@@ -44,6 +45,7 @@ const fix = link
   .extend({
     baseRefName: z.string(),
     headRefOid: z.string(),
+    labels: labelNodes,
     mergeCommit: oid.nullable(),
     createdAt: time,
     updatedAt: time,

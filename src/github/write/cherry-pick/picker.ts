@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import type { CherryPickEffect, PickOutcome } from '../../../core/cherry-pick.js'
+import { sameLogin } from '../../../core/actor.js'
+import type { CherryPickEffect, PickOutcome, PickStep } from '../../../core/cherry-pick.js'
 import { GitHubError } from '../../../core/errors.js'
 import type { Item } from '../../../core/item.js'
 import type { RepoConnection } from '../../client/repo-connection.js'
@@ -11,6 +12,20 @@ const PULLS = '/repos/{owner}/{repo}/pulls'
 
 /** One that was closed unmerged does not stand in the way of another try. */
 const isOpenOrMerged = ({ state }: Item): boolean => state !== 'closed'
+
+/** Who commits what GitHub signs. */
+const GITHUB = /^GitHub( Enterprise)?$/
+const SOURCE_LINE = '(cherry picked from commit '
+
+const lastLine = (message: string): string | undefined => message.trim().split('\n').at(-1)
+
+/** A signed commit must be the bot's own, so its author is credited among the trailers that end the message. */
+function withCoAuthor({ message, author }: PickStep): string {
+  const credit = `Co-authored-by: ${author.name} <${author.email}>`
+  const lines = message.split('\n')
+  if (lines.includes(credit)) return message
+  return lines.toSpliced(lines.findLastIndex((line) => !line.startsWith(SOURCE_LINE)) + 1, 0, credit).join('\n')
+}
 
 /**
  * Carries out one cherry-pick. The scratch branch, the finished branch and the pull request come in that order, each
@@ -58,10 +73,11 @@ export class Picker {
   }
 
   /** Whoever pushes, amends or rebases becomes the committer. */
-  #isOurs({ committer, message }: GitCommit): boolean {
-    const ours = this.pick.committer
-    const isStep = this.pick.attempts.flat().some((step) => step.message.trim() === message.trim())
-    return isStep && committer.name === ours.name && committer.email === ours.email
+  #isOurs({ author, committer, message }: GitCommit): boolean {
+    const { committer: ours, self, attempts } = this.pick
+    const isStep = attempts.flat().some((step) => lastLine(step.message) === lastLine(message))
+    const isSigned = sameLogin(author.name, self) && GITHUB.test(committer.name)
+    return isStep && (isSigned || (committer.name === ours.name && committer.email === ours.email))
   }
 
   /** Creates the finished branch, or resolves with why not. */
@@ -88,8 +104,11 @@ export class Picker {
   async #publish(applied: readonly AppliedStep[], base: string): Promise<void> {
     const { branch, committer } = this.pick
     let tip = base
-    for (const { tree, author, message } of applied) {
-      tip = (await this.#git.commit({ tree, parents: [tip], author, committer, message })).sha
+    for (const step of applied) {
+      const { tree, author, message } = step
+      // The scratch commit has shown whether GitHub signs for this token.
+      const credited = this.#git.hasSigned ? { message: withCoAuthor(step) } : { author, committer, message }
+      tip = (await this.#git.commit({ tree, parents: [tip], ...credited })).sha
     }
     await this.#git.createBranch(branch, tip)
   }
