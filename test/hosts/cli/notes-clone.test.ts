@@ -59,8 +59,8 @@ test('a release branch lists what it merged from the trunk, and a backport once'
   say('Fix', `(cherry picked from commit ${work})`)
   repo.git('merge', '--no-ff', '-m', "Merge branch 'main' into release", 'main')
   expect(told(await json(repo))).toEqual([
-    [1, 'Fixes the winch.'],
     [2, 'Adds a sail.'],
+    [1, 'Fixes the winch.'],
   ])
 })
 
@@ -110,13 +110,11 @@ test('a backport takes the note or the title of an original on another branch', 
   say('Wipe (#6)', `(cherry picked from commit ${'a'.repeat(40)})`)
   expect((await notes(repo)).stdout.match(/^(## .*|- .*)/gm)).toEqual([
     '## Bugs and regressions',
-    '- Fixes the winch. (#3)',
-    '## Uncategorized',
-    '- It is red. (#5)',
+    '- Fixes the winch. (#3 by Test)',
     '## Other changes',
-    '- Oil the hinges (#4)',
-    '- Wipe (#6)',
-    '## Upgrade risks',
+    '- Oil the hinges (#4 by Test)',
+    '- It is red. (#5 by Test)',
+    '- Wipe (#6 by Test)',
   ])
 })
 
@@ -143,7 +141,7 @@ test('an invalid config costs the risks, and not the notes', async () => {
   say('Paint (#1)')
   expect(await notes(repo)).toMatchObject({
     code: 1,
-    stdout: expect.stringMatching(/^## Changes\n\n- Paint \(#1\)\n\n## Upgrade risks\n\n\*\*Not checked/),
+    stdout: expect.stringMatching(/^## Upgrade risks\n\n\*\*Not checked.*\n\n## Changes\n\n- Paint \(#1 /),
     stderr: expect.stringContaining('compatibilty'),
   })
 })
@@ -177,5 +175,77 @@ test.each([[[]], [['acme/ship', '-C', '.']]])('the sources %j are a usage error'
   expect(await plimsoll(['notes', ...source, '--from', 'a', '--to', 'b'])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('either OWNER/REPO or -C DIR'),
+  })
+})
+
+function writtenBy(repo, author: string, title: string, files = {}) {
+  repo.commit(files)
+  repo.git('commit', '--amend', '--allow-empty', '--author', author, '-m', title)
+}
+
+test('a history of plain titles is grouped, credited and folded, from the previous release', async () => {
+  const { repo } = released()
+  const bot = 'dependabot[bot] <1+dependabot[bot]@users.noreply.github.com>'
+  writtenBy(repo, 'Old Hand <old@example.org>', 'Start\n\nCo-authored-by: Helper <helper@example.org>')
+  repo.git('tag', 'v1.1.0')
+  writtenBy(repo, 'Old Hand <2+old@users.noreply.github.com>', '[release-1.2] fix(cli): mend the exit code (#1)')
+  writtenBy(repo, 'Ana <3+ana@users.noreply.github.com>', 'feat: add a bell for @everyone (#2)')
+  writtenBy(repo, '@sam <sam@example.org>', 'feat!: drop the horn (#3)\n\nBREAKING CHANGE: ring the bell instead.')
+  writtenBy(repo, 'A Helper <helper@example.org>', 'Explain the bell (#4)', { 'docs/bell.md': 'Ring.' })
+  writtenBy(repo, bot, 'Bump rope from 1.0.0 to 1.1.0 (#5)')
+  writtenBy(repo, bot, 'build(deps): bump rope in /deck (#6)\n\nBumps [rope](https://x.example) from 1.1.0 to 1.2.0.')
+  writtenBy(repo, bot, 'Bump actions/checkout from 4 to 5 (#7)', { '.github/workflows/ci.yml': 'on: push' })
+  repo.git('tag', 'v2.0.0')
+  const result = await plimsoll(['notes', '-C', repo.path])
+  expect(result).toMatchObject({ code: 0, stderr: 'The changes since v1.1.0.\n' })
+  expect(result.stdout).toMatchSnapshot()
+  expect((await json(repo, 'v1.1.0')).missing[0]).toMatchObject({
+    title: '[release-1.2] fix(cli): mend the exit code',
+    kinds: [],
+  })
+})
+
+test('a merge credits whoever wrote its branch', async () => {
+  const { repo } = released()
+  repo.git('switch', '-c', 'work')
+  writtenBy(repo, 'Ana <ana@users.noreply.github.com>', 'Work')
+  repo.git('switch', 'main')
+  repo.git('merge', '--no-ff', '-m', 'Merge pull request #1 from acme/work\n\nPaint it', 'work')
+  expect((await notes(repo)).stdout).toContain('- Paint it (#1 by @ana)')
+})
+
+test('--path limits the changes, the findings and the announcements', async () => {
+  const manifest = (node: number) => engines(node)['package.json']
+  const { repo } = released({ 'cli/package.json': manifest(18), 'web/package.json': manifest(18) })
+  writtenBy(repo, 'Ana <a@example.org>', 'fix: need more (#1)', { 'cli/package.json': manifest(20) })
+  writtenBy(repo, 'Ana <a@example.org>', 'feat!: need more (#2)', { 'web/package.json': manifest(20) })
+  for (const path of ['cli', './cli/', 'cli/*.json', '!web']) {
+    const { stdout } = await notes(repo, 'v1.0.0', 'HEAD', '--path', path, '--format', 'json')
+    expect(JSON.parse(stdout)).toMatchObject({
+      missing: [{ pull: 1 }],
+      upgradeRisks: { findings: [{ path: 'cli/package.json' }] },
+    })
+  }
+  expect((await notes(repo, 'v1.0.0', 'HEAD', '--path', 'clj')).stderr).toContain('--path')
+  expect(await notes(repo, 'v1.0.0', 'HEAD', '--path', '@(a/b|c)')).toMatchObject({ code: 2 })
+})
+
+test('--config and --branch choose the settings', async () => {
+  const { repo } = released({ 'other.yml': 'compatibility: { branches: { old: false } }', 'bad.yml': 'labls: 1' })
+  repo.commit(engines(20))
+  const run = (file: string, ...flags: string[]) =>
+    notes(repo, 'v1.0.0', 'HEAD', '--config', `${repo.path}/${file}`, ...flags)
+  expect((await run('other.yml')).stdout).toContain('Upgrade risks')
+  expect((await run('other.yml', '--branch', 'old')).stdout).not.toContain('Upgrade risks')
+  expect(await run('bad.yml')).toMatchObject({ stdout: '', stderr: expect.stringContaining('labls') })
+})
+
+test('with no release, the changelog starts at the first commit', async () => {
+  const repo = Repository.create()
+  writtenBy(repo, 'Ana <a@example.org>', 'feat: add a bell', { 'bell.txt': 'ding' })
+  expect(await plimsoll(['notes', '-C', repo.path, '--path', '*.txt'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^## Features\n\n- Add a bell \(\w+ by Ana\)\n$/),
+    stderr: expect.stringContaining('No release'),
   })
 })

@@ -201,3 +201,43 @@ test('a range that starts after the last release has only notices for what came 
   repo.tag('maya', 'v1.1.0', start)
   expect((await notes()).upgradeRisks.findings).toMatchObject([{ rule: 'version-floor', severity: 'breaking' }])
 })
+
+test('authors are mentioned, and only those with no earlier pull request are thanked', async () => {
+  const { repo, sandbox } = released()
+  const merge = (by: string, title: string, details = {}) =>
+    repo.openPull(by, { title, files: { [`${repo.items.length}.txt`]: 'text' }, ...details }).merge('maya')
+  const markdown = async () => (await plimsoll(['notes', repo.fullName], { env: sandbox.cliEnv('maya') })).stdout
+  merge('old', 'fix: mend it')
+  repo.tag('maya', 'v1.0.0')
+  for (const [at, by] of ['old', 'new', 'new', 'maya', 'helper[bot]'].entries())
+    sandbox.daysAgo(-1 - at, () => merge(by, 'fix: mend it again'))
+  const text = await markdown()
+  expect(text.match(/\(#.*\)/g)).toEqual([
+    '(#2 by @old)',
+    '(#3 by @new)',
+    '(#4 by @new)',
+    '(#5 by @maya)',
+    '(#6)',
+    '(#3)',
+  ])
+  expect(text).toMatch(/New contributors[^@]*- @new \(#3\)\n$/)
+
+  sandbox.network.fault = ({ body }: any) => (body?.query?.includes('MergedBy') ? { status: 403 } : undefined)
+  expect(await markdown()).toBe(text.slice(0, text.indexOf('\n## New contributors')))
+})
+
+test('--path finds pushes, rebases, moves and large pull requests', async () => {
+  const { repo, sandbox, start, open } = released('compatibility: false')
+  const many = Object.fromEntries(Array.from({ length: 101 }, (_, index) => [`a/${index}.txt`, `${index}`]))
+  repo.push('maya', { 'cli/old.txt': 'Some text' })
+  repo.push('maya', { 'web/a.txt': 'text' })
+  open('', { files: { 'web/b.txt': 'text' } }).merge('maya')
+  const rebased = open('', { files: { 'cli/b.txt': 'text' } })
+  rebased.push('ana', { 'web/c.txt': 'text' })
+  rebased.merge('maya', 'rebase')
+  open('', { files: { ...many, 'cli/c.txt': 'text' } }).merge('maya', 'squash')
+  open('', { files: { 'cli/old.txt': null, 'web/new.txt': 'Some text' } }).merge('maya')
+  const args = ['notes', repo.fullName, '--from', start, '--path', 'cli', '--format', 'json']
+  const { stdout } = await plimsoll(args, { env: sandbox.cliEnv('maya') })
+  expect(JSON.parse(stdout).missing.map(({ pull }) => pull)).toEqual([null, 2, 3, 4])
+})

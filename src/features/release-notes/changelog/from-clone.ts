@@ -90,7 +90,16 @@ async function originalsOf(
   }
 
   const found = await clone.commits([...new Set(places.values())])
-  const told = new Map(found.map((commit) => [commit.sha, changesInMessage(commit, names)]))
+  const tips = await clone.commits(found.flatMap(({ parents }) => (parents.length === 2 ? parents.slice(1) : [])))
+  const told = new Map(
+    found.map((commit) => {
+      const author = mainAuthor(tips.filter(({ sha }) => sha === commit.parents[1]))
+      return [
+        commit.sha,
+        changesInMessage(commit, names).map((change) => ({ ...change, author: change.author ?? author })),
+      ]
+    }),
+  )
   const originals = new Map<Origin, ChangelogChange>()
   for (const [origin, sha] of places) {
     const original = told.get(sha)?.find(({ pull }) => typeof origin === 'string' || pull === origin)

@@ -76,6 +76,7 @@ export function bumpIn(summary: string, isExpected: boolean): Bump | undefined {
   const group = GROUP.exec(summary)?.[1]
   if (group) return { name: group }
   const [, name, from, to] = SINGLE.exec(summary) ?? []
-  if (!name || OWN_VERSION.test(name) || (!isExpected && (!to || /^update/i.test(summary)))) return undefined
+  if (!name || OWN_VERSION.test(name) || (!isExpected && (!/^v|\d\.\d/.test(to ?? '') || /^update/i.test(summary))))
+    return undefined
   return { name: name.replaceAll('`', ''), from, to }
 }

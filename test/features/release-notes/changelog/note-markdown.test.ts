@@ -39,8 +39,8 @@ test.each([
   ['**Action required:** move.', '- move. (#7)'],
   ['**Action required: move.** Soon.', '- **move.** Soon. (#7)'],
 ])('under its heading, %j is %j', (text, item) => {
-  const entries = [{ pull: 7, commit: '', kinds: [], text, actionRequired: true }]
-  const changelog = { sections: [{ heading: 'Action required', entries }], missing: [], silent: 0 }
+  const changes = [{ pull: 7, kinds: [], summary: '', note: { kind: 'note', text, actionRequired: true } }]
+  const changelog: any = { changes, newcomers: [] }
   expect(changelogAsMarkdown(changelog, { kind: 'off', reason: '' })).toBe(`## Action required\n\n${item}\n`)
 })
 

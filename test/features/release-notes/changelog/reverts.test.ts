@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { LabelNames } from '../../../../src/core/label-names.js'
-import { changelogOf } from '../../../../src/features/release-notes/changelog/changelog.js'
+import { withoutDuplicates } from '../../../../src/features/release-notes/changelog/duplicates.js'
 import { landedInClone } from '../../../../src/features/release-notes/changelog/from-clone.js'
 import { noteBlock } from '../../../../src/features/release-notes/note.js'
 
@@ -27,10 +27,11 @@ async function listed(history: (string | string[])[], released = 0) {
     subjects: async () => [...all],
     commits: async (shas) => all.filter((commit) => shas.includes(commit.sha)),
   }
-  const { sections, missing } = changelogOf(
-    await landedInClone(clone, { from: sha(released), to: tip }, new LabelNames({})),
-  )
-  return [...sections.flatMap(({ entries }) => entries.map(({ text }) => text)), ...missing.map(({ title }) => title)]
+  const changes = withoutDuplicates(await landedInClone(clone, { from: sha(released), to: tip }, new LabelNames({})))
+  return [
+    ...changes.flatMap(({ note }) => (note.kind === 'note' ? note.text : [])),
+    ...changes.flatMap(({ note, title }) => (note.kind === 'missing' ? title : [])),
+  ]
 }
 
 const TURBO = say('Add turbo (#1)', noteBlock('Turbo.'))
