@@ -22,6 +22,7 @@ default_events:
   - check_suite # the Re-run all button
   - merge_group # verdicts for a merge queue
   - push # rechecks pull requests when the config, CODEOWNERS or an OWNERS file changes, or a branch is forced
+  - release # tells pull requests and issues of a published release, with release.notify
   - member # rechecks them when a collaborator's access changes
   - membership # or someone leaves a team
   - organization # or the organisation

@@ -27,6 +27,8 @@ on:
   pull_request_review_comment:
     types: [created, edited]
   merge_group:
+  release: # for release.notify
+    types: [published, released]
   push: # a change to the config or to the owners updates the open pull requests
     branches: ["**"]
     paths: [.github/plimsoll.yml, .github/plimsoll.yaml, "**/CODEOWNERS", "**/OWNERS", OWNERS_ALIASES]

@@ -124,4 +124,5 @@ export interface Release {
   draft: boolean
   prerelease: boolean
   makeLatest?: string
+  publishedAt?: number
 }

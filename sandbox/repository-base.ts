@@ -127,6 +127,15 @@ export class RepositoryBase {
     return release
   }
 
+  /** As the Publish button does, which makes the tag if there is none. */
+  publishRelease(by: Login, release: Release): void {
+    Object.assign(release, { draft: false, publishedAt: this.world.now() })
+    const isTagged = this.git.resolve(`refs/tags/${release.tag}`) !== undefined
+    const { id, tag: tag_name, prerelease } = release
+    if (!isTagged) this.tag(by, tag_name, release.target)
+    this.announce('release', by, () => ({ action: 'published', release: { id, tag_name, prerelease, draft: false } }))
+  }
+
   /** Moves a branch on to a commit that descends from its tip. */
   advance(by: Login, branch: string, after: string): void {
     const ref = `refs/heads/${branch}`

@@ -67,6 +67,14 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
       ...itemLists(() => repo.items.filter(({ milestone }) => milestone?.number === number), node),
     }),
     labels: (paging: Paging) => connection(repo.labels, paging, ({ name }) => ({ name })),
+    releases: (paging: Paging) =>
+      listConnection(repo.releases.toReversed(), paging, ({ tag, draft, prerelease, publishedAt }) => ({
+        tagName: tag,
+        url: `${repo.url}/releases/tag/${tag}`,
+        isDraft: draft,
+        isPrerelease: prerelease,
+        publishedAt: publishedAt === undefined ? null : timestamp(publishedAt),
+      })),
     issueOrPullRequest: byNumber,
     pullRequest: byNumber,
   }

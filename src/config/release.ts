@@ -62,6 +62,11 @@ export const releaseSection = z
       .optional()
       .meta({ default: false })
       .describe('Keeps a draft of the next release up to date after merges. It needs write access to contents.'),
+    notify: z
+      .boolean()
+      .optional()
+      .meta({ default: false })
+      .describe('When a release is published, comments on its pull requests and on the issues that they closed.'),
   })
   .transform(({ blockers, milestones, freeze, ...shipping }) => ({
     ...shipping,

@@ -60,8 +60,11 @@ export interface ItemEvent {
   readonly check?: string
 }
 
-/** `branch` is a push that is forced or changes OWNERS or CODEOWNERS, `access` someone's role or membership, and `tags` a release's tag. */
-export const REPO_CHANGES = ['config', 'labels', 'milestones', 'branch', 'access', 'tags'] as const
+/**
+ * `branch` is a push that is forced or changes OWNERS or CODEOWNERS, `access` someone's role or membership, `tags` a
+ * release's tag, and `releases` its publication.
+ */
+export const REPO_CHANGES = ['config', 'labels', 'milestones', 'branch', 'access', 'tags', 'releases'] as const
 
 /** What can restart a job. No webhook stands for `merges`: a handler asks for it, so Plimsoll's own merges count too. */
 export const JOB_TRIGGERS = [...REPO_CHANGES, 'merges'] as const

@@ -17,6 +17,7 @@ import type { MilestoneItems } from './milestone-items.js'
 import type { OpenItem } from './open-item.js'
 import type { Roster, RosterEvent } from './people.js'
 import type { CloseReason } from './plan.js'
+import type { PublishedReader } from './published.js'
 import type { Contributors, PullState } from './pull-state.js'
 import type { HostedRanges, LoggedCommit } from './range.js'
 import type { ChangedFile, ChangeSource, FileContent } from './source.js'
@@ -57,6 +58,7 @@ export type Suffices<Entry> = (cached: readonly Entry[]) => boolean
 export interface Reader {
   readonly cherryPicks: CherryPickReader
   readonly ranges: HostedRanges
+  readonly published: PublishedReader
   readonly milestoneItems: MilestoneItems
   /** The default branch's, or else that of the owner's `.github` repository. */
   configFile(): Promise<ConfigFile | undefined>

@@ -20,6 +20,8 @@ export interface Job {
    * and the Action runs it on every schedule and push.
    */
   readonly restartsOn?: (config: Config) => readonly JobTrigger[]
+  /** Keeps the Action from running it on a push, whose runs no concurrency group keeps apart. */
+  readonly skipsPushes?: boolean
   /** Whether it runs while the config is invalid. */
   readonly runsWithoutConfig?: boolean
   /** Whether the Action runs it though it is turned off, for a preview in the step's summary. */

@@ -14,7 +14,10 @@ const MAX_INLINE_RECHECKS = 50
 export const recheckJob: Job = {
   name: 'recheck',
   every: () => HOUR,
-  restartsOn: (config) => (hasGate(config) || dependsOnPeople(config) ? REPO_CHANGES : ['config', 'tags']),
+  restartsOn: (config) =>
+    hasGate(config) || dependsOnPeople(config)
+      ? REPO_CHANGES.filter((changed) => changed !== 'releases')
+      : ['config', 'tags'],
   runsWithoutConfig: true,
   storedAs: { lock: 'gates' },
   async run(context) {

@@ -109,7 +109,8 @@ export class Caches {
   drop(repo: Repo, changed: JobTrigger): void {
     if (changed === 'config' && repo.name === SHARED_REPO) this.config.dropUnder(`${repo.owner}/`)
     else if (changed === 'access') this.#dropAccess(repo.owner)
-    else if (changed !== 'branch' && changed !== 'tags' && changed !== 'merges') this[changed].drop(fullName(repo))
+    else if (changed === 'config' || changed === 'labels' || changed === 'milestones')
+      this[changed].drop(fullName(repo))
   }
 
   #dropAccess(owner: string): void {

@@ -18,6 +18,7 @@ import { FileFetcher } from './files.js'
 import { milestoneItems } from './milestone-items/reader.js'
 import { fetchMilestones } from './milestones.js'
 import { permissionsReader } from './permissions.js'
+import { publishedReader } from './published.js'
 import { fetchOpenWithHead, fetchPullState, fetchQueuedRange } from './pull-state.js'
 import { githubRanges } from './range/reader.js'
 import { fetchOpenReviewRequests } from './review-requests.js'
@@ -72,6 +73,7 @@ export function githubReader(connection: RepoConnection, caches: Caches): Reader
     configFile,
     cherryPicks: cherryPickReader(connection),
     ranges: githubRanges(connection),
+    published: publishedReader(connection),
     milestoneItems: milestoneItems(connection),
     labels: (suffices) => cachedList(caches.labels, 'GET /repos/{owner}/{repo}/labels', usableLabels, suffices),
 

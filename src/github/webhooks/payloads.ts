@@ -15,6 +15,9 @@ const TRANSLATORS = {
   check_suite: fromCheckSuite,
   merge_group: fromMergeGroup,
   push: fromPush,
+  // `released` is also sent when a pre-release is made a release.
+  release: (payload, action) =>
+    ['published', 'released'].includes(action) ? repoEvent(payload, 'releases') : undefined,
   member: (payload) => repoEvent(payload, 'access'),
   membership: fromOrganization('removed'),
   organization: fromOrganization('member_removed'),

@@ -12,7 +12,7 @@ import { withRemedy } from '../shared/remedy.js'
 import { runCommand } from './command.js'
 import { connect } from './connect.js'
 import { type ActionResult, cutToFit, Journal } from './journal.js'
-import { isAtMostDaily, runJobs } from './schedule.js'
+import { isAtMostDaily, runJobs, runJobsAfter } from './schedule.js'
 
 /** A runner takes long enough to start for someone to change their mind, so most runs count as late. */
 const ON_TIME = 10 * SECOND
@@ -63,7 +63,11 @@ async function runStep(token: string, command: string, runner: Environment): Pro
   try {
     if (event === 'jobs') {
       const cron = z.object({ schedule: z.string() }).safeParse(payload).data?.schedule ?? ''
-      return await runJobs(isAtMostDaily(cron), hosts.forJobs(), journal)
+      return await runJobs(isAtMostDaily(cron), hosts.forJobs(), journal, eventName === 'push')
+    }
+    if (event === 'releases') {
+      await runJobsAfter(event, hosts.forJobs(), journal)
+      return { result: {}, summary: journal.summary || NOTHING.summary, problems: journal.problems }
     }
     const isOld = event.kind === 'item' && systemClock.now() - (event.post?.writtenAt ?? event.at) > ON_TIME
     const isLate = isOld || Number(runner.GITHUB_RUN_ATTEMPT) > 1
@@ -76,9 +80,10 @@ async function runStep(token: string, command: string, runner: Environment): Pro
   }
 }
 
-function eventOf(name: string, payload: unknown): RunnableEvent | undefined {
+function eventOf(name: string, payload: unknown): RunnableEvent | 'releases' | undefined {
   try {
     const event = toEvent(name === 'pull_request_target' ? 'pull_request' : name, payload)
+    if (event?.kind === 'repo' && event.changed === 'releases') return event.changed
     return event && event.kind !== 'repo' && mayBeWanted(event) ? event : undefined
   } catch (error) {
     if (!(error instanceof PayloadError)) throw error

@@ -19,7 +19,12 @@ export async function runJobsAfter(changed: JobTrigger, host: JobHost, journal: 
 }
 
 /** Runs the urgent jobs and then, on a daily schedule, the rest. */
-export async function runJobs(isDaily: boolean, host: JobHost, journal: Journal): Promise<ActionResult> {
+export async function runJobs(
+  isDaily: boolean,
+  host: JobHost,
+  journal: Journal,
+  isPush = false,
+): Promise<ActionResult> {
   const { reader } = host.repository
   async function runAll(jobs: readonly Job[]): Promise<JobReport[]> {
     const reports: JobReport[] = []
@@ -29,7 +34,7 @@ export async function runJobs(isDaily: boolean, host: JobHost, journal: Journal)
     }
     return reports
   }
-  const urgent = await runAll(JOBS.filter((job) => job.restartsOn))
+  const urgent = await runAll(JOBS.filter((job) => job.restartsOn && !(isPush && job.skipsPushes)))
   const daily = await runAll(JOBS.filter((job) => isDaily && !job.restartsOn))
 
   const heading = daily.length > 0 ? [{ summary: '### Pull requests and writes' }] : []

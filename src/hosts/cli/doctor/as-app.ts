@@ -71,7 +71,7 @@ export async function diagnoseAsApp(repo: Repo, gateway: Gateway, env: Environme
     installed,
     await fetchAccess(installed),
     env,
-    installation.permissions,
+    installation,
   )
   return [credentials, ok('installation', `The App is installed on ${fullName(repo)}.`), ...ofApp, ...contents]
 }

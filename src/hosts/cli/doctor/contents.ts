@@ -7,13 +7,15 @@ import { loadConfig } from '../../../engine/config.js'
 import { syncLabels } from '../../../features/labels/sync.js'
 import { commandsFor } from '../../../features/registry.js'
 import { findMilestone } from '../../../features/triage/milestone.js'
+import type { Installation } from '../../../github/app/registration.js'
 import type { RepoConnection } from '../../../github/client/repo-connection.js'
 import type { RepositoryAccess } from '../../../github/read/settings.js'
 import type { Environment } from '../../shared/environment.js'
 import { diagnoseCodeOwners } from './code-owners.js'
 import { asProblem, type Diagnosis, ok, problem, skipped, warning } from './diagnosis.js'
 import { diagnoseGate } from './gate.js'
-import { diagnoseDraft, diagnosePackages, type Granted } from './release.js'
+import { diagnoseNotify } from './notify.js'
+import { diagnoseDraft, diagnosePackages } from './release.js'
 import { diagnoseWorkflow } from './workflow.js'
 
 const NAMED_LABELS = 3
@@ -24,7 +26,7 @@ export async function diagnoseContents(
   connection: RepoConnection,
   access: RepositoryAccess,
   env: Environment,
-  granted?: Granted,
+  granted?: Pick<Installation, 'permissions' | 'events'>,
 ): Promise<Diagnosis[]> {
   const archived = problem('repository', 'It is archived, and so read-only.', 'Unarchive it in its settings.')
   const config = await diagnoseConfig(repository, connection, access.defaultBranch, granted).catch(
@@ -37,7 +39,7 @@ async function diagnoseConfig(
   repository: Repository,
   connection: RepoConnection,
   branch: string,
-  granted: Granted | undefined,
+  granted: Pick<Installation, 'permissions' | 'events'> | undefined,
 ): Promise<Diagnosis[]> {
   const file = await repository.reader.configFile()
   const loaded = await loadConfig(repository.reader)
@@ -56,7 +58,8 @@ async function diagnoseConfig(
       asProblem('milestones', 'Grant the permission issues.'),
     )),
     ...(await diagnosePackages(loaded.config, repository.reader)),
-    ...(await diagnoseDraft(loaded.config, connection, granted)),
+    ...(await diagnoseDraft(loaded.config, connection, granted?.permissions)),
+    ...(await diagnoseNotify(loaded.config, connection, granted?.events)),
     ...(await diagnoseCodeOwners(repository.reader, connection, branch, loaded.config.review.enabled).catch(
       asProblem('owners', 'Grant the permission contents (read).'),
     )),

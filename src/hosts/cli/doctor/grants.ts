@@ -29,6 +29,8 @@ export function diagnoseGrants(
     events: ({ permissions, events }: Grants): string[] =>
       manifest.default_events.filter(
         (event) =>
+          // Only `release.notify` needs it, so it is diagnosed with the config.
+          event !== 'release' &&
           !OPTIONAL_EVENTS.includes(event) &&
           !events.includes(event) &&
           !(permissions.checks === 'write' && COME_WITH_CHECKS.includes(event)),

@@ -1,0 +1,28 @@
+import type { Comment } from './item.js'
+import type { ItemRef } from './repository.js'
+
+export interface PublishedRelease {
+  readonly tag: string
+  readonly url: string
+  readonly isPrerelease: boolean
+  readonly publishedAt: number
+}
+
+/** A pull request or an issue that a release may concern. */
+export interface ReleasedItem extends ItemRef {
+  /** Merged, or for an issue closed. */
+  readonly isDone: boolean
+  readonly isLocked: boolean
+  /** The issues of this repository that a pull request is linked to as their fix. */
+  readonly closes: readonly number[]
+  /** They include every one since the time asked for. */
+  readonly comments: readonly Pick<Comment, 'author' | 'body'>[]
+}
+
+/** Nothing here is cached. */
+export interface PublishedReader {
+  /** Oldest first. An archived repository has none. */
+  releasesSince(time: number): Promise<PublishedRelease[]>
+  /** Those that are still here. */
+  items(numbers: readonly number[], since: number): Promise<ReleasedItem[]>
+}
