@@ -10,6 +10,8 @@ const DAY = 86_400_000
 export class Hub implements World {
   /** What the App says that it was granted. Nothing here enforces it. */
   grants: { permissions: Record<string, string>; events: string[] } = { permissions: {}, events: [] }
+  /** The GraphQL fields that it does not know, as an older Enterprise Server would not. */
+  unknownFields: string[] = []
   readonly credentials = new Credentials()
   readonly owners: Owner[] = []
   readonly repositories: Repository[] = []

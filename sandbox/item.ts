@@ -17,6 +17,7 @@ export interface NewItem {
   readonly body?: string
   readonly labels?: readonly string[]
   readonly milestone?: string
+  readonly type?: string
 }
 
 function takeFrom(names: string[], name: string): string | undefined {
@@ -41,6 +42,10 @@ export class Item {
   stateReason: string | null = null
   milestone: Milestone | null = null
   locked = false
+  type: string | null
+  duplicateOf: Item | undefined
+  readonly subIssues: Item[] = []
+  readonly blockedBy: Item[] = []
   createdAt: number
   updatedAt: number
 
@@ -48,11 +53,12 @@ export class Item {
     readonly repo: RepositoryBase,
     readonly number: number,
     readonly author: Login,
-    { title, body }: NewItem,
+    { title, body, type }: NewItem,
   ) {
     this.id = repo.world.nextId()
     this.title = title
     this.body = body ?? null
+    this.type = type ?? null
     this.createdAt = repo.world.now()
     this.updatedAt = this.createdAt
   }
@@ -118,6 +124,12 @@ export class Item {
     if (previous)
       this.#changed(by, { event: 'demilestoned', milestone: { ...previous } }, { milestone: milestoneJson(previous) })
     if (next) this.#changed(by, { event: 'milestoned', milestone: { ...next } }, { milestone: milestoneJson(next) })
+  }
+
+  setType(by: Login, name: string | null): void {
+    const type = { name: name ?? this.type }
+    this.type = name
+    this.announce(name ? 'typed' : 'untyped', by, { type })
   }
 
   assign(by: Login, assignee: Login): void {
@@ -237,6 +249,7 @@ export function issueJson(item: Item): Json {
   return {
     ...itemJson(item),
     state_reason: item.stateReason,
+    type: item.type && { name: item.type },
     ...(item.isPull && { pull_request: { merged_at: mergedAt(item) } }),
   }
 }

@@ -41,6 +41,8 @@ export class RepositoryBase {
   archived = false
   /** GitHub Enterprise Server can have it off. */
   signsCommits = true
+  /** Anyone may read it here all the same. */
+  visibility: 'PUBLIC' | 'INTERNAL' | 'PRIVATE' = 'PUBLIC'
   /** How many entries of a tree are listed. */
   treeLimit = 100_000
   hasIssues = true
@@ -183,6 +185,6 @@ export function repositoryJson(repo: RepositoryBase): Json {
     default_branch: repo.defaultBranch,
     archived: repo.archived,
     has_issues: true,
-    private: false,
+    private: repo.visibility !== 'PUBLIC',
   }
 }

@@ -25,6 +25,9 @@ export function itemOf(number: number, title: string, owners: string[] = [], age
     backports: [],
     reopenedAt: null,
     linkedPulls: [],
+    blockedBy: [],
+    blockedByPrivate: 0,
+    openSubIssues: 0,
   }
 }
 

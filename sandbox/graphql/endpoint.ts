@@ -40,6 +40,9 @@ const fieldResolver: GraphQLFieldResolver<object, unknown> = (source, args, cont
 /** Runs a query against GitHub's published schema, so one that GitHub would reject fails here too. */
 export function answerQuery(call: Call): Reply {
   const { query = '', variables } = fieldsOf<{ query: string; variables: Json }>(call, 'query', 'variables')
+  const unknown = call.hub.unknownFields.filter((field) => new RegExp(`^${field}\\b`, 'm').test(query))
+  if (unknown.length > 0)
+    return ok({ errors: unknown.map((field) => ({ message: `Field '${field}' doesn't exist on type 'Issue'` })) })
   const { data, errors } = executeSync({
     schema,
     document: documentFor(query),

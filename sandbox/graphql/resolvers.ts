@@ -53,6 +53,7 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
     viewerPermission: isBot(viewer) ? null : repo.roleOf(viewer).toUpperCase(),
     defaultBranchRef: { name: repo.defaultBranch },
     isArchived: repo.archived,
+    visibility: repo.visibility,
     hasIssuesEnabled: repo.hasIssues,
     object: ({ expression = '', oid }: { expression?: string; oid?: string }) =>
       oid
@@ -119,7 +120,7 @@ function itemNode(repo: Repository, item: Item): Json {
     state: stateOf(item),
     repository: {
       nameWithOwner: repo.fullName,
-      isPrivate: false,
+      isPrivate: repo.visibility !== 'PUBLIC',
       defaultBranchRef: { name: repo.defaultBranch },
     },
     closedAt: () => {
@@ -127,6 +128,14 @@ function itemNode(repo: Repository, item: Item): Json {
       return closing ? timestamp(closing.at) : null
     },
     closedByPullRequestsReferences: (paging: Paging) => connection(pullsThatClose(repo, item), paging, node),
+    issueType: item.type && { name: item.type },
+    subIssuesSummary: () => ({
+      total: item.subIssues.length,
+      completed: item.subIssues.filter(({ state }) => state === 'closed').length,
+    }),
+    issueDependenciesSummary: () => ({ blockedBy: item.blockedBy.filter(({ state }) => state === 'open').length }),
+    blockedBy: (paging: Paging) =>
+      listConnection(item.blockedBy, paging, (other) => itemNode(other.repo as Repository, other)),
     closed: item.state === 'closed',
     locked: item.locked,
     author: actorNode(item.author),

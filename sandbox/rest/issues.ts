@@ -62,13 +62,9 @@ export const issueRoutes: Routes = {
   'PATCH /repos/:owner/:repo/issues/:number': (call) => {
     const item = itemOf(call)
     type Update = { state: string; state_reason: string; milestone: number | null; title: string }
-    const { state, state_reason, milestone, title } = fieldsOf<Update>(
-      call,
-      'state',
-      'state_reason',
-      'milestone',
-      'title',
-    )
+    const { state, state_reason, duplicate_issue_id, milestone, title } = fieldsOf<
+      Update & { duplicate_issue_id: number }
+    >(call, 'state', 'state_reason', 'duplicate_issue_id', 'milestone', 'title')
     if (title !== undefined) {
       if (!title.trim() || Array.from(title).length > 256) throw invalid('title')
       item.retitle(call.caller.login, title)
@@ -77,6 +73,10 @@ export const issueRoutes: Routes = {
       const chosen = milestone === null ? null : item.repo.milestones[milestone - 1]?.title
       if (chosen === undefined) throw invalid('milestone')
       item.setMilestone(call.caller.login, chosen)
+    }
+    if (duplicate_issue_id !== undefined) {
+      item.duplicateOf = repoOf(call).items.find(({ id, isPull }) => id === duplicate_issue_id && !isPull)
+      if (!item.duplicateOf) throw invalid('duplicate_issue_id')
     }
     setState(item, call, state, state_reason)
     return ok(issueJson(item))

@@ -25,6 +25,10 @@ const names = z
 
 const labelKey = z.string().min(1).max(50, "is over GitHub's limit of 50 characters")
 
+const nonEmpty = z.string().min(1).max(500)
+
+export const DEFAULT_TYPES: Readonly<Record<string, string[]>> = { Bug: ['kind/bug'], Feature: ['kind/feature'] }
+
 export const labelsSection = z
   .strictObject({
     names: names
@@ -46,6 +50,19 @@ export const labelsSection = z
       .default({})
       .describe(
         'Maps a label to words. A pull request gets the label if its title starts with one of them, as in `feat: …` or `feat(cli): …`.',
+      ),
+    forms: z
+      .record(nonEmpty, z.record(nonEmpty, listOf(labelName)))
+      .default({})
+      .describe(
+        'Maps a question of an issue form, and then an answer, to a label, as in `Component: { API: area/api }`. It may not name a blocker label.',
+      ),
+    types: z
+      .record(nonEmpty, listOf(labelName))
+      .optional()
+      .meta({ default: { Bug: 'kind/bug', Feature: 'kind/feature' } })
+      .describe(
+        'Maps an issue type to the label that it stands for in `require`, reports and release notes. Setting it replaces the default. It may not name a blocker label.',
       ),
     require: listOf(prefix)
       .default([])

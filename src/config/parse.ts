@@ -1,11 +1,14 @@
 import { globProblem } from '../core/glob.js'
+import type { ConfigChain, ConfigText } from '../core/repository.js'
 import { FormatError } from '../policy/formats/format-error.js'
 import { isNull, parseYaml, type YamlNode } from '../policy/formats/yaml.js'
+import { MAX_CONFIG_BYTES } from './extends.js'
+import { blockerProblems } from './issue-labels.js'
+import { merge, type Setting, settingOf } from './merge.js'
 import { explainPasting } from './pasted.js'
 import { type ConfigProblem, describeIssue, type KeyProblem, keyProblems, unknownKey } from './problems.js'
 import { type Config, configSchema } from './schema.js'
 
-export const MAX_CONFIG_BYTES = 256 * 1024
 export const TOO_LARGE = 'the file is over the limit of 256 KB'
 export const NOT_TEXT = 'the file is not UTF-8 text'
 
@@ -13,34 +16,92 @@ export type ConfigResult =
   | { readonly isValid: true; readonly config: Config }
   | { readonly isValid: false; readonly problems: readonly ConfigProblem[] }
 
-interface KeyLocation {
-  readonly line: number
+interface KeyLocation extends Pick<Setting, 'file' | 'line'> {
   readonly isPresent: boolean
+}
+
+interface ReadFile extends ConfigText {
+  readonly root?: YamlNode
+  /** Why it is not YAML. */
+  readonly problem?: ConfigProblem
 }
 
 export function unreadableConfig(file: string, message: string, line = 1): ConfigResult {
   return { isValid: false, problems: [{ file, line, message }] }
 }
 
-/** This layer cannot know the built-in `commands`. */
-export function parseConfigText(file: string, text: string, commands: readonly { name: string }[]): ConfigResult {
-  const commandNames = commands.map(({ name }) => name)
-  if (Buffer.byteLength(text) > MAX_CONFIG_BYTES) return unreadableConfig(file, TOO_LARGE)
-  if (text.includes('\0')) return unreadableConfig(file, NOT_TEXT)
-  const { root, result } = read(file, text, commandNames)
-  const problems = explainPasting(text, root, result.isValid ? [] : result.problems)
-  return problems.length > 0 ? { isValid: false, problems: problems.map((found) => ({ file, ...found })) } : result
+export function configText(name: string, text: string): ConfigText {
+  return { name, text, bytes: Buffer.byteLength(text) }
 }
 
-function read(file: string, text: string, commandNames: readonly string[]): { root?: YamlNode; result: ConfigResult } {
+/** For a file by itself. One that has `_extends` is invalid, since its parent has not been read. */
+export function parseConfigText(file: string, text: string, commands: readonly { name: string }[]): ConfigResult {
+  return parseConfigChain({ files: [configText(file, text)] }, commands)
+}
+
+/** Validates what the files come to together. This layer cannot know the built-in `commands`. */
+export function parseConfigChain(chain: ConfigChain, commands: readonly { name: string }[]): ConfigResult {
+  const files = chain.files.map(read)
+  const commandNames = commands.map(({ name }) => name)
+  const early = files.flatMap((file) => file.problem ?? problemsApart(file))
+  const found = early.length > 0 ? early : linkProblems(files.at(-1), chain.broken)
+  const result: ConfigResult =
+    found.length > 0 ? { isValid: false, problems: found } : validate(merged(files), commandNames)
+
+  const problems = files.flatMap(({ name: file, text, bytes, root }) => {
+    const own = result.isValid ? [] : result.problems.filter((problem) => problem.file === file)
+    const isText = text !== undefined && bytes <= MAX_CONFIG_BYTES && !text.includes('\0')
+    return (isText ? explainPasting(text, root, own) : own).map((problem) => ({ file, ...problem }))
+  })
+  return problems.length > 0 ? { isValid: false, problems } : result
+}
+
+/** What a valid chain's files set, less `_extends`. */
+export function settingsOf({ files }: ConfigChain): Setting {
+  return merged(files.map(read))
+}
+
+function read(file: ConfigText): ReadFile {
+  const { name, text, bytes } = file
   try {
+    if (bytes > MAX_CONFIG_BYTES) throw new FormatError(TOO_LARGE, 1)
+    if (text === undefined || text.includes('\0')) throw new FormatError(NOT_TEXT, 1)
     const [root, second] = parseYaml(text, { refuseDuplicates: true })
     if (second) throw new FormatError('the file holds a second YAML document: remove the ---', second.line)
-    return { root, result: validate(file, root, commandNames) }
+    return { ...file, root }
   } catch (error) {
-    if (error instanceof FormatError) return { result: unreadableConfig(file, error.message, error.line) }
-    throw error
+    if (!(error instanceof FormatError)) throw error
+    return { ...file, problem: { file: name, line: error.line, message: error.message } }
   }
+}
+
+/** What no child can make up for: a file that is no mapping, or whose `version` or `_extends` is wrong. */
+function problemsApart({ name, root }: ReadFile): readonly ConfigProblem[] {
+  if (!root) return []
+  const isOwn = (key: string): boolean => key === 'version' || key === '_extends'
+  const result = validate(withKeys(settingOf(name, root), isOwn), [])
+  return result.isValid ? [] : result.problems
+}
+
+function linkProblems(last: ReadFile | undefined, broken = 'names a parent that has not been read'): ConfigProblem[] {
+  const link = last?.root?.kind === 'map' ? last.root.entries.get('_extends') : undefined
+  if (!last || !link || isNull(link.value)) return []
+  return [{ file: last.name, line: link.line, message: `_extends ${broken}` }]
+}
+
+function merged(files: readonly ReadFile[]): Setting {
+  const nothing: Setting = { file: files[0]?.name ?? '', line: 1, value: { kind: 'map', entries: new Map() } }
+  const settings = files.flatMap(({ name, root }) => (root ? [settingOf(name, root)] : []))
+  return withKeys(
+    settings.reduceRight((parent, child) => merge(parent, child), nothing),
+    (key) => key !== '_extends',
+  )
+}
+
+function withKeys(setting: Setting, isWanted: (key: string) => boolean): Setting {
+  if (setting.value.kind !== 'map') return setting
+  const entries = new Map([...setting.value.entries].filter(([key]) => isWanted(key)))
+  return { ...setting, value: { kind: 'map', entries } }
 }
 
 /** Only where a key refuses text is it read as the number or boolean that it spells, so a label `no` stays a label. */
@@ -72,17 +133,17 @@ function spelledBy(text: string): number | boolean | undefined {
   return NUMBER.test(text) ? Number(text.replaceAll('_', '')) : undefined
 }
 
-function validate(file: string, root: YamlNode | undefined, commandNames: readonly string[]): ConfigResult {
-  const parsed = parseAsMeant(root ? plainValue(root) : {})
+function validate(root: Setting, commandNames: readonly string[]): ConfigResult {
+  const parsed = parseAsMeant(plainValue(root.value))
   const found = parsed.success
-    ? [...commandProblems(parsed.data, commandNames), ...branchProblems(parsed.data)]
+    ? [...commandProblems(parsed.data, commandNames), ...branchProblems(parsed.data), ...blockerProblems(parsed.data)]
     : keyProblems(parsed.error.issues)
   if (parsed.success && found.length === 0) return { isValid: true, config: parsed.data }
 
   // A newer format's keys would bury the one problem that matters.
   const version = found.filter(({ path }) => path[0] === 'version')
   const problems = (version.length > 0 ? version : found).map(({ path, message }) => {
-    const { line, isPresent } = root ? locate(root, path) : { line: 1, isPresent: true }
+    const { file, line, isPresent } = locate(root, path)
     return { file, line, message: `${keyName(path)} ${isPresent ? message : 'is missing'}` }
   })
   return { isValid: false, problems: problems.sort((a, b) => a.line - b.line) }
@@ -113,10 +174,10 @@ function branchProblems({ compatibility, release }: Config): KeyProblem[] {
   )
 }
 
-function plainValue(node: YamlNode): unknown {
+function plainValue(node: YamlNode | Setting['value']): unknown {
   if (node.kind === 'list') return node.items.map(plainValue)
   if (node.kind === 'map') {
-    return Object.fromEntries(Array.from(node.entries, ([key, { value }]) => [key, plainValue(value)]))
+    return Object.fromEntries([...node.entries].map(([key, { value }]) => [key, plainValue(value)]))
   }
   // A key with nothing under it, say because its lines are commented out, counts as absent.
   if (isNull(node)) return undefined
@@ -127,12 +188,13 @@ function plainValue(node: YamlNode): unknown {
   return Number.isFinite(number) && String(number) === node.text ? number : node.text
 }
 
-/** The line is that of the deepest part of `path` that the file has. */
-function locate(node: YamlNode, [step, ...rest]: readonly PropertyKey[], line = node.line): KeyLocation {
-  const entry = node.kind === 'map' && typeof step === 'string' ? node.entries.get(step) : undefined
-  if (entry) return locate(entry.value, rest, entry.line)
-  const item = node.kind === 'list' && typeof step === 'number' ? node.items[step] : undefined
-  return item ? locate(item, rest) : { line, isPresent: step === undefined || node.kind !== 'map' }
+/** The place is that of the deepest part of `path` that a file has. */
+function locate({ file, line, value }: Setting, [step, ...rest]: readonly PropertyKey[]): KeyLocation {
+  const entry = value.kind === 'map' && typeof step === 'string' ? value.entries.get(step) : undefined
+  if (entry) return locate(entry, rest)
+  const item = value.kind === 'list' && typeof step === 'number' ? value.items[step] : undefined
+  if (item) return locate(settingOf(file, item), rest)
+  return { file, line, isPresent: step === undefined || value.kind !== 'map' }
 }
 
 function keyName(path: readonly PropertyKey[]): string {

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { LabelNames } from '../core/label-names.js'
 import { commandsSection, triagerAudience } from './audience.js'
 import { compatibilitySection } from './compatibility.js'
+import { extendsKey } from './extends.js'
 import { labelsSection } from './labels.js'
 import { lifecycleSection } from './lifecycle.js'
 import { releaseSection } from './release.js'
@@ -12,6 +13,7 @@ const CONFIG_VERSION = 1
 
 export const configSchema = z
   .strictObject({
+    _extends: extendsKey,
     version: z
       .int()
       .min(1)

@@ -34,6 +34,8 @@ export type EventAction =
   | 'unlabeled'
   | 'assigned'
   | 'milestoned'
+  /** An issue's type came, went or changed. */
+  | 'typed'
   /** Someone asked for the checks to run again, or changed a comment that they rest on. */
   | 'rerun'
 

@@ -21,6 +21,8 @@ export interface Item {
   readonly labels: readonly string[]
   /** Its title. */
   readonly milestone: string | undefined
+  /** The name of an issue's type, such as `Bug`. */
+  readonly type?: string
 }
 
 export interface Pull extends Item {

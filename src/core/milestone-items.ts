@@ -26,6 +26,8 @@ export type { LinkedItem }
 export interface DescribedItem extends TrackedItem, LinkedItem {
   readonly author: Actor
   readonly labels: readonly string[]
+  /** The name of an issue's type. */
+  readonly type?: string
   /** A pull request's. */
   readonly base: { readonly name: string; readonly isDefault: boolean } | undefined
 }
@@ -34,6 +36,8 @@ export interface ActiveItem extends DescribedItem {
   readonly assignees: readonly string[]
   /** The pull requests that close it when they merge. */
   readonly linkedPulls: readonly LinkedItem[]
+  /** The open issues that block it, less those of other private repositories. */
+  readonly blockedBy: readonly LinkedItem[]
   /** With its latest events. */
   readonly recent: OpenItem
 }

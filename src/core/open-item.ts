@@ -37,6 +37,11 @@ export interface OpenItem {
   readonly head: string | undefined
   /** Empty for a pull request, and where the item was not read for a sweep. */
   readonly fixes: readonly Fix[]
+  /** The name of an issue's type. This and the two counts are absent where GitHub lacks them. */
+  readonly type?: string
+  readonly openSubIssues?: number
+  /** How many open issues it is blocked by. */
+  readonly openDependencies?: number
   /** Oldest first. Nothing is missing between its first event and now. */
   readonly history: readonly HistoryEvent[]
   /** Whether `history` goes back to the item's opening. */

@@ -20,7 +20,8 @@ export type CommandEffect =
   | PeopleEffect
   | { readonly kind: 'title'; readonly title: string }
   | { readonly kind: 'milestone'; readonly milestone: Milestone | null }
-  | { readonly kind: 'close'; readonly reason: CloseReason }
+  /** `originalId` is the id, not the number, of the issue that this one duplicates. */
+  | { readonly kind: 'close'; readonly reason: CloseReason; readonly originalId?: number }
   | { readonly kind: 'reopen' }
 
 /** One GitHub operation on one item. It states what should be true, not what the payload says is missing. */

@@ -45,6 +45,8 @@ export interface MergedPull {
   readonly title: string
   readonly body: string
   readonly labels: readonly string[]
+  /** The types of the issues that it closes. */
+  readonly issueTypes?: readonly string[]
   /** The merge, the squash, or the last commit of the rebase. */
   readonly mergeCommit: string
   readonly mergedAt?: string | undefined

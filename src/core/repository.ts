@@ -22,14 +22,38 @@ import type { Contributors, PullState } from './pull-state.js'
 import type { HostedRanges, LoggedCommit } from './range.js'
 import type { ChangedFile, ChangeSource, FileContent } from './source.js'
 
-export interface ConfigFile {
-  /** For messages: the path, after the repository's name when it is the owner's shared file. */
+export interface ConfigText {
+  /** For messages: the path, after the repository's name when the file is another repository's. */
   readonly name: string
-  /** Its blob's id. */
-  readonly oid: string
   readonly bytes: number
   /** Undefined when GitHub does not take the file for text. */
   readonly text: string | undefined
+}
+
+/** What `_extends` names. Without a path, it is the repository's own config. */
+export interface ParentName {
+  readonly repo: Repo
+  readonly path?: string
+}
+
+export interface ConfigChain {
+  /** A config, then its parent, and so on. */
+  readonly files: readonly ConfigText[]
+  /** Why the last file's `_extends` cannot be followed, in words that follow the key's name. */
+  readonly broken?: string
+}
+
+export interface ConfigFile extends ConfigChain {
+  /** That of the first file. */
+  readonly name: string
+  /** It changes when any of the files does, or who can see one. */
+  readonly version: string
+  /** The parents that GitHub was asked for, found or not. */
+  readonly parents: readonly ParentName[]
+  /** The name of the owner's shared config, where there is one that this config leaves out. */
+  readonly hides?: string
+  /** Whether it is the owner's shared config, and some who can see this repository cannot see that one. */
+  readonly isConfidential: boolean
 }
 
 export interface PullChanges extends ChangeSource {
@@ -62,6 +86,8 @@ export interface Reader {
   readonly milestoneItems: MilestoneItems
   /** The default branch's, or else that of the owner's `.github` repository. */
   configFile(): Promise<ConfigFile | undefined>
+  /** Follows `_extends` from a config that a pull request proposes, and which comes with those other files. */
+  configChain(path: string, text: string, others: ReadonlyMap<string, FileContent>): Promise<ConfigChain>
   roleOf(login: string): Promise<Role>
   /** Whether they have been granted access, in any way. Anyone's role in a public repository is at least `read`. */
   isCollaborator(login: string): Promise<boolean>
@@ -78,6 +104,8 @@ export interface Reader {
   /** Open and closed, read afresh. */
   milestones(): Promise<MilestoneDetails[]>
   item(number: number): Promise<Item>
+  /** The id that a duplicate is linked by, which only an issue has. Undefined when the item is not in this repository. */
+  originalOf(number: number): Promise<{ readonly issueId?: number } | undefined>
   pull(number: number): Promise<Pull>
   /** With its whole history. Undefined when it is closed or gone. */
   openItem(number: number): Promise<OpenItem | undefined>
@@ -124,7 +152,7 @@ export interface Writer {
     change: 'add' | 'remove',
     names: readonly string[],
   ): Promise<readonly string[]>
-  close(item: ItemRef, reason: CloseReason): Promise<Item>
+  close(item: ItemRef, reason: CloseReason, originalId?: number): Promise<Item>
   reopen(item: ItemRef): Promise<Item>
   comment(number: number, body: string): Promise<void>
   editComment(id: number, body: string): Promise<void>

@@ -61,6 +61,6 @@ export function anyOf(parts: readonly string[]): string {
 /** JSON allows these raw, but in a file's name they could drive the terminal that shows it. */
 const UNSAFE = /[\u007f-\u009f\p{Zl}\p{Zp}\p{Bidi_Control}]/gu
 
-export function printableJson(value: object): string {
+export function printableJson(value: object | string): string {
   return `${JSON.stringify(value, null, 2).replace(UNSAFE, unicodeEscape)}\n`
 }

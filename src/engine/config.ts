@@ -1,35 +1,34 @@
-import {
-  type ConfigResult,
-  MAX_CONFIG_BYTES,
-  NOT_TEXT,
-  parseConfigText,
-  TOO_LARGE,
-  unreadableConfig,
-} from '../config/parse.js'
+import { type ConfigResult, parseConfigChain, parseConfigText, unreadableConfig } from '../config/parse.js'
 import { CONFIG_PATHS } from '../config/paths.js'
 import { DEFAULT_CONFIG } from '../config/schema.js'
 import { GitHubError } from '../core/errors.js'
-import type { ConfigFile, Reader } from '../core/repository.js'
+import type { ConfigChain, ConfigFile, Reader } from '../core/repository.js'
 import { BUILT_IN_COMMANDS } from '../features/registry.js'
 
 /** A result lives as long as the reader's cache holds its file. */
 const parsed = new WeakMap<ConfigFile, LoadedConfig>()
 
-/** With the id of the blob that it was read from. */
-export type LoadedConfig = ConfigResult & { readonly oid?: string }
+/** With the version of the files that it was read from. */
+export type LoadedConfig = ConfigResult & { readonly version?: string }
 
 /** The repository's config. Rejects when GitHub does not say whether there is one. */
 export async function loadConfig(reader: Reader): Promise<LoadedConfig> {
   const file = await reader.configFile()
   if (!file) return { isValid: true, config: DEFAULT_CONFIG }
-  const result = parsed.get(file) ?? { ...parse(file), oid: file.oid }
+  const result = parsed.get(file) ?? { ...parse(file), version: file.version }
   parsed.set(file, result)
   return result
 }
 
-function parse({ name, bytes, text }: ConfigFile): ConfigResult {
-  if (bytes > MAX_CONFIG_BYTES) return unreadableConfig(name, TOO_LARGE)
-  return text === undefined ? unreadableConfig(name, NOT_TEXT) : parseConfig(name, text)
+function parse(file: ConfigFile): ConfigResult {
+  const result = parseChain(file)
+  if (result.isValid || !file.isConfidential) return result
+  const message = 'the file is invalid. It is private, so run "plimsoll config check" in its repository to see why'
+  return unreadableConfig(file.name, message)
+}
+
+export function parseChain(chain: ConfigChain): ConfigResult {
+  return parseConfigChain(chain, BUILT_IN_COMMANDS)
 }
 
 /** For a run, in which a config that cannot be read is as good as an invalid one. */

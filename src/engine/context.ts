@@ -7,7 +7,7 @@ import type { RunContext } from '../framework/context.js'
 import type { Executor } from '../framework/executor.js'
 
 type Given = Omit<RunContext, 'touchedLabels' | Lookups>
-type Lookups = 'labels' | 'pull' | 'pullState' | 'pastChecks' | 'changes' | 'comments' | 'once'
+type Lookups = 'labels' | 'item' | 'pull' | 'pullState' | 'pastChecks' | 'changes' | 'comments' | 'once'
 
 /** Reads each thing at most once, however many features ask. */
 export function createRunContext(given: Given, executor: Executor): RunContext {
@@ -40,6 +40,10 @@ export function createRunContext(given: Given, executor: Executor): RunContext {
       return executor.touchedLabels
     },
     labels: () => executor.labels(),
+    async item() {
+      const labels = await executor.labels()
+      return { ...(executor.latest ?? event.item), labels }
+    },
     pull: async () => ({ ...(await context.once(readPull)), ...executor.updated }),
     pullState: () => context.once(readState),
     pastChecks(name) {

@@ -20,7 +20,7 @@ import { createRunContext } from './context.js'
 
 interface Run extends Writes {
   readonly context: RunContext
-  readonly configOid: string | undefined
+  readonly configVersion: string | undefined
 }
 
 /** One run: the commands, then the handlers, then the reply. */
@@ -53,7 +53,7 @@ async function prepare(event: ItemEvent, requests: readonly FeatureRequest[], ho
     { ...settings, event, reader, inspect, self, tokenKind, now, isLate, requests },
     executor,
   )
-  return { context, configOid: loaded.oid, executor, executorFor }
+  return { context, configVersion: loaded.version, executor, executorFor }
 }
 
 function namesDisabledCommand({ event: { post, actor }, config, commands }: RunContext): boolean {
@@ -72,7 +72,7 @@ async function withCurrentConfig(run: Run, isAtStake: (context: RunContext) => b
   const { event, reader, requests } = context
   if (!event.item.isPull || !isAtStake(context)) return run
   await context.pullState().catch(ifRefused(undefined))
-  if ((await configOrProblems(reader)).oid === run.configOid) return run
+  if ((await configOrProblems(reader)).version === run.configVersion) return run
   await host.onConfigChange?.()
   return prepare({ ...event, changes: [...event.changes, 'rerun'], check: undefined }, requests, host)
 }

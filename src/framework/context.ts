@@ -48,6 +48,8 @@ export interface RunContext {
   readonly requests: readonly FeatureRequest[]
   /** The item's labels now, after whatever the run has written. */
   labels(): Promise<readonly string[]>
+  /** The item with those labels, and otherwise as the run last saw it. It costs no more than `labels`. */
+  item(): Promise<Item>
   /** The pull request as it is now, which may be past the event. */
   pull(): Promise<Pull>
   /** As it was before this run wrote anything to it. */

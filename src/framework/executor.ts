@@ -41,6 +41,7 @@ export class Executor {
   /** The events that this run's writes would have raised, had a person made them. */
   readonly changes: EventAction[] = []
   #updated: Item | undefined
+  #read: Item | undefined
   /** How each cherry-pick came out. */
   readonly picked = new Map<CherryPickEffect, PickOutcome>()
 
@@ -56,6 +57,11 @@ export class Executor {
     return this.#updated && { ...this.#updated, labels: this.#labels ?? this.#updated.labels }
   }
 
+  /** The item as this run last had it from GitHub, if it has. */
+  get latest(): Item | undefined {
+    return this.#updated ?? this.#read
+  }
+
   /** The labels that this run has added or removed. */
   get touchedLabels(): readonly string[] {
     return [...this.#touched]
@@ -63,7 +69,7 @@ export class Executor {
 
   /** The item's labels now. It costs a request only if no write has returned them yet. */
   async labels(): Promise<readonly string[]> {
-    this.#labels ??= (await this.repository.reader.item(this.item.number)).labels
+    this.#labels ??= (this.#read = await this.repository.reader.item(this.item.number)).labels
     return this.#labels
   }
 
@@ -115,7 +121,7 @@ export class Executor {
       case 'people':
         return this.#changeRoster(effect)
       case 'close':
-        this.#setItem(await writer.close(this.item, effect.reason))
+        this.#setItem(await writer.close(this.item, effect.reason, effect.originalId))
         this.changes.push('closed')
         return
       case 'reopen':

@@ -34,7 +34,10 @@ export async function gatherHistory(context: RunContext, labels: readonly string
   const history = { self, events, commanded: [] }
   if (!labels.some((label) => wasLastChangedByUs(label, history, config))) return history
 
-  const [comments, reviews] = await Promise.all([context.comments(), reader.reviewPosts(number)])
+  const [comments, reviews] = await Promise.all([
+    context.comments(),
+    event.item.isPull ? reader.reviewPosts(number) : [],
+  ])
   return { self, events, commanded: await commandedLabels(labels, [event.item, ...comments, ...reviews], context) }
 }
 

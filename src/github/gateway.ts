@@ -51,13 +51,14 @@ export class Gateway {
 
   /** For calls on one repository that no feature makes. */
   connectTo(client: Client, repo: Repo, overrides?: Partial<ConnectionOptions>): RepoConnection {
-    const options = { ...this.#limitsOf(repo), clock: this.clock, onResponse: this.onResponse, ...overrides }
+    const { clock, onResponse, caches } = this
+    const options = { ...this.#limitsOf(repo), clock, onResponse, missingFields: caches.missingFields, ...overrides }
     return new RepoConnection(client, options, repo)
   }
 
   /** Fills the caches that a command needs, and resolves with the client's own login. */
   async warm(client: Client, repo: Repo): Promise<string> {
-    const { config, labels, login } = await fetchColdStart(this.connectTo(client, repo))
+    const { config, labels, login } = await fetchColdStart(this.connectTo(client, repo), this.caches)
     await this.caches.config.get(fullName(repo), async () => config)
     await this.caches.labels.get(fullName(repo), async () => labels)
     return login

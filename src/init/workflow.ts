@@ -18,7 +18,8 @@ export function workflowText(action: string): string {
 
 on:
   issues:
-    types: [opened, edited, reopened, labeled, unlabeled, assigned, unassigned, milestoned, demilestoned]
+    # GitHub Enterprise Server may lack typed and untyped: delete them there
+    types: [opened, edited, reopened, labeled, unlabeled, assigned, unassigned, milestoned, demilestoned, typed, untyped]
   issue_comment:
     types: [created, edited, deleted]
   pull_request_target: # a public repository must allow this event: see Settings, Actions, Policies

@@ -21,7 +21,9 @@ test('every block is of a kind that some test runs, or is output', () => {
 const validate = new Ajv({ strict: false }).compile(JSON.parse(readFileSync('plimsoll.schema.json', 'utf8')))
 
 test.each(blocksOf('config'))('the config at $at is valid, to the parser and to the JSON Schema', ({ text }) => {
-  expect(problemsOf(text)).toEqual([])
+  // No parent can be read here, so that is all that may be wrong.
+  expect(problemsOf(text.replace(/^_extends: .*/m, ''))).toEqual([])
+  expect(problemsOf(text).filter((problem) => !problem.endsWith('has not been read'))).toEqual([])
   expect(validate(load(text)) || validate.errors).toBe(true)
 })
 

@@ -112,7 +112,7 @@ test('a label named like a path step is never sent as one', async () => {
 })
 
 test('only "not found" means that there is no config', async () => {
-  const data = { own: { yml: null, yaml: null }, shared: null }
+  const data = { own: { visibility: 'PUBLIC', yml: null, yaml: null }, shared: null }
   api()
     .post('/graphql')
     .reply(200, { data, errors: [{ type: 'NOT_FOUND', message: 'No .github' }] })

@@ -1,3 +1,4 @@
+import { labelsWithType } from '../../config/issue-labels.js'
 import { blockersOf } from '../../config/release.js'
 import { configuredMilestone, isNamedFor } from '../../config/release-branches.js'
 import type { Config } from '../../config/schema.js'
@@ -13,9 +14,10 @@ import { byPriority, bySig } from './tallies.js'
 const QUIET_AFTER_DAYS = 14
 
 export function compileBurndown(facts: BurndownFacts, config: Config, now: Date): Burndown {
-  const { milestone, milestones, closed } = facts
+  const { milestone, milestones } = facts
   const names = config.labelNames
-  const open = longestIdleFirst(facts.open)
+  const typed = <Found extends DescribedItem>(item: Found): Found => ({ ...item, labels: labelsWithType(item, config) })
+  const [open, closed] = [longestIdleFirst(facts.open.map(typed)), facts.closed.map(typed)]
   const members = [...open, ...closed]
   const leftBehind = facts.outside.filter((item) => item.milestone !== undefined)
   const report = (item: OpenWork): ReportedItem => reported(item, config, now.getTime())
@@ -82,7 +84,7 @@ function reported(item: OpenWork, config: Config, now: number): ReportedItem {
 }
 
 function blockerDetails(
-  { number, milestone, moves, linkedPulls }: OpenWork,
+  { number, milestone, moves, linkedPulls, blockedBy, recent }: OpenWork,
   facts: BurndownFacts,
 ): Omit<Blocker, keyof ReportedItem> {
   const reopening = moves.findLast(({ kind }) => kind === 'reopened')
@@ -90,6 +92,9 @@ function blockerDetails(
     milestone: facts.milestones.find((each) => each.number === milestone)?.title ?? null,
     reopenedAt: reopening ? iso(reopening.at) : null,
     linkedPulls: linkedPulls.map(linkTo),
+    blockedBy: blockedBy.map(linkTo),
+    blockedByPrivate: Math.max(0, (recent.openDependencies ?? 0) - blockedBy.length),
+    openSubIssues: recent.openSubIssues ?? 0,
     backports: facts.backports
       .filter(({ blocker }) => blocker.number === number)
       .map(({ branch, state, pull }) => ({ branch, state, pull: pull ? linkTo(pull) : null })),

@@ -8,6 +8,7 @@ import {
   type ReportedItem,
   readinessOf,
   type Tally,
+  unnamedObstacles,
 } from './report.js'
 
 const MAX_TITLE_LENGTH = 100
@@ -96,6 +97,10 @@ export function sectionsOf(report: Burndown, { href, maxRows }: TableOptions): R
   const reopened = [...blockers, ...unscheduled].flatMap((item) =>
     item.reopenedAt === null ? [] : [{ item, date: item.reopenedAt.slice(0, 10) }],
   )
+  const waiting = [...blockers, ...unscheduled].flatMap((item) => {
+    const obstacles = [...item.blockedBy.map(named), ...unnamedObstacles(item)]
+    return obstacles.length > 0 ? [[named(item), obstacles.join(', ')]] : []
+  })
   const chart = mermaidChart(report)
   return [
     ...counted('Open blockers', [...columns, 'Linked PRs'], own, blockerRow),
@@ -106,6 +111,7 @@ export function sectionsOf(report: Burndown, { href, maxRows }: TableOptions): R
     ]),
     ...counted('Reopened blockers', ['Item', 'Reopened'], reopened, ({ item, date }) => [named(item), date]),
     ...counted('Blockers in no milestone', [...columns, 'Linked PRs'], unscheduled, blockerRow),
+    ...counted('Blockers that wait for other issues', ['Item', 'Blocked by'], waiting, (row) => row),
     ...counted('Unaccepted breaking changes', ['Pull request', 'Author', 'State'], breaking, (pull) => [
       named(pull),
       code(pull.author),

@@ -41,6 +41,11 @@ export interface Blocker extends ReportedItem {
   readonly reopenedAt: string | null
   /** The pull requests that close it when they merge. They may be another repository's. */
   readonly linkedPulls: readonly ItemLink[]
+  /** The open issues that block it. They may be another repository's too. */
+  readonly blockedBy: readonly ItemLink[]
+  /** How many more block it from private repositories, and so are not named. */
+  readonly blockedByPrivate: number
+  readonly openSubIssues: number
 }
 
 export interface BreakingPull extends ItemLink {
@@ -113,6 +118,14 @@ const NO_LABEL =
 
 export function isBlocked({ blockers, unscheduled }: Burndown): boolean {
   return blockers.length + unscheduled.length > 0
+}
+
+/** What a blocker waits for besides `blockedBy`, in plain words. */
+export function unnamedObstacles({ blockedByPrivate, openSubIssues }: Blocker): string[] {
+  return [
+    ...(blockedByPrivate > 0 ? [count(blockedByPrivate, 'private issue')] : []),
+    ...(openSubIssues > 0 ? [count(openSubIssues, 'open sub-issue')] : []),
+  ]
 }
 
 /** `blockers`, by why each counts. None is in two of the lists. */

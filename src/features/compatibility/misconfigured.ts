@@ -11,12 +11,12 @@ import { pullToCheck } from './pull-to-check.js'
 /** Whether the change leaves the config valid, and touches nothing else. */
 export async function isRepair(
   changes: PullChanges,
-  { builtInCommands }: Pick<RunContext, 'builtInCommands'>,
+  context: Pick<RunContext, 'reader' | 'builtInCommands'>,
 ): Promise<boolean> {
   const isConfigOnly = changes.files.every(
     ({ path, previousPath = path }) => isConfigPath(path) && isConfigPath(previousPath),
   )
-  const configs = isConfigOnly ? await proposedConfigs(changes, builtInCommands) : undefined
+  const configs = isConfigOnly ? await proposedConfigs(changes, context) : undefined
   return configs?.every(({ isValid }) => isValid) ?? false
 }
 

@@ -1,3 +1,4 @@
+import { formLabels } from '../../config/issue-labels.js'
 import { lifecycleFor } from '../../config/lifecycle.js'
 import { type Config } from '../../config/schema.js'
 import { GitHubError } from '../../core/errors.js'
@@ -71,6 +72,7 @@ export function neededLabels(config: Config, commands: readonly Command[]): Labe
     ...labels.require.map((family) => `needs-${family}`),
     ...Object.keys(labels.paths),
     ...Object.keys(labels.titles),
+    ...formLabels(config),
   ]
   return names
     .filter((name, index) => names.findIndex((other) => labelNames.key(other) === labelNames.key(name)) === index)

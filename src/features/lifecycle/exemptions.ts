@@ -5,6 +5,7 @@ import { isListed } from '../../core/actor.js'
 import type { OpenItem } from '../../core/backlog.js'
 import { FROZEN, GOOD_FIRST_ISSUE, HELP_WANTED } from '../../core/labels.js'
 import type { Fix } from '../../core/open-item.js'
+import { count } from '../../core/text.js'
 
 const alwaysExempt = (config: Config): string[] => [FROZEN, ...blockersOf(config)]
 const EXEMPT_LABELS = [
@@ -35,8 +36,8 @@ export function whyExempt(item: OpenItem, config: Config): string | undefined {
   const { exempt } = lifecycleFor(config, item.isPull)
   const labelled = whyLabelled(item, config, [...alwaysExempt(config), ...EXEMPT_LABELS, ...exempt.labels])
   if (labelled) return labelled
-  const fixed = whyBeingFixed(item.fixes)
-  if (fixed) return fixed
+  const pending = whyBeingFixed(item.fixes) ?? whyWaitingOnIssues(item)
+  if (pending) return pending
   if (exempt.milestones && item.milestone === 'open') return 'it is in an open milestone'
   if (exempt.milestones === 'all' && item.milestone) return 'it is in a milestone'
   if (exempt.assignees && item.isAssigned) return 'it is assigned'
@@ -47,7 +48,12 @@ export function whyExempt(item: OpenItem, config: Config): string | undefined {
 
 /** Why not even a wait for its author may close the item, if so. */
 export function whyAlwaysExempt(item: OpenItem, config: Config): string | undefined {
-  return whyLabelled(item, config, alwaysExempt(config)) ?? whyBeingFixed(item.fixes)
+  return whyLabelled(item, config, alwaysExempt(config)) ?? whyBeingFixed(item.fixes) ?? whyWaitingOnIssues(item)
+}
+
+function whyWaitingOnIssues({ openSubIssues, openDependencies }: OpenItem): string | undefined {
+  if (openSubIssues) return `it has ${count(openSubIssues, 'open sub-issue')}`
+  return openDependencies ? `it is blocked by ${count(openDependencies, 'open issue')}` : undefined
 }
 
 export function whyBeingFixed(fixes: readonly Fix[]): string | undefined {

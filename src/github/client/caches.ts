@@ -77,6 +77,8 @@ export const SHARED_REPO = '.github'
 
 export class Caches {
   readonly schema = { hasStacks: true }
+  /** The optional GraphQL fields that this GitHub has turned out to lack. */
+  readonly missingFields = new Set<string>()
   readonly config: Cache<ConfigFile | undefined>
   readonly labels: Cache<readonly string[]>
   readonly milestones: Cache<readonly Milestone[]>
@@ -87,6 +89,8 @@ export class Caches {
   /** These two go by commit, so they are never out of date. */
   readonly listings: Cache<Listing>
   readonly files: Cache<FileContent[]>
+  /** By repository, those whose config has extended one of its files. Unlike a config, this does not expire. */
+  readonly #children = new LRUCache<string, Set<string>>({ max: 10_000, memoMethod: () => new Set() })
 
   constructor(clock: Clock) {
     this.config = new Cache(2000, 5 * MINUTE, clock)
@@ -106,7 +110,17 @@ export class Caches {
       cache.dropUnder('')
   }
 
+  noteChild(parent: Repo, child: Repo): void {
+    this.#children.memo(fullName(parent).toLowerCase()).add(fullName(child).toLowerCase())
+  }
+
+  /** Their full names, in lower case. A parent's parent has them too. */
+  childrenOf(parent: Repo): ReadonlySet<string> {
+    return this.#children.get(fullName(parent).toLowerCase()) ?? new Set()
+  }
+
   drop(repo: Repo, changed: JobTrigger): void {
+    if (changed === 'config') for (const child of this.childrenOf(repo)) this.config.drop(child)
     if (changed === 'config' && repo.name === SHARED_REPO) this.config.dropUnder(`${repo.owner}/`)
     else if (changed === 'access') this.#dropAccess(repo.owner)
     else if (changed === 'config' || changed === 'labels' || changed === 'milestones')

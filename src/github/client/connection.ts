@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { type Clock, SECOND } from '../../core/clock.js'
 import { GitHubError, Postponed } from '../../core/errors.js'
 import { asGitHubError, graphqlFailure } from './failures.js'
+import { refusedFields, withoutFields } from './optional-fields.js'
 import type { Pacer } from './pacer.js'
 import type { RateLimit } from './rate-limit.js'
 
@@ -37,6 +38,8 @@ export interface ConnectionOptions {
   readonly onResponse?: (response: { readonly method: string; readonly status: number }) => void
   /** Whether a failure that may pass rejects with `Postponed`, for a caller that will run the event again. */
   readonly canPostpone?: boolean
+  /** Shared between connections, so that a process learns of each only once. */
+  readonly missingFields?: Set<string>
   /** Filled into every route, such as `owner` and `repo`. */
   readonly scope?: Params
 }
@@ -123,18 +126,29 @@ export class Connection {
   ): Promise<Result> {
     return this.#retrying(
       async () => {
-        const request = this.#transport(maxBytes)
-        const data = await this.client.graphql<unknown>(query, { ...variables, request }).catch((error: unknown) => {
-          const partial = graphqlFailure.safeParse(error).data
-          const errors = partial?.errors.filter(({ type }) => type !== 'NOT_FOUND')
-          if (partial?.data && errors?.length === 0) return partial.data
-          throw errors?.length ? asGitHubError({ ...partial, errors }, this.options.clock.now()) : error
-        })
+        const data = await this.#graphql(query, variables, maxBytes)
         if (data === TOO_LONG) throw new GitHubError(`GitHub's answer is over ${maxBytes} bytes`, TOO_LONG)
         return parse(schema, data)
       },
       { isFinal: (error) => Boolean(canShrink) && isCutOff(error) },
     )
+  }
+
+  async #graphql(query: string, variables: Params, maxBytes?: number): Promise<unknown> {
+    const { missingFields = new Set<string>(), clock } = this.options
+    for (;;) {
+      const sent = withoutFields(query, missingFields)
+      try {
+        return await this.client.graphql<unknown>(sent, { ...variables, request: this.#transport(maxBytes) })
+      } catch (error) {
+        const partial = graphqlFailure.safeParse(error).data
+        const errors = partial?.errors.filter(({ type }) => type !== 'NOT_FOUND')
+        if (partial?.data && errors?.length === 0) return partial.data
+        const refused = refusedFields(sent, errors ?? [])
+        if (refused.length === 0) throw errors?.length ? asGitHubError({ ...partial, errors }, clock.now()) : error
+        for (const name of refused) missingFields.add(name)
+      }
+    }
   }
 
   #transport(maxBytes?: number): { signal: AbortSignal; fetch: typeof fetch } {

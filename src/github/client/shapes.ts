@@ -41,6 +41,12 @@ export const milestoneTitle = z
   .nullish()
   .transform((milestone) => milestone?.title)
 
+/** An issue's type, which GitHub Enterprise Server may lack. */
+export const typeName = z
+  .object({ name: z.string() })
+  .nullish()
+  .transform((type) => type?.name)
+
 /** GraphQL's, of an issue or a pull request. */
 export const itemState = z.enum(['OPEN', 'CLOSED', 'MERGED']).transform((state) => STATES[state])
 
@@ -58,6 +64,7 @@ const itemFields = z.object({
   state: z.enum(['open', 'closed']),
   labels: names,
   milestone: milestoneTitle,
+  type: typeName,
   merged_at: mergedAt,
   /** On a pull request seen as an issue. */
   pull_request: z.object({ merged_at: mergedAt }).nullish(),
@@ -74,6 +81,7 @@ function toItem(raw: z.output<typeof itemFields>): Item {
     state: (raw.merged_at ?? raw.pull_request?.merged_at) ? 'merged' : raw.state,
     labels: raw.labels,
     milestone: raw.milestone,
+    type: raw.type,
   }
 }
 

@@ -4,9 +4,10 @@ import { GitHubError } from '../../core/errors.js'
 import type { Fix } from '../../core/open-item.js'
 import { withoutRollovers } from '../../core/rollover-record.js'
 import { isCutOff, type Params } from '../client/connection.js'
+import { ISSUE_TYPE, optional } from '../client/optional-fields.js'
 import { OLDEST_FIRST, PAGE_INFO, type Page, pageOf } from '../client/pages.js'
 import { inRepository, type RepoConnection } from '../client/repo-connection.js'
-import { body, labelNodes, nodesOf, time, who } from '../client/shapes.js'
+import { body, labelNodes, nodesOf, time, typeName, who } from '../client/shapes.js'
 import {
   AUTHOR,
   extended,
@@ -29,7 +30,9 @@ const MAX_UNLISTED = 10
 
 const FIELDS = `number title closed locked createdAt updatedAt ${AUTHOR}
   milestone { state description } assignees(first: 1) { totalCount } labels(first: 100) { nodes { name } }`
-const ISSUE = `fragment issue on Issue { ${FIELDS} ${ISSUE_HISTORY} }`
+const STRUCTURE = `${ISSUE_TYPE} ${optional('subIssuesSummary { total completed }')}
+  ${optional('issueDependenciesSummary { blockedBy }')}`
+const ISSUE = `fragment issue on Issue { ${FIELDS} ${STRUCTURE} ${ISSUE_HISTORY} }`
 const PULL = `fragment pull on PullRequest { ${FIELDS} isDraft headRefOid ${PULL_HISTORY} }`
 const FIXES = `fragment fixes on Issue {
   fixes: closedByPullRequestsReferences(first: 100, includeClosedPrs: true) {
@@ -85,6 +88,9 @@ const node = z.object({
   author: who,
   milestone: z.object({ state: z.string(), description: body }).nullable(),
   fixes: nodesOf(fix).nullish(),
+  issueType: typeName,
+  subIssuesSummary: z.object({ total: z.number(), completed: z.number() }).nullish(),
+  issueDependenciesSummary: z.object({ blockedBy: z.number() }).nullish(),
   assignees: z.object({ totalCount: z.number() }),
   labels: labelNodes,
   isDraft: z.boolean().default(false),
@@ -221,6 +227,7 @@ function isOpen(found: ItemNode | null): found is ItemNode {
 
 function toOpenItem(found: ItemNode): OpenItem {
   const { history, isHistoryWhole } = historyOf(found.timelineItems, found.reviews, found.updatedAt)
+  const subIssues = found.subIssuesSummary
   return {
     number: found.number,
     isPull: found.headRefOid !== undefined,
@@ -235,6 +242,9 @@ function toOpenItem(found: ItemNode): OpenItem {
     milestone: found.milestone ? (found.milestone.state === 'OPEN' ? 'open' : 'closed') : undefined,
     head: found.headRefOid,
     fixes: found.fixes ?? [],
+    type: found.issueType,
+    openSubIssues: subIssues ? subIssues.total - subIssues.completed : undefined,
+    openDependencies: found.issueDependenciesSummary?.blockedBy,
     history: withoutRollovers(history, found.number, found.milestone?.description ?? ''),
     isHistoryWhole,
   }

@@ -1,13 +1,20 @@
 import { z } from 'zod'
-import { CONFIG_PATHS } from '../../config/paths.js'
-import { fullName, type Repo } from '../../core/item.js'
-import type { ConfigFile } from '../../core/repository.js'
-import { SHARED_REPO } from '../client/caches.js'
+import { followExtends } from '../../config/extends.js'
+import type { ConfigFile, ParentName } from '../../core/repository.js'
+import { type Caches, SHARED_REPO } from '../client/caches.js'
 import { noSuchRepository } from '../client/failures.js'
 import type { RepoConnection } from '../client/repo-connection.js'
-import { BLOB_FIELDS, blob, labelNodes } from '../client/shapes.js'
-
-const [YML, YAML] = CONFIG_PATHS
+import { labelNodes } from '../client/shapes.js'
+import {
+  type ConfigHolder,
+  configFields,
+  configHolder,
+  configIn,
+  fetchHolder,
+  isHiddenFrom,
+  isSameRepo,
+  readParent,
+} from './config-parents.js'
 
 const QUERY = `query Config($owner: String!, $name: String!, $isCold: Boolean!) {
   viewer @include(if: $isCold) { login }
@@ -17,21 +24,16 @@ const QUERY = `query Config($owner: String!, $name: String!, $isCold: Boolean!) 
   }
   shared: repository(owner: $owner, name: "${SHARED_REPO}") { ...files }
 }
-fragment files on Repository {
-  yml: object(expression: "HEAD:${YML}") { oid ${BLOB_FIELDS} }
-  yaml: object(expression: "HEAD:${YAML}") { oid ${BLOB_FIELDS} }
-}`
+fragment files on Repository { ${configFields(undefined, true)} }`
 
-const file = blob.extend({ oid: z.string() }).nullable()
-const files = z.object({ yml: file, yaml: file })
 const answer = z.object({
   viewer: z.object({ login: z.string() }).optional(),
-  own: files.extend({ labels: labelNodes.optional() }).nullable(),
-  shared: files.nullable(),
+  own: configHolder.extend({ labels: labelNodes.optional() }).nullable(),
+  shared: configHolder.nullable(),
 })
 
-export async function fetchConfigFile(connection: RepoConnection): Promise<ConfigFile | undefined> {
-  return configIn(await connection.query(QUERY, { ...connection.repo, isCold: false }, answer), connection.repo)
+export async function fetchConfigFile(connection: RepoConnection, caches: Caches): Promise<ConfigFile | undefined> {
+  return chainFrom(await connection.query(QUERY, { ...connection.repo, isCold: false }, answer), connection, caches)
 }
 
 export interface ColdStart {
@@ -42,39 +44,71 @@ export interface ColdStart {
 }
 
 /** All that a process with empty caches needs before its first command, in the config's one request. */
-export async function fetchColdStart(connection: RepoConnection): Promise<ColdStart> {
+export async function fetchColdStart(connection: RepoConnection, caches: Caches): Promise<ColdStart> {
   const found = await connection.query(QUERY, { ...connection.repo, isCold: true }, answer)
   const { own, viewer } = found
-  return { config: configIn(found, connection.repo), labels: own?.labels ?? [], login: viewer?.login ?? '' }
+  return { config: await chainFrom(found, connection, caches), labels: own?.labels ?? [], login: viewer?.login ?? '' }
 }
 
-function configIn({ own, shared }: z.output<typeof answer>, repo: Repo): ConfigFile | undefined {
+/** The owner's shared config came with the repository's own. Any other parent takes a request. */
+async function chainFrom(
+  { own, shared }: z.output<typeof answer>,
+  connection: RepoConnection,
+  caches: Caches,
+): Promise<ConfigFile | undefined> {
+  const { repo } = connection
   if (!own) throw noSuchRepository(repo)
+  const sharedRepo = { owner: repo.owner, name: SHARED_REPO }
+  const [ownFile, sharedFile] = [configIn(own, { repo }), configIn(shared, { repo: sharedRepo })]
+  const first = ownFile ? { ...ownFile, name: ownFile.path } : sharedFile
+  if (!first) return undefined
 
-  const sharedName = fullName({ owner: repo.owner, name: SHARED_REPO })
-  const places = {
-    [YML]: own.yml,
-    [YAML]: own.yaml,
-    [`${sharedName}:${YML}`]: shared?.yml,
-    [`${sharedName}:${YAML}`]: shared?.yaml,
-  }
-  const [name, found] = Object.entries(places).find(([, file]) => file) ?? []
-  if (name === undefined || !found) return undefined
+  const parents: ParentName[] = []
+  const holders: (ConfigHolder | null)[] = []
+  const chain = await followExtends(first, (parent) => {
+    // Before the request, so that a push which overtakes it is not lost.
+    caches.noteChild(parent.repo, repo)
+    const isShared = isSameRepo(parent.repo, sharedRepo) && parent.path === undefined
+    // One that GitHub refuses is left out, or it would fail each query that asks for the config's version.
+    const holder = (isShared ? Promise.resolve(shared) : fetchHolder(connection, parent)).then((found) => {
+      parents.push(parent)
+      holders.push(found)
+      return found
+    })
+    return readParent(holder, parent, own.visibility)
+  })
+  const isSharedUsed = parents.some((parent) => isSameRepo(parent.repo, sharedRepo)) || isSameRepo(repo, sharedRepo)
   return {
-    name,
-    oid: found.oid,
-    bytes: found.byteSize ?? 0,
-    text: found.isTruncated ? undefined : (found.text ?? undefined),
+    ...chain,
+    name: first.name,
+    version: versionOf(own, shared, holders) ?? '',
+    parents,
+    hides: ownFile && !isSharedUsed ? sharedFile?.name : undefined,
+    isConfidential: !ownFile && shared !== null && isHiddenFrom(shared.visibility, own.visibility),
   }
 }
 
-const OIDS = CONFIG_PATHS.map((path, index) => `f${index}: object(expression: "HEAD:${path}") { oid }`).join(' ')
-const oids = z.record(z.string(), z.object({ oid: z.string() }).nullable()).nullable()
+type Holder = ConfigHolder | null | undefined
 
-/** For the top of another query with `$owner` and `$name`: which file is the config now, at no cost in requests. */
-export const CONFIG_OID_FIELDS = `ownConfig: repository(owner: $owner, name: $name) { ${OIDS} }
-  sharedConfig: repository(owner: $owner, name: "${SHARED_REPO}") { ${OIDS} }`
+function versionOf(own: Holder, shared: Holder, parents: readonly Holder[]): string | undefined {
+  const oidOf = (holder: Holder): string | undefined => (holder?.yml ?? holder?.yaml)?.oid
+  const first = [own, shared].find(oidOf)
+  return first ? [own, first, ...parents].map((each) => `${each?.visibility}:${oidOf(each)}`).join(' ') : undefined
+}
 
-export const configOid = z.object({ ownConfig: oids, sharedConfig: oids }).transform(({ ownConfig, sharedConfig }) => ({
-  configOid: [ownConfig, sharedConfig].flatMap((found) => Object.values(found ?? {})).find(Boolean)?.oid,
-}))
+/** For the top of another query with `$owner` and `$name`: the config's version now, at no cost in requests. */
+export function configVersionFields(parents: readonly ParentName[]): string {
+  const fields = (path?: string): string => `{ ${configFields(path, false)} }`
+  const ofParents = parents.map(
+    ({ repo, path }, at) =>
+      `parentConfig${at}: repository(owner: "${repo.owner}", name: "${repo.name}") ${fields(path)}`,
+  )
+  return `ownConfig: repository(owner: $owner, name: $name) ${fields()}
+    sharedConfig: repository(owner: $owner, name: "${SHARED_REPO}") ${fields()} ${ofParents.join(' ')}`
+}
+
+export const configVersion = z.record(z.string(), z.unknown()).transform((found) => {
+  const holder = (alias: string): Holder => configHolder.safeParse(found[alias]).data
+  const parents = Object.keys(found).filter((alias) => alias.startsWith('parentConfig'))
+  return { configVersion: versionOf(holder('ownConfig'), holder('sharedConfig'), parents.sort().map(holder)) }
+})

@@ -2,18 +2,22 @@ import { z } from 'zod'
 import { GitHubError } from '../../core/errors.js'
 import { fullName, type Pull } from '../../core/item.js'
 import type { HeadChanges, PullState } from '../../core/pull-state.js'
+import type { ParentName } from '../../core/repository.js'
 import { Batches } from '../client/batches.js'
 import { onPull, type RepoConnection } from '../client/repo-connection.js'
 import { itemState, nodesOf, oid, time } from '../client/shapes.js'
 import { POST_FIELDS } from './comments.js'
-import { CONFIG_OID_FIELDS, configOid } from './config-file.js'
+import { configVersion, configVersionFields } from './config-file.js'
 import { PULL_FIELDS, pullNode, type SchemaSupport, toSnapshot, withStacks } from './pull-snapshot.js'
 
 const STACK =
   'stack { baseRefName entries(first: 100) { nodes { position pullRequest { number state isInMergeQueue } } } }'
 
-const queryFor = (hasStacks: boolean): string => `query PullState($owner: String!, $name: String!, $number: Int!) {
-  ${CONFIG_OID_FIELDS}
+const queryFor = (
+  hasStacks: boolean,
+  parents: readonly ParentName[],
+): string => `query PullState($owner: String!, $name: String!, $number: Int!) {
+  ${configVersionFields(parents)}
   repository(owner: $owner, name: $name) {
     item: pullRequest(number: $number) {
       ${PULL_FIELDS} ${POST_FIELDS} isInMergeQueue ${hasStacks ? STACK : ''}
@@ -51,15 +55,16 @@ const item = pullNode.extend({
   latest: nodesOf(z.object({ fullDatabaseId: z.coerce.string().optional() })),
 })
 type StateNode = z.output<typeof item>
-const answer = z.object({ repository: z.object({ item: item.nullable() }).nullable() }).and(configOid)
+const answer = z.object({ repository: z.object({ item: item.nullable() }).nullable() }).and(configVersion)
 
 export async function fetchPullState(
   connection: RepoConnection,
   number: number,
   schema: SchemaSupport,
-): Promise<PullState & { readonly configOid: string | undefined }> {
+  parents: readonly ParentName[],
+): Promise<PullState & { readonly configVersion: string | undefined }> {
   const answered = await withStacks(schema, (has) =>
-    connection.query(queryFor(has), { ...connection.repo, number }, answer),
+    connection.query(queryFor(has, parents), { ...connection.repo, number }, answer),
   )
   const found = answered.repository?.item
   if (!found) throw new GitHubError(`#${number} was not found`, 404)
@@ -71,7 +76,7 @@ export async function fetchPullState(
   )
   return {
     ...(await toSnapshot(connection, found)),
-    configOid: answered.configOid,
+    configVersion: answered.configVersion,
     moves: movesOf(found),
     sameHead: sameHead.map((sibling) => sibling.number),
     ...openInStack(found),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
-import { ifRefused } from '../../core/errors.js'
+import { configText } from '../../config/parse.js'
+import { ifRefused, ifStatus } from '../../core/errors.js'
 import { fullName, type LabelEvent } from '../../core/item.js'
 import { followingLinks } from '../../core/links.js'
 import type { Reader, Suffices } from '../../core/repository.js'
@@ -13,6 +14,7 @@ import { COMPARE_CAP, fetchListing, withFiles } from './changes.js'
 import { cherryPickReader } from './cherry-picks.js'
 import { fetchComments, fetchDismissedComments } from './comments.js'
 import { fetchConfigFile } from './config-file.js'
+import { fetchProposedChain } from './config-parents.js'
 import { fetchContributors } from './contributors.js'
 import { FileFetcher } from './files.js'
 import { milestoneItems } from './milestone-items/reader.js'
@@ -49,10 +51,16 @@ const labelEvents = z
     ),
   )
 
+const MOVED_OR_GONE = [301, 404, 410]
+const original = z
+  .object({ id: z.number(), pull_request: z.unknown().optional() })
+  .transform(({ id, pull_request: pull }) => ({ issueId: pull ? undefined : id }))
+
 export function githubReader(connection: RepoConnection, caches: Caches): Reader {
   const { repo } = connection
   const fetched = new Set<string>()
-  const configFile: Reader['configFile'] = () => caches.config.get(fullName(repo), () => fetchConfigFile(connection))
+  const configFile: Reader['configFile'] = () =>
+    caches.config.get(fullName(repo), () => fetchConfigFile(connection, caches))
 
   /** One reader fetches a list afresh only once, or fifty mistyped values would cost fifty requests. */
   function cachedList<Entry>(
@@ -71,6 +79,7 @@ export function githubReader(connection: RepoConnection, caches: Caches): Reader
   return {
     ...permissionsReader(connection, caches),
     configFile,
+    configChain: (path, text, others) => fetchProposedChain(connection, { ...configText(path, text), path }, others),
     cherryPicks: cherryPickReader(connection),
     ranges: githubRanges(connection),
     published: publishedReader(connection),
@@ -85,6 +94,10 @@ export function githubReader(connection: RepoConnection, caches: Caches): Reader
 
     milestones: () => fetchMilestones(connection),
     item: (number) => connection.read('GET /repos/{owner}/{repo}/issues/{number}', { number }, shapes.item),
+    originalOf: (number) =>
+      connection
+        .read('GET /repos/{owner}/{repo}/issues/{number}', { number }, original)
+        .catch(ifStatus(MOVED_OR_GONE, undefined)),
     openItem: (number) => githubBacklog(connection).withWholeHistory(number),
     pull: (number) => connection.read('GET /repos/{owner}/{repo}/pulls/{number}', { number }, shapes.pull),
 
@@ -113,9 +126,9 @@ export function githubReader(connection: RepoConnection, caches: Caches): Reader
     pastChecks: (sha, name) => fetchPastChecks(connection, sha, name),
 
     async pullState(number) {
-      const { configOid, ...state } = await fetchPullState(connection, number, caches.schema)
       const cached = await configFile().catch(ifRefused(undefined))
-      if (cached?.oid !== configOid) caches.drop(repo, 'config')
+      const { configVersion, ...state } = await fetchPullState(connection, number, caches.schema, cached?.parents ?? [])
+      if (cached?.version !== configVersion) caches.drop(repo, 'config')
       return state
     },
 

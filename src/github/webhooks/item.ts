@@ -62,6 +62,8 @@ const ITEM_ACTIONS = new Map<string, EventAction>([
   ['unassigned', 'assigned'],
   ['milestoned', 'milestoned'],
   ['demilestoned', 'milestoned'],
+  ['typed', 'typed'],
+  ['untyped', 'typed'],
 ])
 
 function itemEvent(payload: WebhookPayload, itemKey: string, changes: readonly EventAction[]): ItemEvent {

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { isConfigPath } from '../../config/paths.js'
+import { isExtendablePath } from '../../config/paths.js'
 import type { RepoEvent } from '../../core/event.js'
 import { isReleaseTag } from '../../core/tags.js'
 import { SHARED_REPO } from '../client/caches.js'
@@ -31,7 +31,7 @@ export function fromPush(payload: WebhookPayload): RepoEvent | undefined {
   const { ref, forced, repository, commits } = push.parse(payload)
   if (ref.startsWith('refs/tags/') && isReleaseTag(ref.slice('refs/tags/'.length))) return repoEvent(payload, 'tags')
   const paths = commits.flatMap(({ added, modified, removed }) => [...added, ...modified, ...removed])
-  const mayChangeConfig = forced || commits.length >= LISTED_COMMITS || paths.some(isConfigPath)
+  const mayChangeConfig = forced || commits.length >= LISTED_COMMITS || paths.some(isExtendablePath)
   if (ref === `refs/heads/${repository.default_branch}` && mayChangeConfig) return repoEvent(payload, 'config')
   // A base that is rewound changes its pull requests' diffs, and they get no event of their own.
   const mayChangeVerdicts = forced || paths.some((path) => OWNERS_FILE.test(path))

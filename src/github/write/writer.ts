@@ -81,7 +81,8 @@ export function githubWriter(connection: RepoConnection, caches: Caches, clock: 
       )
     },
 
-    close: (item, reason) => update(item, { state: 'closed', ...(!item.isPull && { state_reason: reason }) }),
+    close: (item, reason, originalId) =>
+      update(item, { state: 'closed', ...(!item.isPull && { state_reason: reason, duplicate_issue_id: originalId }) }),
     reopen: (item) => update(item, { state: 'open' }),
 
     async comment(number, body) {

@@ -1,27 +1,41 @@
 import { createReadStream } from 'node:fs'
 import { text } from 'node:stream/consumers'
-import { type ConfigResult, MAX_CONFIG_BYTES } from '../../config/parse.js'
+import { extendsIn, MAX_CONFIG_BYTES } from '../../config/extends.js'
+import { type ConfigResult, configText } from '../../config/parse.js'
 import { CONFIG_PATHS } from '../../config/paths.js'
 import { formatProblem } from '../../config/problems.js'
 import { type Config, DEFAULT_CONFIG } from '../../config/schema.js'
 import { messageOf, UsageError } from '../../core/errors.js'
-import { parseConfig } from '../../engine/config.js'
+import type { ConfigChain } from '../../core/repository.js'
+import { parseChain } from '../../engine/config.js'
 import type { Git } from '../../git/git.js'
 import { listTree, readEntries } from '../../git/objects.js'
+import type { Environment } from '../shared/environment.js'
+import type { ConfigOrigin } from './config-parents.js'
 import { InvalidConfigError } from './terminal.js'
 
 export const NOTHING_CHECKED = 'error: the config is not valid, so nothing was checked'
 
-export async function readConfigFile(file: string): Promise<ConfigResult> {
+/** The file with its parents. GitHub's client is loaded only for a config that has one. */
+export async function withParents(name: string, content: string, origin: ConfigOrigin): Promise<ConfigChain> {
+  const file = configText(name, content)
+  return extendsIn(file) ? (await import('./config-parents.js')).fetchLocalChain(file, origin) : { files: [file] }
+}
+
+export async function readConfigFile(file: string, origin: ConfigOrigin): Promise<ConfigResult> {
+  return parseChain(await readConfigChain(file, origin))
+}
+
+export async function readConfigChain(file: string, origin: ConfigOrigin): Promise<ConfigChain> {
   // A little past the limit is enough to refuse a file, however large it is.
   const content = await text(createReadStream(file, { end: 2 * MAX_CONFIG_BYTES })).catch((error: unknown) => {
     throw new UsageError(`cannot read ${file}: ${messageOf(error)}`)
   })
-  return parseConfig(file, content)
+  return withParents(file, content, origin)
 }
 
 /** That of the first of the commits to have one. */
-export async function committedConfig(git: Git, commits: readonly string[]): Promise<ConfigResult> {
+export async function committedConfig(git: Git, commits: readonly string[], env: Environment): Promise<ConfigResult> {
   for (const commit of commits) {
     const tree = await listTree(git, commit, CONFIG_PATHS)
     const path = CONFIG_PATHS.find((candidate) => tree.has(candidate))
@@ -29,7 +43,7 @@ export async function committedConfig(git: Git, commits: readonly string[]): Pro
     // Named as `git show` takes it, since the file in the work tree may differ.
     const name = `${commit.slice(0, 12)}:${path}`
     const [content] = await readEntries(git, [tree.get(path)])
-    if (typeof content === 'string') return parseConfig(name, content)
+    if (typeof content === 'string') return parseChain(await withParents(name, content, { env, clone: git }))
     throw new UsageError(`cannot read ${name}: ${content?.unreadable ?? 'it is not a file'}`)
   }
   return { isValid: true, config: DEFAULT_CONFIG }

@@ -135,11 +135,16 @@ export class Scheduler {
     }
     const { repo, changed, installation } = announcement
     const isShared = repo.name.toLowerCase() === SHARED_REPO && (changed === 'config' || changed === 'access')
-    const isAffected = (other: Repo): boolean => keyOf(isShared ? { ...other, name: repo.name } : other) === keyOf(repo)
+    const children = changed === 'config' ? this.parts.gateway.caches.childrenOf(repo) : undefined
+    const isAffected = (other: Repo): boolean =>
+      children?.has(keyOf(other)) || keyOf(isShared ? { ...other, name: repo.name } : other) === keyOf(repo)
     const listed = [...this.#listed].flatMap(([id, repos]) => repos.filter(isAffected).map((each) => ({ each, id })))
     for (const job of this.parts.jobs) {
       // Checks cannot wait for a new repository to be listed.
-      const affected = job.restartsOn && installation && !isShared ? [{ each: repo, id: installation }] : listed
+      const affected =
+        job.restartsOn && installation && !isShared
+          ? [{ each: repo, id: installation }, ...listed.filter(({ each }) => keyOf(each) !== keyOf(repo))]
+          : listed
       for (const task of affected.map(({ each, id }) => this.#task(job, each, id))) {
         if (job.restartsOn) void this.#inBackground(task, () => this.#restartIfAffected(task, changed))
         else if (changed === 'config') this.#queueIfDue(Object.assign(task, { isStale: true }))

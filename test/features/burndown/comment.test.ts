@@ -24,6 +24,9 @@ const item = (number: number, more = {}, site = 'https://github.com') => ({
   backports: [],
   reopenedAt: null,
   linkedPulls: [],
+  blockedBy: [],
+  blockedByPrivate: 0,
+  openSubIssues: 0,
   ...more,
 })
 const many = (amount: number, more = {}, site?: string) =>

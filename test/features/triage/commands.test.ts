@@ -135,7 +135,9 @@ test('help shows the commands as configured', async () => {
   const config = 'triagers: [member]\ncommands:\n  sig: false\n  close: { allow: ["team:crew", maintain] }'
   const { issue, say } = await startBot({ config })
   const [help] = await say(issue(), 'sam', '/plimsoll help')
-  expect(help).toContain('| `/close [not-planned\\|duplicate]` | the team `crew` or people with maintain access |')
+  expect(help).toContain(
+    '| `/close [not-planned\\|duplicate [#NUMBER]]` | the team `crew` or people with maintain access |',
+  )
   expect(help).toContain('people with triage access or members of the organisation')
   expect(help).not.toMatch(/\/sig|^\s*\//m)
 })

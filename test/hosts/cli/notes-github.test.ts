@@ -241,3 +241,15 @@ test('--path finds pushes, rebases, moves and large pull requests', async () => 
   const { stdout } = await plimsoll(args, { env: sandbox.cliEnv('maya') })
   expect(JSON.parse(stdout).missing.map(({ pull }) => pull)).toEqual([null, 2, 3, 4])
 })
+
+test('a pull request with no kind has that of the type of the issue that it closes', async () => {
+  const { repo, sandbox, open, notes } = released()
+  for (const labels of [[], ['kind/cleanup']]) {
+    const { number } = repo.openIssue('rita', { title: 'It leaks', type: 'Bug' })
+    open(`Fixes #${number}\n\n${noteBlock(`Mends leak ${number}.`)}`, { labels }).merge('maya', 'squash')
+  }
+  expect((await notes()).notes.map(({ kinds }) => kinds)).toEqual([['bug'], ['cleanup']])
+  sandbox.unknownFields = ['issueType']
+  expect((await notes()).notes.map(({ kinds }) => kinds)).toEqual([['cleanup'], []])
+  sandbox.unknownFields = []
+})

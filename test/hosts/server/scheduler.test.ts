@@ -99,6 +99,25 @@ test('every installation is swept, but only where a valid config asks for it', a
   expect(logged).toEqual(['acme/broken: a job was skipped: the config is invalid'])
 })
 
+test("a change to a parent restarts its children's jobs, and no other repository's", async () => {
+  const configs = {
+    'acme/policy': '',
+    'acme/child': '_extends: policy',
+    'other/far': '_extends: acme/child',
+    'acme/apart': '',
+  }
+  for (const [name, config] of Object.entries(configs)) backlog(name, config)
+  const visited: string[] = []
+  const visit = async ({ repository }) => (visited.push(repository.repo.name), {})
+  const urgent = { name: 'urgent', every: () => HOUR, restartsOn: () => [], run: visit }
+  const { round, scheduler } = schedule(fakeClock(Date.now()), { jobs: [urgent] })
+  await round()
+  visited.length = 0
+  scheduler.onAnnouncement({ repo: { owner: 'Acme', name: 'Policy' }, changed: 'config', installation: 1 })
+  await scheduler.idle()
+  expect(visited.sort()).toEqual(['child', 'far', 'policy'])
+})
+
 test('a sweep runs when the last is older than `every`, across restarts', async () => {
   const [marked, clock] = [backlog('acme/ship', ENABLED), fakeClock(Date.now())]
   const first = schedule(clock)

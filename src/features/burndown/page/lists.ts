@@ -2,7 +2,14 @@ import { count } from '../../../core/text.js'
 import { fullDate } from '../../../framework/page/dates.js'
 import { type Html, html, link } from '../../../framework/page/html.js'
 import { badge, barTable, fact, row } from '../../../framework/page/parts.js'
-import type { Blocker, BreakingPull, ItemLink, ReportedItem, Tally } from '../report.js'
+import {
+  type Blocker,
+  type BreakingPull,
+  type ItemLink,
+  type ReportedItem,
+  type Tally,
+  unnamedObstacles,
+} from '../report.js'
 
 export function blockerRow(blocker: Blocker, release: string): Html {
   const { milestone, backports, reopenedAt, linkedPulls } = blocker
@@ -21,6 +28,11 @@ export function blockerRow(blocker: Blocker, release: string): Html {
     fact(activityOf(blocker)),
     blocker.type === 'issue' && pulls.length === 0 && fact('no linked pull request'),
     ...pulls,
+    ...blocker.blockedBy.map(
+      (issue) =>
+        html`<span>blocked by ${link(issue.url, html`${referenceTo(issue, blocker)} <bdi>${issue.title}</bdi>`)}</span> `,
+    ),
+    ...unnamedObstacles(blocker).map((obstacle) => fact(`waits for ${obstacle}`)),
   ])
 }
 

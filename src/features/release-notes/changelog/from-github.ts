@@ -1,3 +1,6 @@
+import { labelsWithType } from '../../../config/issue-labels.js'
+import type { Config } from '../../../config/schema.js'
+import { kindsOf } from '../../../core/cherry-pick.js'
 import type { LabelNames } from '../../../core/label-names.js'
 import { commitMessage } from '../../../core/messages.js'
 import type { AssociatedCommit, HostedRanges, MergedPull, OpenRange } from '../../../core/range.js'
@@ -7,7 +10,8 @@ import { changeInPull, changesInMessage, pullsNamedBy } from './messages.js'
 import { standingCommits, withoutReverted } from './reverts.js'
 
 /** The pull requests whose merge commits are in the range, and the commits that came by none. */
-export async function landedOnGitHub(github: HostedRanges, ends: OpenRange, names: LabelNames): Promise<Landed> {
+export async function landedOnGitHub(github: HostedRanges, ends: OpenRange, config: Config): Promise<Landed> {
+  const names = config.labelNames
   const commits = await github.commitsIn(ends)
   const graph = new CommitGraph(commits, ends.to)
   const pulls = new Map<number, MergedPull>()
@@ -15,7 +19,7 @@ export async function landedOnGitHub(github: HostedRanges, ends: OpenRange, name
   const fetchPulls = async (numbers: readonly number[]): Promise<void> => {
     const fresh = [...new Set(numbers)].filter((number) => !asked.has(number))
     for (const number of fresh) asked.add(number)
-    for (const pull of await github.mergedPulls(fresh)) pulls.set(pull.number, pull)
+    for (const pull of await github.mergedPulls(fresh)) pulls.set(pull.number, withIssueKinds(pull, config))
   }
 
   await fetchPulls(
@@ -57,6 +61,13 @@ export async function landedOnGitHub(github: HostedRanges, ends: OpenRange, name
     ],
     originals,
   }
+}
+
+/** One with no kind of its own has those that the types of its issues stand for. */
+function withIssueKinds(pull: MergedPull, config: Config): MergedPull {
+  if (kindsOf(pull, config.labelNames).length > 0) return pull
+  const labels = (pull.issueTypes ?? []).flatMap((type) => labelsWithType({ labels: [], type }, config))
+  return { ...pull, labels: [...pull.labels, ...kindsOf({ labels }, config.labelNames)] }
 }
 
 function introducerOf({ sha, pulls }: AssociatedCommit): number | undefined {

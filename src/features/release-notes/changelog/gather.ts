@@ -17,7 +17,7 @@ export interface Changelog extends Pick<Landed, 'isEmpty' | 'isDescendant' | 'me
 }
 
 export interface GatherOptions {
-  readonly config: Pick<Config, 'labelNames' | 'robots'>
+  readonly config: Config
   /** Globs. Only the changes that touch one count. */
   readonly paths?: readonly string[] | undefined
   /** Whether to look for first-time contributors, as it does by default. */
@@ -30,8 +30,8 @@ export function pathMatcher(globs: readonly string[]): (path: string) => boolean
   return globMatcher(all.flatMap((glob) => (/^\.?\/?$/.test(glob) ? '**' : [glob, `${glob.replace(/\/$/, '')}/**`])))
 }
 
-export function landedIn(ranges: Ranges, ends: OpenRange, { labelNames }: GatherOptions['config']): Promise<Landed> {
-  return 'isShallow' in ranges ? landedInClone(ranges, ends, labelNames) : landedOnGitHub(ranges, ends, labelNames)
+export function landedIn(ranges: Ranges, ends: OpenRange, config: Config): Promise<Landed> {
+  return 'isShallow' in ranges ? landedInClone(ranges, ends, config.labelNames) : landedOnGitHub(ranges, ends, config)
 }
 
 /** The paths that each change touched, by its commit. */

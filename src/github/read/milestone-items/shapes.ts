@@ -6,8 +6,9 @@ import type {
   MilestoneEvent,
   TrackedItem,
 } from '../../../core/milestone-items.js'
+import { ISSUE_TYPE, optional } from '../../client/optional-fields.js'
 import { PAGE_INFO, pageOf } from '../../client/pages.js'
-import { itemState, labelNodes, nodesOf, time, who } from '../../client/shapes.js'
+import { itemState, labelNodes, nodesOf, time, typeName, who } from '../../client/shapes.js'
 import { OPEN_ITEM_FRAGMENTS, openItem } from '../backlog.js'
 import { AUTHOR, HISTORY_VARIABLES, REVIEW_VARIABLES } from '../history.js'
 
@@ -38,13 +39,15 @@ const TRACKED = `number createdAt updatedAt closed closedAt milestone { number }
 export const LINK = 'number title url state'
 
 function described(type: ItemType): string {
-  const base = type === 'PullRequest' ? 'baseRefName repository { defaultBranchRef { name } }' : ''
-  return `${TRACKED} ${LINK} ${AUTHOR} labels(first: 100) { nodes { name } } ${base}`
+  const own = type === 'PullRequest' ? 'baseRefName repository { defaultBranchRef { name } }' : ISSUE_TYPE
+  return `${TRACKED} ${LINK} ${AUTHOR} labels(first: 100) { nodes { name } } ${own}`
 }
 
 const OWNERS = 'owners: assignees(first: 10) { nodes { login } }'
 const LINKED_PULLS = `repository { nameWithOwner }
   closedByPullRequestsReferences(first: 10, includeClosedPrs: true) { nodes { ${LINK} repository { nameWithOwner isPrivate } } }`
+/** GitHub allows an issue no more. */
+const BLOCKED_BY = optional(`blockedBy(first: 50) { nodes { ${LINK} repository { nameWithOwner isPrivate } } }`)
 
 const move = z
   .discriminatedUnion('__typename', [
@@ -103,30 +106,38 @@ const description = link
   .extend({
     author: who,
     labels: labelNodes,
+    issueType: typeName,
     baseRefName: z.string().optional(),
     repository: z.object({ defaultBranchRef: z.object({ name: z.string() }).nullish() }).optional(),
   })
-  .transform(({ baseRefName: name, repository, ...rest }) => ({
+  .transform(({ baseRefName: name, repository, issueType, ...rest }) => ({
     ...rest,
+    type: issueType,
     isPull: name !== undefined,
     base: name === undefined ? undefined : { name, isDefault: name === repository?.defaultBranchRef?.name },
   }))
 
-const linkedPull = link.extend({ repository: z.object({ nameWithOwner: z.string(), isPrivate: z.boolean() }) })
+const linkedItem = link.extend({ repository: z.object({ nameWithOwner: z.string(), isPrivate: z.boolean() }) })
 
 const involvement = z
   .object({
     owners: nodesOf(z.object({ login: z.string() })),
     repository: z.object({ nameWithOwner: z.string().optional() }),
-    closedByPullRequestsReferences: nodesOf(linkedPull).nullish(),
+    closedByPullRequestsReferences: nodesOf(linkedItem).nullish(),
+    blockedBy: nodesOf(linkedItem).nullish(),
   })
-  .transform(({ owners, repository: own, closedByPullRequestsReferences: linked }) => ({
-    assignees: owners.map(({ login }) => login),
-    linkedPulls: (linked ?? [])
-      // Our token may see a private repository that the report's readers cannot.
-      .filter(({ repository }) => !repository.isPrivate || repository.nameWithOwner === own.nameWithOwner)
-      .map(({ number, title, url, state }): LinkedItem => ({ number, isPull: true, title, url, state })),
-  }))
+  .transform(({ owners, repository: own, closedByPullRequestsReferences: pulls, blockedBy }) => {
+    const shown = (items: z.output<typeof linkedItem>[], isPull: boolean): LinkedItem[] =>
+      items
+        // Our token may see a private repository that the report's readers cannot.
+        .filter(({ repository }) => !repository.isPrivate || repository.nameWithOwner === own.nameWithOwner)
+        .map(({ number, title, url, state }) => ({ number, isPull, title, url, state }))
+    return {
+      assignees: owners.map(({ login }) => login),
+      linkedPulls: shown(pulls ?? [], true),
+      blockedBy: shown(blockedBy ?? [], false).filter(({ state }) => state === 'open'),
+    }
+  })
 
 export const TRACKED_ITEM: Depth<Listed<TrackedItem>> = {
   fragments: (type) => `fragment item on ${type} { ${TRACKED} }`,
@@ -141,7 +152,7 @@ export const DESCRIBED_ITEM: Depth<Listed<DescribedItem>> = {
 export const ACTIVE_ITEM: Depth<Listed<ActiveItem>> = {
   fragments: (type) =>
     type === 'Issue'
-      ? `fragment item on Issue { ${described(type)} ${OWNERS} ${LINKED_PULLS} ...issue } ${OPEN_ITEM_FRAGMENTS.issue}`
+      ? `fragment item on Issue { ${described(type)} ${OWNERS} ${LINKED_PULLS} ${BLOCKED_BY} ...issue } ${OPEN_ITEM_FRAGMENTS.issue}`
       : `fragment item on PullRequest { ${described(type)} ${OWNERS} ...pull } ${OPEN_ITEM_FRAGMENTS.pull}`,
   variables: (type) => (type === 'Issue' ? [HISTORY_VARIABLES] : [HISTORY_VARIABLES, REVIEW_VARIABLES]),
   schema: DESCRIBED_ITEM.schema.and(involvement).and(openItem.transform((recent) => ({ recent }))),

@@ -3,8 +3,9 @@ import { fullName } from '../../../core/item.js'
 import type { CommitRange, HostedRanges } from '../../../core/range.js'
 import type { ChangeSource } from '../../../core/source.js'
 import { Batches } from '../../client/batches.js'
+import { ISSUE_TYPE } from '../../client/optional-fields.js'
 import { inRepository, type RepoConnection } from '../../client/repo-connection.js'
-import { body, GHOST, labelNodes, names, oid, WHO, who } from '../../client/shapes.js'
+import { body, GHOST, labelNodes, names, nodesOf, oid, typeName, WHO, who } from '../../client/shapes.js'
 import { fetchListing } from '../changes.js'
 import { FileFetcher, type ReadOptions } from '../files.js'
 import { fetchPaths } from '../paths.js'
@@ -30,6 +31,7 @@ const PULLS = {
   field: 'pullRequest(number: $key) { ...pull }',
   fragment: `fragment pull on PullRequest {
     number title body mergedAt mergeCommit { oid } author ${WHO} authorAssociation labels(first: 100) { nodes { name } }
+    closes: closingIssuesReferences(first: 10) { nodes { number ${ISSUE_TYPE} } }
   }`,
 }
 
@@ -42,6 +44,7 @@ const pull = z.object({
   authorAssociation: z.string(),
   mergeCommit: oid.nullable(),
   labels: labelNodes,
+  closes: nodesOf(z.object({ issueType: typeName })).nullish(),
 })
 
 export function githubRanges(connection: RepoConnection): HostedRanges {
@@ -89,11 +92,12 @@ export function githubRanges(connection: RepoConnection): HostedRanges {
 
     async mergedPulls(numbers) {
       const pulls = await batches.each(numbers, PULLS, pull)
-      return pulls.flatMap(({ mergedAt, mergeCommit, author, authorAssociation, ...text }) => {
+      return pulls.flatMap(({ mergedAt, mergeCommit, author, authorAssociation, closes, ...text }) => {
         if (!mergedAt || !mergeCommit) return []
         const isByMember = ['OWNER', 'MEMBER', 'COLLABORATOR'].includes(authorAssociation)
         const known = author.login === GHOST.login ? undefined : { login: author.login }
-        return [{ ...text, mergedAt, mergeCommit, author: known, isByMember }]
+        const issueTypes = (closes ?? []).flatMap(({ issueType }) => issueType ?? [])
+        return [{ ...text, mergedAt, mergeCommit, author: known, isByMember, issueTypes }]
       })
     },
 

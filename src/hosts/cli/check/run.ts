@@ -30,7 +30,9 @@ export async function run({ env, stdout, stderr }: Terminal, options: CheckOptio
   const commits = [...new Set([trunk?.commit ?? base, base])]
   const [source, config] = await Promise.all([
     changeBetween(git, base, head),
-    options.config === undefined ? committedConfig(git, commits) : readConfigFile(options.config),
+    options.config === undefined
+      ? committedConfig(git, commits, env)
+      : readConfigFile(options.config, { env, clone: git }),
   ])
   const branch = options.branch ?? (options.base === undefined ? trunk?.name : undefined)
   const settings = compatibilityFor(validConfig(config, NOTHING_CHECKED).compatibility, branch)

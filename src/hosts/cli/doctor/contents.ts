@@ -1,7 +1,7 @@
 import { formatProblem } from '../../../config/problems.js'
 import { type Config, hasGate } from '../../../config/schema.js'
 import { fullName } from '../../../core/item.js'
-import type { Reader, Repository } from '../../../core/repository.js'
+import type { ConfigFile, Reader, Repository } from '../../../core/repository.js'
 import { allOf, anyOf, count } from '../../../core/text.js'
 import { loadConfig } from '../../../engine/config.js'
 import { syncLabels } from '../../../features/labels/sync.js'
@@ -52,7 +52,7 @@ async function diagnoseConfig(
     ]
   }
   return [
-    ok('config', file ? `${file.name} is valid.` : 'There is none, so the defaults hold.'),
+    ...diagnoseSources(file),
     ...(await diagnoseLabels(repository, loaded.config).catch(asProblem('labels', 'Grant the permission issues.'))),
     ...(await diagnoseMilestones(repository.reader, loaded.config).catch(
       asProblem('milestones', 'Grant the permission issues.'),
@@ -65,6 +65,21 @@ async function diagnoseConfig(
     )),
     await diagnoseGate(connection, branch, hasGate(loaded.config)),
   ]
+}
+
+function diagnoseSources(file: ConfigFile | undefined): Diagnosis[] {
+  if (!file) return [ok('config', 'There is none, so the defaults hold.')]
+  const parents = file.files.slice(1).map(({ name }) => name)
+  const found = [ok('config', `${file.name} is valid.${parents.length > 0 ? ` It extends ${allOf(parents)}.` : ''}`)]
+  if (file.hides) {
+    const fix = 'To build on it, add "_extends: .github". If this repository is meant to differ, do nothing.'
+    found.push(warning('config', `${file.name} hides ${file.hides}, so none of that config applies here.`, fix))
+  }
+  if (file.isConfidential) {
+    const text = `Fewer people can see ${file.name} than this repository, where its labels and messages show.`
+    found.push(warning('config', text, 'Keep nothing secret in it, or give this repository a config of its own.'))
+  }
+  return found
 }
 
 async function diagnoseLabels(repository: Repository, config: Config): Promise<Diagnosis[]> {

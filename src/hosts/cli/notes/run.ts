@@ -35,7 +35,8 @@ export async function run(terminal: Terminal, name: string | undefined, flags: N
     const problem = glob.trim() === '' ? 'is empty' : globProblem(glob)
     if (problem) throw new UsageError(`--path "${shorten(glob, 200)}" ${problem}`)
   }
-  const given = flags.config === undefined ? undefined : validConfig(await readConfigFile(flags.config))
+  const origin = { env: terminal.env, repository: name, clone: flags.C ?? '.' }
+  const given = flags.config === undefined ? undefined : validConfig(await readConfigFile(flags.config, origin))
   const to = await resolveRevision(source.ranges, flags.to)
   const from = flags.from === undefined ? await lastRelease() : await resolveRevision(source.ranges, flags.from)
   const ends = { from, to }

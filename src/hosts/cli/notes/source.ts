@@ -22,7 +22,7 @@ export async function openSource(
   env: Environment,
 ): Promise<NotesSource> {
   if (name !== undefined && directory === undefined) return onGitHub(name, env)
-  if (name === undefined && directory !== undefined) return inClone(directory)
+  if (name === undefined && directory !== undefined) return inClone(directory, env)
   throw new UsageError(`give either OWNER/REPO or -C DIR${name === undefined ? '' : ', not both'}`)
 }
 
@@ -37,12 +37,12 @@ async function onGitHub(name: string, env: Environment): Promise<NotesSource> {
   }
 }
 
-async function inClone(directory: string): Promise<NotesSource> {
+async function inClone(directory: string, env: Environment): Promise<NotesSource> {
   const git = await Git.open(directory)
   const ranges = gitRanges(git)
   return {
     ranges,
-    config: async ({ to, from = to }) => committedConfig(git, [(await defaultBranch(git))?.commit ?? from, from]),
+    config: async ({ to, from = to }) => committedConfig(git, [(await defaultBranch(git))?.commit ?? from, from], env),
     branchOf: async (revision) => (await branchOf(git, revision)) ?? revision,
   }
 }

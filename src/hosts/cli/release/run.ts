@@ -26,7 +26,8 @@ export async function run(terminal: Terminal, name: string | undefined, flags: R
   const { stdout, stderr } = terminal
   if (flags.apply && flags.C !== undefined) throw new UsageError('--apply writes to GitHub: give OWNER/REPO, not -C')
   const { ranges, loadConfig, hosted, ...ends } = await openTarget(name, flags, terminal.env)
-  const loaded = await (flags.config === undefined ? loadConfig() : readConfigFile(flags.config))
+  const origin = { env: terminal.env, repository: name, clone: flags.C ?? '.' }
+  const loaded = await (flags.config === undefined ? loadConfig() : readConfigFile(flags.config, origin))
   const config = validConfig(loaded, 'error: the config is not valid, so no version was chosen')
   const [packages, tags] = [packagesOf(config), await ranges.tags()]
   const chosen =

@@ -27,7 +27,7 @@ export interface Target extends Pick<ReleaseRequest, 'from' | 'to' | 'branch' | 
 
 export async function openTarget(name: string | undefined, flags: Flags, env: Environment): Promise<Target> {
   if (name !== undefined && flags.C === undefined) return onGitHub(name, flags, env)
-  if (name === undefined && flags.C !== undefined) return inClone(flags.C, flags)
+  if (name === undefined && flags.C !== undefined) return inClone(flags.C, flags, env)
   throw new UsageError(`give either OWNER/REPO or -C DIR${name === undefined ? '' : ', not both'}`)
 }
 
@@ -62,7 +62,7 @@ async function onGitHub(name: string, flags: Flags, env: Environment): Promise<T
   }
 }
 
-async function inClone(directory: string, { from, to: asked = 'HEAD' }: Flags): Promise<Target> {
+async function inClone(directory: string, { from, to: asked = 'HEAD' }: Flags, env: Environment): Promise<Target> {
   const git = await Git.open(directory)
   const ranges = gitRanges(git)
   if (await ranges.isShallow()) {
@@ -76,6 +76,6 @@ async function inClone(directory: string, { from, to: asked = 'HEAD' }: Flags): 
     to,
     branch: branch ?? trunk?.name ?? asked,
     isReplay: branch === undefined && asked !== 'HEAD',
-    loadConfig: () => committedConfig(git, [trunk?.commit ?? to.commit, to.commit]),
+    loadConfig: () => committedConfig(git, [trunk?.commit ?? to.commit, to.commit], env),
   }
 }

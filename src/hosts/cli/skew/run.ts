@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { CONFIG_PATHS } from '../../../config/paths.js'
 import { UsageError } from '../../../core/errors.js'
 import { versionsIn } from '../../../policy/skew/arguments.js'
@@ -19,7 +20,7 @@ const MAX_INPUT_BYTES = 1024 * 1024
 
 export async function run(terminal: Terminal, words: readonly string[], flags: SkewFlags): Promise<ExitCode> {
   const named = versionsIn(words.filter((word) => word !== '-').join(' '))
-  const components = await ownComponents(flags.config)
+  const components = await ownComponents(flags.config, terminal.env)
   const piped = words.includes('-') ? await pipedVersions(terminal.stdin) : []
 
   const verdict = checkSkew([...piped, ...named], { components, upgradeTo: flags.upgradeTo })
@@ -27,12 +28,12 @@ export async function run(terminal: Terminal, words: readonly string[], flags: S
   return verdict.supported ? EXIT.ok : EXIT.no
 }
 
-async function ownComponents(given: string | undefined): Promise<readonly SkewWindow[]> {
+async function ownComponents(given: string | undefined, env: Terminal['env']): Promise<readonly SkewWindow[]> {
   const file = given ?? CONFIG_PATHS.find((path) => existsSync(path))
   if (file === undefined) return []
 
   const { NOTHING_CHECKED, readConfigFile, validConfig } = await import('../config-file.js')
-  const { compatibility } = validConfig(await readConfigFile(file), NOTHING_CHECKED)
+  const { compatibility } = validConfig(await readConfigFile(file, { env, clone: dirname(file) }), NOTHING_CHECKED)
   return (compatibility && compatibility.components) || []
 }
 
