@@ -17,15 +17,15 @@ export interface HostedRelease extends DraftFields {
 
 export interface RecentMerge {
   readonly branch: string
-  /** A commit that the branch had before the merge. */
-  readonly base: string
+  readonly pull: number
+  readonly commit: string
 }
 
 /** A repository's releases on GitHub. Nothing here is cached, and only a token that can write sees drafts. */
 export interface DraftReleases {
   /** `self` is the login that the token acts as. An empty repository has no default branch. */
   identify(): Promise<{ readonly self: string; readonly defaultBranch: string | undefined }>
-  /** Among the hundred pull requests that changed last. Oldest first. */
+  /** Among the hundred pull requests that changed last. */
   mergesSince(time: number): Promise<{ readonly defaultBranch: string | undefined; readonly merges: RecentMerge[] }>
   /** Newest first, published ones too. */
   list(enough?: number): Promise<HostedRelease[]>

@@ -1,35 +1,20 @@
-import { isReleaseBranch } from '../../config/release-branches.js'
-import { sameLogin } from '../../core/actor.js'
-import { hashOf } from '../../core/check.js'
-import { DAY, HOUR, SECOND } from '../../core/clock.js'
+import { HOUR, SECOND } from '../../core/clock.js'
 import { GitHubError, OutdatedError, UsageError } from '../../core/errors.js'
-import { globMatcher } from '../../core/glob.js'
 import { fullName } from '../../core/item.js'
-import { releasesHash } from '../../core/last-release.js'
-import type { ChangeSource } from '../../core/source.js'
 import { parseTag } from '../../core/tags.js'
 import { code } from '../../core/text.js'
 import type { Job, JobContext } from '../../framework/job.js'
 import { inspect as inspectHere } from '../../policy/check.js'
-import { within } from '../../policy/scope.js'
-import { type Package, packagesOf } from './packages.js'
+import { type Due, findDue } from './due-drafts.js'
 import { propose } from './proposal.js'
 import { draftLine } from './report.js'
-import { isFor, type MarkedDraft, markedDrafts, saveDraft } from './save-draft.js'
+import { saveDraft } from './save-draft.js'
 import { isSmaller } from './version.js'
 
 /** Each merge restarts the wait, so that a burst of them ends in one run. */
 const SETTLING = 5 * SECOND
 
-interface Due {
-  readonly branch: string
-  readonly commit: string
-  readonly package: Package | undefined
-  readonly tags: readonly string[]
-  readonly inputs: string
-}
-
-/** Keeps a draft for each package of each release branch that has one already, or has had a merge within a day. */
+/** Keeps a draft for each package of the default branch and of each release branch. */
 export const draftJob: Job = {
   name: 'draft',
   every: ({ release }) => release?.draft === true && HOUR,
@@ -54,39 +39,6 @@ export const draftJob: Job = {
     }
     return { summary: lines.join('\n\n') || undefined, problems }
   },
-}
-
-async function findDue({ repository: { drafts, reader }, config, clock, self }: JobContext): Promise<Due[]> {
-  const { defaultBranch, merges } = await drafts.mergesSince(clock.now() - DAY)
-  const tags = await reader.ranges.tags()
-  const own = markedDrafts(await drafts.list(), tags).filter(({ author }) => sameLogin(author, self))
-  const branches = new Set([...merges, ...own].map(({ branch }) => branch))
-  const packages = packagesOf(config)
-
-  const due: Due[] = []
-  for (const branch of branches) {
-    if (branch !== defaultBranch && !isReleaseBranch(branch, config)) continue
-    const commit = await reader.ranges.resolve(`refs/heads/${branch}`)
-    if (!commit) continue
-    const listed = new Map<string, ChangeSource['files']>()
-    const hasChanged = async (from: string, paths: Package['paths']): Promise<boolean> => {
-      // A person may have made a branch the draft's target.
-      if (from === commit || !paths || !/^[0-9a-f]{40,}$/.test(from)) return from !== commit
-      if (!listed.has(from)) listed.set(from, (await reader.ranges.changes({ from, to: commit })).files)
-      return within(listed.get(from) ?? [], globMatcher(paths)).length > 0
-    }
-    for (const each of packages.length > 0 ? packages : [undefined]) {
-      const related = tags.filter((name) => !each || parseTag(name)?.series === each.series)
-      const inputs = hashOf([each, releasesHash(related), config.compatibility, config.labels.names])
-      const draft: MarkedDraft | undefined = own.find(isFor({ branch, package: each?.name ?? '' }))
-      const since = draft?.target ?? merges.find((merge) => merge.branch === branch)?.base
-      const isOutdated = draft !== undefined && draft.text.fields.inputs !== inputs
-      if (isOutdated || (since !== undefined && (await hasChanged(since, each?.paths)))) {
-        due.push({ branch, commit, package: each, tags, inputs })
-      }
-    }
-  }
-  return due
 }
 
 /** Resolves with what to say of it, as Markdown. */

@@ -1,4 +1,5 @@
 import type { Config } from '../../config/schema.js'
+import { UsageError } from '../../core/errors.js'
 import type { Ranges } from '../../core/range.js'
 import type { ChangeSource } from '../../core/source.js'
 import { parseTag, type VersionTag } from '../../core/tags.js'
@@ -92,7 +93,10 @@ async function startOf(
 
   const end = from ?? to
   const options = { series: chosen?.series, revision: end.name, tags }
-  const { previous, tagged } = await previousRelease(ranges, end.commit, options)
+  const { previous, tagged } = await previousRelease(ranges, end.commit, options).catch((error: unknown) => {
+    if (chosen || !(error instanceof UsageError)) throw error
+    throw new UsageError(`${error.message}, or list them in release.packages, which \`plimsoll init\` proposes`)
+  })
   if (tagged && (from || !isReplay)) return { previous: tagged, from: end.commit }
   return { previous, from: from?.commit ?? previous?.commit }
 }

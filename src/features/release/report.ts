@@ -6,6 +6,7 @@ import type { SavedDraft } from './save-draft.js'
 import { versionText } from './version.js'
 
 const MAX_LISTED = 10
+const ONLY_COMMITS = "A clone has only commit messages, so a pull request's description may yet announce these."
 const OUTCOMES = { created: 'Created the', updated: 'Updated the', unchanged: 'Nothing changed in the' }
 
 export interface ReleaseReport extends Proposal {
@@ -36,6 +37,7 @@ export function releaseAsMarkdown(report: ReleaseReport): string {
     `# ${title}`,
     summaryOf(report).join(' '),
     ...list('Breaks that no author announced', unannounced.map(entryOf)),
+    ...(unannounced.length > 0 && !verdict ? [ONLY_COMMITS] : []),
     ...list(`${unannounced.length > 0 ? 'What else asks' : 'What asks'} for a ${bump}`, deciding.map(entryOf)),
     ...(verdict ? [verdictLine(verdict)] : []),
     ...list('Blockers', blockers, Infinity),

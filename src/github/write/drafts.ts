@@ -4,7 +4,7 @@ import { ifNotFound, OutdatedError } from '../../core/errors.js'
 import type { Params } from '../client/connection.js'
 import { noSuchRepository } from '../client/failures.js'
 import { inRepository, type RepoConnection } from '../client/repo-connection.js'
-import { actor, body, time } from '../client/shapes.js'
+import { actor, body, oid, time } from '../client/shapes.js'
 
 const RELEASES = '/repos/{owner}/{repo}/releases'
 /** GitHub lists no more. */
@@ -48,10 +48,10 @@ const MERGES = inRepository(
   '',
   `defaultBranchRef { name }
   pullRequests(states: MERGED, first: 100, orderBy: { field: UPDATED_AT, direction: DESC }) {
-    nodes { baseRefName baseRefOid closedAt }
+    nodes { number baseRefName closedAt mergeCommit { oid } }
   }`,
 )
-const merge = z.object({ baseRefName: z.string(), baseRefOid: z.string(), closedAt: time })
+const merge = z.object({ number: z.number(), baseRefName: z.string(), closedAt: time, mergeCommit: oid.nullable() })
 const merges = trunk.extend({
   pullRequests: z.object({ nodes: z.array(merge.nullable()) }),
 })
@@ -79,13 +79,12 @@ export function draftReleases(connection: RepoConnection): DraftReleases {
 
     async mergesSince(since) {
       const { defaultBranchRef, pullRequests } = await connection.queryRepository(MERGES, {}, merges)
-      const recent = pullRequests.nodes.flatMap((pull) => (pull && pull.closedAt >= since ? [pull] : []))
-      return {
-        defaultBranch: defaultBranchRef?.name,
-        merges: recent
-          .sort((a, b) => a.closedAt - b.closedAt)
-          .map(({ baseRefName, baseRefOid }) => ({ branch: baseRefName, base: baseRefOid })),
-      }
+      const recent = pullRequests.nodes.flatMap((pull) =>
+        pull?.mergeCommit && pull.closedAt >= since
+          ? [{ branch: pull.baseRefName, pull: pull.number, commit: pull.mergeCommit }]
+          : [],
+      )
+      return { defaultBranch: defaultBranchRef?.name, merges: recent }
     },
 
     create: (fields) =>
