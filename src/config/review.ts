@@ -6,7 +6,7 @@ export const gateKey = z
   .boolean()
   .default(false)
   .describe(
-    'Turns on the check `plimsoll/merge-gate`. Each of `review.enabled`, `releaseNotes.required` and `release` also turns it on.',
+    'Turns on the check `plimsoll/merge-gate`. Each of `review.enabled`, `releaseNotes.required`, `release.blockers`, `release.milestones` and `release.freeze` also turns it on.',
   )
 
 export const reviewSection = z

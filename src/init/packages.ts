@@ -81,8 +81,10 @@ function membersOf(checkout: Checkout, notes: InitNote[]): Member[] {
       .map((path) => posix.dirname(path))
       .filter((directory) => matches(directory))
   }
-  const npmAt = (path: string) => read(path, (text) => packageJson.safeParse(parseJson(text)).data)
-  const cargoAt = (path: string) => read(path, (text) => cargoToml.safeParse(parseTable(text)).data)
+  const npmAt = (path: string): z.output<typeof packageJson> | undefined =>
+    read(path, (text) => packageJson.safeParse(parseJson(text)).data)
+  const cargoAt = (path: string): z.output<typeof cargoToml> | undefined =>
+    read(path, (text) => cargoToml.safeParse(parseTable(text)).data)
 
   const pnpm = read('pnpm-workspace.yaml', (text) => textsAt(oneDocument(text), 'packages')) ?? []
   const npm = holding('package.json', [...(npmAt('package.json')?.workspaces ?? []), ...pnpm]).flatMap((path) => {

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
@@ -50,6 +51,31 @@ test('a break that calls itself a fix is called out, and a smaller version gets 
   expect((await release()).stdout).toMatch(/^# `v2.0.0`[^]*Breaks that no author announced:\*\*\n\n- .*keel/)
   const refused = await release('--version', '1.2.4', '--apply')
   expect([refused.code, refused.stderr, repo.releases]).toEqual([1, expect.stringContaining('ask for 2.0.0'), []])
+})
+
+test('bad input exits 2, and names the cause', async () => {
+  const { sandbox, repo, release } = await released(DRAFTS, ['cli-v1.0.0', 'web-v2.0.0'])
+  const shallow = join(sandbox.directory, 'shallow')
+  repo.push('maya', { 'a.c': 'a' })
+  execFileSync('git', ['clone', '--quiet', '--depth=1', `file://${repo.git.directory}`, shallow])
+  for (const [result, cause] of [
+    [await release(), /"cli-v1.0.0".*release\.packages/],
+    [await release('--package', 'cli'), /no package "cli"/],
+    [await release('--to', 'mian'), /Did you mean "main"/],
+    [await plimsoll(['release', '-C', shallow]), /shallow/],
+    [await plimsoll(['release', '-C', shallow, '--apply']), /give OWNER\/REPO/],
+  ]) {
+    expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(cause) })
+  }
+})
+
+test('a tag that --pre or --version asked for outlives the next merge', async () => {
+  const { merge, env, job, repo } = await released()
+  merge('feat: a')
+  await plimsoll(['release', 'acme/ship', '--pre', 'rc', '--apply'], { env: env(BOT) })
+  const target = merge('fix: b')
+  await job()
+  expect(repo.releases).toMatchObject([{ tag: 'v1.3.0-rc.1', prerelease: true, target }])
 })
 
 test('blockers count with a milestone and without one', async () => {
@@ -190,7 +216,12 @@ test("in a workflow, only the last merge's run drafts", async () => {
     writeFileSync(path, JSON.stringify(payload))
     const runner = { ...env(ACTIONS), GITHUB_EVENT_NAME: 'pull_request_target', GITHUB_EVENT_PATH: path }
     const getInput = (name) => (name === 'token' ? runner.GITHUB_TOKEN : '')
-    const toolkit = { getInput, setOutput() {}, setFailed: expect.fail, addSummary: async () => {} }
+    const toolkit = {
+      getInput,
+      setOutput() {},
+      setFailed: (message) => expect.fail(message),
+      addSummary: async () => {},
+    }
     await runAction(toolkit, { ...runner, GITHUB_REPOSITORY: repo.fullName })
     seen.push(tags())
   }
