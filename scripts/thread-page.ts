@@ -38,6 +38,9 @@ export function threadPage(item: Item, check?: string): string {
     ...item.labelNames.map((name) => `<mark>${escaped(name)}</mark>`),
     item.milestone ? `<small>Milestone: ${escaped(item.milestone.title)}</small>` : '',
     ...item.comments.map(({ by, body }) => box(`${escaped(by)} <small>commented</small>`, body)),
+    ...(item instanceof Pull ? item.reviews : [])
+      .filter(({ state }) => state === 'approved')
+      .map(({ by }) => `<section><header>${escaped(by)} <small>approved these changes</small></header></section>`),
     check ? checkBox(item, check) : '',
   ].join('')
 }

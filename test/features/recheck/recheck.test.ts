@@ -110,6 +110,14 @@ const step = fc.oneof(
       fc.constantFrom(REVIEW, REVIEW + FREEZE, 'gate: true', 'gate: maybe'),
     ),
   },
+  {
+    weight: 2,
+    arbitrary: fc.tuple(
+      fc.constant('codeowners'),
+      fc.constant(''),
+      fc.constantFrom('* @dora @maya', '* @maya', '* @acme/none'),
+    ),
+  },
   { weight: 1, arbitrary: fc.tuple(fc.constantFrom('expire', 'uncomment'), fc.constant(''), fc.constant('')) },
 )
 
@@ -120,6 +128,7 @@ function play({ repo, pull, sandbox }: Story, [kind, who, what]: readonly [strin
   else if (kind === 'push') pull.push('pat', { [who]: `${sandbox.nextId()}` })
   else if (kind === 'grant') repo.grant('ada', who, (what || null) as any)
   else if (kind === 'base') repo.push('ada', { [who]: what })
+  else if (kind === 'codeowners') repo.push('ada', { OWNERS: '', 'docs/OWNERS': '', CODEOWNERS: what })
   else if (kind === 'expire') repo.checkRuns.splice(0)
   else if (kind === 'uncomment') for (const each of [statusOf(pull)].filter(Boolean)) pull.deleteComment('ada', each)
   else if (what === 'button') pull.review(who, '', 'approved')

@@ -133,3 +133,10 @@ test('turning review on counts the approvals that are already there', async () =
   await recheck()
   expect([pull.labelNames, gateOf(pull)]).toEqual([BOTH, 'success'])
 })
+
+test('it costs no more requests than the two commands', async () => {
+  const [byButton, byComment] = [await start(), await start()]
+  byButton.press('dora')
+  byComment.pull.comment('dora', '/lgtm\n/approve')
+  expect((await byButton.deliver()).length).toBeLessThanOrEqual((await byComment.deliver()).length)
+})

@@ -52,8 +52,8 @@ test('a draft waits, nobody is asked twice, and whoever was removed stays so', a
 })
 
 test('an owner asked with /cc takes a place, and with no request /cc is all', async () => {
-  expect((await await (await start(1)).open({ body: '/cc @ann' })).reviewers).toEqual(['ann'])
-  expect((await await (await start(0)).open({ body: '/cc @maya' })).reviewers).toEqual(['maya'])
+  expect((await (await start(1)).open({ body: '/cc @ann' })).reviewers).toEqual(['ann'])
+  expect((await (await start(0)).open({ body: '/cc @maya' })).reviewers).toEqual(['maya'])
 })
 
 test('someone who has left, or whom GitHub refuses, gives way to the next', async () => {

@@ -87,10 +87,9 @@ function matcherOf(rules: readonly Rule[]): CodeOwnersFile['ruleFor'] {
     sharing.push(rule)
   }
   return (path) => {
-    const names = path.split('/')
     const last = (isSkipped: boolean): Rule | undefined =>
-      [undefined, ...new Set(names)]
-        .flatMap((key) => byKey.get(key)?.findLast((r) => r.isSkipped === isSkipped && r.pattern.matches(names)) ?? [])
+      [undefined, ...new Set(path.split('/'))]
+        .flatMap((key) => byKey.get(key)?.findLast((r) => r.isSkipped === isSkipped && r.pattern.matches(path)) ?? [])
         .sort((a, b) => b.line - a.line)[0]
     const rule = last(false)
     const skipped = rule?.owners.length ? undefined : last(true)

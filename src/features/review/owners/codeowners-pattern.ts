@@ -8,7 +8,7 @@ type Name = string | readonly (string | typeof ANY | typeof ONE)[]
 export interface Pattern {
   /** A name that every matching path holds, if there is one. It lets a long file be indexed. */
   readonly key: string | undefined
-  matches(names: readonly string[]): boolean
+  matches(path: string): boolean
 }
 
 /** Why a line with this pattern has no effect on GitHub, if it has none. */
@@ -33,7 +33,12 @@ export function compilePattern(text: string): Pattern {
   const last = written.at(-1)
   if (isDirectory || last === '**') parts.push([ANY], ANY)
   else if (last !== '*') parts.push(ANY)
-  return { key: parts.findLast((part) => typeof part === 'string'), matches: (names) => fits(parts, names, isName) }
+  // Its longest plain stretch rules most paths out at once.
+  const plain = text.split(/[*?/]|\\./su).reduce((longest, each) => (each.length > longest.length ? each : longest))
+  return {
+    key: parts.includes(plain) ? plain : undefined,
+    matches: (path) => path.includes(plain) && fits(parts, path.split('/'), isName),
+  }
 }
 
 function nameOf(text: string): Name {
