@@ -14,6 +14,7 @@ import { release } from './release.js'
 import { requests } from './requests.js'
 import { review } from './review.js'
 import { sweep } from './sweep.js'
+import { triage } from './triage.js'
 
 const BENCHMARKS = new Map<string, Benchmark>(
   Object.entries({
@@ -26,6 +27,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     check,
     sweep,
     burndown,
+    triage,
     notes,
     release,
     action,

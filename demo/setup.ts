@@ -16,8 +16,8 @@ export interface Demo {
   readonly repo: Repository
   /** Waits for the bot to finish, prints what is new, and says whether the bot did anything. */
   readonly printActivity: () => Promise<boolean>
-  /** Runs the real command line with the bot's token. */
-  readonly plimsoll: (...args: string[]) => Promise<void>
+  /** Runs the real command line with the bot's token, and resolves with what it printed. */
+  readonly plimsoll: (...args: string[]) => Promise<string>
 }
 
 /** Runs `play` with the real server connected to a sandbox, and then clears both away. */
@@ -36,7 +36,7 @@ export async function withDemo(play: (demo: Demo) => Promise<void>): Promise<voi
     return activity.printNew()
   }
 
-  async function plimsoll(...args: string[]): Promise<void> {
+  async function plimsoll(...args: string[]): Promise<string> {
     const output = new PassThrough()
     const printed = text(output)
     const code = await runCli(args, {
@@ -47,6 +47,7 @@ export async function withDemo(play: (demo: Demo) => Promise<void>): Promise<voi
     })
     output.end()
     if (code !== 0) throw new Error(`plimsoll ${args.join(' ')} exited ${code}:\n${await printed}`)
+    return printed
   }
 
   try {

@@ -1,7 +1,7 @@
 import { BOT } from '../sandbox/model.js'
 import { DAY } from '../src/core/clock.js'
 import { CHANNEL_PATH, channel, PROJECT } from './project.js'
-import { aside, heading, print } from './screen.js'
+import { aside, heading, print, quote } from './screen.js'
 import type { Demo } from './setup.js'
 
 /** Plays the people's parts. Each wait names what the bot should do, so the demo fails if it does not. */
@@ -9,6 +9,7 @@ export async function playStory(demo: Demo): Promise<void> {
   await triage(demo)
   await breakingPull(demo)
   await sweeps(demo)
+  await triageReport(demo)
   await burndown(demo)
   await draft(demo)
 }
@@ -58,8 +59,14 @@ async function sweeps({ sandbox, repo, printActivity, plimsoll }: Demo): Promise
   }
 }
 
+async function triageReport({ plimsoll }: Demo): Promise<void> {
+  heading('5. The team asks what waits for it')
+  aside("plimsoll triage 'acme/*'")
+  quote(await plimsoll('triage', 'acme/*'), 2)
+}
+
 async function burndown({ sandbox, repo, printActivity }: Demo): Promise<void> {
-  heading('5. The release lead asks whether v1.13 can ship')
+  heading('6. The release lead asks whether v1.13 can ship')
   print()
   for (const milestone of repo.milestones.slice(0, 1)) milestone.dueOn = sandbox.now() + 7 * DAY
   const tracker = repo.openIssue('maya', { title: 'Release v1.13', labels: ['triage/accepted'], milestone: 'v1.13' })
@@ -70,7 +77,7 @@ async function burndown({ sandbox, repo, printActivity }: Demo): Promise<void> {
 }
 
 async function draft({ sandbox, repo, printActivity, plimsoll }: Demo): Promise<void> {
-  heading('6. The blocker is fixed, and Plimsoll drafts the release')
+  heading('7. The blocker is fixed, and Plimsoll drafts the release')
   print()
   const pulls = [
     { title: 'fix: mount volumes after an upgrade', body: 'Fixes #1', files: { 'mount.c': '// Mounts again.\n' } },

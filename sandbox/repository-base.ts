@@ -43,6 +43,7 @@ export class RepositoryBase {
   signsCommits = true
   /** Anyone may read it here all the same. */
   visibility: 'PUBLIC' | 'INTERNAL' | 'PRIVATE' = 'PUBLIC'
+  fork = false
   /** How many entries of a tree are listed. */
   treeLimit = 100_000
   hasIssues = true
@@ -69,6 +70,12 @@ export class RepositoryBase {
 
   roleOf(login: Login): Role {
     return Object.entries(this.roles).find(([user]) => sameName(user, login))?.[1] ?? 'read'
+  }
+
+  /** As GitHub shows it beside a name. Every membership here is private, so no member shows as one. */
+  associationOf(login: Login): string {
+    if (this.owner.members.some((member) => sameName(member, login))) return 'NONE'
+    return Object.keys(this.roles).some((user) => sameName(user, login)) ? 'COLLABORATOR' : 'NONE'
   }
 
   /** Null takes their access away. */
@@ -184,6 +191,7 @@ export function repositoryJson(repo: RepositoryBase): Json {
     owner: { login: repo.owner.login, type: 'Organization' },
     default_branch: repo.defaultBranch,
     archived: repo.archived,
+    fork: repo.fork,
     has_issues: true,
     private: repo.visibility !== 'PUBLIC',
   }

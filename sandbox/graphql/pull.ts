@@ -5,7 +5,7 @@ import type { Repository } from '../repository.js'
 import { mergeFields } from './commits.js'
 import { connection, listConnection, type Paging } from './connection.js'
 import { pullsThatClose } from './item-lists.js'
-import { postNode, timelineNode } from './timeline.js'
+import { actorNode, postNode, timelineNode } from './timeline.js'
 
 type Filtered = Paging & { filterBy: { checkName: string } }
 
@@ -66,6 +66,10 @@ export function pullFields(repo: Repository, pull: Pull, itemNode: (item: Item) 
         paging,
         (entry) => ({ commit: commitNode(entry) }),
       ),
+    reviewRequests: (paging: Paging) =>
+      listConnection(pull.reviewers, paging, (name) => ({
+        requestedReviewer: name.includes('/') ? { __typename: 'Team', combinedSlug: name } : actorNode(name),
+      })),
     reviews: ({ states, ...paging }: Paging & { states?: string[] }) =>
       connection(
         pull.reviews.filter(({ state }) => states?.includes(state.toUpperCase()) ?? true),
@@ -84,6 +88,7 @@ function suiteNode({ by, name, externalId, conclusion, completedAt }: CheckRun):
 function reviewNode(pull: Pull, review: Review): Json {
   return {
     ...postNode(review),
+    authorAssociation: pull.repo.associationOf(review.by),
     state: review.state.toUpperCase(),
     commit: { oid: review.commit },
     comments: (paging: Paging) =>

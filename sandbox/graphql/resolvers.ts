@@ -17,6 +17,12 @@ const BLOB_TEXT_LIMIT = 512 * 1024
 export function queryRoot(hub: Hub, viewer: Login): Json {
   return {
     viewer: { login: viewer },
+    repositoryOwner: ({ login }: { login: string }) => {
+      const owner = hub.owner(login)
+      const owned = hub.repositories.filter((repo) => repo.owner === owner)
+      const repositories = (paging: Paging): Json => connection(owned, paging, (repo) => repositoryNode(repo, viewer))
+      return owner ? { __typename: 'Organization', repositories } : null
+    },
     search: ({ query, ...paging }: Paging & { query: string }) => searchMerged(hub, query, paging),
     repository: ({ owner, name }: { owner: string; name: string }) => {
       const repo = hub.repository(owner, name)
@@ -52,8 +58,11 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
   return {
     viewerPermission: isBot(viewer) ? null : repo.roleOf(viewer).toUpperCase(),
     defaultBranchRef: { name: repo.defaultBranch },
+    name: repo.name,
+    owner: { __typename: 'Organization', login: repo.owner.login },
     isArchived: repo.archived,
     visibility: repo.visibility,
+    isFork: repo.fork,
     hasIssuesEnabled: repo.hasIssues,
     object: ({ expression = '', oid }: { expression?: string; oid?: string }) =>
       oid
@@ -139,12 +148,17 @@ function itemNode(repo: Repository, item: Item): Json {
     closed: item.state === 'closed',
     locked: item.locked,
     author: actorNode(item.author),
+    authorAssociation: () => repo.associationOf(item.author),
     createdAt: timestamp(item.createdAt),
     updatedAt: timestamp(item.updatedAt),
     milestone: item.milestone && { description: null, ...item.milestone, state: item.milestone.state.toUpperCase() },
     labels: (paging: Paging) => listConnection(item.labels, paging, ({ name }) => ({ name })),
     assignees: (paging: Paging) => listConnection(item.assignees, paging, actorNode),
-    comments: (paging: Paging) => connection(item.comments, paging, postNode),
+    comments: (paging: Paging) =>
+      connection(item.comments, paging, (post) => ({
+        ...postNode(post),
+        authorAssociation: repo.associationOf(post.by),
+      })),
     timelineItems: ({ itemTypes, since, ...paging }: Paging & { itemTypes?: string[]; since?: string }) => {
       const wanted = itemTypes?.map((type) => type.replaceAll('_', ''))
       const entries = item.timeline.filter(({ event }) => wanted?.includes(TIMELINE_TYPES[event].toUpperCase()) ?? true)

@@ -1,5 +1,5 @@
-import { found } from '../exchange.js'
-import { APP, BOT, type Login, sameName, timestamp } from '../model.js'
+import { found, HttpError } from '../exchange.js'
+import { APP, BOT, isBot, type Login, sameName, timestamp } from '../model.js'
 import { repositoryJson } from '../repository-base.js'
 import { userJson } from '../shapes.js'
 import { type Call, created, ok, page, type Routes, repoOf } from './route.js'
@@ -31,6 +31,18 @@ export const accessRoutes: Routes = {
     const all = call.hub.repositories.filter((repo) => repo.owner.installation === call.caller.installation)
     return page(call, all, (rows) => ({ total_count: all.length, repositories: rows.map(repositoryJson) }))
   },
+
+  'GET /repos/:owner/:repo/collaborators': (call) => {
+    const { login } = call.caller
+    const repo = repoOf(call)
+    if (call.url.searchParams.get('permission') !== 'triage') throw new Error('only those who can triage are listed')
+    if (!isBot(login) && PERMISSION[repo.roleOf(login)] === 'read')
+      throw new HttpError(403, 'Must have push access to view repository collaborators.')
+    const logins = Object.keys(repo.roles).filter((each) => repo.roleOf(each) !== 'read')
+    return page(call, logins.map(userJson))
+  },
+
+  'GET /orgs/:org/members': (call) => page(call, found(call.hub.owner(call.param('org'))).members.map(userJson)),
 
   'GET /repos/:owner/:repo/collaborators/:login/permission': (call) => {
     const role = repoOf(call).roleOf(call.param('login'))

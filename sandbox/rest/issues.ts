@@ -50,11 +50,21 @@ export const issueRoutes: Routes = {
 
   'GET /repos/:owner/:repo/issues': (call) => {
     const asked = (name: string): string | null => call.url.searchParams.get(name)
+    if (asked('creator') && asked('state') === 'all' && asked('direction') === 'asc') {
+      const opened = repoOf(call).items.filter(({ author }) => author === asked('creator'))
+      return page(call, opened, (items) => items.map(issueJson))
+    }
     if (asked('state') !== 'open' || asked('direction') !== 'asc' || !Number(asked('milestone')))
-      throw new Error("only a milestone's open items are listed, oldest first")
+      throw new Error("only a milestone's open items, or all of one author's, are listed, oldest first")
     const isWanted = ({ state, milestone }: Item) =>
       state === 'open' && milestone?.number === Number(asked('milestone'))
     return page(call, repoOf(call).items.filter(isWanted), (items) => items.map(issueJson))
+  },
+
+  'POST /repos/:owner/:repo/issues': (call) => {
+    const { title, body = '' } = fieldsOf<{ title: string; body: string }>(call, 'title', 'body')
+    if (!title || body.length > 65_536) throw invalid(title ? 'body' : 'title')
+    return created(issueJson(repoOf(call).openIssue(call.caller.login, { title, body })))
   },
 
   'GET /repos/:owner/:repo/issues/:number': (call) => ok(issueJson(itemOf(call))),
@@ -62,9 +72,13 @@ export const issueRoutes: Routes = {
   'PATCH /repos/:owner/:repo/issues/:number': (call) => {
     const item = itemOf(call)
     type Update = { state: string; state_reason: string; milestone: number | null; title: string }
-    const { state, state_reason, duplicate_issue_id, milestone, title } = fieldsOf<
-      Update & { duplicate_issue_id: number }
-    >(call, 'state', 'state_reason', 'duplicate_issue_id', 'milestone', 'title')
+    const { state, state_reason, duplicate_issue_id, milestone, title, body } = fieldsOf<
+      Update & { duplicate_issue_id: number; body: string }
+    >(call, 'state', 'state_reason', 'duplicate_issue_id', 'milestone', 'title', 'body')
+    if (body !== undefined) {
+      if (body.length > 65_536) throw invalid('body')
+      item.editBody(call.caller.login, body)
+    }
     if (title !== undefined) {
       if (!title.trim() || Array.from(title).length > 256) throw invalid('title')
       item.retitle(call.caller.login, title)

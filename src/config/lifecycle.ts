@@ -157,7 +157,7 @@ export interface LifecycleSettings extends Omit<LifecycleSection, 'issues' | 'pu
   readonly isLeftAlone: boolean
 }
 
-const WAITING_DEFAULTS = waiting.parse({})
+export const WAITING_DEFAULTS = waiting.parse({})
 
 export function lifecycleFor(
   { lifecycle }: { readonly lifecycle: LifecycleSection },

@@ -7,6 +7,7 @@ import { labelsSection } from './labels.js'
 import { lifecycleSection } from './lifecycle.js'
 import { releaseSection } from './release.js'
 import { gateKey, releaseNotesSection, reviewSection } from './review.js'
+import { triageSection } from './triage.js'
 import { listOf, login } from './values.js'
 
 const CONFIG_VERSION = 1
@@ -32,6 +33,7 @@ export const configSchema = z
       ),
     commands: commandsSection,
     labels: labelsSection,
+    triage: triageSection,
     lifecycle: lifecycleSection,
     compatibility: compatibilitySection,
     gate: gateKey,

@@ -29,8 +29,10 @@ export function isListed(actor: Actor, logins: readonly string[]): boolean {
 export type TokenKind = 'app' | 'workflow' | 'user'
 
 /** The login of every workflow, and so of Plimsoll when it runs as an Action. */
+export const ACTIONS_LOGIN = 'github-actions[bot]'
+
 export function isActions(login: string): boolean {
-  return sameLogin(login, 'github-actions[bot]')
+  return sameLogin(login, ACTIONS_LOGIN)
 }
 
 /** Whether this is Plimsoll in any of its forms: `self` is the login that it now runs under. */

@@ -4,6 +4,7 @@ import type { Item, Milestone } from './item.js'
 import type { OpenItem } from './open-item.js'
 import type { PullSnapshot } from './pull-state.js'
 import type { Repository } from './repository.js'
+import type { TriageReader } from './triage.js'
 
 export type { HistoryEvent, OpenItem } from './open-item.js'
 
@@ -44,6 +45,7 @@ export interface Backlog {
 /** A repository opened for work that nobody is waiting for: its writes are slower, and give way to commands. */
 export interface BulkRepository extends Repository {
   readonly backlog: Backlog
+  readonly triage: TriageReader
   readonly drafts: DraftReleases
   /**
    * Waits until some writes can go without delay, and resolves with how many, from 1 to `wanted`. Read, then write:

@@ -30,6 +30,13 @@ export class OutdatedError extends GitHubError {
   }
 }
 
+/** Bulk work stopped, since what is left of the hourly budget is needed for commands. */
+export class RateLimitLow extends GitHubError {
+  constructor() {
+    super("only the last fifth of GitHub's rate limit is left, and others need it: try again in an hour", 429)
+  }
+}
+
 /**
  * GitHub cannot serve a request now, and the whole event will be tried again. It is no `GitHubError`, so that nothing
  * on the way up reports it to a user as a failure.

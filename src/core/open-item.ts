@@ -30,6 +30,8 @@ export interface OpenItem {
   readonly labels: readonly string[]
   readonly isLocked: boolean
   readonly isDraft: boolean
+  /** Whether it is the issue in which Plimsoll keeps the triage report. */
+  readonly isDashboard: boolean
   readonly isAssigned: boolean
   /** The state of its milestone. */
   readonly milestone: 'open' | 'closed' | undefined

@@ -145,6 +145,9 @@ export interface Writer {
   removeLabel(number: number, label: string): Promise<readonly string[] | undefined>
   setMilestone(number: number, milestone: Milestone | null): Promise<Item>
   setTitle(number: number, title: string): Promise<Item>
+  setBody(number: number, body: string): Promise<void>
+  /** Resolves with its number. After a failure, it tries again only if `findLanded` finds none. */
+  openIssue(title: string, body: string, findLanded: () => Promise<number | undefined>): Promise<number>
   /** Resolves with the logins that are then on the roster. */
   changePeople(
     number: number,

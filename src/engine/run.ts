@@ -1,4 +1,5 @@
 import { DEFAULT_CONFIG, hasGate } from '../config/schema.js'
+import { isDashboard } from '../core/dashboard.js'
 import { ifRefused, messageOf, Postponed } from '../core/errors.js'
 import { type ItemEvent, involves } from '../core/event.js'
 import { code } from '../core/text.js'
@@ -80,6 +81,7 @@ async function withCurrentConfig(run: Run, isAtStake: (context: RunContext) => b
 function isCalled(handler: Handler, context: RunContext): boolean {
   const { event, problems } = context
   if (problems.length > 0 && !handler.runsWithoutConfig) return false
+  if (handler.stage === 'labels' && isDashboard(event.item)) return false
   const isOneCheck = event.check !== undefined && HANDLERS.some(({ feeds }) => feeds === event.check)
   if (isOneCheck && handler.feeds !== event.check) return false
   return handler.followsWrites === true || isSubscribed(handler, event) || isRequested(handler, context)

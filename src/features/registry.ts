@@ -18,6 +18,7 @@ export const FEATURES: readonly Feature[] = [
   await import('./burndown/index.js'),
   await import('./release/index.js'),
   await import('./released/index.js'),
+  await import('./triage-report/index.js'),
 ].map((module) => module.default)
 
 export const BUILT_IN_COMMANDS: readonly Command[] = FEATURES.flatMap(({ commands = [] }) => commands)

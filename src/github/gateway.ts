@@ -11,6 +11,7 @@ import { RepoConnection } from './client/repo-connection.js'
 import { githubBacklog } from './read/backlog.js'
 import { fetchColdStart } from './read/config-file.js'
 import { githubReader } from './read/reader.js'
+import { triageReader } from './read/triage/reader.js'
 import { draftReleases } from './write/drafts.js'
 import { githubWriter } from './write/writer.js'
 
@@ -77,10 +78,15 @@ export class Gateway {
     return {
       ...this.#over(connection),
       backlog: githubBacklog(connection),
+      triage: triageReader(connection, this.caches),
       drafts: draftReleases(connection),
       reserveWrites: (wanted) => pacer.reserve(wanted),
       hasRateLimitToSpare: () => limits.rateLimit.hasSpare(clock),
     }
+  }
+
+  hasRateLimitToSpare(repo: Repo): Promise<boolean> {
+    return this.#limitsOf(repo).rateLimit.hasSpare(this.clock)
   }
 
   /** By resource, for the installation that has least. */

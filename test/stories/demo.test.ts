@@ -35,7 +35,7 @@ afterAll(() => rmSync(scratch, { recursive: true }))
 const activityIn = (output: string) =>
   [...output.matchAll(/^ {2}(#\d) {2}(\S+) +(.*)$/gm)].map(([, ...parts]) => parts.join(' '))
 
-test('shows a command, a refusal, a breaking pull request, a sweep, a burndown and a draft release', () => {
+test('shows a command, a refusal, a breaking pull request, a sweep, two reports and a draft release', () => {
   expect(activityIn(story).join('\n')).toMatchInlineSnapshot(`
     "#1 ana opened an issue: Volumes fail to mount after the upgrade
     #1 maya commented
@@ -82,6 +82,7 @@ test('shows a command, a refusal, a breaking pull request, a sweep, a burndown a
   `)
   expect(story).toMatch(/│ .*@sam/)
   expect(story).toMatch(/drafted the release v1\.13\.0[^]*retry a failed mount[^]*mount volumes/i)
+  expect(story).toMatch(/2 items wait for the team[^]*Release blockers \(1\)[^]*Unanswered \(1\)\n.*#2 `Recommend/)
   expect(story).toMatch(/Not ready to ship[^]*#1 `Volumes fail to mount/)
   expect(story).toMatch(/at channels\/stable:4 +recommendedVersion: 1\.30\.4/)
 })

@@ -35,6 +35,7 @@ export function openItem(history: readonly HistoryEvent[], details: Partial<Open
     labels: [...labels],
     isLocked: false,
     isDraft: false,
+    isDashboard: false,
     isAssigned: false,
     milestone: undefined,
     head: undefined,

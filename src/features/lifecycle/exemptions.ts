@@ -22,6 +22,7 @@ export function whyOutOfScope(item: OpenItem, config: Config): string | undefine
   const { labelNames } = config
   const { only, isLeftAlone } = lifecycleFor(config, item.isPull)
   if (isLeftAlone) return `lifecycle.${item.isPull ? 'pulls' : 'issues'} is false`
+  if (item.isDashboard) return 'it is the triage dashboard'
   if (item.isLocked) return 'it is locked'
   const missing = only.labels.find((label) => !labelNames.has(item.labels, label))
   if (missing !== undefined) return `it lacks the label ${missing}`

@@ -8,6 +8,8 @@ import type { SweepReport, SweptItem } from './sweep.js'
 
 const TITLE_WIDTH = 40
 
+export const INVALID_CONFIG = 'The sweep stopped, because the config is invalid.'
+
 const OUTCOMES: readonly (readonly [SweepAction, string])[] = [
   ['stale', 'marked stale'],
   ['rotten', 'marked rotten'],
@@ -51,7 +53,7 @@ export function errorLines({ failures, listingError, stoppedBy }: SweepReport): 
     ]
   }
   if (typeof stoppedBy !== 'object') return failed
-  return [...failed, ...stoppedBy.problems.map(formatProblem), 'The sweep stopped, because the config is invalid.']
+  return [...failed, ...stoppedBy.problems.map(formatProblem), INVALID_CONFIG]
 }
 
 export function explanationAsJson({ number, decision: { action, reason, dueAt } }: Explanation): string {

@@ -1,10 +1,13 @@
 import { z } from 'zod'
+import { sameLogin } from '../../core/actor.js'
 import type { Repo } from '../../core/item.js'
 import type { Connection } from '../client/connection.js'
 
+/** An enterprise has no login. */
+const account = z.object({ login: z.string().optional() })
 const installations = z
-  .array(z.object({ id: z.number(), suspended_at: z.string().nullish() }))
-  .transform((all) => all.filter((installation) => !installation.suspended_at).map(({ id }) => id))
+  .array(z.object({ id: z.number(), suspended_at: z.string().nullish(), account: account.nullish() }))
+  .transform((all) => all.filter((installation) => !installation.suspended_at))
 
 const repositories = z
   .object({
@@ -19,8 +22,14 @@ const repositories = z
   )
 
 /** The ids of the installations that are not suspended. The connection must be authenticated as the App itself. */
-export function listInstallations(connection: Connection): Promise<number[]> {
-  return connection.list('GET /app/installations', {}, installations)
+export async function listInstallations(connection: Connection): Promise<number[]> {
+  return (await connection.list('GET /app/installations', {}, installations)).map(({ id }) => id)
+}
+
+/** The same for one user or organisation. */
+export async function findInstallation(connection: Connection, owner: string): Promise<number | undefined> {
+  const all = await connection.list('GET /app/installations', {}, installations)
+  return all.find(({ account }) => sameLogin(account?.login ?? '', owner))?.id
 }
 
 /** The repositories, other than archived ones, of the installation as which the connection is authenticated. */

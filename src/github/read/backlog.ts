@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Access, Backlog, OpenItem } from '../../core/backlog.js'
+import { isDashboard } from '../../core/dashboard.js'
 import { GitHubError } from '../../core/errors.js'
 import type { Fix } from '../../core/open-item.js'
 import { withoutRollovers } from '../../core/rollover-record.js'
@@ -32,7 +33,7 @@ const FIELDS = `number title closed locked createdAt updatedAt ${AUTHOR}
   milestone { state description } assignees(first: 1) { totalCount } labels(first: 100) { nodes { name } }`
 const STRUCTURE = `${ISSUE_TYPE} ${optional('subIssuesSummary { total completed }')}
   ${optional('issueDependenciesSummary { blockedBy }')}`
-const ISSUE = `fragment issue on Issue { ${FIELDS} ${STRUCTURE} ${ISSUE_HISTORY} }`
+const ISSUE = `fragment issue on Issue { ${FIELDS} body ${STRUCTURE} ${ISSUE_HISTORY} }`
 const PULL = `fragment pull on PullRequest { ${FIELDS} isDraft headRefOid ${PULL_HISTORY} }`
 const FIXES = `fragment fixes on Issue {
   fixes: closedByPullRequestsReferences(first: 100, includeClosedPrs: true) {
@@ -82,6 +83,7 @@ const fix = z
 const node = z.object({
   number: z.number(),
   title: z.string(),
+  body,
   closed: z.boolean(),
   locked: z.boolean(),
   createdAt: time,
@@ -238,6 +240,7 @@ function toOpenItem(found: ItemNode): OpenItem {
     labels: found.labels,
     isLocked: found.locked,
     isDraft: found.isDraft,
+    isDashboard: isDashboard(found),
     isAssigned: found.assignees.totalCount > 0,
     milestone: found.milestone ? (found.milestone.state === 'OPEN' ? 'open' : 'closed') : undefined,
     head: found.headRefOid,

@@ -66,6 +66,15 @@ export function githubWriter(connection: RepoConnection, caches: Caches, clock: 
 
     setTitle: (number, title) => connection.write(`PATCH ${ISSUE}`, { number, title }, shapes.item),
 
+    async setBody(number, body) {
+      await connection.write(`PATCH ${ISSUE}`, { number, body }, shapes.item)
+    },
+
+    openIssue(title, body, findLanded) {
+      const opened = shapes.item.transform(({ number }) => number)
+      return connection.write('POST /repos/{owner}/{repo}/issues', { title, body }, opened, { findLanded })
+    },
+
     changePeople(number, roster, change, names) {
       const method = change === 'add' ? 'POST' : 'DELETE'
       if (roster === 'assignees') {

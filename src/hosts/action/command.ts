@@ -13,6 +13,7 @@ import { addRolloverCommand } from '../cli/rollover/command.js'
 import { runCommands } from '../cli/runner.js'
 import { addSweepCommand } from '../cli/sweep/command.js'
 import { type ActionHooks, type AddCommand, EXIT } from '../cli/terminal.js'
+import { addTriageCommand } from '../cli/triage/command.js'
 import type { Environment } from '../shared/environment.js'
 import { connect } from './connect.js'
 import type { ActionResult, Journal } from './journal.js'
@@ -21,6 +22,7 @@ import type { ActionResult, Journal } from './journal.js'
 const COMMANDS: Readonly<Record<string, AddCommand>> = {
   sweep: addSweepCommand,
   'labels sync': addLabelsCommand,
+  triage: addTriageCommand,
   burndown: addBurndownCommand,
   notes: addNotesCommand,
   release: addReleaseCommand,
@@ -31,6 +33,11 @@ const refuseLocalFlags: AddCommand = (program) =>
   void program.hook('preAction', (_program, command) => {
     if (command.getOptionValue('C') !== undefined)
       throw new UsageError("the Action takes no -C: it reads the workflow's own repository from GitHub")
+    const [repositories] = command.processedArgs as unknown[]
+    if (Array.isArray(repositories) && repositories.length > 1)
+      throw new UsageError(
+        `the Action works only on the workflow's own repository, so it takes no "${repositories[1]}"`,
+      )
     if (command.getOptionValue('format') !== 'json')
       throw new UsageError("the Action takes no --format: its `result` is JSON, and the step's summary is Markdown")
   })

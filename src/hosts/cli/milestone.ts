@@ -5,10 +5,14 @@ import { allOf, shorten } from '../../core/text.js'
 
 const MAX_SUGGESTIONS = 5
 
+export function milestonesLike<Found extends Milestone>(title: string, milestones: readonly Found[]): Found[] {
+  return milestones.filter((each) => each.title.trim().toLowerCase() === title.trim().toLowerCase())
+}
+
 /** Finds one of `reader.milestones()` by its title, in any case unless that is ambiguous. */
 export function milestoneCalled<Found extends Milestone>(title: string, milestones: readonly Found[]): Found {
   const wanted = title.trim()
-  const alike = milestones.filter((each) => each.title.trim().toLowerCase() === wanted.toLowerCase())
+  const alike = milestonesLike(title, milestones)
   const found = alike.length === 1 ? alike[0] : alike.find((each) => each.title === title)
   if (found) return found
 

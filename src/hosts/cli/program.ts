@@ -15,6 +15,7 @@ import { addSetupCommand } from './setup/command.js'
 import { addSkewCommand } from './skew/command.js'
 import { addSweepCommand } from './sweep/command.js'
 import type { AddCommand, ExitCode, Terminal } from './terminal.js'
+import { addTriageCommand } from './triage/command.js'
 
 const COMMANDS: readonly AddCommand[] = [
   // `release` has a --version of its own.
@@ -25,6 +26,7 @@ const COMMANDS: readonly AddCommand[] = [
   addDoctorCommand,
   addCheckCommand,
   addSkewCommand,
+  addTriageCommand,
   addSweepCommand,
   addBurndownCommand,
   addRolloverCommand,

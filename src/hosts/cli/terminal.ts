@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander'
+import { Argument, type Command, Option } from 'commander'
 import type { Revisit } from '../../core/plan.js'
 import type { ExecutorOptions } from '../../framework/executor.js'
 
@@ -55,4 +55,8 @@ export class InvalidConfigError extends Error {}
 
 export function formatOption(formats: readonly string[] = ['text', 'json']): Option {
   return new Option('--format <format>', 'how to print the result').choices(formats).default(formats[0])
+}
+
+export function repositoriesArgument(): Argument {
+  return new Argument('<repositories...>', "OWNER/REPO, or 'OWNER/*' for all but the archived ones and forks")
 }

@@ -26,6 +26,12 @@ export function userToken(env: Environment): string | undefined {
   return token
 }
 
+export function requiredToken(env: Environment): string {
+  const token = userToken(env)
+  if (!token) throw new UsageError('set GITHUB_TOKEN (or GH_TOKEN) to a token that can read the repository')
+  return token
+}
+
 export function createClient(auth: string | undefined, env: Environment): Client {
   // Octokit would print each failed request, even one that is then retried.
   const log = { debug: ignore, info: ignore, warn: ignore, error: ignore }
@@ -57,7 +63,5 @@ function refuseWebPage(response: unknown, env: Environment): void {
 /** Opens `OWNER/REPO` with the user's token. Whatever the command line writes is bulk work. */
 export function openRepository(argument: string, env: Environment): BulkRepository {
   const repo = parseRepository(argument)
-  const token = userToken(env)
-  if (!token) throw new UsageError('set GITHUB_TOKEN (or GH_TOKEN) to a token that can read the repository')
-  return new Gateway(writesPerMinute(env), systemClock).openInBulk(createClient(token, env), repo)
+  return new Gateway(writesPerMinute(env), systemClock).openInBulk(createClient(requiredToken(env), env), repo)
 }

@@ -1,13 +1,12 @@
 import fc from 'fast-check'
 import type { Browser, Page } from 'playwright-core'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { findChromium, launchChromium, NO_CHROMIUM } from '../../../scripts/chromium.js'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { launchChromium } from '../../../scripts/chromium.js'
 import { dateIn, SAMPLE, seriesOf } from '../../../scripts/sample-burndown.js'
 import { burndownPage } from '../../../src/features/burndown/page/page.js'
 import type { Burndown } from '../../../src/features/burndown/report.js'
+import { faintTexts, inChromium, layoutFaults } from '../../support/browser.js'
 import { AWKWARD, REPORTS } from '../../support/burndown-pages.js'
-
-const [PHONE, TABLET, DESK] = [360, 930, 1200]
 
 const anyChart = fc
   .record({
@@ -36,10 +35,6 @@ test.each([
   expect(burndownPage(REPORTS[name])).toContain(words)
 })
 
-const canRun = findChromium() !== undefined || Boolean(process.env.CI)
-if (!canRun) process.stderr.write(`Skipping the burndown page's browser tests. ${NO_CHROMIUM}.\n`)
-const inChromium = canRun ? describe : describe.skip
-
 inChromium('in Chromium', () => {
   let browser: Browser
   let page: Page
@@ -52,34 +47,7 @@ inChromium('in Chromium', () => {
   }, 60_000)
   afterAll(() => browser?.close())
 
-  /** What is wrong with the layout at each width: a sideways scroll, or labels that are cut off or overlap. */
-  async function faultsOf(report: Burndown): Promise<string[]> {
-    await page.setContent(burndownPage(report))
-    const faults: string[] = []
-    for (const width of [PHONE, TABLET, DESK]) {
-      await page.setViewportSize({ width, height: 800 })
-      const found = await page.evaluate(() => {
-        const card = document.querySelector('figure')?.closest('section')?.getBoundingClientRect()
-        const labels = [...document.querySelectorAll('svg text')]
-          .map((label) => ({ text: label.textContent, box: label.getBoundingClientRect() }))
-          .filter(({ box }) => box.width > 0)
-        return [
-          ...(document.documentElement.scrollWidth > window.innerWidth ? ['scrolls sideways'] : []),
-          ...labels.flatMap(({ text, box }, at) => [
-            ...(card && (box.left < card.left || box.right > card.right) ? [`${text} sticks out`] : []),
-            ...labels
-              .slice(at + 1)
-              .filter(
-                ({ box: b }) => b.left < box.right && box.left < b.right && b.top < box.bottom && box.top < b.bottom,
-              )
-              .map((other) => `${text} covers ${other.text}`),
-          ]),
-        ]
-      })
-      faults.push(...found.map((fault) => `${width} px: ${fault}`))
-    }
-    return faults
-  }
+  const faultsOf = (report: Burndown) => layoutFaults(page, burndownPage(report))
 
   test.each(Object.keys(REPORTS))('the %s page fits every screen, and asks for nothing', async (name) => {
     expect([await faultsOf(REPORTS[name]), noise]).toEqual([[], []])
@@ -141,24 +109,3 @@ inChromium('in Chromium', () => {
     expect(await page.locator('section', { hasText: '80 more' }).locator('li:visible').count()).toBe(100)
   })
 })
-
-/** Runs in the page. */
-function faintTexts(): string[] {
-  const luminance = (colour: string) => {
-    const [red, green, blue] = (colour.match(/[\d.]+/g) ?? []).map((part) => {
-      const share = Number(part) / 255
-      return share <= 0.04045 ? share / 12.92 : ((share + 0.055) / 1.055) ** 2.4
-    })
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
-  }
-  const behind = (element: Element): string => {
-    const colour = getComputedStyle(element).backgroundColor
-    return colour === 'rgba(0, 0, 0, 0)' && element.parentElement ? behind(element.parentElement) : colour
-  }
-  return [...document.querySelectorAll('body *')].flatMap((element) => {
-    if (![...element.childNodes].some((node) => node instanceof Text && node.data.trim())) return []
-    const { color, fill } = getComputedStyle(element)
-    const ratio = luminance(element instanceof SVGElement ? fill : color) / luminance(behind(element))
-    return Math.max(ratio, 1 / ratio) >= 4.5 ? [] : [element.outerHTML]
-  })
-}

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { type ActionOf, formatOption } from '../terminal.js'
+import { type ActionOf, formatOption, repositoriesArgument } from '../terminal.js'
 
 const EXAMPLES = `
 Examples:
@@ -11,7 +11,7 @@ export function addBurndownCommand(program: Command, actionOf: ActionOf): void {
   program
     .command('burndown')
     .description('say whether a milestone can ship, and what is in the way')
-    .argument('<repository>', 'OWNER/REPO')
+    .addArgument(repositoriesArgument())
     .requiredOption('--milestone <title>', 'the milestone, open or closed')
     .option('--fail-on-blockers', 'exit 1 if a blocker is open, or its backport has not merged')
     .addOption(formatOption(['markdown', 'json', 'html']))

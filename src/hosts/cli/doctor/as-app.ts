@@ -2,10 +2,12 @@ import { DAY, systemClock } from '../../../core/clock.js'
 import { UsageError } from '../../../core/errors.js'
 import { fullName, type Repo } from '../../../core/item.js'
 import { DeliveryLog, type DeliveryRow } from '../../../github/app/deliveries.js'
+import { findInstallation } from '../../../github/app/installations.js'
 import { fetchApp, fetchInstallation, fetchWebhook } from '../../../github/app/registration.js'
 import { appsUrl } from '../../../github/client/addresses.js'
 import type { Connection } from '../../../github/client/connection.js'
 import type { Gateway } from '../../../github/gateway.js'
+import { listRepositoriesOf } from '../../../github/read/owner.js'
 import { fetchAccess } from '../../../github/read/settings.js'
 import { createLog } from '../../server/log.js'
 import { createProbot } from '../../server/probot.js'
@@ -19,15 +21,25 @@ import { diagnoseDeliveries, diagnoseWebhook } from './webhook.js'
 
 const MAX_DELIVERIES = 100
 
-export async function diagnoseAsApp(repo: Repo, gateway: Gateway, env: Environment): Promise<Diagnosis[]> {
+export function settingsOf(env: Environment): Parameters<typeof createProbot>[0] {
   if (!variable(env, 'PRIVATE_KEY') && !variable(env, 'PRIVATE_KEY_PATH')) {
     throw new UsageError('APP_ID is set without a key: set PRIVATE_KEY or PRIVATE_KEY_PATH too, or unset APP_ID')
   }
   const api = apiUrl(env)
   const appId = wholeNumber(env, 'APP_ID', 0)
   if (appId === 0) throw new UsageError("APP_ID cannot be 0: set it to the App ID from the App's settings")
-  const settings = { appId, privateKey: privateKey(env), webhookSecret: 'unused', apiUrl: api }
-  const probot = await createProbot(settings, createLog('silent'))
+  return { appId, privateKey: privateKey(env), webhookSecret: 'unused', apiUrl: api }
+}
+
+export async function listAsApp(owner: string, gateway: Gateway, env: Environment): Promise<Repo[]> {
+  const probot = await createProbot(settingsOf(env), createLog('silent'))
+  const installation = await findInstallation(gateway.connect(await probot.auth()), owner)
+  if (installation === undefined) throw new UsageError(`the App is not installed on ${owner}, or is suspended there`)
+  return listRepositoriesOf(gateway.connect(await probot.auth(installation)), owner)
+}
+
+export async function diagnoseAsApp(repo: Repo, gateway: Gateway, env: Environment): Promise<Diagnosis[]> {
+  const probot = await createProbot(settingsOf(env), createLog('silent'))
   const connection = gateway.connect(await probot.auth())
 
   const app = await fetchApp(connection).catch(
@@ -38,7 +50,7 @@ export async function diagnoseAsApp(repo: Repo, gateway: Gateway, env: Environme
   )
   if (Array.isArray(app)) return app
 
-  const settingsUrl = `${appsUrl(api, app.owner?.type === 'Organization' ? app.owner.login : undefined)}/${app.slug}`
+  const settingsUrl = `${appsUrl(apiUrl(env), app.owner?.type === 'Organization' ? app.owner.login : undefined)}/${app.slug}`
   const installation = await fetchInstallation(connection, repo)
   const credentials = ok('credentials', `GitHub accepts the key of ${app.slug} (App ${app.id}).`)
   const ofApp = [

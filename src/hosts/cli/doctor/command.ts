@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { type ActionOf, formatOption } from '../terminal.js'
+import { type ActionOf, formatOption, repositoriesArgument } from '../terminal.js'
 
 const HELP = `
 With APP_ID and PRIVATE_KEY (or PRIVATE_KEY_PATH), it checks the App as the server would use it.
@@ -14,7 +14,7 @@ export function addDoctorCommand(program: Command, actionOf: ActionOf): void {
   program
     .command('doctor')
     .description('check credentials, permissions, events, config, labels, the merge gate and the workflow')
-    .argument('<repository>', 'OWNER/REPO')
+    .addArgument(repositoriesArgument())
     .addOption(formatOption())
     .addHelpText('after', HELP)
     .action(actionOf(() => import('./run.js')))

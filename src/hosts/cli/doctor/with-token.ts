@@ -1,20 +1,30 @@
 import { UsageError } from '../../../core/errors.js'
 import { fullName, type Repo } from '../../../core/item.js'
+import type { Client } from '../../../github/client/connection.js'
 import type { Gateway } from '../../../github/gateway.js'
+import { listRepositoriesOf } from '../../../github/read/owner.js'
 import { fetchAccess, type RepositoryAccess } from '../../../github/read/settings.js'
 import type { Environment } from '../../shared/environment.js'
 import { createClient, userToken } from '../../shared/repository.js'
 import { diagnoseContents } from './contents.js'
 import { asProblem, type Diagnosis, ok, skipped, warning } from './diagnosis.js'
 
-export async function diagnoseWithToken(repo: Repo, gateway: Gateway, env: Environment): Promise<Diagnosis[]> {
+export function clientFor(env: Environment): Client {
   const token = userToken(env)
   if (!token) {
     throw new UsageError(
       'set GITHUB_TOKEN (or GH_TOKEN), or to check an App, APP_ID and PRIVATE_KEY (or PRIVATE_KEY_PATH)',
     )
   }
-  const client = createClient(token, env)
+  return createClient(token, env)
+}
+
+export function listWithToken(owner: string, gateway: Gateway, env: Environment): Promise<Repo[]> {
+  return listRepositoriesOf(gateway.connect(clientFor(env)), owner)
+}
+
+export async function diagnoseWithToken(repo: Repo, gateway: Gateway, env: Environment): Promise<Diagnosis[]> {
+  const client = clientFor(env)
   const connection = gateway.connectTo(client, repo)
   const access = await fetchAccess(connection).catch(
     asProblem(

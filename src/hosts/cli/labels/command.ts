@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { type ActionOf, formatOption } from '../terminal.js'
+import { type ActionOf, formatOption, repositoriesArgument } from '../terminal.js'
 
 const HELP = `
 No label is ever changed or deleted.
@@ -15,7 +15,7 @@ export function addLabelsCommand(program: Command, actionOf: ActionOf): void {
     .addHelpText('after', HELP)
     .command('sync')
     .description('create the labels that the config needs')
-    .argument('<repository>', 'OWNER/REPO')
+    .addArgument(repositoriesArgument())
     .option('--apply', 'create them; without it, only show which are missing')
     .addOption(formatOption())
     .addHelpText('after', HELP)

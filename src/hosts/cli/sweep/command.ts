@@ -1,11 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { DAY } from '../../../core/clock.js'
-import { type ActionOf, formatOption } from '../terminal.js'
+import { type ActionOf, formatOption, repositoriesArgument } from '../terminal.js'
 
 const EXAMPLES = `
 Examples:
   plimsoll sweep acme/ship
   plimsoll sweep acme/ship --apply --limit 10
+  plimsoll sweep 'acme/*' --apply
   plimsoll sweep acme/ship --explain 12
   plimsoll sweep acme/ship --as-of 2031-03-01`
 
@@ -15,7 +16,7 @@ export function addSweepCommand(program: Command, actionOf: ActionOf): void {
   program
     .command('sweep')
     .description('age idle issues and pull requests: stale, then rotten, then closed')
-    .argument('<repository>', 'OWNER/REPO')
+    .addArgument(repositoriesArgument())
     .option('--apply', 'comment, label and close; without it, only show what would be done')
     .option('--limit <n>', 'the most items to age, or 0 for all (default: lifecycle.limit)', wholeNumber)
     .addOption(

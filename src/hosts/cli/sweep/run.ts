@@ -1,5 +1,5 @@
-import { formatProblem } from '../../../config/problems.js'
 import { systemClock } from '../../../core/clock.js'
+import { UsageError } from '../../../core/errors.js'
 import { SILENT } from '../../../core/log.js'
 import { loadConfig } from '../../../engine/config.js'
 import { explain } from '../../../features/lifecycle/explain.js'
@@ -10,10 +10,11 @@ import {
   errorLines,
   explanationAsJson,
   explanationAsText,
+  INVALID_CONFIG,
 } from '../../../features/lifecycle/sweep-report.js'
-import { openRepository } from '../../shared/repository.js'
-import { progressBar } from '../progress.js'
-import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
+import { validConfig } from '../config-file.js'
+import { isSingle, parseSelection, printEach, withToken } from '../repositories.js'
+import { type ExitCode, type Terminal } from '../terminal.js'
 
 interface SweepFlags {
   readonly apply?: true
@@ -23,38 +24,41 @@ interface SweepFlags {
   readonly format: 'text' | 'json'
 }
 
-export async function run({ env, stdout, stderr, step }: Terminal, name: string, flags: SweepFlags): Promise<ExitCode> {
+export async function run(terminal: Terminal, names: string[], flags: SweepFlags): Promise<ExitCode> {
   const { apply = false, limit, asOf, format } = flags
-  const repository = openRepository(name, env)
+  const [selection, source] = [parseSelection(names), withToken(terminal.env)]
+  if (flags.explain !== undefined && !isSingle(selection))
+    throw new UsageError('--explain is about one item, so name only its repository')
 
-  if (flags.explain !== undefined) {
-    const loaded = await loadConfig(repository.reader)
-    if (!loaded.isValid) {
-      stderr.write(`${loaded.problems.map(formatProblem).join('\n')}\n`)
-      return EXIT.no
+  const printing = { format, skipReason: 'lifecycle.enabled is not set' }
+  const { exitCode } = await printEach(terminal, selection, source, printing, async ({ repo, isNamed, bar }) => {
+    const repository = source.open(repo)
+    const config = validConfig(
+      await loadConfig(repository.reader),
+      ...(flags.explain === undefined ? [INVALID_CONFIG] : []),
+    )
+    if (flags.explain !== undefined) {
+      const explanation = await explain(repository, config, flags.explain, asOf ?? new Date())
+      const json = JSON.parse(explanationAsJson(explanation)) as object
+      return { output: { json, text: explanationAsText(explanation) }, isNegative: false }
     }
-    const explanation = await explain(repository, loaded.config, flags.explain, asOf ?? new Date())
-    stdout.write(`${format === 'json' ? explanationAsJson(explanation) : explanationAsText(explanation)}\n`)
-    return EXIT.ok
-  }
+    if (!isNamed && !config.lifecycle.enabled) return undefined
 
-  const bar = progressBar(stderr)
-  const options = {
-    apply,
-    limit,
-    asOf,
-    loadConfig: () => loadConfig(repository.reader),
-    clock: systemClock,
-    log: SILENT,
-    onEffect: step?.onEffect,
-  }
-  const report = await sweep(repository, { ...options, onProgress: (progress) => bar.update(progress) }).finally(() =>
-    bar.stop(),
-  )
-  const isConfigInvalid = typeof report.stoppedBy === 'object'
-  if (!isConfigInvalid || report.scanned > 0)
-    stdout.write(`${format === 'json' ? asJson(report) : asText(report, asOf)}\n`)
-  const lines = errorLines(report)
-  for (const line of lines) stderr.write(`${line}\n`)
-  return lines.length > 0 ? EXIT.no : EXIT.ok
+    const report = await sweep(repository, {
+      apply,
+      limit,
+      asOf,
+      // Under `*`, only the config says what may be swept, for each kind of item.
+      isScheduled: !isNamed,
+      loadConfig: () => loadConfig(repository.reader),
+      clock: systemClock,
+      log: SILENT,
+      onEffect: terminal.step?.onEffect,
+      onProgress: (progress) => bar.update(progress),
+    })
+    const notes = errorLines(report)
+    const output = { json: JSON.parse(asJson(report)) as object, text: asText(report, asOf) }
+    return { output, notes, isNegative: notes.length > 0 }
+  })
+  return exitCode
 }
