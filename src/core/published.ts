@@ -1,5 +1,4 @@
-import type { Comment } from './item.js'
-import type { ItemRef } from './repository.js'
+import type { Comment, Item } from './item.js'
 
 export interface PublishedRelease {
   readonly tag: string
@@ -9,7 +8,7 @@ export interface PublishedRelease {
 }
 
 /** A pull request or an issue that a release may concern. */
-export interface ReleasedItem extends ItemRef {
+export interface ReleasedItem extends Pick<Item, 'number' | 'isPull'> {
   /** Merged, or for an issue closed. */
   readonly isDone: boolean
   readonly isLocked: boolean

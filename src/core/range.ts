@@ -33,6 +33,8 @@ export interface LoggedCommit {
   /** The name alone. Only a clone gives it. */
   readonly committer?: string
   readonly author?: Author | undefined
+  /** The first that its trailers name. Only a clone gives it. */
+  readonly coAuthor?: Author | undefined
 }
 
 export interface AssociatedCommit extends LoggedCommit {

@@ -39,7 +39,9 @@ export function gitRanges(git: Git): CloneRanges {
       const [ids = '', committer = '', author = ''] = record.split('\n', 3)
       const [sha = '', ...parents] = ids.trim().split(' ')
       const text = record.slice(ids.length + committer.length + author.length + 3)
-      return { sha, parents, committer, author: authorIn(author), message: text }
+      const helper = /^Co-authored-by: (.+)/im.exec(text)?.[1]
+      const coAuthor = helper === undefined ? undefined : authorIn(helper)
+      return { sha, parents, committer, author: authorIn(author), coAuthor, message: text }
     })
   }
 

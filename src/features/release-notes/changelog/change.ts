@@ -9,6 +9,7 @@ export interface ChangelogChange {
   readonly commit: string
   readonly title: string
   readonly author?: Author | undefined
+  readonly coAuthor?: Author | undefined
   readonly note: Note
   /** The words of each `!` or `BREAKING CHANGE` footer. */
   readonly breaks?: readonly string[]

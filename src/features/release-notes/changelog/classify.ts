@@ -9,8 +9,8 @@ export interface ClassifiedChange extends ChangelogChange, Title {
   readonly author: (Author & { readonly isBot: boolean }) | undefined
   /** From what its author declared. Only a chore may be inferred, from its files. */
   readonly category: Category
-  /** Set for a feature or a fix that touches only tests, docs or tooling. */
-  readonly isAside?: boolean
+  /** Whether it concerns only tests, docs or tooling, whatever its category. */
+  readonly isAside: boolean
   /** Set for an update of dependencies, whatever its category. Its name is the summary, if that names none. */
   readonly bump: (Bump & { readonly isNamed: boolean }) | undefined
 }
@@ -30,6 +30,7 @@ const BY_TYPE: readonly (readonly [Category, RegExp])[] = [
 const BOT = /\[bot\]$|[-_ ](?:ro)?bot$|^(?:dependabot|renovate|copilot|github[- ]actions)\b/i
 const UPDATER = /^(?:dependabot|renovate|pre-commit-ci)/i
 const FOR_DEVELOPMENT = /^(?:deps-dev|dev-deps)$/i
+const ASIDE_SCOPE = /^(?:ci|tests?|e2e)$/i
 const RELEASING =
   /^(?:(?:prepare|start|release|publish|bump|update main)(?: (?:for|the|release|version|to|with|latest))* v?\d+\.\d+\S*|v?\d+\.\d+\.\d+)$/i
 /** What it brings is listed by itself. */
@@ -57,7 +58,12 @@ export function classified(change: ChangelogChange, robots: readonly string[]): 
     named || isExpected
       ? { name: title.summary, ...named, ...(!named?.to && change.versions), isNamed: named !== undefined }
       : undefined
-  return { ...change, ...title, author, bump, category: categoryOf(change, title, bump !== undefined) }
+  // A squash of a bot's backport names whoever wrote the original as its co-author.
+  const { coAuthor } = change
+  const behind = author?.isBot && !bump && coAuthor && !isBot(coAuthor, robots) ? { ...coAuthor, isBot: false } : author
+  const category = categoryOf(change, title, bump !== undefined)
+  const isAside = change.note.kind === 'missing' && category !== 'breaking' && ASIDE_SCOPE.test(title.scope ?? '')
+  return { ...change, ...title, author: behind, bump, category, isAside }
 }
 
 function categoryOf({ note, kinds, breaks = [] }: ChangelogChange, title: Title, isBump: boolean): Category {

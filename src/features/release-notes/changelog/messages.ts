@@ -45,6 +45,7 @@ export function changesInMessage(commit: LoggedCommit, names: LabelNames): Chang
       commit: commit.sha,
       title: title.trim(),
       author: commit.parents.length > 1 ? undefined : commit.author,
+      coAuthor: commit.coAuthor,
       breaks: breaksIn(pulls.length > 1 ? { title, body: text } : commitMessage(commit)),
       note: noteIn(text),
       versions: versionsIn(text),

@@ -32,6 +32,7 @@ test.each([
   ['Add a bell', { paths: ['docs/bell.txt', 'a/bell_test.go'] }, 'chore', 'Maintenance'],
   ['Paint it', { paths: ['docs/bell.txt', 'a/bell.go'] }, 'other', 'Other changes'],
   ['fix: mend a test', { paths: ['test/a.ts'] }, 'fix', 'Maintenance'],
+  ['fix(ci): mend the job', {}, 'fix', 'Maintenance'],
   ['Bump rope from 1.0 to 1.1', {}, 'dependency', 'Dependencies'],
   ['feat(deps): update rope docker tag to v3', {}, 'feature', 'Dependencies'],
   ['build(deps-dev): bump rope from 1.0 to 1.1', {}, 'chore', 'Maintenance'],
@@ -53,6 +54,7 @@ test.each([
   ['fix(@all): greet @all', { author: { login: 'ana' } }, '- **`@all`:** Greet `@all` (#1 by @ana)'],
   ['Mend', { author: { name: '@all <b>' } }, '- Mend (#1 by `@all` \\<b>)'],
   ['Mend', { author: { login: 'k8s-ci-robot' } }, '- Mend (#1)'],
+  ['Mend', { author: { login: 'pick-robot' }, coAuthor: { name: 'Ana' } }, '- Mend (#1 by Ana)'],
   ['Mend', { author: { login: 'Deckhand' } }, '- Mend (#1)'],
   ['Mend', { author: { login: 'talbot' } }, '- Mend (#1 by @talbot)'],
 ])('%s with %j reads %s', (title, details, entry) => {
