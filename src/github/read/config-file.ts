@@ -77,7 +77,8 @@ async function chainFrom(
     })
     return readParent(holder, parent, own.visibility)
   })
-  const isSharedUsed = parents.some((parent) => isSameRepo(parent.repo, sharedRepo)) || isSameRepo(repo, sharedRepo)
+  const isSharedUsed =
+    isSameRepo(repo, sharedRepo) || chain.files.some(({ name }) => name.toLowerCase() === sharedFile?.name.toLowerCase())
   return {
     ...chain,
     name: first.name,
