@@ -22,7 +22,9 @@ export function typeLabels(config: Config): string[] {
 /** The item's labels, and those that its issue type stands for. */
 export function labelsWithType({ labels, type }: Typed, config: Config): readonly string[] {
   if (type === undefined) return labels
-  return [...labels, ...labelsOfTypes(config, type).filter((label) => !config.labelNames.has(labels, label))]
+  const { labelNames } = config
+  const implied = labelsOfTypes(config, type).filter((label) => !labelNames.has(labels, label))
+  return [...labels, ...implied.map((label) => labelNames.spelling(label))]
 }
 
 export function formLabels({ labels }: Config): string[] {

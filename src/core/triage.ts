@@ -24,7 +24,7 @@ export interface PostList {
 
 /** An issue or a pull request, open or closed, with the start of its conversation. */
 export interface Thread
-  extends Pick<OpenItem, 'number' | 'author' | 'createdAt' | 'labels' | 'isDraft' | 'isDashboard'> {
+  extends Pick<OpenItem, 'number' | 'author' | 'createdAt' | 'labels' | 'type' | 'isDraft' | 'isDashboard'> {
   readonly closedAt: number | undefined
   /** When a pull request first stopped being a draft. */
   readonly readyAt: number | undefined

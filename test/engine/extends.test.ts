@@ -49,12 +49,16 @@ test('extending .github costs no request, and another parent one until the cache
 test.each([
   ['changed', (parent) => parent.push('ada', { [CONFIG]: 'review: { enabled: true }' })],
   ['deleted', (parent) => parent.push('ada', { [CONFIG]: null })],
+  [
+    'refused',
+    (_, { network }) => (network.fault = ({ body }) => /[pP]arentConfig/.test(body.query) && { status: 403 }),
+  ],
   ['made private', (parent) => (parent.visibility = 'PRIVATE')],
 ])('a parent that is %s unheard fails the next gate', async (_, change) => {
-  const { parent, pending, open, check, deliver } = await start('gate: true')
+  const { sandbox, parent, pending, open, check, deliver } = await start('gate: true')
   const pull = await open()
   expect(check('merge-gate')?.conclusion).toBe('success')
-  change(parent)
+  change(parent, sandbox)
   pending.length = 0
   pull.retitle('rita', 'Tar the hull')
   await deliver()

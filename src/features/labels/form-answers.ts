@@ -17,9 +17,9 @@ interface Answer {
 const normal = (text: string): string =>
   text
     .normalize('NFKC')
-    .replace(/[\u200b\u2060\ufe0f]/g, '')
-    .replace(/\s*,\s*/g, ',')
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
     .replace(/\s+/g, ' ')
+    .replace(/ ?, ?/g, ',')
     .trim()
     .toLowerCase()
 
@@ -31,7 +31,7 @@ function answersIn(body: string): Map<string, Answer> {
   for (const [index, { type, level, content }] of tokens.entries()) {
     if (level === 0 && answer && (type === 'fence' || type === 'code_block')) answer.line ??= ''
     if (type !== 'inline') continue
-    const line = normal((content.split('\n', 1)[0] ?? '').slice(0, 5000))
+    const line = normal(content.split('\n', 1)[0] ?? '')
     if (level === 1 && tokens[index - 1]?.type === 'heading_open') {
       answer = { ticked: [] }
       if (!answers.has(line)) answers.set(line, answer)

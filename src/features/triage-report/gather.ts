@@ -1,3 +1,4 @@
+import { labelsWithType } from '../../config/issue-labels.js'
 import type { Config } from '../../config/schema.js'
 import type { BulkRepository } from '../../core/backlog.js'
 import { DAY } from '../../core/clock.js'
@@ -59,12 +60,13 @@ export async function gatherTriage(
     if (wait && (wait.to ?? Infinity) >= scope.since) facts.waits.push(wait)
     if (!isOpen(thread)) return
     const place = placeOf(thread, team, config)
-    if (place) facts.entries.push({ heading: place.heading, entry: entryOf(name, thread, place, scope.now) })
+    const typed = { ...thread, labels: labelsWithType(thread, config) }
+    if (place) facts.entries.push({ heading: place.heading, entry: entryOf(name, typed, place, scope.now) })
   }
   const isWanted = (thread: Thread): boolean =>
     !thread.isDashboard &&
     (thread.closedAt ?? Infinity) >= scope.since &&
-    scope.labels.every((label) => config.labelNames.has(thread.labels, label))
+    scope.labels.every((label) => config.labelNames.has(labelsWithType(thread, config), label))
 
   const seen = new Set<number>()
   const long: Thread[] = []

@@ -78,7 +78,8 @@ async function chainFrom(
     return readParent(holder, parent, own.visibility)
   })
   const isSharedUsed =
-    isSameRepo(repo, sharedRepo) || chain.files.some(({ name }) => name.toLowerCase() === sharedFile?.name.toLowerCase())
+    isSameRepo(repo, sharedRepo) ||
+    chain.files.some(({ name }) => name.toLowerCase() === sharedFile?.name.toLowerCase())
   return {
     ...chain,
     name: first.name,

@@ -127,7 +127,12 @@ export function githubReader(connection: RepoConnection, caches: Caches): Reader
 
     async pullState(number) {
       const cached = await configFile().catch(ifRefused(undefined))
-      const { configVersion, ...state } = await fetchPullState(connection, number, caches.schema, cached?.parents ?? [])
+      const { parents = [] } = cached ?? {}
+      const read = (asked: typeof parents): ReturnType<typeof fetchPullState> =>
+        fetchPullState(connection, number, caches.schema, asked)
+      // A parent that GitHub has begun to refuse fails the whole query. Without it, the version differs, as it should.
+      const found = await read(parents).catch(parents.length > 0 ? ifStatus([403], undefined) : undefined)
+      const { configVersion, ...state } = found ?? (await read([]))
       if (cached?.version !== configVersion) caches.drop(repo, 'config')
       return state
     },

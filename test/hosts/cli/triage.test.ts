@@ -124,3 +124,16 @@ test.each([
   const { code, stderr } = await plimsoll(['triage', 'acme/ship', ...args])
   expect([code, stderr]).toEqual([2, expect.stringMatching(message)])
 })
+
+test("an issue's type counts as its label, where GitHub has types", async () => {
+  const { sandbox, repo, json, ago } = await start('labels: { require: kind, names: { kind/bug: bug } }')
+  const typed = (by: string, type: string) => ago(3, () => repo.openIssue(by, { title: 'It leaks', type }))
+  const [, , , closed] = [typed('tom', 'Bug'), typed('tom', 'Task'), typed('rita', 'Bug'), typed('rita', 'Bug')]
+  closed.close('tom')
+  expect(listed(await json())).toEqual({ unanswered: [3], untriaged: [2] })
+  const bugs = await json(['--label', 'kind/bug'])
+  expect(bugs).toMatchObject({ unanswered: [{ labels: ['bug'] }], untriaged: [] })
+  expect(bugs.metrics.weeks.reduce((sum, week) => sum + week.closed, 0)).toBe(1)
+  sandbox.unknownFields = ['issueType', 'subIssuesSummary']
+  expect(listed(await json()).untriaged).toEqual([1, 2])
+})

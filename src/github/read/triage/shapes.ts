@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { isDashboard } from '../../../core/dashboard.js'
 import type { Association, OpenThread, PostList, Thread } from '../../../core/triage.js'
+import { ISSUE_TYPE } from '../../client/optional-fields.js'
 import { PAGE_INFO, type Page, pageOf } from '../../client/pages.js'
-import { body, labelNodes, nodesOf, time, WHO, who } from '../../client/shapes.js'
+import { body, labelNodes, nodesOf, time, typeName, WHO, who } from '../../client/shapes.js'
 import { openItem } from '../backlog.js'
 
 /** Enough for the first reply of nearly every item. The rest are read further. */
@@ -29,7 +30,7 @@ const REVIEWS = `reviewRequests(first: 30) {
 export const FIELDS = {
   openIssues: `${ISSUE} ${OPEN} ...issue`,
   openPulls: `${PULL} ${OPEN} ${REVIEWS} ...pull`,
-  closedIssues: `${ISSUE} updatedAt body`,
+  closedIssues: `${ISSUE} updatedAt body ${ISSUE_TYPE}`,
   closedPulls: `${PULL} updatedAt`,
 }
 
@@ -57,6 +58,7 @@ const threadFields = writer.extend({
   closedAt: time.nullable(),
   body,
   labels: labelNodes,
+  issueType: typeName,
   isDraft: z.boolean().default(false),
   firstComments: postPage,
   firstReviews: postPage.default(NO_POSTS),
@@ -72,9 +74,9 @@ function conversationOf(raw: z.output<typeof threadFields>): Pick<Thread, 'ready
 }
 
 export const closedThread = threadFields.transform((raw): Thread & { updatedAt: number } => {
-  const { number, author, createdAt, updatedAt, closedAt, labels, isDraft } = raw
+  const { number, author, createdAt, updatedAt, closedAt, labels, issueType: type, isDraft } = raw
   const dates = { createdAt, updatedAt, closedAt: closedAt ?? updatedAt }
-  return { number, author, labels, isDraft, isDashboard: isDashboard(raw), ...dates, ...conversationOf(raw) }
+  return { number, author, labels, type, isDraft, isDashboard: isDashboard(raw), ...dates, ...conversationOf(raw) }
 })
 
 const reviewer = z.object({ login: z.string().optional(), combinedSlug: z.string().optional() }).nullable()
