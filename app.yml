@@ -5,7 +5,7 @@ public: false
 
 default_permissions:
   metadata: read # a commenter's role in the repository
-  contents: read # the config, and the files that a pull request changes. /cherry-pick and release.draft need write
+  contents: read # the config, and the files that a pull request changes. /cherry-pick, merging and release.draft need write
   issues: write # label, comment on, close and reopen issues; create labels
   pull_requests: write # the same on pull requests, which GitHub grants separately
   checks: write # the check runs: compatibility, config and the merge gate
@@ -18,7 +18,7 @@ default_events:
   - pull_request # automatic labels, compatibility, the merge gate and cherry-picks
   - pull_request_review # commands in a review
   - pull_request_review_comment # commands in a review thread
-  - check_run # the Re-run button
+  - check_run # the Re-run button, and merging when CI finishes
   - check_suite # the Re-run all button
   - merge_group # verdicts for a merge queue
   - push # rechecks pull requests when the config, CODEOWNERS or an OWNERS file changes, or a branch is forced

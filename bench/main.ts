@@ -8,6 +8,7 @@ import { type Benchmark, isMissed, row } from './figure.js'
 import { heavy } from './heavy.js'
 import { latency } from './latency.js'
 import { load } from './load/load.js'
+import { merge } from './merge.js'
 import { notes } from './notes.js'
 import { pull } from './pull.js'
 import { release } from './release.js'
@@ -24,6 +25,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     pull,
     heavy,
     review,
+    merge,
     check,
     sweep,
     burndown,

@@ -8,6 +8,7 @@ import { codeRoutes } from './rest/code.js'
 import { deliveryRoutes } from './rest/deliveries.js'
 import { gitRoutes } from './rest/git.js'
 import { issueRoutes } from './rest/issues.js'
+import { mergingRoutes } from './rest/merging.js'
 import { milestoneRoutes } from './rest/milestones.js'
 import { peopleRoutes } from './rest/people.js'
 import { protectionRoutes } from './rest/protection.js'
@@ -22,6 +23,7 @@ const ROUTES = Object.entries({
   ...peopleRoutes,
   ...protectionRoutes,
   ...codeRoutes,
+  ...mergingRoutes,
   ...gitRoutes,
   ...rangeRoutes,
   ...releaseRoutes,

@@ -54,6 +54,7 @@ export type TimelineDetails =
   | { readonly event: 'milestoned' | 'demilestoned'; readonly milestone: Milestone }
   | { readonly event: 'assigned' | 'unassigned'; readonly assignee: Login }
   | { readonly event: 'review_requested' | 'review_request_removed'; readonly reviewer: string }
+  | { readonly event: 'removed_from_merge_queue'; readonly reason: string }
   | { readonly event: 'renamed'; readonly rename: { from: string; to: string } }
   | { readonly event: 'committed' | 'head_ref_force_pushed'; readonly sha: string }
   | { readonly event: 'base_ref_changed' | 'closed' | 'reopened' | 'reviewed' }
@@ -69,6 +70,15 @@ export interface Annotation {
   readonly message: string
 }
 
+/** A run of an Actions workflow, which has a suite of its own. */
+export interface WorkflowRun {
+  readonly id: number
+  readonly workflow: string
+  readonly event: string
+  readonly headSha: string
+  conclusion?: string
+}
+
 export interface CheckRun {
   readonly id: number
   readonly name: string
@@ -77,6 +87,7 @@ export interface CheckRun {
   readonly externalId: string
   readonly startedAt: string
   readonly completedAt: string
+  readonly workflowRun?: WorkflowRun
   conclusion?: string
   title?: string
   summary?: string

@@ -28,7 +28,10 @@ export class Pull extends Item {
   landed: readonly string[] = []
   /** The pull requests of its stack, lowest first. */
   stack: readonly Pull[] | undefined
-  queued: { base: string | undefined; head: string } | undefined
+  queued: { base: string | undefined; head: string; by: Login; position: number } | undefined
+  /** In place of `CLEAN` or `DIRTY`. */
+  mergeStateStatus: 'UNKNOWN' | 'BLOCKED' | 'BEHIND' | undefined
+  reviewDecision: 'APPROVED' | 'CHANGES_REQUESTED' | 'REVIEW_REQUIRED' | undefined
 
   constructor(repo: RepositoryBase, number: number, author: Login, details: NewPull & { base: string }) {
     super(repo, number, author, details)
@@ -45,6 +48,11 @@ export class Pull extends Item {
 
   get trunk(): string {
     return this.stack?.[0]?.baseRef ?? this.baseRef
+  }
+
+  get hasConflict(): boolean {
+    const tip = this.#baseTip()
+    return tip !== this.baseSha && !this.repo.git.mergeTree(tip, this.headSha)
   }
 
   joinStack(by: Login, stack: readonly Pull[]): void {
@@ -92,10 +100,16 @@ export class Pull extends Item {
       git.changes(this.trunk, this.headSha).map(({ filename }) => [filename, git.read(this.headSha, filename) ?? null]),
     )
     const sha = git.commit({ ref, parent, files, by, at: world.now(), message: this.title })
-    this.queued = { base: parent, head: sha }
+    this.queued = { base: parent, head: sha, by, position: world.nextId() }
     const group = { head_sha: sha, head_ref: ref, base_sha: parent, base_ref: `refs/heads/${this.trunk}` }
     this.repo.announce('merge_group', by, () => ({ action: 'checks_requested', merge_group: group }))
     return sha
+  }
+
+  dequeue(by: Login, reason: string): void {
+    this.queued = undefined
+    this.record(by, { event: 'removed_from_merge_queue', reason })
+    this.announce('dequeued', by, { reason })
   }
 
   /** Replays its commits on the base's tip, and force-pushes. */
@@ -114,6 +128,7 @@ export class Pull extends Item {
     this.mergeSha = MERGES[method](this, tip, signatureOf(by, now))
     this.landed = this.repo.git.between(tip, this.mergeSha).map(({ sha }) => sha)
     this.mergedAt = now
+    this.queued = undefined
     this.repo.advance(by, this.baseRef, this.mergeSha)
     this.record(by, { event: 'merged' })
     this.close(by)

@@ -10,6 +10,7 @@ import {
   type Release,
   type Role,
   sameName,
+  type WorkflowRun,
   type World,
 } from './model.js'
 import { checkRunJson, milestoneJson, userJson } from './shapes.js'
@@ -34,10 +35,13 @@ export class RepositoryBase {
   readonly checkRuns: CheckRun[] = []
   readonly releases: Release[] = []
   readonly statuses: Json[] = []
+  readonly workflowRuns: WorkflowRun[] = []
   readonly git: Git
   protection: Protection = {}
-  /** What callers may not do here, of the things that only a cherry-pick or a draft release needs. */
+  /** What callers may not do here, of the things that only a cherry-pick, a merge or a draft release needs. */
   readonly withheld = new Set<'contents' | 'workflows' | 'pull-creation'>()
+  mergeMethods = ['merge', 'squash', 'rebase']
+  hasMergeQueue = false
   archived = false
   /** GitHub Enterprise Server can have it off. */
   signsCommits = true

@@ -52,5 +52,10 @@ export function answerQuery(call: Call): Reply {
   })
   const unsupported = errors?.find((error) => !(error.originalError instanceof HttpError))
   if (unsupported) throw unsupported
-  return ok({ data, errors: errors?.map(({ message, path }) => ({ type: 'NOT_FOUND', path, message })) })
+  const typeOf = (error: unknown): string =>
+    error instanceof HttpError && error.status === 422 ? 'UNPROCESSABLE' : 'NOT_FOUND'
+  return ok({
+    data,
+    errors: errors?.map(({ message, path, originalError }) => ({ type: typeOf(originalError), path, message })),
+  })
 }

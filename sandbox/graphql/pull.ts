@@ -5,12 +5,13 @@ import type { Repository } from '../repository.js'
 import { mergeFields } from './commits.js'
 import { connection, listConnection, type Paging } from './connection.js'
 import { pullsThatClose } from './item-lists.js'
+import { baseRefNode, mergingFields, rollupNode, workflowSuites } from './merging.js'
 import { actorNode, postNode, timelineNode } from './timeline.js'
 
-type Filtered = Paging & { filterBy: { checkName: string } }
+type Filtered = Paging & { filterBy?: { checkName: string } }
 
 export function pullFields(repo: Repository, pull: Pull, itemNode: (item: Item) => Json): Json {
-  const { stack, queued } = pull
+  const { stack } = pull
   const commitNode = (entry: Pull['timeline'][number]): Json => {
     const commit = timelineNode(entry).commit as Json
     return {
@@ -22,7 +23,9 @@ export function pullFields(repo: Repository, pull: Pull, itemNode: (item: Item) 
           paging,
           itemNode,
         ),
+      statusCheckRollup: () => rollupNode(repo, pull.headSha),
       checkSuites: ({ filterBy, ...paging }: Filtered) => {
+        if (!filterBy) return workflowSuites(repo, pull.headSha, paging)
         const runs = repo.checkRuns.filter(
           ({ headSha, name }) => headSha === pull.headSha && name === filterBy.checkName,
         )
@@ -32,12 +35,12 @@ export function pullFields(repo: Repository, pull: Pull, itemNode: (item: Item) 
   }
   return {
     ...mergeFields(pull),
+    ...mergingFields(repo, pull),
     isDraft: pull.draft,
     headRefName: pull.headRef,
     headRefOid: pull.headSha,
     baseRefName: pull.baseRef,
     baseRefOid: pull.baseSha,
-    baseRef: () => ({ target: { __typename: 'Commit', oid: repo.git.resolve(`refs/heads/${pull.baseRef}`) } }),
     authorAssociation: () => (['none', 'read'].includes(repo.roleOf(pull.author)) ? 'CONTRIBUTOR' : 'COLLABORATOR'),
     files: (paging: Paging) =>
       connection(pull.files, paging, ({ path, status }) => ({
@@ -50,11 +53,10 @@ export function pullFields(repo: Repository, pull: Pull, itemNode: (item: Item) 
         paging,
         itemNode,
       ),
+    baseRef: () => baseRefNode(repo, pull.baseRef),
     changedFiles: pull.files.length,
     additions: pull.files.reduce((sum, file) => sum + file.additions, 0),
     deletions: pull.files.reduce((sum, file) => sum + file.deletions, 0),
-    isInMergeQueue: queued !== undefined,
-    mergeQueueEntry: queued && { baseCommit: { oid: queued.base }, headCommit: { oid: queued.head } },
     stack: stack && {
       baseRefName: pull.trunk,
       entries: (paging: Paging) =>

@@ -9,6 +9,7 @@ import type { Repository } from '../repository.js'
 import { historyFields, mergeTime, refNode, revisionNode } from './commits.js'
 import { connection, listConnection, type Paging } from './connection.js'
 import { itemLists, pullsThatClose, stateOf } from './item-lists.js'
+import { mergeSettings, queueMutations, rollupNode } from './merging.js'
 import { pullFields } from './pull.js'
 import { actorNode, editNode, postNode, TIMELINE_TYPES, timelineNode } from './timeline.js'
 
@@ -16,6 +17,7 @@ const BLOB_TEXT_LIMIT = 512 * 1024
 
 export function queryRoot(hub: Hub, viewer: Login): Json {
   return {
+    ...queueMutations(hub, viewer),
     viewer: { login: viewer },
     repositoryOwner: ({ login }: { login: string }) => {
       const owner = hub.owner(login)
@@ -60,6 +62,7 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
     defaultBranchRef: { name: repo.defaultBranch },
     name: repo.name,
     owner: { __typename: 'Organization', login: repo.owner.login },
+    ...mergeSettings(repo),
     isArchived: repo.archived,
     visibility: repo.visibility,
     isFork: repo.fork,
@@ -94,6 +97,7 @@ function commitNode(repo: Repository, oid: string): Json {
   return {
     ...historyFields(repo, oid),
     __typename: 'Commit',
+    statusCheckRollup: () => rollupNode(repo, oid),
     file: ({ path }: { path: string }) => {
       const entry = repo.git.entry(oid, path)
       if (!entry) throw new HttpError(404, `Could not resolve file for path '${path}'.`)

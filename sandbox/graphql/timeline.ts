@@ -13,6 +13,7 @@ export const TIMELINE_TYPES: Record<TimelineEntry['event'], string> = {
   merged: 'MergedEvent',
   milestoned: 'MilestonedEvent',
   ready_for_review: 'ReadyForReviewEvent',
+  removed_from_merge_queue: 'RemovedFromMergeQueueEvent',
   renamed: 'RenamedTitleEvent',
   reopened: 'ReopenedEvent',
   review_dismissed: 'ReviewDismissedEvent',
@@ -44,6 +45,7 @@ export function timelineNode(entry: TimelineEntry): Json {
   const node = { __typename: TIMELINE_TYPES[entry.event], ...actNode(entry) }
   if ('comment' in entry) return { ...node, ...postNode(entry.comment) }
   if ('assignee' in entry) return { ...node, assignee: actorNode(entry.assignee) }
+  if ('reason' in entry) return { ...node, reason: entry.reason }
   if ('label' in entry) return { ...node, label: { name: entry.label.name } }
   if ('milestone' in entry) return { ...node, milestoneTitle: entry.milestone.title }
   if (!('sha' in entry)) return node

@@ -1,4 +1,5 @@
 import { globProblem } from '../core/glob.js'
+import { APPROVED, LGTM } from '../core/labels.js'
 import type { ConfigChain, ConfigText } from '../core/repository.js'
 import { FormatError } from '../policy/formats/format-error.js'
 import { isNull, parseYaml, type YamlNode } from '../policy/formats/yaml.js'
@@ -136,7 +137,12 @@ function spelledBy(text: string): number | boolean | undefined {
 function validate(root: Setting, commandNames: readonly string[]): ConfigResult {
   const parsed = parseAsMeant(plainValue(root.value))
   const found = parsed.success
-    ? [...commandProblems(parsed.data, commandNames), ...branchProblems(parsed.data), ...blockerProblems(parsed.data)]
+    ? [
+        ...commandProblems(parsed.data, commandNames),
+        ...branchProblems(parsed.data),
+        ...blockerProblems(parsed.data),
+        ...mergeProblems(parsed.data),
+      ]
     : keyProblems(parsed.error.issues)
   if (parsed.success && found.length === 0) return { isValid: true, config: parsed.data }
 
@@ -158,6 +164,15 @@ function commandProblems(config: Config, builtIn: readonly string[]): KeyProblem
     ...unknown.map((name) => ({ path: ['commands', name], message: unknownKey(name, known, 'command') })),
     ...taken.map((name) => ({ path: ['labels', 'prefixes'], message: `lists ${name}, which is a command already` })),
   ]
+}
+
+function mergeProblems({ merge, review, labelNames }: Config): KeyProblem[] {
+  if (!merge.enabled) return []
+  const needs = (what: string): KeyProblem[] => [
+    { path: ['merge', 'enabled'], message: `needs ${what}, or anyone's pull request would merge` },
+  ]
+  if (!review.enabled) return needs('review.enabled')
+  return labelNames.has(review.requireLabels, LGTM, APPROVED) ? [] : needs('lgtm or approved in review.requireLabels')
 }
 
 /** These keys are globs too. */

@@ -5,6 +5,7 @@ import { compatibilitySection } from './compatibility.js'
 import { extendsKey } from './extends.js'
 import { labelsSection } from './labels.js'
 import { lifecycleSection } from './lifecycle.js'
+import { mergeSection } from './merging.js'
 import { releaseSection } from './release.js'
 import { gateKey, releaseNotesSection, reviewSection } from './review.js'
 import { triageSection } from './triage.js'
@@ -38,6 +39,7 @@ export const configSchema = z
     compatibility: compatibilitySection,
     gate: gateKey,
     review: reviewSection,
+    merge: mergeSection,
     releaseNotes: releaseNotesSection,
     release: releaseSection,
   })

@@ -36,6 +36,8 @@ export type EventAction =
   | 'milestoned'
   /** An issue's type came, went or changed. */
   | 'typed'
+  /** It left the merge queue. */
+  | 'dequeued'
   /** Someone asked for the checks to run again, or changed a comment that they rest on. */
   | 'rerun'
 
@@ -99,7 +101,15 @@ export interface RerunEvent {
   readonly check?: string
 }
 
-export type Event = ItemEvent | RepoEvent | MergeGroupEvent | RerunEvent
+/** A check, a status or a workflow has finished on a commit. */
+export interface ChecksEvent {
+  readonly kind: 'checks'
+  readonly repo: Repo
+  readonly actor: Actor
+  readonly headSha: string
+}
+
+export type Event = ItemEvent | RepoEvent | MergeGroupEvent | RerunEvent | ChecksEvent
 
 export function involves(event: ItemEvent, ...changes: EventAction[]): boolean {
   return event.changes.some((change) => changes.includes(change))

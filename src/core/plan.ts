@@ -3,6 +3,7 @@ import type { CherryPickEffect } from './cherry-pick.js'
 import type { JobTrigger } from './event.js'
 import type { Milestone } from './item.js'
 import type { LabelsEffect } from './label-names.js'
+import type { MergeEffect } from './merge.js'
 import type { PeopleEffect } from './people.js'
 
 export type CloseReason = 'completed' | 'not_planned' | 'duplicate'
@@ -28,6 +29,9 @@ export type CommandEffect =
 export type Effect =
   | CommandEffect
   | CherryPickEffect
+  | MergeEffect
+  /** Takes the pull request with that id out of the merge queue. */
+  | { readonly kind: 'dequeue'; readonly id: string }
   | { readonly kind: 'comment'; readonly body: string }
   | { readonly kind: 'edit-comment'; readonly id: number; readonly body: string }
   | { readonly kind: 'check'; readonly run: CheckRun }
@@ -58,6 +62,8 @@ function writesOf(effect: Effect): number {
       return Math.min(effect.add.length, 1) + effect.remove.length
     case 'title':
     case 'cherry-pick':
+    case 'merge':
+    case 'dequeue':
     case 'milestone':
     case 'close':
     case 'reopen':

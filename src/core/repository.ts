@@ -13,6 +13,7 @@ import type {
   Writing,
 } from './item.js'
 import type { LabelDefinition } from './labels.js'
+import type { MergeEffect, MergeOutcome, MergeReader } from './merge.js'
 import type { MilestoneItems } from './milestone-items.js'
 import type { OpenItem } from './open-item.js'
 import type { Roster, RosterEvent } from './people.js'
@@ -81,6 +82,7 @@ export type Suffices<Entry> = (cached: readonly Entry[]) => boolean
 /** All that a feature may ask of GitHub. A refusal or an outage rejects with a `GitHubError`. */
 export interface Reader {
   readonly cherryPicks: CherryPickReader
+  readonly merges: MergeReader
   readonly ranges: HostedRanges
   readonly published: PublishedReader
   readonly milestoneItems: MilestoneItems
@@ -160,6 +162,9 @@ export interface Writer {
   comment(number: number, body: string): Promise<void>
   editComment(id: number, body: string): Promise<void>
   cherryPick(pick: CherryPickEffect): Promise<PickOutcome>
+  /** Rejects with an `OutdatedError` where a fresh verdict may fare better. */
+  merge(number: number, effect: MergeEffect): Promise<MergeOutcome>
+  dequeue(number: number, id: string): Promise<void>
   publishCheck(run: CheckRun): Promise<void>
   /** The same verdict as a commit status. */
   publishStatus(name: string, run: CheckRun): Promise<void>

@@ -13,7 +13,10 @@ export type LoadedConfig = ConfigResult & { readonly version?: string }
 
 /** The repository's config. Rejects when GitHub does not say whether there is one. */
 export async function loadConfig(reader: Reader): Promise<LoadedConfig> {
-  const file = await reader.configFile()
+  return configIn(await reader.configFile())
+}
+
+export function configIn(file: ConfigFile | undefined): LoadedConfig {
   if (!file) return { isValid: true, config: DEFAULT_CONFIG }
   const result = parsed.get(file) ?? { ...parse(file), version: file.version }
   parsed.set(file, result)

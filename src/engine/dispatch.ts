@@ -1,10 +1,11 @@
 import { type Actor, sameLogin } from '../core/actor.js'
 import type { CheckSubject } from '../core/check.js'
-import type { Event, RepoEvent, RerunEvent } from '../core/event.js'
+import { type ChecksEvent, type Event, involves, type RepoEvent, type RerunEvent } from '../core/event.js'
 import type { Revisit } from '../core/plan.js'
-import { HANDLERS } from '../features/registry.js'
+import { FEATURES, HANDLERS } from '../features/registry.js'
 import { isSubscribed } from '../framework/feature.js'
 import type { Host } from '../framework/host.js'
+import { loadConfig } from './config.js'
 import { runMergeGroup } from './merge-group.js'
 import { runItemEvent } from './run.js'
 
@@ -13,7 +14,27 @@ export type RunnableEvent = Exclude<Event, RepoEvent>
 export async function dispatch(event: RunnableEvent, host: Host): Promise<void> {
   if (event.kind === 'merge-group') return runMergeGroup(event, host)
   if (event.kind === 'rerun') return rerun(event, host)
-  if (!sameLogin(event.actor.login, host.self)) await runItemEvent(event, host)
+  if (event.kind === 'checks') return afterChecks(event, host)
+  if (!sameLogin(event.actor.login, host.self) || followsFromMerge(event)) await runItemEvent(event, host)
+}
+
+/**
+ * What GitHub does in the name of whoever merges: it closes the pull request, and moves the rest of its stack. Such an
+ * event is run even as an echo, since the run that merged may have died, or ended before the merge did.
+ */
+export function followsFromMerge(event: Event): boolean {
+  if (event.kind !== 'item') return false
+  return involves(event, 'pushed', 'retargeted') || (involves(event, 'closed') && event.item.state === 'merged')
+}
+
+async function afterChecks({ headSha }: ChecksEvent, host: Host): Promise<void> {
+  const { repository, self, tokenKind } = host
+  const loaded = await loadConfig(repository.reader)
+  if (!loaded.isValid) return
+  const context = { config: loaded.config, reader: repository.reader, self, tokenKind }
+  for (const { checksFinished } of FEATURES) {
+    for (const next of (await checksFinished?.(headSha, context)) ?? []) await host.revisit(next)
+  }
 }
 
 async function rerun(event: RerunEvent, host: Host): Promise<void> {

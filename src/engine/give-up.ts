@@ -57,6 +57,7 @@ function changesCode(event: ItemEvent): boolean {
 
 async function itemOf(event: RunnableEvent, { repository }: Host): Promise<Item | undefined> {
   if (event.kind === 'item') return event.item
+  if (event.kind === 'checks') return undefined
   const number = event.kind === 'rerun' ? event.subject?.pull : event.pull
   return number === undefined ? undefined : repository.reader.item(number).catch(ifRefused(undefined))
 }

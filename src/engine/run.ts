@@ -1,4 +1,5 @@
 import { DEFAULT_CONFIG, hasGate } from '../config/schema.js'
+import { actorOf } from '../core/actor.js'
 import { isDashboard } from '../core/dashboard.js'
 import { ifRefused, messageOf, Postponed } from '../core/errors.js'
 import { type ItemEvent, involves } from '../core/event.js'
@@ -10,7 +11,7 @@ import { commandFor } from '../framework/commands/recognize.js'
 import { replyBody } from '../framework/commands/reply.js'
 import type { FeatureRequest, RunContext } from '../framework/context.js'
 import { Executor } from '../framework/executor.js'
-import { type Handler, isSubscribed, type Writes } from '../framework/feature.js'
+import { type Handled, type Handler, isSubscribed, type Writes } from '../framework/feature.js'
 import { isGateDue, isGateRenewed, isLeftoverGateDue, isNoteTouched } from '../framework/gate-events.js'
 import type { Host } from '../framework/host.js'
 import { isAllowed } from '../framework/permissions.js'
@@ -21,7 +22,6 @@ import { createRunContext } from './context.js'
 
 interface Run extends Writes {
   readonly context: RunContext
-  readonly configVersion: string | undefined
 }
 
 /** One run: the commands, then the handlers, then the reply. */
@@ -32,29 +32,49 @@ export async function runItemEvent(event: ItemEvent, host: Host): Promise<void> 
   requests.push(...outcome.requests)
 
   const run = await withCurrentConfig(first, mayPublish, host)
+  let hasMerged = false
   for (const handler of HANDLERS) {
-    if (isCalled(handler, run.context)) replyLines.push(...(await runHandler(handler, run, host)))
+    if (!isCalled(handler, run.context)) continue
+    const handled = await runHandler(handler, run, host)
+    replyLines.push(...(handled.replyLines ?? []))
+    hasMerged ||= handled.hasMerged === true
   }
   if (event.post && replyLines.length > 0 && (await mayReply(run.context, host))) {
     const body = replyBody(event.post, event.actor, replyLines, 'reply', record)
     await run.executor.apply([{ kind: 'comment', body }])
   }
+  if (hasMerged) await followMerge(event, host)
+}
+
+/** Runs what GitHub's event for the merge would, since one that a workflow causes starts no run. */
+async function followMerge({ repo, item }: ItemEvent, host: Host): Promise<void> {
+  const pull = await host.repository.reader.pull(item.number)
+  const { headSha: sha, baseRef, trunk, updatedAt: at } = pull
+  const actor = actorOf(host.self)
+  const merged = { item: { ...pull, state: 'merged' }, head: { sha, baseRef, trunk, at }, at } as const
+  await runItemEvent({ kind: 'item', repo, actor, changes: ['closed'], ...merged }, { ...host, isLate: false })
 }
 
 async function prepare(event: ItemEvent, requests: readonly FeatureRequest[], host: Host): Promise<Run> {
-  const { repository, self, tokenKind, clock, inspect = inspectHere, isLate = false } = host
+  const { repository, self, tokenKind, clock, ownJob, inspect = inspectHere, isLate = false } = host
   const { reader } = repository
   const loaded = await configOrProblems(reader)
   const [config, problems] = loaded.isValid ? [loaded.config, []] : [DEFAULT_CONFIG, loaded.problems]
   const executorFor: Writes['executorFor'] = (item) => new Executor(repository, item, config.labelNames, host)
   const executor = executorFor(event.item)
-  const settings = { config, problems, commands: commandsFor(config), builtInCommands: BUILT_IN_COMMANDS }
+  const settings = {
+    config,
+    configVersion: loaded.version,
+    problems,
+    commands: commandsFor(config),
+    builtInCommands: BUILT_IN_COMMANDS,
+  }
   const now = new Date(clock.now())
   const context = createRunContext(
-    { ...settings, event, reader, inspect, self, tokenKind, now, isLate, requests },
+    { ...settings, event, reader, inspect, self, tokenKind, now, clock, ownJob, isLate, requests },
     executor,
   )
-  return { context, configVersion: loaded.version, executor, executorFor }
+  return { context, executor, executorFor }
 }
 
 function namesDisabledCommand({ event: { post, actor }, config, commands }: RunContext): boolean {
@@ -73,7 +93,7 @@ async function withCurrentConfig(run: Run, isAtStake: (context: RunContext) => b
   const { event, reader, requests } = context
   if (!event.item.isPull || !isAtStake(context)) return run
   await context.pullState().catch(ifRefused(undefined))
-  if ((await configOrProblems(reader)).version === run.configVersion) return run
+  if ((await configOrProblems(reader)).version === context.configVersion) return run
   await host.onConfigChange?.()
   return prepare({ ...event, changes: [...event.changes, 'rerun'], check: undefined }, requests, host)
 }
@@ -83,7 +103,7 @@ function isCalled(handler: Handler, context: RunContext): boolean {
   if (problems.length > 0 && !handler.runsWithoutConfig) return false
   if (handler.stage === 'labels' && isDashboard(event.item)) return false
   const isOneCheck = event.check !== undefined && HANDLERS.some(({ feeds }) => feeds === event.check)
-  if (isOneCheck && handler.feeds !== event.check) return false
+  if (isOneCheck && handler.feeds !== event.check && !handler.followsRechecks) return false
   return handler.followsWrites === true || isSubscribed(handler, event) || isRequested(handler, context)
 }
 
@@ -91,21 +111,21 @@ function isRequested({ serves = [] }: Handler, { requests }: RunContext): boolea
   return requests.some(({ kind }) => serves.includes(kind))
 }
 
-/** Resolves with its lines for the reply. One handler's failure does not stop the next. */
-async function runHandler(handler: Handler, run: Run, { log }: Host): Promise<readonly string[]> {
+/** Applies its plan. One handler's failure does not stop the next. */
+async function runHandler(handler: Handler, run: Run, { log }: Host): Promise<Omit<Handled, 'plan'>> {
   const { context, executor } = run
   const failed = (cause: string): string[] =>
     isRequested(handler, context) || (handler.repliesOnFailure && involves(context.event, 'commented'))
       ? [`The ${handler.name} update that you asked for did not go through: ${code(cause)}`]
       : []
   try {
-    const { plan = [], replyLines = [] } = await handler.handle(context, run)
+    const { plan = [], replyLines = [], hasMerged } = await handler.handle(context, run)
     const [failure] = await executor.apply(plan)
-    return [...replyLines, ...(failure ? failed(failure.error.message) : [])]
+    return { replyLines: [...replyLines, ...(failure ? failed(failure.error.message) : [])], hasMerged }
   } catch (error) {
     if (error instanceof Postponed) throw error
     log.error({ feature: handler.name, error: messageOf(error) }, 'a feature failed')
-    return failed(messageOf(error))
+    return { replyLines: failed(messageOf(error)) }
   }
 }
 

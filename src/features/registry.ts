@@ -19,6 +19,7 @@ export const FEATURES: readonly Feature[] = [
   await import('./release/index.js'),
   await import('./released/index.js'),
   await import('./triage-report/index.js'),
+  await import('./merge/index.js'),
 ].map((module) => module.default)
 
 export const BUILT_IN_COMMANDS: readonly Command[] = FEATURES.flatMap(({ commands = [] }) => commands)

@@ -4,10 +4,12 @@ import type { ConfigProblem } from '../config/problems.js'
 import type { Config } from '../config/schema.js'
 import type { TokenKind } from '../core/actor.js'
 import type { PastCheck, Target } from '../core/check.js'
+import type { Clock } from '../core/clock.js'
 import type { GitHubError } from '../core/errors.js'
 import type { ItemEvent, MergeGroupEvent } from '../core/event.js'
 import type { Comment, Item, Pull } from '../core/item.js'
 import type { Marker } from '../core/marker.js'
+import type { OwnJob } from '../core/merge.js'
 import type { CommandEffect } from '../core/plan.js'
 import type { PullState } from '../core/pull-state.js'
 import type { PullChanges, Reader } from '../core/repository.js'
@@ -30,6 +32,8 @@ export interface RunContext {
   readonly event: ItemEvent
   /** The defaults, while there are `problems`. */
   readonly config: Config
+  /** Of the files that the config was read from, if there are any. */
+  readonly configVersion: string | undefined
   /** What makes the config invalid. */
   readonly problems: readonly ConfigProblem[]
   /** Every command of this repository, even those that are turned off. */
@@ -40,7 +44,10 @@ export interface RunContext {
   /** The login that Plimsoll runs under. */
   readonly self: string
   readonly tokenKind: TokenKind
+  /** When the run began. */
   readonly now: Date
+  readonly clock: Clock
+  readonly ownJob: OwnJob | undefined
   /** Whether the event may have run before, and been cut off anywhere. */
   readonly isLate: boolean
   /** The labels that the run has added or removed so far. */

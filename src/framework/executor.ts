@@ -6,6 +6,7 @@ import type { Item } from '../core/item.js'
 import type { LabelNames, LabelsEffect } from '../core/label-names.js'
 import { labelStyle } from '../core/labels.js'
 import type { Log } from '../core/log.js'
+import type { MergeOutcome } from '../core/merge.js'
 import { type PeopleEffect, PeopleError } from '../core/people.js'
 import type { Effect, Plan, Revisit } from '../core/plan.js'
 import type { ItemRef, Repository } from '../core/repository.js'
@@ -21,6 +22,7 @@ export type Applied =
   | Effect
   | { readonly kind: 'create-label'; readonly name: string }
   | { readonly kind: 'status'; readonly name: string; readonly conclusion: Conclusion }
+  | { readonly kind: 'merged'; readonly outcome: MergeOutcome }
   | { readonly kind: 'picked'; readonly target: string; readonly outcome: PickOutcome }
 
 export interface ExecutorOptions {
@@ -44,6 +46,8 @@ export class Executor {
   #read: Item | undefined
   /** How each cherry-pick came out. */
   readonly picked = new Map<CherryPickEffect, PickOutcome>()
+  /** How the last merge that GitHub did not refuse came out. */
+  mergeOutcome: MergeOutcome | undefined
 
   constructor(
     private readonly repository: Repository,
@@ -149,6 +153,11 @@ export class Executor {
         this.picked.set(effect, outcome)
         return this.#report({ kind: 'picked', target: effect.target, outcome })
       }
+      case 'merge':
+        this.mergeOutcome = await writer.merge(number, effect)
+        return this.#report({ kind: 'merged', outcome: this.mergeOutcome })
+      case 'dequeue':
+        return writer.dequeue(number, effect.id)
       case 'revisit':
         await this.options.revisit?.({ number: effect.number, check: effect.check })
         return

@@ -1,8 +1,8 @@
 import type { Config } from '../config/schema.js'
 import type { EventAction, ItemEvent } from '../core/event.js'
-import type { Plan } from '../core/plan.js'
+import type { Plan, Revisit } from '../core/plan.js'
 import type { ItemRef } from '../core/repository.js'
-import type { Command, FeatureRequest, MergeGroupContext, RunContext } from './context.js'
+import type { Command, FeatureRequest, MergeGroupContext, RepoContext, RunContext } from './context.js'
 import type { Executor } from './executor.js'
 import type { Job } from './job.js'
 
@@ -15,10 +15,12 @@ export interface Feature {
   readonly jobs?: readonly Job[]
   /** A check that branch protection may require must answer a merge queue too, or the queue waits for ever. */
   readonly mergeGroup?: (context: MergeGroupContext) => Promise<Plan>
+  /** The pull requests to run now that a check has finished on that commit. */
+  readonly checksFinished?: (headSha: string, context: RepoContext) => Promise<readonly Revisit[]>
 }
 
 /** Our own writes raise no event, so within a run each stage must see what the one before it wrote. */
-export const HANDLER_STAGES = ['labels', 'checks', 'last'] as const
+export const HANDLER_STAGES = ['labels', 'checks', 'last', 'merge'] as const
 
 interface Subscription {
   /** As in "The NAME update did not go through". */
@@ -29,7 +31,7 @@ interface Subscription {
   readonly when?: (event: ItemEvent) => boolean
   /** Whether it is also called in any other run, to follow what the commands and earlier handlers did. */
   readonly followsWrites?: boolean
-  /** `last` unless set. Within a stage, handlers run in the registry's order. */
+  /** `last` unless set, which only the merge comes after. Within a stage, handlers run in the registry's order. */
   readonly stage?: (typeof HANDLER_STAGES)[number]
   /** The commands' requests that it carries out. If it fails, whoever gave the command is told. */
   readonly serves?: readonly FeatureRequest['kind'][]
@@ -37,6 +39,8 @@ interface Subscription {
   readonly repliesOnFailure?: boolean
   /** A check that rests on its work. A recheck of that check alone calls no other handler. */
   readonly feeds?: string
+  /** Whether it is called in a recheck of one check that it does not feed. */
+  readonly followsRechecks?: boolean
   /** Whether it is called while the config is invalid. */
   readonly runsWithoutConfig?: boolean
 }
@@ -47,12 +51,16 @@ export interface Writes {
   executorFor(item: ItemRef): Executor
 }
 
+export interface Handled {
+  readonly plan?: Plan
+  readonly replyLines?: readonly string[]
+  /** The run then goes on as if someone else had merged the pull request. */
+  readonly hasMerged?: boolean
+}
+
 export interface Handler extends Subscription {
   /** `plan` is applied afterwards. One whose reply depends on how its effects came out applies them through `writes`. */
-  handle(
-    context: RunContext,
-    writes: Writes,
-  ): Promise<{ readonly plan?: Plan; readonly replyLines?: readonly string[] }>
+  handle(context: RunContext, writes: Writes): Promise<Handled>
 }
 
 interface Steps<Facts> {

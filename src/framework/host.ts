@@ -1,5 +1,6 @@
 import type { Actor, TokenKind } from '../core/actor.js'
 import type { Clock } from '../core/clock.js'
+import type { OwnJob } from '../core/merge.js'
 import type { Repository } from '../core/repository.js'
 import type { Inspector } from '../policy/report.js'
 import type { ExecutorOptions } from './executor.js'
@@ -14,6 +15,8 @@ export interface Host extends ExecutorOptions {
   readonly revisit: NonNullable<ExecutorOptions['revisit']>
   /** Runs the compatibility rules. Without it they run on this thread. */
   readonly inspect?: Inspector
+  /** Set in the Action, whose own job shows among a pull request's checks. */
+  readonly ownJob?: OwnJob
   /** Whether the event may have run before, or have been overtaken. */
   readonly isLate?: boolean
   /** Told of a change to the config that a run has come upon. */

@@ -8,6 +8,7 @@ import { findOutdatedChecks } from '../../src/features/recheck/outdated.js'
 import { Gateway } from '../../src/github/gateway.js'
 import { createApp } from '../../src/hosts/server/app.js'
 import { deliveryFor, revisitDelivery } from '../../src/hosts/server/intake.js'
+import { MergingRepositories } from '../../src/hosts/server/merging.js'
 import { createProbot } from '../../src/hosts/server/probot.js'
 import { readServerSettings } from '../../src/hosts/server/settings.js'
 import { Worker } from '../../src/hosts/server/worker.js'
@@ -41,6 +42,8 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
   const log = pino({ level: 'warn' }, { write: (line) => logs.push(JSON.parse(line)) })
   const probot = await createProbot(readServerSettings(sandbox.serverEnv()), log)
   const gateway = new Gateway(0, clock)
+  const merging = new MergingRepositories()
+  gateway.caches.onConfigRead = merging.onConfigRead
   const worker = new Worker({ probot, clock, log })
   const queueRevisit = async (...what: Parameters<typeof revisitDelivery>) => {
     const { id, name, payload } = revisitDelivery(...what)
@@ -59,7 +62,7 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
 
   /** One attempt at one webhook, as the store would make it. */
   async function attempt({ id, name, payload }, details = {}) {
-    const delivery = deliveryFor(id, name, JSON.stringify(payload), BOT)
+    const delivery = deliveryFor(id, name, JSON.stringify(payload), BOT, { merging, clock })
     const usual = { receivedAt: clock.now(), failures: 0, crashes: 0, isRepeat: false, isOutOfOrder: false }
     // The test's clock jumps ahead of the sandbox's, which would make everything late.
     return delivery && worker.handle({ ...delivery, happenedAt: clock.now() * 1000 }, { ...usual, ...details })
@@ -97,8 +100,11 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
       .map((reply) => reply.replace(/^<!--.*-->\n/, ''))
   }
 
+  /** As a restart does. */
+  const forget = () => gateway.caches.clear()
+
   /** An issue by rita that raises no event. */
   const issue = (...labels: string[]) => sandbox.daysAgo(1, () => repo.openIssue('rita', { title: 'It leaks', labels }))
 
-  return { sandbox, repo, clock, logs, pending, attempt, deliver, recheck, say, issue }
+  return { sandbox, repo, clock, logs, pending, attempt, deliver, recheck, say, issue, forget }
 }

@@ -15,6 +15,7 @@ import { buttonActions } from './button.js'
 import { statusComment } from './comment.js'
 import { reviewSoFar } from './gather.js'
 import { labelActions } from './label-actions.js'
+import { mergeNoteOf, withMergeNote } from './merge-note.js'
 import type { ReviewRecord } from './record.js'
 import { isApproved, lgtmBy, type Review } from './review.js'
 import { withRights } from './rights.js'
@@ -72,14 +73,14 @@ async function gather(context: RunContext): Promise<ReviewFacts | undefined> {
 }
 
 /** A label goes on only once its record is written, and comes off whether or not that can be. */
-function decide({ review, labels, self, leavesLabels }: ReviewFacts, { labelNames }: Config): Plan {
+function decide({ review, labels, self, leavesLabels }: ReviewFacts, { labelNames, merge }: Config): Plan {
   const given = [...(lgtmBy(review) ? [LGTM] : []), ...(isApproved(review) ? [APPROVED] : [])]
   const managed = leavesLabels ? [] : [LGTM, APPROVED]
   const add = managed.filter((label) => given.includes(label) && !labelNames.has(labels, label))
   const remove = managed.filter((label) => !given.includes(label) && labelNames.has(labels, label))
 
   const { comment } = review
-  const body = statusComment(review)
+  const body = withMergeNote(statusComment(review), merge.enabled ? mergeNoteOf(comment) : '')
   const effects: Effect[] = []
   if (!comment) effects.push({ kind: 'comment', body })
   // One that someone else has edited is written over even with the same words, to make it ours again.

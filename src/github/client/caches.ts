@@ -79,6 +79,8 @@ export class Caches {
   readonly schema = { hasStacks: true }
   /** The optional GraphQL fields that this GitHub has turned out to lack. */
   readonly missingFields = new Set<string>()
+  /** For whoever must know of a config for longer than it is cached. */
+  onConfigRead: ((repo: Repo, file: ConfigFile | undefined) => void) | undefined
   readonly config: Cache<ConfigFile | undefined>
   readonly labels: Cache<readonly string[]>
   readonly milestones: Cache<readonly Milestone[]>

@@ -1,7 +1,7 @@
 import type { Octokit } from '@octokit/rest'
 import { z } from 'zod'
 import { type Clock, SECOND } from '../../core/clock.js'
-import { GitHubError, Postponed } from '../../core/errors.js'
+import { GitHubError, OutdatedError, Postponed } from '../../core/errors.js'
 import { asGitHubError, graphqlFailure } from './failures.js'
 import { refusedFields, withoutFields } from './optional-fields.js'
 import type { Pacer } from './pacer.js'
@@ -29,6 +29,8 @@ export interface WriteOptions<Result> {
    * this looks for its result, and the write is repeated only if there is none.
    */
   readonly findLanded?: () => Promise<Result | undefined>
+  /** For a write that rests on a fresh read. Held up for longer than this, it rejects with an `OutdatedError`. */
+  readonly maxDelay?: number
 }
 
 export interface ConnectionOptions {
@@ -106,12 +108,35 @@ export class Connection {
     route: string,
     params: Params,
     schema: z.ZodType<Result>,
-    { findLanded }: WriteOptions<Result> = {},
+    options: WriteOptions<Result> = {},
   ): Promise<Result> {
+    return this.#paced(async () => parse(schema, (await this.#request(route, params)).data), options)
+  }
+
+  /** A write that only GraphQL offers. */
+  mutate<Result>(
+    mutation: string,
+    variables: Params,
+    schema: z.ZodType<Result>,
+    options: WriteOptions<Result> = {},
+  ): Promise<Result> {
+    return this.#paced(
+      async () => parse(schema, await this.client.graphql(mutation, { ...variables, request: this.#transport() })),
+      options,
+    )
+  }
+
+  #paced<Result>(
+    send: () => Promise<Result>,
+    { findLanded, maxDelay = Infinity }: WriteOptions<Result>,
+  ): Promise<Result> {
+    const { pacer, clock } = this.options
+    const deadline = clock.now() + maxDelay
     return this.#retrying(
       async () => {
-        await this.options.pacer.take()
-        return parse(schema, (await this.#request(route, params)).data)
+        await pacer.take()
+        if (clock.now() > deadline) throw new OutdatedError()
+        return send()
       },
       { findLanded },
     )

@@ -10,8 +10,9 @@ const STATES = { APPROVED: 'approved', CHANGES_REQUESTED: 'changes_requested', D
 const COMMENT = `${PAGE_INFO} nodes { fullDatabaseId body author ${WHO} editor ${WHO} lastEditedAt }`
 const REVIEW = `${PAGE_INFO} nodes { fullDatabaseId state submittedAt author ${WHO} commit { oid } }`
 const REVIEW_STATES = `states: [${Object.keys(STATES).join(', ')}]`
+export const COMMENT_FIELDS = `comments(first: 100) { ${COMMENT} }`
 /** The first page of each, for another query on a pull request. */
-export const POST_FIELDS = `comments(first: 100) { ${COMMENT} } reviews(first: 100, ${REVIEW_STATES}) { ${REVIEW} }`
+export const POST_FIELDS = `${COMMENT_FIELDS} reviews(first: 100, ${REVIEW_STATES}) { ${REVIEW} }`
 
 const AFTER = '$after: String'
 const COMMENTS = onItem('Comments', AFTER, `comments(first: 100, after: $after) { ${COMMENT} }`)

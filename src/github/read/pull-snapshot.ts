@@ -63,7 +63,7 @@ export async function toSnapshot(connection: RepoConnection, node: PullNode): Pr
   }
 }
 
-function toPull(node: PullNode): Pull {
+export function toPull(node: PullNode): Pull {
   const { number, title, body, author, state, labels, milestone, isDraft, updatedAt, changedFiles } = node
   const item = { number, isPull: true, title, body, author, state, labels, milestone }
   const { headRefOid: headSha, baseRefName: baseRef } = node

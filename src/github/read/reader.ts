@@ -17,6 +17,7 @@ import { fetchConfigFile } from './config-file.js'
 import { fetchProposedChain } from './config-parents.js'
 import { fetchContributors } from './contributors.js'
 import { FileFetcher } from './files.js'
+import { mergeReader } from './merge-state.js'
 import { milestoneItems } from './milestone-items/reader.js'
 import { fetchMilestones } from './milestones.js'
 import { permissionsReader } from './permissions.js'
@@ -60,7 +61,11 @@ export function githubReader(connection: RepoConnection, caches: Caches): Reader
   const { repo } = connection
   const fetched = new Set<string>()
   const configFile: Reader['configFile'] = () =>
-    caches.config.get(fullName(repo), () => fetchConfigFile(connection, caches))
+    caches.config.get(fullName(repo), async () => {
+      const file = await fetchConfigFile(connection, caches)
+      caches.onConfigRead?.(repo, file)
+      return file
+    })
 
   /** One reader fetches a list afresh only once, or fifty mistyped values would cost fifty requests. */
   function cachedList<Entry>(
@@ -81,6 +86,7 @@ export function githubReader(connection: RepoConnection, caches: Caches): Reader
     configFile,
     configChain: (path, text, others) => fetchProposedChain(connection, { ...configText(path, text), path }, others),
     cherryPicks: cherryPickReader(connection),
+    merges: mergeReader(connection, caches.schema),
     ranges: githubRanges(connection),
     published: publishedReader(connection),
     milestoneItems: milestoneItems(connection),

@@ -117,3 +117,17 @@ export async function fetchDefaultBranchFile(connection: RepoConnection, path: s
   const answer = z.object({ object: blob.nullable() })
   return (await connection.queryRepository(query, { expression: `HEAD:${path}` }, answer)).object?.text ?? undefined
 }
+
+const MERGE_SETTINGS = inRepository(
+  'MergeSettings',
+  '',
+  'merge: mergeCommitAllowed squash: squashMergeAllowed rebase: rebaseMergeAllowed mergeQueue { id }',
+)
+const mergeSettings = z
+  .object({ merge: z.boolean(), squash: z.boolean(), rebase: z.boolean(), mergeQueue: z.object({}).nullable() })
+  .transform(({ mergeQueue, ...methods }) => ({ methods, hasQueue: mergeQueue !== null }))
+
+/** The methods that the repository allows, and whether its default branch has a merge queue. */
+export function fetchMergeSettings(connection: RepoConnection): Promise<z.output<typeof mergeSettings>> {
+  return connection.queryRepository(MERGE_SETTINGS, {}, mergeSettings)
+}

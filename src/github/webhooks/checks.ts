@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { MergeGroupEvent, RerunEvent } from '../../core/event.js'
+import type { ChecksEvent, MergeGroupEvent, RerunEvent } from '../../core/event.js'
 import type { Repo } from '../../core/item.js'
 import type { Revisit } from '../../core/plan.js'
 import { externalIdOf, subjectOf } from '../check-subject.js'
@@ -12,7 +12,25 @@ const group = suite.extend({ head_ref: z.string(), base_sha: z.string(), base_re
 /** The queue's branch is `gh-readonly-queue/BASE/pr-NUMBER-SHA`. */
 const QUEUED_PULL = /\/pr-(\d+)-[0-9a-f]+$/
 
-export function fromCheckRun(payload: WebhookPayload, action: string): RerunEvent | undefined {
+function finished(payload: WebhookPayload, headSha: string): ChecksEvent {
+  return { kind: 'checks', ...originOf(payload), headSha }
+}
+
+export function fromStatus(payload: WebhookPayload): ChecksEvent | undefined {
+  const { sha, state, context } = z.object({ sha: z.string(), state: z.string(), context: z.string() }).parse(payload)
+  return state === 'pending' || context.startsWith('plimsoll/') ? undefined : finished(payload, sha)
+}
+
+/** A workflow hears of other workflows only through this. */
+export function fromWorkflowRun(payload: WebhookPayload, action: string): ChecksEvent | undefined {
+  return action === 'completed' ? finished(payload, suite.parse(payload.workflow_run).head_sha) : undefined
+}
+
+export function fromCheckRun(payload: WebhookPayload, action: string): RerunEvent | ChecksEvent | undefined {
+  if (action === 'completed') {
+    const { head_sha, name } = run.pick({ head_sha: true, name: true }).parse(payload.check_run)
+    return name.startsWith('plimsoll/') ? undefined : finished(payload, head_sha)
+  }
   if (action !== 'rerequested') return undefined
   const { head_sha, name, external_id } = run.parse(payload.check_run)
   const subject = subjectOf(name, external_id)
@@ -39,7 +57,8 @@ export function rerunPayload({ number, check }: Revisit, repo: Repo, installatio
   })
 }
 
-export function fromCheckSuite(payload: WebhookPayload, action: string): RerunEvent | undefined {
+export function fromCheckSuite(payload: WebhookPayload, action: string): RerunEvent | ChecksEvent | undefined {
+  if (action === 'completed') return finished(payload, suite.parse(payload.check_suite).head_sha)
   if (action !== 'rerequested') return undefined
   return { kind: 'rerun', ...originOf(payload), headSha: suite.parse(payload.check_suite).head_sha }
 }

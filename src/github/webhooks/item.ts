@@ -64,6 +64,7 @@ const ITEM_ACTIONS = new Map<string, EventAction>([
   ['demilestoned', 'milestoned'],
   ['typed', 'typed'],
   ['untyped', 'typed'],
+  ['dequeued', 'dequeued'],
 ])
 
 function itemEvent(payload: WebhookPayload, itemKey: string, changes: readonly EventAction[]): ItemEvent {

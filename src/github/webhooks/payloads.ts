@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Event } from '../../core/event.js'
-import { fromCheckRun, fromCheckSuite, fromMergeGroup } from './checks.js'
+import { fromCheckRun, fromCheckSuite, fromMergeGroup, fromStatus, fromWorkflowRun } from './checks.js'
 import type { Translator } from './envelope.js'
 import { fromItem, fromPost } from './item.js'
 import { fromOrganization, fromPush, repoEvent } from './repository.js'
@@ -13,6 +13,8 @@ const TRANSLATORS = {
   pull_request_review_comment: fromPost('pull_request', 'comment', 'review-comment'),
   check_run: fromCheckRun,
   check_suite: fromCheckSuite,
+  status: fromStatus,
+  workflow_run: fromWorkflowRun,
   merge_group: fromMergeGroup,
   push: fromPush,
   // `released` is also sent when a pre-release is made a release.

@@ -12,6 +12,7 @@ import type { RepoConnection } from '../client/repo-connection.js'
 import * as shapes from '../client/shapes.js'
 import { withMilestone } from '../read/milestones.js'
 import { Picker } from './cherry-pick/picker.js'
+import { dequeue, merge } from './merge.js'
 
 const ISSUE = '/repos/{owner}/{repo}/issues/{number}'
 /** How far back to look for a comment that may have landed, allowing for a clock that is off. */
@@ -119,6 +120,8 @@ export function githubWriter(connection: RepoConnection, caches: Caches, clock: 
     },
 
     cherryPick: (pick) => new Picker(connection, pick).run(),
+    merge: (number, effect) => merge(connection, clock, number, effect),
+    dequeue: (number, id) => dequeue(connection, number, id),
     publishCheck: (run) => publishCheckRun(connection, run),
   }
 }

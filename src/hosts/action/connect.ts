@@ -1,12 +1,13 @@
 import { actorOf, isActions } from '../../core/actor.js'
 import { systemClock } from '../../core/clock.js'
 import { GitHubError } from '../../core/errors.js'
+import type { OwnJob } from '../../core/merge.js'
 import type { Repository } from '../../core/repository.js'
 import { revisit } from '../../engine/dispatch.js'
 import type { Host } from '../../framework/host.js'
 import type { JobHost } from '../../framework/job.js'
 import { Gateway } from '../../github/gateway.js'
-import { type Environment, writesPerMinute } from '../shared/environment.js'
+import { type Environment, variable, writesPerMinute } from '../shared/environment.js'
 import { createClient, parseRepository, userToken } from '../shared/repository.js'
 import type { Journal } from './journal.js'
 import { runJobsAfter } from './schedule.js'
@@ -31,6 +32,7 @@ export async function connect(fullName: string, env: Environment, journal: Journ
       tokenKind,
       clock,
       postsStatuses: true,
+      ownJob: ownJobIn(env),
       log: journal.log,
       onEffect: journal.note,
       revisit: (what) => revisit(what, host),
@@ -43,6 +45,11 @@ export async function connect(fullName: string, env: Environment, journal: Journ
     forEvent: (options) => hostFor(gateway.open(client, repo, options)),
     forJobs,
   }
+}
+
+function ownJobIn(env: Environment): OwnJob | undefined {
+  const name = variable(env, 'GITHUB_JOB')
+  return name ? { name, workflow: variable(env, 'GITHUB_WORKFLOW'), runId: Number(env.GITHUB_RUN_ID) } : undefined
 }
 
 /** To a workflow's token, a team or an organisation looks empty. That must not be reported as a plain "no". */

@@ -31,10 +31,15 @@ export function describe(applied: Applied): string {
       return `set the commit status ${applied.name} to ${applied.conclusion === 'failure' ? 'failure' : 'success'}`
     case 'picked':
       return `the cherry-pick to ${code(applied.target)} ${describePick(applied.outcome)}`
+    case 'merged':
+      return { merged: 'merged', queued: 'added it to the merge queue', unknown: 'asked for a merge' }[applied.outcome]
+    case 'dequeue':
+      return 'took it out of the merge queue'
     case 'log':
       return `${applied.message}: ${code(Object.values(applied.fields).join(', '))}`
     // These write nothing, or are told of by their parts.
     case 'cherry-pick':
+    case 'merge':
     case 'confirm-head':
     case 'restart-jobs':
     case 'revisit':

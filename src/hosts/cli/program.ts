@@ -7,6 +7,7 @@ import { addInitCommand } from './init/command.js'
 import { addLabelsCommand } from './labels/command.js'
 import { addNotesCommand } from './notes/command.js'
 import { readPackage } from './package.js'
+import { addQueueCommand } from './queue/command.js'
 import { addReleaseCommand } from './release/command.js'
 import { addRolloverCommand } from './rollover/command.js'
 import { runCommands } from './runner.js'
@@ -27,6 +28,7 @@ const COMMANDS: readonly AddCommand[] = [
   addCheckCommand,
   addSkewCommand,
   addTriageCommand,
+  addQueueCommand,
   addSweepCommand,
   addBurndownCommand,
   addRolloverCommand,

@@ -177,6 +177,8 @@ export class CatchUp implements AppJob {
 }
 
 function mayBeOfUse({ event, action }: DeliveryRow): boolean {
+  // The scheduled pass makes up for the news of checks.
+  if (event === 'status' || event === 'workflow_run') return false
   return WEBHOOK_NAMES.some((name) => name === event) && !UNUSED_ACTIONS.includes(`${event}.${action}`)
 }
 

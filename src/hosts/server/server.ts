@@ -14,6 +14,7 @@ import { Health } from './health.js'
 import { listen, type Routes } from './http.js'
 import { deliveryFor, revisitDelivery } from './intake.js'
 import { createLog } from './log.js'
+import { MergingRepositories } from './merging.js'
 import { Metrics } from './metrics.js'
 import { createProbot } from './probot.js'
 import { RulePool } from './rules/pool.js'
@@ -35,6 +36,8 @@ export async function startServer(env: Environment): Promise<RunningServer> {
   const metrics = new Metrics(clock)
   const probot = await createProbot(settings, log)
   const gateway = new Gateway(settings.writesPerMinute, clock, metrics.onResponse)
+  const checks = { merging: new MergingRepositories(), clock }
+  gateway.caches.onConfigRead = checks.merging.onConfigRead
 
   const appClient = await probot.auth()
   const appConnection = gateway.connect(appClient)
@@ -69,7 +72,13 @@ export async function startServer(env: Environment): Promise<RunningServer> {
   const routes: Routes = {
     async 'POST /api/github/webhooks'(request) {
       const start = performance.now()
-      const response = await receiveWebhook(request, { secret: settings.webhookSecret, store, log, self: login })
+      const response = await receiveWebhook(request, {
+        secret: settings.webhookSecret,
+        store,
+        log,
+        self: login,
+        checks,
+      })
       metrics.onWebhook(response.outcome, (performance.now() - start) / SECOND)
       return response
     },

@@ -4,7 +4,7 @@ import { messageOf } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { Delivery, Store } from '../../core/store.js'
 import type { HttpResponse } from './http.js'
-import { deliveryFor } from './intake.js'
+import { type ChecksIntake, deliveryFor } from './intake.js'
 
 const MAX_BODY_BYTES = 25 * 1024 * 1024
 const TOO_LARGE = refusal(413, 'The body is over the limit of 25 MB.')
@@ -21,12 +21,13 @@ export interface WebhookParts {
   readonly log: Log
   /** The App's login, once GitHub has said what it is. */
   readonly self: string | undefined
+  readonly checks?: ChecksIntake
 }
 
 /** Verifies, stores and acknowledges a webhook. The work comes later, since GitHub waits only ten seconds. */
 export async function receiveWebhook(
   request: IncomingMessage,
-  { secret, store, log, self }: WebhookParts,
+  { secret, store, log, self, checks }: WebhookParts,
 ): Promise<WebhookResponse> {
   const [id, name, signature] = ['x-github-delivery', 'x-github-event', 'x-hub-signature-256'].map(
     (header) => request.headersDistinct[header]?.[0],
@@ -44,7 +45,7 @@ export async function receiveWebhook(
 
   let delivery: Delivery | undefined
   try {
-    delivery = deliveryFor(id, name, body, self)
+    delivery = deliveryFor(id, name, body, self, checks)
   } catch (error) {
     log.warn({ id, event: name, error: messageOf(error) }, 'dropped a payload that was not understood')
     return { status: 202, text: 'Not understood, and dropped.', outcome: 'not-understood' }

@@ -4,6 +4,7 @@ import { messageOf } from '../../core/errors.js'
 import type { Log } from '../../core/log.js'
 import type { Attempt, Delivery, DeliveryHandler } from '../../core/store.js'
 import { type AttemptState, GaveUp, isRateLimit } from './app.js'
+import { timeLeftToShare } from './intake.js'
 
 const MAX_ATTEMPTS = 5
 const CRASH_REASON = 'the server stopped five times while handling it'
@@ -66,6 +67,8 @@ export class Worker {
     const isLast = attempt.failures >= MAX_ATTEMPTS - 1
     this.#running.set(id, { isLate: this.#isLate(delivery, attempt), isLast, givenUpFor })
     try {
+      const wait = timeLeftToShare(delivery, clock)
+      if (wait > 0) await clock.sleep(wait)
       await probot.receive({ id, name, payload: JSON.parse(payload) as unknown } as Parameters<Probot['receive']>[0])
       log.info({ id, event: name, lane: delivery.orderingKey }, 'handled a delivery')
       report('done')

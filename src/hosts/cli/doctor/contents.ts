@@ -14,6 +14,7 @@ import type { Environment } from '../../shared/environment.js'
 import { diagnoseCodeOwners } from './code-owners.js'
 import { asProblem, type Diagnosis, ok, problem, skipped, warning } from './diagnosis.js'
 import { diagnoseGate } from './gate.js'
+import { diagnoseMerging } from './merge.js'
 import { diagnoseNotify } from './notify.js'
 import { diagnoseDraft, diagnosePackages } from './release.js'
 import { diagnoseWorkflow } from './workflow.js'
@@ -26,10 +27,10 @@ export async function diagnoseContents(
   connection: RepoConnection,
   access: RepositoryAccess,
   env: Environment,
-  granted?: Pick<Installation, 'permissions' | 'events'>,
+  installation?: Installation,
 ): Promise<Diagnosis[]> {
   const archived = problem('repository', 'It is archived, and so read-only.', 'Unarchive it in its settings.')
-  const config = await diagnoseConfig(repository, connection, access.defaultBranch, granted).catch(
+  const config = await diagnoseConfig(repository, connection, access.defaultBranch, installation).catch(
     asProblem('config', 'Grant the permission contents (read).'),
   )
   return [...(access.isArchived ? [archived] : []), ...config, ...(await diagnoseWorkflow(connection, access, env))]
@@ -39,7 +40,7 @@ async function diagnoseConfig(
   repository: Repository,
   connection: RepoConnection,
   branch: string,
-  granted: Pick<Installation, 'permissions' | 'events'> | undefined,
+  installation: Installation | undefined,
 ): Promise<Diagnosis[]> {
   const file = await repository.reader.configFile()
   const loaded = await loadConfig(repository.reader)
@@ -58,12 +59,13 @@ async function diagnoseConfig(
       asProblem('milestones', 'Grant the permission issues.'),
     )),
     ...(await diagnosePackages(loaded.config, repository.reader)),
-    ...(await diagnoseDraft(loaded.config, connection, granted?.permissions)),
-    ...(await diagnoseNotify(loaded.config, connection, granted?.events)),
+    ...(await diagnoseDraft(loaded.config, connection, installation?.permissions)),
+    ...(await diagnoseNotify(loaded.config, connection, installation?.events)),
     ...(await diagnoseCodeOwners(repository.reader, connection, branch, loaded.config.review.enabled).catch(
       asProblem('owners', 'Grant the permission contents (read).'),
     )),
     await diagnoseGate(connection, branch, hasGate(loaded.config)),
+    ...(await diagnoseMerging(connection, loaded.config, installation)),
   ]
 }
 

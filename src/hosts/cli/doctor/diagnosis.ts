@@ -14,6 +14,7 @@ export type Subject =
   | 'release'
   | 'owners'
   | 'gate'
+  | 'merge'
   | 'workflow'
 
 export interface Diagnosis {

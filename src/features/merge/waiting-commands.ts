@@ -1,0 +1,60 @@
+import { ifDenied } from '../../core/errors.js'
+import type { TimelineEvent } from '../../core/item.js'
+import { HOLD } from '../../core/labels.js'
+import type { PullState } from '../../core/pull-state.js'
+import { CommandEvaluator } from '../../framework/commands/evaluator.js'
+import { dropSuperseded, gatherLaterChoices } from '../../framework/commands/late.js'
+import { isCancel } from '../../framework/commands/parse.js'
+import { pastCommands } from '../../framework/commands/past.js'
+import { mayRun } from '../../framework/commands/permission.js'
+import type { Invocation } from '../../framework/commands/recognize.js'
+import type { RunContext } from '../../framework/context.js'
+import { actionsIn, withActions } from '../review/actions.js'
+import { liveVotes } from '../review/record.js'
+import type { Review } from '../review/review.js'
+
+function stopsMerge({ call, command }: Invocation): boolean {
+  const isUndo = call.name === command.undo || isCancel(call.args)
+  return (isUndo ? ['lgtm', 'approve'] : ['hold', 'close']).includes(command.name)
+}
+
+/**
+ * A comment that would stop the merge and has yet to be carried out: its webhook may be behind this one, or lost.
+ * The timeline is read only where some comment holds such a command.
+ */
+export async function findWaitingCommand(
+  { pull, comments }: PullState,
+  review: Review,
+  context: RunContext,
+): Promise<{ readonly name: string; readonly by: string } | undefined> {
+  const { config, commands, reader } = context
+  const { labelNames } = config
+  const found = pastCommands(comments, context).filter(stopsMerge)
+  const timeline = found.length > 0 ? await reader.timelineSince(pull.number, 0) : []
+
+  for (const { post, ...line } of found) {
+    const [id, actor] = [`comment-${post.id}`, post.author]
+    const place = timeline.findIndex((entry) => entry.kind === 'post' && entry.id === id)
+    // One that the timeline does not show yet is the newest.
+    const [at, later] = [timeline[place]?.at ?? Infinity, place < 0 ? [] : timeline.slice(place + 1)]
+    const isOutcome = (entry: TimelineEvent): boolean =>
+      line.command.name === 'hold'
+        ? 'label' in entry && labelNames.has([entry.label], HOLD)
+        : line.command.name === 'close' && entry.kind === 'reopened'
+    if (later.some(isOutcome)) continue
+
+    // The evaluator would take an outage for a refusal.
+    await mayRun(actor, line.command, pull, context).catch(ifDenied(false))
+    const event = { ...context.event, actor, item: pull, post: { id, body: post.body, writtenAt: at } }
+    const result = await new CommandEvaluator({ ...context, event }, commands, async () => pull).evaluate(line)
+    const choices = await gatherLaterChoices(later, new Set([line.command.aspect]), commands, context)
+    const { effects = [], request } = dropSuperseded(result, choices, labelNames)
+    const actions = actionsIn(request ? [request] : [], { by: actor.login, at, post: id })
+    const stops =
+      effects.some((effect) => effect.kind === 'close' || (effect.kind === 'labels' && effect.add.includes(HOLD))) ||
+      liveVotes(withActions(review, actions, true).record).length <
+        liveVotes(withActions(review, [], true).record).length
+    if (stops) return { name: `/${line.call.name}`, by: actor.login }
+  }
+  return undefined
+}
