@@ -1,4 +1,5 @@
 import type { Demo } from '../demo/setup.js'
+import { reportCheck } from '../sandbox/ci.js'
 import type { Files } from '../sandbox/git.js'
 import type { Item } from '../sandbox/item.js'
 
@@ -68,6 +69,17 @@ export const SCENES: Readonly<Record<string, Scene>> = {
       const pull = repo.openPull('ana', { title: 'WIP: Retry a failed mount', files: { 'retry.txt': 'retries' } })
       await settle()
       pull.comment('maya', '/hold until the schema lands')
+      return pull
+    },
+  },
+  merging: {
+    files: { [CONFIG]: 'review: { enabled: true }\nmerge: { enabled: true }', OWNERS: 'approvers: [maya]' },
+    async play({ repo, settle }) {
+      const pull = repo.openPull('ana', { title: 'Retry a failed mount', files: { 'retry.txt': 'retries' } })
+      reportCheck(repo, pull.headSha, 'unit', 'failure')
+      await settle()
+      await settle()
+      pull.comment('maya', '/lgtm\n/approve')
       return pull
     },
   },

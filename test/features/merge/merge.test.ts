@@ -312,6 +312,15 @@ describe('after its own merge', () => {
     expect(bot.pull.milestone).toBeFalsy()
   })
 
+  test('so does the draft release', async () => {
+    const bot = await startMerging({ config: `${MERGE}release: { draft: true }\n` })
+    await bot.ci('unit')
+    await bot.approve()
+    bot.sandbox.daysAgo(0, () => reportCheck(bot.repo, bot.pull.headSha, 'unit', 'success'))
+    await runJobOn('merge', bot)
+    expect(bot.repo.releases).toMatchObject([{ body: expect.stringContaining('Mend the hull') }])
+  })
+
   test('an answer that was lost is no error', async () => {
     const { pull, sandbox, pending, attempt, logs } = await startMerging({ config: MILESTONE })
     sandbox.network.failOnce(/PUT/, { when: 'after' })
