@@ -72,7 +72,7 @@ async function findBlocker(state: PullState, github: MergeState, context: RunCon
   // One that leaves it queued must not hide one that would not.
   const blocker = blockerAmongPulls(pull, state.sameHead) ?? blockerOnGitHub(github, context)
   if (blocker && (blocker.dequeues || !github.queueEntry)) return blocker
-  if ((await proposedConfigs(changes, context.builtInCommands))?.some(({ isValid }) => !isValid)) {
+  if ((await proposedConfigs(changes, context))?.some(({ isValid }) => !isValid)) {
     return {
       waitingFor: 'its config to be valid',
       note: notMerged('It would leave the config invalid.'),
