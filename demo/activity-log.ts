@@ -55,7 +55,7 @@ export class ActivityLog {
 
   #printRun(item: Item, run: CheckRun): void {
     const conclusion = paint(run.conclusion === 'success' ? 'green' : 'yellow', run.conclusion ?? 'pending')
-    this.#printLine(item, BOT, `ran the check ${run.name}: ${conclusion} (${run.title})`)
+    this.#printLine(item, run.by, `ran the check ${run.name}: ${conclusion}${run.title ? ` (${run.title})` : ''}`)
     for (const { path, start_line, annotation_level } of run.annotations) {
       const source = this.repo.git.read(run.headSha, path)?.toString().split('\n')[start_line - 1] ?? ''
       print(`${' '.repeat(INDENT)}${paint('yellow', `${annotation_level} at ${path}:${start_line}`)}  ${source.trim()}`)

@@ -26,3 +26,9 @@ export const SEED: RepositorySeed = {
   milestones: ['v1.13', 'v1.14'],
   files: { '.github/plimsoll.yml': CONFIG, [CHANNEL_PATH]: channel({ recommended: '1.30.2', initial: '1.30.2' }) },
 }
+
+/** The commit that turns on review and merging. */
+export const MERGING = {
+  '.github/plimsoll.yml': `${CONFIG}review: { enabled: true }\nmerge: { enabled: true, method: squash }\n`,
+  '.github/CODEOWNERS': '/channels/ @maya\n',
+}

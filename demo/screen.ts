@@ -23,7 +23,8 @@ export function aside(text: string): void {
 /** A comment's Markdown, wrapped behind a bar and without what GitHub would hide. */
 export function quote(markdown: string, indent: number): void {
   const shown = markdown
-    .replace(/^<!--.*-->$/gm, '')
+    .replace(/^<!--.*-->\n*/gm, '')
+    .replace(/<\/?sub>/g, '')
     .replace(/^```mermaid\n[^`]*```$/gm, '(GitHub draws a chart here.)')
     .replace(/\[(#\d+)\]\(\S+\)/g, '$1')
     .replace(/^(#+ .*)\n\n/gm, '$1\n')

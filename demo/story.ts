@@ -1,16 +1,19 @@
+import { reportCheck } from '../sandbox/ci.js'
 import { BOT } from '../sandbox/model.js'
+import type { Pull } from '../sandbox/pull.js'
 import { DAY } from '../src/core/clock.js'
-import { CHANNEL_PATH, channel, PROJECT } from './project.js'
+import { CHANNEL_PATH, channel, MERGING, PROJECT } from './project.js'
 import { aside, heading, print, quote } from './screen.js'
 import type { Demo } from './setup.js'
 
 /** Plays the people's parts. Each wait names what the bot should do, so the demo fails if it does not. */
 export async function playStory(demo: Demo): Promise<void> {
   await triage(demo)
-  await breakingPull(demo)
+  const pull = await breakingPull(demo)
   await sweeps(demo)
   await triageReport(demo)
   await burndown(demo)
+  await merging(demo, pull)
   await draft(demo)
 }
 
@@ -29,7 +32,7 @@ async function triage({ sandbox, repo, printActivity }: Demo): Promise<void> {
   await printActivity()
 }
 
-async function breakingPull({ sandbox, repo, printActivity }: Demo): Promise<void> {
+async function breakingPull({ sandbox, repo, printActivity }: Demo): Promise<Pull> {
   heading('3. A pull request would break users')
   aside('The release channel names a version in two places, and ana raises only one.')
   const pull = repo.openPull('ana', {
@@ -44,6 +47,7 @@ async function breakingPull({ sandbox, repo, printActivity }: Demo): Promise<voi
   pull.push('ana', { [CHANNEL_PATH]: channel({ recommended: '1.30.4', initial: '1.30.4' }) })
   await sandbox.until(() => pull.check('plimsoll/compatibility') && pull.labels.length === 0)
   await printActivity()
+  return pull
 }
 
 async function sweeps({ sandbox, repo, printActivity, plimsoll }: Demo): Promise<void> {
@@ -76,15 +80,34 @@ async function burndown({ sandbox, repo, printActivity }: Demo): Promise<void> {
   await printActivity()
 }
 
+async function merging({ sandbox, repo, printActivity }: Demo, pull: Pull): Promise<void> {
+  heading(`7. An owner approves #${pull.number}, and it merges when CI has passed`)
+  aside('maya turns on review and merging.')
+  repo.push('maya', MERGING, repo.defaultBranch, 'ci: merge what is approved')
+  await sandbox.until(() => pull.check('plimsoll/merge-gate'))
+  await printActivity()
+
+  aside('She presses Approve while the tests are running.')
+  reportCheck(repo, pull.headSha, 'unit')
+  pull.review('maya', '', 'approved')
+  await sandbox.until(() => pull.comments.some(({ body }) => body.includes('It will merge')))
+  await printActivity()
+
+  aside('The tests pass.')
+  reportCheck(repo, pull.headSha, 'unit', 'success')
+  await sandbox.until(() => pull.comments.some(({ body }) => body.includes('**Merged.**')))
+  await printActivity()
+}
+
 async function draft({ sandbox, repo, printActivity, plimsoll }: Demo): Promise<void> {
-  heading('7. The blocker is fixed, and Plimsoll drafts the release')
+  heading('8. The blocker is fixed, and Plimsoll drafts the release')
   print()
-  const pulls = [
+  const changes = [
     { title: 'fix: mount volumes after an upgrade', body: 'Fixes #1', files: { 'mount.c': '// Mounts again.\n' } },
     { title: 'feat: retry a failed mount', files: { 'retry.c': '// Retries.\n' } },
-  ].map((details) => repo.openPull('ana', details))
-  await sandbox.until(() => pulls.every((pull) => pull.check('plimsoll/compatibility')))
-  for (const pull of pulls) pull.merge('maya', 'squash')
+  ]
+  // As history, so that their reviews need not be played too.
+  for (const details of changes) sandbox.daysAgo(0, () => repo.openPull('ana', details).merge('maya', 'squash'))
   await printActivity()
   repo.item(1)?.close('maya')
   await printActivity()

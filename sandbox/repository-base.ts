@@ -110,11 +110,11 @@ export class RepositoryBase {
   }
 
   /** Commits to a branch, which starts from the default branch if it is new. */
-  push(by: Login, files: Files, branch = this.defaultBranch): string {
+  push(by: Login, files: Files, branch = this.defaultBranch, message = `Update ${branch}`): string {
     const ref = `refs/heads/${branch}`
     const before = this.git.resolve(ref)
     const parent = before ?? this.git.resolve('HEAD')
-    const after = this.git.commit({ ref, parent, files, by, at: this.world.now(), message: `Update ${branch}` })
+    const after = this.git.commit({ ref, parent, files, by, at: this.world.now(), message })
     this.announce('push', by, () => {
       const commit = { id: after, added: [] as string[], modified: [] as string[], removed: [] as string[] }
       for (const [path, content] of Object.entries(files)) {

@@ -11,9 +11,9 @@ const envelope = {
 }
 const issue = { id: 5, number: 1, title: 'It leaks', body: '/close', user: user('rita'), state: 'open', labels: [] }
 
-test('the manifest subscribes to exactly the webhooks that are read', () => {
+test('the manifest subscribes to exactly the webhooks that are read, but for those that only merging needs', () => {
   const manifest: any = load(readFileSync('app.yml', 'utf8'))
-  expect(new Set(manifest.default_events)).toEqual(new Set(WEBHOOK_NAMES))
+  expect(new Set([...manifest.default_events, 'status', 'workflow_run'])).toEqual(new Set(WEBHOOK_NAMES))
 })
 
 test("a transferred issue's commands do not run again, as anyone", () => {

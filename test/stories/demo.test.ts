@@ -35,7 +35,7 @@ afterAll(() => rmSync(scratch, { recursive: true }))
 const activityIn = (output: string) =>
   [...output.matchAll(/^ {2}(#\d) {2}(\S+) +(.*)$/gm)].map(([, ...parts]) => parts.join(' '))
 
-test('shows a command, a refusal, a breaking pull request, a sweep, two reports and a draft release', () => {
+test('shows a command, a refusal, a breaking pull request, a sweep, two reports, a merge and a draft release', () => {
   expect(activityIn(story).join('\n')).toMatchInlineSnapshot(`
     "#1 ana opened an issue: Volumes fail to mount after the upgrade
     #1 maya commented
@@ -81,6 +81,7 @@ test('shows a command, a refusal, a breaking pull request, a sweep, two reports 
     #1 maya closed it as completed"
   `)
   expect(story).toMatch(/│ .*@sam/)
+  expect(story).toMatch(/It will merge when its checks have passed[^]*#2 +plimsoll\[bot\] merged it/)
   expect(story).toMatch(/drafted the release v1\.13\.0[^]*retry a failed mount[^]*mount volumes/i)
   expect(story).toMatch(/2 items wait for the team[^]*Release blockers \(1\)[^]*Unanswered \(1\)\n.*#2 `Recommend/)
   expect(story).toMatch(/Not ready to ship[^]*#1 `Volumes fail to mount/)

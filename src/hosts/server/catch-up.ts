@@ -14,7 +14,10 @@ const OVERLAP = 2 * MINUTE
 /** Short of the seven days for which the store knows a repeat. */
 const MAX_AGE = 6 * DAY
 
-/** Most of what an App is sent: the echoes of its checks, and news of every push. Their rows alone rule them out. */
+/**
+ * Most of what an App is sent: the echoes of its checks, and news of every push and of other checks, which the
+ * scheduled pass for merges makes up for. Their rows alone rule them out.
+ */
 export const UNUSED_ACTIONS: readonly string[] = [
   'check_run.created',
   'check_run.completed',
@@ -177,7 +180,7 @@ export class CatchUp implements AppJob {
 }
 
 function mayBeOfUse({ event, action }: DeliveryRow): boolean {
-  // The scheduled pass makes up for the news of checks.
+  // These are news of other checks too, whatever their action.
   if (event === 'status' || event === 'workflow_run') return false
   return WEBHOOK_NAMES.some((name) => name === event) && !UNUSED_ACTIONS.includes(`${event}.${action}`)
 }

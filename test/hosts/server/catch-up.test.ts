@@ -122,9 +122,11 @@ test('it asks only for what the server would use, and reads each payload at most
   expect(state.read).toEqual(['re-run', 'echo', 'unreadable'])
 })
 
-test.each(UNUSED_ACTIONS)('%s is indeed of no use', (unused) => {
+test.each(UNUSED_ACTIONS)('%s is of no use, or only as news of a check', (unused) => {
   const [name, action] = unused.split('.')
-  expect(toEvent(name!, { action })).toBeUndefined()
+  const origin = { repository: { name: 'ship', owner: { login: 'acme' } }, sender: { login: 'ci[bot]' } }
+  const event = toEvent(name!, { action, ...origin, [name!]: { name: 'unit', head_sha: 'a' } })
+  expect(event?.kind).toBe(action === 'completed' ? 'checks' : undefined)
 })
 
 test('however long GitHub cannot reach the server, no webhook is given up', async () => {
