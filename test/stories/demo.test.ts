@@ -68,14 +68,24 @@ test('shows a command, a refusal, a breaking pull request, a sweep, two reports,
     #4 maya assigned maya
     #4 maya commented
     #4 plimsoll[bot] commented
+    #2 plimsoll[bot] commented
+    #2 plimsoll[bot] ran the check plimsoll/merge-gate: failure (#2 needs lgtm and needs approval)
+    #2 ci[bot] ran the check unit: pending
+    #2 maya reviewed it
+    #2 plimsoll[bot] added the label lgtm
+    #2 plimsoll[bot] added the label approved
+    #2 plimsoll[bot] ran the check plimsoll/merge-gate: success (Ready to merge)
+    #2 plimsoll[bot] edited its comment
+    #2 ci[bot] ran the check unit: success
+    #2 plimsoll[bot] merged it
+    #2 plimsoll[bot] closed it
+    #2 plimsoll[bot] edited its comment
     #5 ana opened a pull request: fix: mount volumes after an upgrade
     #5 ana pushed a change to mount.c
-    #5 plimsoll[bot] ran the check plimsoll/compatibility: success (Nothing found)
     #5 maya merged it
     #5 maya closed it
     #6 ana opened a pull request: feat: retry a failed mount
     #6 ana pushed a change to retry.c
-    #6 plimsoll[bot] ran the check plimsoll/compatibility: success (Nothing found)
     #6 maya merged it
     #6 maya closed it
     #1 maya closed it as completed"
