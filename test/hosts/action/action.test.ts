@@ -222,7 +222,7 @@ test.each([
   [DISPATCH, { INPUT_COMMAND: 'burndown --milestone v1 --format=html' }, 'takes no --format'],
   [DISPATCH, { INPUT_COMMAND: 'burndown --milestone' }, 'argument missing'],
   [DISPATCH, { INPUT_COMMAND: 'rollover --from v1 --to v2' }, 'no milestone "v1"'],
-  [DISPATCH, { INPUT_COMMAND: 'sweep other/repo --apply' }, 'too many arguments'],
+  [DISPATCH, { INPUT_COMMAND: 'sweep other/repo --apply' }, "works only on the workflow's own repository"],
   [DISPATCH, { INPUT_COMMAND: 'sweep --limit "##[x]"' }, 'whole number'],
   [{ name: 'issues', payload: { action: 'opened' } }, {}, 'was not understood'],
 ])('%j with %j fails with one line', async (trigger, env, cause) => {

@@ -1,6 +1,8 @@
+import { PassThrough } from 'node:stream'
 import { expect, test, vi } from 'vitest'
 import { BOT } from '../../../sandbox/model.js'
 import { Sandbox } from '../../../sandbox/sandbox.js'
+import { runCli } from '../../../src/hosts/cli/program.js'
 import { afterTest } from '../../support/clean-up.js'
 import { plimsoll } from '../../support/cli.js'
 
@@ -29,7 +31,7 @@ async function start() {
     const names = (list) => list.map((each) => (each.repository ?? each).split('/')[1]).join(' ')
     return { ...result, code, done: names(result.repositories), lacks: names(result.failed) }
   }
-  return { sandbox, ship, web, run, json }
+  return { sandbox, env, ship, web, run, json }
 }
 
 test.each([
@@ -97,4 +99,11 @@ test('when the rate limit runs low, the report names what it lacks, and asks for
   const { code, stdout } = await run('triage acme/web acme/ship acme/copy')
   expect([code, sandbox.requests.length]).toEqual([1, 4])
   expect(stdout).toMatch(/\*\*This report lacks\*\* `acme\/ship`, `acme\/copy`: .*rate limit[^]*acme\/web#1/)
+})
+
+test('a terminal gets a progress bar that counts the repositories', async () => {
+  const { env } = await start()
+  const [stdout, stderr] = [new PassThrough(), Object.assign(new PassThrough(), { isTTY: true, columns: 80 })]
+  await runCli(['labels', 'sync', 'acme/*'], { env, stdin: new PassThrough(), stdout, stderr })
+  expect(String(stderr.read())).toMatch(/acme\/bad .* 0\/3[^]*acme\/web .* 2\/3/)
 })
