@@ -1,6 +1,6 @@
 import { reportCheck } from '../sandbox/ci.js'
 import { BOT } from '../sandbox/model.js'
-import type { Pull } from '../sandbox/pull.js'
+import type { NewPull, Pull } from '../sandbox/pull.js'
 import { DAY } from '../src/core/clock.js'
 import { CHANNEL_PATH, channel, MERGING, PROJECT } from './project.js'
 import { aside, heading, print, quote } from './screen.js'
@@ -102,7 +102,7 @@ async function merging({ sandbox, repo, printActivity }: Demo, pull: Pull): Prom
 async function draft({ sandbox, repo, printActivity, plimsoll }: Demo): Promise<void> {
   heading('8. The blocker is fixed, and Plimsoll drafts the release')
   print()
-  const changes = [
+  const changes: NewPull[] = [
     { title: 'fix: mount volumes after an upgrade', body: 'Fixes #1', files: { 'mount.c': '// Mounts again.\n' } },
     { title: 'feat: retry a failed mount', files: { 'retry.c': '// Retries.\n' } },
   ]

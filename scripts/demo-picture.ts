@@ -40,7 +40,7 @@ const lineWith = (words: string): number => {
 }
 const lines = [
   ...output.slice(lineWith('1. A maintainer'), lineWith('ana raises the other')),
-  ...output.slice(lineWith('5. The release lead'), lineWith('Unassigned (') - 1),
+  ...output.slice(lineWith('The release lead asks'), lineWith('Unassigned (') - 1),
 ]
 
 const width = COLUMNS * CELL.width + 2 * MARGIN

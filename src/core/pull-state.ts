@@ -3,6 +3,7 @@ import type { Comment, Pull } from './item.js'
 
 /** The changes to a pull request's code that GitHub dates. An ordinary push is not one of them. */
 export interface HeadChanges {
+  readonly openedAt: number
   readonly forcePush: { readonly at: number; readonly sha: string | undefined } | undefined
   readonly retargetedAt: number | undefined
   /** The ids of the latest comments that the timeline shows ahead of some commit, force-push or change of base. */

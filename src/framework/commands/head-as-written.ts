@@ -28,7 +28,10 @@ export async function isHeadAsWritten(
   const seen = await seenTimes(writtenAt)
   // A review or a label names its head, which may still have come too late to be read. A thread's reply names only
   // the head of the moment, so it needs the same evidence as any comment.
-  if (shown && !id.startsWith('review-comment-')) return Math.min(...seen) !== writtenAt
+  if (shown && !id.startsWith('review-comment-')) {
+    // In the second of its opening, there was no earlier head that anyone could have been reading.
+    return Math.min(...seen) !== writtenAt || (await context.pullState()).moves.openedAt === writtenAt
+  }
   const { moves } = await context.pullState()
   const { forcePush, retargetedAt = 0 } = moves
   // Times have whole seconds, and a push can be backdated, so one in the post's own second may have come after it.

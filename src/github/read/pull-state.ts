@@ -20,7 +20,7 @@ const queryFor = (
   ${configVersionFields(parents)}
   repository(owner: $owner, name: $name) {
     item: pullRequest(number: $number) {
-      ${PULL_FIELDS} ${POST_FIELDS} isInMergeQueue ${hasStacks ? STACK : ''}
+      ${PULL_FIELDS} ${POST_FIELDS} createdAt isInMergeQueue ${hasStacks ? STACK : ''}
       commits(last: 1) {
         nodes { commit { associatedPullRequests(last: 100) { nodes { number state headRefOid repository { nameWithOwner } } } } }
       }
@@ -47,6 +47,7 @@ const stackEntry = z.object({
   pullRequest: other.extend({ isInMergeQueue: z.boolean() }).nullable(),
 })
 const item = pullNode.extend({
+  createdAt: time,
   isInMergeQueue: z.boolean(),
   stack: z.object({ baseRefName: z.string(), entries: nodesOf(stackEntry) }).nullish(),
   commits: nodesOf(z.object({ commit: z.object({ associatedPullRequests: nodesOf(associated).nullable() }) })),
@@ -118,9 +119,10 @@ export async function fetchOpenWithHead(
   return pulls.filter((pull) => isOpenAt(pull, headSha)).map(({ number }) => number)
 }
 
-function movesOf({ forced: [forced], retargeted: [retargeted], latest }: StateNode): HeadChanges {
+function movesOf({ createdAt, forced: [forced], retargeted: [retargeted], latest }: StateNode): HeadChanges {
   const lastMove = latest.findLastIndex(({ fullDatabaseId }) => fullDatabaseId === undefined)
   return {
+    openedAt: createdAt,
     forcePush: forced && { at: forced.createdAt, sha: forced.afterCommit ?? undefined },
     retargetedAt: retargeted?.createdAt,
     overtaken: latest.slice(0, lastMove + 1).flatMap(({ fullDatabaseId: id }) => (id ? [`comment-${id}`] : [])),

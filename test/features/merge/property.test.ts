@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { reportCheck } from '../../../sandbox/ci.js'
 import { isMerged, MERGE, startMerging } from '../../support/merge.js'
 
-const ACTS = ['push', 'hold', 'unhold', 'approve', 'cancel', 'reject', 'start', 'fail', 'pass'] as const
+const ACTS = ['push', 'hold', 'unhold', 'approve', 'press', 'cancel', 'reject', 'start', 'fail', 'pass'] as const
 
 const step = fc.record({
   act: fc.constantFrom(...ACTS, 'approve', 'approve', 'pass', 'pass', 'unhold'),
@@ -45,6 +45,10 @@ test('only a commit that is approved and green merges, and one that stays so doe
       hold: () => say('tom', '/hold', { isHeld: true }),
       unhold: () => say('tom', '/unhold', { isHeld: false }),
       approve: () => say('rosa', '/lgtm\n/approve', { approved: pull.headSha, isRejected: false }),
+      press() {
+        pull.review('rosa', '', 'approved')
+        Object.assign(truth, { approved: pull.headSha, isRejected: false })
+      },
       cancel: () => say('rosa', '/lgtm cancel', { approved: '' }),
       reject() {
         pull.review('rosa', '', 'changes_requested')

@@ -140,3 +140,15 @@ test('it costs no more requests than the two commands', async () => {
   byComment.pull.comment('dora', '/lgtm\n/approve')
   expect((await byButton.deliver()).length).toBeLessThanOrEqual((await byComment.deliver()).length)
 })
+
+test('one in the second of the opening counts, and one in the second of a push does not', async () => {
+  const { sandbox, repo, pull, deliver } = await startReview()
+  const now = sandbox.now() + 1000
+  sandbox.now = () => now
+  const opened = repo.openPull('pat', { title: 'Paint the deck', files: { 'b.txt': 'b\n' } })
+  pull.push('pat', { 'docs/a.md': 'b\n' })
+  await deliver()
+  for (const each of [opened, pull]) each.review('rosa', '', 'approved')
+  await deliver()
+  expect([gateOf(opened), gateOf(pull)]).toEqual(['success', 'failure'])
+})
