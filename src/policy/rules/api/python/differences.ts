@@ -4,7 +4,7 @@ import type { ApiDifference, Signature, WrittenType } from '../model.js'
 import { callDifferences } from '../signatures.js'
 import { EMPTY_BASE } from './classes.js'
 import type { Binding, Callable } from './declarations.js'
-import type { PythonSymbol } from './symbols.js'
+import type { PythonSymbol } from './definitions.js'
 
 const SHOWN = 8
 /** Built-in exceptions that no other built-in one derives from, nor is another name for. */
@@ -22,7 +22,7 @@ export function* differences(base: PythonSymbol, head: PythonSymbol): Generator<
     yield { key: 'all', text: `no longer lists ${codeList(unlisted, SHOWN)} in \`__all__\``, isNotice: true }
   }
   const [was, is] = [base.binding, head.binding]
-  if (!was || !is) return
+  if (!was || !is || (was === is && was.kind !== 'class')) return
   if (isOtherKind(was, is))
     yield { key: 'kind', text: `is now ${/^[aeiou]/.test(head.kind) ? 'an' : 'a'} ${head.kind}` }
   const wasWritable = was.kind === 'property' ? was.isWritable : was.kind === 'value' ? undefined : false
@@ -59,6 +59,7 @@ function* callChanges(was: Callable, is: Callable): Generator<ApiDifference> {
   }
   // These take the place of the comparison's own, which have the same keys.
   const excused = spelledOut(was.signatures, is.signatures)
+  if (!isWrapped && excused.size === 0) return
   for (const difference of callDifferences(was.signatures, is.signatures, { mismatch })) {
     if (isWrapped || excused.has(difference.key)) yield { ...difference, isNotice: true }
   }

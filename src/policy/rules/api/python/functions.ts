@@ -26,13 +26,18 @@ export function signaturesOf({ decorators, signatures }: Callable): Callable['si
 export function functionOf(node: Node, decorators: readonly string[], isMethod: boolean): Callable | Property {
   const has = (pattern: RegExp): boolean => decorators.some((decorator) => pattern.test(decorator.split('(')[0] ?? ''))
   const [name, body] = [field(node, 'name')?.text ?? '', field(node, 'body')]
-  const common = {
-    line: lineOf(node),
-    isAbstract: has(/\babstract(\w*method|property)$/),
-    ...marksOf(docstringOf(body), decorators, body?.text),
-  }
+  const [line, isAbstract] = [lineOf(node), has(/\babstract(\w*method|property)$/)]
+  const { isDeprecated, isExperimental, isInternal } = marksOf(docstringOf(body), decorators, body?.text)
   if (isMethod && has(/(property|\.(setter|getter|deleter)|\breify|cached_attribute)$/i)) {
-    return { kind: 'property', ...common, isWritable: has(/cached|reify/) ? undefined : has(/\.setter$/) }
+    return {
+      kind: 'property',
+      line,
+      isAbstract,
+      isDeprecated,
+      isExperimental,
+      isInternal,
+      isWritable: has(/cached|reify/) ? undefined : has(/\.setter$/),
+    }
   }
 
   const isStatic = has(/staticmethod$/) && name !== '__new__'
@@ -43,7 +48,11 @@ export function functionOf(node: Node, decorators: readonly string[], isMethod: 
   const isAsync = node.firstChild?.type === 'async'
   return {
     kind: 'function',
-    ...common,
+    line,
+    isAbstract,
+    isDeprecated,
+    isExperimental,
+    isInternal,
     signatures: [{ parameters: withoutPrivate(isOperator ? parameters.map(byPosition) : parameters) }],
     isAsync: isAsync || (AWAITABLE.test(field(node, 'return_type')?.text ?? '') ? undefined : false),
     decorators: unknownDecorators(decorators),

@@ -1,8 +1,6 @@
 import type { Binding, Module } from './declarations.js'
 import { isPublicName } from './marks.js'
 
-const LEFT_OUT = new Set(['line', 'members', 'mentioned', 'isDeprecated', 'isExperimental', 'isInternal', 'isUsed'])
-
 export function outlineOf({ bindings, stars, all, dynamic }: Module, path: string): string[] {
   const isPackage = /__init__\.pyi?$/.test(path)
   const referenced = new Set([...bindings.values()].flatMap(referencesOf).map((name) => name.split('.')[0]))
@@ -26,7 +24,7 @@ function referencesOf(binding: Binding): readonly string[] {
 }
 
 function linesOf(name: string, binding: Binding): string[] {
-  const line = `${name} ${JSON.stringify(binding, (key, value: unknown) => (LEFT_OUT.has(key) ? undefined : value))}`
+  const line = [name, binding.kind, binding.isTypeOnly, ...factsOf(binding)].join()
   if (binding.kind !== 'class') return [line]
   const isProtocol = binding.bases.some((base) => base.endsWith('Protocol'))
   // Even adding one of these can break users, so they belong to the class's own line.
@@ -41,4 +39,25 @@ function linesOf(name: string, binding: Binding): string[] {
     `${line} ${demanding.map(([key]) => key).join()}`,
     ...members.flatMap(([key, member]) => linesOf(`${name}.${key}`, member)),
   ]
+}
+
+function factsOf(binding: Binding): (string | boolean | undefined)[] {
+  switch (binding.kind) {
+    case 'import':
+      return [binding.module, binding.name]
+    case 'property':
+      return [binding.isWritable]
+    case 'value':
+      return [binding.alias, binding.isLiteral, JSON.stringify(binding.parameter)]
+    case 'class':
+      return [binding.metaclass, binding.isDynamic, ...binding.bases, ...binding.decorators]
+    case 'function': {
+      const signatures = binding.signatures.map(({ parameters }) =>
+        parameters
+          .map(({ name, passedBy = '', isOptional }) => `${passedBy[0]}${isOptional ? '?' : ' '}${name}`)
+          .join(' '),
+      )
+      return [binding.isAsync, binding.needsInstance, ...binding.decorators, ...signatures]
+    }
+  }
 }

@@ -110,7 +110,8 @@ export class Scope {
     if (!name) return
     const before = this.bindings.get(name)
     const kept = before ? rebound(before, binding, Boolean(isConditional)) : binding
-    this.bindings.set(name, { ...kept, isTypeOnly: isTypeOnly && (!before || before.isTypeOnly) })
+    const staysTypeOnly = isTypeOnly && (!before || before.isTypeOnly)
+    this.bindings.set(name, staysTypeOnly || kept.isTypeOnly ? { ...kept, isTypeOnly: staysTypeOnly } : kept)
   }
 }
 

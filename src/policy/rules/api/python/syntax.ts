@@ -5,6 +5,7 @@ import { bytes as runtime } from './wasm/runtime.js'
 
 /** The parser reports once in 100 steps. Valid code takes a few steps a character, and recovery may take far more. */
 const CHARACTERS_PER_REPORT = 10
+const MAX_QUOTING_COMMENTS = 1000
 const MAX_DEPTH = 100
 
 await Parser.init({ wasmBinary: runtime })
@@ -12,8 +13,15 @@ const parser = new Parser().setLanguage(await Language.load(grammar))
 
 /** The tree lives outside the JavaScript heap and only until `use` returns, so the result may hold no node. */
 export function withSyntax<Result>(text: string, use: (root: Node) => Result): Result {
-  // The grammar predates `lazy import`, which binds the same names.
-  const source = text.replace(/\r\n?/g, '\n').replace(/^([ \t]*)lazy (?=import |from )/gm, '$1')
+  const source = text
+    .replace(/\r\n?/g, '\n')
+    // The grammar predates `lazy import`, which binds the same names.
+    .replace(/^([ \t]*)lazy (?=import |from )/gm, '$1')
+    // Its scanner takes quadratic time over a run of comments. In a string, such a line matters only if it ends it.
+    .replace(/^[ \t]*#.*/gm, (line) => (/"""|'''/.test(line) ? line : ''))
+  if ((source.match(/^[ \t]*#/gm)?.length ?? 0) > MAX_QUOTING_COMMENTS) {
+    throw new FormatError(`it is over the limit of ${MAX_QUOTING_COMMENTS} comments with triple quotes`, 1)
+  }
   let reports = 100 + source.length / CHARACTERS_PER_REPORT
   parser.reset()
   const tree = parser.parse(source, null, { progressCallback: () => --reports < 0 })
