@@ -9,14 +9,14 @@ export async function findingsFor(base: Files, edits: Record<string, string | nu
   const head = Object.fromEntries(Object.entries({ ...base, ...edits }).filter(([, text]) => text !== null))
   const { findings, skipped } = await reportOn(base, head, settings)
   expect(skipped).toEqual([])
-  return findings
+  return findings.map(({ rule, id, severity, path, line, message, advice }) => ({
+    rule,
+    id,
+    text: `${severity} ${path}:${line} ${message} ${advice}`,
+  }))
 }
 
-/** Each finding is of the rule, and matches its pattern as "severity path:line message advice". */
-export function expectFindings(findings, rule: string, patterns: readonly RegExp[]) {
-  const lines = findings.map(
-    ({ severity, path, line, message, advice }) => `${severity} ${path}:${line} ${message} ${advice}`,
-  )
-  expect(lines).toEqual(patterns.map((pattern) => expect.stringMatching(pattern)))
-  expect(findings.map((finding) => finding.rule)).toEqual(patterns.map(() => rule))
+/** Matches findings of a rule, each by a pattern for "severity path:line message advice". */
+export function matching(rule: string, patterns: readonly RegExp[]) {
+  return patterns.map((pattern) => expect.objectContaining({ rule, text: expect.stringMatching(pattern) }))
 }

@@ -1,6 +1,8 @@
 import { FormatError } from './format-error.js'
 
 const MAX_ACTIONS = 50_000
+/** A longer action is a quoted document, such as a dashboard, and only its start is read. */
+const MAX_ACTION_LENGTH = 20_000
 /** How many values one variable may stand for, and how long a path may be. */
 const MAX_BOUND = 20
 const MAX_KEYS = 30
@@ -90,7 +92,7 @@ function actionsOf(text: string): string[] {
     if (!isComment)
       actions.push(
         text
-          .slice(start + 2, end)
+          .slice(start + 2, Math.min(end, start + MAX_ACTION_LENGTH))
           .replace(/^-|-$/g, '')
           .replace(/\s+/g, ' ')
           .trim(),

@@ -164,7 +164,7 @@ function edit(what: string, was: Parameter | undefined, is: Parameter): Differen
 
 function runtimeChange(subject: string, { runtime: was }: Callable, { runtime: is }: Callable): Difference[] {
   if (!was || !is) return []
-  const [from = '', to = ''] = [was.text.toLowerCase(), is.text.toLowerCase()]
+  const [from, to] = [was.text.toLowerCase(), is.text.toLowerCase()]
   const nodeIn = (runtime: string): number => Number(/^node(\d+)$/.exec(runtime)?.[1])
   const needsDocker = to === 'docker' && from !== to
   if (!needsDocker && !(nodeIn(to) > nodeIn(from))) return []

@@ -2,6 +2,9 @@ import type { ChangedFile } from '../../core/source.js'
 import { LineMap } from '../line-map.js'
 import type { Change } from '../rule.js'
 
+/** Each may take a pass over the file. Findings past these go on its first line. */
+const MAX_LOOKUPS = 500
+
 /** Gives the line of a changed file that took the place of one at the base. Its two sides have been read already. */
 export async function baseLines(change: Change, file: ChangedFile): Promise<(line: number) => number> {
   const { path, previousPath = path, status } = file
@@ -12,5 +15,6 @@ export async function baseLines(change: Change, file: ChangedFile): Promise<(lin
   ])
   const [base = '', head = ''] = sides.map((text) => (typeof text === 'string' ? text : ''))
   let lines: LineMap | undefined
-  return (line) => (lines ??= new LineMap(base, head)).atHead(line)
+  let lookups = 0
+  return (line) => (lookups++ < MAX_LOOKUPS ? (lines ??= new LineMap(base, head)).atHead(line) : 1)
 }

@@ -4,7 +4,7 @@ import { groupBy } from '../grouping.js'
 import type { Change, RuleFinding, Versions } from '../rule.js'
 import { baseLines } from './base-lines.js'
 import { possibleCopies, unlessMalformed } from './copies.js'
-import { likelyName } from './likely-name.js'
+import { likelyName, MAX_CANDIDATES } from './likely-name.js'
 import { isUnreadable, peekAll } from './schemas/schema-files.js'
 
 export const title = 'A GraphQL schema changed'
@@ -103,7 +103,7 @@ async function removals(
           atHead(was.line),
           likelyName(
             was.name,
-            others.slice(0, 200).map(({ name }) => name),
+            others.slice(0, MAX_CANDIDATES + 1).map(({ name }) => name),
           ),
         )
       })

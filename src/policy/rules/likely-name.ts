@@ -1,13 +1,14 @@
 import { distance } from 'fastest-levenshtein'
 
-const MAX_CANDIDATES = 200
+/** Among more new names than this, a like one is chance. */
+export const MAX_CANDIDATES = 50
 const MAX_LENGTH = 100
 
 /** Which of the new names a removed one seems to have become. */
 export function likelyName(removed: string, added: readonly string[]): string | undefined {
+  if (added.length > MAX_CANDIDATES) return undefined
   const bare = (name: string): string => name.slice(0, MAX_LENGTH).toLowerCase().replace(/[-_]/g, '')
   const [closest] = added
-    .slice(0, MAX_CANDIDATES)
     .map((name) => {
       const [short = '', long = ''] = [bare(removed), bare(name)].sort((a, b) => a.length - b.length)
       const score = 1 - distance(short, long) / Math.max(long.length, 1)

@@ -1,5 +1,5 @@
-import { test } from 'vitest'
-import { expectFindings, findingsFor } from '../../support/findings.js'
+import { expect, test } from 'vitest'
+import { findingsFor, matching } from '../../support/findings.js'
 
 const action = (fields: string, using = 'node20') => `runs:\n  using: ${using}\n${fields}\n`
 const workflow = (fields: string, more = '') => `on:\n${more}  workflow_call:\n    ${fields}\n`
@@ -42,11 +42,15 @@ test.each([
   [FLOW, workflow('secrets: { key: }', '  push:\n'), NO_SECRET, /^notice/],
   [FLOW, 'on: { workflow_dispatch: { inputs: { a: {} } } }', 'on: push'],
 ])('%s: %j becomes %j', async (path, before, after, expected?) => {
-  expectFindings(await findingsFor({ [path]: before }, { [path]: after }), 'action', expected ? [expected] : [])
+  expect(await findingsFor({ [path]: before }, { [path]: after })).toEqual(
+    matching('action', expected ? [expected] : []),
+  )
 })
 
 test('an Action may change its extension', async () => {
-  expectFindings(await findingsFor({ 'action.yml': TAKES }, { 'action.yml': null, 'action.yaml': TAKES }), 'action', [])
+  expect(await findingsFor({ 'action.yml': TAKES }, { 'action.yml': null, 'action.yaml': TAKES })).toEqual(
+    matching('action', []),
+  )
 })
 
 test.each([
@@ -54,5 +58,5 @@ test.each([
   [{ public: [FLOW] }, /^breaking/],
 ])('a workflow that its own repository calls, with %j', async (settings, expected) => {
   const base = { [FLOW]: SECRET, '.github/workflows/ci.yml': `jobs: { a: { uses: ./${FLOW} } }` }
-  expectFindings(await findingsFor(base, { [FLOW]: NO_SECRET }, settings), 'action', [expected])
+  expect(await findingsFor(base, { [FLOW]: NO_SECRET }, settings)).toEqual(matching('action', [expected]))
 })

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { reportOn } from '../../support/change.js'
-import { expectFindings, findingsFor } from '../../support/findings.js'
+import { findingsFor, matching } from '../../support/findings.js'
 
 test.each([
   [
@@ -31,10 +31,8 @@ test.each([
   ['type A { a: Int, b: Int }', 'extend type A { b: Int }\ntype A { a: Int }'],
   ['query A {\n type\n b }', 'query A { ...${b} }'],
 ])('%j becomes %j', async (before, after, expected?) => {
-  expectFindings(
-    await findingsFor({ 's.graphql': before }, { 's.graphql': after }),
-    'graphql',
-    expected ? [expected] : [],
+  expect(await findingsFor({ 's.graphql': before }, { 's.graphql': after })).toEqual(
+    matching('graphql', expected ? [expected] : []),
   )
 })
 
@@ -55,7 +53,7 @@ test.each([
   ['a new input is split', { 'c.gql': 'extend input J { b: Int! }', 'd.gql': 'input J { a: Int! }' }, []],
   ['all files go', { 'a.gql': null, 'b.gql': null }, [/^notice/]],
 ])('%s', async (_, edits, expected) => {
-  expectFindings(await findingsFor(SPLIT, edits), 'graphql', expected)
+  expect(await findingsFor(SPLIT, edits)).toEqual(matching('graphql', expected))
 })
 
 test('a deleted copy removes nothing', async () => {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { templateValues } from '../../../src/policy/formats/template-values.js'
 import { checkCompatibility } from '../../../src/policy/index.js'
 import { changeOf, reportOn } from '../../support/change.js'
-import { expectFindings, findingsFor } from '../../support/findings.js'
+import { findingsFor, matching } from '../../support/findings.js'
 
 const CHART = { 'c/Chart.yaml': 'name: ship\n' }
 const chart = (values: string, template?: string, schema?: object) => ({
@@ -41,7 +41,7 @@ test.each([
   ['fails on it', '{{ if .Values.a.c }}\n{{- fail "gone" }}{{ end }}', GONE],
   ['has it in a comment', '{{/* {{ .Values.a.c }} */}}', GONE],
 ])('a value leaves values.yaml, and the template %s', async (_, template, expected) => {
-  expectFindings(await findingsFor(chart(BOTH, READS), chart(ONE, template)), 'helm-value', expected)
+  expect(await findingsFor(chart(BOTH, READS), chart(ONE, template))).toEqual(matching('helm-value', expected))
 })
 
 const DEPENDS = { 'c/Chart.yaml': 'name: ship\ndependencies:\n  - { name: redis, alias: a }\n' }
@@ -100,12 +100,12 @@ test.each([
   ],
   ['it is no chart', { 'values.yaml': BOTH }, { 'values.yaml': '{{ a' }, []],
 ])('%s', async (_, base, head, expected) => {
-  expectFindings(await findingsFor(base, head), 'helm-value', expected)
+  expect(await findingsFor(base, head)).toEqual(matching('helm-value', expected))
 })
 
 test('a chart inside another gets notices', async () => {
   const base = { ...CHART, 'c/charts/s/Chart.yaml': 'name: s', 'c/charts/s/values.yaml': BOTH }
-  expectFindings(await findingsFor(base, { 'c/charts/s/values.yaml': ONE }), 'helm-value', [/^notice/])
+  expect(await findingsFor(base, { 'c/charts/s/values.yaml': ONE })).toEqual(matching('helm-value', [/^notice/]))
 })
 
 test("a deleted chart's values are not compared with a new chart's", async () => {

@@ -1,11 +1,10 @@
-import { test } from 'vitest'
-import { expectFindings, findingsFor } from '../../support/findings.js'
+import { expect, test } from 'vitest'
+import { reportOn } from '../../support/change.js'
+import { findingsFor, matching } from '../../support/findings.js'
 
 const npm = (fields: object) => JSON.stringify({ name: 'ship', version: '1.0.0', ...fields }, null, 2)
 const ESM = { type: 'module' }
 const WITHOUT_API = { rules: { api: 'off' } } as const
-const judge = async (base, edits, expected: RegExp[]) =>
-  expectFindings(await findingsFor(base, edits, WITHOUT_API), 'package', expected)
 
 test.each([
   [
@@ -36,7 +35,9 @@ test.each([
   [{ main: 'a.js' }, { main: 'a.js', name: 'boat' }, /^breaking package.json:2 .* renamed to `boat`/],
   [{ exports: { './b': './b.js' } }, { exports: './a.ts', publishConfig: { exports: { './b': './b.js' } } }],
 ])('package.json: %j becomes %j', async (before, after, expected?) => {
-  await judge({ 'package.json': npm(before) }, { 'package.json': npm(after) }, expected ? [expected] : [])
+  expect(await findingsFor({ 'package.json': npm(before) }, { 'package.json': npm(after) }, WITHOUT_API)).toEqual(
+    matching('package', expected ? [expected] : []),
+  )
 })
 
 const LIBRARY = npm({ main: 'a.js' })
@@ -110,5 +111,10 @@ test.each([
     { 'c/src/bin/a.rs': null, 'c/src/bin/a/main.rs': '' },
   ],
 ])('%s', async (_, base, edits, expected?) => {
-  await judge(base, edits, expected ? [expected] : [])
+  expect(await findingsFor(base, edits, WITHOUT_API)).toEqual(matching('package', expected ? [expected] : []))
+})
+
+test.each(['', '{ "name": "ship",'])('a manifest that becomes %j is skipped, not removed', async (text) => {
+  const { findings, skipped } = await reportOn({ 'package.json': LIBRARY }, { 'package.json': text }, WITHOUT_API)
+  expect([findings, skipped]).toMatchObject([[], [{ path: 'package.json' }]])
 })

@@ -17,10 +17,15 @@ const MAX_TEMPLATES = 500
 const TEMPLATE = /^(templates\/(?!NOTES\.txt$).*|files\/.*\.(ya?ml|tpl|conf|txt|toml|ini)|values\.yaml)$/
 const LISTS_DEPENDENCIES = /^(Chart(\.template)?|requirements)\.yaml$/
 
+interface UseTree {
+  readonly uses: ValueUse[]
+  readonly children: Map<string, UseTree>
+}
+
 /** What one side of a chart does with its values. */
 export class Templates {
   readonly #keysByHelper = new Map<string, ReadonlySet<string>>()
-  readonly #byFirstKey: ReadonlyMap<string, readonly ValueUse[]>
+  readonly #root: UseTree = { uses: [], children: new Map() }
 
   private constructor(
     uses: readonly ValueUse[],
@@ -30,7 +35,16 @@ export class Templates {
     /** No template is in the repository, or the source cannot list them. */
     readonly isEmpty: boolean,
   ) {
-    this.#byFirstKey = groupBy(uses, ({ path }) => path[0] ?? '')
+    // Charts repeat themselves, and one of each will do.
+    for (const [use] of groupBy(uses, (each) => JSON.stringify(each)).values()) {
+      let tree = this.#root
+      for (const key of use.path) {
+        const child: UseTree = tree.children.get(key) ?? { uses: [], children: new Map() }
+        tree.children.set(key, child)
+        tree = child
+      }
+      tree.uses.push(use)
+    }
   }
 
   /** Undefined if some could not be read, which has been reported. */
@@ -40,7 +54,8 @@ export class Templates {
     const names = listed.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length))
     const templates = names.filter((name) => TEMPLATE.test(name))
     if (templates.length > MAX_TEMPLATES) {
-      return void change.skip(posix.join(directory, 'values.yaml'), `Its chart has over ${MAX_TEMPLATES} templates.`)
+      change.skip(posix.join(directory, 'values.yaml'), `Its chart has over ${MAX_TEMPLATES} templates.`)
+      return undefined
     }
     // What the change leaves alone is read once for both sides.
     const request = (name: string): FileRequest => ({
@@ -77,7 +92,9 @@ export class Templates {
 
   /** The uses of a value, and of what is under it. */
   usesOf(path: ValuePath): ValueUse[] {
-    return this.#along(path).filter((use) => use.path.length >= path.length)
+    const trees = this.#levels(path).at(-1) ?? []
+    for (const tree of trees) for (const child of tree.children.values()) trees.push(child)
+    return trees.flatMap(({ uses }) => uses)
   }
 
   /** Whether a value, or one above it, is printed or handed on, so that it may hold any keys. */
@@ -85,15 +102,14 @@ export class Templates {
     // All the values are printed only for a checksum or a test.
     const useOf = (above: ValueUse): string =>
       above.path.length === 0 && above.use === 'printed' ? 'passed' : above.use
-    return this.#along(path).some((above) => above.path.length < path.length && useOf(above) === how)
+    return this.#above(path).some((above) => useOf(above) === how)
   }
 
   /** Whether a helper that is handed a value above this one may take it from there. */
   mayPick(path: ValuePath): boolean {
-    return this.#along(path).some(({ path: above, use, helper }) => {
-      if (above.length >= path.length || use === 'read') return false
-      return this.#keysTakenBy(helper).has(path.at(-1) ?? '')
-    })
+    return this.#above(path).some(
+      ({ use, helper }) => use !== 'read' && this.#keysTakenBy(helper).has(path.at(-1) ?? ''),
+    )
   }
 
   /** The loose keys of a helper and those that it includes. Any may be taken by what is not one of the chart's own. */
@@ -106,11 +122,21 @@ export class Templates {
     return keys
   }
 
-  #along(path: ValuePath): ValueUse[] {
-    const candidates = [...new Set([path[0] ?? '', ANY_KEY, ''])].flatMap((key) => this.#byFirstKey.get(key) ?? [])
-    return candidates.filter((use) =>
-      use.path.every((key, at) => at >= path.length || key === ANY_KEY || key === path[at]),
-    )
+  #above(path: ValuePath): ValueUse[] {
+    return this.#levels(path)
+      .slice(0, -1)
+      .flat()
+      .flatMap(({ uses }) => uses)
+  }
+
+  /** The trees that stand for each start of a path, from none of its keys to all. */
+  #levels(path: ValuePath): UseTree[][] {
+    const levels = [[this.#root]]
+    for (const key of path) {
+      const keys = [...new Set([key, ANY_KEY])]
+      levels.push((levels.at(-1) ?? []).flatMap(({ children }) => keys.flatMap((each) => children.get(each) ?? [])))
+    }
+    return levels
   }
 }
 

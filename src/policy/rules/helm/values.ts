@@ -2,7 +2,7 @@ import { typeOf } from '../../formats/schema/schema.js'
 import type { ValuePath } from '../../formats/template-values.js'
 import { isNull, type YamlNode } from '../../formats/yaml.js'
 import { groupBy } from '../../grouping.js'
-import { likelyName } from '../likely-name.js'
+import { likelyName, MAX_CANDIDATES } from '../likely-name.js'
 
 export interface Value {
   readonly path: ValuePath
@@ -61,7 +61,7 @@ export function successorFinder(added: readonly Value[]): (path: ValuePath) => s
   const byKey = groupBy(all, ({ path }) => path.at(-1) ?? '')
   return (path) => {
     const [parent, key = ''] = [path.slice(0, -1), path.at(-1)]
-    const siblings = beside.get(parent.join('.'))?.slice(0, 200) ?? []
+    const siblings = beside.get(parent.join('.'))?.slice(0, MAX_CANDIDATES + 1) ?? []
     const renamed = likelyName(
       key,
       siblings.map((sibling) => sibling.path.at(-1) ?? ''),

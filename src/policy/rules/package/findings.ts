@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import type { ChangedFile } from '../../../core/source.js'
 import { code } from '../../../core/text.js'
 import { lineFinder } from '../../formats/lines.js'
+import { groupBy } from '../../grouping.js'
 import type { Change, RuleFinding } from '../../rule.js'
 import { baseLines } from '../base-lines.js'
 import { likelyName } from '../likely-name.js'
@@ -16,6 +17,8 @@ export interface Found {
   readonly text: string
 }
 
+/** A binary's name in Cargo, a quoted key or a bare one. */
+const KEY = /\bname ?= ?"([\w-]+)"|"([^"\s]{1,200})" ?[:=]|^[ \t]{0,20}([\w.-]+)[ \t]*=/gm
 const NEXT_MAJOR = 'or release this as a new major version.'
 
 /** For each kind: who is hurt, and the heading that it stands under. */
@@ -41,7 +44,7 @@ export function departure({ manifest, file }: Found, inPlace: Found | undefined)
     // Mostly, such a package was never meant to be published.
     severity: isHidden ? 'notice' : 'breaking',
     path: file.path,
-    line: inPlace ? lineOf(inPlace.text, isHidden ? /private|publish/i : /\bname\b/) : 1,
+    line: inPlace ? lineSeeker(inPlace.text)(isHidden ? /private|publish/i : /\bname\b/) : 1,
     message: `${subject} ${fate}. Those who depend on it get no more releases.`,
     advice: 'Deprecate it in its registry, and say in the release notes what replaces it.',
   }
@@ -55,22 +58,27 @@ export async function offerChanges(change: Change, was: Found, is: Found): Promi
   for (const offer of added) change.noteAddition?.(`the ${offer.kind} ${code(shown(name, offer))}`)
   const atHead = was.file === is.file ? await baseLines(change, is.file) : () => 1
 
+  const addedNames = new Map(
+    Array.from(
+      groupBy(added, ({ kind }) => kind),
+      ([kind, offers]) => [kind, offers.map((offer) => offer.name)],
+    ),
+  )
+  const baseLineOf = lineSeeker(was.text)
+
   const removals = before.flatMap((offer): RuleFinding[] => {
     const kept = has(offer) || is.manifest.keeps(offer)
     if (kept === true) return []
     const doubt = kept || offer.doubt
     const [harm, heading] = KINDS[offer.kind]
-    const successor = likelyName(
-      offer.name,
-      added.filter(({ kind }) => kind === offer.kind).map((other) => other.name),
-    )
+    const successor = likelyName(offer.name, addedNames.get(offer.kind) ?? [])
     const source = change.touchedPaths.has(is.path) ? undefined : sourceOf(change, is, offer)
     return [
       {
         key: [registry, id, offer.kind, offer.name],
         severity: doubt ? 'notice' : 'breaking',
         path: source ?? is.path,
-        line: source ? 1 : atHead(lineOf(was.text, heading, offer.name)),
+        line: source ? 1 : atHead(baseLineOf(heading, offer.name)),
         message: `The package ${code(name)} removes the ${offer.kind} ${code(shown(name, offer))}. ${doubt ?? harm}`,
         advice: `${successor ? `It seems to be ${code(shown(name, { ...offer, name: successor }))} now. ` : ''}Keep it, ${NEXT_MAJOR}`,
       },
@@ -85,7 +93,8 @@ async function withBinaries(change: Change, was: Found, is: Found): Promise<[rea
     was.manifest.binaries &&
     (was.manifest.offers.some((offer) => offer.kind === 'binary' && !is.manifest.keeps(offer)) ||
       change.files.some(
-        ({ path, previousPath = path, status }) => /^re/.test(status) && BINARY_SOURCE.test(previousPath),
+        ({ path, previousPath = path, status }) =>
+          (status === 'removed' || status === 'renamed') && BINARY_SOURCE.test(previousPath),
       ))
   const offersOf = async (side: 'base' | 'head', { manifest, path }: Found): Promise<readonly Offer[]> => {
     if (!isInDoubt) return manifest.offers
@@ -115,12 +124,13 @@ async function esmOnly(change: Change, was: Found, is: Found): Promise<RuleFindi
   if (typeof script === 'string' && /\b(cjs|commonjs)\b/i.test(script)) return []
 
   const isWhole = lost.some((offer) => offer.name === '.') || !offers.some(({ isRequirable }) => isRequirable)
+  const lineOf = lineSeeker(is.text)
   const isRetyped = /"type"\s*:\s*"module"/.test(is.text) && !/"type"\s*:\s*"module"/.test(was.text)
   return (isWhole ? ['.'] : lost.map((offer) => offer.name)).map((subpath) => ({
     key: ['npm', id, 'ESM', subpath],
     severity: 'breaking',
     path: is.path,
-    line: lineOf(is.text, isRetyped ? /"type"\s*:\s*"module"/ : KINDS['entry point'][1], isWhole ? undefined : subpath),
+    line: lineOf(isRetyped ? /"type"\s*:\s*"module"/ : KINDS['entry point'][1], isWhole ? undefined : subpath),
     message: `${code(posix.join(name, subpath))} becomes ESM-only. CommonJS code that loads it with \`require\` may fail.`,
     advice: `Keep a CommonJS build under a \`require\` condition, ${NEXT_MAJOR}`,
   }))
@@ -131,17 +141,16 @@ function shown(packageName: string, { kind, name }: Offer): string {
   return kind === 'entry point' ? packageName + name.slice(1) : name
 }
 
-/** The line of a heading, or of the first key or string after it that is this name. */
-function lineOf(text: string, heading: RegExp, name?: string): number {
-  const start = Math.max(0, text.search(heading))
-  const spelled = name
-    ?.slice(0, 200)
-    .replace(/[^\w-]/g, '\\$&')
-    .replace(/[-_]/g, '[-_.]')
-  const offset = spelled
-    ? text
-        .slice(start)
-        .search(new RegExp(`^[ \\t]*["']?${spelled}["']?[ \\t]*[:=]|"${spelled}":|name = "${spelled}"`, 'im'))
-    : 0
-  return lineFinder(text)(start + Math.max(0, offset))
+/** Finds the line of a heading, or of the first key after it that has a name. */
+function lineSeeker(text: string): (heading: RegExp, name?: string) => number {
+  const lineAt = lineFinder(text)
+  const spelling = (name: string): string => name.toLowerCase().replaceAll('_', '-')
+  const keys = groupBy(text.matchAll(KEY), ([, ...names]) => spelling(names.find(Boolean) ?? ''))
+  const starts = new Map<RegExp, number>()
+  return (heading, name) => {
+    const start = starts.get(heading) ?? Math.max(0, text.search(heading))
+    starts.set(heading, start)
+    const key = name === undefined ? undefined : keys.get(spelling(name))?.find(({ index }) => index >= start)
+    return lineAt(key?.index ?? start)
+  }
 }

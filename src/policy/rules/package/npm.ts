@@ -8,7 +8,8 @@ const REQUIRE_CONDITIONS = new Set(['node', 'require', 'module-sync', 'default']
 
 export function npmManifest(text: string): Manifest | undefined {
   const [node] = parseYaml(text)
-  const root = tableAt(node && plain(node))
+  if (node?.kind !== 'map') throw new FormatError('it is not a JSON object', 1)
+  const root = tableAt(plain(node))
   // pnpm and Yarn publish these in place of the fields that serve the workspace.
   const fields = { ...root, ...tableAt(root, 'publishConfig') }
   const { name, exports, bin } = fields
@@ -101,7 +102,7 @@ function serves(subpaths: ReadonlyMap<string, unknown>, name: string): boolean |
 }
 
 function matches(pattern: string, subpath: string): boolean {
-  if (!pattern.includes('*')) return false
-  const [start = '', end = ''] = pattern.split('*')
-  return subpath.length >= pattern.length && subpath.startsWith(start) && subpath.endsWith(end)
+  const star = pattern.indexOf('*')
+  if (star < 0 || subpath.length < pattern.length) return false
+  return subpath.startsWith(pattern.slice(0, star)) && subpath.endsWith(pattern.slice(star + 1))
 }

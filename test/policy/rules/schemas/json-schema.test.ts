@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { reportOn } from '../../../support/change.js'
-import { expectFindings, findingsFor } from '../../../support/findings.js'
+import { findingsFor, matching } from '../../../support/findings.js'
 
 const $schema = 'http://json-schema.org/draft-07/schema#'
 const text = (schema: object) => JSON.stringify({ $schema, ...schema }, null, 1)
@@ -46,7 +46,7 @@ test.each([
   [{ format: 'uri' }, { format: 'uri-reference' }],
   [STRING, { ...STRING, format: 'colour' }],
 ])('%j becomes %j', async (before, after, expected?) => {
-  expectFindings(await findingsFor(file(before), file(after)), 'json-schema', expected ? [expected] : [])
+  expect(await findingsFor(file(before), file(after))).toEqual(matching('json-schema', expected ? [expected] : []))
 })
 
 const API =
@@ -79,11 +79,13 @@ test.each([
     [],
   ],
 ])('%s', async (_, base, head, expected) => {
-  expectFindings(await findingsFor(base, head), 'json-schema', expected)
+  expect(await findingsFor(base, head)).toEqual(matching('json-schema', expected))
 })
 
 test('a schema that an OpenAPI document uses is reported once', async () => {
-  expectFindings(await findingsFor({ ...file(STRING), 'openapi.yaml': API }, file(NUMBER)), 'openapi', [/^breaking/])
+  expect(await findingsFor({ ...file(STRING), 'openapi.yaml': API }, file(NUMBER))).toEqual(
+    matching('openapi', [/^breaking/]),
+  )
 })
 
 test('an id does not depend on the old value', async () => {
