@@ -73,6 +73,12 @@ test.each([
     chart('a: { b: x }', '{{ if kindIs "map" .Values.a }}{{ .Values.a.b }}{{ end }}'),
     [],
   ],
+  [
+    'a map becomes a printed list',
+    chart('a: {}', '{{ range $k, $v := .Values.a }}{{ $v }}{{ end }}'),
+    chart('a: []', '{{ toYaml .Values.a }}'),
+    [/^breaking .*`object` to `array`/],
+  ],
   ['a default flips', chart('a: true\nb: 1'), chart('a: false\nb: 2'), [/^notice c\/values.yaml:1 .* turns `a` off/]],
   [
     'both files lose it',

@@ -74,6 +74,7 @@ test.each([
   ["contributors' extra goes", extras('dev = ["x"]'), python('')],
   ['an extra becomes a dependency', extras('a = ["x>1"]'), python('dependencies = ["X"]'), /^notice/],
   ['extras become dynamic', extras('a = ["x"]'), python('dynamic = ["optional-dependencies"]')],
+  ['a name gains a comment', CFG, { 'setup.cfg': CFG['setup.cfg'].replace('Ship', 'Ship # ours') }],
   ['a script changes manifest', CFG, { 'setup.cfg': null, ...python('scripts = { sail = "ship:main" }') }],
   [
     'a script is lost on the way',
@@ -114,7 +115,10 @@ test.each([
   expect(await findingsFor(base, edits, WITHOUT_API)).toEqual(matching('package', expected ? [expected] : []))
 })
 
-test.each(['', '{ "name": "ship",'])('a manifest that becomes %j is skipped, not removed', async (text) => {
-  const { findings, skipped } = await reportOn({ 'package.json': LIBRARY }, { 'package.json': text }, WITHOUT_API)
-  expect([findings, skipped]).toMatchObject([[], [{ path: 'package.json' }]])
-})
+test.each(['', '{ "name": "ship",', npm({ name: 'a ship', main: 'a.js' })])(
+  'a manifest that becomes %j is skipped, not removed',
+  async (text) => {
+    const { findings, skipped } = await reportOn({ 'package.json': LIBRARY }, { 'package.json': text }, WITHOUT_API)
+    expect([findings, skipped]).toMatchObject([[], [{ path: 'package.json' }]])
+  },
+)

@@ -65,8 +65,8 @@ export function reshapingSeverity(was: Value, is: Value, { base, head, schema }:
   if (after.some((use) => use.path.length === path.length && TYPE_TEST.test(use.action))) return undefined
   const [old, current] = [waysOf(before, path.length), waysOf(after, path.length)]
   if (old === current || before.length === 0) return isPlaceholder || after.length === 0 ? undefined : 'notice'
-  // Printing takes any shape.
-  return current === 'printed' && isPlaceholder ? 'notice' : 'breaking'
+  // What was passed on as it is may well print as before.
+  return current === 'printed' && isPlaceholder && !/pairs|keys/.test(old) ? 'notice' : 'breaking'
 }
 
 /** How templates reach into a value, which is what binds its shape. */

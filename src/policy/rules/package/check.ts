@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
 import type { ChangedFile, FileContent } from '../../../core/source.js'
+import { FormatError } from '../../formats/format-error.js'
 import { groupBy } from '../../grouping.js'
 import type { Change, RuleFinding } from '../../rule.js'
 import { NOT_SHIPPED } from '../../scope.js'
@@ -74,10 +75,13 @@ function manifestsOf({ files, touchedPaths }: Change): ChangedFile[] {
 }
 
 function parseManifest(text: string, path: string): Manifest | undefined {
-  const parse = (): Manifest | undefined => READERS.get(posix.basename(path))?.(text)
+  const parse = (): Manifest | undefined => {
+    const manifest = READERS.get(posix.basename(path))?.(text)
+    if (!manifest || manifest.isPrivate || /^[@\w][\w./-]*$/.test(manifest.name)) return manifest
+    throw new FormatError(`"${manifest.name}" is not a valid name for a package`, 1)
+  }
   // A scaffold's template is no package, and need not be valid.
-  const manifest = /\{\{|<%|\{%/.test(text) ? unlessMalformed(parse) : parse()
-  return manifest && /^[@\w][\w./-]*$/.test(manifest.name) ? manifest : undefined
+  return /\{\{|<%|\{%|name\W+\$/.test(text) ? unlessMalformed(parse) : parse()
 }
 
 /** Whether a file that the change leaves alone, or a `setup.py`, still declares the package. */

@@ -49,7 +49,7 @@ export function pyprojectManifest(text: string): Manifest | undefined {
 export function setupCfgManifest(text: string): Manifest | undefined {
   const sections = iniSections(text)
   const section = (name: string): Map<string, string[]> => sections.get(name) ?? new Map<string, string[]>()
-  const name = section('metadata').get('name')?.[0]
+  const name = /[\w.-]+/.exec(section('metadata').get('name')?.[0] ?? '')?.[0]
   if (!name) return undefined
   const scripts = ['console_scripts', 'gui_scripts'].flatMap(
     (group) => section('options.entry_points').get(group) ?? [],
