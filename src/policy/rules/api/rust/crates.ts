@@ -151,8 +151,8 @@ export function ancestors(module: Module | undefined): Module[] {
 }
 
 /** When an item is compiled, with what its modules and the macros around it ask. */
-export function cfgOf({ item, module }: Definition): Cfg {
-  const cfg = both(module.item.cfg, item.cfg)
+export function cfgOf({ item, module }: Definition, block: Cfg = ALWAYS): Cfg {
+  const cfg = both(both(module.item.cfg, block), item.cfg)
   if (cfg === ALWAYS) return cfg
   const expand = (option: string): Cfg =>
     option.endsWith('!') ? (module.crate.macros.get(option.slice(0, -1))?.[0]?.wrapsIn ?? [[UNKNOWN]]) : [[option]]

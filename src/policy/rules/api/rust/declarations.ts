@@ -1,7 +1,7 @@
 import { type Group, groupBy } from '../../../grouping.js'
 import type { Export, TypeParameter } from '../model.js'
 import { abilitiesOf, isBuildable, isExhaustive } from './abilities.js'
-import { both, either, isExperimental, isInternal } from './cfg.js'
+import { either, isExperimental, isInternal } from './cfg.js'
 import { cfgOf, type Definition, wordsOfCall } from './crates.js'
 import { FunctionSymbol, type Member } from './functions.js'
 import { unknownMacrosOf } from './impls.js'
@@ -41,7 +41,7 @@ export function joinsNames(words: ReadonlySet<string>, name: string): boolean {
 export function declare(bare: RustSymbol, all: readonly (Definition | Member)[], isImplemented = false): RustSymbol {
   const { types } = bare.library
   const [head] = all
-  const first = head && ('scope' in head ? head : { ...head, scope: { module: head.module, given: new Map() } })
+  const first = head && ('scope' in head ? head : { scope: { module: head.module, given: new Map() }, ...head })
   if (!first || all.some(({ item }) => item.isOpaque || item.kind !== first.item.kind)) return bare
   const { item, module, scope } = first
   const spellings = all.map(({ item }) =>
@@ -50,9 +50,9 @@ export function declare(bare: RustSymbol, all: readonly (Definition | Member)[],
   if (all.length > 1 && (item.kind !== 'function' || new Set(spellings).size > 1)) return bare
 
   if (item.kind === 'function') return new FunctionSymbol(bare, first, all.length === 1, isImplemented)
-  const symbol = { ...bare, ...abilitiesOf(item), definition: first }
+  const symbol = { definition: first, ...bare, ...abilitiesOf(item) }
 
-  if (item.kind === 'variant') return { ...symbol, ...fieldsOf(symbol, first, scope) }
+  if (item.kind === 'variant') return Object.assign(symbol, fieldsOf(symbol, first, scope))
   const inner = types.within(scope, item, 'parameter')
   const typeParameters = (item.generics?.parameters ?? []).map(
     ({ name, bounds, fallback }): TypeParameter<RustType> => {
@@ -61,10 +61,10 @@ export function declare(bare: RustSymbol, all: readonly (Definition | Member)[],
       return { name, constraint, isOptional: fallback !== undefined }
     },
   )
-  if (item.kind === 'trait') return { ...symbol, typeParameters, ...traitOf(symbol, first) }
-  if (isTypeOrTrait(item)) return { ...symbol, typeParameters, ...typeOf(symbol, { item, module }) }
+  if (item.kind === 'trait') return { typeParameters, ...symbol, ...traitOf(symbol, first) }
+  if (isTypeOrTrait(item)) return { typeParameters, ...symbol, ...typeOf(symbol, { item, module }) }
   const type = item.type && types.resolve(item.type, inner)
-  if (item.kind !== 'type alias') return { ...symbol, type, direction: item.kind === 'constant' ? 'out' : 'both' }
+  if (item.kind !== 'type alias') return { type, direction: item.kind === 'constant' ? 'out' : 'both', ...symbol }
   // An alias of the crate's own type stands in for that type.
   const meant = type?.target?.item.kind === 'type alias' ? undefined : type?.target
   return { ...(meant ? declare(bare, [meant]) : symbol), type, typeParameters }
@@ -78,11 +78,7 @@ function exportsOf(
   const keyOf = ({ item }: Member): string => `${/^(field|type alias)$/.test(item.kind) ? item.kind : ''} ${item.name}`
   const entryOf = (group: Group<Member>): Export<RustType> => {
     const [{ item, block, module }] = group
-    const cfg = either(
-      group.flatMap((each) =>
-        cfgOf({ ...each, item: { ...each.item, cfg: both(each.item.cfg, each.block?.cfg ?? [[]]) } }),
-      ),
-    )
+    const cfg = either(group.flatMap((each) => cfgOf(each, each.block?.cfg)))
     const availability = { cfg, ownerCfg: owner.availability.cfg, crate: module.crate }
     const kind = MEMBER_KINDS.get(item.kind) ?? item.kind
     const bare = { kind, place: placeOf(group[0]), availability, library: owner.library, owner: owner.definition?.item }

@@ -47,21 +47,21 @@ export function readDetails(node: Node, syntax: RustSyntax): Details {
   const shape = list ? (list.name.startsWith('Ordered') ? 'tuple' : 'named') : 'unit'
   switch (node.name) {
     case 'FunctionItem':
-      return { ...common, ...readSignature(node, types[0] ?? UNIT, syntax), isDefined: !!node.getChild('Block') }
+      return { isDefined: !!node.getChild('Block'), ...common, ...readSignature(node, types[0] ?? UNIT, syntax) }
     case 'ImplItem':
-      return { ...common, type: types.at(-1), bounds: types.slice(0, -1) }
+      return { type: types.at(-1), bounds: types.slice(0, -1), ...common }
     case 'StructItem':
-      return { ...common, shape }
+      return { shape, ...common }
     case 'EnumVariant':
       return { shape, discriminant: syntax.text(node.getChild('Expression', '=')) || undefined }
     case 'TraitItem':
     case 'AssociatedType':
-      return { ...common, bounds }
+      return { bounds, ...common }
     case 'EnumItem':
     case 'UnionItem':
       return common
     default:
-      return { ...common, type: types.at(-1), isDefined: !!node.getChild('=') }
+      return { type: types.at(-1), isDefined: !!node.getChild('='), ...common }
   }
 }
 

@@ -93,8 +93,8 @@ function* functionDifferences(
     yield { key: 'safe', text: "is no longer `unsafe`, which users' implementations are" }
   }
   const [before = [], after = []] = [was, is].map(({ generics }) => generics?.parameters ?? [])
-  if (before.length === after.length) return yield* genericOrder(was, is)
-  if (before.length === 0 && !mustBeNamed(is)) return
+  yield* genericOrder(was, is)
+  if (before.length === after.length || (before.length === 0 && !mustBeNamed(is))) return
   yield {
     key: 'type parameters',
     text: `takes ${after.length} type parameter${after.length === 1 ? '' : 's'} in place of ${before.length}`,

@@ -50,7 +50,7 @@ export class FunctionSymbol implements RustSymbol {
     const parameters = (item.parameters ?? []).map(({ name, type }) => ({ name, type: types.resolve(type, inner) }))
     const result = item.type && types.resolve(item.type, types.within(scope, item, 'unknown'))
     // These reach callers whether or not an `impl Trait` states them.
-    const args = result?.args.filter(({ name = '' }) => result.form !== 'impl' || !/^(Send|Sync|Unpin)$/.test(name))
-    return [{ parameters, result: result && args && { ...result, args } }]
+    const args = result?.form === 'impl' && result.args.filter(({ name = '' }) => !/^(Send|Sync|Unpin)$/.test(name))
+    return [{ parameters, result: result && args ? { ...result, args } : result }]
   }
 }

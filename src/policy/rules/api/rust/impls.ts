@@ -73,7 +73,7 @@ export class Impls {
   #add(owner: Item, { trait, ...rest }: Impl): void {
     if (rest.cfg.length === 0) return
     const takesSelf = trait?.args.length === 0 && OPERATOR.test(trait.name ?? '')
-    const impl = { ...rest, trait: takesSelf ? { ...trait, args: [rest.type] } : trait }
+    const impl = { trait: takesSelf ? { ...trait, args: [rest.type] } : trait, ...rest }
     if (!this.#byOwner.get(owner)?.push(impl)) this.#byOwner.set(owner, [impl])
   }
 }

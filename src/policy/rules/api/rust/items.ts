@@ -118,7 +118,8 @@ function read(node: Node, item: Item, syntax: RustSyntax, depth: number): Item[]
     return [unparsed(), ...(name ? [{ ...item, kind, name, isOpaque: true }] : [])]
   }
   const items = body ? itemsIn(body, syntax, depth) : undefined
-  const declared = { ...item, kind, name, items, ...readDetails(node, syntax) }
+  // A spread would give each item a hidden class of its own, which triples a large crate's memory.
+  const declared = Object.assign({}, item, { kind, name, items }, readDetails(node, syntax))
   return syntax.hasError(node) ? [declared, unparsed()] : [declared]
 }
 

@@ -44,7 +44,7 @@ export function isPublic({ steps }: Binding): boolean {
 }
 
 export function cfgOfBinding({ steps }: Binding): Cfg {
-  return steps.map(cfgOf).reduce(both, ALWAYS)
+  return steps.map((step) => cfgOf(step)).reduce(both, ALWAYS)
 }
 
 export function placeOf({ item, module }: Definition): Place {
@@ -86,10 +86,10 @@ export class Names {
     const globbed = [...(byName.get(name) ?? []), ...deep].flatMap(({ definition, source }) => {
       const isAbove = above.some((each) => each === source.target?.inner)
       const isPublic = search.isPublic && definition.item.visibility === 'public'
-      return this.#deeper(() => this.#inside(source, name, { ...search, isPublic }))
+      return this.#deeper(() => this.#inside(source, name, { isPublic, seen: search.seen }))
         .filter(({ steps: [step] }) => isAbove || step?.item.visibility || step?.item.kind === 'variant')
         .filter((binding) => !taken.has(namespaceOf(binding)))
-        .map((binding) => ({ ...binding, steps: [definition, ...binding.steps] }))
+        .map((binding) => through(definition, binding))
     })
     return [...own, ...globbed]
   }
@@ -152,7 +152,7 @@ export class Names {
         const found = this.#deeper(() => this.resolve(module, path, true))
         const visible = found.filter(isPublic)
         const chosen = definition.item.visibility === 'public' && visible.length > 0 ? visible : found
-        const bindings = chosen.slice(0, 16).map((each) => ({ ...each, steps: [definition, ...each.steps] }))
+        const bindings = chosen.slice(0, 16).map((each) => through(definition, each))
         this.#imports.set(definition, bindings)
       }
       return this.#imports.get(definition) ?? []
@@ -170,6 +170,10 @@ export class Names {
 /** What a module or an enum declares or imports by name. */
 export function namesIn({ target }: Binding): Iterable<string> {
   return target?.inner?.byName.keys() ?? target?.item.items?.map(({ name }) => name) ?? []
+}
+
+function through(step: Definition, { target, path, steps }: Binding): Binding {
+  return { target, path, steps: [step, ...steps] }
 }
 
 function bindingOf(target: Definition): Binding {

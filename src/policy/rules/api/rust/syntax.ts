@@ -61,7 +61,7 @@ export class RustSyntax {
       if (this.#tokens > MAX_TOKENS_WITH_ERRORS) throw this.#fault('the syntax is not known', strict.parsedPos)
     }
     const tree = parser.parse(text)
-    tree.iterate({ enter: ({ type, from }) => void (type.isError && this.#errors.push(from)) })
+    for (const cursor = tree.cursor(); cursor.next(); ) if (cursor.type.isError) this.#errors.push(cursor.from)
     return tree
   }
 

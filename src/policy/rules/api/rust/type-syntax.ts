@@ -55,10 +55,11 @@ function parseType(node: Node, text: string, syntax: RustSyntax): TypeSyntax {
   switch (node.name) {
     case 'TypeIdentifier':
     case 'ScopedTypeIdentifier':
-      return text.includes('<') ? shape('unknown', []) : { ...shape('path', []), path: pathOf(text) }
+      return text.includes('<') ? shape('unknown', []) : { form: 'path', path: pathOf(text), args: [], text }
     case 'GenericType': {
       const args = childrenOf(node.lastChild).filter(({ name }) => !/^(\W|Lifetime)/.test(name))
-      return { ...readType(node.firstChild ?? node, syntax), args: args.map((arg) => readType(arg, syntax)), text }
+      const { form, path } = readType(node.firstChild ?? node, syntax)
+      return { form, path, args: args.map((arg) => readType(arg, syntax)), text }
     }
     case 'TypeBinding':
       return node.getChild('TraitBounds')

@@ -42,12 +42,17 @@ export function partsOf(type: RustType): RustType[] {
 
 export class Types {
   #parts = 0
+  /** An `impl` block's methods come one after another, and repeat their types. */
+  #last: { readonly scope: Scope; readonly types: Map<TypeSyntax, RustType> } | undefined
 
   constructor(readonly exports: Exports) {}
 
   resolve(type: TypeSyntax, scope: Scope): RustType {
+    if (this.#last?.scope !== scope) this.#last = { scope, types: new Map() }
     this.#parts = 0
-    return this.#resolve(type, scope)
+    const resolved = this.#last.types.get(type) ?? this.#resolve(type, scope)
+    this.#last.types.set(type, resolved)
+    return resolved
   }
 
   /** The scope inside an item. `as` says what each of its type parameters stands for. */
@@ -66,11 +71,11 @@ export class Types {
     )
   }
 
-  /** The type that an item declares, with any arguments. */
-  declaredBy(target: Definition): RustType {
+  /** The type that an item declares. With no arguments, it stands for any. */
+  declaredBy(target: Definition, args: readonly RustType[] = [], text = target.item.name): RustType {
     const { name } = target.item
     const [synonyms, isPrivate] = [this.exports.synonymsOf(name), !this.exports.isNameable(target.item)]
-    return { form: 'path', text: name, args: [], name, target, synonyms, isPrivate }
+    return { form: 'path', text, args, name, target, synonyms, isPrivate }
   }
 
   #resolve({ form, path = [], args: written, text }: TypeSyntax, scope: Scope): RustType {
@@ -87,7 +92,7 @@ export class Types {
     const [{ target, path: outside = path } = {}] = found
     const isAmbiguous = new Set(found.map((each) => each.target?.item.name ?? each.path?.at(-1))).size > 1
     if (isAmbiguous) return { ...UNKNOWN_TYPE, text }
-    if (targets[0]) return { ...this.declaredBy(targets[0]), args, text }
+    if (targets[0]) return this.declaredBy(targets[0], args, text)
     if (target?.item.kind === 'type alias' && found.every((each) => each.target === target)) {
       return { ...this.#expand(target, args), text }
     }
@@ -109,6 +114,6 @@ export class Types {
       given.set(name, args[at] ?? (fallback ? this.#resolve(fallback, { module, given }) : UNKNOWN_TYPE))
     }
     const type = this.#resolve(item.type, { module, given })
-    return this.exports.isPromised(item) ? { ...type, alias: { ...this.declaredBy(alias), args } } : type
+    return this.exports.isPromised(item) ? { ...type, alias: this.declaredBy(alias, args) } : type
   }
 }
