@@ -10,14 +10,14 @@ export function newlyNeeded(base: Availability, head: Availability): ApiDifferen
   const { features } = head.crate.manifest
   const defaults = withImplied(['feature=default'], features)
   const lacking = both(base.cfg, base.ownerCfg).flatMap((options) => {
-    if (options.includes(UNKNOWN)) return []
+    // A feature that is gone is the `package` family's to report.
+    const isGone = (option: string): boolean => isFeature(option) && !features.has(option.slice(8))
+    if (options.includes(UNKNOWN) || options.some(isGone)) return []
     const had = withImplied([UNKNOWN, SOME_PLATFORMS, ...options, ...head.ownerCfg.flat()], features)
     const ways = head.cfg.map((needed) => needed.filter((option) => !had.has(option)))
 
     const isMild = (way: readonly string[]): boolean =>
-      way.every((option) => defaults.has(option) || !isFeature(option)) ||
-      // The old feature is gone, or was a dependency's.
-      options.some((option) => isFeature(option) && !features.has(option.slice(8)))
+      way.every((option) => defaults.has(option) || !isFeature(option))
     // Two ways to name a platform cannot be compared.
     const isPlatform = (option: string): boolean => !isFeature(option)
     if (options.some(isPlatform) && ways.some((way) => way.every(isPlatform))) return []

@@ -65,9 +65,11 @@ export function declare(bare: RustSymbol, all: readonly (Definition | Member)[],
   if (isTypeOrTrait(item)) return { typeParameters, ...symbol, ...typeOf(symbol, { item, module }) }
   const type = item.type && types.resolve(item.type, inner)
   if (item.kind !== 'type alias') return { type, direction: item.kind === 'constant' ? 'out' : 'both', ...symbol }
-  // An alias of the crate's own type stands in for that type.
+  // An alias of the crate's own type stands in for it. What that type loses is told under its own name, if it has one.
   const meant = type?.target?.item.kind === 'type alias' ? undefined : type?.target
-  return { ...(meant ? declare(bare, [meant]) : symbol), type, typeParameters }
+  if (!meant) return { type, typeParameters, ...symbol }
+  const isToldThere = bare.library.side === 'base' && bare.library.exports.hasName(meant.item.name)
+  return { ...(isToldThere ? symbol : declare(bare, [meant])), type, typeParameters }
 }
 
 function exportsOf(
@@ -183,8 +185,8 @@ function traitOf(owner: RustSymbol, definition: Definition): Partial<RustSymbol>
   const inherited = trait.supertraits.flatMap(({ target }) => target?.item.items ?? [])
   return {
     trait,
-    members: exportsOf(owner, members, { isRequired, isImplemented: !trait.isSealed }),
-    duty: trait.isSealed ? undefined : { text: "which users' implementations lack" },
+    members: exportsOf(owner, members, { isRequired, isImplemented: trait.isImplemented }),
+    duty: trait.isImplemented ? { text: "which users' implementations lack" } : undefined,
     unresolved: [
       ...calls.flatMap(({ item, module }) => (module.crate.macros.has(item.name) ? [] : `${item.name}!`)),
       ...trait.supertraits.filter(isForeign).map(({ text }) => text),

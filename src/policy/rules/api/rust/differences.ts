@@ -20,7 +20,8 @@ export function* differences(base: ApiSymbol<RustType>, head: ApiSymbol<RustType
   if (base.definition && head.kind === 'module') yield { key: 'kind', text: 'is now a module' }
   if (!base.definition || !head.definition) return
   const [was, is] = [base.definition.item, head.definition.item]
-  if (was.kind !== is.kind) yield* kindDifferences(was, is, head.kind)
+  if (was.kind !== is.kind && !(base.type && head.type && was.kind === 'type alias'))
+    yield* kindDifferences(was, is, head.kind)
   if (was.kind === 'function' && is.kind === 'function') yield* functionDifferences(was, is, base, head)
   if (was.kind === is.kind) yield* shapeDifferences(was, is)
   if (base.discriminant !== undefined && head.discriminant !== undefined && base.discriminant !== head.discriminant) {
@@ -134,8 +135,9 @@ function* genericOrder(was: Item, is: Item): Generator<ApiDifference> {
 function* traitDifferences(base: TraitFacts, head: TraitFacts, was: Item, is: Item): Generator<ApiDifference> {
   const lacks = (all: readonly RustType[], bound: RustType): boolean =>
     bound.form === 'path' && !all.some((each) => isSameName(each, bound) || implies(each, bound))
-  if (!base.isSealed && head.isSealed) yield { key: 'sealed', text: 'is now sealed, so that users cannot implement it' }
-  for (const bound of base.isSealed || head.isSealed ? [] : head.demanded) {
+  if (base.isImplemented && head.isSealed)
+    yield { key: 'sealed', text: 'is now sealed, so that users cannot implement it' }
+  for (const bound of !base.isImplemented || head.isSealed ? [] : head.demanded) {
     if (!lacks(base.supertraits, bound)) continue
     const isNotice = bound.name === 'Sized' || bound.name === 'Any' || base.supertraits.some(isForeign)
     yield {
@@ -154,7 +156,7 @@ function* traitDifferences(base: TraitFacts, head: TraitFacts, was: Item, is: It
     yield { key: 'dyn', text: 'can no longer be used as `dyn`', isNotice: base.dyn === 'unknown' }
   }
   const [wasUnsafe, isUnsafe] = [was, is].map(({ modifiers }) => modifiers?.includes('unsafe'))
-  if (!base.isSealed && wasUnsafe !== isUnsafe) {
+  if (base.isImplemented && wasUnsafe !== isUnsafe) {
     yield {
       key: 'unsafe',
       text: `is ${isUnsafe ? 'now' : 'no longer'} \`unsafe\`, which users' implementations must match`,

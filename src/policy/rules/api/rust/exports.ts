@@ -82,6 +82,8 @@ export class Exports {
       }
     }
     all.delete('_')
+    // A finding takes the first of an item's names, and its home says more than the prelude.
+    if (all.delete('prelude')) all.add('prelude')
     const isSeen = (binding: Binding): boolean => isPublic(binding) && cfgOfBinding(binding).length > 0
     const bindings = new Map([...all].map((name) => [name, this.names.lookup(module, name).filter(isSeen)]))
     const listing = { bindings, modules: [...modules], unread }

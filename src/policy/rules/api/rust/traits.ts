@@ -15,6 +15,8 @@ export interface TraitFacts {
   /** Those that a type does not get from a blanket `impl`. */
   readonly demanded: readonly RustType[]
   readonly isSealed: boolean
+  /** It is not sealed, and no blanket `impl` is all that it is meant to have. */
+  readonly isImplemented: boolean
   readonly dyn: 'yes' | 'no' | 'unknown'
 }
 
@@ -51,10 +53,17 @@ export function traitFacts(trait: Definition, types: Types, impls: Impls): Trait
       const written = [...(member.parameters ?? []).map(({ type }) => type), ...(member.type ? [member.type] : [])]
       return member.isHidden || written.flatMap((type) => partsOf(types.resolve(type, scope))).some(isClosed)
     })
-  // A trait that every type has already leaves users none to implement it for.
-  const isUniversal = blanketsOf(trait.item).some(({ generics }) => generics?.parameters.length === 1)
   const owners = [trait, ...demanded.flatMap(({ target }) => target ?? [])]
-  const isSealed = demanded.some(isClosed) || owners.some(hasClosedMember) || (isUniversal && isExtension(trait.item))
+  const isSealed = demanded.some(isClosed) || owners.some(hasClosedMember)
+  const blankets = blanketsOf(trait.item)
+  const isUniversal = ({ generics }: Item): boolean =>
+    generics?.others.length === 0 &&
+    generics.parameters.every(({ bounds }) =>
+      bounds.every(({ path }) => supertraits.some(({ name }) => name === path?.at(-1))),
+    )
+  const isExtension = blankets.some(
+    (each) => isUniversal(each) || trait.item.name.endsWith('Ext') || supertraits.some(isClosed),
+  )
 
   const members = [...family.keys()].flatMap(({ items = [] }) => items)
   const isSized = supertraits.some(
@@ -66,12 +75,13 @@ export function traitFacts(trait: Definition, types: Types, impls: Impls): Trait
   const isUnknown =
     supertraits.some(isForeign) || members.some(({ kind }) => kind === 'call') || trait.item.macros !== undefined
   const isStatic = isSized || (!trait.item.macros && members.some(isStaticOnly))
-  return { supertraits, demanded, isSealed, dyn: isStatic ? 'no' : isUnknown ? 'unknown' : 'yes' }
-}
-
-/** Its blanket `impl` is all that it is meant to have. */
-function isExtension({ name, bounds = [] }: Item): boolean {
-  return name.endsWith('Ext') || bounds.length > 0
+  return {
+    supertraits,
+    demanded,
+    isSealed,
+    isImplemented: !isSealed && !isExtension,
+    dyn: isStatic ? 'no' : isUnknown ? 'unknown' : 'yes',
+  }
 }
 
 function boundsOfSelf({ generics }: Item): NonNullable<Item['bounds']> {

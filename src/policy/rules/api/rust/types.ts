@@ -65,6 +65,11 @@ export class Types {
     const bare = scopeWith(generics.parameters.map(({ name }) => [name, UNKNOWN_TYPE]))
     return scopeWith(
       generics.parameters.map(({ name, bounds, fallback }) => {
+        // What `Uri: TryFrom<T>` asks of `T` is not among its bounds.
+        const isAsked = generics.others.some((other) =>
+          other.bounds.some(({ args }) => args.some(({ text }) => text === name)),
+        )
+        if (as === 'impl' && isAsked) return [name, UNKNOWN_TYPE]
         const args = as === 'impl' ? bounds : as === 'parameter' && fallback ? [fallback] : []
         return [name, { form: as, text: name, args: args.map((each) => this.resolve(each, bare)) }]
       }),
