@@ -38,6 +38,7 @@ export interface GoFile extends GoHeader {
   readonly unparsed: ReadonlySet<string>
 }
 
+const MAX_SIZE = 500_000
 const EXPERIMENTAL = [
   /^[\s/*#]*(?:experimental|unstable|alpha|beta)(?: api| feature)?\s*(?:[:.!]|$)/im,
   /\b(?:is|are)[\s/]+(?:(?:an?|still|currently|considered|highly|in)[\s/]+){0,3}(?:experimental|(?:alpha|beta)\b)/i,
@@ -78,7 +79,21 @@ export function parseGoFile(source: string, path: string): GoFile {
           : []
     return found.map((each) => ({ ...each, file, marks: marksAt(each.line) ?? marksAt(go.line(node)) }))
   })
+  if (sizeOf(declarations) > MAX_SIZE) throw new FormatError('its declarations are too large to compare', 1)
   return { ...file, declarations, unparsed }
+}
+
+/** With all that is shared written out, as in `a, b struct{ c, d struct{ … } }`, which doubles at each level. */
+function sizeOf(declarations: readonly Declaration[]): number {
+  const sizes = new Map<readonly Expression[], number>()
+  const size = (all: readonly Expression[]): number => {
+    const known = sizes.get(all) ?? all.reduce((sum, { parts }) => sum + 1 + size(parts), 0)
+    sizes.set(all, known)
+    return known
+  }
+  return declarations.reduce((sum, { type = UNKNOWN, value = UNKNOWN, typeParameters = [] }) => {
+    return sum + size([type, value, ...typeParameters]) + value.text.length / 100
+  }, 0)
 }
 
 type Found = Omit<Declaration, 'file' | 'marks'>

@@ -24,10 +24,19 @@ export function outlineOf({ declarations }: GoFile): Map<string, Declaration> {
   const matters = (each: Declaration): boolean =>
     isExported(each.name) || each.kind === 'type' || each.kind === 'alias' || isMarker(each)
   const textOf = (each: Declaration): string =>
-    JSON.stringify([each, each.kind === 'constant' && each.value?.text], (key, value: unknown) =>
-      UNCOMPARED.has(key) ? undefined : value,
+    JSON.stringify(
+      [{ ...each, type: each.type && visible(each.type) }, each.kind === 'constant' && each.value?.text],
+      (key, value: unknown) => (UNCOMPARED.has(key) ? undefined : value),
     )
   return new Map(declarations.filter(matters).map((each) => [textOf(each), each]))
+}
+
+/** Of a struct's unexported fields, only whether one rules out `==`. */
+function visible(type: Expression): unknown {
+  if (type.form !== 'struct') return type
+  const isHidden = ({ form, name = '' }: Expression): boolean => form === 'field' && !isExported(name)
+  const isIncomparable = type.parts.some(({ parts }) => /^(\[\]|map|func)$/.test(parts[0]?.form ?? ''))
+  return [type.parts.filter((field) => !isHidden(field)), isIncomparable]
 }
 
 /** Reads packages into both sides' scopes, and then those that the altered declarations lead to. */

@@ -5,7 +5,7 @@ import type { Place } from '../model.js'
 import { type GoPackage, instantiate, nameOf, pointee, type Scope } from './scope.js'
 import { BASIC } from './standard.js'
 
-const MAX_EMBEDDED = 100
+const MAX_EMBEDDED = 50
 
 export interface Member {
   readonly kind: 'field' | 'method' | 'interface method'

@@ -33,7 +33,10 @@ export function mismatch(wanted: GoType, given: GoType): Mismatch | undefined {
   const staysNumber = is.form === 'untyped' && was.form === 'untyped' && ![was.name, is.name].some(isNotNumber)
   const isLoosened = is.form === 'untyped' && was.form === 'name' && was.name === is.name
   if (verdict === 'unsure' || staysNumber || isLoosened) return NOTICE
-  return base.use === 'passed' && was.form !== 'list' && mayAssign(wanted, given) ? NOTICE : {}
+  if (base.use !== 'passed' || was.form === 'list') return {}
+  // Users only call methods on what they cannot name, and those are compared one by one.
+  const isOpaque = base.scope.isUnnameable(pointee(was)) && pointee(is).form === 'name'
+  return isOpaque || unifies(base.scope, was, is) || mayAssign(wanted, given) ? NOTICE : {}
 }
 
 const isNotNumber = (name: string | undefined): boolean => name === 'string' || name === 'bool'
@@ -41,7 +44,7 @@ const isNotNumber = (name: string | undefined): boolean => name === 'string' || 
 /** Calls still compile, though code that keeps the function as a value does not. */
 function mayAssign(wanted: GoType, given: GoType): boolean {
   const [to, from] = [wanted.scope.resolve(wanted.expression), given.scope.resolve(given.expression)]
-  if (hasTypeParameter(wanted.scope.side === 'head' ? to : from)) return true
+
   const [target, source] = [wanted.scope.underlying(to), given.scope.underlying(from)]
   if (target.form === 'interface') {
     const { byName, unresolved } = membersOf(given.scope, pointee(from))
@@ -59,8 +62,13 @@ function mayAssign(wanted: GoType, given: GoType): boolean {
   return likeness(wanted.scope.side === 'base' ? wanted.scope : given.scope, base, head) !== 'different'
 }
 
-function hasTypeParameter({ form, parts }: Expression, depth = 0): boolean {
-  return form === 'parameter' || (depth < 4 && parts.some((part) => hasTypeParameter(part, depth + 1)))
+/** Whether the head's type becomes the base's once its type parameters are inferred. */
+function unifies(scope: Scope, was: Expression, is: Expression, budget = { steps: MAX_ELEMENTS }): boolean {
+  if (is.form === 'parameter' || budget.steps-- <= 0) return true
+  if (is.parts.length === 0) return likeness(scope, was, is) !== 'different'
+  if (was.form !== is.form || was.parts.length !== is.parts.length) return false
+  const isSameName = was.form === 'name' ? scope.keyOf(was) === scope.opposite.keyOf(is) : was.name === is.name
+  return isSameName && is.parts.every((part, at) => unifies(scope, was.parts[at] ?? UNKNOWN, part, budget))
 }
 
 /** Structs and interfaces are compared by their members. */

@@ -21,8 +21,8 @@ export class Layout {
 
   constructor(paths: Iterable<string>) {
     const all = [...paths].sort()
-    this.sources = groupBy(all.filter(isSource), posix.dirname)
-    this.#roots = new Set(all.filter((path) => posix.basename(path) === 'go.mod').map(posix.dirname))
+    this.sources = groupBy(all.filter(isSource), (path) => posix.dirname(path))
+    this.#roots = new Set(all.filter((path) => posix.basename(path) === 'go.mod').map((path) => posix.dirname(path)))
   }
 
   /** The directory of the nearest go.mod. */

@@ -47,7 +47,7 @@ export async function packages(
 /** `root` is empty for files outside any module, which promise only what the settings say. */
 async function moduleAt(root: string, files: readonly string[], context: Context): Promise<Package<GoType>[]> {
   const { trees, layouts, isPublic } = context
-  const changed = [...new Set(files.filter(isSource).map(posix.dirname))]
+  const changed = [...new Set(files.filter(isSource).map((path) => posix.dirname(path)))]
   const internal = changed.filter((directory) => /(^|\/)internal(\/|$)/.test(directory))
   const mayMatter = (directory: string): boolean => isPublic(directory) || (root !== '' && isPromised(root, directory))
   if (!mayMatter(root) && !changed.some(mayMatter)) return []
@@ -88,7 +88,7 @@ async function moduleAt(root: string, files: readonly string[], context: Context
       [sides.base, sides.head],
       [...new Set([...judged, ...(nearby.length > 0 ? internal : [])])],
     ))
-    const symbols = new Symbols(sides[side].scope)
+    const symbols = new Symbols(sides[side].scope, sides[side].tree)
     const isInManifest = was !== undefined && is === undefined
     return judged.flatMap((directory) => symbols.package(directory)).map((entry) => ({ ...entry, isInManifest }))
   }

@@ -3,7 +3,8 @@ import { type Expression, type Marks, UNKNOWN } from '../../../formats/go/expres
 import type { Declaration, GoHeader } from '../../../formats/go/file.js'
 import { isExported } from '../../../formats/go/structs.js'
 import type { Export, Place } from '../model.js'
-import { membersOf } from './members.js'
+import { PackageTooLarge, type Tree } from '../tree.js'
+import { type Members, membersOf } from './members.js'
 import type { GoType } from './mismatch.js'
 import { nameOf, type Scope, type Variants } from './scope.js'
 import { aliasDifferences, embeddingDifferences, isSealed, lostMembers, typeFacts } from './types.js'
@@ -12,7 +13,10 @@ import { consequences, type GoSymbol, memberSymbol, valueSymbol } from './values
 /** Starts the name of a type that users reach only through another symbol. */
 export const EXPOSED = '\0'
 const EXPERIMENTAL_DIRECTORY = /(^|\/)(v\d+alpha\d*|alpha|exp|experimental|unstable)(\/|$)/
-const MAX_EXPOSED = 100
+const MAX_STEPS = 100
+const MAX_EXPOSED = 1000
+/** Embedding multiplies them. */
+const MAX_MEMBERS = 100_000
 
 type Entry = Export<GoType>
 
@@ -20,7 +24,13 @@ type Entry = Export<GoType>
 export class Symbols {
   readonly #types = new Map<Declaration, GoSymbol>()
 
-  constructor(private readonly scope: Scope) {}
+  #memberCount = 0
+  #exposedCount = 0
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly tree: Tree,
+  ) {}
 
   package(directory: string): Entry[] {
     const found = this.scope.packages.get(directory)
@@ -100,63 +110,71 @@ export class Symbols {
     const { scope } = this
     const type = nameOf(declaration)
     const all = membersOf(scope, type)
-    const isInterface = scope.underlying(type).form === 'interface'
-    const isImplemented = isInterface && !isSealed(all) && !declaration.marks?.mayGrow
-    const own = [...all.byName.values()].filter(({ kind, through }) => kind === 'method' && through.length === 0)
-    const owner = {
-      isImplemented,
-      isUsedByPointer: own.filter(({ needsPointer }) => needsPointer).length > own.length / 2,
-    }
-    const members = new Map<string, Entry>()
+    if ((this.#memberCount += all.byName.size) > MAX_MEMBERS) throw new PackageTooLarge(`${MAX_MEMBERS} members`)
     const homes = [type, scope.resolve(type)].map((each) => scope.homeOf(each))
-    const symbol: GoSymbol = {
+    const symbol = withMembers(() => this.#members(declaration, all), {
       ...typeFacts(scope, declaration, all),
-      members,
       unresolved: all.unresolved,
       mayHave: (name) =>
         name.startsWith(EXPOSED) ||
         homes.some((home) => this.#mayDeclare(home, name)) ||
         lostMembers(scope, type, all).has(name),
       differences: (head) => embeddingDifferences(scope, declaration, all, head),
-    }
+    })
     this.#types.set(declaration, symbol)
+    return symbol
+  }
+
+  #members(declaration: Declaration, all: Members): Map<string, Entry> {
+    const underlying = this.scope.underlying(nameOf(declaration))
+    const isInterface = underlying.form === 'interface'
+    const own = [...all.byName.values()].filter(({ kind, through }) => kind === 'method' && through.length === 0)
+    const owner = {
+      isImplemented: isInterface && !isSealed(all) && !declaration.marks?.mayGrow,
+      isUsedByPointer: own.filter(({ needsPointer }) => needsPointer).length > own.length / 2,
+    }
+    const place = { path: declaration.file.path, line: declaration.line }
+    const staysDefined = declaration.kind === 'type' && this.scope.opposite.find(nameOf(declaration))?.kind === 'type'
+    const members = this.#exposed(isInterface || underlying.form === 'struct' ? UNKNOWN : underlying, place)
     for (const [name, member] of all.byName) {
       if (!isExported(name) && !isInterface) continue
       const marked = flags(member.file, member.marks)
+      // Most of a large package's methods are the same on both sides, and need only be there.
+      const path = member.file?.path ?? ''
+      const isSame =
+        staysDefined &&
+        member.kind === 'method' &&
+        member.through.length === 0 &&
+        !this.tree.isChanged(path) &&
+        !this.#mentionsUnnameable(member.type)
       members.set(name, {
         name,
-        symbol: this.#exposing(memberSymbol(scope, member, owner), member.type),
+        symbol: isSame
+          ? { kind: 'method', place: { path, line: member.line } }
+          : this.#exposing(memberSymbol(this.scope, member, owner), member.type),
         via: member.through,
         isRequired: isInterface,
         ...marked,
         isHidden: marked.isHidden || !isExported(name),
       })
     }
-    const underlying = scope.underlying(type)
-    if (!isInterface && underlying.form !== 'struct') {
-      for (const [key, entry] of this.#exposed(underlying, symbol.place)) members.set(key, entry)
-    }
-    return symbol
+    return members
   }
 
-  /** Gives a value, as its members, the types that it hands to users. Made on first use, since types form cycles. */
+  #mentionsUnnameable(type: Expression): boolean {
+    return this.scope.isUnnameable(type) || type.parts.some((part) => this.#mentionsUnnameable(part))
+  }
+
+  /** Gives a value, as its members, the types that it hands to users. */
   #exposing(symbol: GoSymbol, type: Expression): GoSymbol {
-    let members: Map<string, Entry> | undefined
-    const make = (): Map<string, Entry> => (members ??= this.#exposed(type, symbol.place))
-    return {
-      ...symbol,
-      mayHave: () => true,
-      get members() {
-        return make()
-      },
-    }
+    return withMembers(() => this.#exposed(type, symbol.place), { ...symbol, mayHave: () => true })
   }
 
   /** By position in the type, so that one may be renamed, or give way to an exported one. */
   #exposed(whole: Expression, place: Place): Map<string, Entry> {
     const { scope } = this
     const entries = new Map<string, Entry>()
-    let steps = MAX_EXPOSED
+    let steps = MAX_STEPS
     const visit = (written: Expression, key: string): void => {
       if (steps-- <= 0) return
       const type = scope.resolve(written)
@@ -165,6 +183,7 @@ export class Symbols {
       if (type.form === 'name' && (!isHidden || scope.side === 'head')) {
         const name = `${EXPOSED}${type.name}`
         if (found?.kind === 'type') {
+          if (!isHidden && !this.#types.has(found) && ++this.#exposedCount > MAX_EXPOSED) return
           const marked = flags(found.file, found.marks)
           entries.set(key, { name, symbol: this.#type(found), ...marked, isHidden: isHidden || marked.isHidden })
         } else if (scope.homeOf(type) === '/builtin') {
@@ -176,6 +195,17 @@ export class Symbols {
     }
     visit(whole, EXPOSED)
     return entries
+  }
+}
+
+/** Members are made on first use, since types form cycles and long chains. */
+function withMembers(make: () => Map<string, Entry>, symbol: GoSymbol): GoSymbol {
+  let members: Map<string, Entry> | undefined
+  return {
+    ...symbol,
+    get members() {
+      return (members ??= make())
+    },
   }
 }
 
