@@ -64,7 +64,7 @@ const POINTERS = 'type T struct{}\nfunc (*T) A() {}\nfunc (*T) B() {}\n'
 const FOREIGN = 'import "a.io/x"\ntype T struct{ x.Base }\n'
 
 const NOTICES = [
-  ['type c int\nfunc New() *c', 'type C interface{}\nfunc New() C', 'changes its result'],
+  ['type c struct{}\nfunc New() *c', 'type C interface{}\nfunc New() C', 'changes its result'],
   ['func F(a int) {}', 'func F(a int, more ...string) {}', 'gains the variadic parameter `more`'],
   ['import "os"\nfunc F(f *os.File) {}', 'import "io"\nfunc F(f io.Reader) {}', 'changes the type of `f`'],
   ['func F(a int) {}', 'func F[T any](a T) {}', 'changes the type of `a`'],

@@ -55,7 +55,7 @@ async function moduleAt(root: string, files: readonly string[], context: Context
   const manifest = posix.join(root, 'go.mod')
   const [was, is, hasProgram] = await Promise.all([
     trees.base.forPackage().parse(manifest, parseModulePath),
-    trees.head.forPackage().parse(manifest, parseModulePath),
+    layouts.head.rootOf(root) === root ? trees.head.forPackage().parse(manifest, parseModulePath) : undefined,
     isProgram(trees.base.forPackage(), layouts.base, root),
   ])
   if (was === UNREADABLE || is === UNREADABLE) {

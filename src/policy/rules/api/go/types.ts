@@ -26,14 +26,18 @@ export function typeFacts(scope: Scope, declaration: Declaration, members: Membe
   const isConstraint =
     form === 'interface' && underlying.parts.some(({ parts }) => /^(union|~)$/.test(parts[0]?.form ?? ''))
   const isOpen = form === 'interface' && !isConstraint && !isSealed(members)
+  // Users cannot write a literal of a struct that they cannot name, so it may give way to an interface.
+  const isOpaque = isComposite && scope.side === 'base' && declaration.kind === 'type' && scope.isUnnameable(type)
   const embedded = form === 'interface' ? members.unresolved : []
   return {
     kind: isComposite ? form : 'type',
     declaration,
     place: { path: file.path, line },
-    type: isConstraint
-      ? goType(scope, underlying, 'constraint')
-      : { ...goType(scope, underlying, 'underlying'), ...(isComposite && { text: form }) },
+    type: isOpaque
+      ? undefined
+      : isConstraint
+        ? goType(scope, underlying, 'constraint')
+        : { ...goType(scope, underlying, 'underlying'), ...(isComposite && { text: form }) },
     // An alias may fix the parameters of its target.
     typeParameters: typeParameters.map((each) => ({
       name: each.label ?? '',
