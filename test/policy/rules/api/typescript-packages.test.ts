@@ -142,6 +142,14 @@ test('types that take too much work to compare are skipped', async () => {
   ])
 })
 
+test('a package that grows large is read alike on both sides', async () => {
+  const modules = many(299, (at) => [`src/m${at}.ts`, `export const f${at} = 1`])
+  const index = Array.from({ length: 299 }, (_, at) => `export * from './m${at}'`).join('\n')
+  const before = { ...SHIP, ...modules, 'src/index.ts': index, 'src/m7.ts': BOTH }
+  const { findings } = await reportOn(before, { ...before, 'src/m7.ts': ONE, 'src/new.ts': '' })
+  expect(findings.map(({ severity, path }) => [severity, path])).toEqual([['breaking', 'src/m7.ts']])
+})
+
 test('bodies, private code and additions cost no more reads', async () => {
   const file = (body, more) => ({
     ...SHIP,

@@ -26,6 +26,7 @@ describe('names', () => {
     ['export default function «a¦b»() {}'],
     ['«export class Sail { a() {} b() {} }¦»', /^breaking: The class `Sail` in `ship` is removed/],
     ['class Sail {}; export «¦type »{ Sail }', /^breaking.*only as a type/],
+    ['declare class Sail {}; export «¦type »{ Sail }'],
     ['interface Sail {}; export «¦type »{ Sail }'],
     ['class Sail { constructor(«¦a: string») {} }; export type { Sail }'],
     ['export namespace a.b { «export ¦»const c = 1 }', /^breaking.*`a.b.c`/],

@@ -74,7 +74,7 @@ async function readBoth(
     const modules = await loadModules(
       workspace,
       roots.map(({ path }) => path),
-      { sources, names, changed: files },
+      { sources, size: base.sources.length, names, changed: files },
     )
     const program = new Program(workspace.tree.side, modules)
     const entries = new Map(roots.map(({ name, path }) => [name, program.module(path)]))

@@ -23,6 +23,8 @@ export interface Modules {
 interface Focus {
   /** Files that are likely to be needed. */
   readonly sources: readonly string[]
+  /** How many there are at the base. Both sides go by it, so that they leave out the same files. */
+  readonly size: number
   readonly changed: readonly string[]
   /** What the changed files export and import. */
   readonly names: ReadonlySet<string>
@@ -54,8 +56,7 @@ export async function loadModules(workspace: Workspace, entries: readonly string
     const target = await workspace.resolve(from, path, isStar)
     if (!target) return []
     // Of a long list of `export *`, only the changed files and the folders that hold them can matter.
-    const isLong =
-      isStar && module.stars.length > FILES_IN_REQUEST && focus.sources.length > LARGE && !tree.isChanged(path)
+    const isLong = isStar && module.stars.length > FILES_IN_REQUEST && focus.size > LARGE && !tree.isChanged(path)
     if (isLong && !tree.isChanged(target) && !folders.has(target.replace(/(\/index)?(\.d)?\.\w+$/, ''))) {
       isPartial = true
       return []

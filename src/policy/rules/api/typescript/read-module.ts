@@ -208,6 +208,9 @@ function readDeclarations(
         { ...readBlock(body, source, { isAmbient, exportsAll: isAmbient || isDotted }), ...named, kind: 'namespace' },
       ]
     }
+    case 'ClassDeclaration':
+      // In a source file, `declare class` makes no value.
+      return [readValue(node, { ...named, isTypeOnly: node.declare === true && !context.isAmbient }, source)]
     case 'TSImportEqualsDeclaration':
       return [{ ...named, kind: 'alias', target: importedBy(node.moduleReference) }]
     default:

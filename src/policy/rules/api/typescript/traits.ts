@@ -31,7 +31,8 @@ export function dutyOf(
 export function traitsOf(entity: Entity, isTypeOnly: boolean): Consequences | undefined {
   if (declarationOf(entity, 'module', 'namespace') && !declarationOf(entity, ...TYPES, ...VALUES)) return undefined
   const traits = new Map<string, Consequence>()
-  if (!isTypeOnly && declarationOf(entity, ...VALUES)) traits.set('value', { text: 'is now exported only as a type' })
+  const value = declarationOf(entity, ...VALUES)
+  if (!isTypeOnly && value && !value.isTypeOnly) traits.set('value', { text: 'is now exported only as a type' })
   if (declarationOf(entity, ...TYPES)) {
     traits.set('type', { text: 'is no longer a type', isNotice: !/tsx?$/.test(entity.scope.path) })
   }
