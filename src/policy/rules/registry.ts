@@ -42,7 +42,7 @@ export const RULES = {
   'helm-value': { paths: published(/values\.(yaml|schema\.json)/), load: () => import('./helm/check.js') },
   action: { paths: published(/(action|^\.github\/workflows\/[^/]+)\.ya?ml/), load: () => import('./action.js') },
   package: {
-    paths: published(/package\.json|(pyproject|Cargo)\.toml|setup\.cfg|src\/(main|bin\/[^/]+(\/main)?)\.rs/),
+    paths: published(/package\.json|(pyproject|Cargo)\.toml|setup\.(cfg|py)|src\/(main|lib|bin\/[^/]+(\/main)?)\.rs/),
     followsMoves: true,
     load: () => import('./package/check.js'),
   },

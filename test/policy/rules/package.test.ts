@@ -16,14 +16,15 @@ test.each([
   [{ exports: { './b': './b.js' } }, { exports: { './*': './*.js', './b': null } }, /^breaking .* `ship\/b`/],
   [{ exports: { './*': './*.js' } }, { exports: { './b': './b.js' } }, /^notice/],
   [{ exports: { './internal': './b.js' } }, { exports: './a.js' }, /^notice/],
-  [{ main: 'a.js' }, { exports: './a.js' }],
-  [{ main: 'a.js' }, { exports: { './a': './a.js' } }, /^breaking .* entry point `ship`/],
+  [{ main: 'a.js' }, { exports: './a.js' }, /^notice package.json:4 .* gains `exports`/],
+  [{ main: 'a.js' }, { exports: { '.': './a.js', './*': './*' } }],
+  [{ main: 'a.js' }, { exports: { './*': './*.js' } }, /^breaking .* entry point `ship`/],
   [{ bin: 'a.js' }, { bin: { ship: 'b.js' } }],
   [{ bin: { ship: 'a.js', boat: 'a.js' } }, { bin: 'a.js' }, /^breaking .* binary `boat`/],
   [{ bin: 'a.js' }, { bin: 'a.js', ...ESM }],
   [{ main: 'a.js' }, { main: 'a.js', ...ESM }, /^breaking package.json:5 .* ESM-only/],
   [{ main: 'a.js' }, { main: 'a.cjs', ...ESM }],
-  [{ main: 'a.js' }, { exports: { import: './a.js', require: './b/a.js' }, ...ESM }],
+  [{ exports: './a.js' }, { exports: { import: './a.js', require: './b/a.js' }, ...ESM }],
   [{ exports: { import: './a.mjs', require: './a.js' } }, { exports: { import: './a.mjs' } }, /^breaking .* ESM-only/],
   [{ files: ['dist'] }, { files: ['dist'], ...ESM }, /^breaking .* ESM-only/],
   [{}, ESM],
@@ -46,6 +47,12 @@ const python = (rest: string) => ({ 'pyproject.toml': `[project]\nname = "ship"\
 const extras = (line: string) => python(`[project.optional-dependencies]\n${line}`)
 const crate = (rest: string) => ({ 'c/Cargo.toml': `[package]\nname = "ship"\nversion = "1.0.0"\n${rest}\n` })
 const CFG = { 'setup.cfg': '[metadata]\nname = Ship\n[options.entry_points]\nconsole_scripts =\n  sail = ship:main\n' }
+const setup = (rest: string, above = '') => ({
+  'setup.py': `from setuptools import setup\nNAME = 'ship'\n${above}\nsetup(\n  name=NAME,\n  ${rest}\n)\n`,
+})
+const YAML = setup("extras_require={\n'a': ['x'],\n'yaml': ['y'],\n},")
+const LIB = { 'c/src/lib.rs': '' }
+const defaults = (list: string, rest = 'std = []') => crate(`[features]\ndefault = [${list}]\n${rest}`)
 const OPTIONAL = '[dependencies]\nserde = { version = "1", optional = true }\n'
 
 test.each([
@@ -83,6 +90,42 @@ test.each([
     /^breaking pyproject.toml:1 .* script `sail`/,
   ],
   ['a project goes back to setup.py', python(''), { 'pyproject.toml': null, 'setup.py': 'setup(name="ship")' }],
+  ['setup.py loses an extra', YAML, setup("extras_require={\n'a': ['x'],\n},"), /^breaking setup.py:8 .* extra `yaml`/],
+  ['setup.py keeps extras in a variable', YAML, setup('extras_require=e', "e = dict(a=['x'])\ne['yaml'] = ['y']")],
+  ['setup.py computes its extras', YAML, setup('extras_require=e', 'e = {}\ne.update(more)')],
+  ['setup.py computes its arguments', YAML, setup('**more')],
+  ['setup.py computes its name', YAML, { 'setup.py': 'from setuptools import setup\nsetup(name=about.title)' }],
+  ['extras move to setup.cfg', YAML, { ...setup(''), 'setup.cfg': '[options.extras_require]\na = x\nyaml = y' }],
+  ['an extra is lost on the way', YAML, { 'setup.py': null, ...extras('a = ["x"]') }, /^breaking .* extra `yaml`/],
+  [
+    'setup.py loses a script',
+    setup("entry_points={'console_scripts': ['sail = ship:main']}"),
+    setup(''),
+    /^breaking setup.py:6 .* script `sail`/,
+  ],
+  ['a default goes', defaults('"std"'), defaults(''), /^breaking c\/Cargo.toml:5 .* feature `std` by default/],
+  ['a default comes through another', defaults('"std"'), defaults('"full"', 'std = []\nfull = ["std"]')],
+  ['a default feature goes whole', defaults('"std"'), defaults('', ''), /^breaking .* removes the feature `std`/],
+  [
+    'a library goes',
+    { ...crate(''), ...LIB },
+    { 'c/src/lib.rs': null },
+    /^breaking c\/src\/lib.rs:1 .* library `ship`/,
+  ],
+  ["a program's library goes", { ...crate(''), ...LIB, 'c/src/main.rs': '' }, { 'c/src/lib.rs': null }, /^notice/],
+  ['a library is renamed', { ...crate(''), ...LIB }, crate('[lib]\nname = "boat"'), /^breaking .* `ship`.* `boat` now/],
+  [
+    'a library is only for C',
+    { ...crate(''), ...LIB },
+    crate('[lib]\ncrate-type = ["cdylib"]'),
+    /^breaking .* library/,
+  ],
+  [
+    'a library moves',
+    { ...crate(''), ...LIB },
+    { ...crate('[lib]\npath = "a.rs"'), 'c/src/lib.rs': null, 'c/a.rs': '' },
+  ],
+  ['a program gains a library', crate(''), { ...crate('[lib]\nname = "boat"'), ...LIB }],
   ['a feature goes', crate('[features]\nstd = []\n_x = []'), crate(''), /^breaking .* feature `std`/],
   ['an unstable feature goes', crate('[features]\nunstable-x = []'), crate(''), /^notice/],
   ['an implicit feature is spelled out', crate(OPTIONAL), crate(`${OPTIONAL}[features]\nserde = ["dep:serde"]`)],

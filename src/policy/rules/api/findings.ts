@@ -84,7 +84,8 @@ async function altered(
       ...differences.map((difference) => difference.place),
       head.entry.symbol.place,
       ...(head.entry.via ?? []),
-    ]) ?? (await places.fromBase([...lostTraitPlaces(base, differences), base.entry.symbol.place]))
+    ]) ??
+    (await places.fromBase([...lostTraitPlaces(base, differences), base.entry.symbol.place]))
   const more = differences.length > SHOWN ? [`has ${differences.length - SHOWN} more changes`] : []
   const clauses = allOf([...differences.slice(0, SHOWN).map(({ text }) => text), ...more])
   const effect = base.isExperimental

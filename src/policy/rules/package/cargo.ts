@@ -1,7 +1,9 @@
+import { posix } from 'node:path'
 import { parseTable } from '../../formats/toml.js'
 import { keeperOf, type Manifest, type Offer, stringsIn, type Table, tableAt } from './manifest.js'
 
-/** The sources that Cargo makes binaries of without being told. */
+/** The sources that Cargo makes a library or binaries of without being told. */
+export const TARGET_SOURCE = /(?:^|\/)src\/(?:main|lib|bin\/[^/]+?(?:\/main)?)\.rs$/
 export const BINARY_SOURCE = /(?:^|\/)src\/(?:main|bin\/([^/]+?)(?:\/main)?)\.rs$/
 
 export function cargoManifest(text: string): Manifest | undefined {
@@ -12,7 +14,19 @@ export function cargoManifest(text: string): Manifest | undefined {
   const declared = (Array.isArray(root.bin) ? root.bin : []).map((bin) => tableAt(bin))
   const named = declared.flatMap((bin) => (typeof bin.name === 'string' ? bin.name : []))
   const binary = (bin: string): Offer => ({ kind: 'binary', name: bin })
-  const offers = [...featuresOf(root), ...named.map(binary)]
+  const lib = tableAt(root, 'lib')
+  const library: Offer = {
+    kind: 'library',
+    name: (typeof lib.name === 'string' ? lib.name : name).replaceAll('-', '_'),
+  }
+  const libraryRoot = root.lib || crate.autolib !== false ? libraryRootOf(lib) : undefined
+  const features = featuresOf(root)
+  const listed = new Set(stringsIn(tableAt(root, 'features').default))
+  const defaults = features
+    .filter((each) => listed.has(each.name))
+    .map((each): Offer => ({ ...each, kind: 'default feature' }))
+  const offers = [...features, ...defaults, ...named.map(binary), ...(libraryRoot ? [library] : [])]
+  const [has, isOn] = [keeperOf(offers), onByDefault(tableAt(root, 'features'))]
   return {
     registry: 'Cargo',
     name,
@@ -20,16 +34,39 @@ export function cargoManifest(text: string): Manifest | undefined {
     isPrivate: isUnpublished(crate) || version === undefined || version === '0.0.0',
     inheritsPublish: tableAt(crate, 'publish').workspace === true,
     offers,
-    keeps: keeperOf(offers),
-    binaries: (files) => {
+    // A feature that is gone altogether is a finding of its own.
+    keeps: (offer) =>
+      offer.kind === 'default feature' ? isOn.has(offer.name) || !has({ ...offer, kind: 'feature' }) : has(offer),
+    libraryRoot,
+    targets: (files) => {
       const claimed = new Set(declared.map(({ path }) => String(path).replace(/^\.\//, '')))
       const found = files.flatMap((file) => {
         const match = file.startsWith('src/') && !claimed.has(file) ? BINARY_SOURCE.exec(file) : null
         return match?.index === 0 && crate.autobins !== false ? (match[1] ?? name) : []
       })
-      return [...new Set([...named, ...found])].map(binary)
+      const doubt = files.includes('src/main.rs')
+        ? 'The crate is a program, so others may not have used it.'
+        : undefined
+      return [
+        ...[...new Set([...named, ...found])].map(binary),
+        ...(libraryRoot && files.includes(libraryRoot) ? [{ ...library, doubt }] : []),
+      ]
     },
   }
+}
+
+/** Undefined for a library that only other languages can link to. */
+function libraryRootOf(lib: Table): string | undefined {
+  const types = stringsIn(lib['crate-type'] ?? lib.crate_type)
+  if (types.length > 0 && types.every((type) => /^(cdylib|staticlib)$/.test(type))) return undefined
+  return typeof lib.path === 'string' ? posix.normalize(lib.path) : 'src/lib.rs'
+}
+
+/** `a/b` turns `a` on too, and `a?/b` does not. */
+function onByDefault(features: Table): Set<string> {
+  const on = new Set(['default'])
+  for (const name of on) for (const item of stringsIn(features[name])) on.add(item.replace(/^dep:|\/.*/g, ''))
+  return on
 }
 
 export function isUnpublishedWorkspace(text: string): boolean {

@@ -6,7 +6,7 @@ import type { Change, RuleFinding } from '../../rule.js'
 import { NOT_SHIPPED } from '../../scope.js'
 import { unlessMalformed } from '../copies.js'
 import { peekAll } from '../schemas/schema-files.js'
-import { BINARY_SOURCE, cargoManifest, isUnpublishedWorkspace } from './cargo.js'
+import { cargoManifest, isUnpublishedWorkspace, TARGET_SOURCE } from './cargo.js'
 import { departure, type Found, offerChanges } from './findings.js'
 import type { Manifest } from './manifest.js'
 import { npmManifest } from './npm.js'
@@ -33,7 +33,11 @@ const NOT_PUBLISHED = /(^|\/)(\.[^/]+|docs?|website|www|scripts|hack|xtask|fuzz|
 export async function check(change: Change): Promise<RuleFinding[]> {
   const files = manifestsOf(change)
   const texts = new Map((await peekAll({ ...change, files })).map((sides) => [sides.file.path, sides]))
-  const versions = await change.versions(files, parseManifest)
+  // Python's parser is slow to load, so only a change to a `setup.py` does.
+  const script = files.some(({ path }) => isScript(path)) ? await import('./setup-script.js') : undefined
+  const versions = await change.versions(files, (text, path) =>
+    isScript(path) ? script?.setupScriptManifest(text) : parseManifest(text, path),
+  )
   const [before, after]: [Found[], Found[]] = [[], []]
   for (const { path, base, head } of versions) {
     const sides = texts.get(path)
@@ -55,23 +59,29 @@ export async function check(change: Change): Promise<RuleFinding[]> {
     )
     if (!is && (mayHaveMoved || (await livesOn(change, was)))) return []
     const inPlace = after.find(({ file }) => file === was.file)
+    // The script may now compute its name.
+    if (!is && !inPlace && isScript(was.path) && was.file.status !== 'removed') return []
     const found = is ? await offerChanges(change, was, is) : [departure(was, inPlace)]
     return found.length > 0 && (await isKeptBackByWorkspace(change, was)) ? [] : found
   })
   return (await Promise.all(findings)).flat()
 }
 
-/** The changed manifests, and those of crates that lose the source of a binary. */
+/** The changed manifests, and those of crates that lose the source of a library or a binary. */
 function manifestsOf({ files, touchedPaths }: Change): ChangedFile[] {
   const crates = files
     .map(({ path, previousPath, status }) => previousPath ?? (status === 'removed' ? path : ''))
-    .filter((path) => BINARY_SOURCE.test(path))
-    .map((path) => posix.join(path.replace(BINARY_SOURCE, ''), 'Cargo.toml'))
+    .filter((path) => TARGET_SOURCE.test(path))
+    .map((path) => posix.join(path.replace(TARGET_SOURCE, ''), 'Cargo.toml'))
   const untouched = [...new Set(crates)].filter((path) => !touchedPaths.has(path))
   return [
-    ...files.filter(({ path }) => READERS.has(posix.basename(path))),
+    ...files.filter(({ path }) => READERS.has(posix.basename(path)) || isScript(path)),
     ...untouched.map((path): ChangedFile => ({ path, status: 'modified' })),
   ]
+}
+
+function isScript(path: string): boolean {
+  return posix.basename(path) === 'setup.py'
 }
 
 function parseManifest(text: string, path: string): Manifest | undefined {

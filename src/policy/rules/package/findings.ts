@@ -6,7 +6,7 @@ import { groupBy } from '../../grouping.js'
 import type { Change, RuleFinding } from '../../rule.js'
 import { baseLines } from '../base-lines.js'
 import { likelyName } from '../likely-name.js'
-import { BINARY_SOURCE } from './cargo.js'
+import { BINARY_SOURCE, TARGET_SOURCE } from './cargo.js'
 import { keeperOf, type Manifest, type Offer, type OfferKind } from './manifest.js'
 
 /** A manifest on one side of the change. */
@@ -18,16 +18,19 @@ export interface Found {
 }
 
 /** A binary's name in Cargo, a quoted key or a bare one. */
-const KEY = /\bname ?= ?"([\w-]+)"|"([^"\s]{1,200})" ?[:=]|^[ \t]{0,20}([\w.-]+)[ \t]*=/gm
+const KEY = /\bname ?= ?"([\w-]+)"|["']([^"'\s=]{1,200})["']? ?[:=]|^[ \t]{0,20}([\w.-]+)[ \t]*=/gm
+const PYTHON_KEY = /(?<![\w.-])[\w.-]{1,100}(?=["']?[ \t]{0,20}[=:](?!=))/g
 const NEXT_MAJOR = 'or release this as a new major version.'
 
 /** For each kind: who is hurt, and the heading that it stands under. */
 const KINDS: Readonly<Record<OfferKind, readonly [string, RegExp]>> = {
   'entry point': ['Code that imports it fails.', /"(exports|main)"/],
   binary: ['Scripts that run it fail.', /"bin"|\[\[bin\]\]/],
-  script: ['Scripts that run it fail.', /scripts\s*[\]=]/],
-  extra: ['Those who install it no longer get its dependencies.', /optional-dependencies|extras/],
+  script: ['Scripts that run it fail.', /scripts["']?\s*[\]=:]/],
+  extra: ['Those who install it no longer get its dependencies.', /optional-dependencies|extras/i],
   feature: ['Crates that turn it on no longer build.', /\[features\]/],
+  'default feature': ['Crates that rely on it must now turn it on.', /^[ \t]{0,20}default[ \t]*=/m],
+  library: ['Crates that import it no longer build.', /\[lib\]/],
 }
 
 /** A package that no manifest publishes any more. `inPlace` is what its file declares now. */
@@ -52,7 +55,7 @@ export function departure({ manifest, file }: Found, inPlace: Found | undefined)
 
 export async function offerChanges(change: Change, was: Found, is: Found): Promise<RuleFinding[]> {
   const { registry, id, name } = is.manifest
-  const [before, after] = await withBinaries(change, was, is)
+  const [before, after] = await withTargets(change, was, is)
   const [had, has] = [keeperOf(before), keeperOf(after)]
   const added = after.filter((offer) => !had(offer))
   for (const offer of added) change.noteAddition?.(`the ${offer.kind} ${code(shown(name, offer))}`)
@@ -65,36 +68,57 @@ export async function offerChanges(change: Change, was: Found, is: Found): Promi
     ),
   )
   const baseLineOf = lineSeeker(was.text)
+  const isDeclaredBeside = await declaredBeside(change, is)
 
   const removals = before.flatMap((offer): RuleFinding[] => {
-    const kept = has(offer) || is.manifest.keeps(offer)
-    if (kept === true) return []
+    // The manifest alone cannot tell whether a library's source is there.
+    const kept = has(offer) || (offer.kind !== 'library' && is.manifest.keeps(offer))
+    if (kept === true || isDeclaredBeside(offer)) return []
     const doubt = kept || offer.doubt
     const [harm, heading] = KINDS[offer.kind]
-    const successor = likelyName(offer.name, addedNames.get(offer.kind) ?? [])
-    const source = change.touchedPaths.has(is.path) ? undefined : sourceOf(change, is, offer)
+    const candidates = addedNames.get(offer.kind) ?? []
+    const successor = offer.kind === 'library' ? candidates[0] : likelyName(offer.name, candidates)
+    const source =
+      offer.kind === 'library' || !change.touchedPaths.has(is.path) ? sourceOf(change, was, offer) : undefined
+    const isDefault = offer.kind === 'default feature'
+    const loss = isDefault
+      ? `no longer turns on the feature ${code(offer.name)} by default`
+      : `removes the ${offer.kind} ${code(shown(name, offer))}`
     return [
       {
         key: [registry, id, offer.kind, offer.name],
         severity: doubt ? 'notice' : 'breaking',
         path: source ?? is.path,
-        line: source ? 1 : atHead(baseLineOf(heading, offer.name)),
-        message: `The package ${code(name)} removes the ${offer.kind} ${code(shown(name, offer))}. ${doubt ?? harm}`,
+        line: source ? 1 : atHead(baseLineOf(heading, isDefault ? undefined : offer.name)),
+        message: `The package ${code(name)} ${loss}. ${doubt ?? harm}`,
         advice: `${successor ? `It seems to be ${code(shown(name, { ...offer, name: successor }))} now. ` : ''}Keep it, ${NEXT_MAJOR}`,
       },
     ]
   })
-  return [...removals, ...(await esmOnly(change, was, is))]
+  return [...removals, ...closedPaths(was, is), ...(await esmOnly(change, was, is))]
 }
 
-/** Cargo finds binaries by their paths, so files are listed once one seems to be gone. */
-async function withBinaries(change: Change, was: Found, is: Found): Promise<[readonly Offer[], readonly Offer[]]> {
+/** setuptools merges a project's three manifests, so an extra or a script may have moved to another of them. */
+async function declaredBeside(change: Change, { manifest, path }: Found): Promise<(offer: Offer) => boolean> {
+  const others = (manifest.registry === 'Python' ? ['pyproject.toml', 'setup.cfg', 'setup.py'] : [])
+    .map((name) => posix.join(posix.dirname(path), name))
+    .filter((other) => other !== path && change.touchedPaths.has(other))
+  const texts = await Promise.all(others.map((other) => change.peek({ side: 'head', path: other })))
+  const keys = texts.flatMap((text) => (typeof text === 'string' ? (text.match(PYTHON_KEY) ?? []) : []))
+  const names = new Set(keys.map(spelling))
+  return ({ name }) => names.has(spelling(name))
+}
+
+/** Cargo finds its targets by their paths, so files are listed once one seems to be gone. */
+async function withTargets(change: Change, was: Found, is: Found): Promise<[readonly Offer[], readonly Offer[]]> {
+  const isTarget = ({ kind }: Offer): boolean => kind === 'binary' || kind === 'library'
   const isInDoubt =
-    was.manifest.binaries &&
-    (was.manifest.offers.some((offer) => offer.kind === 'binary' && !is.manifest.keeps(offer)) ||
+    was.manifest.targets &&
+    (was.manifest.offers.some((offer) => isTarget(offer) && !is.manifest.keeps(offer)) ||
+      was.manifest.libraryRoot !== is.manifest.libraryRoot ||
       change.files.some(
         ({ path, previousPath = path, status }) =>
-          (status === 'removed' || status === 'renamed') && BINARY_SOURCE.test(previousPath),
+          (status === 'removed' || status === 'renamed') && TARGET_SOURCE.test(previousPath),
       ))
   const offersOf = async (side: 'base' | 'head', { manifest, path }: Found): Promise<readonly Offer[]> => {
     if (!isInDoubt) return manifest.offers
@@ -102,16 +126,39 @@ async function withBinaries(change: Change, was: Found, is: Found): Promise<[rea
     const files = [...((await change.paths(side)) ?? [])].flatMap((file) =>
       file.startsWith(prefix) ? file.slice(prefix.length) : [],
     )
-    return [...manifest.offers.filter(({ kind }) => kind !== 'binary'), ...(manifest.binaries?.(files) ?? [])]
+    return [...manifest.offers.filter((offer) => !isTarget(offer)), ...(manifest.targets?.(files) ?? [])]
   }
   return Promise.all([offersOf('base', was), offersOf('head', is)])
 }
 
 function sourceOf(change: Change, { manifest, path: manifestPath }: Found, offer: Offer): string | undefined {
+  if (offer.kind === 'library') {
+    const root = posix.join(posix.dirname(manifestPath), manifest.libraryRoot ?? '')
+    return change.files.find(({ path, previousPath, status }) => (status === 'removed' ? path : previousPath) === root)
+      ?.path
+  }
   const start = posix.join(posix.dirname(manifestPath), 'src/')
   return change.files.find(({ path, previousPath = path }) => {
-    return previousPath.startsWith(start) && (BINARY_SOURCE.exec(previousPath)?.[1] ?? manifest.name) === offer.name
+    const match = previousPath.startsWith(start) && BINARY_SOURCE.exec(previousPath)
+    return match && (match[1] ?? manifest.name) === offer.name
   })?.path
+}
+
+/** Nothing tells whether anyone imported the other files. */
+function closedPaths(was: Found, is: Found): RuleFinding[] {
+  const { id, name, isClosed } = is.manifest
+  const wasImported = was.manifest.offers.some(({ kind }) => kind === 'entry point')
+  if (!isClosed || !wasImported || /"exports"\s*:/.test(was.text)) return []
+  return [
+    {
+      key: ['npm', id, 'deep', 'imports'],
+      severity: 'notice',
+      path: is.path,
+      line: lineSeeker(is.text)(/"exports"/),
+      message: `The package ${code(name)} gains \`exports\`. Code that imports any other of its files fails.`,
+      advice: `List the paths that users import, ${NEXT_MAJOR}`,
+    },
+  ]
 }
 
 async function esmOnly(change: Change, was: Found, is: Found): Promise<RuleFinding[]> {
@@ -141,10 +188,13 @@ function shown(packageName: string, { kind, name }: Offer): string {
   return kind === 'entry point' ? packageName + name.slice(1) : name
 }
 
+function spelling(name: string): string {
+  return name.toLowerCase().replace(/[_.]/g, '-')
+}
+
 /** Finds the line of a heading, or of the first key after it that has a name. */
 function lineSeeker(text: string): (heading: RegExp, name?: string) => number {
   const lineAt = lineFinder(text)
-  const spelling = (name: string): string => name.toLowerCase().replaceAll('_', '-')
   const keys = groupBy(text.matchAll(KEY), ([, ...names]) => spelling(names.find(Boolean) ?? ''))
   const starts = new Map<RegExp, number>()
   return (heading, name) => {

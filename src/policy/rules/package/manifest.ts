@@ -1,4 +1,4 @@
-export type OfferKind = 'entry point' | 'binary' | 'extra' | 'script' | 'feature'
+export type OfferKind = 'entry point' | 'binary' | 'extra' | 'script' | 'feature' | 'default feature' | 'library'
 
 /** Something of a package that users ask for by name. */
 export interface Offer {
@@ -21,8 +21,12 @@ export interface Manifest {
   readonly offers: readonly Offer[]
   /** Whether it still has what an earlier version offered. A reason, if it has in part. */
   keeps(offer: Offer): boolean | string
-  /** For a crate: its binaries, given the files of its directory. */
-  binaries?(files: readonly string[]): Offer[]
+  /** For a crate: its library and binaries, given the files of its directory. */
+  targets?(files: readonly string[]): Offer[]
+  /** For a crate: the file that makes it a library, if it is there. */
+  readonly libraryRoot?: string
+  /** For npm: whether `exports` keeps users from the files that it does not list. */
+  readonly isClosed?: boolean
   /** For a crate: its workspace says whether it is published. */
   readonly inheritsPublish?: boolean
   /** The script that writes the published `package.json`, if this one names no entry point. */

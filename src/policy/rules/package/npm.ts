@@ -31,6 +31,7 @@ export function npmManifest(text: string): Manifest | undefined {
     isPrivate:
       root.private === 'true' || !PUBLISHING.some((field) => field in root && (root.version ?? field !== 'main')),
     offers,
+    isClosed: subpaths !== undefined && ![...subpaths.keys()].some((key) => /^\.\/((dist|lib|src)\/)?\*/.test(key)),
     buildScript: isBuilt ? /(?:^|\s)(?:\.\/)?(\w[\w./-]*\.[cm]?[jt]s)\b/.exec(build)?.[1] : undefined,
     keeps: (offer) => {
       if (offer.kind === 'binary') return has(offer) || 'bin' in tableAt(root, 'directories')

@@ -5,7 +5,7 @@ import { keeperOf, type Manifest, type Offer, stringsIn, tableAt } from './manif
 const FOR_CONTRIBUTORS =
   /(^|-)(dev|devel|develop|development|tests?|testing|docs?|lint|linting|typing|mypy|ci|coverage|release|benchmarks?)(-|$)/
 
-interface Project {
+export interface Project {
   readonly name: string
   readonly isPrivate: boolean
   /** With the requirements of each. */
@@ -81,7 +81,7 @@ function iniSections(text: string): Map<string, Map<string, string[]>> {
   return sections
 }
 
-function manifestOf({ name, isPrivate, extras, scripts, dependencies, dynamic }: Project): Manifest {
+export function manifestOf({ name, isPrivate, extras, scripts, dependencies, dynamic }: Project): Manifest {
   const needs = new Map(extras.map(([extra, requirements]) => [normal(extra), requirements.map(projectIn)]))
   const offers = [
     ...[...needs]

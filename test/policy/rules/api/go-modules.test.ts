@@ -75,6 +75,29 @@ test('a removed package, and a new major version, are one finding each', async (
   expect(major.own[0]?.message).toContain('is now imported as `example.com/ship/v2`')
 })
 
+const SAIL = { 'sail/go.mod': 'module example.com/ship/sail\n', 'sail/sail.go': BOTH }
+const NO_SAIL = { 'sail/go.mod': null, 'sail/sail.go': null }
+
+test.each([
+  ['is deleted', SAIL, NO_SAIL, /^sail\/go.mod The module `example.com\/ship\/sail` is removed/],
+  ['joins its parent', SAIL, { 'sail/go.mod': null }],
+  ['joins its parent and loses a name', SAIL, { 'sail/go.mod': null, 'sail/sail.go': ONE }, /sail.Reef` is removed/],
+  [
+    'joins a parent of another path',
+    { ...SAIL, 'sail/go.mod': 'module example.com/sail\n' },
+    { 'sail/go.mod': null },
+    /is now imported as `example.com\/ship\/sail`/,
+  ],
+  ['moves', SAIL, { ...NO_SAIL, 'rig/go.mod': SAIL['sail/go.mod'], 'rig/sail.go': BOTH }],
+  ['had only a program', { ...SAIL, 'sail/sail.go': MAIN }, NO_SAIL],
+  ['could not be fetched', { ...SAIL, 'sail/go.mod': 'module sail\n' }, NO_SAIL],
+])('a module that %s', async (_, before, edits, expected?) => {
+  const { own } = await judge(before, edits)
+  expect(own.map(({ path, message }) => `${path} ${message}`)).toEqual(
+    expected ? [expect.stringMatching(expected)] : [],
+  )
+})
+
 test('a type may move behind an alias, and is then judged where it is declared', async () => {
   const type = 'type Sail struct{ Area int }\n\nfunc (Sail) Reef() {}\n'
   const alias =

@@ -42,6 +42,8 @@ export function isSource(path: string): boolean {
 
 export interface ModulePath extends Place {
   readonly name: string
+  /** It is now declared in another directory. */
+  readonly hasMoved?: boolean
 }
 
 export function parseModulePath(text: string, path: string): ModulePath {
@@ -60,6 +62,19 @@ export async function isProgram(tree: Tree, layout: Layout, root: string): Promi
   )
   const files = await Promise.all(probes.map((path) => tree.peek(path, parseGoFile)))
   return files.some((file) => file !== UNREADABLE && file?.name === 'main' && file.systems.length > 0)
+}
+
+/** Whether others can fetch a module, whose path must start with a host, and import one of these directories. */
+export async function isImported(
+  tree: Tree,
+  layout: Layout,
+  { name }: ModulePath,
+  directories: readonly string[],
+): Promise<boolean> {
+  if (!/^[^/]+\./.test(name)) return false
+  const probes = directories.slice(0, MAX_PROBES).flatMap((each) => layout.sources.get(each)?.slice(0, 2) ?? [])
+  const files = await Promise.all(probes.map((path) => tree.peek(path, parseGoFile)))
+  return files.some((file) => file && file !== UNREADABLE && file.name !== 'main' && file.systems.length > 0)
 }
 
 /** Whether a library would promise a directory; and with `hasProgram`, whether a program would. */

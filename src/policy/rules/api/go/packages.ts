@@ -8,6 +8,7 @@ import { type Trees, UNREADABLE } from '../tree.js'
 import { load, type Side } from './loading.js'
 import type { GoType } from './mismatch.js'
 import {
+  isImported,
   isProgram,
   isPromised,
   isSource,
@@ -25,6 +26,7 @@ const MAX_NEARBY_FILES = 80
 
 interface Context {
   readonly trees: Trees
+  readonly files: readonly ChangedFile[]
   readonly layouts: Readonly<Record<keyof Trees, Layout>>
   readonly isPublic: (directory: string) => boolean
 }
@@ -36,7 +38,7 @@ export async function packages(
   settings: Settings,
 ): Promise<Package<GoType>[]> {
   const layouts = { base: new Layout(await trees.base.paths()), head: new Layout(await trees.head.paths()) }
-  const context = { trees, layouts, isPublic: publicDirectories(layouts.base, settings.public ?? []) }
+  const context = { trees, files, layouts, isPublic: publicDirectories(layouts.base, settings.public ?? []) }
   const paths = files
     .flatMap(({ path, previousPath = path }) => [path, previousPath])
     .filter((path) => isSource(path) || posix.basename(path) === 'go.mod')
@@ -65,8 +67,11 @@ async function moduleAt(root: string, files: readonly string[], context: Context
   const promises = (directory: string): boolean =>
     isPublic(directory) || (root !== '' && isPromised(root, directory, hasProgram))
   const promised = layouts.base.directoriesOf(root).filter(promises)
-  if (was && is && was.name !== is.name) {
-    return promised.length > 0 ? [{ files, read: async ({ side }) => [renamed(was, side === 'base' ? was : is)] }] : []
+  const heir = was && (is ?? (await heirOf(was, context)))
+  if (was && (heir?.name !== was.name || heir.hasMoved)) {
+    if (heir?.name === was.name || !(await isImported(trees.base.forPackage(), layouts.base, was, promised))) return []
+    const [before, after] = [[wholeModule(was, was)], heir ? [wholeModule(was, heir)] : []]
+    return [{ files, read: async ({ side }) => (side === 'base' ? before : after) }]
   }
   const nearby = hasProgram ? [] : nearest(internal, promised, layouts.base)
   const judged = [...new Set([...changed.filter(promises), ...nearby])]
@@ -89,16 +94,35 @@ async function moduleAt(root: string, files: readonly string[], context: Context
       [...new Set([...judged, ...(nearby.length > 0 ? internal : [])])],
     ))
     const symbols = new Symbols(sides[side].scope, sides[side].tree)
-    const isInManifest = was !== undefined && is === undefined
-    return judged.flatMap((directory) => symbols.package(directory)).map((entry) => ({ ...entry, isInManifest }))
+    return judged.flatMap((directory) => symbols.package(directory))
   }
   return [{ files, read }]
 }
 
-/** A new module path changes every import, which says all there is to say. */
-function renamed(was: ModulePath, { name, path, line }: ModulePath): Export<GoType> {
+/** What takes the place of a deleted go.mod: one in another directory, or the module that now holds its files. */
+async function heirOf(was: ModulePath, { trees, layouts, files }: Context): Promise<ModulePath | undefined> {
+  const root = posix.dirname(was.path)
+  const outer = layouts.head.rootOf(root)
+  const enclosing = outer && posix.join(outer, 'go.mod')
+  const paths = [...(await trees.head.paths())].filter(
+    (path) => path === enclosing || (posix.basename(path) === 'go.mod' && trees.head.isChanged(path)),
+  )
+  const parsed = await trees.head.forPackage().parseAll(paths, parseModulePath)
+  const modules = [...parsed.values()].filter((each) => each !== UNREADABLE)
+  if (modules.length < parsed.size || modules.some(({ name }) => name === was.name)) return { ...was, hasMoved: true }
+
+  const remains = layouts.base.directoriesOf(root).some((directory) => layouts.head.sources.has(directory))
+  const holder = modules.find(({ path }) => path === enclosing)
+  if (remains) return holder ? { ...was, name: posix.join(holder.name, posix.relative(outer ?? '', root)) } : was
+  const renamed = files.find(({ previousPath }) => previousPath === was.path)
+  return modules.find(({ path }) => path === renamed?.path)
+}
+
+/** A module that is gone, or has a new path, changes every import, which says all there is to say. */
+function wholeModule(was: ModulePath, { name, path, line }: ModulePath): Export<GoType> {
   const requirements = consequences([`path ${name}`, `is now imported as ${code(name)}`])
-  return { name: was.name, symbol: { kind: 'module', place: { path, line }, requirements } }
+  const isExperimental = /\/(exp|experimental)(\/|$)/.test(was.name)
+  return { name: was.name, symbol: { kind: 'module', place: { path, line }, requirements }, isExperimental }
 }
 
 /** The packages most likely to expose these internal ones: their namesakes and parents, and then any that may. */
