@@ -98,6 +98,11 @@ test.each([
   )
 })
 
+test('a blank parameter goes by its type', async () => {
+  const [base, head] = ['_ int', ''].map((parameter) => ({ 'sail.go': `package sail\n\nfunc Reef(${parameter}) {}\n` }))
+  expect((await judge(base, head)).own[0]?.message).toContain('no longer takes `int`')
+})
+
 test('a type may move behind an alias, and is then judged where it is declared', async () => {
   const type = 'type Sail struct{ Area int }\n\nfunc (Sail) Reef() {}\n'
   const alias =

@@ -88,7 +88,7 @@ function callable(scope: Scope, type: Expression, isImplemented: boolean): Parti
   const use = isImplemented ? 'exact' : 'passed'
   const signature: Signature<GoType> = {
     parameters: parameters.parts.map((each) => ({
-      name: each.label ?? each.text,
+      name: each.label && each.label !== '_' ? each.label : each.text,
       isRest: each.form === '...',
       type: goType(scope, each.form === '...' ? (each.parts[0] ?? UNKNOWN) : each, use),
     })),

@@ -2,7 +2,7 @@ import { code } from '../../../../core/text.js'
 import { configuredPaths } from '../../../scope.js'
 import type { Export, Language } from '../model.js'
 import { type Tree, type Trees, UNREADABLE } from '../tree.js'
-import { affectedPaths, isUnaffected } from './affected.js'
+import { Affected } from './affected.js'
 import { mismatch } from './assignability.js'
 import { type Entry, SOURCE } from './layout.js'
 import { loadModules } from './load.js'
@@ -82,7 +82,7 @@ async function readBoth(
     return [program, entries]
   }
   const [[was, entries], [is, entriesNow]] = await Promise.all([load(base), load(head)])
-  const affected = affectedPaths([was.modules, is.modules], (path) => before.isChanged(path))
+  const affected = new Affected([was.modules, is.modules], (path) => before.isChanged(path))
   const origins = new Set(['public', ...head.roots.map(({ origin }) => origin)])
 
   const exportsOf = ({ roots }: Side, program: Program): Export<ApiType>[] =>
@@ -90,7 +90,7 @@ async function readBoth(
       const [a, b] = [entries.get(name), entriesNow.get(name)]
       return {
         name,
-        symbol: moduleSymbol(program.module(path), (member) => !!a && !!b && isUnaffected(member, a, b, affected)),
+        symbol: moduleSymbol(program.module(path), (member) => !!a && !!b && affected.spares(member, a, b)),
         isInManifest: origin === undefined || !origins.has(origin),
         isExperimental: EXPERIMENTAL.test(name),
       }

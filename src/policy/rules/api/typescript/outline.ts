@@ -38,7 +38,8 @@ function linesOf(path: string, declarations: readonly Declaration[]): string[] {
   ]
 }
 
-function serialize(declaration: Declaration): string {
+/** All that a comparison can see of it. */
+export function serialize(declaration: Declaration): string {
   return JSON.stringify(declaration, (key, value: unknown) => {
     if (UNCOMPARED.has(key) || value === false) return undefined
     return value instanceof Map ? [...value] : value

@@ -90,20 +90,27 @@ function readBlock(statements: readonly Babel.Statement[], source: Source, conte
   // Functions are hoisted, so code above one may add to it.
   const isLater = ({ type }: Babel.Node): number => Number(type !== 'FunctionDeclaration')
   for (const node of withoutImplementations(statements).sort((a, b) => isLater(a) - isLater(b))) {
-    const common = { kind: 'alias', line: lineOf(node), ...tagsOf(node) } as const
+    const common = { line: lineOf(node), ...tagsOf(node) }
     if (node.type === 'ImportDeclaration') {
       for (const each of node.specifiers) declare(block.locals, readImport(each, node))
     } else if (node.type === 'ExportAllDeclaration') {
       const from = node.source.value
-      block.stars.push({ ...common, name: from, target: { from, names: [] }, isTypeOnly: node.exportKind === 'type' })
+      block.stars.push({
+        kind: 'alias',
+        ...common,
+        name: from,
+        target: { from, names: [] },
+        isTypeOnly: node.exportKind === 'type',
+      })
     } else if (node.type === 'ExportNamedDeclaration') {
       if (node.declaration) add(node.declaration, node, true)
-      for (const each of node.specifiers) declare(block.exports, { ...common, ...readExport(each, node) })
+      for (const each of node.specifiers)
+        declare(block.exports, { kind: 'alias', ...common, ...readExport(each, node) })
     } else if (node.type === 'ExportDefaultDeclaration') {
       const name =
         'id' in node.declaration && !node.declaration.type.endsWith('Expression') && node.declaration.id?.name
       if (name) add(node.declaration, node, false)
-      if (name) block.exports.set('default', [{ ...common, name: 'default', target: { names: [name] } }])
+      if (name) block.exports.set('default', [{ kind: 'alias', ...common, name: 'default', target: { names: [name] } }])
       else declare(block.exports, readValue(node.declaration, { ...common, name: 'default' }, source))
     } else if (node.type === 'TSExportAssignment') {
       assignModule(readValue(node.expression, { ...common, name: 'default' }, source), block)
@@ -159,7 +166,7 @@ function readDeclarations(
       const value = readAssignments(init, statement, block, source, id.name)
       if (value && /^(module\.)?exports$/.test(textOf(value, source))) readUnknownCode(node, block, source)
       const type = readAnnotation(id.typeAnnotation, source)
-      return [type ? { ...named, kind: 'variable', type } : readValue(value, named, source)]
+      return [type ? { kind: 'variable', ...named, type } : readValue(value, named, source)]
     })
   }
   if (!('id' in node) || node.id?.type !== 'Identifier') return []
@@ -172,8 +179,8 @@ function readDeclarations(
       ]
       return [
         {
-          ...named,
           kind: 'interface',
+          ...named,
           typeParameters: readTypeParameters(node.typeParameters, source),
           members,
           extends: bases,
@@ -185,7 +192,7 @@ function readDeclarations(
         readType(node.typeAnnotation, source),
         readTypeParameters(node.typeParameters, source),
       ]
-      return [{ ...named, kind: 'type', typeParameters, type }]
+      return [{ kind: 'type', ...named, typeParameters, type }]
     }
     case 'TSEnumDeclaration': {
       const members = node.members.map(
@@ -197,7 +204,7 @@ function readDeclarations(
           type: readLiteral(each.initializer, source),
         }),
       )
-      return [{ ...named, kind: 'enum', exports: namesOf(members) }]
+      return [{ kind: 'enum', ...named, exports: namesOf(members) }]
     }
     case 'TSModuleDeclaration': {
       if (node.kind === 'global' || !node.body) return []
@@ -212,7 +219,7 @@ function readDeclarations(
       // In a source file, `declare class` makes no value.
       return [readValue(node, { ...named, isTypeOnly: node.declare === true && !context.isAmbient }, source)]
     case 'TSImportEqualsDeclaration':
-      return [{ ...named, kind: 'alias', target: importedBy(node.moduleReference) }]
+      return [{ kind: 'alias', ...named, target: importedBy(node.moduleReference) }]
     default:
       return [readValue(node, named, source)]
   }

@@ -25,6 +25,8 @@ type CallableType =
 
 const BOOLEANS = ['true', 'false'].map((value): TypeNode => ({ kind: 'literal', name: 'boolean', value, text: value }))
 
+const NONE = [] as const
+
 export const lineOf = (node: Babel.Node): number => node.loc?.start.line ?? 1
 export const textOf = (node: Babel.Node, { text }: Source): string => text.slice(node.start ?? 0, node.end ?? 0)
 
@@ -69,7 +71,7 @@ export function readType(node: Babel.Node, source: Source): TypeNode {
   const all = (nodes: readonly Babel.Node[] = []): TypeNode[] => nodes.map((each) => readType(each, source))
   const named = (names: string[] | undefined, parts?: Babel.Node[], from?: string): TypeNode =>
     names
-      ? { kind: 'reference', target: { names, from }, parts: all(parts), text }
+      ? { kind: 'reference', target: { names, from }, parts: parts ? all(parts) : NONE, text }
       : { kind: 'computed', parts: [], text }
 
   switch (node.type) {
@@ -124,8 +126,8 @@ function typesNamedIn(part: unknown): Babel.Node[] {
   return part.type === 'TSTypeReference' ? [part as Babel.Node] : typesNamedIn(Object.values(part))
 }
 
-export function readTypeParameters(node: Maybe, source: Source): TypeParameterNode[] {
-  if (node?.type !== 'TSTypeParameterDeclaration') return []
+export function readTypeParameters(node: Maybe, source: Source): readonly TypeParameterNode[] {
+  if (node?.type !== 'TSTypeParameterDeclaration') return NONE
   return node.params.map(({ name, constraint, default: fallback }) => ({
     name,
     constraint: constraint ? readType(constraint, source) : undefined,
@@ -135,7 +137,8 @@ export function readTypeParameters(node: Maybe, source: Source): TypeParameterNo
 
 export function readSignature(node: Callable | CallableType, source: Source): SignatureNode {
   const [written, result] = 'params' in node ? [node.params, node.returnType] : [node.parameters, node.typeAnnotation]
-  const parameters = written.map((each, at) => readParameter(each, at, source)).filter(({ name }) => name !== 'this')
+  const all = written.map((each, at) => readParameter(each, at, source))
+  const parameters = all[0]?.name === 'this' ? all.slice(1) : all
   return {
     typeParameters: readTypeParameters(node.typeParameters, source),
     parameters: !source.isTyped && 'body' in node ? withIdle(parameters, textOf(node.body, source)) : parameters,
@@ -172,15 +175,15 @@ export function readMembers(nodes: readonly Babel.Node[], source: Source): Decla
     switch (node.type) {
       case 'TSFunctionType':
       case 'TSCallSignatureDeclaration':
-        return [{ ...common, kind: 'method', name: CALL, signature: readSignature(node, source) }]
+        return [{ kind: 'method', ...common, name: CALL, signature: readSignature(node, source) }]
       case 'TSConstructorType':
       case 'TSConstructSignatureDeclaration':
-        return [{ ...common, kind: 'method', name: CONSTRUCT, signature: readSignature(node, source) }]
+        return [{ kind: 'method', ...common, name: CONSTRUCT, signature: readSignature(node, source) }]
       case 'TSIndexSignature':
         return [
           {
-            ...common,
             kind: 'property',
+            ...common,
             name: INDEX,
             isOptional: true,
             type: readAnnotation(node.typeAnnotation, source),
@@ -190,10 +193,10 @@ export function readMembers(nodes: readonly Babel.Node[], source: Source): Decla
       case 'TSPropertySignature': {
         const name = keyName(node.key, node.computed)
         if (name === undefined) return []
-        const member = { ...common, name, isOptional: node.optional === true }
+        const member = { name, ...common, isOptional: node.optional === true }
         return node.type === 'TSMethodSignature' && node.kind === 'method'
-          ? [{ ...member, kind: 'method', signature: readSignature(node, source) }]
-          : [{ ...member, kind: 'property', type: readAnnotation(node.typeAnnotation, source) }]
+          ? [{ kind: 'method', ...member, signature: readSignature(node, source) }]
+          : [{ kind: 'property', ...member, type: readAnnotation(node.typeAnnotation, source) }]
       }
       default:
         return []

@@ -22,14 +22,14 @@ export function readValue(node: Babel.Node | null | undefined, named: Named, sou
   switch (node?.type) {
     case 'TSAsExpression':
       if (textOf(node.typeAnnotation, source) === 'const') return readValue(node.expression, named, source)
-      return { ...named, kind: 'variable', type: readType(node.typeAnnotation, source) }
+      return { kind: 'variable', ...named, type: readType(node.typeAnnotation, source) }
     case 'TSSatisfiesExpression':
       return readValue(node.expression, named, source)
     case 'ArrowFunctionExpression':
     case 'FunctionExpression':
     case 'FunctionDeclaration':
     case 'TSDeclareFunction':
-      return { ...named, kind: 'function', signature: readSignature(node, source) }
+      return { kind: 'function', ...named, signature: readSignature(node, source) }
     case 'ClassExpression':
     case 'ClassDeclaration':
       return readClass(node, named, source)
@@ -40,7 +40,7 @@ export function readValue(node: Babel.Node | null | undefined, named: Named, sou
         return readValue(node.arguments[0], named, source)
       }
       const target = referenceOf(node)
-      return target ? { ...named, kind: 'alias', target } : { ...named, kind: 'variable' }
+      return target ? { kind: 'alias', ...named, target } : { kind: 'variable', ...named }
     }
   }
 }
@@ -72,10 +72,10 @@ function readObject(node: Babel.ObjectExpression, named: Named, source: Source):
     if (each.type === 'SpreadElement') stars.push(readStar(each.argument, source))
     else if (name === undefined) stars.push(readStar(each, source))
     else if (each.type === 'ObjectProperty') properties.push(readValue(each.value, property, source))
-    else if (each.kind !== 'method') properties.push({ ...property, kind: 'property' })
-    else properties.push({ ...property, kind: 'method', signature: readSignature(each, source) })
+    else if (each.kind !== 'method') properties.push({ kind: 'property', ...property })
+    else properties.push({ kind: 'method', ...property, signature: readSignature(each, source) })
   }
-  return { ...named, kind: 'object', exports: namesOf(properties), stars }
+  return { kind: 'object', ...named, exports: namesOf(properties), stars }
 }
 
 function readClass(node: Babel.Class, named: Named, source: Source): Declaration {
@@ -91,8 +91,8 @@ function readClass(node: Babel.Class, named: Named, source: Source): Declaration
       members.push({ kind: 'property', name, line: named.line, isHidden: true })
   }
   return {
-    ...named,
     kind: 'class',
+    ...named,
     isAbstract: node.type === 'ClassDeclaration' && node.abstract === true,
     typeParameters: readTypeParameters(node.typeParameters, source),
     members,
@@ -143,17 +143,17 @@ function readClassMember(node: Babel.ClassBody['body'][number], source: Source):
     const isPrivate = node.accessibility === 'private'
     const signature = isPrivate ? undefined : readSignature(node, source)
     const properties = node.params.flatMap((each) => readParameterProperty(each, source))
-    return [{ ...member, kind: 'constructor', signature }, ...properties]
+    return [{ kind: 'constructor', ...member, signature }, ...properties]
   }
   if (node.accessibility === 'private') return []
   if (!('params' in node)) {
     const type = readAnnotation(node.typeAnnotation, source)
     const signature = type ? undefined : readValue(node.value, member, source).signature
-    return [{ ...member, kind: signature ? 'method' : 'property', type, signature, isReadonly: node.readonly === true }]
+    return [{ kind: signature ? 'method' : 'property', ...member, type, signature, isReadonly: node.readonly === true }]
   }
   const signature = readSignature(node, source)
-  if (node.kind === 'get') return [{ ...member, kind: 'property', type: signature.result, isReadonly: true }]
-  return [node.kind === 'set' ? { ...member, kind: 'property' } : { ...member, kind: 'method', signature }]
+  if (node.kind === 'get') return [{ kind: 'property', ...member, type: signature.result, isReadonly: true }]
+  return [node.kind === 'set' ? { kind: 'property', ...member } : { kind: 'method', ...member, signature }]
 }
 
 function readParameterProperty(node: Babel.Node, source: Source): Declaration[] {

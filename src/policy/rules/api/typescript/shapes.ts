@@ -18,6 +18,8 @@ import {
 } from './types.js'
 
 const MAX_STEPS = 300
+/** Their type arguments give them no members. */
+const HOLDERS = /^(Array|Map|Promise|Set)$/
 /** Each is compared with each, so more than this are left unjudged. */
 const MAX_OVERLOADS = 64
 
@@ -105,7 +107,9 @@ function inherit(shape: Shape, type: Type, budget: Budget, isIntersection: boole
   if (!base) {
     const isForeign = entity?.declarations.length === 0 && !entity.isUnread
     // A foreign `Merge<A, B>` passes on the members of types that may have changed.
-    const passesOn = partsOf(type).some((part) => entityOf(part)?.declarations.length || part.node.kind === 'object')
+    const passesOn =
+      !HOLDERS.test(globalName(entity) ?? '') &&
+      partsOf(type).some((part) => entityOf(part)?.declarations.length || part.node.kind === 'object')
     shape.unresolved.push(isForeign ? entity.name || (entity.from ?? '') : textOf(type.node))
     shape.isOpen ||= !isForeign || passesOn
     return

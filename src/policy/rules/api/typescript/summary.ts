@@ -100,8 +100,12 @@ export function namesOf(declarations: Iterable<Declaration>): Names {
   return names
 }
 
+const keywords = new Map<string, TypeNode>()
+
 export function keyword(name: string): TypeNode {
-  return { kind: 'keyword', name, text: name }
+  const node = keywords.get(name) ?? { kind: 'keyword', name, text: name }
+  keywords.set(name, node)
+  return node
 }
 
 export function referencesIn(part: unknown, found: Reference[] = []): Reference[] {

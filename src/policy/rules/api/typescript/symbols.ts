@@ -1,4 +1,5 @@
 import type { ApiSymbol, Export, Place } from '../model.js'
+import { Owner } from './owner.js'
 import { type Entity, isListed, placeOfEntity, type Resolution } from './program.js'
 import { isHidden, type Member, memberType, ownShape, placeOf, type Shape, signaturesOf } from './shapes.js'
 import { apiType, callsOf, signatureOf, typeParametersOf } from './signatures.js'
@@ -11,9 +12,6 @@ type TypedSymbol = ApiSymbol<ApiType>
 type Keyed = [string, Export<ApiType>]
 
 export const EXPERIMENTAL = /(^|[/_])(unstable|experimental)([/_A-Z-]|$)/i
-/** What a foreign base class most likely has too: Object, Error, EventEmitter, a stream, a component. */
-const INHERITED =
-  /^(name|message|stack|cause|on|once|off|emit|(add|remove)\w*Listeners?|read|write|end|pipe|destroy|render|props|state|component[A-Z]\w+|\w+Callback|children|className|style|id)$/
 const UNNAMED = new Map([
   [CALL, 'call signature'],
   [CONSTRUCT, 'construct signature'],
@@ -21,7 +19,7 @@ const UNNAMED = new Map([
 ])
 
 /** For each entity, its symbol as a value and as a type only. */
-const symbols = new WeakMap<Entity, TypedSymbol[]>()
+const symbols = new WeakMap<Entity, (TypedSymbol | undefined)[]>()
 
 function exportOf(name: string, resolution: Resolution): Export<ApiType> {
   const { hops } = resolution
@@ -34,12 +32,12 @@ function exportOf(name: string, resolution: Resolution): Export<ApiType> {
     marks.some(({ kind }) => kind === 'assignment') &&
     !declarationOf(entity, 'function', 'class', 'variable')
   const isTypeOnly = marks.some((each) => each.isTypeOnly)
-  const known = symbols.get(entity) ?? []
+  const known = symbols.get(entity) ?? [undefined, undefined]
   symbols.set(entity, known)
   return {
     name,
     symbol: (known[Number(isTypeOnly)] ??= symbolOf(entity, isTypeOnly)),
-    via: [...typePlaces(entity), ...hops.map(({ path, line }) => ({ path, line }))],
+    via: typePlaces(entity).concat(hops.map(({ path, line }) => ({ path, line }))),
     isHidden:
       isCollection ||
       isHidden(
@@ -81,41 +79,28 @@ function symbolOf(entity: Entity, isTypeOnly: boolean, isLeftOut?: (name: string
   const role = Usage.of(scope.program).roleOf(entity)
   const isType = main.kind === 'type' || main.kind === 'interface'
   const shape = ownShape(entity)
-  const exports = scope.program.exportsOf(entity)
   // A plain function has no members, so a type that it replaces is one finding.
   const isPlain =
-    main.kind === 'type' || (main.kind === 'function' && exports.byName.size === 0 && /tsx?$/.test(scope.path))
+    main.kind === 'type' ||
+    (main.kind === 'function' && scope.program.exportsOf(entity).byName.size === 0 && /tsx?$/.test(scope.path))
   const isKnown = shape !== undefined || (isListed(entity) && !isPlain)
-  let members: Map<string, Export<ApiType>> | undefined
+  const list = (): Keyed[] => [...exportsOf(entity, isTypeOnly, isLeftOut), ...membersOf(entity, shape, role)]
 
-  return {
+  return Object.assign(new Owner(entity, shape, isKnown ? list : undefined), {
     kind: main.kind,
     place,
     ...(isType ? typeOf(main, entity, shape, role) : valueOf(entity, shape, isTypeOnly)),
     ...(main.typeParameters && { typeParameters: typeParametersOf(main.typeParameters, { scope }, false) }),
-    get members() {
-      return isKnown
-        ? (members ??= new Map([...exportsOf(entity, isTypeOnly, isLeftOut), ...membersOf(entity, shape, role)]))
-        : undefined
-    },
-    unresolved: [...exports.unresolved, ...(shape?.unresolved ?? []), ...(isListed(entity) ? [] : [entity.name])],
-    mayHave: (name) =>
-      exports.isOpen ||
-      // A loop may list the names that it defines.
-      exports.unresolved.some((code) => code.includes(`'${name}'`) || code.includes(`"${name}"`)) ||
-      shape?.isOpen === true ||
-      (shape !== undefined && /^(toString|valueOf)$/.test(name)) ||
-      (Boolean(shape?.unresolved.length) && INHERITED.test(name)),
     duty: dutyOf(main, role),
     traits: traitsOf(entity, isTypeOnly),
     requirements: requirementsOf(main.kind === 'class' ? [main] : declarations),
-  }
+  })
 }
 
 function typeOf(main: Declaration, { scope }: Entity, shape: Shape | undefined, role: Role): Partial<TypedSymbol> {
   const node = main.type ?? { kind: 'object', members: main.members ?? [], text: main.name }
   if (main.extends?.length) return {}
-  return withRole({ ...apiType(node, bind(main.typeParameters, { scope })), hasMembers: shape !== undefined }, role)
+  return withRole({ hasMembers: shape !== undefined, ...apiType(node, bind(main.typeParameters, { scope })) }, role)
 }
 
 function withRole(type: ApiType, { direction, isMixed }: Omit<Role, 'isWritten'>): Partial<TypedSymbol> {
@@ -125,7 +110,7 @@ function withRole(type: ApiType, { direction, isMixed }: Omit<Role, 'isWritten'>
 
 function valueOf(entity: Entity, shape: Shape | undefined, isTypeOnly: boolean): Partial<TypedSymbol> {
   if (!declarationOf(entity, 'class'))
-    return usedAs({ ...entity, isOptional: false }, { direction: 'out', isMixed: false })
+    return usedAs({ isOptional: false, ...entity }, { direction: 'out', isMixed: false })
   const own = shape?.members.get('constructor')
   if (isTypeOnly || (own ? own.declarations.some((each) => each.isHidden) : shape?.unresolved.length)) return {}
   return { signatures: own ? signaturesOf(own).map((each) => signatureOf(each, own)) : [{ parameters: [] }] }

@@ -18,6 +18,9 @@ const VALUES: Declaration['kind'][] = [
   'enum member',
 ]
 const NONE: Consequences = new Map()
+const VALUE: Consequences = new Map([['value', { text: 'is now exported only as a type' }]])
+const TYPE: Consequences = new Map([['type', { text: 'is no longer a type' }]])
+const UNCHECKED_TYPE: Consequences = new Map([['type', { text: 'is no longer a type', isNotice: true }]])
 
 export function dutyOf(
   { kind, isAbstract }: Declaration,
@@ -30,13 +33,11 @@ export function dutyOf(
 
 export function traitsOf(entity: Entity, isTypeOnly: boolean): Consequences | undefined {
   if (declarationOf(entity, 'module', 'namespace') && !declarationOf(entity, ...TYPES, ...VALUES)) return undefined
-  const traits = new Map<string, Consequence>()
   const value = declarationOf(entity, ...VALUES)
-  if (!isTypeOnly && value && !value.isTypeOnly) traits.set('value', { text: 'is now exported only as a type' })
-  if (declarationOf(entity, ...TYPES)) {
-    traits.set('type', { text: 'is no longer a type', isNotice: !/tsx?$/.test(entity.scope.path) })
-  }
-  return traits
+  const asValue = !isTypeOnly && value && !value.isTypeOnly ? VALUE : NONE
+  if (!declarationOf(entity, ...TYPES)) return asValue
+  const asType = /tsx?$/.test(entity.scope.path) ? TYPE : UNCHECKED_TYPE
+  return asValue === NONE ? asType : new Map([...asValue, ...asType])
 }
 
 export function requirementsOf(declarations: readonly Declaration[]): Consequences {
