@@ -28,7 +28,7 @@ export interface ApiChanges<Type extends WrittenType> {
   readonly added: Reached<Type>[]
 }
 
-type Owner<Type extends WrittenType> = Pick<ApiSymbol<Type>, 'members' | 'mayHave' | 'unresolved'>
+type Owner<Type extends WrittenType> = Pick<ApiSymbol<Type>, 'members' | 'mayHave' | 'unresolved' | 'sourceFor'>
 
 /** Goes breadth first, so that a symbol is met under its shortest name, and compares each pair once, which ends cycles. */
 export function compareApis<Type extends WrittenType>(
@@ -46,8 +46,11 @@ export function compareApis<Type extends WrittenType>(
       if (entry.isHidden) continue
       const now = is.members.get(key)
       if (now) queue.push([reach(entry, owners[0]), reach(now, owners[1])])
-      else if (!entry.isInManifest && !is.mayHave?.(entry.name)) {
-        changes.removed.push({ base: reach(entry, owners[0]), unresolved: newlyUnresolved(was, is) })
+      else if (!entry.isInManifest && !is.mayHave?.(entry.name, entry.symbol)) {
+        changes.removed.push({
+          base: reach(entry, owners[0]),
+          unresolved: newlyUnresolved(was, is) ?? is.sourceFor?.(entry),
+        })
       }
     }
     for (const [key, entry] of is.members) {

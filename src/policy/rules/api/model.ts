@@ -39,8 +39,10 @@ export interface ApiSymbol<Type extends WrittenType> {
   readonly members?: ReadonlyMap<string, Export<Type>>
   /** Where else members and traits may come from: a macro, a foreign base class. A new one makes a loss a notice. */
   readonly unresolved?: readonly string[]
+  /** A source that may supply this member of the base's, and not every kind of member. Its loss is then a notice. */
+  readonly sourceFor?: (member: Export<WrittenType>) => string | undefined
   /** Whether it may have a member that the reader cannot list, such as one that a macro's input names. */
-  readonly mayHave?: (name: string) => boolean
+  readonly mayHave?: (name: string, lost?: ApiSymbol<WrittenType>) => boolean
   /** Follows a newly required member: "which users' implementations lack". Undefined if users never supply its members. */
   readonly duty?: Consequence
   /** Several are overloads. */

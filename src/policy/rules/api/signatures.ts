@@ -118,7 +118,11 @@ function* namedDifferences<Type extends WrittenType>(
     } else if (!keepsPosition && !hasShifted) {
       // One new or lost parameter shifts all that follow it, which is one change.
       hasShifted = true
-      const text = now && byPosition(now) ? `moves the parameter ${code(name)}` : `takes ${code(name)} only by name`
+      const text = !now
+        ? `no longer has the parameter ${code(name)}`
+        : byPosition(now)
+          ? `moves the parameter ${code(name)}`
+          : `takes ${code(name)} only by name`
       yield { key: `position of ${name}`, text, isNotice: isRare }
     }
     if (now && isOptional && !now.isOptional) yield newlyRequired(now)

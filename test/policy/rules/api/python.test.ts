@@ -28,10 +28,21 @@ const data = (options: string, ...lines: string[]) => `@dataclass${options}\n${c
 const F = 'def f(): ...\n'
 const getattr = (name: string) =>
   `def __getattr__(name):\n  if name == "${name}":\n    return 1\n  raise AttributeError(name)\n`
+const METHOD = 'def m(self): ...'
+const LOOK_UP = 'def __getattr__(self, name): return self._fields[name]'
+const FORWARD = 'def __getattr__(self, name): return getattr(self._inner, name)'
 const impl = (init: string, text = F) => ({ [INIT]: init, 'ship/_impl.py': text })
 
 test.each([
   [F, '', 'function ship.f is removed'],
+  [cls('A', LOOK_UP, METHOD), cls('A', LOOK_UP), 'method ship.A.m is removed'],
+  [`@public\n${cls('A', METHOD)}`, `@public\n${cls('A')}`, 'method ship.A.m is removed'],
+  ['def f(a=1, b=2, **k): ...', 'def f(b=2, **k): ...', 'function ship.f no longer has the parameter a'],
+  [
+    cls('A(NamedTuple)', 'a: int').replace(/^/, 'from typing import NamedTuple\n'),
+    data('(frozen=True)', 'a: int'),
+    'class ship.A no longer derives from NamedTuple',
+  ],
   [F, `if TYPE_CHECKING:\n  ${F}`, 'function ship.f is removed'],
   [F, `${F}del f`, 'function ship.f is removed'],
   [F, getattr('g'), 'function ship.f is removed'],
@@ -101,6 +112,11 @@ test.each([
   ['experimental_mode = 1', ''],
   [{ 'ship/experimental/a.py': F }, { 'ship/experimental/a.py': '' }],
   [F, 'from other import *'],
+  [cls('A', METHOD), cls('A', LOOK_UP)],
+  [cls('A', METHOD), `@adds\n${cls('A')}`],
+  [cls('A', FORWARD, METHOD), cls('A', FORWARD)],
+  [cls('A', LOOK_UP, 'a = 1'), cls('A', LOOK_UP)],
+  ['def f(*, a=1, **options): ...', 'def f(**options): ...'],
   [F, 'def __getattr__(name):\n  return getattr(other, name)'],
   [`${F}__all__ = ["f"]`, `${F}__all__ = []`],
   ['def f(old): ...', '@renamed("old", "new")\ndef f(new): ...'],

@@ -39,6 +39,11 @@ describe('a Rust crate', () => {
     ['pub mod f {} [[pub fn f() {}|]]', 'function `ship::f` is removed'],
     ['#[doc(hidden)] pub mod a { [[pub fn f() {}|]] } [[pub use a::f;|]]', '`ship::f` is removed'],
     ['mod a { pub fn f() {} } mod b { #[doc(hidden)] pub use crate::a::f; } [[pub use b::f;|]]', '`ship::f`'],
+    ['#[derive(Hash)] pub struct A; [[impl A { pub fn hash(&self) -> u8 {} }|]]', '`ship::A::hash` is removed'],
+    [
+      'pub trait T { fn f(&self, a: u8) {} } pub struct A; impl T for A {} [[impl A { pub fn f(&self) {} }|]]',
+      '`ship::A::f` is removed',
+    ],
     ['[[pub use sea::Wave;|]]', '`ship::Wave` is removed'],
     ['mod a { [[#[macro_export]|]] macro_rules! m { () => {} } }', 'macro `ship::m` is removed'],
     ['#[proc_macro_derive([[A|B]])] #[proc_macro_error] pub fn a(t: T) -> T {}', 'macro `ship::A` is removed'],

@@ -64,8 +64,8 @@ export interface Class extends Bound {
   readonly members: ReadonlyMap<string, Binding>
   /** Whatever its code reaches through `self`, which instances must have from somewhere. */
   readonly mentioned: ReadonlySet<string>
-  /** It makes attributes at run time. */
-  readonly isDynamic: boolean
+  /** What it makes at run time: values that it looks up, or any attribute. */
+  readonly makes: 'values' | 'any' | undefined
 }
 
 export type Binding = Import | Callable | Property | Value | Class

@@ -71,10 +71,14 @@ export class Definitions {
     const bases = lazy(() =>
       basesOf(declared, names).filter((base) => typeof base !== 'object' || this.isPromised(base.name)),
     )
+    // Unless they are new, these may stand in for a value or an operator, and hardly for a method.
+    const lesser = [
+      ...classes.flatMap(({ name, binding }) => (binding.makes === 'values' ? [`${name}.__getattr__`] : [])),
+      ...otherDecorators(declared.binding).map((decorator) => `@${decorator}`),
+    ]
     const unresolved = [
       ...foreign.filter((base) => !isWellKnown(base)),
-      ...classes.flatMap(({ binding }) => (binding.isDynamic ? ['__getattr__'] : [])),
-      ...otherDecorators(declared.binding).map((decorator) => `@${decorator}`),
+      ...(classes.some(({ binding }) => binding.makes === 'any') ? ['__getattr__'] : []),
       ...(lineage.includes(undefined) ? declared.binding.bases : []),
     ]
     return {
@@ -84,14 +88,17 @@ export class Definitions {
       get members() {
         return members()
       },
-      unresolved: this.isHead ? unresolved : [],
+      unresolved: this.isHead ? [...unresolved, ...lesser] : lesser,
+      sourceFor: ({ name, symbol }) => (symbol.kind === 'method' && !name.startsWith('__') ? undefined : lesser[0]),
       mayHave: (name) =>
         classes.some(({ binding }) => binding.mentioned.has(name)) ||
         (WELL_KNOWN_MEMBER.test(name) && foreign.some((base) => !EMPTY_BASE.test(base))),
       duty: lineage.includes(undefined)
         ? undefined
         : { text: `which users' ${isProtocol ? 'implementations' : 'subclasses'} lack` },
-      requirements: new Map(isFrozen(declared.binding) ? [['frozen', { text: 'is now frozen' }]] : []),
+      requirements: new Map(
+        isFrozen(declared.binding) || foreign.includes('NamedTuple') ? [['frozen', { text: 'is now frozen' }]] : [],
+      ),
       heritage: {
         get bases() {
           return bases()

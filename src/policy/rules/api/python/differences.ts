@@ -57,11 +57,31 @@ function* callChanges(was: Callable, is: Callable): Generator<ApiDifference> {
   if (is.needsInstance && !was.needsInstance) {
     yield { key: 'instance', text: 'can no longer be called on the class', isNotice: isWrapped }
   }
+  yield* swallowed(was.signatures, is.signatures)
   // These take the place of the comparison's own, which have the same keys.
   const excused = spelledOut(was.signatures, is.signatures)
   if (!isWrapped && excused.size === 0) return
   for (const difference of callDifferences(was.signatures, is.signatures, { mismatch })) {
     if (isWrapped || excused.has(difference.key)) yield { ...difference, isNotice: true }
+  }
+}
+
+/** A `**kwargs` that was there already may pass such a parameter on, or ignore it. */
+function* swallowed(
+  base: readonly Signature<WrittenType>[],
+  head: readonly Signature<WrittenType>[],
+): Generator<ApiDifference> {
+  const [was, is] = [base.flatMap(({ parameters }) => parameters), head.flatMap(({ parameters }) => parameters)]
+  const [rest, restNow] = [was, is].map((all) => all.find(({ isRest, passedBy }) => isRest && passedBy === 'name'))
+  if (!rest || !restNow) return
+  const kept = new Set(is.map(({ name }) => name))
+  for (const { name, isRest, passedBy } of was) {
+    if (isRest || passedBy === 'position' || kept.has(name)) continue
+    yield {
+      key: `keyword ${name}`,
+      text: `leaves the parameter ${code(name)} to ${code(restNow.name)}`,
+      isNotice: true,
+    }
   }
 }
 

@@ -50,7 +50,7 @@ function factsOf(binding: Binding): (string | boolean | undefined)[] {
     case 'value':
       return [binding.alias, binding.isLiteral, JSON.stringify(binding.parameter)]
     case 'class':
-      return [binding.metaclass, binding.isDynamic, ...binding.bases, ...binding.decorators]
+      return [binding.metaclass, binding.makes, ...binding.bases, ...binding.decorators]
     case 'function': {
       const signatures = binding.signatures.map(({ parameters }) =>
         parameters

@@ -179,9 +179,19 @@ function classOf(node: Node, decorators: readonly string[], depth: number): Clas
       ...Array.from(text.matchAll(/setattr(?:__)?\(\s*(?:\w+,\s*)?["'](\w+)/g), ([, name = '']) => name),
       ...slots.flatMap((each) => quotedNames(each.text)),
     ]),
-    isDynamic:
-      members.has('__getattr__') ||
-      members.has('__getattribute__') ||
-      /\bsetattr\((self|cls),\s*[^\s"']|\blocals\(\)\[/.test(text),
+    makes: madeAtRunTime(functions, members, text),
   }
+}
+
+function madeAtRunTime(functions: readonly Node[], members: Class['members'], text: string): Class['makes'] {
+  if (members.has('__getattribute__') || /\bsetattr\((self|cls),\s*[^\s"']|\blocals\(\)\[/.test(text)) return 'any'
+  if (!members.has('__getattr__')) return undefined
+  const body = field(
+    functions.findLast((each) => field(each, 'name')?.text === '__getattr__'),
+    'body',
+  )
+  const looksUp = (node: Node): boolean =>
+    /^return( (\w+|self[\w.]*(\[[^\]]*\])+|self[\w.]*\.get\(.*\)))?$/.test(node.text)
+  const isLookUp = body?.descendantsOfType('return_statement').every(looksUp)
+  return isLookUp && !/getattr|\b(def|lambda|partial|warn)\b/.test(body?.text ?? '') ? 'values' : 'any'
 }

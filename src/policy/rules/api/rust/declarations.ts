@@ -156,21 +156,25 @@ function typeOf(owner: RustSymbol, definition: Definition): Partial<RustSymbol> 
       ),
       ...definition.module.crate.unread,
     ],
-    mayHave: (name) =>
+    mayHave: (name, lost) =>
       calls.map(wordsOfCall).some((words) => words.has(name) || joinsNames(words, name)) ||
       (!definition.item.items?.some((each) => each.name === name) &&
-        comesWithTrait(definition.item, name, owner.library)),
+        comesWithTrait(definition.item, name, owner.library, lost?.signatures?.[0]?.parameters.length)),
   }
 }
 
 /** Whether calls of a method that the type lacks reach a trait's, or that of the type that it dereferences to. */
-function comesWithTrait(type: Item, name: string, { impls, types, exports }: Library): boolean {
-  const has = (item: Item | undefined): boolean => item?.items?.some((each) => each.name === name) ?? false
+function comesWithTrait(type: Item, name: string, { impls, types, exports }: Library, arity?: number): boolean {
+  const fits = (count: number | undefined): boolean => arity === undefined || count === undefined || count === arity
+  const has = (item: Item | undefined): boolean =>
+    item?.items?.some((each) => each.name === name && fits(each.parameters?.length)) ?? false
+  const isProvided = (trait = ''): boolean =>
+    PROVIDED.get(trait)?.test(name) === true && fits(/^(hash|fmt|eq|ne|(partial_)?cmp)$/.test(name) ? 1 : undefined)
   const blankets = impls.loose.filter((impl) => impl.type.form === 'impl')
   return [...impls.of(type), ...blankets].some(({ trait, definition }) => {
     if (!trait || definition.item.isHidden || (trait.target && !exports.isPromised(trait.target.item))) return false
     const pointee = trait.name === 'Deref' && definition.item.items?.find((each) => each.name === 'Target')?.type
-    if (!pointee) return has(definition.item) || has(trait.target?.item) || PROVIDED.get(trait.name ?? '')?.test(name)
+    if (!pointee) return has(definition.item) || has(trait.target?.item) || isProvided(trait.name)
     const { target } = types.resolve(pointee, impls.scopeOf(definition))
     return !target || has(target.item) || impls.of(target.item).some((impl) => has(impl.definition.item))
   })
