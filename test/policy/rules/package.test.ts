@@ -63,6 +63,11 @@ test.each([
     /^breaking a\/package.json:1 .* `ship` is removed/,
   ],
   ['a package moves', { 'a/package.json': LIBRARY }, { 'a/package.json': null, 'b/package.json': LIBRARY }],
+  [
+    'the stub of a subpath goes',
+    { 'a/package.json': npm({ name: 'ship/a', main: 'a.js' }) },
+    { 'a/package.json': null },
+  ],
   ['a copy goes', { 'a/package.json': LIBRARY, 'b/package.json': LIBRARY }, { 'a/package.json': null }],
   ['an example goes', { 'examples/a/package.json': LIBRARY }, { 'examples/a/package.json': null }],
   ['a scaffold changes', { 'a/package.json': '{ <% a' }, { 'a/package.json': '{ <% b' }],

@@ -4,6 +4,8 @@ import { isTable, keeperOf, type Manifest, type Offer, type Table, tableAt } fro
 
 const MAX_EXPORTS = 5000
 const PUBLISHING = ['exports', 'main', 'module', 'types', 'typings', 'bin', 'files', 'publishConfig']
+/** Such a manifest only leads old bundlers to a part of the package above it. */
+const SUBPATH = /^(@[^/]+\/)?[^@/]+\//
 const REQUIRE_CONDITIONS = new Set(['node', 'require', 'module-sync', 'default'])
 
 export function npmManifest(text: string): Manifest | undefined {
@@ -29,7 +31,9 @@ export function npmManifest(text: string): Manifest | undefined {
     id: name,
     // An application often leaves `private` out, and then says nothing of how it is published.
     isPrivate:
-      root.private === 'true' || !PUBLISHING.some((field) => field in root && (root.version ?? field !== 'main')),
+      root.private === 'true' ||
+      SUBPATH.test(name) ||
+      !PUBLISHING.some((field) => field in root && (root.version ?? field !== 'main')),
     offers,
     isClosed: subpaths !== undefined && ![...subpaths.keys()].some((key) => /^\.\/((dist|lib|src)\/)?\*/.test(key)),
     buildScript: isBuilt ? /(?:^|\s)(?:\.\/)?(\w[\w./-]*\.[cm]?[jt]s)\b/.exec(build)?.[1] : undefined,

@@ -38,6 +38,8 @@ describe('names', () => {
     ['export type A = { a: 1«; b: 1 }¦ } & Promise<1>»', /^breaking.*`A.b`/],
     ['export class A «{ size = 1; get() {} }¦extends Map {}»'],
     ['type A = { a: B }; type B = { a: A; b: «1¦2» }; export function f(a: A) {}', /^breaking.*`f`/],
+    ["export const rules = { 'no-a': 1, 'no-b': 1«, 'no-c': 1, semi: 1¦» }"],
+    ["export const rules = { «'no-a'() {}¦» }", /^breaking.*no-a/],
     ["«export function a() {}¦export { a } from 'foreign'»"],
     ['«/** @internal */ export const a = 1¦»'],
     ['«/** @experimental */ export const a = 1¦»', /^notice.*experimental/],
@@ -204,4 +206,24 @@ test('a library that is only rearranged has no finding, and one that loses a nam
     }),
     { seed: 14, numRuns: 40 },
   )
+})
+
+test('a type whose entry point is renamed is not told of under each of its users', async () => {
+  const side = (entry, member) => ({
+    'package.json': JSON.stringify({ name: 'ship', exports: { '.': './src/index.ts', [entry]: './src/sail.ts' } }),
+    'src/index.ts': "import type { Sail } from './sail'; export function make(): Sail {}",
+    'src/sail.ts': `export class Sail { ${member}() {} }`,
+  })
+  const report = await reportOn(side('./a', 'hoist'), side('./b', 'reef'))
+  expect(report.findings.map(({ rule }) => rule)).toEqual(['package'])
+})
+
+test('a CommonJS class that extends a required one is known whole', async () => {
+  const side = (own, inherited) => ({
+    'package.json': JSON.stringify({ name: 'ship', main: 'index.js' }),
+    'index.js': `const Rig = require('./rig'); class Sail extends Rig { ${own} }; module.exports = { Sail }`,
+    'rig.js': `module.exports = class Rig { ${inherited} }`,
+  })
+  const report = await reportOn(side('hoist() {} reef() {}', ''), side('', 'hoist() {}'))
+  expect(report.findings).toMatchObject([{ severity: 'breaking', message: expect.stringContaining('`Sail.reef`') }])
 })

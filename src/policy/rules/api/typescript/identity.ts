@@ -21,9 +21,10 @@ export function isSame(a: Entity | undefined, b: Entity): boolean {
   if (!a) return false
   if (a.declarations.length === 0 && b.declarations.length === 0) return a.name === b.name
   const names = Usage.of(a.scope.program).namesOf(a)
-  return Usage.of(b.scope.program)
-    .namesOf(b)
-    .some((name) => names.includes(name))
+  const others = Usage.of(b.scope.program).namesOf(b)
+  // Where only its entry point or package is renamed, that is the one finding.
+  const isInPlace = names.length > 0 && others.length > 0 && a.name === b.name && a.scope.path === b.scope.path
+  return isInPlace || others.some((name) => names.includes(name))
 }
 
 /** A keyword, a known global, `tuple` or `shape`. Undefined for what cannot be judged. */

@@ -75,7 +75,10 @@ function readObject(node: Babel.ObjectExpression, named: Named, source: Source):
     else if (each.kind !== 'method') properties.push({ kind: 'property', ...property })
     else properties.push({ kind: 'method', ...property, signature: readSignature(each, source) })
   }
-  return { kind: 'object', ...named, exports: namesOf(properties), stars }
+  // A table, such as a preset's rules, is data: its plain entries come and go.
+  const isTable = properties.filter(({ name }) => /[^\p{ID_Continue}$]/u.test(name)).length * 2 > properties.length
+  const entries = properties.map((each) => (isTable && each.kind === 'variable' ? { ...each, isHidden: true } : each))
+  return { kind: 'object', ...named, exports: namesOf(entries), stars }
 }
 
 function readClass(node: Babel.Class, named: Named, source: Source): Declaration {

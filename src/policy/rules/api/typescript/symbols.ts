@@ -5,7 +5,7 @@ import { isHidden, type Member, memberType, ownShape, placeOf, type Shape, signa
 import { apiType, callsOf, signatureOf, typeParametersOf } from './signatures.js'
 import { CALL, CONSTRUCT, type Declaration, INDEX } from './summary.js'
 import { dutyOf, requirementsOf, TYPES, traitsOf } from './traits.js'
-import { type ApiType, bind, declarationOf, entityOf } from './types.js'
+import { type ApiType, bind, declarationOf, entityOf, unwrapped } from './types.js'
 import { isPassedOn, type Role, Usage } from './usage.js'
 
 type TypedSymbol = ApiSymbol<ApiType>
@@ -54,15 +54,6 @@ function exportOf(name: string, resolution: Resolution): Export<ApiType> {
 function typePlaces({ declarations: [first], scope }: Pick<Member, 'declarations' | 'scope'>): Place[] {
   const entity = first?.type && entityOf({ node: first.type, scope })
   return entity?.declarations.length ? [placeOfEntity(entity)] : []
-}
-
-/** `require` gives the function or class that a module assigns to `module.exports`. */
-function unwrapped(entity: Entity): Entity {
-  const module = declarationOf(entity, 'module')
-  const assigned = module?.exports?.get('default')?.[0]
-  const isAssigned = assigned && module?.stars?.some(({ line }) => line === assigned.line)
-  const inner = isAssigned ? entity.scope.program.member(entity, 'default')?.entity : undefined
-  return inner && declarationOf(inner, 'function', 'class') ? inner : entity
 }
 
 /** An entry point, less the names that the change cannot affect. */

@@ -67,7 +67,17 @@ export function bind(
 }
 
 export function entityOf({ node, scope }: Type): Entity | undefined {
-  return node.kind === 'reference' ? scope.program.lookUp(node.target, scope)?.entity : undefined
+  const entity = node.kind === 'reference' ? scope.program.lookUp(node.target, scope)?.entity : undefined
+  return entity && unwrapped(entity)
+}
+
+/** `require` gives the function or class that a module assigns to `module.exports`. */
+export function unwrapped(entity: Entity): Entity {
+  const module = declarationOf(entity, 'module')
+  const assigned = module?.exports?.get('default')?.[0]
+  const isAssigned = assigned && module?.stars?.some(({ line }) => line === assigned.line)
+  const inner = isAssigned ? entity.scope.program.member(entity, 'default')?.entity : undefined
+  return inner && declarationOf(inner, 'function', 'class') ? inner : entity
 }
 
 /** The name of a type that the language or the runtime supplies. */
