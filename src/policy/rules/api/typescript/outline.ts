@@ -1,10 +1,12 @@
+import { createHash } from 'node:crypto'
 import type { Declaration, Module, Names } from './summary.js'
 
 const UNCOMPARED = new Set(['line', 'text', 'isDeprecated', 'isExperimental'])
 
 /** One string for each export, declaration and member, so that a change that only adds to them keeps them all. */
 export function outlineOf(module: Module): string[] {
-  return linesOf('', [module])
+  // Every changed file's outline is held at once, and digests take far less room.
+  return linesOf('', [module]).map((line) => createHash('sha256').update(line).digest('binary'))
 }
 
 function linesOf(path: string, declarations: readonly Declaration[]): string[] {
