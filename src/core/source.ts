@@ -45,6 +45,8 @@ export interface TagPosition {
 export interface ReleaseHistory {
   /** Names, without `refs/tags/`. Those whose history holds the head may be left out. */
   tags(): Promise<string[]>
+  /** The tags of the base itself, where that costs less than comparing. A release among them ends the search. */
+  tagsOfBase?(): Promise<string[]>
   /** Answers in the order asked, with undefined for a tag that cannot be compared. */
   compare(tags: readonly string[]): Promise<(TagPosition | undefined)[]>
   /** From that commit's files to the head's. */

@@ -66,7 +66,7 @@ export function lineOf({ numbers }: VersionTag): string {
 }
 
 /** The directories that hold a file, outermost first. */
-function directoriesOf(path: string): string[] {
+export function directoriesOf(path: string): string[] {
   const names = path.split('/').slice(0, -1)
   return names.map((_, at) => names.slice(0, at + 1).join('/'))
 }

@@ -50,12 +50,17 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
 
 /** "a, b and c". */
 export function allOf(parts: readonly string[]): string {
-  return new Intl.ListFormat('en-GB', { type: 'conjunction' }).format(parts)
+  return joined(parts, 'and')
 }
 
 /** "a, b or c". */
 export function anyOf(parts: readonly string[]): string {
-  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(parts)
+  return joined(parts, 'or')
+}
+
+/** Not `Intl.ListFormat`, whose data takes 20 ms to load. */
+function joined(parts: readonly string[], word: string): string {
+  return parts.length < 2 ? parts.join('') : `${parts.slice(0, -1).join(', ')} ${word} ${parts.at(-1)}`
 }
 
 /** JSON allows these raw, but in a file's name they could drive the terminal that shows it. */

@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { buffer, text } from 'node:stream/consumers'
 import { messageOf, UsageError } from '../core/errors.js'
 
 /** Git ran, and failed. */
@@ -63,12 +62,16 @@ async function run(args: readonly string[], input = ''): Promise<Buffer> {
   const child = spawn('git', args, { env: { ...process.env, ...OFFLINE } })
   // A git that stops reading has failed, and its exit code says so.
   child.stdin.on('error', () => {}).end(input)
-  const [output, complaint] = await Promise.all([buffer(child.stdout), text(child.stderr), once(child, 'close')]).catch(
-    (error: unknown) => {
-      throw new UsageError(`git could not be run: ${messageOf(error)}`)
-    },
-  )
-  if (child.exitCode === 0) return output
-  const cause = complaint.trim().replace(/^(fatal|error): /gm, '')
+  const [output, complaint]: [Buffer[], Buffer[]] = [[], []]
+  child.stdout.on('data', (chunk: Buffer) => output.push(chunk))
+  child.stderr.on('data', (chunk: Buffer) => complaint.push(chunk))
+  await once(child, 'close').catch((error: unknown) => {
+    throw new UsageError(`git could not be run: ${messageOf(error)}`)
+  })
+  if (child.exitCode === 0) return Buffer.concat(output)
+  const cause = Buffer.concat(complaint)
+    .toString()
+    .trim()
+    .replace(/^(fatal|error): /gm, '')
   throw new GitFailure(cause || `git ended with ${child.exitCode ?? child.signalCode}`, child.exitCode)
 }

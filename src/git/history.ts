@@ -28,6 +28,8 @@ export function gitHistory(git: Git, { from: base, to: head }: CommitRange): Rel
         ? []
         : git.records(['for-each-ref', '--format=%(refname:lstrip=2)', `--no-contains=${head}`, 'refs/tags']),
 
+    tagsOfBase: () => git.records(['for-each-ref', '--format=%(refname:lstrip=2)', `--points-at=${base}`, 'refs/tags']),
+
     async compare(tags) {
       const baseTime = await timeOf(base)
       const limit = pLimit(GITS_AT_ONCE)

@@ -1,8 +1,11 @@
 import type { TreeEntry } from '../core/repository.js'
 import { type FileContent, IS_LINK, MAX_FILE_BYTES, TOO_LARGE } from '../core/source.js'
+import { groupBy } from '../policy/grouping.js'
 import type { Git } from './git.js'
 
 const SYMBOLIC_LINK = 0o120000
+/** Git's output is held twice over until it is decoded. */
+const BYTES_AT_ONCE = 4 * 1024 * 1024
 
 /** From the mode and the id as git prints them. */
 export function toEntry(mode = '', oid = ''): TreeEntry {
@@ -45,10 +48,10 @@ export async function presentBlobs(git: Git, ids: readonly string[]): Promise<Se
   return new Set(await git.records(args, ids))
 }
 
-/** The entries' contents, in order, with three runs of git however many there are. A submodule is no file. */
+/** The entries' contents, in order, with up to three runs of git, and one more for each 4 MB. A submodule is no file. */
 export async function readEntries(git: Git, entries: readonly (TreeEntry | undefined)[]): Promise<FileContent[]> {
   const ids = entries.flatMap((entry) => (entry && isRegularFile(entry) ? [entry.oid] : []))
-  const sizes = await blobSizes(git, [...(await presentBlobs(git, ids))])
+  const sizes = await blobSizes(git, ids)
   const texts = await blobTexts(git, new Map([...sizes].filter(([, size]) => size <= MAX_FILE_BYTES)))
   return entries.map((entry) => {
     if (entry?.mode === SYMBOLIC_LINK) return { unreadable: IS_LINK }
@@ -57,21 +60,39 @@ export async function readEntries(git: Git, entries: readonly (TreeEntry | undef
   })
 }
 
+/** A report quotes, and a look at the last release reads, many of the blobs that the rules have read. */
+const knownSizes = new WeakMap<Git, Map<string, number>>()
+
+/** Of those that are present. */
 async function blobSizes(git: Git, ids: readonly string[]): Promise<Map<string, number>> {
-  const sizes = ids.length > 0 ? await git.records(['cat-file', '--batch-check=%(objectsize)'], ids) : []
-  return new Map(ids.map((id, index) => [id, Number(sizes[index])]))
+  const known = knownSizes.get(git) ?? new Map<string, number>()
+  knownSizes.set(git, known)
+  const fresh = [
+    ...(await presentBlobs(
+      git,
+      ids.filter((id) => !known.has(id)),
+    )),
+  ]
+  const sizes = fresh.length > 0 ? await git.records(['cat-file', '--batch-check=%(objectsize)'], fresh) : []
+  for (const [at, id] of fresh.entries()) known.set(id, Number(sizes[at]))
+  return new Map(ids.flatMap((id) => (known.has(id) ? [[id, Number(known.get(id))]] : [])))
 }
 
 async function blobTexts(git: Git, sizes: ReadonlyMap<string, number>): Promise<Map<string, string>> {
   const texts = new Map<string, string>()
-  if (sizes.size === 0) return texts
-  // Each blob comes as a header line, its bytes and a line feed.
-  const output = await git.bytes(['cat-file', '--batch'], [...sizes.keys()])
-  let offset = 0
-  for (const [id, size] of sizes) {
-    const start = output.indexOf('\n', offset) + 1
-    texts.set(id, output.toString('utf8', start, start + size))
-    offset = start + size + 1
+  let total = 0
+  for (const batch of groupBy(sizes, ([, size]) => String(Math.floor((total += size) / BYTES_AT_ONCE))).values()) {
+    // Each blob comes as a header line, its bytes and a line feed.
+    const output = await git.bytes(
+      ['cat-file', '--batch'],
+      batch.map(([id]) => id),
+    )
+    let offset = 0
+    for (const [id, size] of batch) {
+      const start = output.indexOf('\n', offset) + 1
+      texts.set(id, output.toString('utf8', start, start + size))
+      offset = start + size + 1
+    }
   }
   return texts
 }

@@ -5,21 +5,6 @@ import { gitHistory } from './history.js'
 import { findCommit, isShallow, mergeBase } from './revisions.js'
 
 export function gitRanges(git: Git): CloneRanges {
-  async function log(
-    message: string,
-    revisions: readonly string[],
-    input?: readonly string[],
-  ): Promise<LoggedCommit[]> {
-    // The user's own settings could add signatures, or pick another encoding.
-    const format = ['-z', '--no-show-signature', '--encoding=UTF-8', `--format=%H %P%n%cn%n${message}`]
-    const records = await git.records(['log', ...format, ...revisions, '--'], input)
-    return records.map((record) => {
-      const [ids = '', committer = ''] = record.split('\n', 2)
-      const [sha = '', ...parents] = ids.trim().split(' ')
-      return { sha, parents, committer, message: record.slice(ids.length + committer.length + 2) }
-    })
-  }
-
   return {
     resolve: (revision) => findCommit(git, revision),
     refNames: () =>
@@ -29,12 +14,30 @@ export function gitRanges(git: Git): CloneRanges {
     async commitsIn({ from, to }) {
       // Rejects if they are unrelated, where git would list all of history.
       await mergeBase(git, from, to)
-      return log('%B', [`${from}..${to}`])
+      return logOf(git, '%B', [`${from}..${to}`])
     },
 
-    commits: async (shas) => (shas.length > 0 ? log('%B', ['--no-walk', '--ignore-missing', '--stdin'], shas) : []),
-    subjects: () => log('%s', ['--reverse', '--branches', '--tags', '--remotes']),
+    commits: async (shas) =>
+      shas.length > 0 ? logOf(git, '%B', ['--no-walk', '--ignore-missing', '--stdin'], shas) : [],
+    subjects: () => logOf(git, '%s', ['--reverse', '--branches', '--tags', '--remotes']),
     changes: ({ from, to }) => gitChangeSource(git, { base: from, head: to }),
     history: (ends) => gitHistory(git, ends),
   }
+}
+
+/** `message` is git's placeholder for the part of each message that is wanted. */
+export async function logOf(
+  git: Git,
+  message: string,
+  revisions: readonly string[],
+  input?: readonly string[],
+): Promise<LoggedCommit[]> {
+  // The user's own settings could add signatures, or pick another encoding.
+  const format = ['-z', '--no-show-signature', '--encoding=UTF-8', `--format=%H %P%n%cn%n${message}`]
+  const records = await git.records(['log', ...format, ...revisions, '--'], input)
+  return records.map((record) => {
+    const [ids = '', committer = ''] = record.split('\n', 2)
+    const [sha = '', ...parents] = ids.trim().split(' ')
+    return { sha, parents, committer, message: record.slice(ids.length + committer.length + 2) }
+  })
 }

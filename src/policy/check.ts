@@ -57,13 +57,13 @@ export function applicableRules(
   scope = new Scope(source.files, settings),
 ): ApplicableRule[] {
   const mayBeAnnounced = source.messages?.some(({ title, body = '' }) => mayAnnounce(`${title}\n${body}`))
-  const only = settings.onlyPaths && new Set(settings.onlyPaths)
+  const only = new Map(Object.entries(settings.onlyPaths ?? {}).map(([rule, paths]) => [rule, new Set(paths)]))
   return Object.entries(entries)
     .filter(([rule, { readsMessages }]) => settings.rules?.[rule] !== 'off' && (mayBeAnnounced || !readsMessages))
     .map(([rule, entry]) => ({
       rule,
       entry,
-      files: scope.filesFor(entry).filter(({ path }) => only?.has(path) ?? true),
+      files: scope.filesFor(entry).filter(({ path }) => only.get(rule)?.has(path) ?? true),
     }))
     .filter(({ files }) => files.length > 0)
 }

@@ -9,7 +9,10 @@ const MAX_AGE = 730 * DAY
 const MAX_COMMITS = 50
 const MAX_BEHIND_OTHER_SERIES = 183 * DAY
 
-/** By path, the last releases that may have shipped it. A path is left out where they are not known. */
+/**
+ * By path, the last releases that may have shipped it. A path is left out where they are not known, and
+ * where the base is itself its release, so that users have all that the change takes away.
+ */
 export async function lastReleasesFor(
   paths: readonly string[],
   tags: readonly string[],
@@ -20,7 +23,12 @@ export async function lastReleasesFor(
   const listed = bySeries.size > 1 ? await source.list?.() : undefined
   // Without a listing no series is known to be another directory's, so each counts for every path.
   const map = new SeriesMap(bySeries.keys(), listed ? [...listed, ...paths] : [])
-  const seriesOf = new Map(paths.map((path) => [path, map.of(path)]))
+  const released = releasesBySeries(bySeries.size > 0 ? ((await history.tagsOfBase?.()) ?? []) : [])
+  const seriesOf = new Map(
+    paths
+      .map((path) => [path, map.of(path)] as const)
+      .filter(([, { own, shared }]) => !(own.length > 0 ? own : shared).some((series) => released.has(series))),
+  )
   const needed = new Set([...seriesOf.values()].flatMap(({ own, shared }) => [...own, ...shared]))
   if (needed.size === 0 || needed.size > MAX_SERIES) return new Map()
 

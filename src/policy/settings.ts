@@ -57,8 +57,8 @@ export interface Settings {
 
 /** Settings, with what only Plimsoll itself sets. */
 export interface InspectionSettings extends Settings {
-  /** Keeps each rule's `files` to these paths. */
-  readonly onlyPaths?: readonly string[]
+  /** By family, the only paths that its `files` may have. */
+  readonly onlyPaths?: Readonly<Record<string, readonly string[]>>
 }
 
 /** The minor of a Kubernetes version such as `1.30` or `v1.30.2`. */

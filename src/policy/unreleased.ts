@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import { GitHubError, UsageError } from '../core/errors.js'
 import { type Release, releasesHash } from '../core/last-release.js'
 import type { ChangedFile, ChangeSource, ReleaseHistory } from '../core/source.js'
+import { directoriesOf } from '../core/tags.js'
 import { byUrgency } from './findings.js'
 import { once } from './listing.js'
 import { identityOf, mayBeRelated, type Problem, problemsOf } from './recurrence.js'
@@ -23,6 +24,8 @@ interface Candidate {
   readonly finding: Finding
   readonly problems: readonly Problem[]
 }
+
+type FilesByFamily = readonly (readonly [string, readonly ChangedFile[]])[]
 
 interface Context {
   readonly inspect: Inspector
@@ -70,7 +73,8 @@ async function downgrade(candidates: readonly Candidate[], context: Context): Pr
   const commits = new Set([...open.values()].flat().map(({ commit }) => commit))
   for (const [at, commit] of [...commits].entries()) {
     const concerned = [...open].flatMap(([each, releases]) => (releases.some((r) => r.commit === commit) ? [each] : []))
-    const cleared = concerned.length > 0 && at < MAX_RELEASES ? await absentFrom(commit, concerned, context) : []
+    const cleared =
+      concerned.length > 0 && at < MAX_RELEASES ? await absentFrom(commit, concerned, context, at === 0) : []
     for (const candidate of concerned) if (!cleared.includes(candidate)) open.delete(candidate)
   }
   if (open.size === 0) return report
@@ -81,7 +85,12 @@ async function downgrade(candidates: readonly Candidate[], context: Context): Pr
 }
 
 /** The candidates that break nothing of what the release had. */
-async function absentFrom(release: string, candidates: readonly Candidate[], context: Context): Promise<Candidate[]> {
+async function absentFrom(
+  release: string,
+  candidates: readonly Candidate[],
+  context: Context,
+  isFirst: boolean,
+): Promise<Candidate[]> {
   const { inspect, source, settings, history, report } = context
   const range = await history.changesSince(release)
   if (range.unlisted) return []
@@ -89,13 +98,18 @@ async function absentFrom(release: string, candidates: readonly Candidate[], con
   const since = { files: range.files, read: range.read.bind(range), list }
   const familiesOf = (some: readonly Candidate[]): Set<string> => new Set(some.map(({ finding }) => finding.rule))
   const scope = new Scope(range.files, settings)
-  const filesOf = (some: readonly Candidate[]): ChangedFile[] =>
-    Object.entries(FAMILIES).flatMap(([rule, entry]) => (familiesOf(some).has(rule) ? scope.filesFor(entry) : []))
-  const count = (files: readonly ChangedFile[]): number => new Set(files.map(({ path }) => path)).size
+  const touched = new Set(source.files.flatMap(({ path, previousPath = path }) => [path, previousPath]))
+  const filesOf = (some: readonly Candidate[]): FilesByFamily => {
+    const mayHold = goPackagesOf(some, touched)
+    const all = Object.entries(FAMILIES).filter(([rule]) => familiesOf(some).has(rule))
+    return all.map(([rule, entry]) => [rule, scope.filesFor(entry).filter((file) => rule !== 'api' || mayHold(file))])
+  }
+  const count = (files: FilesByFamily): number => new Set(files.flatMap(([, own]) => own.map(({ path }) => path))).size
 
   /** Undefined if a file was skipped. */
-  const find = async (some: readonly Candidate[], onlyPaths?: readonly string[]): Promise<Problem[] | undefined> => {
-    const others = Object.keys(FAMILIES).filter((rule) => !familiesOf(some).has(rule))
+  const find = async (files: FilesByFamily): Promise<Problem[] | undefined> => {
+    const onlyPaths = Object.fromEntries(files.map(([rule, own]) => [rule, own.map(({ path }) => path)]))
+    const others = Object.keys(FAMILIES).filter((rule) => !(rule in onlyPaths))
     const rules = Object.fromEntries(others.map((rule) => [rule, 'off' as const]))
     const found = await inspect(since, { ...settings, rules, onlyPaths })
     return found.skipped.length > 0 ? undefined : found.findings.flatMap((finding) => problemsOf(finding, found))
@@ -105,25 +119,33 @@ async function absentFrom(release: string, candidates: readonly Candidate[], con
     return some.filter(({ problems }) => !problems.some((problem) => identities.has(identityOf(problem))))
   }
 
-  // Most breaks are of released things, and the change's own files show that for a few reads.
-  const touched = new Set(source.files.flatMap(({ path, previousPath = path }) => [path, previousPath]))
+  // Most breaks are of released things, and the change's own files show that for a few reads. What one
+  // release lacks, the next most likely lacks too.
   const wanted = filesOf(candidates)
-  const near = wanted.filter(({ path, previousPath = path }) => touched.has(path) || touched.has(previousPath))
-  const nearby =
-    near.length < wanted.length
-      ? await find(
-          candidates,
-          near.map(({ path }) => path),
-        )
-      : []
+  const isNear = ({ path, previousPath = path }: ChangedFile): boolean => touched.has(path) || touched.has(previousPath)
+  const near: FilesByFamily = wanted.map(([rule, files]) => [rule, files.filter(isNear)])
+  const nearby = isFirst && count(near) < count(wanted) ? await find(near) : []
   const left = withoutRecurring(candidates, nearby ?? [])
-  const found = left.length > 0 && count(filesOf(left)) <= MAX_FILES ? await find(left) : undefined
+  const found = left.length > 0 && count(filesOf(left)) <= MAX_FILES ? await find(filesOf(left)) : undefined
   if (!found) return []
 
   // One that is not among the change's own findings may be the same break, from an older value or name.
   const own = new Set(report.findings.flatMap((finding) => problemsOf(finding, report)).map(identityOf))
   const earlier = found.filter((problem) => !own.has(identityOf(problem)))
   return withoutRecurring(left, found).filter((candidate) => !mayHaveHad(candidate, earlier, source.files, range.files))
+}
+
+/**
+ * Users import a Go name from one directory, so only a package that is named like it, or one that holds a changed file,
+ * can have had it. In the other languages any file may re-export it.
+ */
+function goPackagesOf(candidates: readonly Candidate[], touched: ReadonlySet<string>): (file: ChangedFile) => boolean {
+  const problems = candidates.flatMap((each) => each.problems).filter(({ rule }) => rule === 'api')
+  const names = new Set(problems.flatMap(({ key: [importPath = ''] }) => importPath.split('/').slice(-1)))
+  const around = new Set(['.', ...[...touched].flatMap(directoriesOf)])
+  const mayHold = (path: string): boolean =>
+    !path.endsWith('.go') || around.has(posix.dirname(path)) || names.has(posix.basename(posix.dirname(path)))
+  return ({ path, previousPath = path }) => mayHold(path) || mayHold(previousPath)
 }
 
 /** Whether the release may have had the thing in another form, or in another place. */

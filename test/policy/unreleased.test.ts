@@ -11,6 +11,7 @@ interface Tag {
   lacks?: number
   hasBase?: boolean
   renames?: Files
+  isBase?: boolean
 }
 
 /** The severities of a change's findings, after these tags, and what was asked of the history. */
@@ -18,6 +19,7 @@ async function judge(tags: Record<string, Tag>, base: Files, head: Files) {
   const asked: string[] = []
   const history = {
     tags: async () => (asked.push('tags'), Object.keys(tags)),
+    tagsOfBase: async () => Object.keys(tags).filter((name) => tags[name]!.isBase),
     compare: async (names: readonly string[]) =>
       names.map((name) => ({
         commit: name,
@@ -214,4 +216,28 @@ test('past the limit of files, or if the tags cannot be read, a finding stays br
   expect((await checkCompatibility({ ...changeOf(main('a'), main()), history })).findings).toMatchObject([
     { severity: 'breaking' },
   ])
+})
+
+test.each([
+  ['v1.1.0', 'breaking'],
+  ['v1.1.0-rc.1', 'notice'],
+  ['chart-v1.1.0', 'notice'],
+])('a base that is tagged %s gives %s', async (name, severity) => {
+  const chart = { 'chart/Chart.yaml': 'name: ship' }
+  // Its files lack the flag, so a search that went on would give a notice.
+  const tags = { 'v1.0.0': { files: main() }, [name]: { files: main(), isBase: true } }
+  const { severities } = await judge(tags, { ...chart, ...main('depth') }, { ...chart, ...main() })
+  expect(severities).toBe(severity)
+})
+
+test("a Go name is looked for in its own package's past, and in no other's", async () => {
+  const module = (sail: string, deck: string) => ({
+    'go.mod': 'module example.com/ship',
+    'sail/sail.go': `package sail\nfunc Keep() {}\n${sail}`,
+    'deck/deck.go': `package deck\n${deck}`,
+  })
+  const tags = { 'v1.0.0': { files: module('', 'func Scrub() {}') } }
+  const { severities, asked } = await judge(tags, module('func Hoist() {}', ''), module('', ''))
+  expect(severities).toBe('notice')
+  expect(asked).not.toContain('deck/deck.go')
 })

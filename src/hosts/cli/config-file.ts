@@ -1,13 +1,12 @@
 import { createReadStream } from 'node:fs'
 import { text } from 'node:stream/consumers'
 import { type ConfigResult, MAX_CONFIG_BYTES } from '../../config/parse.js'
-import { CONFIG_PATHS } from '../../config/paths.js'
 import { formatProblem } from '../../config/problems.js'
 import { type Config, DEFAULT_CONFIG } from '../../config/schema.js'
 import { messageOf, UsageError } from '../../core/errors.js'
 import { parseConfig } from '../../engine/config.js'
 import type { Git } from '../../git/git.js'
-import { listTree, readEntries } from '../../git/objects.js'
+import { committedConfigText } from './config-text.js'
 import { InvalidConfigError } from './terminal.js'
 
 export const NOTHING_CHECKED = 'error: the config is not valid, so nothing was checked'
@@ -22,17 +21,8 @@ export async function readConfigFile(file: string): Promise<ConfigResult> {
 
 /** That of the first of the commits to have one. */
 export async function committedConfig(git: Git, commits: readonly string[]): Promise<ConfigResult> {
-  for (const commit of commits) {
-    const tree = await listTree(git, commit, CONFIG_PATHS)
-    const path = CONFIG_PATHS.find((candidate) => tree.has(candidate))
-    if (path === undefined) continue
-    // Named as `git show` takes it, since the file in the work tree may differ.
-    const name = `${commit.slice(0, 12)}:${path}`
-    const [content] = await readEntries(git, [tree.get(path)])
-    if (typeof content === 'string') return parseConfig(name, content)
-    throw new UsageError(`cannot read ${name}: ${content?.unreadable ?? 'it is not a file'}`)
-  }
-  return { isValid: true, config: DEFAULT_CONFIG }
+  const found = await committedConfigText(git, commits)
+  return found ? parseConfig(found.name, found.text) : { isValid: true, config: DEFAULT_CONFIG }
 }
 
 export function validConfig(result: ConfigResult, ...closingLines: string[]): Config {

@@ -1,12 +1,12 @@
-import { compatibilityFor } from '../../../config/compatibility.js'
 import { UsageError } from '../../../core/errors.js'
+import { mayAnnounce } from '../../../core/messages.js'
 import { REPORT_FORMATS } from '../../../features/compatibility/reports/registry.js'
-import { standingMessages } from '../../../features/release-notes/changelog/standing-messages.js'
 import { Git } from '../../../git/git.js'
-import { gitRanges } from '../../../git/ranges.js'
+import { gitRanges, logOf } from '../../../git/ranges.js'
 import { defaultBranch, mergeBase, resolveCommit } from '../../../git/revisions.js'
-import { type ChangeSource, checkCompatibility, type Report } from '../../../policy/index.js'
-import { committedConfig, NOTHING_CHECKED, readConfigFile, validConfig } from '../config-file.js'
+import { checkCompatibility } from '../../../policy/check.js'
+import type { ChangeSource, Report } from '../../../policy/index.js'
+import { committedConfigText } from '../config-text.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 
 interface CheckOptions {
@@ -30,10 +30,12 @@ export async function run({ env, stdout, stderr }: Terminal, options: CheckOptio
   const commits = [...new Set([trunk?.commit ?? base, base])]
   const [source, config] = await Promise.all([
     changeBetween(git, base, head),
-    options.config === undefined ? committedConfig(git, commits) : readConfigFile(options.config),
+    options.config ?? committedConfigText(git, commits),
   ])
   const branch = options.branch ?? (options.base === undefined ? trunk?.name : undefined)
-  const settings = compatibilityFor(validConfig(config, NOTHING_CHECKED).compatibility, branch)
+  // The config's schema takes longer to load than most changes take to check.
+  const settings =
+    config === undefined ? { enforce: false } : await (await import('./settings.js')).settingsFrom(config, branch)
   if (!settings) stderr.write('The config turns compatibility checks off.\n')
   const report = settings ? await checkCompatibility(source, settings) : NOTHING
   const { render } = await REPORT_FORMATS[options.format]()
@@ -48,6 +50,10 @@ export async function run({ env, stdout, stderr }: Terminal, options: CheckOptio
 async function changeBetween(git: Git, base: string, head: string): Promise<ChangeSource> {
   const ranges = gitRanges(git)
   const ends = { from: await mergeBase(git, base, head), to: head }
-  const [changes, commits] = await Promise.all([ranges.changes(ends), ranges.commitsIn({ from: base, to: head })])
-  return { ...changes, messages: standingMessages(commits, head), history: ranges.history(ends) }
+  const [changes, commits] = await Promise.all([ranges.changes(ends), logOf(git, '%B', [`${base}..${head}`])])
+  // Finding reverts loads a Markdown parser.
+  const messages = commits.some(({ message }) => mayAnnounce(message))
+    ? (await import('../../../features/release-notes/changelog/standing-messages.js')).standingMessages(commits, head)
+    : []
+  return { ...changes, messages, history: ranges.history(ends) }
 }
