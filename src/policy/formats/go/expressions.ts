@@ -51,6 +51,8 @@ export class ExpressionReader {
   /** Those of the declaration that is being read. */
   typeParameters: readonly string[] = []
   readonly #home: string
+  /** A file names the same few types again and again. */
+  readonly #names = new Map<string, Expression>()
   readonly #imports: ReadonlyMap<string, string>
 
   constructor(
@@ -101,7 +103,7 @@ export class ExpressionReader {
     const lists = [parameters, results].map((node): Expression => {
       if (!node) return { form: 'list', text: '()', parts: [] }
       const types = node.name === 'Parameters' ? this.#parameters(node, depth) : [this.type(node, depth)]
-      return { form: 'list', text: this.go.text(node), parts: types }
+      return { form: 'list', text: this.go.text(node), parts: types.slice() }
     })
     return { form: 'func', text: `func${this.go.text(parameters)} ${this.go.text(results)}`.trim(), parts: lists }
   }
@@ -112,7 +114,9 @@ export class ExpressionReader {
     const position = qualifier ? -1 : this.typeParameters.indexOf(name)
     if (position >= 0) return { form: 'parameter', text, name: String(position), parts: [] }
     const from = qualifier && (this.#imports.get(qualifier) ?? `?${qualifier}`)
-    return { form: 'name', text, name, home: this.#home, from, parts: [] }
+    const named = this.#names.get(text) ?? { form: 'name', text, name, home: this.#home, from, parts: [] }
+    this.#names.set(text, named)
+    return named
   }
 
   value(node: Node | undefined, depth = 0): Expression {
@@ -159,7 +163,8 @@ export class ExpressionReader {
       if (hasNames && names.length === 0) return []
       const element = this.type(parts(node).at(-1), depth)
       const type = node.getChild('...') ? { form: '...', text: `...${element.text}`, parts: [element] } : element
-      const all = labels.map((label) => ({ ...type, label }))
+      // A spread would give each a hidden class of its own, which takes several times the memory.
+      const all = labels.map((label) => Object.assign({}, type, { label }))
       labels = []
       return all
     })

@@ -77,7 +77,7 @@ export function parseGoFile(source: string, path: string): GoFile {
         : /^(Const|Var)Decl$/.test(node.name)
           ? valuesOf(go, reader, specs)
           : []
-    return found.map((each) => ({ ...each, file, marks: marksAt(each.line) ?? marksAt(go.line(node)) }))
+    return found.map((each) => Object.assign(each, { file, marks: marksAt(each.line) ?? marksAt(go.line(node)) }))
   })
   if (sizeOf(declarations) > MAX_SIZE) throw new FormatError('its declarations are too large to compare', 1)
   return { ...file, declarations, unparsed }

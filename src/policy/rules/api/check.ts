@@ -35,8 +35,8 @@ export async function check(change: Change): Promise<RuleFinding[]> {
 
 function sidesOf({ path, previousPath = path, status }: ChangedFile): { side: 'base' | 'head'; path: string }[] {
   return [
-    ...(status === 'added' ? [] : [{ side: 'base', path: previousPath } as const]),
     ...(status === 'removed' ? [] : [{ side: 'head', path } as const]),
+    ...(status === 'added' ? [] : [{ side: 'base', path: previousPath } as const]),
   ]
 }
 
@@ -56,8 +56,10 @@ async function alteredFiles(
     const kept = new Set(head)
     return base.some((declaration) => !kept.has(declaration)) || (withAdditions && head.length > base.length)
   }
-  const verdicts = await Promise.all(files.map(isAltered))
-  return files.filter((_, at) => verdicts[at])
+  // They are all read by now, and one at a time keeps only one outline in memory.
+  const altered: ChangedFile[] = []
+  for (const file of files) if (await isAltered(file)) altered.push(file)
+  return altered
 }
 
 async function checkPackage(

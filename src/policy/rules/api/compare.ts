@@ -30,22 +30,35 @@ export interface ApiChanges<Type extends WrittenType> {
 
 type Owner<Type extends WrittenType> = Pick<ApiSymbol<Type>, 'members' | 'mayHave' | 'unresolved' | 'sourceFor'>
 
-/** Goes breadth first, so that a symbol is met under its shortest name, and compares each pair once, which ends cycles. */
+/** Goes breadth first, so that a symbol is met under its shortest name, and opens each pair once, which ends cycles. */
 export function compareApis<Type extends WrittenType>(
   base: readonly Export<Type>[],
   head: readonly Export<Type>[],
   language: Language<Type>,
 ): ApiChanges<Type> {
   const changes: ApiChanges<Type> = { removed: [], altered: [], added: [] }
-  const compared = new Map<ApiSymbol<Type>, Set<ApiSymbol<Type>>>()
+  const compared = new Map<ApiSymbol<Type>, ApiSymbol<Type>[]>()
   const queue: [Reached<Type>, Reached<Type>][] = []
 
+  const compare = (was: Reached<Type>, is: Reached<Type>): void => {
+    const [before, after] = [was.entry.symbol, is.entry.symbol]
+    const partners = compared.get(before) ?? []
+    if (partners.includes(after)) return
+    const differences = symbolDifferences(before, after, language)
+    if (differences.length > 0) changes.altered.push({ base: was, head: is, differences })
+    if ('members' in before) queue.push([was, is])
+    // Most symbols are unchanged functions and fields, which cost less to compare again than to remember.
+    if ('members' in before || differences.length > 0) compared.set(before, partners.concat(after))
+  }
+
   const pairMembers = (was: Owner<Type>, is: Owner<Type>, owners: readonly Reached<Type>[]): void => {
-    if (!was.members || !is.members) return
-    for (const [key, entry] of was.members) {
+    const before = was.members
+    const after = before && is.members
+    if (!before || !after) return
+    for (const [key, entry] of before) {
       if (entry.isHidden) continue
-      const now = is.members.get(key)
-      if (now) queue.push([reach(entry, owners[0]), reach(now, owners[1])])
+      const now = after.get(key)
+      if (now) compare(reach(entry, owners[0]), reach(now, owners[1]))
       else if (!entry.isInManifest && !is.mayHave?.(entry.name, entry.symbol)) {
         changes.removed.push({
           base: reach(entry, owners[0]),
@@ -53,8 +66,8 @@ export function compareApis<Type extends WrittenType>(
         })
       }
     }
-    for (const [key, entry] of is.members) {
-      if (!entry.isHidden && !was.members.has(key)) changes.added.push(reach(entry, owners[1]))
+    for (const [key, entry] of after) {
+      if (!entry.isHidden && !before.has(key)) changes.added.push(reach(entry, owners[1]))
     }
   }
 
@@ -62,21 +75,13 @@ export function compareApis<Type extends WrittenType>(
     members: new Map(entries.map((entry) => [entry.name, entry])),
   })
   pairMembers(rootOf(base), rootOf(head), [])
-  for (const [was, is] of queue) {
-    const [before, after] = [was.entry.symbol, is.entry.symbol]
-    const partners = compared.get(before) ?? new Set()
-    if (partners.has(after)) continue
-    compared.set(before, partners.add(after))
-    const differences = symbolDifferences(before, after, language)
-    if (differences.length > 0) changes.altered.push({ base: was, head: is, differences })
-    pairMembers(before, after, [was, is])
-  }
+  for (const [was, is] of queue) pairMembers(was.entry.symbol, is.entry.symbol, [was, is])
   return changes
 }
 
 function reach<Type extends WrittenType>(entry: Export<Type>, owner: Reached<Type> | undefined): Reached<Type> {
   const isExperimental = Boolean(entry.isExperimental || owner?.isExperimental)
-  return { names: [...(owner?.names ?? []), entry.name], entry, isExperimental, owner }
+  return { names: (owner?.names ?? []).concat(entry.name), entry, isExperimental, owner }
 }
 
 function newlyUnresolved<Type extends WrittenType>(base: Owner<Type>, head: Owner<Type>): string | undefined {

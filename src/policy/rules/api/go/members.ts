@@ -65,7 +65,17 @@ function ownMembers(scope: Scope, holder: Holder, embedded: Holder[], unresolved
   const declaration = scope.find(type)
   const members = (declaration ? methodsOf(scope, declaration) : []).map((method): Member => {
     const needsPointer = method.isOnPointer === true && !isPointer
-    return { ...method, kind: 'method', type: instantiate(method.type ?? UNKNOWN, type.parts), needsPointer, through }
+    const { name, file, line, marks } = method
+    return {
+      name,
+      file,
+      line,
+      marks,
+      kind: 'method',
+      type: instantiate(method.type ?? UNKNOWN, type.parts),
+      needsPointer,
+      through,
+    }
   })
   const underlying = scope.underlying(type)
   const file = fileOf(scope, holder.type) ?? holder.file

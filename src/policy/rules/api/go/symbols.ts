@@ -3,6 +3,7 @@ import { type Expression, type Marks, UNKNOWN } from '../../../formats/go/expres
 import type { Declaration, GoHeader } from '../../../formats/go/file.js'
 import { isExported } from '../../../formats/go/structs.js'
 import type { Export, Place } from '../model.js'
+import { Recent } from '../recent.js'
 import { PackageTooLarge, type Tree } from '../tree.js'
 import { type Members, membersOf } from './members.js'
 import type { GoType } from './mismatch.js'
@@ -23,6 +24,7 @@ type Entry = Export<GoType>
 /** Makes the symbols of one side. */
 export class Symbols {
   readonly #types = new Map<Declaration, GoSymbol>()
+  readonly #recent = new Recent()
 
   #memberCount = 0
   #exposedCount = 0
@@ -76,7 +78,7 @@ export class Symbols {
     const traits = consequences(
       ...systems.map((each) => [each, `is no longer declared for ${code(each)}`, true] as const),
     )
-    const whole = { ...symbol, traits: new Map([...(symbol.traits ?? []), ...traits]) }
+    const whole = extended(symbol, { traits: new Map([...(symbol.traits ?? []), ...traits]) })
     return {
       name,
       symbol: isType ? whole : this.#exposing(whole, this.scope.typeOf(declaration)),
@@ -112,15 +114,18 @@ export class Symbols {
     const all = membersOf(scope, type)
     if ((this.#memberCount += all.byName.size) > MAX_MEMBERS) throw new PackageTooLarge(`${MAX_MEMBERS} members`)
     const homes = [type, scope.resolve(type)].map((each) => scope.homeOf(each))
-    const symbol = withMembers(() => this.#members(declaration, all), {
-      ...typeFacts(scope, declaration, all),
-      unresolved: all.unresolved,
-      mayHave: (name) =>
-        name.startsWith(EXPOSED) ||
-        homes.some((home) => this.#mayDeclare(home, name)) ||
-        lostMembers(scope, type, all).has(name),
-      differences: (head) => embeddingDifferences(scope, declaration, all, head),
-    })
+    const symbol = withMembers(
+      this.#recent.keep(() => this.#members(declaration, all)),
+      {
+        ...typeFacts(scope, declaration, all),
+        unresolved: all.unresolved,
+        mayHave: (name) =>
+          name.startsWith(EXPOSED) ||
+          homes.some((home) => this.#mayDeclare(home, name)) ||
+          lostMembers(scope, type, all).has(name),
+        differences: (head) => embeddingDifferences(scope, declaration, all, head),
+      },
+    )
     this.#types.set(declaration, symbol)
     return symbol
   }
@@ -167,7 +172,12 @@ export class Symbols {
 
   /** Gives a value, as its members, the types that it hands to users. */
   #exposing(symbol: GoSymbol, type: Expression): GoSymbol {
-    return withMembers(() => this.#exposed(type, symbol.place), { ...symbol, mayHave: () => true })
+    // The comparison starts from the base, where most values expose nothing.
+    if (this.scope.side === 'base' && this.#exposed(type, symbol.place).size === 0) return symbol
+    return withMembers(
+      this.#recent.keep(() => this.#exposed(type, symbol.place)),
+      { mayHave: () => true, ...symbol },
+    )
   }
 
   /** By position in the type, so that one may be renamed, or give way to an exported one. */
@@ -198,15 +208,17 @@ export class Symbols {
   }
 }
 
-/** Members are made on first use, since types form cycles and long chains. */
+/** Members are made when they are asked for, since types form cycles and long chains. */
 function withMembers(make: () => Map<string, Entry>, symbol: GoSymbol): GoSymbol {
-  let members: Map<string, Entry> | undefined
-  return {
-    ...symbol,
-    get members() {
-      return (members ??= make())
-    },
-  }
+  return Object.defineProperty(symbol, 'members', { get: make, enumerable: true })
+}
+
+/** A spread would make the members, and keep them. */
+function extended(symbol: GoSymbol, more: Partial<GoSymbol>): GoSymbol {
+  return Object.defineProperties(
+    { kind: symbol.kind, place: symbol.place },
+    { ...Object.getOwnPropertyDescriptors(symbol), ...Object.getOwnPropertyDescriptors(more) },
+  )
 }
 
 /** What a generator writes follows its source, and a file that needs a build tag is not there by default. */

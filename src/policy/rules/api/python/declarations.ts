@@ -63,7 +63,7 @@ export interface Class extends Bound {
   readonly decorators: readonly string[]
   readonly members: ReadonlyMap<string, Binding>
   /** Whatever its code reaches through `self`, which instances must have from somewhere. */
-  readonly mentioned: ReadonlySet<string>
+  readonly mentioned: readonly string[]
   /** What it makes at run time: values that it looks up, or any attribute. */
   readonly makes: 'values' | 'any' | undefined
 }

@@ -2,9 +2,9 @@ import { code } from '../../../../core/text.js'
 import { codeList } from '../../../wording.js'
 import type { ApiDifference, Signature, WrittenType } from '../model.js'
 import { callDifferences } from '../signatures.js'
+import type { PythonSymbol } from './class-symbol.js'
 import { EMPTY_BASE } from './classes.js'
 import type { Binding, Callable } from './declarations.js'
-import type { PythonSymbol } from './definitions.js'
 
 const SHOWN = 8
 /** Built-in exceptions that no other built-in one derives from, nor is another name for. */

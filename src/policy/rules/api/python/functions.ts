@@ -13,8 +13,23 @@ const REGISTERS = /^[\w.]*\b(command|group|option|argument|callback|route|fixtur
 const MAX_PARAMETERS = 500
 const AWAITABLE = /Await|Corout|Future|Task|Async|Deferred|ContextManager/
 
-export function unknownDecorators(decorators: readonly string[]): string[] {
-  return decorators.filter((decorator) => !TRANSPARENT.test(decorator))
+const NONE: readonly string[] = []
+const MAX_RECENT = 2000
+const recent = new Map<string, Callable['signatures']>()
+
+export function unknownDecorators(decorators: readonly string[]): readonly string[] {
+  const unknown = decorators.filter((decorator) => !TRANSPARENT.test(decorator))
+  return unknown.length > 0 ? unknown : NONE
+}
+
+/** A file's two sides have mostly the same signatures, which are the bulk of what is kept. */
+function shared(parameters: readonly Parameter<WrittenType>[]): Callable['signatures'] {
+  const key = JSON.stringify([{ parameters }])
+  if (recent.size >= MAX_RECENT) recent.clear()
+  // Parsed again, since a name that is cut from a file keeps all of its text alive.
+  const signatures = recent.get(key) ?? (JSON.parse(key) as Callable['signatures'])
+  if (key.length <= MAX_RECENT) recent.set(key, signatures)
+  return signatures
 }
 
 /** Undefined if they say nothing of users' calls. */
@@ -53,7 +68,7 @@ export function functionOf(node: Node, decorators: readonly string[], isMethod: 
     isDeprecated,
     isExperimental,
     isInternal,
-    signatures: [{ parameters: withoutPrivate(isOperator ? parameters.map(byPosition) : parameters) }],
+    signatures: shared(withoutPrivate(isOperator ? parameters.map(byPosition) : parameters)),
     isAsync: isAsync || (AWAITABLE.test(field(node, 'return_type')?.text ?? '') ? undefined : false),
     decorators: unknownDecorators(decorators),
     needsInstance: isMethod && !isStatic && !has(/classmethod$/),

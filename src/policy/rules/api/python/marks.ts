@@ -1,5 +1,6 @@
 import type { Marks } from './declarations.js'
 
+const UNSTABLE_WORD = /experimental|provisional|unstable|\b(beta|alpha)\b/i
 const EXPERIMENTAL =
   /\b(is|are|as|considered) (still |currently |highly )?(an? |in )?\**(experimental|provisional|unstable|beta\b|alpha\b)|\b(experimental|provisional|unstable|beta) (api|feature|module)|^[ \t"'*!.[(]{0,40}(experimental|provisional)\b/im
 const INTERNAL =
@@ -12,7 +13,7 @@ export function marksOf(docstring: string, decorators: readonly string[] = [], b
   return {
     isDeprecated:
       /deprecated/i.test(names) || /deprecated::|^\w?["'\s]+deprecated/i.test(docstring) || /Deprecat/.test(body),
-    isExperimental: /experimental|provisional|unstable|\b(beta|alpha)\b/i.test(names) || EXPERIMENTAL.test(docstring),
+    isExperimental: UNSTABLE_WORD.test(names) || (UNSTABLE_WORD.test(docstring) && EXPERIMENTAL.test(docstring)),
     isInternal:
       /\b(internal|private)(_api)?\b/.test(names) ||
       docstring.includes(':meta private:') ||

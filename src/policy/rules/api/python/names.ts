@@ -130,11 +130,13 @@ export class Names {
       }
       const other = this.namespace(module, hops)
       const all = this.source(module)?.all
+      const place: Place[] = [{ path: source.path, line: star.line }]
       isIncomplete ||= other.isIncomplete
       if (!all || all.isPartial) unresolved.push(...other.unresolved.slice(0, 1))
       for (const [name, entry] of other.entries) {
         if (!other.listed?.has(name) && (name.startsWith('_') || (all && !all.isPartial))) continue
-        entries.set(name, { ...entry, via: [{ path: source.path, line: star.line }, ...entry.via.slice(-2)] })
+        const { binding, isPromised } = entry
+        entries.set(name, { source: entry.source, binding, via: place.concat(entry.via.slice(-2)), isPromised })
       }
     }
     const exists = (binding: Binding): boolean =>

@@ -166,19 +166,24 @@ function classOf(node: Node, decorators: readonly string[], depth: number): Clas
   const slots = expressions.filter((each) => field(each, 'left')?.text === '__slots__')
   const heritage = childrenOf(field(node, 'superclasses'))
   const metaclass = heritage.find((each) => field(each, 'name')?.text === 'metaclass')
+  const { isDeprecated, isExperimental, isInternal } = marksOf(docstringOf(body), decorators)
   return {
     kind: 'class',
     line: lineOf(node),
-    ...marksOf(docstringOf(body), decorators),
+    isDeprecated,
+    isExperimental,
+    isInternal,
     bases: heritage.filter(({ type }) => type !== 'keyword_argument').map((base) => dottedName(base) ?? base.text),
     metaclass: field(metaclass, 'value')?.text,
     decorators: unknownDecorators(decorators),
     members,
-    mentioned: new Set([
-      ...Array.from(text.matchAll(/\b(?:self|cls)\.([a-zA-Z]\w*)/g), ([, name = '']) => name),
-      ...Array.from(text.matchAll(/setattr(?:__)?\(\s*(?:\w+,\s*)?["'](\w+)/g), ([, name = '']) => name),
-      ...slots.flatMap((each) => quotedNames(each.text)),
-    ]),
+    mentioned: Array.from(
+      new Set([
+        ...Array.from(text.matchAll(/\b(?:self|cls)\.([a-zA-Z]\w*)/g), ([, name = '']) => name),
+        ...Array.from(text.matchAll(/setattr(?:__)?\(\s*(?:\w+,\s*)?["'](\w+)/g), ([, name = '']) => name),
+        ...slots.flatMap((each) => quotedNames(each.text)),
+      ]),
+    ),
     makes: madeAtRunTime(functions, members, text),
   }
 }

@@ -1,5 +1,6 @@
 import type { Export, Place, WrittenType } from '../model.js'
-import { Definitions, lazy, type Members, type PythonSymbol } from './definitions.js'
+import type { Members, PythonSymbol } from './class-symbol.js'
+import { Definitions, lazy } from './definitions.js'
 import { isExperimentalName, isPublicModule } from './marks.js'
 import type { Names, Target } from './names.js'
 
@@ -70,19 +71,22 @@ export class Symbols {
     const members: Members = new Map()
     const { entries, listed } = this.names.namespace(module)
     for (const [name, { source, binding, isPromised, via }] of entries) {
-      // What promises nothing is followed only if the base promised it.
-      const target = lazy(() => this.names.follow(source, name, binding))
-      const found = isPromised ? target() : undefined
-      if (isPromised && (!found || (found.kind === 'module' && found.name === `${module}.${name}`))) continue
-      const symbol = lazy(() => this.#target(target(), { path: source.path, line: binding.line }))
-      const marks = found?.kind === 'binding' ? found : { binding, source }
+      const place = { path: source.path, line: binding.line }
+      if (!isPromised) {
+        members.set(
+          name,
+          hidden(name, via, () => this.#target(this.names.follow(source, name, binding), place)),
+        )
+        continue
+      }
+      const found = this.names.follow(source, name, binding)
+      if (!found || (found.kind === 'module' && found.name === `${module}.${name}`)) continue
+      const marks = found.kind === 'binding' ? found : { binding, source }
       members.set(name, {
         name,
-        get symbol() {
-          return symbol()
-        },
+        symbol: this.#target(found, place),
         via,
-        isHidden: !isPromised || (marks.binding.isInternal && !listed?.has(name)),
+        isHidden: marks.binding.isInternal && !listed?.has(name),
         isDeprecated: marks.binding.isDeprecated,
         isExperimental:
           marks.binding.isExperimental || [name, ...marks.source.name.split('.')].some(isExperimentalName),
@@ -125,5 +129,18 @@ export class Symbols {
     const symbol = this.#made.get(key) ?? make()
     this.#made.set(key, symbol)
     return symbol
+  }
+}
+
+/** What promises nothing is followed only if the base promised it. */
+function hidden(name: string, via: readonly Place[] | undefined, make: () => PythonSymbol): Export<WrittenType> {
+  const symbol = lazy(make)
+  return {
+    name,
+    get symbol() {
+      return symbol()
+    },
+    via,
+    isHidden: true,
   }
 }
