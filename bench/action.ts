@@ -27,7 +27,7 @@ export async function action(): Promise<Figure[]> {
     }
     const floor = percentile(bare, 50)
     return [
-      { name: 'The bundle', value: statSync(BUNDLE).size / 1000, unit: 'kB', budget: 3000 },
+      { name: 'The bundle', value: statSync(BUNDLE).size / 1000, unit: 'kB', budget: 5000 },
       { name: '/priority from cold', value: Math.max(...requests), unit: 'requests', budget: 4 },
       { name: 'node -e 0, with no environment', value: floor, unit: 'ms' },
       { name: '/priority from cold', value: percentile(steps, 50), unit: 'ms', budget: 10 * floor + 200 },

@@ -31,7 +31,7 @@ function node(args: readonly string[], runs: number): Cost {
 }
 
 /** `plimsoll check` on one commit. A figure means nothing unless the check found what was planted. */
-function checkCommit(before: Files, after: Files, breaking: number, runs = RUNS): Cost {
+export function checkCommit(before: Files, after: Files, breaking: number, runs = RUNS): Cost {
   const directory = mkdtempSync(join(tmpdir(), 'plimsoll-bench-'))
   try {
     const git = new Git(join(directory, 'repo'))
@@ -46,6 +46,7 @@ function checkCommit(before: Files, after: Files, breaking: number, runs = RUNS)
       runs,
     )
     const report = JSON.parse(cost.stdout) as { findings: { severity: string }[]; skipped: unknown[] }
+    if (breaking > 0 && report.skipped.length > 0) throw new Error(`skipped: ${JSON.stringify(report.skipped[0])}`)
     const found = report.findings.filter(({ severity }) => severity === 'breaking').length
     if (found !== breaking) throw new Error(`expected ${breaking} breaking findings, and got ${found}`)
     return cost

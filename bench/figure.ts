@@ -4,6 +4,8 @@ export interface Figure {
   readonly unit: 'requests' | 'ms' | 'kB' | 'MB' | 'items' | 'times' | 'a second'
   /** The most that `value` may be. A figure without one is there for comparison. */
   readonly budget?: number
+  /** Why it was not measured. */
+  readonly skipped?: string
 }
 
 export type Benchmark = () => Promise<Figure[]>
@@ -25,7 +27,8 @@ export function isMissed({ value, budget }: Figure): boolean {
 
 /** A figure beside its budget. */
 export function row(figure: Figure): string {
-  const { name, value, unit, budget } = figure
+  const { name, value, unit, budget, skipped } = figure
+  if (skipped !== undefined) return `  ${name.padEnd(44)}SKIPPED: ${skipped}`
   const measured = `  ${name.padEnd(44)}${value.toFixed(0).padStart(6)} ${unit.padEnd(10)}`
   if (budget === undefined) return measured.trimEnd()
   return `${measured}${`budget ${budget.toFixed(0)}`.padEnd(14)}${isMissed(figure) ? 'MISSED' : 'ok'}`

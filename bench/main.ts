@@ -1,5 +1,6 @@
 import { cpus, totalmem } from 'node:os'
 import { action } from './action.js'
+import { api } from './api/api.js'
 import { burndown } from './burndown.js'
 import { burst } from './burst.js'
 import { check } from './check.js'
@@ -23,6 +24,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     heavy,
     review,
     check,
+    api,
     sweep,
     burndown,
     notes,

@@ -18,7 +18,11 @@ export interface Rig {
 }
 
 /** Runs `measure` against the built server, in its own process, with default settings and warm caches. */
-export async function withWarmServer<T>(measure: (rig: Rig) => Promise<T>, files: Files = {}): Promise<T> {
+export async function withWarmServer<T>(
+  measure: (rig: Rig) => Promise<T>,
+  files: Files = {},
+  nodeFlags: readonly string[] = [],
+): Promise<T> {
   const sandbox = await Sandbox.start()
   sandbox.network.latencyMs = LATENCY_MS
   const repo = sandbox.createRepository('acme/ship', {
@@ -27,7 +31,7 @@ export async function withWarmServer<T>(measure: (rig: Rig) => Promise<T>, files
     milestones: ['v1.13'],
     files,
   })
-  const server = await ServerProcess.launch([BUILT_CLI, 'serve'], sandbox.serverEnv())
+  const server = await ServerProcess.launch([...nodeFlags, BUILT_CLI, 'serve'], sandbox.serverEnv())
   try {
     await server.listening()
     sandbox.deliverTo(server.url)
