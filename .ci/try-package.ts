@@ -8,7 +8,7 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
-import { CHANNEL_PATH, channel, PROJECT, SEED } from '../demo/project.js'
+import { LIBRARY_PATH, library, PROJECT, SEED } from '../demo/project.js'
 import manifest from '../package.json' with { type: 'json' }
 import { BOT } from '../sandbox/model.js'
 import { Sandbox } from '../sandbox/sandbox.js'
@@ -62,24 +62,14 @@ async function tryContents(project: string): Promise<void> {
   await run(project, ['node', '--input-type=module', '--eval', "import { checkCompatibility } from 'plimsoll/policy'"])
 }
 
+/** The library is in Python, whose grammar's own package is not installed here. */
 async function tryCheck(project: string, sandbox: Sandbox): Promise<void> {
   const repo = sandbox.createRepository(PROJECT, SEED)
-  const files = { [CHANNEL_PATH]: channel({ recommended: '1.30.4', initial: '1.30.2' }) }
-  const { headSha } = repo.openPull('ana', { title: 'Recommend 1.30.4', files })
+  const files = { [LIBRARY_PATH]: library('sail') }
+  const { headSha } = repo.openPull('ana', { title: 'Simplify hoist', files })
   await assert.rejects(run(project, [BIN, 'check', '-C', repo.git.directory, '--head', headSha]), {
     code: 1,
-    stdout: /^channels\/stable:4: breaking: /,
-  })
-}
-
-/** The grammar's own package is not installed here. */
-async function tryPython(project: string, sandbox: Sandbox): Promise<void> {
-  const files = { 'pyproject.toml': '[project]\nname = "ship"\n', 'ship.py': 'def hoist(): ...\n' }
-  const repo = sandbox.createRepository(PROJECT, { files })
-  const { headSha } = repo.openPull('ana', { title: 'Stop hoisting', files: { 'ship.py': '' } })
-  await assert.rejects(run(project, [BIN, 'check', '-C', repo.git.directory, '--head', headSha]), {
-    code: 1,
-    stdout: /^ship\.py:1: breaking: /,
+    stdout: /^ship\/__init__\.py:1: breaking: /,
   })
 }
 
@@ -123,7 +113,7 @@ try {
   for (const [name, source] of Object.entries({ 'a packed file': packedFile, 'a git URL': gitUrl })) {
     const project = await install(await source())
     await tryContents(project)
-    for (const attempt of [tryCheck, tryPython, trySweep, tryServe]) {
+    for (const attempt of [tryCheck, trySweep, tryServe]) {
       const sandbox = await Sandbox.start()
       await attempt(project, sandbox).finally(() => sandbox.stop())
     }

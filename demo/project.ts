@@ -2,18 +2,11 @@
 import type { RepositorySeed } from '../sandbox/repository.js'
 
 export const PROJECT = 'acme/ship'
-export const CHANNEL_PATH = 'channels/stable'
+export const LIBRARY_PATH = 'ship/__init__.py'
 
-/** A kops release channel, which names a Kubernetes version in two places. */
-export function channel({ recommended, initial }: { recommended: string; initial: string }): string {
-  return `spec:
-  kubernetesVersions:
-  - range: ">=1.30.0"
-    recommendedVersion: ${recommended}
-  kopsVersions:
-  - range: ">=1.30.0"
-    kubernetesVersion: ${initial}
-`
+/** A Python library that exports one function. */
+export function library(parameters: string): string {
+  return `def hoist(${parameters}):\n    sail.up = True\n`
 }
 
 const CONFIG = `compatibility:
@@ -24,5 +17,9 @@ export const SEED: RepositorySeed = {
   roles: { maya: 'write', tom: 'triage' },
   labels: ['area/storage', 'area/network', 'sig/node'],
   milestones: ['v1.13', 'v1.14'],
-  files: { '.github/plimsoll.yml': CONFIG, [CHANNEL_PATH]: channel({ recommended: '1.30.2', initial: '1.30.2' }) },
+  files: {
+    '.github/plimsoll.yml': CONFIG,
+    'pyproject.toml': '[project]\nname = "ship"\n',
+    [LIBRARY_PATH]: library('sail, slowly=False'),
+  },
 }

@@ -1,6 +1,6 @@
 import { BOT } from '../sandbox/model.js'
 import { DAY } from '../src/core/clock.js'
-import { CHANNEL_PATH, channel, PROJECT } from './project.js'
+import { LIBRARY_PATH, library, PROJECT } from './project.js'
 import { aside, heading, print } from './screen.js'
 import type { Demo } from './setup.js'
 
@@ -29,17 +29,17 @@ async function triage({ sandbox, repo, printActivity }: Demo): Promise<void> {
 
 async function breakingPull({ sandbox, repo, printActivity }: Demo): Promise<void> {
   heading('3. A pull request would break users')
-  aside('The release channel names a version in two places, and ana raises only one.')
+  aside('ana removes a parameter from a function that the library exports.')
   const pull = repo.openPull('ana', {
-    title: 'Recommend Kubernetes 1.30.4',
+    title: 'Simplify hoist',
     milestone: 'v1.13',
-    files: { [CHANNEL_PATH]: channel({ recommended: '1.30.4', initial: '1.30.2' }) },
+    files: { [LIBRARY_PATH]: library('sail') },
   })
   await sandbox.until(() => pull.check('plimsoll/compatibility') && pull.labels.length > 0 && pull.comments.length > 0)
   await printActivity()
 
-  aside('ana raises the other.')
-  pull.push('ana', { [CHANNEL_PATH]: channel({ recommended: '1.30.4', initial: '1.30.4' }) })
+  aside('ana keeps the parameter, so that old calls still work.')
+  pull.push('ana', { [LIBRARY_PATH]: library('sail, slowly=None') })
   await sandbox.until(() => pull.check('plimsoll/compatibility') && pull.labels.length === 0)
   await printActivity()
 }

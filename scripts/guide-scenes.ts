@@ -1,3 +1,4 @@
+import { LIBRARY_PATH, library } from '../demo/project.js'
 import type { Demo } from '../demo/setup.js'
 import type { Files } from '../sandbox/git.js'
 import type { Item } from '../sandbox/item.js'
@@ -19,13 +20,6 @@ interface Scene {
 const CONFIG = '.github/plimsoll.yml'
 const GATE = 'plimsoll/merge-gate'
 
-const flags = (name: string): string => `package main
-
-import "flag"
-
-var server = flag.String("${name}", "", "Address of the API server.")
-`
-
 /** By the name of the picture. */
 export const SCENES: Readonly<Record<string, Scene>> = {
   triage: {
@@ -38,12 +32,9 @@ export const SCENES: Readonly<Record<string, Scene>> = {
     },
   },
   compatibility: {
-    files: { [CONFIG]: '', 'cmd/ship/main.go': flags('master') },
+    files: { [CONFIG]: '' },
     play: async ({ repo }) =>
-      repo.openPull('ana', {
-        title: 'Give the flag a clearer name',
-        files: { 'cmd/ship/main.go': flags('api-server') },
-      }),
+      repo.openPull('ana', { title: 'Simplify hoist', files: { [LIBRARY_PATH]: library('sail') } }),
   },
   review: {
     files: {

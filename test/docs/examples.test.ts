@@ -35,6 +35,14 @@ test.each(blocksOf('markdown'))('the release note at $at is read as it is writte
   expect(noteIn(text)).toMatchObject(written ? { text: written } : { kind: 'missing' })
 })
 
+/** Source promises something only as part of a package. */
+const MANIFESTS = {
+  go: { 'go.mod': 'module example.com/ship' },
+  py: { 'pyproject.toml': '[project]\nname = "ship"' },
+  rs: { 'Cargo.toml': '[package]\nname = "ship"\nversion = "1.0.0"' },
+  ts: { 'package.json': '{ "name": "ship", "exports": "./index.ts" }' },
+}
+
 test.each(blocksOf('diff'))(
   'the change at $at gets the findings that it names',
   async ({ text, tags, config, page, at }) => {
@@ -43,6 +51,7 @@ test.each(blocksOf('diff'))(
     const chart = path.endsWith('/values.yaml') && { [path.replace(/values.yaml$/, 'Chart.yaml')]: 'name: ship' }
     const without = (mark) => ({
       ...chart,
+      ...(expected[0]?.startsWith('api:') && MANIFESTS[path.split('.').at(-1)]),
       [path]: text.replace(new RegExp(`^[${mark}].*\n`, 'gm'), '').replace(/^[-+ ]/gm, ''),
     })
     const { findings, skipped } = await reportOn(

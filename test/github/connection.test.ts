@@ -144,7 +144,7 @@ test('files past 64 MB in all are named as unreadable, and no more are fetched',
   const blob = { file: { mode: 0o100644, oid: 'a', object: { text: 'x', byteSize: 5 * 1024 * 1024 } } }
   api()
     .get(/compare/)
-    .reply(200, { merge_base_commit: { sha: 'a' }, files: [] })
+    .reply(200, { merge_base_commit: { sha: 'a' }, commits: [], files: [] })
     .post('/graphql')
     .reply(200, { data: { repository: Object.fromEntries(Array.from({ length: 50 }, (_, i) => [`f${i}`, blob])) } })
   const changes = await open().reader.changes({ baseSha: 'a', headSha: 'b' }, undefined)
@@ -158,7 +158,7 @@ function listLargePull(headAfterwards: string) {
   const item = { number: 1, title: 'Large', user: null, state: 'open', labels: [], updated_at: '2026-01-01T00:00:00Z' }
   api()
     .get(/compare/)
-    .reply(200, { merge_base_commit: { sha: 'a' }, files })
+    .reply(200, { merge_base_commit: { sha: 'a' }, commits: [], files })
     .get(/pulls\/1\/files/)
     .reply(200, files)
     .get(/pulls\/1$/)
@@ -179,7 +179,7 @@ test('a symbolic link is not taken for a file that holds its target, nor a missi
   const link = { file: { mode: 0o120000, oid: 'a', object: { text: '../crd.yaml', byteSize: 11 } } }
   api()
     .get(/compare/)
-    .reply(200, { merge_base_commit: { sha: 'a' }, files: [] })
+    .reply(200, { merge_base_commit: { sha: 'a' }, commits: [], files: [] })
   const changes = await open().reader.changes({ baseSha: 'a', headSha: 'b' }, undefined)
   api()
     .post('/graphql')

@@ -30,8 +30,11 @@ describe('reads', () => {
       { [STABLE]: DISAGREES, 'main.c': 'b', 'go.mod': goModFile({}) },
     )
     const { examined } = await checkCompatibility(source)
-    expect(source.rounds).toEqual([['head:channels/stable', 'base:channels/stable', 'head:go.mod', 'base:old/go.mod']])
+    expect(source.rounds.map((round) => round.toSorted())).toEqual([
+      ['base:channels/stable', 'base:old/go.mod', 'head:channels/stable', 'head:go.mod'],
+    ])
     expect(examined).toEqual([
+      { rule: 'api', files: 2 },
       { rule: 'channel', files: 1 },
       { rule: 'dependency', files: 2 },
       { rule: 'protocol', files: 2 },

@@ -44,13 +44,13 @@ test('shows a command, a refusal, a breaking pull request, a sweep and a burndow
 #1 plimsoll[bot] added the label priority/critical-urgent
 #1 sam commented
 #1 plimsoll[bot] commented
-#2 ana opened a pull request: Recommend Kubernetes 1.30.4
-#2 ana pushed a change to channels/stable
+#2 ana opened a pull request: Simplify hoist
+#2 ana pushed a change to ship/__init__.py
 #2 ana set the milestone v1.13
 #2 plimsoll[bot] added the label skew/breaking
 #2 plimsoll[bot] commented
 #2 plimsoll[bot] ran the check plimsoll/compatibility: neutral (1 breaking change)
-#2 ana pushed a change to channels/stable
+#2 ana pushed a change to ship/__init__.py
 #2 plimsoll[bot] removed the label skew/breaking
 #2 plimsoll[bot] ran the check plimsoll/compatibility: success (Nothing found)
 #2 plimsoll[bot] edited its comment
@@ -71,7 +71,7 @@ test('shows a command, a refusal, a breaking pull request, a sweep and a burndow
 `)
   expect(story).toMatch(/│ .*@sam/)
   expect(story).toMatch(/Not ready to ship[^]*#1 `Volumes fail to mount/)
-  expect(story).toMatch(/at channels\/stable:4 +recommendedVersion: 1\.30\.4/)
+  expect(story).toMatch(/at ship\/__init__\.py:1 +def hoist\(sail\):/)
 })
 
 test('takes typed comments, from whoever and on whichever item is named', () => {

@@ -34,8 +34,8 @@ const FINDING: Finding = {
   message: 'It changed.',
   advice: 'Look.',
 }
-const runWith = (finding: Partial<Finding>) =>
-  runOf(render({ findings: [{ ...FINDING, ...finding }], skipped: [], examined: [{ rule: 'flag', files: 1 }] }))
+const runWith = async (finding: Partial<Finding>) =>
+  runOf(await render({ findings: [{ ...FINDING, ...finding }], skipped: [], examined: [{ rule: 'flag', files: 1 }] }))
 
 test('the schema refuses a log that is wrong', () => {
   expect(validate({ version: '2.1.0', runs: [{ tool: { driver: { name: 'x' } }, results: [{}] }] })).toBe(false)
@@ -62,17 +62,17 @@ test('check prints findings as results and skipped files as notifications', asyn
   ])
 })
 
-test('a clean change has an empty list of results, which closes earlier alerts', () => {
-  expect(runOf(render({ findings: [], skipped: [], examined: [] })).results).toEqual([])
+test('a clean change has an empty list of results, which closes earlier alerts', async () => {
+  expect(runOf(await render({ findings: [], skipped: [], examined: [] })).results).toEqual([])
 })
 
-test('files that could not be listed have no location', () => {
-  const run = runOf(render({ findings: [], skipped: [{ path: '*', reason: '9 more.' }], examined: [] }))
+test('files that could not be listed have no location', async () => {
+  const run = runOf(await render({ findings: [], skipped: [{ path: '*', reason: '9 more.' }], examined: [] }))
   expect(run.invocations[0].toolExecutionNotifications).toEqual([{ level: 'warning', message: { text: '9 more.' } }])
 })
 
-test.each(['crd', 'unheard-of'])('a notice of %s is a note that points at a described rule', (rule) => {
-  const { results, tool } = runWith({ rule })
+test.each(['crd', 'unheard-of'])('a notice of %s is a note that points at a described rule', async (rule) => {
+  const { results, tool } = await runWith({ rule })
   const described = { text: expect.stringMatching(/\w/) }
   expect(results[0].level).toBe('note')
   expect(tool.driver.rules[results[0].ruleIndex]).toMatchObject({
@@ -87,15 +87,18 @@ test.each([
   ['`/pets/{0}`', '`/pets/{{0}}` Look.'],
   ['`[a](https://example.com)`', '`\\[a\\](https://example.com)` Look.'],
   ['`spec.ports[]`', '`spec.ports[]` Look.'],
-])('%s stays text', (message, text) => {
-  expect(runWith({ message }).results[0].message.text).toBe(text)
+])('%s stays text', async (message, text) => {
+  expect((await runWith({ message })).results[0].message.text).toBe(text)
 })
 
-test('any path comes back from its URI', () => {
-  fc.assert(
-    fc.property(fc.string({ unit: fc.constantFrom('/', ':', '%', '#', '?', ' ', '\\', 'é', '😀') }), (path) => {
-      const { uri } = runWith({ path }).results[0].locations[0].physicalLocation.artifactLocation
-      expect(decodeURIComponent(uri)).toBe(path)
-    }),
+test('any path comes back from its URI', async () => {
+  await fc.assert(
+    fc.asyncProperty(
+      fc.string({ unit: fc.constantFrom('/', ':', '%', '#', '?', ' ', '\\', 'é', '😀') }),
+      async (path) => {
+        const { uri } = (await runWith({ path })).results[0].locations[0].physicalLocation.artifactLocation
+        expect(decodeURIComponent(uri)).toBe(path)
+      },
+    ),
   )
 })
