@@ -39,7 +39,7 @@ const lineWith = (words: string): number => {
   return index
 }
 const lines = [
-  ...output.slice(lineWith('1. A maintainer'), lineWith('ana raises the other')),
+  ...output.slice(lineWith('1. A maintainer'), lineWith('ana keeps the parameter')),
   ...output.slice(lineWith('5. The release lead'), lineWith('Unassigned (') - 1),
 ]
 

@@ -33,8 +33,11 @@ export const SCENES: Readonly<Record<string, Scene>> = {
   },
   compatibility: {
     files: { [CONFIG]: '' },
-    play: async ({ repo }) =>
-      repo.openPull('ana', { title: 'Simplify hoist', files: { [LIBRARY_PATH]: library('sail') } }),
+    async play({ repo, sandbox }) {
+      const pull = repo.openPull('ana', { title: 'Simplify hoist', files: { [LIBRARY_PATH]: library('sail') } })
+      await sandbox.until(() => pull.comments.length > 0)
+      return pull
+    },
   },
   review: {
     files: {

@@ -69,7 +69,11 @@ export const LIBRARIES: Readonly<Record<'Go' | 'Python' | 'Rust' | 'TypeScript',
 }
 
 /** A library's source files. `lost` is how many types each has lost. */
-export function sources({ path, header = '', typesInFile, type }: Library, amount: number, lost = 0): Files {
+export function sources(
+  { path, header = '', typesInFile, type }: Library,
+  amount: number,
+  lost = 0,
+): Record<string, string> {
   const file = (number: number): string =>
     header + Array.from({ length: typesInFile - lost }, (_, at) => type(`Sail${number}x${at}`)).join('\n')
   return Object.fromEntries(Array.from({ length: amount }, (_, number) => [path(number), file(number)]))

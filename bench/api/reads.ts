@@ -49,7 +49,7 @@ export async function reads(): Promise<Figure[]> {
   for (const [name, library] of Object.entries(LIBRARIES)) {
     const before = whole(library, FILES)
     const edited = Object.entries(sources(library, CHANGED)).map(
-      ([path, text]) => [path, String(text).replace(...library.harmless)] as const,
+      ([path, text]) => [path, text.replace(...library.harmless)] as const,
     )
     figures.push(await extraReads(`typical, ${name}`, before, Object.fromEntries(edited), 0, BUDGET))
     figures.push(await extraReads(`a break, ${name}`, before, sources(library, CHANGED, 1), CHANGED))

@@ -19,7 +19,10 @@ export async function check(change: Change): Promise<RuleFinding[]> {
     // Only a release's report asks what is new.
     if (!files.some(({ status }) => status !== 'added' || change.noteAddition)) return []
     // Asked for before the reader loads, so that they share a request with the other rules' files.
-    const [{ language }] = await Promise.all([load(), ...files.flatMap((file) => sidesOf(file).map(change.peek))])
+    const [{ language }] = await Promise.all([
+      load(),
+      ...files.flatMap((file) => sidesOf(file).map((side) => change.peek(side))),
+    ])
     const altered = await alteredFiles(files, language, trees, change.noteAddition !== undefined)
     if (altered.length === 0) return []
     if (!(await change.paths('head'))) {

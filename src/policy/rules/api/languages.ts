@@ -3,7 +3,7 @@ import type { Language } from './model.js'
 interface LanguageEntry {
   /** Its source files, and the manifests that decide what they export. */
   readonly paths: RegExp
-  load(): Promise<{ readonly language: Language }>
+  readonly load: () => Promise<{ readonly language: Language }>
 }
 
 /** A reader, and its parser, load only when one of its files has changed. */

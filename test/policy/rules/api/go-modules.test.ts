@@ -94,7 +94,7 @@ test.each([
 ])('a module that %s', async (_, before, edits, expected?) => {
   const { own } = await judge(before, edits)
   expect(own.map(({ path, message }) => `${path} ${message}`)).toEqual(
-    expected ? [expect.stringMatching(expected)] : [],
+    (expected ? [expected] : []).map((each) => expect.stringMatching(each)),
   )
 })
 
