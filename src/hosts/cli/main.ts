@@ -4,7 +4,7 @@ import { runCli } from './program.js'
 
 // Left alone, V8 lets answers already read pile up to four times the live heap before it collects them.
 // What `check` parses stays alive to the end, so it gets even less slack.
-setFlagsFromString(`--heap-growing-percent=${process.argv[2] === 'check' ? 15 : 50}`)
+setFlagsFromString(`--heap-growing-percent=${process.argv[2] === 'check' ? 10 : 50}`)
 
 // `plimsoll … | head` closes the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
