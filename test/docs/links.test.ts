@@ -38,7 +38,9 @@ test('every page can be reached from the README', () => {
 test('every file of the project that a page names exists', () => {
   const named = SPANS.filter(({ text }) => /^(src|scripts|bench|sandbox|demo|test|\.ci)\/[a-z\d/.-]*$/.test(text))
   expect(named.length).toBeGreaterThan(0)
-  expect(named.filter(({ page, text }) => page !== 'CONTRIBUTING.md' && !existsSync(text))).toEqual([])
+  // These pages name the files of examples, and of users' projects.
+  const exempt = /^(CONTRIBUTING\.md|docs\/reference\/rules\/)/
+  expect(named.filter(({ page, text }) => !exempt.test(page) && !existsSync(text))).toEqual([])
 })
 
 test('the index lists every page but those of the rules, which their own index lists', () => {
