@@ -1,5 +1,6 @@
 import { cpus, totalmem } from 'node:os'
 import { action } from './action.js'
+import { api } from './api/api.js'
 import { burndown } from './burndown.js'
 import { burst } from './burst.js'
 import { check } from './check.js'
@@ -27,6 +28,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     review,
     merge,
     check,
+    api,
     sweep,
     burndown,
     triage,

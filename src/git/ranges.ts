@@ -28,23 +28,6 @@ async function pathsOf(git: Git, landings: readonly Landing[]): Promise<string[]
 }
 
 export function gitRanges(git: Git): CloneRanges {
-  async function log(
-    message: string,
-    revisions: readonly string[],
-    input?: readonly string[],
-  ): Promise<LoggedCommit[]> {
-    const format = `--format=%H %P%n%cn%n%aN <%ae>%n${message}`
-    const records = await git.records([...LOG, format, ...revisions, '--'], input)
-    return records.map((record) => {
-      const [ids = '', committer = '', author = ''] = record.split('\n', 3)
-      const [sha = '', ...parents] = ids.trim().split(' ')
-      const text = record.slice(ids.length + committer.length + author.length + 3)
-      const helper = /^Co-authored-by: (.+)/im.exec(text)?.[1]
-      const coAuthor = helper === undefined ? undefined : authorIn(helper)
-      return { sha, parents, committer, author: authorIn(author), coAuthor, message: text }
-    })
-  }
-
   return {
     resolve: (revision) => findCommit(git, revision),
     refNames: () =>
@@ -53,14 +36,15 @@ export function gitRanges(git: Git): CloneRanges {
     isShallow: () => isShallow(git),
 
     async commitsIn({ from, to }) {
-      if (from === undefined) return log('%B', [to])
+      if (from === undefined) return logOf(git, '%B', [to])
       // Rejects if they are unrelated, where git would list all of history.
       await mergeBase(git, from, to)
-      return log('%B', [`${from}..${to}`])
+      return logOf(git, '%B', [`${from}..${to}`])
     },
 
-    commits: async (shas) => (shas.length > 0 ? log('%B', ['--no-walk', '--ignore-missing', '--stdin'], shas) : []),
-    subjects: () => log('%s', ['--reverse', '--branches', '--tags', '--remotes']),
+    commits: async (shas) =>
+      shas.length > 0 ? logOf(git, '%B', ['--no-walk', '--ignore-missing', '--stdin'], shas) : [],
+    subjects: () => logOf(git, '%s', ['--reverse', '--branches', '--tags', '--remotes']),
     pathsOf: async (landings, needsAll) =>
       // A treeless clone cannot say.
       landings.length === 0
@@ -79,4 +63,22 @@ export function gitRanges(git: Git): CloneRanges {
     changes: ({ from, to }) => gitChangeSource(git, { base: from, head: to }),
     history: (ends) => gitHistory(git, ends),
   }
+}
+
+export async function logOf(
+  git: Git,
+  message: string,
+  revisions: readonly string[],
+  input?: readonly string[],
+): Promise<LoggedCommit[]> {
+  const format = `--format=%H %P%n%cn%n%aN <%ae>%n${message}`
+  const records = await git.records([...LOG, format, ...revisions, '--'], input)
+  return records.map((record) => {
+    const [ids = '', committer = '', author = ''] = record.split('\n', 3)
+    const [sha = '', ...parents] = ids.trim().split(' ')
+    const text = record.slice(ids.length + committer.length + author.length + 3)
+    const helper = /^Co-authored-by: (.+)/im.exec(text)?.[1]
+    const coAuthor = helper === undefined ? undefined : authorIn(helper)
+    return { sha, parents, committer, author: authorIn(author), coAuthor, message: text }
+  })
 }

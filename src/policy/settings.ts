@@ -57,8 +57,8 @@ export interface Settings {
 
 /** Settings, with what only Plimsoll itself sets. */
 export interface InspectionSettings extends Settings {
-  /** Keeps each rule's `files` to these paths. */
-  readonly onlyPaths?: readonly string[]
+  /** By family, the only paths that its `files` may have. */
+  readonly onlyPaths?: Readonly<Record<string, readonly string[]>>
   /** For a release: also lists the names that users gain, which reads more files. */
   readonly findsAdditions?: boolean
 }

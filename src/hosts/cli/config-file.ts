@@ -2,16 +2,15 @@ import { createReadStream } from 'node:fs'
 import { text } from 'node:stream/consumers'
 import { extendsIn, MAX_CONFIG_BYTES } from '../../config/extends.js'
 import { type ConfigResult, configText } from '../../config/parse.js'
-import { CONFIG_PATHS } from '../../config/paths.js'
 import { formatProblem } from '../../config/problems.js'
 import { type Config, DEFAULT_CONFIG } from '../../config/schema.js'
 import { messageOf, UsageError } from '../../core/errors.js'
 import type { ConfigChain } from '../../core/repository.js'
 import { parseChain } from '../../engine/config.js'
 import type { Git } from '../../git/git.js'
-import { listTree, readEntries } from '../../git/objects.js'
 import type { Environment } from '../shared/environment.js'
 import type { ConfigOrigin } from './config-parents.js'
+import { committedConfigText } from './config-text.js'
 import { InvalidConfigError } from './terminal.js'
 
 export const NOTHING_CHECKED = 'error: the config is not valid, so nothing was checked'
@@ -36,17 +35,9 @@ export async function readConfigChain(file: string, origin: ConfigOrigin): Promi
 
 /** That of the first of the commits to have one. */
 export async function committedConfig(git: Git, commits: readonly string[], env: Environment): Promise<ConfigResult> {
-  for (const commit of commits) {
-    const tree = await listTree(git, commit, CONFIG_PATHS)
-    const path = CONFIG_PATHS.find((candidate) => tree.has(candidate))
-    if (path === undefined) continue
-    // Named as `git show` takes it, since the file in the work tree may differ.
-    const name = `${commit.slice(0, 12)}:${path}`
-    const [content] = await readEntries(git, [tree.get(path)])
-    if (typeof content === 'string') return parseChain(await withParents(name, content, { env, clone: git }))
-    throw new UsageError(`cannot read ${name}: ${content?.unreadable ?? 'it is not a file'}`)
-  }
-  return { isValid: true, config: DEFAULT_CONFIG }
+  const found = await committedConfigText(git, commits)
+  if (!found) return { isValid: true, config: DEFAULT_CONFIG }
+  return parseChain(await withParents(found.name, found.text, { env, clone: git }))
 }
 
 export function validConfig(result: ConfigResult, ...closingLines: string[]): Config {

@@ -19,7 +19,10 @@ export async function check(change: Change): Promise<RuleFinding[]> {
     // Only a release's report asks what is new.
     if (!files.some(({ status }) => status !== 'added' || change.noteAddition)) return []
     // Asked for before the reader loads, so that they share a request with the other rules' files.
-    const [{ language }] = await Promise.all([load(), ...files.flatMap((file) => sidesOf(file).map(change.peek))])
+    const [{ language }] = await Promise.all([
+      load(),
+      ...files.flatMap((file) => sidesOf(file).map((side) => change.peek(side))),
+    ])
     const altered = await alteredFiles(files, language, trees, change.noteAddition !== undefined)
     if (altered.length === 0) return []
     if (!(await change.paths('head'))) {
@@ -35,8 +38,8 @@ export async function check(change: Change): Promise<RuleFinding[]> {
 
 function sidesOf({ path, previousPath = path, status }: ChangedFile): { side: 'base' | 'head'; path: string }[] {
   return [
-    ...(status === 'added' ? [] : [{ side: 'base', path: previousPath } as const]),
     ...(status === 'removed' ? [] : [{ side: 'head', path } as const]),
+    ...(status === 'added' ? [] : [{ side: 'base', path: previousPath } as const]),
   ]
 }
 
@@ -56,8 +59,10 @@ async function alteredFiles(
     const kept = new Set(head)
     return base.some((declaration) => !kept.has(declaration)) || (withAdditions && head.length > base.length)
   }
-  const verdicts = await Promise.all(files.map(isAltered))
-  return files.filter((_, at) => verdicts[at])
+  // They are all read by now, and one at a time keeps only one outline in memory.
+  const altered: ChangedFile[] = []
+  for (const file of files) if (await isAltered(file)) altered.push(file)
+  return altered
 }
 
 async function checkPackage(

@@ -4,11 +4,14 @@ import { isTable, keeperOf, type Manifest, type Offer, type Table, tableAt } fro
 
 const MAX_EXPORTS = 5000
 const PUBLISHING = ['exports', 'main', 'module', 'types', 'typings', 'bin', 'files', 'publishConfig']
+/** Such a manifest only leads old bundlers to a part of the package above it. */
+const SUBPATH = /^(@[^/]+\/)?[^@/]+\//
 const REQUIRE_CONDITIONS = new Set(['node', 'require', 'module-sync', 'default'])
 
 export function npmManifest(text: string): Manifest | undefined {
   const [node] = parseYaml(text)
-  const root = tableAt(node && plain(node))
+  if (node?.kind !== 'map') throw new FormatError('it is not a JSON object', 1)
+  const root = tableAt(plain(node))
   // pnpm and Yarn publish these in place of the fields that serve the workspace.
   const fields = { ...root, ...tableAt(root, 'publishConfig') }
   const { name, exports, bin } = fields
@@ -28,8 +31,11 @@ export function npmManifest(text: string): Manifest | undefined {
     id: name,
     // An application often leaves `private` out, and then says nothing of how it is published.
     isPrivate:
-      root.private === 'true' || !PUBLISHING.some((field) => field in root && (root.version ?? field !== 'main')),
+      root.private === 'true' ||
+      SUBPATH.test(name) ||
+      !PUBLISHING.some((field) => field in root && (root.version ?? field !== 'main')),
     offers,
+    isClosed: subpaths !== undefined && ![...subpaths.keys()].some((key) => /^\.\/((dist|lib|src)\/)?\*/.test(key)),
     buildScript: isBuilt ? /(?:^|\s)(?:\.\/)?(\w[\w./-]*\.[cm]?[jt]s)\b/.exec(build)?.[1] : undefined,
     keeps: (offer) => {
       if (offer.kind === 'binary') return has(offer) || 'bin' in tableAt(root, 'directories')
@@ -101,7 +107,7 @@ function serves(subpaths: ReadonlyMap<string, unknown>, name: string): boolean |
 }
 
 function matches(pattern: string, subpath: string): boolean {
-  if (!pattern.includes('*')) return false
-  const [start = '', end = ''] = pattern.split('*')
-  return subpath.length >= pattern.length && subpath.startsWith(start) && subpath.endsWith(end)
+  const star = pattern.indexOf('*')
+  if (star < 0 || subpath.length < pattern.length) return false
+  return subpath.startsWith(pattern.slice(0, star)) && subpath.endsWith(pattern.slice(star + 1))
 }

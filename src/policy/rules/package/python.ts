@@ -5,7 +5,7 @@ import { keeperOf, type Manifest, type Offer, stringsIn, tableAt } from './manif
 const FOR_CONTRIBUTORS =
   /(^|-)(dev|devel|develop|development|tests?|testing|docs?|lint|linting|typing|mypy|ci|coverage|release|benchmarks?)(-|$)/
 
-interface Project {
+export interface Project {
   readonly name: string
   readonly isPrivate: boolean
   /** With the requirements of each. */
@@ -49,7 +49,7 @@ export function pyprojectManifest(text: string): Manifest | undefined {
 export function setupCfgManifest(text: string): Manifest | undefined {
   const sections = iniSections(text)
   const section = (name: string): Map<string, string[]> => sections.get(name) ?? new Map<string, string[]>()
-  const name = section('metadata').get('name')?.[0]
+  const name = /[\w.-]+/.exec(section('metadata').get('name')?.[0] ?? '')?.[0]
   if (!name) return undefined
   const scripts = ['console_scripts', 'gui_scripts'].flatMap(
     (group) => section('options.entry_points').get(group) ?? [],
@@ -81,7 +81,7 @@ function iniSections(text: string): Map<string, Map<string, string[]>> {
   return sections
 }
 
-function manifestOf({ name, isPrivate, extras, scripts, dependencies, dynamic }: Project): Manifest {
+export function manifestOf({ name, isPrivate, extras, scripts, dependencies, dynamic }: Project): Manifest {
   const needs = new Map(extras.map(([extra, requirements]) => [normal(extra), requirements.map(projectIn)]))
   const offers = [
     ...[...needs]

@@ -2,9 +2,9 @@ import { code } from '../../../../core/text.js'
 import { codeList } from '../../../wording.js'
 import type { ApiDifference, Signature, WrittenType } from '../model.js'
 import { callDifferences } from '../signatures.js'
+import type { PythonSymbol } from './class-symbol.js'
 import { EMPTY_BASE } from './classes.js'
 import type { Binding, Callable } from './declarations.js'
-import type { PythonSymbol } from './symbols.js'
 
 const SHOWN = 8
 /** Built-in exceptions that no other built-in one derives from, nor is another name for. */
@@ -22,7 +22,7 @@ export function* differences(base: PythonSymbol, head: PythonSymbol): Generator<
     yield { key: 'all', text: `no longer lists ${codeList(unlisted, SHOWN)} in \`__all__\``, isNotice: true }
   }
   const [was, is] = [base.binding, head.binding]
-  if (!was || !is) return
+  if (!was || !is || (was === is && was.kind !== 'class')) return
   if (isOtherKind(was, is))
     yield { key: 'kind', text: `is now ${/^[aeiou]/.test(head.kind) ? 'an' : 'a'} ${head.kind}` }
   const wasWritable = was.kind === 'property' ? was.isWritable : was.kind === 'value' ? undefined : false
@@ -57,10 +57,31 @@ function* callChanges(was: Callable, is: Callable): Generator<ApiDifference> {
   if (is.needsInstance && !was.needsInstance) {
     yield { key: 'instance', text: 'can no longer be called on the class', isNotice: isWrapped }
   }
+  yield* swallowed(was.signatures, is.signatures)
   // These take the place of the comparison's own, which have the same keys.
   const excused = spelledOut(was.signatures, is.signatures)
+  if (!isWrapped && excused.size === 0) return
   for (const difference of callDifferences(was.signatures, is.signatures, { mismatch })) {
     if (isWrapped || excused.has(difference.key)) yield { ...difference, isNotice: true }
+  }
+}
+
+/** A `**kwargs` that was there already may pass such a parameter on, or ignore it. */
+function* swallowed(
+  base: readonly Signature<WrittenType>[],
+  head: readonly Signature<WrittenType>[],
+): Generator<ApiDifference> {
+  const [was, is] = [base.flatMap(({ parameters }) => parameters), head.flatMap(({ parameters }) => parameters)]
+  const [rest, restNow] = [was, is].map((all) => all.find(({ isRest, passedBy }) => isRest && passedBy === 'name'))
+  if (!rest || !restNow) return
+  const kept = new Set(is.map(({ name }) => name))
+  for (const { name, isRest, passedBy } of was) {
+    if (isRest || passedBy === 'position' || kept.has(name)) continue
+    yield {
+      key: `keyword ${name}`,
+      text: `leaves the parameter ${code(name)} to ${code(restNow.name)}`,
+      isNotice: true,
+    }
   }
 }
 

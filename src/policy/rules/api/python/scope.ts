@@ -110,7 +110,8 @@ export class Scope {
     if (!name) return
     const before = this.bindings.get(name)
     const kept = before ? rebound(before, binding, Boolean(isConditional)) : binding
-    this.bindings.set(name, { ...kept, isTypeOnly: isTypeOnly && (!before || before.isTypeOnly) })
+    const staysTypeOnly = isTypeOnly && (!before || before.isTypeOnly)
+    this.bindings.set(name, staysTypeOnly || kept.isTypeOnly ? { ...kept, isTypeOnly: staysTypeOnly } : kept)
   }
 }
 
@@ -165,22 +166,37 @@ function classOf(node: Node, decorators: readonly string[], depth: number): Clas
   const slots = expressions.filter((each) => field(each, 'left')?.text === '__slots__')
   const heritage = childrenOf(field(node, 'superclasses'))
   const metaclass = heritage.find((each) => field(each, 'name')?.text === 'metaclass')
+  const { isDeprecated, isExperimental, isInternal } = marksOf(docstringOf(body), decorators)
   return {
     kind: 'class',
     line: lineOf(node),
-    ...marksOf(docstringOf(body), decorators),
+    isDeprecated,
+    isExperimental,
+    isInternal,
     bases: heritage.filter(({ type }) => type !== 'keyword_argument').map((base) => dottedName(base) ?? base.text),
     metaclass: field(metaclass, 'value')?.text,
     decorators: unknownDecorators(decorators),
     members,
-    mentioned: new Set([
-      ...Array.from(text.matchAll(/\b(?:self|cls)\.([a-zA-Z]\w*)/g), ([, name = '']) => name),
-      ...Array.from(text.matchAll(/setattr(?:__)?\(\s*(?:\w+,\s*)?["'](\w+)/g), ([, name = '']) => name),
-      ...slots.flatMap((each) => quotedNames(each.text)),
-    ]),
-    isDynamic:
-      members.has('__getattr__') ||
-      members.has('__getattribute__') ||
-      /\bsetattr\((self|cls),\s*[^\s"']|\blocals\(\)\[/.test(text),
+    mentioned: Array.from(
+      new Set([
+        ...Array.from(text.matchAll(/\b(?:self|cls)\.([a-zA-Z]\w*)/g), ([, name = '']) => name),
+        ...Array.from(text.matchAll(/setattr(?:__)?\(\s*(?:\w+,\s*)?["'](\w+)/g), ([, name = '']) => name),
+        ...slots.flatMap((each) => quotedNames(each.text)),
+      ]),
+    ),
+    makes: madeAtRunTime(functions, members, text),
   }
+}
+
+function madeAtRunTime(functions: readonly Node[], members: Class['members'], text: string): Class['makes'] {
+  if (members.has('__getattribute__') || /\bsetattr\((self|cls),\s*[^\s"']|\blocals\(\)\[/.test(text)) return 'any'
+  if (!members.has('__getattr__')) return undefined
+  const body = field(
+    functions.findLast((each) => field(each, 'name')?.text === '__getattr__'),
+    'body',
+  )
+  const looksUp = (node: Node): boolean =>
+    /^return( (\w+|self[\w.]*(\[[^\]]*\])+|self[\w.]*\.get\(.*\)))?$/.test(node.text)
+  const isLookUp = body?.descendantsOfType('return_statement').every(looksUp)
+  return isLookUp && !/getattr|\b(def|lambda|partial|warn)\b/.test(body?.text ?? '') ? 'values' : 'any'
 }
