@@ -43,8 +43,8 @@ export function pullFields(repo: Repository, pull: Pull, itemNode: (item: Item) 
     baseRefOid: pull.baseSha,
     authorAssociation: () => (['none', 'read'].includes(repo.roleOf(pull.author)) ? 'CONTRIBUTOR' : 'COLLABORATOR'),
     files: (paging: Paging) =>
-      connection(pull.files, paging, ({ path, status }) => ({
-        path,
+      listConnection(pull.files, paging, ({ filename, status }) => ({
+        path: filename,
         changeType: status === 'removed' ? 'DELETED' : status.toUpperCase(),
       })),
     closingIssuesReferences: (paging: Paging) =>
