@@ -70,7 +70,10 @@ export function historyFields(repo: Repository, oid: string): Json {
       index ??= pullsWith(repo)
       return listConnection(index.get(sha) ?? [], paging, (pull) => ({ number: pull.number, ...mergeFields(pull) }))
     },
-    history: (paging: Paging) => listConnection(repo.git.history(sha), paging, (each) => fields(each.sha, () => each)),
+    history: ({ path, until, ...paging }: Paging & { path?: string; until?: string }) => {
+      const limits = [...(until ? [`--until=${until}`] : []), sha, ...(path ? ['--', path] : [])]
+      return listConnection(repo.git.history(...limits), paging, (each) => fields(each.sha, () => each))
+    },
   })
   return fields(oid, () => found(repo.git.history('--ignore-missing', '-1', oid)[0]))
 }

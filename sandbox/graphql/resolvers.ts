@@ -59,7 +59,10 @@ function repositoryNode(repo: Repository, viewer: Login): Json {
   }
   return {
     viewerPermission: isBot(viewer) ? null : repo.roleOf(viewer).toUpperCase(),
-    defaultBranchRef: { name: repo.defaultBranch },
+    defaultBranchRef: {
+      name: repo.defaultBranch,
+      target: () => commitNode(repo, repo.git.resolve(repo.defaultBranch) ?? ''),
+    },
     name: repo.name,
     owner: { __typename: 'Organization', login: repo.owner.login },
     ...mergeSettings(repo),

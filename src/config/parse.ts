@@ -114,7 +114,7 @@ function parseAsMeant(data: unknown): ReturnType<typeof configSchema.safeParse> 
 }
 
 /** YAML 1.1's words, which other tools still write. */
-const ON = /^(true|yes|y|on)$/i
+export const ON = /^(true|yes|y|on)$/i
 const OFF = /^(false|no|n|off)$/i
 /** Not `1.000`, which is one to some people and a thousand to others. */
 const NUMBER = /^[+-]?\d+(_\d+)*(\.\d{1,2})?$/

@@ -22,6 +22,8 @@ export interface ReleasedItem extends Pick<Item, 'number' | 'isPull'> {
 export interface PublishedReader {
   /** Oldest first. An archived repository has none. */
   releasesSince(time: number): Promise<PublishedRelease[]>
+  /** The text that a config file, named as in a `ConfigText`, had at that time. */
+  configAt(name: string, time: number): Promise<string | undefined>
   /** Those that are still here. */
   items(numbers: readonly number[], since: number): Promise<ReleasedItem[]>
 }

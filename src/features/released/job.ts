@@ -8,6 +8,7 @@ import { code, count } from '../../core/text.js'
 import type { Job, JobContext } from '../../framework/job.js'
 import { isDue, releasedComment } from './comment.js'
 import { pullsReleasedBy } from './pulls.js'
+import { wasOnAt } from './turned-on.js'
 
 /** How long after publishing a lost event or an unfinished run is made up for. */
 const WINDOW = 3 * DAY
@@ -39,7 +40,8 @@ export const releasedJob: Job = {
       const key = JSON.stringify([release, config.release?.packages])
       if (release.isPrerelease || !isReleaseTag(release.tag) || (queue && finished.has(key))) continue
       if (progress.left === 0 || !(await repository.hasRateLimitToSpare())) break
-      const found = await pullsReleasedBy(release.tag, repository.reader.ranges, config)
+      if (!(await wasOnAt(release.publishedAt, repository.reader))) continue
+      const found = await pullsReleasedBy(release, repository.reader.ranges, config)
       if ('reason' in found) {
         log.warn({ repo: fullName(repository.repo), tag: release.tag, ...found }, 'a release was not announced')
         lines.push(`${code(release.tag)} was not announced: ${found.reason}.`)

@@ -1,4 +1,6 @@
 import type { Config } from '../../config/schema.js'
+import { DAY } from '../../core/clock.js'
+import type { PublishedRelease } from '../../core/published.js'
 import type { HostedRanges } from '../../core/range.js'
 import { parseTag, releasesBySeries } from '../../core/tags.js'
 import { packagesOf } from '../release/packages.js'
@@ -6,12 +8,12 @@ import type { ChangelogChange, Landed } from '../release-notes/changelog/change.
 import { landedIn, pathMatcher, pathsTouched } from '../release-notes/changelog/gather.js'
 import { mainSeriesAmong, previousRelease } from '../release-notes/changelog/previous-release.js'
 
-/** More than this is a project that has long shipped in some other way, and its old pull requests are no news. */
-const MAX_IN_FIRST_RELEASE = 100
+/** A first release may follow years of shipping in some other way, and what was merged then is no news. */
+const MAX_AGE_IN_FIRST_RELEASE = 365 * DAY
 
 /** The numbers of the pull requests that a release is the first of its line to have, or why they cannot be told. */
 export async function pullsReleasedBy(
-  tag: string,
+  { tag, publishedAt }: PublishedRelease,
   ranges: HostedRanges,
   config: Config,
 ): Promise<{ readonly pulls: readonly number[] } | { readonly reason: string }> {
@@ -28,8 +30,9 @@ export async function pullsReleasedBy(
   const paths = packages.flatMap((each) => each.paths ?? '**')
   const changes = paths.length === 0 || paths.includes('**') ? landed.changes : await touching(paths, landed, ranges)
   const pulls = [...new Set(changes.flatMap((change) => withOriginals(change, landed)))]
-  if (previous || pulls.length <= MAX_IN_FIRST_RELEASE) return { pulls }
-  return { reason: `it is the first, and has more than ${MAX_IN_FIRST_RELEASE} pull requests` }
+  const isOld = (pull: number): boolean =>
+    Date.parse(landed.pulls?.get(pull)?.mergedAt ?? '') < publishedAt - MAX_AGE_IN_FIRST_RELEASE
+  return { pulls: previous ? pulls : pulls.filter((pull) => !isOld(pull)) }
 }
 
 async function touching(globs: readonly string[], landed: Landed, ranges: HostedRanges): Promise<ChangelogChange[]> {

@@ -3,7 +3,7 @@ import { fullName } from '../../core/item.js'
 import type { PublishedReader, ReleasedItem } from '../../core/published.js'
 import { Batches } from '../client/batches.js'
 import { inRepository, type RepoConnection } from '../client/repo-connection.js'
-import { nodesOf, time, WHO, who } from '../client/shapes.js'
+import { nodesOf, oid, time, WHO, who } from '../client/shapes.js'
 import { fetchComments } from './comments.js'
 
 const RECENT_COMMENTS = 10
@@ -13,6 +13,16 @@ const RELEASES = inRepository(
   '',
   `isArchived
   releases(first: 100, orderBy: { field: CREATED_AT, direction: DESC }) { nodes { tagName url isDraft isPrerelease publishedAt } }`,
+)
+const LAST_CHANGE = inRepository(
+  'LastChange',
+  '$path: String!, $until: GitTimestamp!',
+  'defaultBranchRef { target { ... on Commit { history(first: 1, path: $path, until: $until) { nodes { oid } } } } }',
+)
+const TEXT = inRepository(
+  'PastText',
+  '$expression: String!',
+  'object(expression: $expression) { ... on Blob { text } }',
 )
 const COMMON = `number locked closed comments(last: ${RECENT_COMMENTS}) { nodes { body createdAt author ${WHO} } }`
 const ITEMS = {
@@ -33,6 +43,10 @@ const release = z.object({
   publishedAt: time.nullable(),
 })
 const releases = z.object({ isArchived: z.boolean(), releases: nodesOf(release) })
+const lastChange = z.object({
+  defaultBranchRef: z.object({ target: z.object({ history: nodesOf(oid) }) }).nullable(),
+})
+const pastText = z.object({ object: z.object({ text: z.string().nullish() }).nullable() })
 const reference = z.object({ number: z.number(), repository: z.object({ nameWithOwner: z.string() }) })
 const item = z.object({
   number: z.number(),
@@ -54,6 +68,17 @@ export function publishedReader(connection: RepoConnection): PublishedReader {
           isDraft || publishedAt === null || publishedAt < since ? [] : [{ tag, publishedAt, ...rest }],
         )
         .sort((a, b) => a.publishedAt - b.publishedAt)
+    },
+
+    async configAt(file, at) {
+      const [, owner, name, path = file] = /^([^/:]+)\/([^/:]+):(.+)$/.exec(file) ?? []
+      const repo = owner && name ? { owner, name } : connection.repo
+      const until = new Date(at).toISOString()
+      const { defaultBranchRef } = await connection.queryRepository(LAST_CHANGE, { ...repo, path, until }, lastChange)
+      const [commit] = defaultBranchRef?.target.history ?? []
+      if (!commit) return undefined
+      const { object } = await connection.queryRepository(TEXT, { ...repo, expression: `${commit}:${path}` }, pastText)
+      return object?.text ?? undefined
     },
 
     async items(numbers, since) {

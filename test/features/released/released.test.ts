@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { landMany } from '../../../sandbox/long-history.js'
 import { ACTIONS } from '../../../sandbox/workflow.js'
 import { runAction } from '../../../src/hosts/action/run.js'
 import { plimsoll } from '../../support/cli.js'
@@ -33,8 +32,15 @@ function tools(repo) {
 }
 
 function start(config = ON, tag = 'v1.0.0') {
-  const backlog = newBacklog(config)
+  const backlog = configuredFor(10, config)
   if (tag) backlog.repo.tag('maya', tag)
+  return backlog
+}
+
+/** A repository with no tags that has had its config for that many days. */
+function configuredFor(days: number, config: string | undefined) {
+  const backlog = newBacklog()
+  if (config) backlog.sandbox.daysAgo(days, () => backlog.repo.push('maya', { '.github/plimsoll.yml': config }))
   return { ...backlog, ...tools(backlog.repo), run: () => runJobOn('released', backlog) }
 }
 
@@ -132,11 +138,38 @@ test('a refusal is reported, and stops no other comment', async () => {
   expect(told('v0.1.0')).toEqual([2])
 })
 
-test('a first release with a long history is not announced', async () => {
-  const { repo, publish, run, requests } = start(ON, '')
-  landMany(repo, Array(101).fill({ method: 'squash', title: 'Old', body: '' }))
+test('a first release tells what was merged in the last year', async () => {
+  const { sandbox, repo, publish, merge, told, run } = configuredFor(500, ON)
+  for (const days of [400, 300, 0]) sandbox.daysAgo(days, merge)
   publish('v0.1.0')
-  expect([(await run()).summary, requests('write')]).toEqual([expect.stringContaining('not announced'), 0])
+  await run()
+  expect([repo.items.length, told('v0.1.0')]).toEqual([3, [2, 3]])
+})
+
+test.each([
+  ['no config', undefined, [2]],
+  ['the key off', 'release: { notify: false }', [2]],
+  ['the key on, in other words', 'release:\n  notify: true', [1, 2]],
+])('a release that was published under %s', async (_, before, numbers) => {
+  const { sandbox, repo, publish, merge, told, run } = configuredFor(5, before)
+  sandbox.daysAgo(2, () => [merge(), publish('v1.0.0')])
+  sandbox.daysAgo(1, () => repo.push('maya', { '.github/plimsoll.yml': ON }))
+  merge()
+  publish('v1.1.0')
+  await run()
+  expect([...told('v1.0.0'), ...told('v1.1.0')]).toEqual(numbers)
+})
+
+test('a shared config counts from when it had the key', async () => {
+  const { sandbox, publish, merge, told, run } = configuredFor(5, '_extends: shared')
+  const shared = sandbox.createRepository('acme/shared')
+  sandbox.daysAgo(5, () => shared.push('maya', { '.github/plimsoll.yml': 'version: 1' }))
+  sandbox.daysAgo(2, () => [merge(), publish('v1.0.0')])
+  sandbox.daysAgo(1, () => shared.push('maya', { '.github/plimsoll.yml': ON }))
+  merge()
+  publish('v1.1.0')
+  await run()
+  expect([told('v1.0.0'), told('v1.1.0')]).toEqual([[], [2]])
 })
 
 test('the Action tells on the event, once, and never on a push', async () => {
