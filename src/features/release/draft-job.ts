@@ -2,11 +2,10 @@ import { HOUR, SECOND } from '../../core/clock.js'
 import { GitHubError, OutdatedError, UsageError } from '../../core/errors.js'
 import { fullName } from '../../core/item.js'
 import { parseTag } from '../../core/tags.js'
-import { code } from '../../core/text.js'
 import type { Job, JobContext } from '../../framework/job.js'
 import { inspect as inspectHere } from '../../policy/check.js'
 import { type Due, findDue } from './due-drafts.js'
-import { propose } from './proposal.js'
+import { misfitOf, propose } from './proposal.js'
 import { draftLine } from './report.js'
 import { saveDraft } from './save-draft.js'
 import { isSmaller } from './version.js'
@@ -44,16 +43,12 @@ export const draftJob: Job = {
 /** Resolves with what to say of it, as Markdown. */
 async function keep(due: Due, { repository, config, self, inspect = inspectHere }: JobContext): Promise<string[]> {
   const request = { ...due, to: { name: `refs/heads/${due.branch}`, commit: due.commit }, isReplay: false }
-  const { tag, notes, least, prefix, isTaken, risks, outage } = await propose(
-    repository.reader.ranges,
-    request,
-    config,
-    inspect,
-  )
+  const proposal = await propose(repository.reader.ranges, request, config, inspect)
+  const { tag, notes, least, prefix, isTaken, risks, outage } = proposal
   if (outage) throw outage
   if (risks.kind === 'failed') throw new UsageError(`the findings could not be worked out: ${risks.reason}`)
-  if (isTaken)
-    return [`The changes on ${code(due.branch)} ask for ${code(tag ?? '')}, which exists, so no draft was written.`]
+  const misfit = misfitOf(proposal)
+  if (misfit || isTaken) throw new UsageError(misfit ?? `its changes ask for ${tag}, which exists`)
 
   const mayKeep = (chosen: string): boolean => {
     const parsed = parseTag(chosen)

@@ -1,5 +1,4 @@
 import { isReleaseBranch } from '../../config/release-branches.js'
-import { sameLogin } from '../../core/actor.js'
 import { hashOf } from '../../core/check.js'
 import { DAY } from '../../core/clock.js'
 import type { RecentMerge } from '../../core/drafts.js'
@@ -27,7 +26,7 @@ export async function findDue({ repository, config, clock, self }: JobContext): 
   const { drafts, reader } = repository
   const { defaultBranch, merges } = await drafts.mergesSince(clock.now() - DAY)
   const tags = await reader.ranges.tags()
-  const own = markedDrafts(await drafts.list(), tags).filter(({ author }) => sameLogin(author, self))
+  const own = markedDrafts(await drafts.list(), tags, self)
   const packages = packagesOf(config)
 
   const due: Due[] = []

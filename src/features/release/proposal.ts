@@ -3,14 +3,16 @@ import { UsageError } from '../../core/errors.js'
 import type { Ranges } from '../../core/range.js'
 import type { ChangeSource } from '../../core/source.js'
 import { parseTag, type VersionTag } from '../../core/tags.js'
+import { code } from '../../core/text.js'
 import type { Inspector } from '../../policy/report.js'
 import { gatherChangelog } from '../release-notes/changelog/gather.js'
 import { previousRelease } from '../release-notes/changelog/previous-release.js'
 import { changelogAsMarkdown } from '../release-notes/changelog/report.js'
+import { bumpOfBranch } from './branch-line.js'
 import { type Inspected, inspectRange } from './inspection.js'
 import type { Package } from './packages.js'
 import { type Reason, reasonsFor } from './reasons.js'
-import { type Bump, chooseVersion, largestBump, type Version, type Wishes } from './version.js'
+import { type Bump, chooseVersion, largestBump, newestPrerelease, type Version, type Wishes } from './version.js'
 
 /** A revision as it was typed, and its commit. */
 export interface Revision {
@@ -42,6 +44,8 @@ export interface Proposal extends Pick<Inspected, 'risks' | 'outage'> {
   /** Whether the tag exists. */
   readonly isTaken: boolean
   readonly prefix: string
+  /** The branch, if it takes only patches. */
+  readonly patchBranch: string | undefined
 }
 
 /** What would ship, and as which version. It only reads. */
@@ -68,19 +72,36 @@ export async function propose(
       : await inspectRange(source(from), { config, branch, paths, inspect })
 
   const findings = risks.kind === 'checked' ? risks.report.findings : []
-  const reasons = reasonsFor({ changes, messages, findings, additions }, (previous?.numbers[0] ?? 0) > 0)
+  // A start that a person chose may be any old release, so later tags then say nothing of the branch.
+  const planned =
+    previous && !request.isReplay ? bumpOfBranch(branch, previous, request.from ? [] : tags, config) : undefined
+  const evidence = { changes, messages, findings, additions }
+  const reasons = reasonsFor(evidence, (previous?.numbers[0] ?? 0) > 0, planned === 'patch')
+  const [largest] = reasons
+  if (planned && largest && largestBump([planned, largest.bump]) !== largest.bump) {
+    const text = `The branch ${code(branch)} is named for the next ${planned} release.`
+    reasons.unshift({ bump: planned, pull: null, commit: null, rule: null, text })
+  }
   const bump = previous ? largestBump(reasons.map((reason) => reason.bump)) : 'minor'
-  const prefix = request.package?.prefix ?? previous?.prefix ?? 'v'
+  const first = previous ? undefined : newestPrerelease(tags, request.package?.series ?? '')
+  const prefix = request.package?.prefix ?? (previous ?? first)?.prefix ?? 'v'
   return {
     previous: previous?.name ?? null,
-    ...chooseVersion({ previous, bump, prefix, tags, isKnown: risks.kind !== 'failed' }, request),
+    ...chooseVersion({ previous, first, bump, prefix, tags, isKnown: risks.kind !== 'failed' }, request),
     bump,
     reasons,
     notes: changelogAsMarkdown(changelog, risks),
     risks,
     outage,
     prefix,
+    patchBranch: planned === 'patch' ? branch : undefined,
   }
+}
+
+/** Why the branch can have no release: a patch would break something, and any larger version is another branch's. */
+export function misfitOf({ patchBranch, bump, next }: Proposal): string | undefined {
+  if (patchBranch === undefined || next === null || bump === 'patch' || bump === 'none') return undefined
+  return `${patchBranch} takes only patches, and its changes ask for a ${bump} release: revert what breaks`
 }
 
 async function startOf(

@@ -38,8 +38,9 @@ const BY_CATEGORY: Readonly<Record<ClassifiedChange['category'], readonly [Bump,
   chore: ['none', ''],
 }
 
-/** Largest first. Before 1.0, a break asks only for a minor. */
-export function reasonsFor(evidence: Evidence, isStable: boolean): Reason[] {
+/** Largest first. Before 1.0, a break asks only for a minor. Where only patches go, so does all that breaks nobody. */
+export function reasonsFor(evidence: Evidence, isStable: boolean, takesOnlyPatches = false): Reason[] {
+  const harmless = (bump: Bump): Bump => (bump === 'minor' && takesOnlyPatches ? 'patch' : bump)
   const { changes, messages, findings, additions } = evidence
   const byPull = new Map(changes.map((change) => [change.pull, change]))
   const byCommit = new Map(changes.map((change) => [change.commit, change]))
@@ -49,12 +50,13 @@ export function reasonsFor(evidence: Evidence, isStable: boolean): Reason[] {
     return { bump: 'major', ...source, rule: 'announced', text: `An announced break: ${code(text, MAX_QUOTED)}` }
   })
   const quoted = new Set(announced.map(({ commit }) => commit))
-  const declared = changes.flatMap(({ category, type, note, pull, commit, summary }): Reason[] => {
-    // As in `chore(deps):`. One that users should get is typed as a fix.
-    const isChore = category === 'dependency' && type !== undefined && type !== 'deps' && note.kind !== 'note'
+  const declared = changes.flatMap(({ category, type, note, pull, commit, summary, isShipped }): Reason[] => {
+    // As in `chore(deps):`. Whoever installs a library chooses its dependencies anew, unlike those of a chart.
+    const isChore =
+      category === 'dependency' && type !== undefined && type !== 'deps' && note.kind !== 'note' && !isShipped
     const [bump, what] = BY_CATEGORY[isChore ? 'chore' : category]
     if (bump === 'none' || quoted.has(commit)) return []
-    return [{ bump, pull, commit, rule: null, text: `${what}: ${code(summary)}` }]
+    return [{ bump: harmless(bump), pull, commit, rule: null, text: `${what}: ${code(summary)}` }]
   })
 
   const said = wordsIn([
@@ -66,21 +68,21 @@ export function reasonsFor(evidence: Evidence, isStable: boolean): Reason[] {
   const found = findings.flatMap(({ rule, severity, message }): Reason[] => {
     const reason = { pull: null, commit: null, rule, text: message }
     if (rule === 'version-floor' && (severity === 'breaking' || raisesLine(message)))
-      return [{ bump: 'minor', ...reason }]
+      return [{ bump: severity === 'breaking' ? 'minor' : harmless('minor'), ...reason }]
     if (severity !== 'breaking' || rule === 'announced') return []
     return [{ bump: 'major', ...reason, isUnannounced: !isNamed(message, said) }]
   })
 
-  return [...found, ...announced, ...declared, ...added(additions)]
+  return [...found, ...announced, ...declared, ...added(additions, harmless('minor'))]
     .map((reason): Reason => (reason.bump === 'major' && !isStable ? { ...reason, bump: 'minor' } : reason))
     .sort((a, b) => BUMPS.indexOf(b.bump) - BUMPS.indexOf(a.bump))
 }
 
-function added(additions: readonly string[]): Reason[] {
+function added(additions: readonly string[], bump: Bump): Reason[] {
   if (additions.length === 0) return []
   const rest = additions.length > NAMED_ADDITIONS ? [`${additions.length - NAMED_ADDITIONS} more`] : []
   const text = `Users gain ${allOf([...additions.slice(0, NAMED_ADDITIONS), ...rest])}.`
-  return [{ bump: 'minor', pull: null, commit: null, rule: null, text }]
+  return [{ bump, pull: null, commit: null, rule: null, text }]
 }
 
 /** A newer toolchain is only a notice. Its next patch, as in Go 1.24.0 to 1.24.6, is routine in a patch release. */

@@ -1,6 +1,6 @@
 import { code, count, printableJson } from '../../core/text.js'
 import type { Verdict } from './blockers.js'
-import type { Proposal } from './proposal.js'
+import { misfitOf, type Proposal } from './proposal.js'
 import type { Reason } from './reasons.js'
 import type { SavedDraft } from './save-draft.js'
 import { versionText } from './version.js'
@@ -53,17 +53,20 @@ export function draftLine({ outcome, tag, url, isCut }: SavedDraft): string {
 }
 
 /** Why the answer is no, in plain text, a line each. */
-export function objections({ risks, isTooSmall, next, least, verdict }: ReleaseReport): string[] {
+export function objections(report: ReleaseReport): string[] {
+  const { risks, isTooSmall, next, least, verdict } = report
   const blockers = verdict?.blockers ?? []
   return [
     risks.kind === 'failed' &&
       `no version is known to be safe, since the findings could not be worked out: ${risks.reason}`,
     isTooSmall && least && `${next} is too small: the changes ask for ${versionText(least)}`,
+    misfitOf(report),
     blockers.length > 0 && `the release is blocked by ${blockers.map(({ number }) => `#${number}`).join(', ')}`,
   ].filter((line) => typeof line === 'string')
 }
 
-function summaryOf({ previous, next, tag, bump, least, risks, isTooSmall, isTaken }: ReleaseReport): string[] {
+function summaryOf(report: ReleaseReport): string[] {
+  const { previous, next, tag, bump, least, risks, isTooSmall, isTaken, patchBranch } = report
   const asked = bump === 'none' ? 'no release' : `${risks.kind === 'failed' ? 'at least ' : ''}a ${bump} release`
   const skipped = risks.kind === 'checked' ? risks.report.skipped.length : 0
   return [
@@ -72,6 +75,11 @@ function summaryOf({ previous, next, tag, bump, least, risks, isTooSmall, isTake
       : risks.kind === 'failed' && bump === 'none'
         ? `The last release is ${code(previous)}.`
         : `The changes since ${code(previous)} ask for ${asked}.`,
+    patchBranch !== undefined &&
+      next !== null &&
+      (misfitOf(report)
+        ? `**${code(patchBranch)} takes only patches, so this cannot ship from it.**`
+        : `${code(patchBranch)} takes only patches, so a feature asks for no more.`),
     isTooSmall && least && `**${code(next ?? '')} is too small:** it must be ${versionText(least)} or more.`,
     isTaken && `The tag ${code(tag ?? '')} already exists.`,
     risks.kind === 'failed' && `**The findings could not be worked out:** ${code(risks.reason, 500)}`,

@@ -1,4 +1,4 @@
-import { actorOf, sameLogin } from '../../core/actor.js'
+import { sameLogin } from '../../core/actor.js'
 import type { BulkRepository } from '../../core/backlog.js'
 import type { DraftFields, HostedRelease } from '../../core/drafts.js'
 import { OutdatedError, UsageError } from '../../core/errors.js'
@@ -37,13 +37,17 @@ export interface SavedDraft {
   readonly isCut: boolean
 }
 
-/** Oldest first. One whose tag has been pushed only waits for Publish, so it is finished, unless another took its place. */
-export function markedDrafts(releases: readonly HostedRelease[], tags: readonly string[]): MarkedDraft[] {
+/**
+ * Those that Plimsoll made, under any login, oldest first. A marker that was pasted into a draft names another author.
+ * One whose tag has been pushed only waits for Publish, so it is finished, unless another took its place.
+ */
+export function markedDrafts(releases: readonly HostedRelease[], tags: readonly string[], self: string): MarkedDraft[] {
   const isFinished = ({ tag }: HostedRelease): boolean =>
     tags.includes(tag) && !releases.some((other) => !other.isDraft && other.tag === tag)
   const drafts = releases.flatMap((release) => {
     const text = release.isDraft && !isFinished(release) ? parseDraft(release.body) : undefined
-    return text ? [{ ...release, text, branch: text.fields.branch ?? '', package: text.fields.package ?? '' }] : []
+    if (!text || ![self, text.fields.by ?? ''].some((login) => sameLogin(login, release.author))) return []
+    return [{ ...release, text, branch: text.fields.branch ?? '', package: text.fields.package ?? '' }]
   })
   return drafts.sort((a, b) => a.id - b.id)
 }
@@ -58,29 +62,30 @@ export async function saveDraft(
   self: string,
 ): Promise<SavedDraft | undefined> {
   const { drafts, reader } = repository
-  const isOurs = ({ author }: HostedRelease): boolean => sameLogin(author, self)
-  const find = async (enough?: number): Promise<MarkedDraft[]> =>
-    markedDrafts(await drafts.list(enough), wanted.tags).filter(isFor(wanted))
+  const ownAmong = (releases: readonly HostedRelease[]): MarkedDraft | undefined =>
+    markedDrafts(releases, wanted.tags, self).find(isFor(wanted))
 
   await repository.reserveWrites(1)
-  const found = await find()
+  const found = await drafts.list()
   // After the listing: a draft that it misses because it was published has left a tag.
   if (releasesHash(await reader.ranges.tags()) !== releasesHash(wanted.tags)) {
     throw new OutdatedError('a release was tagged in the meantime')
   }
-  const own = found.find(isOurs)
+  const own = ownAmong(found)
   if (own) return update(own.id, wanted, repository)
   if (wanted.tag === undefined) return undefined
-  // A person may paste a marker into a draft of their own, which must not stop the bot.
-  const other = found.find(({ author }) => actorOf(author).isBot || !actorOf(self).isBot)
-  if (other) {
-    throw new UsageError(`${other.author} already keeps a draft of this release: edit, publish or delete ${other.url}`)
+  // Beside one that a person has rewritten, a second is there to be published by mistake.
+  const rewritten = found.find(
+    ({ isDraft, tag, author, body }) => isDraft && tag === wanted.tag && sameLogin(author, self) && !parseDraft(body),
+  )
+  if (rewritten) {
+    throw new UsageError(`the draft of ${wanted.tag} has no marked part to update: publish or delete ${rewritten.url}`)
   }
 
-  const { isCut, ...fields } = fieldsFor(wanted, wanted.tag)
+  const { isCut, ...fields } = fieldsFor(wanted, wanted.tag, self)
   const created = await drafts.create(fields)
   // GitHub has no lock, so runs that race each make one. All agree to keep the oldest.
-  const oldest = (await find(1)).find(isOurs)
+  const oldest = ownAmong(await drafts.list(1))
   if (!oldest || oldest.id >= created.id) return { outcome: 'created', tag: created.tag, url: created.url, isCut }
   await repository.reserveWrites(2)
   if ((await drafts.get(created.id))?.isDraft) await drafts.delete(created.id)
@@ -98,7 +103,10 @@ async function update(id: number, wanted: WantedDraft, { drafts, reader }: BulkR
   }
 
   const isChosen = draft.tag !== text.fields.tag && wanted.mayKeep?.(draft.tag) === true
-  const { isCut, ...fields } = fieldsFor(wanted, isChosen ? draft.tag : (wanted.tag ?? draft.tag), { draft, text })
+  const { isCut, ...fields } = fieldsFor(wanted, isChosen ? draft.tag : (wanted.tag ?? draft.tag), draft.author, {
+    draft,
+    text,
+  })
   const isOvertaken = wanted.inputs !== undefined && draft.target === head && wanted.commit !== head
   if (isOvertaken || isSame(fields, draft)) return { outcome: 'unchanged', tag: draft.tag, url: draft.url, isCut }
 
@@ -115,12 +123,13 @@ async function update(id: number, wanted: WantedDraft, { drafts, reader }: BulkR
 function fieldsFor(
   wanted: WantedDraft,
   tag: string,
+  by: string,
   old?: { readonly draft: HostedRelease; readonly text: DraftText },
 ): DraftFields & { readonly isCut: boolean } {
   const { branch, commit, notes, inputs = '' } = wanted
   // The marker holds Plimsoll's own proposal. Any other tag on the draft is a person's choice.
   const proposed = wanted.isAsked ? '' : (wanted.tag ?? old?.text.fields.tag ?? tag)
-  const fields = { branch, package: wanted.package, tag: proposed, inputs }
+  const fields = { branch, package: wanted.package, tag: proposed, inputs, by }
   const isNamed = old && ![old.draft.tag, old.text.fields.tag, ''].includes(old.draft.name)
   return {
     tag,

@@ -28,6 +28,8 @@ export interface Wishes {
 
 interface Facts {
   readonly previous: VersionTag | undefined
+  /** Before the first release, the pre-release that leads up to it. */
+  readonly first?: VersionTag
   readonly bump: Bump
   readonly prefix: string
   readonly tags: readonly string[]
@@ -43,7 +45,7 @@ interface Choice {
   readonly isTaken: boolean
 }
 
-export function chooseVersion({ previous, bump, prefix, tags, isKnown }: Facts, wishes: Wishes): Choice {
+export function chooseVersion({ previous, first, bump, prefix, tags, isKnown }: Facts, wishes: Wishes): Choice {
   const asked = wishes.version === undefined ? undefined : parseVersion(wishes.version, prefix)
   if (wishes.version !== undefined && !asked) {
     throw new UsageError(`--version must be a version such as 1.13.0, not "${shorten(wishes.version, 100)}"`)
@@ -52,12 +54,20 @@ export function chooseVersion({ previous, bump, prefix, tags, isKnown }: Facts, 
 
   const least = previous && bumped(previous, bump)
   const isDue = bump !== 'none' || previous?.prerelease !== undefined
-  const full = asked ?? (isKnown && isDue ? (least ?? FIRST_VERSION) : undefined)
+  const full = asked ?? (isKnown && isDue ? (least ?? (first ? bumped(first, 'none') : FIRST_VERSION)) : undefined)
   if (!full) return { next: null, tag: null, least, isTooSmall: false, isTaken: false }
   const version = wishes.pre ? nextPrerelease(full, wishes.pre, prefix, tags) : full
   const tag = tagFor(version, prefix, previous)
   const isTooSmall = least !== undefined && isSmaller(version, least)
   return { next: versionText(version), tag, least, isTooSmall, isTaken: tags.includes(tag) }
+}
+
+/** Those of a version below the first are nightly builds, such as `v0.0.0-20240101`. */
+export function newestPrerelease(tags: readonly string[], series: string): VersionTag | undefined {
+  return tags
+    .flatMap((name) => parseTag(name) ?? [])
+    .filter((tag) => tag.series === series && tag.prerelease !== undefined && !isSmaller(tag, FIRST_VERSION))
+    .reduce<VersionTag | undefined>((newest, tag) => (newest && isSmaller(tag, newest) ? newest : tag), undefined)
 }
 
 /** Any release is at least a patch. A pre-release has made its bump already, as far as its zeros show. */

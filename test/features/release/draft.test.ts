@@ -163,16 +163,82 @@ test('runs that race, or an answer that is lost, leave one draft', async () => {
   expect(repo.releases).toEqual([rival])
 })
 
-test("someone else's draft is never touched, whatever its marker", async () => {
+test("someone else's draft is never touched, even with a marker pasted in", async () => {
   const { repo, merge, release, job } = await released()
   merge('fix: a')
-  await release('--apply')
-  const hers = { ...repo.releases[0] }
+  await job()
+  const [{ body }] = repo.releases.splice(0)
+  const hers = { ...repo.draftRelease('ana', { tag: 'v1.2.4', body }) }
   merge('feat: b')
   await job()
+  await release('--apply')
   expect(repo.releases).toMatchObject([hers, { by: BOT, tag: 'v1.3.0' }])
-  repo.releases.shift()
-  expect(await release('--apply')).toMatchObject({ code: 2, stderr: expect.stringContaining('already keeps a draft') })
+})
+
+test('--apply and the job keep one draft between them', async () => {
+  const { repo, merge, release, job, tags } = await released()
+  merge('fix: a')
+  await release('--apply')
+  for (const title of ['feat: b', 'feat!: c']) {
+    const target = merge(title)
+    await job()
+    expect(repo.releases).toMatchObject([{ target }])
+  }
+  await release('--version', '3.0.0', '--apply')
+  expect(tags()).toEqual(['v3.0.0'])
+})
+
+test.each([/<!-- plimsoll:v1 release .*/, /<!-- plimsoll:v1 release-end.*/, /<!--.*/g])(
+  'a draft that has lost %s is left alone, and gets no twin',
+  async (marker) => {
+    const { repo, merge, release } = await released()
+    merge('fix: a')
+    await release('--apply')
+    const body = repo.releases[0].body.replace(marker, '')
+    repo.releases[0].body = body
+    merge('fix: b')
+    expect(await release('--apply')).toMatchObject({ code: 2, stderr: expect.stringContaining('the draft') })
+    expect(repo.releases).toMatchObject([{ body }])
+  },
+)
+
+test('a release branch ships a backported feature as a patch, and refuses a break', async () => {
+  const { repo, merge, release, job, tags } = await released()
+  const base = 'release-1.2'
+  repo.git.setRef(`refs/heads/${base}`, repo.git.resolve('main'))
+  repo.tag('maya', 'v1.3.0', merge('feat: a bell'))
+  const target = merge('[release-1.2] feat: a bell', { base })
+  await job()
+  expect(tags()).toEqual(['v1.2.4'])
+
+  const original = merge('Drop the horn', { body: 'BREAKING CHANGE: no horn' }) && repo.items.at(-1).number
+  merge(`Cherry pick of #${original}: Drop the horn`, { base })
+  expect((await job()).problems).toEqual([expect.stringContaining('release-1.2 takes only patches')])
+  expect(await release('--to', base, '--apply')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('only patches'),
+  })
+  expect(repo.releases[0]).toMatchObject({ tag: 'v1.2.4', target })
+})
+
+test('a branch that was cut for the next line gets that version, though it has only fixes', async () => {
+  const { repo, merge, release } = await released()
+  repo.git.setRef('refs/heads/release-1.3', merge('fix: a'))
+  expect((await release('--to', 'release-1.3')).stdout).toMatch(/^# `v1.3.0`[^]*is named for the next minor/)
+})
+
+test('a first release finishes its pre-releases', async () => {
+  const { release } = await released(DRAFTS, ['0.9.0-beta.1', '1.0.0-rc.1'])
+  expect((await release()).stdout).toMatch(/^# `1.0.0`/)
+  expect((await release('--pre', 'rc')).stdout).toMatch(/^# `1.0.0-rc.2`/)
+})
+
+test("a chore that updates a chart's image asks for a patch", async () => {
+  const { merge, release } = await released()
+  merge('chore(deps): update rope to v1.1.0', { files: { 'package-lock.json': '{}' } })
+  expect((await release()).stdout).toMatch(/^# Nothing to release/)
+  merge('chore(ship): update dependency acme/app to v2.1.0', { files: { 'chart/values.yaml': 'tag: v2.1.0' } })
+  expect((await release()).stdout).toMatch(/^# `v1.2.4`[^]*## Dependencies\n\n.*acme\/app/)
 })
 
 test.each([

@@ -4,6 +4,7 @@ import { isReleaseBranch, milestoneOfRelease } from '../../../src/config/release
 import { hasGate } from '../../../src/config/schema.js'
 import { parseTag } from '../../../src/core/tags.js'
 import { parseConfig } from '../../../src/engine/config.js'
+import { bumpOfBranch } from '../../../src/features/release/branch-line.js'
 import { draftBody, parseDraft } from '../../../src/features/release/draft-text.js'
 import { impliedPackage, packagesOf } from '../../../src/features/release/packages.js'
 import { reasonsFor } from '../../../src/features/release/reasons.js'
@@ -89,6 +90,21 @@ test.each([
 ])("cli %s's milestone among %j is %s", (version, titles, title) => {
   const milestones = titles.map((each) => ({ title: each, isOpen: true }))
   expect(milestoneOfRelease(version, ['cli'], milestones)?.title).toBe(title)
+})
+
+test.each([
+  ['release-1.2', [], 'patch'],
+  ['1.2.x', [], 'patch'],
+  ['release/v1.3', [], 'minor'],
+  ['release-2.0', [], 'major'],
+  ['1.x', [], undefined],
+  ['release-7.4', [], undefined],
+  ['stable', ['v1.3.0'], 'patch'],
+  ['stable', ['v1.3.0-rc.1', 'cli-v1.3.0'], undefined],
+  ['main', ['v1.3.0'], undefined],
+])('after v1.2.3, %s with the tags %j is for a %s', (branch, tags, bump) => {
+  const config = validConfig('release: { milestones: { stable: Upkeep } }')
+  expect(bumpOfBranch(branch, parseTag('v1.2.3'), tags, config)).toBe(bump)
 })
 
 test('a release branch is named for a version, or has a milestone', () => {

@@ -11,6 +11,8 @@ export interface ClassifiedChange extends ChangelogChange, Title {
   readonly category: Category
   /** Whether it concerns only tests, docs or tooling, whatever its category. */
   readonly isAside: boolean
+  /** Whether it updates a dependency that is part of what users install. */
+  readonly isShipped?: boolean
   /** Set for an update of dependencies, whatever its category. Its name is the summary, if that names none. */
   readonly bump: (Bump & { readonly isNamed: boolean }) | undefined
 }
@@ -24,6 +26,11 @@ const BY_TYPE: readonly (readonly [Category, RegExp])[] = [
   ['feature', /^feat/],
   ['fix', /^(?:fix|bug|hotfix|perf|revert)/],
   ['chore', /./],
+]
+/** Gitmoji's, and Kubebuilder's warning sign. */
+const BY_EMOJI: readonly (readonly [Category, RegExp])[] = [
+  ['breaking', /^(?:💥|⚠|:boom:|:warning:)/u],
+  ['feature', /^(?:✨|:sparkles:)/u],
 ]
 
 /** Many projects' bots are ordinary accounts. */
@@ -43,6 +50,8 @@ const ASIDE = [
   /(?:^|\/)(?:\.[^/]+|OWNERS(?:_ALIASES)?|CODEOWNERS|Makefile[^/]*|tox\.ini|netlify\.toml|cloudbuild[^/]*\.ya?ml|uv\.lock|test_[^/]+\.py)$/,
   /(?:\.(?:md|mdx|rst)|_test\.\w+|\.(?:test|spec)\.\w+)$/,
 ]
+/** What fixes the versions that a chart, an image or an Action runs. */
+const PINS = /(?:^|\/)(?:Chart\.(?:yaml|lock)|values\.yaml|(?:Docker|Container)file|action\.ya?ml)$/
 
 function isBot({ login, name }: Author, robots: readonly string[]): boolean {
   return BOT.test(login ?? name ?? '') || isListed({ login: login ?? name ?? '', isBot: false }, robots)
@@ -69,10 +78,13 @@ export function classified(change: ChangelogChange, robots: readonly string[]): 
 function categoryOf({ note, kinds, breaks = [] }: ChangelogChange, title: Title, isBump: boolean): Category {
   if (breaks.length > 0 || (note.kind === 'note' && note.actionRequired)) return 'breaking'
   if (note.kind === 'none') return 'chore'
-  const { type = '', scope = '', summary } = title
+  const { type = '', scope = '', emoji = '', summary } = title
+  const drawn = BY_EMOJI.find(([, pattern]) => pattern.test(emoji))?.[0]
+  if (drawn === 'breaking') return drawn
   const declared =
     BY_KIND.find(([, pattern]) => kinds.some((kind) => pattern.test(kind)))?.[0] ??
-    BY_TYPE.find(([, pattern]) => pattern.test(type))?.[0]
+    BY_TYPE.find(([, pattern]) => pattern.test(type))?.[0] ??
+    (isBump ? undefined : drawn)
   if (declared === 'feature' || declared === 'fix') return declared
   if (isBump) return note.kind === 'missing' && (type === 'ci' || FOR_DEVELOPMENT.test(scope)) ? 'chore' : 'dependency'
   // Whoever writes a note has something to tell users.
@@ -81,13 +93,29 @@ function categoryOf({ note, kinds, breaks = [] }: ChangelogChange, title: Title,
 }
 
 /** Whether its files could show that it is nothing to users. */
-export function mayBeChore({ category, note }: ClassifiedChange): boolean {
+function mayBeChore({ category, note }: ClassifiedChange): boolean {
   return note.kind === 'missing' && category !== 'chore' && category !== 'breaking'
+}
+
+/** As in `chore(app): Update dependency app to v2.1.0`, whoever wrote it. */
+function updateIn({ category, note, summary, bump }: ClassifiedChange): ClassifiedChange['bump'] {
+  if (note.kind !== 'missing' || (category !== 'dependency' && category !== 'chore')) return undefined
+  if (bump) return category === 'dependency' ? bump : undefined
+  const named = bumpIn(summary, true)
+  return named?.to ? { ...named, isNamed: true } : undefined
+}
+
+/** Whether its files may tell more of it than its author did. */
+export function needsPaths(change: ClassifiedChange): boolean {
+  return mayBeChore(change) || updateIn(change) !== undefined
 }
 
 /** What is declared a feature or a fix stays one. */
 export function withPaths(change: ClassifiedChange, paths: readonly string[] = []): ClassifiedChange {
-  const isAside = paths.length > 0 && paths.every((path) => ASIDE.some((pattern) => pattern.test(path)))
+  const shipped = paths.filter((path) => !ASIDE.some((pattern) => pattern.test(path)))
+  const bump = shipped.some((path) => PINS.test(path)) ? updateIn(change) : undefined
+  if (bump) return { ...change, category: 'dependency', bump, isShipped: true }
+  const isAside = paths.length > 0 && shipped.length === 0
   if (!isAside || !mayBeChore(change)) return change
   return change.category === 'feature' || change.category === 'fix'
     ? { ...change, isAside }

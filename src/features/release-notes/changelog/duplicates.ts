@@ -49,6 +49,7 @@ function completed(change: ChangelogChange, others: readonly ChangelogChange[]):
     title: (change.origins.length === 1 && typeof change.origins[0] === 'number' && others[0]?.title) || change.title,
     author: (change.origins.length > 0 && others[0]?.author) || change.author,
     note: change.note.kind === 'missing' ? noteOfAll(others, change.origins.length) : change.note,
+    breaks: change.breaks?.length ? change.breaks : others.flatMap(({ breaks = [] }) => breaks),
     kinds: change.kinds.length > 0 ? change.kinds : [...new Set(others.flatMap(({ kinds }) => kinds))],
   }
 }

@@ -3,7 +3,7 @@ import { globMatcher } from '../../../core/glob.js'
 import type { OpenRange, Ranges } from '../../../core/range.js'
 import type { ChangeMessage } from '../../../core/source.js'
 import type { Landed } from './change.js'
-import { type ClassifiedChange, classified, mayBeChore, withPaths } from './classify.js'
+import { type ClassifiedChange, classified, needsPaths, withPaths } from './classify.js'
 import { withoutDuplicates } from './duplicates.js'
 import { landedInClone } from './from-clone.js'
 import { landedOnGitHub } from './from-github.js'
@@ -57,7 +57,7 @@ export async function gatherChangelog(
 ): Promise<Changelog> {
   const landed = await landedIn(ranges, ends, config)
   const all = withoutDuplicates(landed).map((change) => classified(change, config.robots))
-  const touched = await pathsTouched(ranges, landed, paths ? all : all.filter(mayBeChore), paths !== undefined)
+  const touched = await pathsTouched(ranges, landed, paths ? all : all.filter(needsPaths), paths !== undefined)
   const matches = paths && pathMatcher(paths)
   const within = ({ commit }: ClassifiedChange): readonly string[] | undefined =>
     matches ? (touched.get(commit) ?? []).filter(matches) : touched.get(commit)

@@ -33,7 +33,6 @@ const HEADINGS = [ACTION_REQUIRED, BREAKING, ...Object.keys(KINDS), OTHER, DEPEN
 /** For a title that declares nothing. These only place an entry, and never count towards a version. */
 const OPENINGS: readonly (readonly [string, RegExp])[] = [
   [CHORES, /^(?:🌱|📖|📝|:seedling:|:book:|:memo:)/u],
-  [FEATURES, /^(?:✨|:sparkles:)/u],
   [FIXES, /^(?:🐛|:bug:)/u],
   [DEPRECATIONS, /^deprecates?\b/i],
   [

@@ -1,8 +1,8 @@
 import { UsageError } from '../../../core/errors.js'
-import { oneLine } from '../../../core/text.js'
+import { inertInLogs, oneLine } from '../../../core/text.js'
 import { verdictOn } from '../../../features/release/blockers.js'
 import { impliedPackage, packageCalled, packagesOf } from '../../../features/release/packages.js'
-import { propose } from '../../../features/release/proposal.js'
+import { misfitOf, propose } from '../../../features/release/proposal.js'
 import { draftLine, objections, releaseAsJson, releaseAsMarkdown } from '../../../features/release/report.js'
 import { type SavedDraft, saveDraft } from '../../../features/release/save-draft.js'
 import { inspect } from '../../../policy/check.js'
@@ -43,14 +43,14 @@ export async function run(terminal: Terminal, name: string | undefined, flags: R
   const verdict = hosted && (await verdictOn(next, products, hosted.repository, config, new Date()))
 
   let draft: SavedDraft | undefined
-  if (flags.apply && hosted && !isTooSmall && (tag !== null || risks.kind !== 'failed')) {
+  if (flags.apply && hosted && !isTooSmall && !misfitOf(proposal) && (tag !== null || risks.kind !== 'failed')) {
     const wanted = { branch: ends.branch, package: chosen?.name ?? '', commit: ends.to.commit, notes, tags }
     const isAsked = flags.version !== undefined || flags.pre !== undefined
     draft = await saveDraft({ ...wanted, tag: tag ?? undefined, isAsked }, hosted.repository, hosted.self)
   }
 
   const report = { ...proposal, verdict, draft }
-  stdout.write(flags.format === 'json' ? releaseAsJson(report) : releaseAsMarkdown(report))
+  stdout.write(flags.format === 'json' ? releaseAsJson(report) : inertInLogs(releaseAsMarkdown(report)))
   terminal.step?.summarize(releaseAsMarkdown(report))
   const lines = objections(report)
   const remarks = [
@@ -59,6 +59,6 @@ export async function run(terminal: Terminal, name: string | undefined, flags: R
     flags.format === 'json' && isTaken && `The tag ${tag} already exists.`,
     flags.format === 'json' && report.previous === null && 'No earlier release is tagged.',
   ]
-  for (const line of [...lines, ...remarks]) if (line) stderr.write(`${oneLine(line)}\n`)
+  for (const line of [...lines, ...remarks]) if (line) stderr.write(`${inertInLogs(oneLine(line))}\n`)
   return lines.length > 0 ? EXIT.no : EXIT.ok
 }
