@@ -33,6 +33,7 @@ async function startGitHub() {
   merge('Retry', { body: noteBlock('Adds `--retries`, which is 0 by default.'), labels: ['kind/feature'] })
   merge('Fix', { body: noteBlock('Volumes mount again after an upgrade.'), labels: ['kind/bug'] })
   repo.git.setRef('refs/tags/v1.13.0', merge('Drop old Pythons', { files: python('3.11') }))
+  repo.git.setRef('refs/heads/release-1.13', repo.git.resolve('main'))
   for (let number = 4; number <= 12; number++) repo.openIssue('ana', { title: 'It leaks' })
   return { ...sandbox.cliEnv('maya'), PLIMSOLL_WRITES_PER_MINUTE: '0' }
 }
