@@ -3,7 +3,8 @@ name: Plimsoll
 on:
   issues:
     # GitHub Enterprise Server may lack typed and untyped: delete them there
-    types: [opened, edited, reopened, labeled, unlabeled, assigned, unassigned, milestoned, demilestoned, typed, untyped]
+    types:
+      [opened, edited, reopened, labeled, unlabeled, assigned, unassigned, milestoned, demilestoned, typed, untyped]
   issue_comment:
     types: [created, edited, deleted]
   pull_request_target: # a public repository must allow this event: see Settings, Actions, Policies

@@ -26,7 +26,10 @@ test('every number and on/off key reads the same however it is spelled', () => {
   const keys = [...typedKeys(configJsonSchema())]
   expect(keys.length).toBeGreaterThan(50)
   for (const [path, value] of keys) {
-    const config = (text: string) => validConfig(path.reduceRight((inner, key) => `{ ${key}: ${inner} }`, text))
+    const [section, ...rest] = path
+    const needed = section === 'merge' ? 'review: { enabled: true }\n' : ''
+    const config = (text: string) =>
+      validConfig(`${needed}${section}: ${rest.reduceRight((inner, key) => `{ ${key}: ${inner} }`, text)}`)
     const wanted = config(String(value))
     for (const spelling of SPELLINGS[String(value)]) expect([path, config(spelling)]).toEqual([path, wanted])
   }

@@ -32,7 +32,12 @@ export async function decide(login: string, body: string, { labels = [], files, 
   const item: any = { ...issue, isPull: change !== undefined, ...HEAD, trunk: 'main', ...setting.item }
   const gathered = new Map()
   const context: any = {
-    event: { item, actor: actorOf(login), post: { id: 'comment-1', body, writtenAt: 1000, seen: HEAD } },
+    event: {
+      repo: { owner: 'acme', name: 'ship' },
+      item,
+      actor: actorOf(login),
+      post: { id: 'comment-1', body, writtenAt: 1000, seen: HEAD },
+    },
     config,
     commands: commandsFor(config),
     self: 'plimsoll[bot]',
