@@ -96,7 +96,9 @@ test('a file whose parent was not read is never valid', () => {
 })
 
 test('what is printed reads back as the same config', async () => {
-  const word = fc.string({ unit: fc.constantFrom(...'aZ1.#:,\'" \n-*<é'), maxLength: 6 }).map((text) => `x${text}`)
+  const word = fc
+    .string({ unit: fc.constantFrom(...'aZ1.#:,\'" \n-*<é'.split('')), maxLength: 6 })
+    .map((text) => `x${text}`)
   const file = fc
     .record({ titles: fc.dictionary(word, fc.array(word), { maxKeys: 3 }), size: fc.boolean() }, { requiredKeys: [] })
     .map((labels) => ({ labels, compatibility: { areas: [{ name: 'null', paths: ['*'] }] } }))

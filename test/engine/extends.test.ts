@@ -104,7 +104,8 @@ test("a private shared config's errors are not quoted in a public repository", a
 test('an outage while reading a parent is retried, and a refusal is a config error', async () => {
   const { sandbox, issue, pending, attempt, say, clock } = await start('')
   const failWith = (status?: number) => {
-    sandbox.network.fault = ({ body }) => (status && `${body.query}`.includes('ParentConfig') ? { status } : undefined)
+    sandbox.network.fault = ({ body }) =>
+      status && String(body.query).includes('ParentConfig') ? { status } : undefined
   }
   const bug = issue()
   bug.comment('tom', '/kind bug')

@@ -100,7 +100,7 @@ test('it looks again while GitHub works out whether it can merge', async () => {
 describe('just after a push', () => {
   test('CI has some seconds to show itself', async () => {
     const { pull, repo, clock, approve } = await startMerging()
-    const { sleep } = clock
+    const sleep = clock.sleep.bind(clock)
     clock.sleep = (ms) => {
       reportCheck(repo, pull.headSha, 'unit')
       return sleep(ms)

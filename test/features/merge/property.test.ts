@@ -88,7 +88,7 @@ test('only a commit that is approved and green merges, and one that stays so doe
       clock.advance(1000)
       // Plimsoll refuses an approval of a head that it has not seen, so a push is always heard of.
       if (delivers || act === 'push') await deliver(trouble)
-      if (isMerged(pull)) expect(mayMerge()).toBe(true)
+      expect(isMerged(pull) && !mayMerge()).toBe(false)
     }
     await deliver()
     expect(isMerged(pull)).toBe(mayMerge())
