@@ -48,6 +48,8 @@ export interface MergeState {
   /** By branch protection and rulesets. */
   readonly requiredChecks: readonly string[]
   readonly hasChecksOnBase: boolean
+  /** When it was last reopened, made ready, forced or given another base, any of which can start CI on an old commit. */
+  readonly renewedAt: number | undefined
   readonly hasQueue: boolean
   readonly queueEntry: { readonly position: number; readonly by: string } | undefined
   /** When it last left the merge queue. */

@@ -13,6 +13,8 @@ export interface Revisit {
   readonly number: number
   /** The name of the one check to bring up to date. Without it, the labels and all checks are. */
   readonly check?: string
+  /** How long to wait first. A server handles the pull request's other events meanwhile, and forgets it if it stops. */
+  readonly delay?: number
 }
 
 /** What a command may change by itself. For anything else it makes a request of a handler. */

@@ -1,5 +1,5 @@
 import type { Actor } from './actor.js'
-import type { Comment, Pull } from './item.js'
+import type { Comment, Pull, Writing } from './item.js'
 
 /** The changes to a pull request's code that GitHub dates. An ordinary push is not one of them. */
 export interface HeadChanges {
@@ -33,6 +33,8 @@ export interface PullSnapshot {
 /** All that a review or the merge gate needs of a pull request, from one read. */
 export interface PullState extends PullSnapshot {
   readonly moves: HeadChanges
+  /** The text and inline comments of its latest reviews, bar those dismissed, with their ids as posts. */
+  readonly reviewPosts: readonly (Writing & { readonly id: string })[]
   /** The other open pull requests that GitHub knows to have the same head. It misses some from forks. */
   readonly sameHead: readonly number[]
   /** The open pull requests below it in its stack, which land with it. */

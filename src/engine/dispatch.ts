@@ -50,11 +50,12 @@ async function rerun(event: RerunEvent, host: Host): Promise<void> {
 
 /** Runs the pull request here and now. A host with no queue serves the `revisit` effect with this. */
 export async function revisit(
-  { number, check }: Revisit,
+  { number, check, delay }: Revisit,
   host: Host,
   actor: Actor = { login: host.self, isBot: true },
 ): Promise<void> {
   const { repo, reader } = host.repository
+  if (delay) await host.clock.sleep(delay)
   const item = await reader.item(number)
   await runItemEvent({ kind: 'item', repo, actor, item, changes: ['rerun'], check, at: 0 }, host)
 }

@@ -159,7 +159,7 @@ export class Executor {
       case 'dequeue':
         return writer.dequeue(number, effect.id)
       case 'revisit':
-        await this.options.revisit?.({ number: effect.number, check: effect.check })
+        await this.options.revisit?.({ number: effect.number, check: effect.check, delay: effect.delay })
         return
       case 'restart-jobs':
         return this.options.restartJobs?.(effect.changed)

@@ -47,7 +47,7 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
   const worker = new Worker({ probot, clock, log })
   const queueRevisit = async (...what: Parameters<typeof revisitDelivery>) => {
     const { id, name, payload } = revisitDelivery(...what)
-    pending.push({ id, name, payload: JSON.parse(payload) })
+    pending.push({ id, name, payload: JSON.parse(payload), delay: what[0].delay })
   }
   await probot.load(
     createApp({
@@ -61,7 +61,8 @@ export async function startBot({ config, ...seed }: RepositorySeed & { config?: 
   )
 
   /** One attempt at one webhook, as the store would make it. */
-  async function attempt({ id, name, payload }, details = {}) {
+  async function attempt({ id, name, payload, delay = 0 }, details = {}) {
+    if (delay) await clock.sleep(delay)
     const delivery = deliveryFor(id, name, JSON.stringify(payload), BOT, { merging, clock })
     const usual = { receivedAt: clock.now(), failures: 0, crashes: 0, isRepeat: false, isOutOfOrder: false }
     // The test's clock jumps ahead of the sandbox's, which would make everything late.

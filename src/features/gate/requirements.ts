@@ -80,6 +80,7 @@ function blockingLabels({ labels }: GateInputs, config: Config): UnmetRequiremen
 
 function unmetByReview({ labels }: GateInputs, review: Review, config: Config): UnmetRequirement[] {
   const { labelNames } = config
+  const either = (command: string): string => `${review.hasButton ? 'the Approve button or ' : ''}${code(command)}`
   const missing = config.review.requireLabels.flatMap((label): UnmetRequirement[] => {
     const [key, name, isOn] = [labelNames.key(label), labelNames.spelling(label), labelNames.has(labels, label)]
     const isGiven = key === LGTM ? lgtmBy(review) !== undefined : key !== APPROVED || isApproved(review)
@@ -87,10 +88,10 @@ function unmetByReview({ labels }: GateInputs, review: Review, config: Config): 
     const needs = (brief: string, ...sentences: string[]): UnmetRequirement[] => [
       { brief: `needs ${brief}`, detail: [...sentences, isOn ? NOT_GIVEN : ''].filter(Boolean).join(' ') },
     ]
-    if (key === LGTM) return needs('lgtm', 'It needs `/lgtm` from a reviewer other than its author.')
+    if (key === LGTM) return needs('lgtm', `It needs ${either('/lgtm')} from a reviewer other than its author.`)
     if (key !== APPROVED) return needs(`the label ${name}`, `It needs the label ${code(name)}.`)
     if (review.unlisted > 0) return needs('splitting', tooLarge(review))
-    return needs('approval', 'It needs `/approve` from an owner of each changed file.', suggestion(review))
+    return needs('approval', `It needs ${either('/approve')} from an owner of each changed file.`, suggestion(review))
   })
   const broken = review.ownersProblems.map((problem) => ({
     brief: 'breaks an OWNERS file',

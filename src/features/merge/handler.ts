@@ -61,7 +61,11 @@ export const merge: Handler = {
 }
 
 async function mergeIfReady(context: RunContext, executor: Executor): Promise<Handled> {
-  const { config, clock, tokenKind } = context
+  const { config, clock, tokenKind, event } = context
+  // Waiting here would keep the pull request's next command waiting too.
+  const lookAgainIn = (delay: number): Handled => ({
+    plan: [{ kind: 'revisit', number: event.item.number, check: MERGING, delay }],
+  })
   for (let looks = 0; ; looks++) {
     const [pause, startedAt] = [PAUSES[looks], clock.now()]
     const verdict = await judge(context)
@@ -73,15 +77,16 @@ async function mergeIfReady(context: RunContext, executor: Executor): Promise<Ha
       const isKnown = blocker.note !== '' && noting(blocker.note, state, context).length === 0
       if (!blocker.isBrief || github.queueEntry || isKnown || pause === undefined)
         return { plan: holdingBack(verdict, context) }
+      if (!involves(event, 'rerun')) return lookAgainIn(pause)
       await clock.sleep(pause)
       continue
     }
     if (github.hasQueue && tokenKind === 'workflow') return say(NO_QUEUE)
 
-    const timeLeft = await timeLeftForCI(context)
-    if (timeLeft > 0 || clock.now() - startedAt > MAX_VERDICT_AGE) {
+    const timeLeft = await timeLeftForCI(github, context)
+    if (timeLeft > 0) return lookAgainIn(timeLeft)
+    if (clock.now() - startedAt > MAX_VERDICT_AGE) {
       if (pause === undefined) return {}
-      await clock.sleep(Math.max(timeLeft, 0))
       continue
     }
 

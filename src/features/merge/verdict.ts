@@ -3,7 +3,6 @@ import { sameLogin } from '../../core/actor.js'
 import { COMPATIBILITY_CHECK, MERGE_GATE } from '../../core/check.js'
 import { MINUTE, SECOND } from '../../core/clock.js'
 import { GitHubError } from '../../core/errors.js'
-import { involves } from '../../core/event.js'
 import type { MergeState } from '../../core/merge.js'
 import type { PullState } from '../../core/pull-state.js'
 import { code } from '../../core/text.js'
@@ -28,7 +27,7 @@ import { unmetChecks } from './checks.js'
 import { findWaitingCommand } from './waiting-commands.js'
 
 /** How long CI is given to show itself after a push, and how long where the base has checks and the head still has none. */
-const TIME_TO_START = 15 * SECOND
+const TIME_TO_START = 10 * SECOND
 const LONG_TIME_TO_START = 5 * MINUTE
 
 /** The change has a run of its own. */
@@ -64,7 +63,7 @@ async function findBlocker(state: PullState, github: MergeState, context: RunCon
   if (unmetRequirements(pull, review, config).length > 0) return CHANGED
   const waiting = await findWaitingCommand(state, review, context)
   if (waiting) {
-    const why = `The ${code(waiting.name)} from ${code(waiting.by)} has not been carried out. If it no longer applies, delete that comment.`
+    const why = `The ${code(waiting.name)} from ${code(waiting.by)} has not been carried out. If it no longer applies, edit it out of where it was written.`
     return { waitingFor: `${waiting.name} to be carried out`, note: notMerged(why), dequeues: true }
   }
   if (state.below.length > 0 && pull.trunk === pull.baseRef) return CHANGED
@@ -106,23 +105,22 @@ async function blockerInCompatibility(
 
 async function blockerBeforeCI(github: MergeState, context: RunContext): Promise<Blocker | undefined> {
   const isExpected = github.hasChecksOnBase && !unmetChecks(github, context.config.merge, context.ownJob).hasOthers
-  if (github.queueEntry || !isExpected || (await timeSincePush(context)) >= LONG_TIME_TO_START) return undefined
+  if (github.queueEntry || !isExpected || (await timeSincePush(github, context)) >= LONG_TIME_TO_START) return undefined
   const note = `No check has started on it, though ${code(github.baseRef)} has some. It will merge when they have passed, or if none starts within five minutes of the push.`
   return { waitingFor: 'its checks to start', note }
 }
 
-/** The gate's runs record when the head was first seen. CI also starts on a pull request that is reopened or made ready. */
-async function timeSincePush(context: RunContext): Promise<number> {
+/** The gate's runs record when the head was first seen. */
+async function timeSincePush({ renewedAt = 0 }: MergeState, context: RunContext): Promise<number> {
   const { event, self, clock } = context
   const ours = (await context.pastChecks(MERGE_GATE)).filter(
     ({ subject, publisher }) => subject.pull === event.item.number && sameLogin(publisher, self),
   )
-  const firstSeen = Math.min(context.now.getTime(), ...ours.map(({ headSeenAt }) => headSeenAt))
-  const startsCI = involves(event, 'opened', 'reopened', 'pushed', 'retargeted', 'drafted')
-  return clock.now() - Math.max(firstSeen, startsCI ? Math.min(event.at, context.now.getTime()) : 0)
+  const firstSeen = Math.min((await context.pull()).updatedAt, ...ours.map(({ headSeenAt }) => headSeenAt))
+  return clock.now() - Math.max(firstSeen, renewedAt)
 }
 
 /** How much longer a quick check must not be taken for the only one. */
-export async function timeLeftForCI(context: RunContext): Promise<number> {
-  return TIME_TO_START - (await timeSincePush(context))
+export async function timeLeftForCI(github: MergeState, context: RunContext): Promise<number> {
+  return TIME_TO_START - (await timeSincePush(github, context))
 }

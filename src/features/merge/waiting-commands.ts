@@ -13,35 +13,47 @@ import { actionsIn, withActions } from '../review/actions.js'
 import { liveVotes } from '../review/record.js'
 import type { Review } from '../review/review.js'
 
+const DESCRIPTION = 'body-0'
+
 function stopsMerge({ call, command }: Invocation): boolean {
   const isUndo = call.name === command.undo || isCancel(call.args)
   return (isUndo ? ['lgtm', 'approve'] : ['hold', 'close']).includes(command.name)
 }
 
 /**
- * A comment that would stop the merge and has yet to be carried out: its webhook may be behind this one, or lost.
- * The timeline is read only where some comment holds such a command.
+ * A command that would stop the merge and has yet to be carried out: its webhook may be behind this one, or lost.
+ * The timeline is read only where some post holds such a command.
  */
 export async function findWaitingCommand(
-  { pull, comments }: PullState,
+  { pull, comments, reviewPosts }: PullState,
   review: Review,
   context: RunContext,
 ): Promise<{ readonly name: string; readonly by: string } | undefined> {
   const { config, commands, reader } = context
   const { labelNames } = config
-  const found = pastCommands(comments, context).filter(stopsMerge)
+  const description = { id: DESCRIPTION, body: pull.body, author: pull.author }
+  const posts = [
+    description,
+    ...comments.map((comment) => ({ ...comment, id: `comment-${comment.id}` })),
+    ...reviewPosts,
+  ]
+  const found = pastCommands(posts, context).filter(stopsMerge)
   const timeline = found.length > 0 ? await reader.timelineSince(pull.number, 0) : []
 
   for (const { post, ...line } of found) {
-    const [id, actor] = [`comment-${post.id}`, post.author]
-    const place = timeline.findIndex((entry) => entry.kind === 'post' && entry.id === id)
+    const { id, author: actor } = post
+    const place = timeline.findIndex((entry) =>
+      id === DESCRIPTION ? entry.kind === 'opened' : entry.kind === 'post' && entry.id === id,
+    )
     // One that the timeline does not show yet is the newest.
     const [at, later] = [timeline[place]?.at ?? Infinity, place < 0 ? [] : timeline.slice(place + 1)]
     const isOutcome = (entry: TimelineEvent): boolean =>
       line.command.name === 'hold'
         ? 'label' in entry && labelNames.has([entry.label], HOLD)
         : line.command.name === 'close' && entry.kind === 'reopened'
-    if (later.some(isOutcome)) continue
+    // A review is placed last in its second, and so after the label that it put on.
+    const beside = id.startsWith('review') ? timeline.filter((each) => each.at === at && each.kind === 'labeled') : []
+    if ([...beside, ...later].some(isOutcome)) continue
 
     // The evaluator would take an outage for a refusal.
     await mayRun(actor, line.command, pull, context).catch(ifDenied(false))

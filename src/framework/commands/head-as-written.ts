@@ -1,4 +1,5 @@
 import { isPlimsoll } from '../../core/actor.js'
+import { involves } from '../../core/event.js'
 import type { RunContext } from '../context.js'
 
 /** The times at which our checks saw today's head on this pull request. */
@@ -28,12 +29,15 @@ export async function isHeadAsWritten(
   const seen = await seenTimes(writtenAt)
   // A review or a label names its head, which may still have come too late to be read. A thread's reply names only
   // the head of the moment, so it needs the same evidence as any comment.
-  if (shown && !id.startsWith('review-comment-')) {
-    // In the second of its opening, there was no earlier head that anyone could have been reading.
-    return Math.min(...seen) !== writtenAt || (await context.pullState()).moves.openedAt === writtenAt
-  }
   const { moves } = await context.pullState()
   const { forcePush, retargetedAt = 0 } = moves
+  if (shown && !id.startsWith('review-comment-')) {
+    // No check has recorded the head yet if this is the push's own run, or the push's webhook is behind.
+    const pushes = [involves(context.event, 'pushed') ? context.event.head : undefined, forcePush]
+    const pushedAt = pushes.flatMap((push) => (push?.sha === pull.headSha ? [push.at] : []))
+    // In the second of its opening, there was no earlier head that anyone could have been reading.
+    return Math.min(...seen, ...pushedAt) !== writtenAt || moves.openedAt === writtenAt
+  }
   // Times have whole seconds, and a push can be backdated, so one in the post's own second may have come after it.
   if (Math.max(forcePush?.at ?? 0, retargetedAt) >= writtenAt) return false
   // A branch can be forced back from a commit that we have seen, and then moved forward to it again.

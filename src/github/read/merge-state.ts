@@ -13,6 +13,14 @@ const CONTEXTS = `${PAGE_INFO} nodes {
   ... on StatusContext { context state }
   ... on CheckRun { databaseId name conclusion completedAt externalId checkSuite { app { slug } ${WORKFLOW_RUN} } }
 }`
+const RENEWALS = {
+  REOPENED_EVENT: 'ReopenedEvent',
+  READY_FOR_REVIEW_EVENT: 'ReadyForReviewEvent',
+  HEAD_REF_FORCE_PUSHED_EVENT: 'HeadRefForcePushedEvent',
+  BASE_REF_CHANGED_EVENT: 'BaseRefChangedEvent',
+  AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT: 'AutomaticBaseChangeSucceededEvent',
+}
+const RENEWAL = Object.values(RENEWALS).map((type) => `... on ${type} { createdAt }`)
 const stackIf = (hasStacks: boolean): string => (hasStacks ? 'stack { baseRefName }' : '')
 
 const stateFields = (hasStacks: boolean): string => `
@@ -21,6 +29,7 @@ const stateFields = (hasStacks: boolean): string => `
   removals: timelineItems(last: 1, itemTypes: [REMOVED_FROM_MERGE_QUEUE_EVENT]) {
     nodes { ... on RemovedFromMergeQueueEvent { createdAt reason actor ${WHO} } }
   }
+  renewals: timelineItems(last: 1, itemTypes: [${Object.keys(RENEWALS).join(', ')}]) { nodes { ${RENEWAL.join(' ')} } }
   baseRef {
     target { ... on Commit { statusCheckRollup { state } } }
     refUpdateRule { requiredStatusCheckContexts }
@@ -108,6 +117,7 @@ const stateNode = z.object({
   isMergeQueueEnabled: z.boolean(),
   mergeQueueEntry: z.object({ position: z.number(), enqueuer: who }).nullable(),
   removals: nodesOf(z.object({ createdAt: time, reason: body, actor: who })),
+  renewals: nodesOf(z.object({ createdAt: time })),
   baseRef: z
     .object({
       target: z.object({ statusCheckRollup: z.object({}).nullable() }),
@@ -152,6 +162,7 @@ async function toState(connection: RepoConnection, node: StateNode): Promise<Mer
       ...ruled.map(({ context }) => context),
     ],
     hasChecksOnBase: Boolean(baseRef?.target.statusCheckRollup),
+    renewedAt: node.renewals.at(-1)?.createdAt,
     hasQueue: node.isMergeQueueEnabled,
     queueEntry: entry ? { position: entry.position, by: entry.enqueuer.login } : undefined,
     removal: removals.map(({ createdAt, actor, reason }) => ({ at: createdAt, by: actor.login, reason })).at(-1),

@@ -5,13 +5,15 @@ import type { HeadChanges, PullState } from '../../core/pull-state.js'
 import type { ParentName } from '../../core/repository.js'
 import { Batches } from '../client/batches.js'
 import { onPull, type RepoConnection } from '../client/repo-connection.js'
-import { itemState, nodesOf, oid, time } from '../client/shapes.js'
+import { itemState, nodesOf, oid, time, WHO, who } from '../client/shapes.js'
 import { POST_FIELDS } from './comments.js'
 import { configVersion, configVersionFields } from './config-file.js'
 import { PULL_FIELDS, pullNode, type SchemaSupport, toSnapshot, withStacks } from './pull-snapshot.js'
 
 const STACK =
   'stack { baseRefName entries(first: 100) { nodes { position pullRequest { number state isInMergeQueue } } } }'
+
+const POST = `fullDatabaseId body author ${WHO}`
 
 const queryFor = (
   hasStacks: boolean,
@@ -23,6 +25,9 @@ const queryFor = (
       ${PULL_FIELDS} ${POST_FIELDS} createdAt isInMergeQueue ${hasStacks ? STACK : ''}
       commits(last: 1) {
         nodes { commit { associatedPullRequests(last: 100) { nodes { number state headRefOid repository { nameWithOwner } } } } }
+      }
+      latestPosts: reviews(last: 20, states: [COMMENTED, APPROVED, CHANGES_REQUESTED]) {
+        nodes { ${POST} comments(last: 50) { nodes { ${POST} } } }
       }
       forced: timelineItems(last: 1, itemTypes: [HEAD_REF_FORCE_PUSHED_EVENT]) {
         nodes { ... on HeadRefForcePushedEvent { createdAt afterCommit { oid } } }
@@ -39,6 +44,7 @@ const queryFor = (
 }`
 
 const move = z.object({ createdAt: time, afterCommit: oid.nullish() })
+const post = z.object({ fullDatabaseId: z.coerce.string(), body: z.string(), author: who })
 const other = z.object({ number: z.number(), state: itemState })
 const head = other.extend({ headRefOid: z.string() })
 const associated = head.extend({ repository: z.object({ nameWithOwner: z.string() }) })
@@ -51,6 +57,7 @@ const item = pullNode.extend({
   isInMergeQueue: z.boolean(),
   stack: z.object({ baseRefName: z.string(), entries: nodesOf(stackEntry) }).nullish(),
   commits: nodesOf(z.object({ commit: z.object({ associatedPullRequests: nodesOf(associated).nullable() }) })),
+  latestPosts: nodesOf(post.extend({ comments: nodesOf(post) })),
   forced: nodesOf(move),
   retargeted: nodesOf(move),
   latest: nodesOf(z.object({ fullDatabaseId: z.coerce.string().optional() })),
@@ -79,10 +86,19 @@ export async function fetchPullState(
     ...(await toSnapshot(connection, found)),
     configVersion: answered.configVersion,
     moves: movesOf(found),
+    reviewPosts: reviewPostsOf(found),
     sameHead: sameHead.map((sibling) => sibling.number),
     ...openInStack(found),
     isQueued: found.isInMergeQueue,
   }
+}
+
+function reviewPostsOf({ latestPosts }: StateNode): PullState['reviewPosts'] {
+  return latestPosts.flatMap((review) =>
+    [review, ...review.comments].map(({ fullDatabaseId, body, author }, index) => {
+      return { id: `${index === 0 ? 'review' : 'review-comment'}-${fullDatabaseId}`, body, author }
+    }),
+  )
 }
 
 function isOpenAt({ state, headRefOid }: z.output<typeof head>, headSha: string): boolean {

@@ -8,15 +8,16 @@ import { Gateway } from '../../github/gateway.js'
 import type { Inspector } from '../../policy/report.js'
 import { openStore } from '../../store/open.js'
 import type { Environment } from '../shared/environment.js'
-import { createApp, type QueueRevisit } from './app.js'
+import { createApp } from './app.js'
 import { CatchUp } from './catch-up.js'
 import { Health } from './health.js'
 import { listen, type Routes } from './http.js'
-import { deliveryFor, revisitDelivery } from './intake.js'
+import { deliveryFor } from './intake.js'
 import { createLog } from './log.js'
 import { MergingRepositories } from './merging.js'
 import { Metrics } from './metrics.js'
 import { createProbot } from './probot.js'
+import { revisitQueue } from './revisits.js'
 import { RulePool } from './rules/pool.js'
 import { Scheduler } from './scheduler.js'
 import { readServerSettings } from './settings.js'
@@ -52,7 +53,8 @@ export async function startServer(env: Environment): Promise<RunningServer> {
       () => false,
     )
   const worker = new Worker({ probot, clock, log, onOutcome: metrics.onOutcome, isGitHubUp })
-  const revisit: QueueRevisit = (...what) => store.enqueue(revisitDelivery(...what))
+  const stopping = new AbortController()
+  const revisit = revisitQueue({ store, clock, log, signal: stopping.signal })
   const rules = new RulePool()
   const inspectorFor = (owner: string): Inspector => rules.inspectorFor(owner)
   await probot.load(
@@ -129,6 +131,7 @@ export async function startServer(env: Environment): Promise<RunningServer> {
     url: listener.url,
     async stop() {
       health.isStopping = true
+      stopping.abort()
       rules.postponeWaiting()
       log.info({}, 'stopping: finishing the events in flight')
       try {

@@ -109,6 +109,28 @@ describe('just after a push', () => {
     expect([isMerged(pull), noteOn(pull)]).toEqual([false, 'It will merge when its checks have passed.'])
   })
 
+  test('a command does not wait for those seconds', async () => {
+    const { pull, clock, pending, attempt, deliver } = await startMerging()
+    const start = clock.now()
+    pull.comment('rosa', '/lgtm\n/approve')
+    await attempt(pending.shift())
+    expect([clock.now() - start, isMerged(pull)]).toEqual([0, false])
+    await deliver()
+    expect(isMerged(pull)).toBe(true)
+  })
+
+  test('they start again when it is made ready, whichever event comes next', async () => {
+    const { pull, sandbox, clock, approve, pending, attempt } = await startMerging()
+    pull.setDraft('pat', true)
+    await approve()
+    clock.advance(60_000)
+    sandbox.now = () => clock.now()
+    pull.setDraft('pat', false)
+    await attempt(pending.shift())
+    await attempt({ ...pending.find(({ delay }) => delay), delay: 0 })
+    expect(isMerged(pull)).toBe(false)
+  })
+
   test('and five minutes where the base has checks', async () => {
     const { pull, repo, clock, approve, deliver } = await startMerging()
     reportCheck(repo, repo.git.resolve('main')!, 'unit', 'success')
@@ -124,6 +146,10 @@ describe('just after a push', () => {
 describe('what comes first stops it, though its webhook has not arrived', () => {
   test.each<[string, (bot: any) => unknown, boolean]>([
     ['/hold', ({ pull }) => pull.comment('tom', '/hold'), false],
+    ['/hold in a review', ({ pull }) => pull.review('tom', '/hold', 'commented'), false],
+    ['/lgtm cancel in a review', ({ pull }) => pull.review('rex', '/lgtm cancel', 'commented'), false],
+    ["but not a stranger's review", ({ pull }) => pull.review('sam', '/hold', 'commented'), true],
+    ['/hold in the description', ({ pull }) => (pull.body = '/hold'), false],
     ['/close', ({ pull }) => pull.comment('pat', '/close'), false],
     ['/lgtm cancel', ({ pull }) => pull.comment('rex', '/lgtm cancel'), false],
     ['/approve cancel', ({ pull }) => pull.comment('rosa', '/approve cancel'), false],
@@ -150,6 +176,15 @@ describe('what comes first stops it, though its webhook has not arrived', () => 
     )
     await bot.ci('unit', 'success')
     expect(isMerged(bot.pull)).toBe(merges)
+  })
+
+  test('a hold in a review stops nothing once it has been lifted', async () => {
+    const { pull, approve, say } = await startMerging()
+    pull.review('tom', '/hold', 'commented')
+    await approve()
+    expect(isMerged(pull)).toBe(false)
+    await say(pull, 'tom', '/unhold')
+    expect(isMerged(pull)).toBe(true)
   })
 
   test('a push at the last moment is not merged', async () => {
@@ -284,7 +319,8 @@ describe('a merge queue', () => {
 
 describe('after its own merge', () => {
   test('the milestone and a cherry-pick follow in the same run, and once', async () => {
-    const { repo, pull, say, pending, attempt, deliver } = await startMerging({ config: MILESTONE })
+    const { repo, pull, say, pending, attempt, deliver, clock } = await startMerging({ config: MILESTONE })
+    clock.advance(20_000)
     repo.push('ada', { 'old.txt': 'old\n' }, 'release-1')
     await say(pull, 'maya', '/cherry-pick release-1')
     pull.comment('rosa', '/lgtm\n/approve')
@@ -322,7 +358,8 @@ describe('after its own merge', () => {
   })
 
   test('an answer that was lost is no error', async () => {
-    const { pull, sandbox, pending, attempt, logs } = await startMerging({ config: MILESTONE })
+    const { pull, sandbox, pending, attempt, logs, clock } = await startMerging({ config: MILESTONE })
+    clock.advance(20_000)
     sandbox.network.failOnce(/PUT/, { when: 'after' })
     pull.comment('rosa', '/lgtm\n/approve')
     await attempt(pending.shift())

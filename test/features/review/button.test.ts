@@ -152,3 +152,16 @@ test('one in the second of the opening counts, and one in the second of a push d
   await deliver()
   expect([gateOf(opened), gateOf(pull)]).toEqual(['success', 'failure'])
 })
+
+test("nor does one in the second of a push that the push's own run comes upon", async () => {
+  const { sandbox, pull, deliver } = await startReview()
+  const now = sandbox.now() + 1000
+  sandbox.now = () => now
+  pull.push('pat', { 'docs/a.md': 'b\n' })
+  pull.review('rosa', '', 'approved')
+  await deliver()
+  expect([gateOf(pull), pull.check('plimsoll/merge-gate')]).toMatchObject([
+    'failure',
+    { summary: expect.stringContaining('It needs the Approve button or `/approve`') },
+  ])
+})

@@ -35,6 +35,7 @@ export async function decide(login: string, body: string, { labels = [], files, 
     event: {
       repo: { owner: 'acme', name: 'ship' },
       item,
+      changes: ['commented'],
       actor: actorOf(login),
       post: { id: 'comment-1', body, writtenAt: 1000, seen: HEAD },
     },
