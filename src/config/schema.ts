@@ -45,7 +45,10 @@ export const configSchema = z
   })
   .transform((config) => ({ ...config, labelNames: new LabelNames(config.labels.names) }))
 
-export type Config = z.output<typeof configSchema>
+export type Config = z.output<typeof configSchema> & {
+  /** Some who can see the repository cannot see this config, so nothing may say whom it names. */
+  readonly isConfidential?: true
+}
 
 export const DEFAULT_CONFIG: Config = configSchema.parse({})
 

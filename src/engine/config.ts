@@ -1,3 +1,4 @@
+import { withoutWording } from '../config/confidential.js'
 import { type ConfigResult, parseConfigChain, parseConfigText, unreadableConfig } from '../config/parse.js'
 import { CONFIG_PATHS } from '../config/paths.js'
 import { DEFAULT_CONFIG } from '../config/schema.js'
@@ -25,9 +26,12 @@ export function configIn(file: ConfigFile | undefined): LoadedConfig {
 
 function parse(file: ConfigFile): ConfigResult {
   const result = parseChain(file)
-  if (result.isValid || !file.isConfidential) return result
-  const message = 'the file is invalid. It is private, so run "plimsoll config check" in its repository to see why'
-  return unreadableConfig(file.name, message)
+  if (!file.isConfidential) return result
+  if (result.isValid) return { isValid: true, config: withoutWording(result.config) }
+  const why = 'the file is invalid. It is private, so run "plimsoll config check" in its repository to see why'
+  // There it may well pass, since a private repository can extend another.
+  const hint = file.broken ? '. If it passes there, it extends a config that this repository may not' : ''
+  return unreadableConfig(file.name, why + hint)
 }
 
 export function parseChain(chain: ConfigChain): ConfigResult {

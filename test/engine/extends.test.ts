@@ -3,6 +3,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { withoutWording } from '../../src/config/confidential.js'
+import { parseConfig } from '../../src/engine/config.js'
 import { startBot } from '../support/bot.js'
 import { afterTest } from '../support/clean-up.js'
 import { plimsoll } from '../support/cli.js'
@@ -99,6 +101,33 @@ test("a private shared config's errors are not quoted in a public repository", a
   parent.visibility = 'PRIVATE'
   const [reply] = await say(issue(), 'tom', '/kind bug')
   expect([reply.includes('It is private'), reply.includes('secret')]).toEqual([true, false])
+})
+
+test("a private shared config's rules hold in a public repository, without its words", async () => {
+  const worded = `{ jobs: secret-job, areas: [{ name: secret, paths: '**', advice: secret, jobs: secret }],
+    protocols: [{ name: secret, module: example.org/api }],
+    pairs: [{ name: secret, advice: secret, values: [{ file: a.txt }, { file: b.txt }] }]`
+  const messages = 'messages: { stale: secret }'
+  const shared = `commands: { kind: { allow: [write, 'user:secret'] } }
+triagers: ['user:secret-too']
+lifecycle: { staleAfter: 7, ${messages}, issues: { ${messages} }, pulls: { ${messages} } }
+compatibility: ${worded}, branches: { old: ${worded} } } }`
+  const { sandbox, repo, parent, say, issue, open, check } = await start(shared, { name: '.github', config: '' })
+  parent.visibility = 'PRIVATE'
+  const bug = issue()
+  expect((await say(bug, 'tom', '/kind bug')).join()).toContain('people whom the config names')
+  await say(bug, 'sam', '/plimsoll help')
+  const pull = await open()
+  expect(JSON.stringify(check('compatibility'))).toContain('Area 1')
+  sandbox.age(10)
+  const env = { ...sandbox.cliEnv('maya'), PLIMSOLL_WRITES_PER_MINUTE: '0' }
+  await plimsoll(['sweep', 'acme/ship', '--apply'], { env })
+  expect([bug.labelNames, pull.labelNames.includes('lifecycle/stale')]).toEqual([['lifecycle/stale'], true])
+  const posted = [...bug.comments, ...pull.comments].map(({ body }) => body)
+  expect(JSON.stringify([posted, repo.checkRuns])).not.toContain('secret')
+
+  const { config } = parseConfig(CONFIG, shared)
+  expect(JSON.stringify(withoutWording(config).compatibility)).not.toContain('secret')
 })
 
 test('an outage while reading a parent is retried, and a refusal is a config error', async () => {

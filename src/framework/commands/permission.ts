@@ -62,7 +62,10 @@ export function whoMay(command: CommandInfo, config: Config): string {
 
 export function describeAudience(audiences: readonly Audience[], config: Config): string {
   const all = audiences.flatMap((audience) => (audience === 'triage' ? [audience, ...config.triagers] : [audience]))
-  return anyOf([...new Set(all)].map(describeOne)) || 'no one'
+  const described = all.map((audience) =>
+    config.isConfidential && audience.includes(':') ? 'people whom the config names' : describeOne(audience),
+  )
+  return anyOf([...new Set(described)]) || 'no one'
 }
 
 function describeOne(audience: Audience): string {

@@ -78,8 +78,9 @@ function diagnoseSources(file: ConfigFile | undefined): Diagnosis[] {
     found.push(warning('config', `${file.name} hides ${file.hides}, so none of that config applies here.`, fix))
   }
   if (file.isConfidential) {
-    const text = `Fewer people can see ${file.name} than this repository, where its labels and messages show.`
-    found.push(warning('config', text, 'Keep nothing secret in it, or give this repository a config of its own.'))
+    const text = `Fewer people can see ${file.name} than this repository, so its rules apply here without its messages and advice.`
+    const fix = 'To use those too, make that repository as visible as this one, or give this one a config of its own.'
+    found.push(warning('config', text, fix))
   }
   return found
 }
