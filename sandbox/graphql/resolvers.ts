@@ -25,7 +25,8 @@ export function queryRoot(hub: Hub, viewer: Login): Json {
       const repositories = (paging: Paging): Json => connection(owned, paging, (repo) => repositoryNode(repo, viewer))
       return owner ? { __typename: 'Organization', repositories } : null
     },
-    search: ({ query, ...paging }: Paging & { query: string }) => searchMerged(hub, query, paging),
+    search: ({ query, ...paging }: Paging & { query: string }) =>
+      (query.includes(' is:issue ') ? searchBodies : searchMerged)(hub, query, paging),
     repository: ({ owner, name }: { owner: string; name: string }) => {
       const repo = hub.repository(owner, name)
       if (!repo) throw new HttpError(404, `Could not resolve to a Repository with the name '${owner}/${name}'.`)
@@ -34,7 +35,15 @@ export function queryRoot(hub: Hub, viewer: Login): Json {
   }
 }
 
-/** The one search that Plimsoll makes. */
+function searchBodies(hub: Hub, query: string, paging: Paging): Json {
+  const [, owner = '', name = '', phrase = ''] =
+    /^repo:(\S+)\/(\S+) is:issue in:body "([^"]+)" sort:created-asc$/.exec(query) ?? []
+  const repo = hub.repository(owner, name)
+  if (!repo) throw new Error(`no search for ${query}`)
+  const hits = repo.items.filter((item) => !(item instanceof Pull) && item.body?.includes(phrase))
+  return connection(hits, paging, (item) => itemNode(repo, item))
+}
+
 function searchMerged(hub: Hub, query: string, paging: Paging): Json {
   const [, owner = '', name = '', author, until = ''] =
     /^repo:(\S+)\/(\S+) is:pr is:merged author:(\S+) merged:<=(\S+)$/.exec(query) ?? []

@@ -74,4 +74,6 @@ export interface TriageReader {
   members(): Promise<readonly string[] | undefined>
   /** The oldest of the login's issues, open or closed, that passes the test. It does not rest on search, which lags. */
   firstIssueBy(login: string, isWanted: (issue: OpenedIssue) => boolean): Promise<OpenedIssue | undefined>
+  /** The bots that have opened an issue with the phrase in its body. It rests on search, so it may miss a new one. */
+  botsThatWrote(phrase: string): Promise<string[]>
 }

@@ -15,7 +15,9 @@ const TITLE = 'Triage dashboard'
 const MAX_ROWS = 50
 /** GitHub takes 65,536 characters. */
 const MAX_LENGTH = 65_000
-const FOOTER = 'Plimsoll updates this issue daily. Close it to stop that, and reopen it to start again.'
+/** Searched for, so a change of these words would lose the dashboards that other Apps opened. */
+const SIGNATURE = 'Plimsoll updates this issue daily'
+const FOOTER = `${SIGNATURE}. Close it to stop that, and reopen it to start again.`
 
 interface Outcome {
   readonly state: 'opened' | 'updated' | 'unchanged' | 'closed'
@@ -51,8 +53,11 @@ export const dashboardJob: Job = {
 }
 
 async function keepDashboard(context: JobContext): Promise<Outcome> {
-  const { repository, config, clock, signal, apply } = context
-  const before = await findDashboard(context)
+  const { repository, config, clock, signal, apply, self } = context
+  // The Action cannot know the login of an App that kept it before, and nor can another App.
+  const logins = new Set([self, ACTIONS_LOGIN, ...(await repository.triage.botsThatWrote(SIGNATURE))])
+  const find = (): Promise<OpenedIssue | undefined> => findDashboard(logins, context)
+  const before = await find()
   if (before && !before.isOpen) return { state: 'closed', number: before.number }
 
   const scope = scopeOf(clock.now())
@@ -63,25 +68,28 @@ async function keepDashboard(context: JobContext): Promise<Outcome> {
   // Reading a large repository takes minutes, in which it may have been closed, or opened by another run.
   await repository.reserveWrites(1)
   signal?.throwIfAborted()
-  const existing = await findDashboard(context)
+  const existing = await find()
   if (existing) {
     const { number, isOpen } = existing
     if (isOpen) await repository.writer.setBody(number, body)
     return { state: isOpen ? 'updated' : 'closed', number }
   }
 
-  const number = await repository.writer.openIssue(TITLE, body, async () => (await findDashboard(context))?.number)
+  const number = await repository.writer.openIssue(TITLE, body, async () => (await find())?.number)
   // Two runs with no lock between them can both get here. Both see the same oldest issue, and only that one stays.
-  const oldest = await findDashboard(context)
+  const oldest = await find()
   if (!oldest || oldest.number === number) return { state: 'opened', number }
   await apply({ number, isPull: false }, [{ kind: 'close', reason: 'not_planned' }])
   return { state: 'unchanged', number: oldest.number }
 }
 
-/** The oldest that Plimsoll itself opened. A server takes over the one that the Action kept. */
-async function findDashboard({ repository, self, tokenKind }: JobContext): Promise<OpenedIssue | undefined> {
+/** The oldest that Plimsoll itself opened. Each host takes over the one that another kept. */
+async function findDashboard(
+  logins: ReadonlySet<string>,
+  { repository, self, tokenKind }: JobContext,
+): Promise<OpenedIssue | undefined> {
   const found: OpenedIssue[] = []
-  for (const login of new Set([self, ACTIONS_LOGIN])) {
+  for (const login of logins) {
     // An edit may have lost the marker. The title proves nothing under the login that all workflows share.
     const isOwn = tokenKind === 'app' && login === self
     const isWanted = ({ title, body }: OpenedIssue): boolean => hasDashboardMarker(body) || (isOwn && title === TITLE)

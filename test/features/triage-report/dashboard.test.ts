@@ -90,6 +90,16 @@ test("a server takes over the Action's, and restores its own after an edit", asy
   expect((await edited.run()).result).toEqual({ dashboard: { state: 'updated', number: 2 } })
 })
 
+test("the Action takes over an App's, even under another title, and stops if that one is closed", async () => {
+  const { repo, run, waiting } = await start()
+  await run()
+  repo.item(2).title = 'Our board'
+  waiting.comment('maya', 'Where?')
+  expect((await run(ACTIONS)).result).toEqual({ dashboard: { state: 'updated', number: 2 } })
+  repo.item(2).close('maya')
+  expect([(await run(ACTIONS)).result, repo.items.length]).toEqual([{ dashboard: { state: 'closed', number: 2 } }, 2])
+})
+
 test('a lost answer does not open a second', async () => {
   const { sandbox, repo, run } = await start()
   sandbox.network.failOnce(/POST .*\/issues$/, { when: 'after' })
