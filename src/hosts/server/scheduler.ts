@@ -150,6 +150,24 @@ export class Scheduler {
         else if (changed === 'config') this.#queueIfDue(Object.assign(task, { isStale: true }))
       }
     }
+    const known = new Set(listed.map(({ each }) => keyOf(each)))
+    if (!isShared) known.add(keyOf(repo))
+    const mayHaveNewChildren = children && (isShared || [...children].some((child) => !known.has(child)))
+    if (installation && mayHaveNewChildren)
+      this.#restartUnlisted(installation, (other) => isAffected(other) && !known.has(keyOf(other)))
+  }
+
+  /** Nor can they wait for a parent's new children to be listed. */
+  #restartUnlisted(installation: number, isWanted: (repo: Repo) => boolean): void {
+    const { jobs, clientFor, gateway } = this.parts
+    const done = this.#guarded({ installation }, async () => {
+      const repos = await listRepositories(gateway.connect(await clientFor(installation), this.signal))
+      for (const job of jobs.filter(({ restartsOn }) => restartsOn)) {
+        for (const task of repos.filter(isWanted).map((repo) => this.#task(job, repo, installation)))
+          void this.#inBackground(task, () => this.#start(task))
+      }
+    }).finally(() => this.#unfinished.delete(done))
+    this.#unfinished.add(done)
   }
 
   async #restartIfAffected(task: Task, changed: JobTrigger): Promise<void> {

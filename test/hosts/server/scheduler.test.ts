@@ -78,7 +78,7 @@ function schedule(
     gateway.caches.drop(repo, 'config')
     for (const listener of listeners) listener({ repo, changed: 'config' })
   }
-  return { scheduler, announce, swept, logged, round: () => scheduler.round().then(() => scheduler.idle()) }
+  return { scheduler, gateway, announce, swept, logged, round: () => scheduler.round().then(() => scheduler.idle()) }
 }
 
 test('every installation is swept, but only where a valid config asks for it', async () => {
@@ -116,6 +116,22 @@ test("a change to a parent restarts its children's jobs, and no other repository
   scheduler.onAnnouncement({ repo: { owner: 'Acme', name: 'Policy' }, changed: 'config', installation: 1 })
   await scheduler.idle()
   expect(visited.sort()).toEqual(['child', 'far', 'policy'])
+})
+
+test.each([
+  ['policy', ['child', 'policy']],
+  ['.github', ['.github', 'apart', 'child', 'policy']],
+])('a change to %s reaches the repositories that no round has listed yet', async (name, reached) => {
+  const visited: string[] = []
+  const visit = async ({ repository }) => (visited.push(repository.repo.name), {})
+  const urgent = { name: 'urgent', every: () => HOUR, restartsOn: () => [], run: visit }
+  const { scheduler, gateway } = schedule(fakeClock(Date.now()), { jobs: [urgent] })
+  for (const each of ['.github', 'policy', 'child', 'apart']) backlog(`acme/${each}`, '')
+  gateway.caches.noteChild({ owner: 'acme', name: 'policy' }, { owner: 'acme', name: 'child' })
+  const { installation } = sandbox.owners[0]
+  scheduler.onAnnouncement({ repo: { owner: 'acme', name }, changed: 'config', installation })
+  await scheduler.idle()
+  expect(visited.sort()).toEqual(reached)
 })
 
 test('a sweep runs when the last is older than `every`, across restarts', async () => {
