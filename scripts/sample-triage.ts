@@ -49,7 +49,7 @@ const spread = (amount: number, step: number): number[] =>
   Array.from({ length: amount }, (_, at) => NOW - ((at * at * step) % 89.9) * DAY)
 
 export function factsOf(repository: string, details: Partial<TriageFacts> = {}): TriageFacts {
-  return { repository, entries: [], openedAt: [], closedAt: [], waits: [], isTeamGuessed: false, ...details }
+  return { repository, entries: [], openedAt: [], closedAt: [], waits: [], items: 0, isTeamGuessed: false, ...details }
 }
 
 const ship = factsOf('acme/ship', {

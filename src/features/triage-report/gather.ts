@@ -33,6 +33,8 @@ export interface TriageFacts {
   readonly openedAt: number[]
   readonly closedAt: number[]
   readonly waits: ReplyWait[]
+  /** How many were in scope, listed or not. */
+  readonly items: number
   readonly isTeamGuessed: boolean
 }
 
@@ -46,7 +48,7 @@ export async function gatherTriage(
   onProgress?: (progress: { readonly done: number; readonly total: number }) => void,
 ): Promise<TriageFacts> {
   const name = fullName(repository.repo)
-  const facts: Omit<TriageFacts, 'isTeamGuessed'> = {
+  const facts: Omit<TriageFacts, 'items' | 'isTeamGuessed'> = {
     repository: name,
     entries: [],
     openedAt: [],
@@ -91,7 +93,7 @@ export async function gatherTriage(
     onProgress?.({ done, total })
   }
   if (team) await settleLong(team)
-  return { ...facts, isTeamGuessed: team?.isGuessed ?? false }
+  return { ...facts, items: seen.size, isTeamGuessed: team?.isGuessed ?? false }
 }
 
 async function requireRateLimit(repository: BulkRepository): Promise<void> {

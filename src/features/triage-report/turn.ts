@@ -4,6 +4,7 @@ import { APPROVED, LGTM } from '../../core/labels.js'
 import type { HistoryEvent } from '../../core/open-item.js'
 import { hasName } from '../../core/people.js'
 import type { OpenThread } from '../../core/triage.js'
+import { isWorkInProgress } from '../gate/inputs.js'
 import { hasWaitingLabel, isReplyOn } from './answered.js'
 import type { Team } from './team.js'
 
@@ -28,7 +29,8 @@ const PROSE = /^\s*[^/\s]/m
 export function reviewersTurn(pull: OpenThread, team: Team, config: Config): Turn | undefined {
   const { labels, history, requested, assignees, author } = pull
   const isApproved = [LGTM, APPROVED].every((label) => config.labelNames.has(labels, label))
-  if (!pull.isPull || pull.isDraft || isApproved || hasWaitingLabel(pull, config)) return undefined
+  const isUnfinished = pull.isDraft || isWorkInProgress(pull.title)
+  if (!pull.isPull || isUnfinished || isApproved || hasWaitingLabel(pull, config)) return undefined
 
   const feedback = feedbackOn(pull, team)
   const verdictOf = (login: string): boolean | undefined =>

@@ -70,6 +70,7 @@ const noted = said(1, 'tom', '/kind bug')
 test.each([
   ['no reply, since it became ready', [did(5, 'rita', 'ready')], { ...MAYA, readyAt: onDay(5) }, 'unanswered 5'],
   ['a draft', [], { ...MAYA, isDraft: true }, 'nowhere'],
+  ['work in progress', [noted], { ...MAYA, title: '[WIP] Caulk the hull' }, 'nowhere'],
   ["a bot's, with nobody asked", [], by('renovate[bot]'), 'awaitingReview 0'],
   ['only an assignee', [noted], { assignees: ['rita', 'maya'] }, 'awaitingReview 0 maya'],
   ['requests', [noted], BOTH, 'awaitingReview 0 maya acme/core'],

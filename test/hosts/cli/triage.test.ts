@@ -137,3 +137,13 @@ test("an issue's type counts as its label, where GitHub has types", async () => 
   sandbox.unknownFields = ['issueType', 'subIssuesSummary']
   expect(listed(await json()).untriaged).toEqual([1, 2])
 })
+
+test('a label that no item has gets a warning, and one whose items need nothing does not', async () => {
+  const { triage, open } = await start()
+  open(200, 'maya', ['kind/bug'])
+  expect(await triage(['--label', 'kind/bgu'])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('"kind/bgu"'),
+  })
+  expect((await triage(['--label', 'kind/bug'])).stderr).toBe('')
+})
