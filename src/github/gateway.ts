@@ -30,6 +30,7 @@ export class Gateway {
     writesPerMinute: number,
     private readonly clock: Clock,
     private readonly onResponse?: ConnectionOptions['onResponse'],
+    private readonly policy: Pick<ConnectionOptions, 'stopsAtLimit'> = {},
   ) {
     this.caches = new Caches(clock)
     this.#installations = new LRUCache({
@@ -47,14 +48,15 @@ export class Gateway {
       rateLimit: new RateLimit(),
       clock,
       onResponse: this.onResponse,
+      ...this.policy,
     })
   }
 
   /** For calls on one repository that no feature makes. */
   connectTo(client: Client, repo: Repo, overrides?: Partial<ConnectionOptions>): RepoConnection {
     const { clock, onResponse, caches } = this
-    const options = { ...this.#limitsOf(repo), clock, onResponse, missingFields: caches.missingFields, ...overrides }
-    return new RepoConnection(client, options, repo)
+    const options = { ...this.#limitsOf(repo), clock, onResponse, missingFields: caches.missingFields }
+    return new RepoConnection(client, { ...options, ...this.policy, ...overrides }, repo)
   }
 
   /** Fills the caches that a command needs, and resolves with the client's own login. */

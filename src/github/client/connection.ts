@@ -1,7 +1,7 @@
 import type { Octokit } from '@octokit/rest'
 import { z } from 'zod'
 import { type Clock, SECOND } from '../../core/clock.js'
-import { GitHubError, OutdatedError, Postponed } from '../../core/errors.js'
+import { GitHubError, OutdatedError, Postponed, RateLimitLow } from '../../core/errors.js'
 import { asGitHubError, graphqlFailure } from './failures.js'
 import { refusedFields, withoutFields } from './optional-fields.js'
 import type { Pacer } from './pacer.js'
@@ -40,6 +40,8 @@ export interface ConnectionOptions {
   readonly onResponse?: (response: { readonly method: string; readonly status: number }) => void
   /** Whether a failure that may pass rejects with `Postponed`, for a caller that will run the event again. */
   readonly canPostpone?: boolean
+  /** Whether a spent budget rejects with `RateLimitLow`, for a caller that would rather say what it lacks than wait. */
+  readonly stopsAtLimit?: boolean
   /** Shared between connections, so that a process learns of each only once. */
   readonly missingFields?: Set<string>
   /** Filled into every route, such as `owner` and `repo`. */
@@ -169,6 +171,9 @@ export class Connection {
         const partial = graphqlFailure.safeParse(error).data
         const errors = partial?.errors.filter(({ type }) => type !== 'NOT_FOUND')
         if (partial?.data && errors?.length === 0) return partial.data
+        // What is left may be more than nothing, and yet less than this query costs.
+        if (partial && !partial.headers['retry-after'] && errors?.some(({ type }) => type === 'RATE_LIMITED'))
+          this.options.rateLimit.observe(new Headers({ ...partial.headers, 'x-ratelimit-remaining': '0' }))
         const refused = refusedFields(sent, errors ?? [])
         if (refused.length === 0) throw errors?.length ? asGitHubError({ ...partial, errors }, clock.now()) : error
         for (const name of refused) missingFields.add(name)
@@ -236,7 +241,9 @@ export class Connection {
 
   /** Once GitHub has told one request to wait, all of the installation's do: pressing on risks a ban. */
   async #waitOutRateLimit(): Promise<void> {
-    const { clock, rateLimit, canPostpone } = this.options
+    const { clock, rateLimit, canPostpone, stopsAtLimit } = this.options
+    if (stopsAtLimit && rateLimit.heldUntil > clock.now() && !(await rateLimit.hasSpare(clock)))
+      throw new RateLimitLow()
     const wait = rateLimit.heldUntil - clock.now()
     if (wait <= 0) return
     if (canPostpone && wait > MAX_WAIT)

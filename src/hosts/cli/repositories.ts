@@ -17,9 +17,12 @@ export interface Source {
   readonly list: (owner: string) => Promise<Repo[]>
 }
 
-export function withToken(env: Environment): Source & { readonly open: (repo: Repo) => BulkRepository } {
+export function withToken(
+  env: Environment,
+  stopsAtLimit: boolean,
+): Source & { readonly open: (repo: Repo) => BulkRepository } {
   const client = createClient(requiredToken(env), env)
-  const gateway = new Gateway(writesPerMinute(env), systemClock)
+  const gateway = new Gateway(writesPerMinute(env), systemClock, undefined, { stopsAtLimit })
   return {
     gateway,
     list: (owner) => listRepositoriesOf(gateway.connect(client), owner),
@@ -76,7 +79,7 @@ export async function forEachRepository(
         if (isNamed || !targets.has(key)) targets.set(key, { repo, isNamed })
       }
     } catch (error) {
-      if (selection.length === 1) throw error
+      if (selection.length === 1 && !(error instanceof RateLimitLow)) throw error
       fail(`${owner}/*`, error)
     }
   }

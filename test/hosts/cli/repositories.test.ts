@@ -101,6 +101,36 @@ test('when the rate limit runs low, the report names what it lacks, and asks for
   expect(stdout).toMatch(/\*\*This report lacks\*\* `acme\/ship`, `acme\/copy`: .*rate limit[^]*acme\/web#1/)
 })
 
+test.each([
+  ['triage acme/*', 0, '*'],
+  ['triage acme/ship', 0, 'ship'],
+  ['triage acme/web acme/ship acme/copy', 3, 'ship copy'],
+  ['burndown --milestone v1 acme/ship acme/web', 0, 'ship web'],
+  ['sweep acme/*', 1, 'bad ship web'],
+  ['labels sync acme/*', 0, '*'],
+  ['doctor acme/ship acme/web', 0, 'ship web'],
+])('%s does not wait for a rate limit that is spent after %i requests', async (line, allowed, lacking) => {
+  const { sandbox, json } = await start()
+  const reset = String(Math.round(Date.now() / 1000) + 1800)
+  const headers = { 'x-ratelimit-limit': '5000', 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': reset }
+  let asked = 0
+  sandbox.network.fault = () => (++asked > allowed ? { status: 403, headers } : undefined)
+  const { code, lacks, failed } = await json(line)
+  expect([code, lacks, asked]).toEqual([1, lacking, allowed + 1])
+  expect(failed[0].message).toContain('rate limit')
+})
+
+test('nor does it wait when a query costs more than is left', async () => {
+  const { json } = await start()
+  const reset = String(Math.round(Date.now() / 1000) + 1800)
+  const headers = { 'x-ratelimit-limit': '50', 'x-ratelimit-remaining': '20', 'x-ratelimit-reset': reset }
+  const errors = [{ type: 'RATE_LIMITED', message: 'API rate limit exceeded' }]
+  const spy = vi.spyOn(globalThis, 'fetch').mockImplementation(async () => Response.json({ errors }, { headers }))
+  afterTest(() => spy.mockRestore())
+  expect(await json('triage acme/ship acme/web')).toMatchObject({ code: 1, lacks: 'ship web' })
+  expect(spy).toHaveBeenCalledOnce()
+})
+
 test('a terminal gets a progress bar that counts the repositories', async () => {
   const { env } = await start()
   const [stdout, stderr] = [new PassThrough(), Object.assign(new PassThrough(), { isTTY: true, columns: 80 })]

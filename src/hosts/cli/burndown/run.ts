@@ -21,7 +21,8 @@ interface BurndownFlags {
 }
 
 export async function run(terminal: Terminal, names: string[], flags: BurndownFlags): Promise<ExitCode> {
-  const [selection, source] = [parseSelection(names), withToken(terminal.env)]
+  const selection = parseSelection(names)
+  const source = withToken(terminal.env, !isSingle(selection))
   const format = flags.format === 'html' ? 'none' : flags.format
   const reports: Burndown[] = []
   const printing = { format, skipReason: 'there is no such milestone' } as const

@@ -2,7 +2,7 @@ import { systemClock } from '../../../core/clock.js'
 import { count, oneLine } from '../../../core/text.js'
 import { Gateway } from '../../../github/gateway.js'
 import { variable } from '../../shared/environment.js'
-import { parseSelection, printEach } from '../repositories.js'
+import { isSingle, parseSelection, printEach } from '../repositories.js'
 import { type ExitCode, type Terminal } from '../terminal.js'
 import type { Diagnosis } from './diagnosis.js'
 import { clientFor, diagnoseWithToken, listWithToken } from './with-token.js'
@@ -14,7 +14,7 @@ interface DoctorFlags {
 export async function run(terminal: Terminal, names: string[], flags: DoctorFlags): Promise<ExitCode> {
   const { env } = terminal
   const selection = parseSelection(names)
-  const gateway = new Gateway(0, systemClock)
+  const gateway = new Gateway(0, systemClock, undefined, { stopsAtLimit: !isSingle(selection) })
   // Only an App needs Probot, which is slow to load.
   const app = variable(env, 'APP_ID') ? await import('./as-app.js') : undefined
   const [diagnose, list] = app ? [app.diagnoseAsApp, app.listAsApp] : [diagnoseWithToken, listWithToken]

@@ -3,7 +3,7 @@ import { syncLabels } from '../../../features/labels/sync.js'
 import { asText, errorLines } from '../../../features/labels/sync-report.js'
 import { commandsFor } from '../../../features/registry.js'
 import { validConfig } from '../config-file.js'
-import { parseSelection, printEach, withToken } from '../repositories.js'
+import { isSingle, parseSelection, printEach, withToken } from '../repositories.js'
 import { type ExitCode, type Terminal } from '../terminal.js'
 
 interface LabelsFlags {
@@ -12,7 +12,8 @@ interface LabelsFlags {
 }
 
 export async function run(terminal: Terminal, names: string[], flags: LabelsFlags): Promise<ExitCode> {
-  const [selection, source] = [parseSelection(names), withToken(terminal.env)]
+  const selection = parseSelection(names)
+  const source = withToken(terminal.env, !isSingle(selection))
   const { exitCode } = await printEach(terminal, selection, source, flags, async ({ repo }) => {
     const repository = source.open(repo)
     const config = validConfig(await loadConfig(repository.reader))

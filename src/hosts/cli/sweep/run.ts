@@ -26,7 +26,8 @@ interface SweepFlags {
 
 export async function run(terminal: Terminal, names: string[], flags: SweepFlags): Promise<ExitCode> {
   const { apply = false, limit, asOf, format } = flags
-  const [selection, source] = [parseSelection(names), withToken(terminal.env)]
+  const selection = parseSelection(names)
+  const source = withToken(terminal.env, !isSingle(selection))
   if (flags.explain !== undefined && !isSingle(selection))
     throw new UsageError('--explain is about one item, so name only its repository')
 

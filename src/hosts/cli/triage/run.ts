@@ -1,4 +1,4 @@
-import { printableJson } from '../../../core/text.js'
+import { allOf, oneLine, printableJson } from '../../../core/text.js'
 import { loadConfig } from '../../../engine/config.js'
 import { compileTriage } from '../../../features/triage-report/compile.js'
 import { gatherTriage, scopeOf, type TriageFacts } from '../../../features/triage-report/gather.js'
@@ -18,7 +18,7 @@ interface TriageFlags {
 }
 
 export async function run(terminal: Terminal, names: string[], flags: TriageFlags): Promise<ExitCode> {
-  const [selection, source] = [parseSelection(names), withToken(terminal.env)]
+  const [selection, source] = [parseSelection(names), withToken(terminal.env, true)]
   const scope = scopeOf(Date.now(), flags.label, flags.since?.getTime())
   const facts: TriageFacts[] = []
   const failed = await forEachRepository(terminal, selection, source, async ({ repo, bar }) => {
@@ -30,6 +30,11 @@ export async function run(terminal: Terminal, names: string[], flags: TriageFlag
   })
   const report = compileTriage(facts, failed, scope)
   terminal.stdout.write(`${(await render(report, flags.format)).trimEnd()}\n`)
+  // A mistyped label must not pass for a backlog that is clear.
+  if (scope.labels.length > 0 && facts.length > 0 && facts.every(({ items }) => items === 0)) {
+    const labels = oneLine(allOf(scope.labels.map((label) => `"${label}"`)))
+    terminal.stderr.write(`warning: no open or recently closed item has ${labels}: check the spelling of --label\n`)
+  }
   terminal.step?.summarize(triageAsMarkdown(report, { maxRows: ROWS_IN_A_SUMMARY }))
   return failed.length > 0 ? EXIT.no : EXIT.ok
 }
