@@ -49,7 +49,7 @@ export async function run({ env, stdout, stderr }: Terminal, options: CheckOptio
   return isBreaking || (settings && settings.enforce && report.skipped.length > 0) ? EXIT.no : EXIT.ok
 }
 
-async function changeBetween(git: Git, base: string, head: string): Promise<ChangeSource> {
+export async function changeBetween(git: Git, base: string, head: string): Promise<ChangeSource> {
   const ranges = gitRanges(git)
   const ends = { from: await mergeBase(git, base, head), to: head }
   const [changes, commits] = await Promise.all([ranges.changes(ends), logOf(git, '%B', [`${base}..${head}`])])
