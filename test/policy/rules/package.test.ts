@@ -133,6 +133,18 @@ test.each([
   ['a program gains a library', crate(''), { ...crate('[lib]\nname = "boat"'), ...LIB }],
   ['a feature goes', crate('[features]\nstd = []\n_x = []'), crate(''), /^breaking .* feature `std`/],
   ['an unstable feature goes', crate('[features]\nunstable-x = []'), crate(''), /^notice/],
+  [
+    'a dependency goes that its comment calls internal',
+    crate('[dependencies]\r\n# Only for rustc, and not part of\r\n# the stable interface.\r\nx = { optional = true }'),
+    crate(''),
+    /^notice .* `x`. Its comment/,
+  ],
+  [
+    'a feature goes that follows an internal one',
+    crate('[features]\n# Internal feature\nx = []\n# Logs internal state\nlog = []'),
+    crate('[features]\nx = []'),
+    /^breaking .* feature `log`/,
+  ],
   ['an implicit feature is spelled out', crate(OPTIONAL), crate(`${OPTIONAL}[features]\nserde = ["dep:serde"]`)],
   [
     'an implicit feature is hidden',

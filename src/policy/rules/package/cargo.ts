@@ -5,6 +5,8 @@ import { keeperOf, type Manifest, type Offer, stringsIn, type Table, tableAt } f
 /** The sources that Cargo makes a library or binaries of without being told. */
 export const TARGET_SOURCE = /(?:^|\/)src\/(?:main|lib|bin\/[^/]+?(?:\/main)?)\.rs$/
 export const BINARY_SOURCE = /(?:^|\/)src\/(?:main|bin\/([^/]+?)(?:\/main)?)\.rs$/
+const DISCLAIMER =
+  /\b(?:internal|private|unstable) feature\b|\binternal use only\b|\bnot part of the (?:stable|public) (?:api|interface)/i
 
 export function cargoManifest(text: string): Manifest | undefined {
   const root = parseTable(text)
@@ -20,7 +22,7 @@ export function cargoManifest(text: string): Manifest | undefined {
     name: (typeof lib.name === 'string' ? lib.name : name).replaceAll('-', '_'),
   }
   const libraryRoot = root.lib || crate.autolib !== false ? libraryRootOf(lib) : undefined
-  const features = featuresOf(root)
+  const features = featuresOf(root, disclaimedIn(text))
   const listed = new Set(stringsIn(tableAt(root, 'features').default))
   const defaults = features
     .filter((each) => listed.has(each.name))
@@ -77,8 +79,24 @@ function isUnpublished({ publish }: Table): boolean {
   return publish === false || (Array.isArray(publish) && publish.length === 0)
 }
 
+/** The keys and dependency tables right under a comment that disclaims them. */
+function disclaimedIn(text: string): Set<string> {
+  const names = new Set<string>()
+  let comment = ''
+  for (const line of text.split('\n').map((each) => each.trim())) {
+    if (line.startsWith('#')) {
+      comment += ` ${line.slice(1).trim()}`
+      continue
+    }
+    const name = DISCLAIMER.test(comment) && /^(?:\[dependencies\.)?"?([\w-]+)/.exec(line)?.[1]
+    if (name) names.add(name)
+    comment = ''
+  }
+  return names
+}
+
 /** An optional dependency is a feature too, unless one names it with `dep:`. */
-function featuresOf(root: Table): Offer[] {
+function featuresOf(root: Table, disclaimed: ReadonlySet<string>): Offer[] {
   const features = tableAt(root, 'features')
   const enabled = new Set(Object.values(features).flatMap(stringsIn))
   const mentioned = new Set([...enabled].map((item) => item.split('/')[0]))
@@ -91,6 +109,7 @@ function featuresOf(root: Table): Offer[] {
     .map((name): Offer => {
       if (/^(unstable|nightly|experimental|bench|internal)([-_]|$)/.test(name))
         return { kind: 'feature', name, doubt: 'Its name says that it was not stable.' }
+      if (disclaimed.has(name)) return { kind: 'feature', name, doubt: 'Its comment says that it was not stable.' }
       const isIncidental = !Object.hasOwn(features, name) && mentioned.has(name)
       return {
         kind: 'feature',
