@@ -75,7 +75,17 @@ export function mayBeRelated(one: Problem, other: Problem, isSameFile: boolean):
   const [ones, others] = [one, other].map((problem) => SUBJECTS[problem.rule]?.(problem))
   if (others?.length === 0) return false
   if (!ones || !others) return isSameFile
+  if (!isSameFile && areOfDifferentRustTypes(one, other)) return false
   const holds = (outer: readonly string[], inner: readonly string[]): boolean =>
     outer.slice(-1).every((name) => inner.includes(name))
   return ones.some((a) => others.some((b) => holds(a, b) || holds(b, a)))
+}
+
+/** A Rust type inherits no members, so two types' members that share a name are unrelated. */
+function areOfDifferentRustTypes(...problems: readonly [Problem, Problem]): boolean {
+  const [one, other] = problems.map(({ rule, path, key }) => {
+    const [owner = '', name] = key.slice(-3, -1)
+    return rule === 'api' && path.endsWith('.rs') && /^[A-Z]/.test(owner) ? { owner, name } : undefined
+  })
+  return one !== undefined && one.name === other?.name && one.owner !== other?.owner
 }

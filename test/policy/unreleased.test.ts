@@ -50,6 +50,14 @@ const library = (text: string) => ({
   'package.json': '{ "name": "ship", "exports": "./index.ts" }',
   'index.ts': `export const keep = 1\n${text}`,
 })
+const METHOD = 'pub fn m(&self) {}'
+const crate = (a: string, b: string) => ({
+  'Cargo.toml': '[package]\nname = "ship"\nversion = "1.0.0"\n',
+  'src/lib.rs': 'pub mod a;\npub mod b;\n',
+  'src/a.rs': a,
+  'src/b.rs': b,
+})
+const struct = (name: string, method = '') => `pub struct ${name};\nimpl ${name} { ${method} }\n`
 const proto = (fields: string) => ({
   'a.proto': `syntax = "proto3";\npackage a;\nmessage M { string keep = 1; ${fields} }\n`,
 })
@@ -133,6 +141,20 @@ test.each<[string, Files, Files, Files, string]>([
     library('export class A { m() {} }'),
     library('export class A {}'),
     'notice',
+  ],
+  [
+    'a new Rust method, named like one that another type lost',
+    crate(struct('A', METHOD), struct('B')),
+    crate(struct('A'), struct('B', METHOD)),
+    crate(struct('A'), struct('B')),
+    'notice',
+  ],
+  [
+    'a released Rust method, whose type moved',
+    crate(struct('A', METHOD), ''),
+    crate('pub use crate::b::A;', struct('A', METHOD)),
+    crate('pub use crate::b::A;', struct('A')),
+    'breaking',
   ],
   ['a new field', proto(''), proto('int32 a = 2;'), proto('string a = 2;'), 'notice'],
   ['a field retyped twice', proto('double a = 2;'), proto('int32 a = 2;'), proto('string a = 2;'), 'breaking'],
