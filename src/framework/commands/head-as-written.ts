@@ -24,7 +24,8 @@ export async function isHeadAsWritten(
   if (!post) return false
   const { seen: shown, id, writtenAt } = post
   if (shown && (shown.headSha !== pull.headSha || shown.baseRef !== pull.baseRef)) return false
-  if (shown && id.startsWith('body-')) return true
+  // The Approve button counts for the commit that GitHub records with it, however soon after the push.
+  if (shown && (id.startsWith('body-') || (id.startsWith('review-') && post.body === ''))) return true
 
   const seen = await seenTimes(writtenAt)
   // A review or a label names its head, which may still have come too late to be read. A thread's reply names only

@@ -141,27 +141,18 @@ test('it costs no more requests than the two commands', async () => {
   expect((await byButton.deliver()).length).toBeLessThanOrEqual((await byComment.deliver()).length)
 })
 
-test('one in the second of the opening counts, and one in the second of a push does not', async () => {
-  const { sandbox, repo, pull, deliver } = await startReview()
-  const now = sandbox.now() + 1000
-  sandbox.now = () => now
-  const opened = repo.openPull('pat', { title: 'Paint the deck', files: { 'b.txt': 'b\n' } })
-  pull.push('pat', { 'docs/a.md': 'b\n' })
-  await deliver()
-  for (const each of [opened, pull]) each.review('rosa', '', 'approved')
-  await deliver()
-  expect([gateOf(opened), gateOf(pull)]).toEqual(['success', 'failure'])
-})
-
-test("nor does one in the second of a push that the push's own run comes upon", async () => {
+test('in the second of a push, it counts only for the commit that it names', async () => {
   const { sandbox, pull, deliver } = await startReview()
   const now = sandbox.now() + 1000
   sandbox.now = () => now
-  pull.push('pat', { 'docs/a.md': 'b\n' })
   pull.review('rosa', '', 'approved')
+  pull.push('pat', { 'docs/a.md': 'b\n' })
   await deliver()
   expect([gateOf(pull), pull.check('plimsoll/merge-gate')]).toMatchObject([
     'failure',
     { summary: expect.stringContaining('It needs the Approve button or `/approve`') },
   ])
+  pull.review('rosa', '', 'approved')
+  await deliver()
+  expect(gateOf(pull)).toBe('success')
 })
