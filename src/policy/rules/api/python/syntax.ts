@@ -1,5 +1,6 @@
-import { Language, type Node, Parser } from 'web-tree-sitter'
+import { Language, type Node, Parser, type Point, type Range, type Tree } from 'web-tree-sitter'
 import { FormatError } from '../../../formats/format-error.js'
+import { type Gap, gapsIn } from './bodies.js'
 import { bytes as grammar } from './wasm/grammar.js'
 import { bytes as runtime } from './wasm/runtime.js'
 
@@ -7,6 +8,8 @@ import { bytes as runtime } from './wasm/runtime.js'
 const CHARACTERS_PER_REPORT = 10
 const MAX_QUOTING_COMMENTS = 1000
 const MAX_DEPTH = 100
+/** The parser searches the list of them for each token. */
+const MAX_GAPS = 500
 
 await Parser.init({ wasmBinary: runtime })
 const parser = new Parser().setLanguage(await Language.load(grammar))
@@ -22,9 +25,7 @@ export function withSyntax<Result>(text: string, use: (root: Node) => Result): R
   if ((source.match(/^[ \t]*#/gm)?.length ?? 0) > MAX_QUOTING_COMMENTS) {
     throw new FormatError(`it is over the limit of ${MAX_QUOTING_COMMENTS} comments with triple quotes`, 1)
   }
-  let reports = 100 + source.length / CHARACTERS_PER_REPORT
-  parser.reset()
-  const tree = parser.parse(source, null, { progressCallback: () => --reports < 0 })
+  const tree = parseAround(source, gapsIn(source).slice(0, MAX_GAPS))
   if (!tree) throw new FormatError('it is too far from valid Python', 1)
   try {
     const fault = faultIn(tree.rootNode, 0)
@@ -33,6 +34,34 @@ export function withSyntax<Result>(text: string, use: (root: Node) => Result): R
   } finally {
     tree.delete()
   }
+}
+
+/** Most of a file is bodies and docstrings. The parser takes a body for `()`, and nodes still have their true text. */
+function parseAround(source: string, gaps: readonly Gap[]): Tree | null {
+  let [row, lineStart, lineEnd] = [0, 0, source.indexOf('\n')]
+  const pointAt = (offset: number): Point => {
+    for (; lineEnd >= 0 && lineEnd < offset; row++) {
+      lineStart = lineEnd + 1
+      lineEnd = source.indexOf('\n', lineStart)
+    }
+    return { row, column: offset - lineStart }
+  }
+  const includedRanges = [...gaps, undefined].map((gap, at): Range => {
+    const [startIndex, endIndex] = [gaps[at - 1]?.span[1] ?? 0, gap?.span[0] ?? source.length]
+    return { startIndex, endIndex, startPosition: pointAt(startIndex), endPosition: pointAt(endIndex) }
+  })
+  const bodies = gaps.flatMap(({ span, isCode }) => (isCode ? [span] : []))
+  const parts = [...bodies, undefined].map((body, at) => {
+    const code = source.slice((bodies[at - 1]?.[1] ?? -1) + 1, body && body[0] - 1)
+    return body ? `${code}(${source.slice(...body)})` : code
+  })
+
+  let text = parts.join('')
+  let reports = 100 + source.length / CHARACTERS_PER_REPORT
+  parser.reset()
+  const tree = parser.parse((at) => text.slice(at), null, { includedRanges, progressCallback: () => --reports < 0 })
+  text = source
+  return tree
 }
 
 /** An error that may hide a declaration. One that stays within a body, or among type parameters, does not. */
