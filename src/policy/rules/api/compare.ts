@@ -100,7 +100,7 @@ function symbolDifferences<Type extends WrittenType>(
       : []),
     ...signatureChanges(base, head, language),
     ...typeDifference('type', 'changes its type', base.type, head.type, base.direction ?? 'both', language),
-    ...newDuties(base, head),
+    ...newDuties(base, head, language),
     ...lostTraits(base, head),
     ...newRequirements(base, head),
   ]
@@ -123,7 +123,11 @@ function signatureChanges<Type extends WrittenType>(
   return [{ key: 'implementations', text: "changes its signature, which users' implementations must match", isNotice }]
 }
 
-function* newDuties<Type extends WrittenType>(base: ApiSymbol<Type>, head: ApiSymbol<Type>): Generator<ApiDifference> {
+function* newDuties<Type extends WrittenType>(
+  base: ApiSymbol<Type>,
+  head: ApiSymbol<Type>,
+  language: Language<Type>,
+): Generator<ApiDifference> {
   if (!base.duty || !base.members) return
   for (const [key, { name, symbol, isRequired }] of head.members ?? []) {
     const before = base.members.get(key)
@@ -133,7 +137,7 @@ function* newDuties<Type extends WrittenType>(base: ApiSymbol<Type>, head: ApiSy
       key: `duty ${key}`,
       text: `${before ? `now requires ${member}` : `gains ${member}`}, ${base.duty.text}`,
       // What the base got from a source that it has since dropped may be the very same member.
-      isNotice: base.duty.isNotice || newlyUnresolved(head, base) !== undefined,
+      isNotice: base.duty.isNotice || language.isOptIn?.(symbol, base) || newlyUnresolved(head, base) !== undefined,
       place: symbol.place,
     }
   }

@@ -132,6 +132,8 @@ export interface Language<Type extends WrittenType = WrittenType> {
   qualify(names: readonly string[]): string
   /** Undefined if `given` serves where `wanted` is. One comes from each side, either way round. */
   mismatch(wanted: Type, given: Type): Mismatch | undefined
+  /** Whether only users who turn on something that the base lacked have this new member of `owner`. */
+  isOptIn?(member: ApiSymbol<Type>, owner: ApiSymbol<Type>): boolean
   /** Differences that only this language has. */
   differences?(base: ApiSymbol<Type>, head: ApiSymbol<Type>): Iterable<ApiDifference>
 }

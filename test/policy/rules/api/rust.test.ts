@@ -276,3 +276,22 @@ describe("a crate's files", () => {
     await fc.assert(property, { seed: 14, numRuns: 150 })
   })
 })
+
+describe('a required member behind a Cargo feature', () => {
+  const TRAIT = 'pub trait T { [[|#[cfg(feature = "oar")] fn row(&self);]] }'
+  it.each([
+    ['notice', '[[|oar = [] ]]', TRAIT],
+    ['notice', '[[|oar = []\nboat = ["oar"] ]]', TRAIT],
+    ['notice', '[[|oar = [] ]]', 'pub enum E { A, [[|#[cfg(feature = "oar")] B]] }'],
+    ['breaking', 'oar = []', TRAIT],
+    ['breaking', '[[|oar = []\ndefault = ["oar"] ]]', TRAIT],
+    ['breaking', '[[full = [] |oar = []\nfull = ["oar"] ]]', TRAIT],
+    ['breaking', '[[|oar = [] ]]', 'pub trait T { [[|#[cfg(any(unix, feature = "oar"))] fn row(&self);]] }'],
+  ])('is %s with %j', async (severity, features, source) => {
+    const [base, head] = sides(source).map((text, at) => ({
+      'src/lib.rs': text,
+      'Cargo.toml': manifest(`[features]\n${sides(features)[at]}\n`),
+    }))
+    expect((await findings(base, head)).map((finding) => finding.severity)).toEqual([severity])
+  })
+})

@@ -33,3 +33,13 @@ export function newlyNeeded(base: Availability, head: Availability): ApiDifferen
   )
   return { key: 'cfg', text: `now needs ${allOf(needs)}`, isNotice: worst.isNotice }
 }
+
+/** Whether the head's item is compiled only with a feature that is new, and that no older one turns on. */
+export function needsNewFeature({ cfg, crate }: Availability, base: Availability): boolean {
+  if (base.crate.manifest.name !== crate.manifest.name) return false
+  const { features } = crate.manifest
+  const older = ['default', ...base.crate.manifest.features.keys()].map((name) => `feature=${name}`)
+  const had = withImplied(older, features)
+  const isNew = (option: string): boolean => isFeature(option) && features.has(option.slice(8)) && !had.has(option)
+  return cfg.every((options) => options.some(isNew))
+}

@@ -4,6 +4,7 @@ import { code } from '../../../../core/text.js'
 import type { Settings } from '../../../settings.js'
 import type { Language, Package } from '../model.js'
 import { type Tree, type Trees, UNREADABLE } from '../tree.js'
+import { needsNewFeature } from './availability.js'
 import { loadCrates } from './crates.js'
 import { differences } from './differences.js'
 import { parseRust } from './items.js'
@@ -11,7 +12,7 @@ import { type Manifest, manifestsAbove, readManifest } from './manifest.js'
 import { mismatch } from './mismatch.js'
 import { Modules } from './modules.js'
 import { outlineOf } from './outline.js'
-import { Library } from './symbol.js'
+import { isRustSymbol, Library } from './symbol.js'
 import type { RustType } from './types.js'
 
 export const language: Language<RustType> = {
@@ -23,6 +24,8 @@ export const language: Language<RustType> = {
   qualify: (names) => code(names.join('::')),
   mismatch,
   differences,
+  isOptIn: (member, owner) =>
+    isRustSymbol(member) && isRustSymbol(owner) && needsNewFeature(member.availability, owner.availability),
 }
 
 /** The changed crates are read as one, so that an item that one re-exports from another is one finding. */
