@@ -50,7 +50,7 @@ export function declare(bare: RustSymbol, all: readonly (Definition | Member)[],
   if (all.length > 1 && (item.kind !== 'function' || new Set(spellings).size > 1)) return bare
 
   if (item.kind === 'function') return new FunctionSymbol(bare, first, all.length === 1, isImplemented)
-  const symbol = { definition: first, ...bare, ...abilitiesOf(item) }
+  const symbol = Object.assign({ definition: first }, bare, abilitiesOf(item))
 
   if (item.kind === 'variant') return Object.assign(symbol, fieldsOf(symbol, first, scope))
   const inner = types.within(scope, item, 'parameter')
@@ -62,14 +62,14 @@ export function declare(bare: RustSymbol, all: readonly (Definition | Member)[],
     },
   )
   if (item.kind === 'trait') return { typeParameters, ...symbol, ...traitOf(symbol, first) }
-  if (isTypeOrTrait(item)) return { typeParameters, ...symbol, ...typeOf(symbol, { item, module }) }
+  if (isTypeOrTrait(item)) return typeOf(Object.assign(symbol, { typeParameters }), { item, module })
   const type = item.type && types.resolve(item.type, inner)
   if (item.kind !== 'type alias') return { type, direction: item.kind === 'constant' ? 'out' : 'both', ...symbol }
   // An alias of the crate's own type stands in for it. What that type loses is told under its own name, if it has one.
   const meant = type?.target?.item.kind === 'type alias' ? undefined : type?.target
   if (!meant) return { type, typeParameters, ...symbol }
   const isToldThere = bare.library.side === 'base' && bare.library.exports.hasName(meant.item.name)
-  return { ...(isToldThere ? symbol : declare(bare, [meant])), type, typeParameters }
+  return Object.assign(isToldThere ? symbol : declare({ ...bare }, [meant]), { type, typeParameters })
 }
 
 function exportsOf(
@@ -106,9 +106,7 @@ function fieldsOf(owner: RustSymbol, { item, module }: Definition, scope: Scope)
     fields.map((each) => ({ item: each, module, scope })),
     { isRequired: () => true },
   )
-  if (item.kind !== 'enum') {
-    return { members, duty: isBuildable(item) ? { text: "which users' literals and patterns lack" } : undefined }
-  }
+  if (item.kind !== 'enum') return { members, duty: dutyOf(item) }
   let next: bigint | undefined = 0n
   const isNumbered = fields.some(({ discriminant }) => discriminant) || item.reprs !== undefined
   for (const { name, discriminant } of isNumbered ? fields : []) {
@@ -119,34 +117,29 @@ function fieldsOf(owner: RustSymbol, { item, module }: Definition, scope: Scope)
     if (next !== undefined) next += 1n
   }
 
-  return { members, duty: isExhaustive(item) ? { text: "which users' `match` expressions lack" } : undefined }
+  return { members, duty: dutyOf(item) }
 }
 
-function typeOf(owner: RustSymbol, definition: Definition): Partial<RustSymbol> {
-  const { types, impls, exports } = owner.library
+function dutyOf(item: Item): RustSymbol['duty'] {
+  if (isExhaustive(item)) return { text: "which users' `match` expressions lack" }
+  return isBuildable(item) ? { text: "which users' literals and patterns lack" } : undefined
+}
+
+function typeOf(owner: RustSymbol, definition: Definition): RustSymbol {
+  const { impls, exports, recent } = owner.library
   const own = impls.of(definition.item)
   const blocks = own.filter(({ trait }) => !trait).map((impl) => impl.definition)
-  const associated = blocks.flatMap((block) => {
-    const scope = impls.scopeOf(block)
-    return (block.item.items ?? []).map((item) => ({ item, module: block.module, scope, block: block.item }))
-  })
-  // Calls pass over a function without `self`, and find a trait's method of that name.
-  const isPassedOver = ({ name, receiver, parameters }: Item): boolean =>
-    !receiver &&
-    /^&?(mut )?Self$/.test(parameters?.[0]?.type.text ?? '') &&
-    comesWithTrait(definition.item, name, owner.library)
-  const methods = associated.filter(({ item }) => item.visibility === 'public' && !isPassedOver(item))
-  const { members = [], duty } = fieldsOf(owner, definition, scopeOf(definition, types))
   const calls = [
-    ...associated.filter(({ item }) => item.kind === 'call'),
+    ...blocks.flatMap(({ item: { items = [] }, module }) =>
+      items.flatMap((item) => (item.kind === 'call' ? { item, module } : [])),
+    ),
     ...exports.callsNaming(definition.item.name).map((call) => call.definition),
   ]
   const wide = own.flatMap(({ trait }) =>
     trait && /^(Deref|\w*Iterator|Read|Write|Seek|BufRead)$/.test(trait.name ?? '') ? [`impl ${trait.name}`] : [],
   )
-  return {
-    members: new Map([...members, ...exportsOf(owner, methods, { isRequired: () => false })]),
-    duty,
+  const facts: Partial<RustSymbol> = {
+    duty: dutyOf(definition.item),
     unresolved: [
       ...[definition, ...blocks].flatMap(({ item }) => unknownMacrosOf(item)),
       ...calls.flatMap(({ item, module }) => (item.name && !module.crate.macros.has(item.name) ? `${item.name}!` : [])),
@@ -161,6 +154,33 @@ function typeOf(owner: RustSymbol, definition: Definition): Partial<RustSymbol> 
       (!definition.item.items?.some((each) => each.name === name) &&
         comesWithTrait(definition.item, name, owner.library, lost?.signatures?.[0]?.parameters.length)),
   }
+  return Object.assign(new LazyMembers(recent.keep(() => membersOf(owner, definition))), owner, facts)
+}
+
+/** A crate has far more members than anything else, so a type's are made when they are asked for. */
+class LazyMembers {
+  constructor(private readonly list: () => Map<string, Export<RustType>>) {}
+
+  get members(): Map<string, Export<RustType>> {
+    return this.list()
+  }
+}
+
+function membersOf(owner: RustSymbol, definition: Definition): Map<string, Export<RustType>> {
+  const { types, impls } = owner.library
+  const associated = impls.of(definition.item).flatMap(({ trait, definition: block }) => {
+    if (trait) return []
+    const scope = impls.scopeOf(block)
+    return (block.item.items ?? []).map((item) => ({ item, module: block.module, scope, block: block.item }))
+  })
+  // Calls pass over a function without `self`, and find a trait's method of that name.
+  const isPassedOver = ({ name, receiver, parameters }: Item): boolean =>
+    !receiver &&
+    /^&?(mut )?Self$/.test(parameters?.[0]?.type.text ?? '') &&
+    comesWithTrait(definition.item, name, owner.library)
+  const methods = associated.filter(({ item }) => item.visibility === 'public' && !isPassedOver(item))
+  const { members = [] } = fieldsOf(owner, definition, scopeOf(definition, types))
+  return new Map([...members, ...exportsOf(owner, methods, { isRequired: () => false })])
 }
 
 /** Whether calls of a method that the type lacks reach a trait's, or that of the type that it dereferences to. */

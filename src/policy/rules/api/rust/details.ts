@@ -12,6 +12,7 @@ import {
 } from './type-syntax.js'
 
 const MAX_SEGMENTS = 100
+const NONE: readonly string[] = []
 
 /** What only some kinds of item have. */
 export interface Details {
@@ -40,7 +41,8 @@ export function readDetails(node: Node, syntax: RustSyntax): Details {
     if (name === 'extern') return [`extern ${nextSibling?.name === 'String' ? syntax.text(nextSibling) : '"C"'}`]
     return /^(unsafe|safe|const|async|mut|!)$/.test(name) ? [name] : []
   })
-  const common = { generics: readGenerics(node, syntax), modifiers: modifiers.filter((each) => !each.includes('Rust')) }
+  const stated = modifiers.filter((each) => !each.includes('Rust'))
+  const common = { generics: readGenerics(node, syntax), modifiers: stated.length > 0 ? stated : NONE }
   const types = typesIn(node, syntax)
   const bounds = readBounds(node.getChild('TraitBounds'), syntax)
   const list = children.find(({ name }) => name.endsWith('FieldDeclarationList'))

@@ -117,7 +117,8 @@ function read(node: Node, item: Item, syntax: RustSyntax, depth: number): Item[]
   if (syntax.hasError(hasMembers ? { from: node.from, to: body.from } : node)) {
     return [unparsed(), ...(name ? [{ ...item, kind, name, isOpaque: true }] : [])]
   }
-  const items = body ? itemsIn(body, syntax, depth) : undefined
+  // An array that grew by pushing has room for 17.
+  const items = body ? itemsIn(body, syntax, depth).slice() : undefined
   // A spread would give each item a hidden class of its own, which triples a large crate's memory.
   const declared = Object.assign({}, item, { kind, name, items }, readDetails(node, syntax))
   return syntax.hasError(node) ? [declared, unparsed()] : [declared]

@@ -1,4 +1,5 @@
 import type { ApiSymbol } from '../model.js'
+import { Recent } from '../recent.js'
 import { AutoTrait } from './auto-traits.js'
 import type { Cfg } from './cfg.js'
 import type { Crate, Definition } from './crates.js'
@@ -15,6 +16,7 @@ export class Library {
   readonly types: Types
   readonly impls: Impls
   readonly autoTraits: readonly AutoTrait[]
+  readonly recent = new Recent()
 
   constructor(
     crates: readonly Crate[],

@@ -1,5 +1,5 @@
 import type { Export } from '../model.js'
-import { type Entity, isListed } from './program.js'
+import { type Entity, isListed, type Program } from './program.js'
 import type { Shape } from './shapes.js'
 import type { ApiType } from './types.js'
 
@@ -8,6 +8,8 @@ const INHERITED =
   /^(name|message|stack|cause|on|once|off|emit|(add|remove)\w*Listeners?|read|write|end|pipe|destroy|render|props|state|component[A-Z]\w+|\w+Callback|children|className|style|id)$/
 /** Bases whose members are known. */
 const BUILT_IN = new Map(Object.entries({ Array, Error, Map, Promise, Set }))
+
+const lastListed = new WeakMap<Program, { owner: Owner; members: ReadonlyMap<string, Export<ApiType>> }>()
 
 /** A symbol's members, and where it may get others. A class, since an object literal with a getter takes far more room. */
 export class Owner {
@@ -20,7 +22,14 @@ export class Owner {
   ) {}
 
   get members(): ReadonlyMap<string, Export<ApiType>> | undefined {
-    return this.list && (this.#members ??= new Map(this.list()))
+    if (!this.list) return undefined
+    if (!this.shape) return (this.#members ??= new Map(this.list()))
+    // A library's types have far more members than it has anything else, so only the last one's are kept.
+    const { program } = this.entity.scope
+    const last = lastListed.get(program)
+    const members = last?.owner === this ? last.members : new Map(this.list())
+    lastListed.set(program, { owner: this, members })
+    return members
   }
 
   get unresolved(): string[] {
