@@ -3,7 +3,7 @@ import { mayAnnounce } from '../core/messages.js'
 import type { ChangedFile, ChangeSource } from '../core/source.js'
 import { code, count } from '../core/text.js'
 import { SourceFailure } from './batched-source.js'
-import { FileReader } from './file-reader.js'
+import { FileReader, sidesOf } from './file-reader.js'
 import { byPath, type FindingWithParts, merged, withId } from './findings.js'
 import { PAST_LIMITS } from './limits.js'
 import { listing } from './listing.js'
@@ -85,12 +85,13 @@ export async function runRules(
   }
   const applicable = applicableRules(source, settings, entries, scope)
 
-  // No rule starts until all have loaded, so that their first reads share a round.
-  const loaded = applicable.map((run) => ({ ...run, loading: run.entry.load() }))
-  await Promise.allSettled(loaded.map(({ loading }) => loading))
+  // No rule starts until all have loaded, so that their first reads share a round. A glance is such a read.
+  const loaded = applicable.map((run) => ({ ...run, loading: run.entry.glance ? undefined : run.entry.load() }))
+  await Promise.allSettled(loaded.flatMap(({ loading }) => loading ?? []))
   const runs = loaded.map(async ({ rule, entry, files, loading }) => {
     try {
-      const findings = await (await loading).check({ ...shared, files })
+      if (entry.glance && !(await passesGlance(files, entry.glance, reader))) return []
+      const findings = await (await (loading ?? entry.load())).check({ ...shared, files })
       const isCapped = ceilings[rule] === 'notice' || Boolean(source.unlisted && entry.followsMoves)
       return findings.map((stated) => withId(rule, stated, isCapped, settings.jobs))
     } catch (error) {
@@ -100,6 +101,18 @@ export async function runRules(
     }
   })
   return inspectionOf((await Promise.all(runs)).flat(), applicable, reader, source)
+}
+
+async function passesGlance(
+  files: readonly ChangedFile[],
+  glance: NonNullable<RuleEntry['glance']>,
+  reader: FileReader,
+): Promise<boolean> {
+  const passes = files.flatMap(sidesOf).map(async (request) => {
+    const content = await reader.peek(request)
+    return typeof content === 'string' ? glance(content, request.path) : content !== null
+  })
+  return (await Promise.all(passes)).includes(true)
 }
 
 function inspectionOf(

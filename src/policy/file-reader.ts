@@ -16,6 +16,14 @@ import type { Parser, Versions } from './rule.js'
 
 type Reading<Parsed> = { parsed: Parsed | undefined } | 'skipped'
 
+/** The versions that a changed file has. */
+export function sidesOf({ path, previousPath = path, status }: ChangedFile): FileRequest[] {
+  return [
+    ...(status === 'removed' ? [] : [{ side: 'head', path } as const]),
+    ...(status === 'added' ? [] : [{ side: 'base', path: previousPath } as const]),
+  ]
+}
+
 /** Reads and parses files for the rules, and keeps the list of those that could not be. */
 export class FileReader {
   readonly #source: BatchedSource

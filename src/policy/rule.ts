@@ -1,6 +1,6 @@
 import type { ChangedFile, ChangeMessage, FileContent, FileRequest } from '../core/source.js'
 import type { Finding } from './report.js'
-import type { ClusterMinors, Settings } from './settings.js'
+import type { ClusterMinors, InspectionSettings, Settings } from './settings.js'
 
 /** A family's line in the registry: enough to tell whether it applies, without loading its parsers. */
 export interface RuleEntry {
@@ -14,6 +14,8 @@ export interface RuleEntry {
   readonly readsMessages?: boolean
   /** Whether its findings hurt whatever the last release had, so that they stay breaking. */
   readonly ignoresReleases?: boolean
+  /** If every version of its files can be read and fails this, it would find nothing, and is not loaded. */
+  readonly glance?: (text: string, path: string) => boolean
   load(): Promise<RuleModule>
 }
 
@@ -57,7 +59,7 @@ export interface Change {
   /** Every path that the change has, old names included, ignored or not. */
   readonly touchedPaths: ReadonlySet<string>
   readonly messages: readonly ChangeMessage[]
-  readonly settings: Settings
+  readonly settings: InspectionSettings
   readonly clusters: ClusterMinors
   /** Both sides of each file. A file that cannot be read or parsed is left out, and reported as skipped. */
   versions<Parsed>(files: readonly ChangedFile[], parse: Parser<Parsed>): Promise<Versions<Parsed>[]>

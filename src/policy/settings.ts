@@ -59,6 +59,8 @@ export interface Settings {
 export interface InspectionSettings extends Settings {
   /** By family, the only paths that its `files` may have. */
   readonly onlyPaths?: Readonly<Record<string, readonly string[]>>
+  /** By family, the names in question. It may then pass over files that cannot bear on them, and its other findings mean nothing. */
+  readonly onlyNames?: Readonly<Record<string, readonly string[]>>
   /** For a release: also lists the names that users gain, which reads more files. */
   readonly findsAdditions?: boolean
 }

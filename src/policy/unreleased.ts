@@ -106,12 +106,15 @@ async function absentFrom(
   }
   const count = (files: FilesByFamily): number => new Set(files.flatMap(([, own]) => own.map(({ path }) => path))).size
 
+  const lostKeys = candidates.flatMap(({ problems }) => problems).filter(({ rule }) => rule === 'config-field')
+  const onlyNames = { 'config-field': lostKeys.flatMap(({ key }) => key.slice(1)) }
+
   /** Undefined if a file was skipped. */
   const find = async (files: FilesByFamily): Promise<Problem[] | undefined> => {
     const onlyPaths = Object.fromEntries(files.map(([rule, own]) => [rule, own.map(({ path }) => path)]))
     const others = Object.keys(FAMILIES).filter((rule) => !(rule in onlyPaths))
     const rules = Object.fromEntries(others.map((rule) => [rule, 'off' as const]))
-    const found = await inspect(since, { ...settings, rules, onlyPaths })
+    const found = await inspect(since, { ...settings, rules, onlyPaths, onlyNames })
     return found.skipped.length > 0 ? undefined : found.findings.flatMap((finding) => problemsOf(finding, found))
   }
   const withoutRecurring = (some: readonly Candidate[], found: readonly Problem[]): Candidate[] => {

@@ -1,4 +1,5 @@
 import type { ChangedFile } from '../../../core/source.js'
+import { sidesOf } from '../../file-reader.js'
 import type { Change, RuleFinding } from '../../rule.js'
 import { within } from '../../scope.js'
 import { compareApis } from './compare.js'
@@ -34,13 +35,6 @@ export async function check(change: Change): Promise<RuleFinding[]> {
     return (await Promise.all(packages.map((each) => checkPackage(each, language, { change, trees, places })))).flat()
   })
   return (await Promise.all(byLanguage)).flat()
-}
-
-function sidesOf({ path, previousPath = path, status }: ChangedFile): { side: 'base' | 'head'; path: string }[] {
-  return [
-    ...(status === 'removed' ? [] : [{ side: 'head', path } as const]),
-    ...(status === 'added' ? [] : [{ side: 'base', path: previousPath } as const]),
-  ]
 }
 
 /** Most changes edit only bodies, or add to a file. Those need no listing, and no file but their own. */

@@ -3,6 +3,7 @@ import { fewOrOne, type Group, groupBy } from '../../grouping.js'
 import type { Change, RuleFinding } from '../../rule.js'
 import { codeList } from '../../wording.js'
 import { GoSources, type GoVersions, packageOf } from './sources.js'
+import { textsAbout } from './struct-files.js'
 import { isVersioned, isWrittenByUsers, type LostKey, StructLosses } from './struct-losses.js'
 import { type Struct, StructPool } from './struct-pool.js'
 
@@ -21,9 +22,13 @@ export async function check(change: Change): Promise<RuleFinding[]> {
   const sources = await GoSources.of(change)
   const atRisk = new Set(sources.texts.flatMap(({ base = '', basePath }) => usersStructs(base, basePath)))
   if (atRisk.size === 0) return []
+  const names = change.settings.onlyNames?.['config-field']
+  const relevant = names && textsAbout(names, sources.texts)
   // A struct may move to any file of the change, and lose its tags or become an alias on the way.
   const { files, isComplete } = await sources.parse(
-    (text) => TAG.test(text) || [...text.matchAll(TYPE)].some(([, name = '']) => atRisk.has(name)),
+    (text) =>
+      (relevant?.has(text) ?? true) &&
+      (TAG.test(text) || [...text.matchAll(TYPE)].some(([, name = '']) => atRisk.has(name))),
   )
   const { base, comparison } = await withEmbeddedTypes(sources, files, isComplete)
   // Users write a versioned type, not its internal twin, so that is where a finding belongs.

@@ -7,6 +7,7 @@ import { fileOf, MAX_FILES, MAX_ROUNDS, References } from '../../formats/schema/
 import { parseYaml, scalarAt, type YamlNode } from '../../formats/yaml.js'
 import type { Change } from '../../rule.js'
 import { possibleCopies, unlessMalformed } from '../copies.js'
+import { mayBeFragment } from '../glances.js'
 import { isUnreadable, isWanted, peekAll, SCHEMA_FILE, type SchemaFile } from './schema-files.js'
 
 /** One side of a document, with the files that it refers to. */
@@ -27,10 +28,7 @@ const API_PATH = /(openapi|swagger)[^/]*$|(^|\/)((openapi|swagger)[^/]*\/|(apis?
 const ROOT_NAMES = ['openapi', 'swagger', 'api'].flatMap((stem) =>
   ['yaml', 'yml', 'json'].map((end) => `${stem}.${end}`),
 )
-const FRAGMENT =
-  /\b(properties|responses|schema|allOf|oneOf|anyOf|enum|ref)["']?\s*:|\btype["']?\s*:\s*["']?(object|array|string|integer|number|boolean)\b/
 const MAX_OTHER_ROOTS = 50
-const MANIFEST = /^(apiVersion|jobs):/m
 
 /** The documents that a change edits, directly or through a file that they refer to, and the files that went unread. */
 export async function changedDocuments(change: Change): Promise<{ documents: Document[]; unread: SchemaFile[] }> {
@@ -60,7 +58,7 @@ export async function changedDocuments(change: Change): Promise<{ documents: Doc
 }
 
 function isFragment({ base }: SchemaFile): boolean {
-  return typeof base === 'string' && FRAGMENT.test(base) && !MANIFEST.test(base)
+  return typeof base === 'string' && mayBeFragment(base)
 }
 
 /** A fragment does not say which document uses it. Usual names in the directories above cost least, so they come first. */
