@@ -20,17 +20,23 @@ export class Git {
   private constructor(
     private readonly gitDirectory: string,
     readonly isBare: boolean,
+    readonly isShallow: boolean,
   ) {}
 
   /** `directory` is anywhere in a work tree, or a bare repository. */
   static async open(directory: string): Promise<Git> {
-    const answer = await run(['-C', directory, 'rev-parse', '--is-bare-repository', '--absolute-git-dir']).catch(
-      (error: unknown) => {
-        throw new UsageError(`cannot read a repository at ${directory}: ${messageOf(error)}`)
-      },
-    )
-    const [isBare, ...path] = answer.toString().slice(0, -1).split('\n')
-    return new Git(path.join('\n'), isBare === 'true')
+    const answer = await run([
+      '-C',
+      directory,
+      'rev-parse',
+      '--is-bare-repository',
+      '--is-shallow-repository',
+      '--absolute-git-dir',
+    ]).catch((error: unknown) => {
+      throw new UsageError(`cannot read a repository at ${directory}: ${messageOf(error)}`)
+    })
+    const [isBare, isShallow, ...path] = answer.toString().slice(0, -1).split('\n')
+    return new Git(path.join('\n'), isBare === 'true', isShallow === 'true')
   }
 
   /** Runs in the git directory, since in a subdirectory of the work tree git sees only what is under it. */

@@ -4,9 +4,11 @@ import type { CommitRange } from '../core/range.js'
 import type { ReleaseHistory, TagPosition } from '../core/source.js'
 import { gitChangeSource } from './change-source.js'
 import type { Git } from './git.js'
-import { findCommit, isShallow, mergeBase } from './revisions.js'
+import { findCommit, mergeBase } from './revisions.js'
 
 const GITS_AT_ONCE = 4
+/** It walks the history once, where `for-each-ref` does so for each tag. */
+const LIST_TAGS = ['tag', '--list', '--no-column', '--sort=refname', '--format=%(refname:lstrip=2)']
 
 export function gitHistory(git: Git, { from: base, to: head }: CommitRange): ReleaseHistory {
   const number = async (args: readonly string[]): Promise<number> => Number((await git.records(args))[0])
@@ -23,10 +25,7 @@ export function gitHistory(git: Git, { from: base, to: head }: CommitRange): Rel
 
   return {
     // A shallow clone may lack the last release, and miscounts commits.
-    tags: async () =>
-      (await isShallow(git))
-        ? []
-        : git.records(['for-each-ref', '--format=%(refname:lstrip=2)', `--no-contains=${head}`, 'refs/tags']),
+    tags: async () => (git.isShallow ? [] : git.records([...LIST_TAGS, `--no-contains=${head}`])),
 
     tagsOfBase: () => git.records(['for-each-ref', '--format=%(refname:lstrip=2)', `--points-at=${base}`, 'refs/tags']),
 

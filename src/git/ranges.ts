@@ -2,7 +2,7 @@ import type { Author, CloneRanges, Landing, LoggedCommit } from '../core/range.j
 import { gitChangeSource } from './change-source.js'
 import type { Git } from './git.js'
 import { gitHistory } from './history.js'
-import { findCommit, isShallow, mergeBase } from './revisions.js'
+import { findCommit, mergeBase } from './revisions.js'
 
 // The user's own settings could add signatures, or pick another encoding.
 const LOG = ['log', '-z', '--no-show-signature', '--encoding=UTF-8']
@@ -33,7 +33,7 @@ export function gitRanges(git: Git): CloneRanges {
     refNames: () =>
       git.records(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads', 'refs/tags', 'refs/remotes']),
     tags: () => git.records(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/tags']),
-    isShallow: () => isShallow(git),
+    isShallow: async () => git.isShallow,
 
     async commitsIn({ from, to }) {
       if (from === undefined) return logOf(git, '%B', [to])

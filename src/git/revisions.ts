@@ -26,7 +26,7 @@ export async function findCommit(git: Git, revision: string): Promise<string | u
 export async function mergeBase(git: Git, base: string, head: string): Promise<string> {
   const commit = await git.lookUp(['merge-base', base, head])
   if (commit) return commit
-  const hint = (await isShallow(git)) ? ' in this shallow clone: run `git fetch --unshallow`' : ''
+  const hint = git.isShallow ? ' in this shallow clone: run `git fetch --unshallow`' : ''
   throw new UsageError(`the base and the head have no common ancestor${hint}`)
 }
 
@@ -45,10 +45,6 @@ export async function defaultBranch(git: Git): Promise<Branch | undefined> {
     if (commit) return { name: ref.replace(prefix, '').replace(/^refs\/heads\//, ''), commit }
   }
   return undefined
-}
-
-export async function isShallow(git: Git): Promise<boolean> {
-  return (await git.lookUp(['rev-parse', '--is-shallow-repository'])) === 'true'
 }
 
 /** The branch that a revision such as `HEAD` or `origin/main` stands for. */
