@@ -5,7 +5,7 @@ const isCheck = process.argv[2] === 'check'
 
 // Left alone, V8 lets answers already read pile up to four times the live heap before it collects them.
 // What `check` parses stays alive to the end, so it gets even less slack.
-setFlagsFromString(`--heap-growing-percent=${isCheck ? 10 : 50}`)
+setFlagsFromString(`--heap-growing-percent=${isCheck ? 5 : 50}`)
 // Most checks end before optimized code would repay the time that it takes to compile.
 if (isCheck) setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up --interrupt-budget=500000')
 

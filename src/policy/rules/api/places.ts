@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache'
 import type { ChangedFile } from '../../../core/source.js'
 import { LineMap } from '../../line-map.js'
 import type { Change } from '../../rule.js'
@@ -7,7 +8,8 @@ import type { Place } from './model.js'
 export class Places {
   readonly #byBasePath: ReadonlyMap<string, ChangedFile>
   readonly #atHead: ReadonlySet<string>
-  readonly #lineMaps = new Map<string, Promise<LineMap>>()
+  /** Each takes several times its file's size, and findings come mostly file by file. */
+  readonly #lineMaps = new LRUCache<string, Promise<LineMap>>({ max: 20 })
 
   constructor(private readonly change: Change) {
     const before = change.files.filter(({ status }) => status !== 'added')

@@ -183,7 +183,8 @@ function classOf(node: Node, decorators: readonly string[], depth: number): Clas
         ...Array.from(text.matchAll(/setattr(?:__)?\(\s*(?:\w+,\s*)?["'](\w+)/g), ([, name = '']) => name),
         ...slots.flatMap((each) => quotedNames(each.text)),
       ]),
-    ),
+      // A copy has no spare room, which adds up over a library's classes.
+    ).slice(),
     makes: madeAtRunTime(functions, members, text),
   }
 }
