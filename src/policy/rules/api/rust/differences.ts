@@ -1,4 +1,4 @@
-import { code } from '../../../../core/text.js'
+import { code, count } from '../../../../core/text.js'
 import type { ApiDifference, ApiSymbol } from '../model.js'
 import { isBuildable, isExhaustive } from './abilities.js'
 import { newlyNeeded } from './availability.js'
@@ -98,7 +98,7 @@ function* functionDifferences(
   if (before.length === after.length || (before.length === 0 && !mustBeNamed(is))) return
   yield {
     key: 'type parameters',
-    text: `takes ${after.length} type parameter${after.length === 1 ? '' : 's'} in place of ${before.length}`,
+    text: `takes ${count(after.length, 'type parameter')} in place of ${before.length}`,
     isNotice: !isImplemented && !mustBeNamed(was) && !mustBeNamed(is),
   }
 }
@@ -114,7 +114,7 @@ function mustBeNamed({ generics, parameters = [], type }: Item): boolean {
 function* genericDifferences(was: Item, is: Item): Generator<ApiDifference> {
   const [before = 0, after = 0] = [was, is].map(({ generics }) => generics?.lifetimes)
   if (before !== after) {
-    yield { key: 'lifetimes', text: `takes ${after} lifetime${after === 1 ? '' : 's'} in place of ${before}` }
+    yield { key: 'lifetimes', text: `takes ${count(after, 'lifetime')} in place of ${before}` }
   }
   yield* genericOrder(was, is)
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { directoriesOf } from '../../../../core/tags.js'
 import { parseTable } from '../../../formats/toml.js'
 import { type Tree, UNREADABLE } from '../tree.js'
 
@@ -20,11 +21,8 @@ const strings = (value: unknown): string[] => [value].flat().filter((each) => ty
 
 /** The manifests in a file's folder and those above it, nearest first. */
 export function manifestsAbove(path: string, paths: ReadonlySet<string>): string[] {
-  const folders = path.split('/').map((_, at, all) => all.slice(0, at))
-  return folders
-    .map((folder) => [...folder, 'Cargo.toml'].join('/'))
-    .filter((each) => paths.has(each))
-    .reverse()
+  const manifests = ['Cargo.toml', ...directoriesOf(path).map((folder) => `${folder}/Cargo.toml`)]
+  return manifests.filter((each) => paths.has(each)).reverse()
 }
 
 export async function readManifest(tree: Tree, path: string): Promise<Manifest | undefined | typeof UNREADABLE> {

@@ -1,3 +1,4 @@
+import { directoriesOf } from '../../../../core/tags.js'
 import { UNREADABLE } from '../tree.js'
 import { readModule } from './read-module.js'
 import type { Module, Reference } from './summary.js'
@@ -41,9 +42,7 @@ export async function loadModules(workspace: Workspace, entries: readonly string
   const { tree } = workspace
   const [byPath, links] = [new Map<string, Module>(), new Map<string, Map<string, string>>()]
   const [seen, unfetched, built] = [new Set(entries), new Set(focus.sources), new Set<string>()]
-  const folders = new Set(
-    focus.changed.flatMap((path) => path.split('/').map((_, at, all) => all.slice(0, at).join('/'))),
-  )
+  const folders = new Set(['', ...focus.changed.flatMap(directoriesOf)])
   let isPartial = false
 
   const follow = async (

@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { directoriesOf } from '../../../../core/tags.js'
 import { groupBy } from '../../../grouping.js'
 import { NOT_SHIPPED } from '../../../scope.js'
 import { API_FILE } from '../languages.js'
@@ -111,8 +112,6 @@ export class Workspace {
 
   /** The directories with a package.json that hold a file, nearest first. */
   #above(path: string): string[] {
-    const segments = path.split('/')
-    const directories = segments.map((_, at) => segments.slice(0, at).join('/') || '.')
-    return directories.filter((directory) => this.#directories.has(directory)).reverse()
+    return ['.', ...directoriesOf(path)].filter((directory) => this.#directories.has(directory)).reverse()
   }
 }
