@@ -1,6 +1,4 @@
 import { posix } from 'node:path'
-import { NOT_SHIPPED } from '../../../scope.js'
-import { API_FILE } from '../languages.js'
 import { type Tree, UNREADABLE } from '../tree.js'
 import { type CompilerOptions, type Manifest, readCompilerOptions, targetsFor, wildcardIn } from './manifest.js'
 
@@ -78,7 +76,7 @@ export class Layout {
     return new Layout(manifest, paths, tsconfigs, scripts)
   }
 
-  /** `sources` are the package's own files, which a pattern may match. */
+  /** `sources` are the package's own shipped files, which a pattern may match. */
   entries(sources: readonly string[]): Entry[] {
     const { exports, name } = this.manifest
     const entries = [...exports].flatMap(([key, targets]) => {
@@ -148,9 +146,8 @@ export class Layout {
       const inSources = this.#roots().map((root) => posix.join(root, this.#withoutOutput(target, key)))
       return [target, ...inSources].map((each) => this.#path(each))
     })
-    const shipped = sources.filter((path) => API_FILE.test(path) && !NOT_SHIPPED.test(path))
     const subpaths = patterns.flatMap((pattern) =>
-      shipped.flatMap((path) => {
+      sources.flatMap((path) => {
         const published = pattern.endsWith('*') ? path.replace(EXTENSION, '.js') : path.replace(EXTENSION, '')
         const wildcard = wildcardIn(pattern.replace(EXTENSION, ''), published)
         return wildcard === undefined ? [] : [key.split('*').join(wildcard)]
