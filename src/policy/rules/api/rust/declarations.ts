@@ -30,8 +30,9 @@ const PROVIDED = new Map(
   }),
 )
 
-/** Whether a macro may build the name out of pieces. */
-export function joinsNames(words: ReadonlySet<string>, name: string): boolean {
+/** Whether a macro with these words has the name, or may build it out of pieces. */
+export function mayDeclare(words: ReadonlySet<string>, name: string): boolean {
+  if (words.has(name)) return true
   if (!['paste', 'pastey', 'concat_idents'].some((word) => words.has(word))) return false
   const lower = name.toLowerCase().replaceAll('_', '')
   return [...words].some((word) => word.length > 1 && lower.includes(word.toLowerCase().replaceAll('_', '')))
@@ -150,7 +151,7 @@ function typeOf(owner: RustSymbol, definition: Definition): RustSymbol {
       ...definition.module.crate.unread,
     ],
     mayHave: (name, lost) =>
-      calls.map(wordsOfCall).some((words) => words.has(name) || joinsNames(words, name)) ||
+      calls.map(wordsOfCall).some((words) => mayDeclare(words, name)) ||
       (!definition.item.items?.some((each) => each.name === name) &&
         comesWithTrait(definition.item, name, owner.library, lost?.signatures?.[0]?.parameters.length)),
   }
@@ -220,6 +221,6 @@ function traitOf(owner: RustSymbol, definition: Definition): Partial<RustSymbol>
       impls
         .of(definition.item)
         .some((impl) => !impl.trait && impl.definition.item.items?.some((each) => each.name === name)) ||
-      calls.map(wordsOfCall).some((words) => words.has(name) || joinsNames(words, name)),
+      calls.map(wordsOfCall).some((words) => mayDeclare(words, name)),
   }
 }

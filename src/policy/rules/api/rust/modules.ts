@@ -2,7 +2,7 @@ import { groupBy } from '../../../grouping.js'
 import type { Export } from '../model.js'
 import { ALWAYS, type Cfg, either, isExperimental, isInternal } from './cfg.js'
 import { ancestors, type Crate, type Definition, type Module, wordsOfCall } from './crates.js'
-import { declare, joinsNames } from './declarations.js'
+import { declare, mayDeclare } from './declarations.js'
 import { isHidden } from './exports.js'
 import { unknownMacrosOf } from './impls.js'
 import { type Binding, cfgOfBinding, moduleBinding, namespaceOf, placeOf } from './names.js'
@@ -70,7 +70,7 @@ export class Modules {
       unresolved: [...new Set(unresolved)],
       mayHave: (name) =>
         isUnread ||
-        (words ??= calls.map(wordsOfCall)).some((all) => all.has(name) || joinsNames(all, name)) ||
+        (words ??= calls.map(wordsOfCall)).some((all) => mayDeclare(all, name)) ||
         // An exported macro is at the root, wherever it is made.
         (!alternatives[0]?.parent &&
           this.library.exports.callsNaming(name).some((call) => call.words.has('macro_export'))),
