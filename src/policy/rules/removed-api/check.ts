@@ -30,16 +30,16 @@ export async function check(change: Change): Promise<RuleFinding[]> {
   const present = change.files.filter(({ status }) => status !== 'removed')
   const ranges = new Map<string, Promise<Supported>>()
   const unservedApis = new Map(
-    await Promise.all(present.map(async ({ path }) => [path, await doubtsAbout(path, change, ranges)] as const)),
+    await Promise.all(present.map(async ({ path }) => [path, await unservedIn(path, change, ranges)] as const)),
   )
-  const editedRequestMessage = new Set([...unservedApis.values()].flat().map(({ api }) => api))
-  if (editedRequestMessage.size === 0) return []
+  const unserved = new Set([...unservedApis.values()].flat().map(({ api }) => api))
+  if (unserved.size === 0) return []
 
   // A file that used to name such an API is compared too, since an object may only have moved from it.
   const needed = change.files.map(async (file) => {
     const base =
       file.status === 'added' ? null : await change.peek({ side: 'base', path: file.previousPath ?? file.path })
-    const wasUser = typeof base === 'string' && mentionedIn(base).some((api) => editedRequestMessage.has(api))
+    const wasUser = typeof base === 'string' && mentionedIn(base).some((api) => unserved.has(api))
     return wasUser || unservedApis.get(file.path)?.length ? [file] : []
   })
   const manifests = await change.versions((await Promise.all(needed)).flat(), (text) =>
@@ -58,7 +58,7 @@ export async function check(change: Change): Promise<RuleFinding[]> {
 }
 
 /** Goes by the words alone, so that a file which cannot be a problem is never parsed, and never skipped for that. */
-async function doubtsAbout(
+async function unservedIn(
   path: string,
   change: Change,
   ranges: Map<string, Promise<Supported>>,
