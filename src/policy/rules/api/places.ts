@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache'
 import type { ChangedFile } from '../../../core/source.js'
 import { LineMap } from '../../line-map.js'
 import type { Change } from '../../rule.js'
+import { bothTexts } from '../base-lines.js'
 import type { Place } from './model.js'
 
 /** Puts findings on lines of the files that the change touches, since GitHub annotates no others. */
@@ -37,14 +38,9 @@ export class Places {
     return kept
   }
 
-  #lineMap({ path, previousPath = path }: ChangedFile): Promise<LineMap> {
-    const make = async (): Promise<LineMap> => {
-      const sides = [this.change.peek({ side: 'base', path: previousPath }), this.change.peek({ side: 'head', path })]
-      const [base = '', head = ''] = (await Promise.all(sides)).map((text) => (typeof text === 'string' ? text : ''))
-      return new LineMap(base, head)
-    }
-    const lineMap = this.#lineMaps.get(path) ?? make()
-    this.#lineMaps.set(path, lineMap)
+  #lineMap(file: ChangedFile): Promise<LineMap> {
+    const lineMap = this.#lineMaps.get(file.path) ?? bothTexts(this.change, file).then((texts) => new LineMap(...texts))
+    this.#lineMaps.set(file.path, lineMap)
     return lineMap
   }
 }

@@ -1,5 +1,5 @@
-import { distance } from 'fastest-levenshtein'
 import { groupBy } from '../../grouping.js'
+import { likeness } from '../likely-name.js'
 import type { Reached } from './compare.js'
 import type { ApiSymbol, WrittenType } from './model.js'
 
@@ -26,7 +26,7 @@ export function successorFinder(added: readonly Entry[]): (removed: Entry) => re
       .filter(({ entry }) => entry.symbol.kind === symbol.kind)
       .map(({ names, entry }) => ({
         names,
-        score: likeness(name, entry.name) + (isAlike(symbol, entry.symbol) ? 0.3 : 0),
+        score: likeness(bare(name), bare(entry.name), 0.6) + (isAlike(symbol, entry.symbol) ? 0.3 : 0),
       }))
       .sort((a, b) => b.score - a.score)
     if (closest && closest.score >= 0.6) return closest.names
@@ -39,13 +39,8 @@ function ownerOf({ names }: Entry): string {
   return JSON.stringify(names.slice(0, -1))
 }
 
-/** From 0 to 1. A name that only gains or loses a word is close, however long the word. */
-function likeness(a: string, b: string): number {
-  const [short = '', long = ''] = [a, b]
-    .map((name) => name.slice(0, 100).toLowerCase().replaceAll('_', ''))
-    .sort((x, y) => x.length - y.length)
-  const score = 1 - distance(short, long) / Math.max(long.length, 1)
-  return short.length >= 4 && long.includes(short) ? Math.max(score, 0.6) : score
+function bare(name: string): string {
+  return name.slice(0, 100).toLowerCase().replaceAll('_', '')
 }
 
 function isAlike(a: ApiSymbol<WrittenType>, b: ApiSymbol<WrittenType>): boolean {

@@ -3,7 +3,7 @@ import { typeOf } from '../../formats/schema/schema.js'
 import { ANY_KEY, type ValuePath } from '../../formats/template-values.js'
 import { nodeAt, type YamlNode } from '../../formats/yaml.js'
 import type { RuleFinding } from '../../rule.js'
-import { type SchemaDifference, severityOf } from '../schemas/differences.js'
+import { breaksDocuments, type SchemaDifference } from '../schemas/differences.js'
 import { documentFinding } from '../schemas/documents.js'
 import { successorFinder, type Value, type ValueChanges } from './values.js'
 import { type Evidence, type Loss, lossesIn, reshapingSeverity } from './verdicts.js'
@@ -25,11 +25,7 @@ export function needsTemplates({ missing, reshaped }: ValueChanges, differences:
 }
 
 export function hasNews(changes: ValueChanges, differences: readonly SchemaDifference[]): boolean {
-  return needsTemplates(changes, differences) || changes.flipped.length > 0 || differences.some(narrows)
-}
-
-function narrows({ kind }: SchemaDifference): boolean {
-  return severityOf(kind, 'document') === 'breaking'
+  return needsTemplates(changes, differences) || changes.flipped.length > 0 || differences.some(breaksDocuments)
 }
 
 /** One finding for a value, whether `values.yaml`, the schema or both tell of it, and none for what is under it. */
@@ -76,7 +72,7 @@ export function chartFindings(
         ),
       ]
     }
-    if (kind !== 'removed') return narrows(difference) ? narrowing(chart, difference) : []
+    if (kind !== 'removed') return breaksDocuments(difference) ? narrowing(chart, difference) : []
     if (!evidence || evidence.head.isEmpty || /[[*]/.test(name) || has(chart.defaults, unlisted.path)) return []
     const losses = lossesIn(unlisted, evidence).filter(({ severity }) => severity === 'breaking' && !value)
     return losses.map((loss) => removal(loss, place.path, place.line))

@@ -2,7 +2,7 @@ import { entriesOf, itemsOf, type Located, type Place, textOf } from '../../form
 import { bothKnow, fieldName, PRESERVE, Schema } from '../../formats/schema/schema.js'
 import type { YamlNode } from '../../formats/yaml.js'
 import { branchName, pairBranches } from './branches.js'
-import { type Kind, type Role, type SchemaDifference, severityOf } from './differences.js'
+import { breaksDocuments, type Kind, type Role, type SchemaDifference } from './differences.js'
 import { hasSameKeywords, sameLeafTest } from './equality.js'
 import { allowedValues, enumChanges, keywordChanges, mayBeObject, typeChange } from './keywords.js'
 import { mayMatch } from './strings.js'
@@ -226,10 +226,6 @@ export class SchemaComparison {
     context.budget.spend(STEPS_A_DIFFERENCE)
     this.#found.push({ kind, name: context.budget.read(name), place: { path, line }, detail })
   }
-}
-
-function breaksDocuments({ kind }: SchemaDifference): boolean {
-  return severityOf(kind, 'document') === 'breaking'
 }
 
 /** The schema `false`, which allows nothing. */

@@ -87,6 +87,10 @@ export function severityOf(kind: Kind, role: Role): Severity {
   return roles.includes(role) || (role === 'document' && roles.includes('request')) ? 'breaking' : 'notice'
 }
 
+export function breaksDocuments({ kind }: SchemaDifference): boolean {
+  return severityOf(kind, 'document') === 'breaking'
+}
+
 export function verbOf(kind: Kind): string {
   return KINDS[kind][0]
 }

@@ -8,7 +8,7 @@ import { parseYaml, type YamlNode } from '../../formats/yaml.js'
 import type { Change, RuleFinding } from '../../rule.js'
 import { unlessMalformed } from '../copies.js'
 import { SchemaComparison } from './comparison.js'
-import { type Kind, type SchemaDifference, severityOf, verbOf } from './differences.js'
+import { breaksDocuments, type Kind, type SchemaDifference, severityOf, verbOf } from './differences.js'
 import { detailOf } from './findings.js'
 
 /** The differences that turn no file away, and that its author would still want to hear of. */
@@ -83,9 +83,10 @@ function definitionsOf({ sources: [root] }: Schema): Map<string, Located> {
   return new Map(['definitions', '$defs'].flatMap((keyword) => entriesOf(child(root, keyword))))
 }
 
-export function isWorthReporting({ kind, detail }: SchemaDifference): boolean {
+export function isWorthReporting(difference: SchemaDifference): boolean {
+  const { kind, detail } = difference
   const isDropped = kind === 'pattern-changed' && detail?.length === 0
-  return severityOf(kind, 'document') === 'breaking' || (NOTED.has(kind) && !isDropped)
+  return breaksDocuments(difference) || (NOTED.has(kind) && !isDropped)
 }
 
 /** A finding, less its advice. The subject opens the message. */
