@@ -82,7 +82,6 @@ export interface Parameter<Type extends WrittenType> {
   readonly isOptional?: boolean
   /** For a rest parameter, that of each argument. */
   readonly type?: Type
-  readonly line?: number
 }
 
 export interface TypeParameter<Type extends WrittenType> {

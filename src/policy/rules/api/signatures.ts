@@ -169,12 +169,11 @@ export function typeDifference<Type extends WrittenType>(
   const mismatch = mismatches.find((each) => each && !each.isNotice) ?? mismatches.find(Boolean)
   if (!mismatch) return []
   const { isNotice, detail, place } = mismatch
-  const spelling =
-    base.text === head.text ? ` ${code(base.text, 100)}` : ` from ${code(base.text, 100)} to ${code(head.text, 100)}`
+  const [from, to] = [code(base.text, 100), code(head.text, 100)]
   const text =
     base.text === head.text
-      ? `${verb} (${[spelling.trim(), detail].filter(Boolean).join(': ')})`
-      : `${verb}${spelling}${detail ? ` (${detail})` : ''}`
+      ? `${verb} (${from}${detail ? `: ${detail}` : ''})`
+      : `${verb} from ${from} to ${to}${detail ? ` (${detail})` : ''}`
   return [{ key, text, isNotice, place }]
 }
 
