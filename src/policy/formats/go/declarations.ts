@@ -1,4 +1,4 @@
-import { type GoSyntax, type Node, parts } from './syntax.js'
+import { declaredName, type GoSyntax, type Node, parts } from './syntax.js'
 
 export interface Declaration {
   /** A parameter has none. */
@@ -58,7 +58,7 @@ export class Declarations {
   #parameters(list: Node): void {
     const { go } = this
     const holder = list.parent?.name === 'FunctionLiteral' ? list.parent.parent : list.parent
-    const ownName = holder?.getChild('FieldName') ?? holder?.getChild('DefName')
+    const ownName = declaredName(holder)
     const isReceiver = holder?.name === 'MethodDecl' && list.from < (ownName?.from ?? 0)
     const owner = isReceiver ? '' : go.text(ownName)
     const parameters = list.getChildren('Parameter')

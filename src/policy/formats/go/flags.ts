@@ -105,9 +105,10 @@ class FlagReader {
   }
 
   #noteWrapper(name: Node | undefined): void {
-    const parameter = name?.name === 'VariableName' ? this.values.of(name) : ''
-    const { owner, index } = (typeof parameter !== 'string' && parameter.kind === 'parameter' && parameter) || {}
-    if (owner && index !== undefined) this.#wrappers.set(owner, index)
+    if (name?.name !== 'VariableName') return
+    const value = this.values.of(name)
+    if (typeof value !== 'string' && value.kind === 'parameter' && value.owner)
+      this.#wrappers.set(value.owner, value.index)
   }
 
   #call(node: Node): void {

@@ -1,5 +1,5 @@
 import { type Call, callOf, elementsOf, fieldsOf, tailOf } from './literals.js'
-import type { GoSyntax, Node } from './syntax.js'
+import { declaredName, type GoSyntax, type Node } from './syntax.js'
 import type { GoValues, Value } from './values.js'
 
 export interface GateState {
@@ -54,7 +54,7 @@ class GateReader {
   /** A function that reads the user's list knows each gate by a `case "name"`, or by `on, ok := gates["Name"]`. */
   #parser(node: Node): void {
     const { go } = this
-    if (!PARSER.test(go.text(node.getChild('FieldName') ?? node.getChild('DefName')))) return
+    if (!PARSER.test(go.text(declaredName(node)))) return
     for (const cursor = node.cursor(); cursor.next() && cursor.from < node.to; ) {
       const parent = cursor.name === 'String' ? cursor.node.parent : undefined
       const isLookup = parent?.name === 'IndexExpr' && parent.parent?.name === 'VarDecl'

@@ -1,7 +1,7 @@
 import type { Declarations } from './declarations.js'
 import { type Call, callOf, fieldsOf, tailOf } from './literals.js'
-import type { GoSyntax, Node } from './syntax.js'
-import { type GoValues, isProse, parameterIn, type Value } from './values.js'
+import { declaredName, type GoSyntax, type Node } from './syntax.js'
+import { type GoValues, isProse, parameterIn, unseen, type Value } from './values.js'
 
 export interface GoMetric {
   readonly namespace: Value
@@ -122,15 +122,14 @@ class MetricReader {
     const isOwn = this.found.wrappers.has(call.name) && !this.go.imports.has(call.receiver)
     if (!isOwn && (!MAY_WRAP.test(call.name) || LIBRARY.test(this.go.imports.get(call.receiver) ?? ''))) return
     const values = call.values.map((value) => this.values.of(value))
-    const hasName = values.some((value) => typeof value === 'string' && /^[a-z]\w*_\w+$/.test(value))
-    if (isOwn || hasName || (values.length > 1 && values.some(isProse)))
+    if (isOwn || values.some(isMetricName) || (values.length > 1 && values.some(isProse)))
       this.found.calls.push({ callee: this.#callee(call), values, line: this.go.line(node) })
   }
 
   #takesOptions(parameter: Node): void {
     const owner = parameter.parent?.parent
     if (owner?.getChild('Block') && OPTIONS.test(tailOf(this.go, parameter.lastChild).replace('*', '')))
-      this.found.prefixes.set(this.go.text(owner.getChild('FieldName') ?? owner.getChild('DefName')), {})
+      this.found.prefixes.set(this.go.text(declaredName(owner)), {})
   }
 
   #setsPrefix(assignment: Node): void {
@@ -162,6 +161,6 @@ class MetricReader {
   }
 }
 
-function unseen(written = ''): Value {
-  return { kind: 'unknown', written }
+export function isMetricName(value: Value): boolean {
+  return typeof value === 'string' && /^[a-z]\w*_\w+$/.test(value)
 }

@@ -86,6 +86,11 @@ export function parts(node: Node | null | undefined): Node[] {
   return found
 }
 
+/** The name of a method, a function or a variable, in its declaration. */
+export function declaredName(declaration: Node | null | undefined): Node | null | undefined {
+  return declaration?.getChild('FieldName') ?? declaration?.getChild('DefName')
+}
+
 /** By convention: `gopkg.in/alecthomas/kingpin.v2` is `kingpin`, and `github.com/urfave/cli/v3` is `cli`. */
 function packageName(path: string): string {
   return (

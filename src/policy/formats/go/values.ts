@@ -14,6 +14,10 @@ export type Value =
 
 export const NO_VALUES: Value = { kind: 'list', parts: [] }
 
+export function unseen(written = ''): Value {
+  return { kind: 'unknown', written }
+}
+
 const MAX_STEPS = 300
 const MAX_LENGTH = 300
 
@@ -43,7 +47,7 @@ export class GoValues {
     if (!node) return ''
     const { go } = this
     const known = ++this.#steps > MAX_STEPS ? undefined : this.#known(node)
-    return known ?? { kind: 'unknown', written: tailOf(go, node) }
+    return known ?? unseen(tailOf(go, node))
   }
 
   #known(node: Node): Value | undefined {

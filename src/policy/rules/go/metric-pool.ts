@@ -1,5 +1,5 @@
-import type { Callee, GoMetric, MetricCall } from '../../formats/go/metrics.js'
-import { isProse, NO_VALUES, type Value } from '../../formats/go/values.js'
+import { type Callee, type GoMetric, isMetricName, type MetricCall } from '../../formats/go/metrics.js'
+import { isProse, NO_VALUES, unseen, type Value } from '../../formats/go/values.js'
 import { groupBy } from '../../grouping.js'
 import type { Definition } from './definitions.js'
 import { type Home, type Items, type Place, packagesFor, UNKNOWN, type ValuePool } from './value-pool.js'
@@ -20,7 +20,6 @@ export interface Metric extends Definition {
 }
 
 const MAX_PER_CALL = 20
-const UNSEEN: Value = { kind: 'unknown', written: '' }
 
 /** The metrics of one side of a change, with those that calls of wrappers define. */
 export function metricsIn(pool: ValuePool): Metric[] {
@@ -92,15 +91,14 @@ export function metricsIn(pool: ValuePool): Metric[] {
 /** What a wrapper that is out of sight seems to define. Only a name that is followed by its help is believed. */
 function guessed({ values, line }: MetricCall): GoMetric {
   const at = values.findIndex(isProse)
-  const name = values[at - 1]
-  const isName = typeof name === 'string' && /^[a-z]\w*_\w+$/.test(name)
+  const name = values[at - 1] ?? ''
   const given: Value = { kind: 'list', parts: values.filter((value) => !isProse(value)) }
   return {
-    namespace: UNSEEN,
+    namespace: unseen(),
     subsystem: '',
-    name: isName ? name : UNKNOWN,
+    name: isMetricName(name) ? name : UNKNOWN,
     // The arguments stand in for the labels, so that any change to them has the wrapper read.
-    labels: { kind: 'list', parts: [given, UNSEEN] },
+    labels: { kind: 'list', parts: [given, unseen()] },
     help: values[at] ?? NO_VALUES,
     line,
   }

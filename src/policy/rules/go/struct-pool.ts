@@ -1,6 +1,7 @@
 import type { GoField, GoStruct } from '../../formats/go/structs.js'
 import { groupBy } from '../../grouping.js'
-import { type GoName, type GoVersions, importedDirectories, packageOf } from './sources.js'
+import { type GoName, type GoVersions, importedDirectories } from './sources.js'
+import { homesOf } from './value-pool.js'
 
 /** A name under which a field is written. */
 export interface Key {
@@ -31,11 +32,9 @@ export class StructPool {
   readonly #layouts = new Map<readonly GoField[], Layout>()
 
   constructor(files: readonly GoVersions[], side: 'base' | 'head') {
-    this.all = files.flatMap((file) => {
-      const directory = packageOf(side === 'base' ? file.basePath : file.path)
-      const parsed = file[side]
-      return parsed?.structs.map((struct) => ({ ...struct, directory, file, imports: parsed.imports })) ?? []
-    })
+    this.all = homesOf(files, side).flatMap(({ file, parsed, directory }) =>
+      parsed.structs.map((struct) => ({ ...struct, directory, file, imports: parsed.imports })),
+    )
     this.#declarations = groupBy(this.all, ({ directory, name }) => `${directory} ${name}`)
   }
 

@@ -1,4 +1,4 @@
-import type { Value } from '../../formats/go/values.js'
+import { unseen, type Value } from '../../formats/go/values.js'
 import { groupBy } from '../../grouping.js'
 import { type GoFile, type GoName, type GoVersions, importedDirectories, packageOf } from './sources.js'
 
@@ -77,7 +77,7 @@ export class ValuePool {
 
   /** What a constant or a parameter stands for, or else the value itself. */
   #follow(value: Value, place: Place): [Value, Place] {
-    if (++this.#steps > MAX_STEPS) return [{ kind: 'unknown', written: '' }, place]
+    if (++this.#steps > MAX_STEPS) return [unseen(), place]
     if (typeof value === 'string') return [value, place]
     if (value.kind === 'parameter' && place.call?.owner === value.owner) {
       const { values, home } = place.call
