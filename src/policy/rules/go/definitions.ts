@@ -50,6 +50,7 @@ export async function definitions<Found extends Definition>(
   const asked = new Set<string>()
   const isNew = ({ name, directories }: GoName): boolean => asked.size < asked.add(`${directories[0]} ${name}`).size
 
+  let repeatedRound = -1
   for (let round = 0; ; ) {
     const { files, isComplete } = await sources.parse(
       (text) => isAbout(text) || (wanted.size > 0 && declaredIn(text).some((name) => wanted.has(name))),
@@ -59,7 +60,10 @@ export async function definitions<Found extends Definition>(
     // The change's own files cost nothing, and a constant in one may have a new value.
     const before = wanted.size
     for (const { missing } of [...base, ...head]) for (const { name } of missing) wanted.add(name)
-    if (wanted.size > before && round < MAX_ROUNDS && asked.size < asked.add(`own ${round}`).size) continue
+    if (wanted.size > before && round < MAX_ROUNDS && repeatedRound < round) {
+      repeatedRound = round
+      continue
+    }
 
     const [lost, gained] = [without(base, head), without(head, base)]
     if (lost.length === 0) return undefined
