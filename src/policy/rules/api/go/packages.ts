@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import type { ChangedFile } from '../../../../core/source.js'
 import { code } from '../../../../core/text.js'
 import { groupBy } from '../../../grouping.js'
+import { once } from '../../../listing.js'
 import type { Settings } from '../../../settings.js'
 import type { Export, Package } from '../model.js'
 import { type Trees, UNREADABLE } from '../tree.js'
@@ -17,7 +18,7 @@ import {
   parseModulePath,
   publicDirectories,
 } from './modules.js'
-import { Scope } from './scope.js'
+import { isInternal, Scope } from './scope.js'
 import { Symbols } from './symbols.js'
 import { consequences } from './values.js'
 
@@ -50,7 +51,7 @@ export async function packages(
 async function moduleAt(root: string, files: readonly string[], context: Context): Promise<Package<GoType>[]> {
   const { trees, layouts, isPublic } = context
   const changed = [...new Set(files.filter(isSource).map((path) => posix.dirname(path)))]
-  const internal = changed.filter((directory) => /(^|\/)internal(\/|$)/.test(directory))
+  const internal = changed.filter(isInternal)
   const mayMatter = (directory: string): boolean => isPublic(directory) || (root !== '' && isPromised(root, directory))
   if (!mayMatter(root) && !changed.some(mayMatter)) return []
 
@@ -87,12 +88,10 @@ async function moduleAt(root: string, files: readonly string[], context: Context
   const sides = { base: sideOf('base'), head: sideOf('head') }
   sides.base.scope.opposite = sides.head.scope
   sides.head.scope.opposite = sides.base.scope
-  let loading: Promise<void> | undefined
+  const directories = [...new Set([...judged, ...(nearby.length > 0 ? internal : [])])]
+  const loadBoth = once(() => load([sides.base, sides.head], directories))
   const read: Package<GoType>['read'] = async ({ side }) => {
-    await (loading ??= load(
-      [sides.base, sides.head],
-      [...new Set([...judged, ...(nearby.length > 0 ? internal : [])])],
-    ))
+    await loadBoth()
     const symbols = new Symbols(sides[side].scope, sides[side].tree)
     return judged.flatMap((directory) => symbols.package(directory))
   }

@@ -24,11 +24,12 @@ export function packageOf(all: readonly GoFile[], isPartial = false): GoPackage 
   const rank = ({ systems }: GoFile): number => (systems.includes('linux') ? 0 : systems.length > 0 ? 1 : 2)
   const files = all.filter(({ name }) => name !== 'main').sort((a, b) => rank(a) - rank(b))
   const declarations = files.flatMap((file) => file.declarations)
-  const [methods, others] = [true, false].map((wanted) => declarations.filter((each) => !!each.receiver === wanted))
+  const methods = declarations.filter(({ receiver }) => receiver)
+  const others = declarations.filter(({ receiver }) => !receiver)
   return {
     files,
-    names: groupBy(others ?? [], ({ name }) => name),
-    methods: groupBy(methods ?? [], ({ receiver }) => receiver?.name ?? ''),
+    names: groupBy(others, ({ name }) => name),
+    methods: groupBy(methods, ({ receiver }) => receiver?.name ?? ''),
     isPartial,
   }
 }
@@ -86,7 +87,7 @@ export class Scope {
   isUnnameable(name: Expression): boolean {
     const home = this.homeOf(name)
     if (name.form !== 'name' || home.startsWith('/')) return false
-    return !isExported(name.name ?? '') || /(^|\/)internal(\/|$)/.test(home)
+    return !isExported(name.name ?? '') || isInternal(home)
   }
 
   /** What an alias stands for. */
@@ -131,6 +132,10 @@ export class Scope {
     }
     return UNKNOWN
   }
+}
+
+export function isInternal(directory: string): boolean {
+  return /(^|\/)internal(\/|$)/.test(directory)
 }
 
 /** Puts type arguments in place of type parameters. */

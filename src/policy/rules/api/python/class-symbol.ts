@@ -5,6 +5,7 @@ import {
   basesOf,
   type Declared,
   EMPTY_BASE,
+  ENUM_BASE,
   isFrozen,
   isWellKnown,
   lineageOf,
@@ -51,7 +52,7 @@ export class ClassSymbol implements PythonSymbol {
   ) {
     this.binding = declared.binding
     this.lineage = lineageOf(declared, context.names).slice()
-    const isEnum = this.#foreign.some((base) => /(Enum|Flag)$/.test(base))
+    const isEnum = this.#foreign.some((base) => ENUM_BASE.test(base))
     this.kind = basesOf(declared, context.names).includes('Protocol') ? 'protocol' : isEnum ? 'enum' : 'class'
   }
 

@@ -6,6 +6,7 @@ import type { Names, Source, Target } from './names.js'
 const MAX_ANCESTORS = 50
 /** Bases that give a class nothing which users see. */
 export const EMPTY_BASE = /^(object|Generic|Protocol|ABC)$/
+export const ENUM_BASE = /(Enum|Flag)$/
 /** Bases whose members are all among `WELL_KNOWN_MEMBER`. */
 const WELL_KNOWN_BASE =
   /^(\w*(Error|Exception|Warning)|(Int|Str)?(Enum|Flag)|TypedDict|NamedTuple|BaseModel|(Ordered|default|User)?[dD]ict|[lL]ist|[tT]uple|(frozen)?[sS]et|(Mutable)?(Mapping|Sequence|Set)|(Async)?Itera(ble|tor))$/

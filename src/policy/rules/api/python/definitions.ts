@@ -1,6 +1,6 @@
 import type { Export, Place, WrittenType } from '../model.js'
 import { type ClassContext, ClassSymbol, type Members, type PythonSymbol } from './class-symbol.js'
-import { type Ancestor, constructorOf } from './classes.js'
+import { type Ancestor, constructorOf, ENUM_BASE } from './classes.js'
 import type { Binding, Class } from './declarations.js'
 import { signaturesOf } from './functions.js'
 import { isExperimentalName, isPublicName } from './marks.js'
@@ -41,7 +41,7 @@ export class Definitions {
 
   #classMembers(lineage: readonly Ancestor[], isProtocol: boolean, place: Place): Members {
     const classes = lineage.filter((each) => typeof each === 'object')
-    const isEnum = lineage.some((base) => typeof base === 'string' && /(Enum|Flag)$/.test(base))
+    const isEnum = lineage.some((base) => typeof base === 'string' && ENUM_BASE.test(base))
     const enforces =
       lineage.includes('ABC') ||
       lineage.includes('Protocol') ||

@@ -3,7 +3,7 @@ import { codeList } from '../../../wording.js'
 import type { ApiDifference, Signature, WrittenType } from '../model.js'
 import { callDifferences } from '../signatures.js'
 import type { PythonSymbol } from './class-symbol.js'
-import { EMPTY_BASE } from './classes.js'
+import { EMPTY_BASE, ENUM_BASE } from './classes.js'
 import type { Binding, Callable } from './declarations.js'
 
 const SHOWN = 8
@@ -107,7 +107,7 @@ function* lostBases({ heritage: was }: PythonSymbol, { heritage: is }: PythonSym
     if (!base) continue
     const name = typeof base === 'string' ? base : base.name
     const isKept = (other: string): boolean =>
-      other.toLowerCase() === name.toLowerCase() || (name === 'Enum' && /(Enum|Flag)$/.test(other))
+      other.toLowerCase() === name.toLowerCase() || (name === 'Enum' && ENUM_BASE.test(other))
     if (
       EMPTY_BASE.test(name) ||
       is.lineage.slice(1).some((each) => isKept(typeof each === 'object' ? each.name : (each ?? '')))

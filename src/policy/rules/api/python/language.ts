@@ -18,7 +18,7 @@ import {
 } from './layout.js'
 import { modulesToCompare, readSymbols } from './library.js'
 import { MANIFESTS } from './manifest.js'
-import { isPublicModule } from './marks.js'
+import { isPublicPath } from './marks.js'
 import { parseModule } from './module.js'
 import { outlineOf } from './outline.js'
 
@@ -109,9 +109,7 @@ async function packageOf(
       shipped.every((top) => !before.has(`${top}/py.typed`))
     // A module that its package already offers needs no root of its own.
     const isOffered = (module: string): boolean =>
-      roots.some(({ name }) => name === module.split('.')[0]) &&
-      !mayBeProgram &&
-      module.split('.').every(isPublicModule)
+      roots.some(({ name }) => name === module.split('.')[0]) && !mayBeProgram && isPublicPath(module)
     return [
       ...(isProgram ? [] : roots).map((root) => ({ ...root, isInManifest: root.isInManifest || isGone })),
       ...exportsOf(promised.filter((module) => !isOffered(module))).map((root) => ({ ...root, isHidden: false })),

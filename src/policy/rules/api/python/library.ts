@@ -3,7 +3,7 @@ import type { ApiSymbol, Export, WrittenType } from '../model.js'
 import { type Tree, UNREADABLE } from '../tree.js'
 import type { Module } from './declarations.js'
 import type { Layout, ModuleFiles } from './layout.js'
-import { isPublicModule } from './marks.js'
+import { isPublicPath } from './marks.js'
 import { parseModule } from './module.js'
 import { Names, type Source } from './names.js'
 import { Symbols } from './symbols.js'
@@ -16,15 +16,14 @@ const EMPTY: Module = { bindings: new Map(), stars: [], all: undefined, quoted: 
 /** The modules to compare: all of a small distribution, and of a large one those that may export what changed. */
 export function modulesToCompare(layout: Layout, changed: ReadonlySet<string>): Set<string> {
   if (layout.size <= PREFETCHED) return new Set([...layout.keys(), ...changed])
-  const isPublic = (module: string): boolean => module.split('.').every(isPublicModule)
   const chosen = new Set([...changed].flatMap(lineOfPackages))
   // A private module is exported by its packages, or else most likely by a module near it.
-  const near = new Set([...changed].filter((module) => !isPublic(module)).flatMap(lineOfPackages))
+  const near = new Set([...changed].filter((module) => !isPublicPath(module)).flatMap(lineOfPackages))
   const closeness = (module: string): number =>
     2 * lineOfPackages(module).filter((each) => near.has(each)).length +
     Number(Boolean(layout.get(module)?.isPackage)) -
     module.split('.').length
-  const others = near.size > 0 ? [...layout.keys()].filter((module) => isPublic(module) && !chosen.has(module)) : []
+  const others = near.size > 0 ? [...layout.keys()].filter((module) => isPublicPath(module) && !chosen.has(module)) : []
   const nearest = others.map((module) => ({ module, rank: closeness(module) })).sort((a, b) => b.rank - a.rank)
   return new Set([...chosen, ...nearest.slice(0, PREFETCHED / 2 - 10).flatMap(({ module }) => lineOfPackages(module))])
 }

@@ -35,6 +35,11 @@ export function isPublicModule(name: string): boolean {
   )
 }
 
+/** Whether a module is public, and so is each package around it. */
+export function isPublicPath(dotted: string): boolean {
+  return dotted.split('.').every(isPublicModule)
+}
+
 export function isExperimentalName(name: string): boolean {
   return /^((experimental|unstable)(_.*)?|v\d+(p\d+)?(alpha|beta)\d*)$/.test(name)
 }

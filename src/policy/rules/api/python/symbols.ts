@@ -1,7 +1,7 @@
 import type { Export, Place, WrittenType } from '../model.js'
 import type { Members, PythonSymbol } from './class-symbol.js'
 import { Definitions, lazy } from './definitions.js'
-import { isExperimentalName, isPublicModule } from './marks.js'
+import { isExperimentalName, isPublicModule, isPublicPath } from './marks.js'
 import type { Names, Target } from './names.js'
 
 /** Makes the symbols of one side's modules, each once and when first asked for. */
@@ -108,16 +108,14 @@ export class Symbols {
       return this.#definitions.symbolOf(target.source, target.name, target.binding, undefined)
     if (target?.kind !== 'module' || !this.names.layout.has(target.name)) return { kind: 'name', place }
     // A public module is compared under its own name.
-    return target.name.split('.').every(isPublicModule) && !this.isHead
-      ? { kind: 'module', place }
-      : this.#module(target.name)
+    return isPublicPath(target.name) && !this.isHead ? { kind: 'module', place } : this.#module(target.name)
   }
 
   #isPromised(name: string): boolean {
     this.#promised ??= new Set(
       [...this.submodules.values()]
         .flat()
-        .filter((module) => module.split('.').every(isPublicModule))
+        .filter(isPublicPath)
         .flatMap((module) =>
           [...this.names.namespace(module).entries].flatMap(([key, { isPromised }]) => (isPromised ? [key] : [])),
         ),
