@@ -1,5 +1,4 @@
 import { isPlimsoll } from '../../core/actor.js'
-import { involves } from '../../core/event.js'
 import type { RunContext } from '../context.js'
 
 /** The times at which our checks saw today's head on this pull request. */
@@ -28,14 +27,13 @@ export async function isHeadAsWritten(
   if (shown && (id.startsWith('body-') || (id.startsWith('review-') && post.body === ''))) return true
 
   const seen = await seenTimes(writtenAt)
-  // A review or a label names its head, which may still have come too late to be read. A thread's reply names only
-  // the head of the moment, so it needs the same evidence as any comment.
   const { moves } = await context.pullState()
   const { forcePush, retargetedAt = 0 } = moves
+  // A review or a label names its head, which may still have come too late to be read. A thread's reply names only
+  // the head of the moment, so it needs the same evidence as any comment.
   if (shown && !id.startsWith('review-comment-')) {
-    // No check has recorded the head yet if this is the push's own run, or the push's webhook is behind.
-    const pushes = [involves(context.event, 'pushed') ? context.event.head : undefined, forcePush]
-    const pushedAt = pushes.flatMap((push) => (push?.sha === pull.headSha ? [push.at] : []))
+    // No check has recorded the head yet if the push's webhook is behind.
+    const pushedAt = forcePush?.sha === pull.headSha ? [forcePush.at] : []
     // In the second of its opening, there was no earlier head that anyone could have been reading.
     return Math.min(...seen, ...pushedAt) !== writtenAt || moves.openedAt === writtenAt
   }
