@@ -21,7 +21,7 @@ export const sweepJob: Job = {
     const { asJson, errorLines } = await import('./sweep-report.js')
     return {
       isIncomplete: stoppedBy !== undefined,
-      result: JSON.parse(asJson(report)) as object,
+      result: asJson(report),
       summary: asMarkdown(report),
       problems: errorLines(report),
     }

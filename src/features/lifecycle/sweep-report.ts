@@ -18,9 +18,9 @@ const OUTCOMES: readonly (readonly [SweepAction, string])[] = [
   ['revive', 'revived'],
 ]
 
-export function asJson({ applied, scanned, deferred, actions }: SweepReport): string {
+export function asJson({ applied, scanned, deferred, actions }: SweepReport): object {
   const listed = actions.map(({ number, action, reason }) => ({ number, action, reason }))
-  return JSON.stringify({ applied, scanned, deferred, actions: listed }, null, 2)
+  return { applied, scanned, deferred, actions: listed }
 }
 
 export function asText(report: SweepReport, asOf?: Date): string {
@@ -56,9 +56,9 @@ export function errorLines({ failures, listingError, stoppedBy }: SweepReport): 
   return [...failed, ...stoppedBy.problems.map(formatProblem), INVALID_CONFIG]
 }
 
-export function explanationAsJson({ number, decision: { action, reason, dueAt } }: Explanation): string {
+export function explanationAsJson({ number, decision: { action, reason, dueAt } }: Explanation): object {
   const due = dueAt ? new Date(dueAt).toISOString() : null
-  return JSON.stringify({ number, action: action ?? null, reason, dueAt: due }, null, 2)
+  return { number, action: action ?? null, reason, dueAt: due }
 }
 
 export function explanationAsText({ number, title, decision }: Explanation): string {

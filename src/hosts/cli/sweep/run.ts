@@ -40,7 +40,7 @@ export async function run(terminal: Terminal, names: string[], flags: SweepFlags
     )
     if (flags.explain !== undefined) {
       const explanation = await explain(repository, config, flags.explain, asOf ?? new Date())
-      const json = JSON.parse(explanationAsJson(explanation)) as object
+      const json = explanationAsJson(explanation)
       return { output: { json, text: explanationAsText(explanation) }, isNegative: false }
     }
     if (!isNamed && !config.lifecycle.enabled) return undefined
@@ -58,7 +58,7 @@ export async function run(terminal: Terminal, names: string[], flags: SweepFlags
       onProgress: (progress) => bar.update(progress),
     })
     const notes = errorLines(report)
-    const output = { json: JSON.parse(asJson(report)) as object, text: asText(report, asOf) }
+    const output = { json: asJson(report), text: asText(report, asOf) }
     return { output, notes, isNegative: notes.length > 0 }
   })
   return exitCode
