@@ -2,15 +2,15 @@ import { formatProblem } from '../../../config/problems.js'
 import { type Config, DEFAULT_CONFIG } from '../../../config/schema.js'
 import { GitHubError, UsageError } from '../../../core/errors.js'
 import { globProblem } from '../../../core/glob.js'
-import { byNearness } from '../../../core/nearest.js'
 import type { OpenRange } from '../../../core/range.js'
 import { isReleaseTag } from '../../../core/tags.js'
-import { anyOf, inertInLogs, oneLine, shorten } from '../../../core/text.js'
+import { inertInLogs, oneLine, shorten } from '../../../core/text.js'
 import { gatherChangelog } from '../../../features/release-notes/changelog/gather.js'
 import { previousRelease } from '../../../features/release-notes/changelog/previous-release.js'
 import { changelogAsJson, changelogAsMarkdown } from '../../../features/release-notes/changelog/report.js'
 import { type Risks, risksIn } from '../../../features/release-notes/changelog/risks.js'
 import { readConfigFile, validConfig } from '../config-file.js'
+import { resolveRevision } from '../revision.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
 import { type NotesSource, openSource } from './source.js'
 
@@ -24,8 +24,6 @@ interface NotesFlags {
   readonly format: 'markdown' | 'json'
 }
 
-const NEAR_MATCHES = 5
-
 export async function run(terminal: Terminal, name: string | undefined, flags: NotesFlags): Promise<ExitCode> {
   const complain = (line: string): unknown => terminal.stderr.write(`${inertInLogs(oneLine(line))}\n`)
   const source = await openSource(name, flags.C, terminal.env)
@@ -37,8 +35,8 @@ export async function run(terminal: Terminal, name: string | undefined, flags: N
   }
   const origin = { env: terminal.env, repository: name, clone: flags.C ?? '.' }
   const given = flags.config === undefined ? undefined : validConfig(await readConfigFile(flags.config, origin))
-  const to = await resolveRevision(source.ranges, flags.to)
-  const from = flags.from === undefined ? await lastRelease() : await resolveRevision(source.ranges, flags.from)
+  const to = await resolveRevision(ranges, flags.to)
+  const from = flags.from === undefined ? await lastRelease() : await resolveRevision(ranges, flags.from)
   const ends = { from, to }
   const { config, problems } = given ? { config: given, problems: [] } : await configOf(source, ends)
   const changelog = await gatherChangelog(ranges, ends, { config, paths, thanks: flags.format === 'markdown' })
@@ -73,19 +71,6 @@ export async function run(terminal: Terminal, name: string | undefined, flags: N
   if (risks.kind !== 'failed') return EXIT.ok
   complain(`error: the upgrade risks were not checked: ${risks.reason}`)
   return EXIT.no
-}
-
-export async function resolveRevision(ranges: NotesSource['ranges'], revision: string): Promise<string> {
-  const commit = revision === '' ? undefined : await ranges.resolve(revision)
-  if (commit) return commit
-  const shown = shorten(revision, 200)
-  const near = byNearness(shown, [...new Set(await ranges.refNames())]).slice(0, NEAR_MATCHES)
-  const sentences = [
-    `there is no branch, tag or commit "${shown}".`,
-    near.length > 0 && `Did you mean ${anyOf(near.map((each) => `"${each}"`))}?`,
-    'isShallow' in ranges && (await ranges.isShallow()) && 'This clone is shallow: run `git fetch --unshallow --tags`.',
-  ]
-  throw new UsageError(sentences.filter(Boolean).join(' '))
 }
 
 /** Without its config a repository still gets its notes, under the standard names of labels. */

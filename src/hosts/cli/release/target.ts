@@ -9,7 +9,7 @@ import { gitRanges } from '../../../git/ranges.js'
 import { branchOf, defaultBranch } from '../../../git/revisions.js'
 import type { Environment } from '../../shared/environment.js'
 import { committedConfig } from '../config-file.js'
-import { resolveRevision } from '../notes/run.js'
+import { resolveRevision } from '../revision.js'
 
 interface Flags {
   readonly C?: string
