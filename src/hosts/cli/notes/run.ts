@@ -4,7 +4,7 @@ import { GitHubError, UsageError } from '../../../core/errors.js'
 import { globProblem } from '../../../core/glob.js'
 import type { OpenRange } from '../../../core/range.js'
 import { isReleaseTag } from '../../../core/tags.js'
-import { inertInLogs, oneLine, shorten } from '../../../core/text.js'
+import { oneLine, shorten } from '../../../core/text.js'
 import { gatherChangelog } from '../../../features/release-notes/changelog/gather.js'
 import { previousRelease } from '../../../features/release-notes/changelog/previous-release.js'
 import { changelogAsJson, changelogAsMarkdown } from '../../../features/release-notes/changelog/report.js'
@@ -25,7 +25,7 @@ interface NotesFlags {
 }
 
 export async function run(terminal: Terminal, name: string | undefined, flags: NotesFlags): Promise<ExitCode> {
-  const complain = (line: string): unknown => terminal.stderr.write(`${inertInLogs(oneLine(line))}\n`)
+  const complain = (line: string): unknown => terminal.stderr.write(`${oneLine(line)}\n`)
   const source = await openSource(name, flags.C, terminal.env)
   const { ranges } = source
   const { path: paths } = flags
@@ -65,7 +65,7 @@ export async function run(terminal: Terminal, name: string | undefined, flags: N
   }
 
   terminal.stdout.write(
-    flags.format === 'json' ? changelogAsJson(changelog, risks) : inertInLogs(changelogAsMarkdown(changelog, risks)),
+    flags.format === 'json' ? changelogAsJson(changelog, risks) : changelogAsMarkdown(changelog, risks),
   )
   terminal.step?.summarize(changelogAsMarkdown(changelog, risks))
   if (risks.kind !== 'failed') return EXIT.ok

@@ -1,5 +1,5 @@
 import { UsageError } from '../../../core/errors.js'
-import { inertInLogs, oneLine } from '../../../core/text.js'
+import { oneLine } from '../../../core/text.js'
 import { verdictOn } from '../../../features/release/blockers.js'
 import { impliedPackage, packageCalled, packagesOf } from '../../../features/release/packages.js'
 import { misfitOf, propose } from '../../../features/release/proposal.js'
@@ -50,7 +50,7 @@ export async function run(terminal: Terminal, name: string | undefined, flags: R
   }
 
   const report = { ...proposal, verdict, draft }
-  stdout.write(flags.format === 'json' ? releaseAsJson(report) : inertInLogs(releaseAsMarkdown(report)))
+  stdout.write(flags.format === 'json' ? releaseAsJson(report) : releaseAsMarkdown(report))
   terminal.step?.summarize(releaseAsMarkdown(report))
   const lines = objections(report)
   const remarks = [
@@ -59,6 +59,6 @@ export async function run(terminal: Terminal, name: string | undefined, flags: R
     flags.format === 'json' && isTaken && `The tag ${tag} already exists.`,
     flags.format === 'json' && report.previous === null && 'No earlier release is tagged.',
   ]
-  for (const line of [...lines, ...remarks]) if (line) stderr.write(`${inertInLogs(oneLine(line))}\n`)
+  for (const line of [...lines, ...remarks]) if (line) stderr.write(`${oneLine(line)}\n`)
   return lines.length > 0 ? EXIT.no : EXIT.ok
 }
