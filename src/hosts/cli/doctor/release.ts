@@ -1,14 +1,12 @@
 import type { Config } from '../../../config/schema.js'
-import { ifRefused } from '../../../core/errors.js'
 import type { Reader } from '../../../core/repository.js'
 import { releasesBySeries } from '../../../core/tags.js'
 import { anyOf } from '../../../core/text.js'
 import { packagesOf } from '../../../features/release/packages.js'
 import type { RepoConnection } from '../../../github/client/repo-connection.js'
-import { fetchDefaultBranchFile } from '../../../github/read/settings.js'
-import { lacksForDrafts, WORKFLOW_PATHS } from '../../../init/workflow.js'
-import { FormatError } from '../../../policy/formats/format-error.js'
+import { lacksForDrafts } from '../../../init/workflow.js'
 import { type Diagnosis, ok, problem, skipped, warning } from './diagnosis.js'
+import { readWorkflow } from './workflow-file.js'
 
 /** The installation's permissions, when it is an App that asks. */
 export type Granted = Readonly<Record<string, string | undefined>>
@@ -24,25 +22,13 @@ export async function diagnoseDraft(
     const fix = "Set Contents to read and write in the App's permissions, and accept that for the installation."
     return [problem('release', 'release.draft needs the permission contents (write), which the App lacks.', fix)]
   }
-  for (const path of WORKFLOW_PATHS) {
-    const text = await fetchDefaultBranchFile(connection, path).catch(ifRefused(undefined))
-    const lacking = typeof text === 'string' ? lacksIn(text) : undefined
-    if (lacking?.length === 0) return [ok('release', `${path} may write draft releases.`)]
-    if (lacking) {
-      const message = `release.draft needs ${lacking.join(' and ')}, which ${path} lacks.`
-      return [problem('release', message, 'Add that to the workflow on the default branch.')]
-    }
-  }
-  return [skipped('release', 'release.draft needs contents (write). To check that an App has it, set APP_ID.')]
-}
-
-function lacksIn(workflow: string): string[] | undefined {
-  try {
-    return lacksForDrafts(workflow)
-  } catch (error) {
-    if (error instanceof FormatError) return undefined
-    throw error
-  }
+  const workflow = await readWorkflow(connection, lacksForDrafts)
+  if (!workflow)
+    return [skipped('release', 'release.draft needs contents (write). To check that an App has it, set APP_ID.')]
+  const { path, found: lacking } = workflow
+  if (lacking.length === 0) return [ok('release', `${path} may write draft releases.`)]
+  const message = `release.draft needs ${lacking.join(' and ')}, which ${path} lacks.`
+  return [problem('release', message, 'Add that to the workflow on the default branch.')]
 }
 
 /** A mistyped pattern would start the package again at 0.1.0. */
