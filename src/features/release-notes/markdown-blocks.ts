@@ -22,6 +22,12 @@ const markdown = new MarkdownIt(OPTIONS).disable(['table', 'reference', 'lheadin
 const NOTE_INFO = /^\s*release[-_ ]?note/i
 const MAX_NOTES_WITH_CODE = 5
 
+/** Longer than any run of backticks in the text, so the text cannot end its block. */
+export function fenceFor(text: string): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2)
+  return '`'.repeat(longestRun + 1)
+}
+
 export function withoutComments(text: string): string {
   return text.replace(/<!--.*?(?:-->|$)/gs, '')
 }

@@ -1,5 +1,6 @@
 import {
   type Fence,
+  fenceFor,
   type MarkdownBlock,
   markdownBlocksOf,
   withoutComments,
@@ -56,15 +57,14 @@ export function noteIn(body: string): Note {
   return tagged.length > 0 && labelled.kind === 'note' ? MISSING : labelled
 }
 
-/** A block that `noteIn` reads back. Its fence is longer than any in the text, so the text cannot end it. */
+/** A block that `noteIn` reads back. */
 export function noteBlock(text: string): string {
-  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2)
-  const fence = '`'.repeat(longestRun + 1)
+  const fence = fenceFor(text)
   return `${fence}release-note\n${text.replace(/\r\n?/g, '\n').trim()}\n${fence}`
 }
 
 /** A real note outranks NONE, which a template may have put there. */
-function combined(found: readonly Note[]): Note {
+export function combined(found: readonly Note[]): Note {
   const notes = found.filter((note) => note.kind === 'note')
   if (notes.length === 0) return found.find(({ kind }) => kind === 'none') ?? MISSING
   const text = [...new Set(notes.map((note) => note.text))].join('\n')

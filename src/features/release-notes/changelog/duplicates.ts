@@ -1,4 +1,4 @@
-import type { Note } from '../note.js'
+import { combined, type Note } from '../note.js'
 import { type ChangelogChange, type Landed, noteTextOf, type Origin } from './change.js'
 
 const identity = ({ pull, commit }: ChangelogChange): Origin => pull ?? commit
@@ -61,6 +61,5 @@ function noteOfAll(changes: readonly ChangelogChange[], picked: number): Note {
     const nones = changes.filter(({ note }) => note.kind === 'none').length
     return { kind: nones >= Math.max(picked, 1) ? 'none' : 'missing' }
   }
-  const text = [...new Set(notes.map((note) => note.text))].join('\n')
-  return { kind: 'note', text, actionRequired: notes.some((note) => note.actionRequired) }
+  return combined(notes)
 }

@@ -3,6 +3,7 @@
 import MarkdownIt, { type Token } from 'markdown-it'
 import { asParagraphLine, type InlineText, inert } from '../../../core/prose.js'
 import { oneLine } from '../../../core/text.js'
+import { fenceFor } from '../markdown-blocks.js'
 
 interface NoteBlock {
   readonly text: string
@@ -78,7 +79,7 @@ function listItem(marker: string, blocks: readonly NoteBlock[]): string {
 }
 
 function codeBlock(content: string, info: string): string {
-  const fence = '`'.repeat((content.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2) + 1)
+  const fence = fenceFor(content)
   const language = /^\s*([\w+-]+)(?:\s|$)/.exec(info)?.[1] ?? ''
   return `${fence}${DRAWN.test(language) ? '' : language}\n${content.replace(/[^\n]$/, '$&\n')}${fence}`
 }
