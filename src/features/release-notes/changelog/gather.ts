@@ -9,7 +9,7 @@ import { landedInClone } from './from-clone.js'
 import { landedOnGitHub } from './from-github.js'
 import { firstContributions } from './newcomers.js'
 
-export interface Changelog extends Pick<Landed, 'isEmpty' | 'isDescendant' | 'messages' | 'originals'> {
+export interface Changelog extends Pick<Landed, 'isEmpty' | 'isDescendant' | 'messages'> {
   /** Oldest first, less those that were reverted, and with each backport folded into its original. */
   readonly changes: readonly ClassifiedChange[]
   /** Those of them that are their author's first. */
@@ -65,9 +65,9 @@ export async function gatherChangelog(
 
   const changes = all.filter(isWithin).map((change) => withPaths(change, within(change)))
   const newcomers = thanks ? (await firstContributions(ranges, ends, all, landed)).filter(isWithin) : []
-  const { isEmpty, isDescendant, originals } = landed
+  const { isEmpty, isDescendant } = landed
   const messages = matches ? messagesOf(changes, landed) : landed.messages
-  return { isEmpty, isDescendant, originals, messages, changes, newcomers }
+  return { isEmpty, isDescendant, messages, changes, newcomers }
 }
 
 function messagesOf(changes: readonly ClassifiedChange[], { messages, mergeOf }: Landed): ChangeMessage[] {

@@ -19,7 +19,6 @@ export interface Releases {
   readonly previous: Release | undefined
   /** The one that the commit itself is. */
   readonly tagged: VersionTag | undefined
-  readonly tags: readonly string[]
 }
 
 type BySeries = ReadonlyMap<string, readonly VersionTag[]>
@@ -53,7 +52,7 @@ export async function previousRelease(ranges: Ranges, to: string, options: Previ
 
   const last = named ? undefined : await lastOf(releases)
   const current = named ?? releases.find((tag) => positions.get(tag.name)?.commit === to)
-  if (!current) return { previous: last, tagged: undefined, tags }
+  if (!current) return { previous: last, tagged: undefined }
 
   // A release follows only lower versions, and only those that were out by then.
   const lower = releases.filter((tag) => isLower(tag, current))
@@ -68,7 +67,7 @@ export async function previousRelease(ranges: Ranges, to: string, options: Previ
     })
     previous = earlier[0] ?? previous
   }
-  return { previous, tagged: current.prerelease === undefined ? current : undefined, tags }
+  return { previous, tagged: current.prerelease === undefined ? current : undefined }
 }
 
 function isLower(tag: VersionTag, than: VersionTag): boolean {

@@ -13,7 +13,7 @@ export function changelogAsMarkdown(changelog: Changelog, risks: Risks): string 
 }
 
 /** Each is whole by itself, and the least needed come last. */
-export function changelogSections({ changes, newcomers }: Changelog, risks: Risks): string[] {
+function changelogSections({ changes, newcomers }: Changelog, risks: Risks): string[] {
   const sections = sectionsOf(changes)
   const under = (heading: string): Changelog['changes'] =>
     sections.find((each) => each.heading === heading)?.entries ?? []
