@@ -1,3 +1,5 @@
+import { groupBy } from './grouping.js'
+
 /** The user's mistake or unreadable input. The command line prints the message alone and exits 2. */
 export class UsageError extends Error {
   override readonly name = 'UsageError'
@@ -96,7 +98,6 @@ export interface RepositoryFailure {
 
 /** Each message once, with its repositories: a low rate limit fails hundreds alike. */
 export function failuresByCause(failed: readonly RepositoryFailure[]): [message: string, repositories: string[]][] {
-  const causes = new Map<string, string[]>()
-  for (const { repository, message } of failed) causes.set(message, [...(causes.get(message) ?? []), repository])
-  return [...causes]
+  const causes = groupBy(failed, ({ message }) => message)
+  return Array.from(causes, ([message, alike]) => [message, alike.map(({ repository }) => repository)])
 }

@@ -1,3 +1,5 @@
+import { groupBy } from './grouping.js'
+
 /** A tag that names a version, such as `v1.2.3`, `pkg-v1.2.3`, `@scope/pkg@1.2.3` or `api/v0.1.0`. */
 export interface VersionTag {
   readonly name: string
@@ -79,11 +81,7 @@ export class SeriesMap {
   constructor(series: Iterable<string>, paths: Iterable<string>) {
     const directories = new Set<string>()
     for (const path of paths) for (const directory of directoriesOf(path)) directories.add(directory)
-    const byName = new Map<string, string[]>()
-    for (const directory of directories) {
-      const name = directory.slice(directory.lastIndexOf('/') + 1)
-      if (!byName.get(name)?.push(directory)) byName.set(name, [directory])
-    }
+    const byName = groupBy(directories, (directory) => directory.slice(directory.lastIndexOf('/') + 1))
     for (const each of series) {
       const name = each.replace(/^@[^/]+\//, '')
       const alike = byName.get(name.slice(name.lastIndexOf('/') + 1)) ?? []

@@ -1,6 +1,6 @@
+import { groupBy } from '../core/grouping.js'
 import type { TreeEntry } from '../core/repository.js'
 import { type FileContent, IS_LINK, MAX_FILE_BYTES, TOO_LARGE } from '../core/source.js'
-import { groupBy } from '../policy/grouping.js'
 import type { Git } from './git.js'
 
 const SYMBOLIC_LINK = 0o120000

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { groupBy } from '../core/grouping.js'
 import { oneLine } from '../core/text.js'
 import type { Finding, Inspection } from './report.js'
 import type { RuleFinding } from './rule.js'
@@ -30,10 +31,8 @@ export function withId(rule: string, stated: RuleFinding, isCapped: boolean, job
 
 /** Copies of one problem become one finding, which names the other files. */
 export function merged(found: readonly FindingWithParts[]): Pick<Inspection, 'findings' | 'parts'> {
-  const copies = new Map<string, [FindingWithParts, ...FindingWithParts[]]>()
-  for (const each of found.toSorted((a, b) => byUrgency(a.finding, b.finding))) {
-    if (!copies.get(each.finding.id)?.push(each)) copies.set(each.finding.id, [each])
-  }
+  const sorted = found.toSorted((a, b) => byUrgency(a.finding, b.finding))
+  const copies = groupBy(sorted, ({ finding }) => finding.id)
   const findings = Array.from(copies.values(), ([{ finding }, ...rest]) => {
     const others = [...new Set(rest.map((copy) => copy.finding.path))].filter((path) => path !== finding.path)
     if (others.length === 0) return finding

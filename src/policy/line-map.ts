@@ -1,3 +1,5 @@
+import { groupBy } from '../core/grouping.js'
+
 /** Tells what became of a file's lines, in linear time, by the lines that each side has exactly once. */
 export class LineMap {
   readonly #base: readonly string[]
@@ -45,7 +47,5 @@ function linesOf(text: string): string[] {
 }
 
 function indexesByText(lines: readonly string[]): Map<string, number[]> {
-  const indexes = new Map<string, number[]>()
-  for (const [at, text] of lines.entries()) if (!indexes.get(text)?.push(at)) indexes.set(text, [at])
-  return indexes
+  return groupBy(lines.keys(), (at) => lines[at] ?? '')
 }

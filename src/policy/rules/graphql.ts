@@ -1,6 +1,6 @@
+import { groupBy } from '../../core/grouping.js'
 import { code } from '../../core/text.js'
 import { type Declaration, type Declarations, parseDeclarations } from '../formats/graphql.js'
-import { groupBy } from '../grouping.js'
 import type { Change, RuleFinding, Versions } from '../rule.js'
 import { baseLines } from './base-lines.js'
 import { possibleCopies, unlessMalformed } from './copies.js'

@@ -1,6 +1,7 @@
 import { labelsWithType } from '../../../config/issue-labels.js'
 import type { Config } from '../../../config/schema.js'
 import { kindsOf } from '../../../core/cherry-pick.js'
+import { groupBy } from '../../../core/grouping.js'
 import type { LabelNames } from '../../../core/label-names.js'
 import { commitMessage } from '../../../core/messages.js'
 import type { AssociatedCommit, HostedRanges, MergedPull, OpenRange } from '../../../core/range.js'
@@ -88,8 +89,7 @@ function changesAlong(
   pulls: readonly MergedPull[],
   names: LabelNames,
 ): ChangelogChange[] {
-  const mergedAt = new Map<string, MergedPull[]>()
-  for (const pull of pulls) mergedAt.set(pull.mergeCommit, [...(mergedAt.get(pull.mergeCommit) ?? []), pull])
+  const mergedAt = groupBy(pulls, ({ mergeCommit }) => mergeCommit)
 
   const changesOn = (line: readonly AssociatedCommit[]): ChangelogChange[] => {
     const newestFirst: (readonly ChangelogChange[])[] = []

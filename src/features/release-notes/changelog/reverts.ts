@@ -1,3 +1,4 @@
+import { groupBy } from '../../../core/grouping.js'
 import type { LoggedCommit } from '../../../core/range.js'
 import { type ChangelogChange, noteTextOf, type Origin, type Reference } from './change.js'
 import type { CommitGraph } from './commit-graph.js'
@@ -69,8 +70,7 @@ class RevertHistory {
     originals: ReadonlyMap<Origin, ChangelogChange>,
     private readonly repo: string | undefined,
   ) {
-    const changesAt = new Map<string, ChangelogChange[]>()
-    for (const change of changes) changesAt.set(change.commit, [...(changesAt.get(change.commit) ?? []), change])
+    const changesAt = groupBy(changes, ({ commit }) => commit)
     for (const commit of graph.withMerged(graph.main)) {
       const subject = subjectOf(commit.message)
       for (const change of changesAt.get(commit.sha) ?? [undefined]) {

@@ -1,4 +1,4 @@
-import { groupBy } from '../../grouping.js'
+import { groupBy } from '../../../core/grouping.js'
 import { likeness } from '../likely-name.js'
 import type { Reached } from './compare.js'
 import type { ApiSymbol, WrittenType } from './model.js'

@@ -1,5 +1,5 @@
+import { fewOrOne, type Group, groupBy } from '../../../core/grouping.js'
 import { code } from '../../../core/text.js'
-import { fewOrOne, type Group, groupBy } from '../../grouping.js'
 import type { Change, RuleFinding } from '../../rule.js'
 import { codeList } from '../../wording.js'
 import { GoSources, type GoVersions, packageOf } from './sources.js'

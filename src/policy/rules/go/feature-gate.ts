@@ -1,6 +1,6 @@
+import { type Group, groupBy } from '../../../core/grouping.js'
 import { code } from '../../../core/text.js'
 import { ABOUT_GATES, type GoGate } from '../../formats/go/gates.js'
-import { type Group, groupBy } from '../../grouping.js'
 import type { Change, RuleFinding } from '../../rule.js'
 import { addedCode, quotedIn } from './added-code.js'
 import { type Definition, definitions, type Kind, type Sides } from './definitions.js'

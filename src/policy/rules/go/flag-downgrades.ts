@@ -1,6 +1,6 @@
+import { groupBy } from '../../../core/grouping.js'
 import { code } from '../../../core/text.js'
 import type { GoFlags } from '../../formats/go/flags.js'
-import { groupBy } from '../../grouping.js'
 import { deletedWithProgram } from './programs.js'
 import { type GoVersions, importedDirectories, packageOf } from './sources.js'
 

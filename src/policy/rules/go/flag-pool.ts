@@ -1,6 +1,6 @@
+import { type Group, groupBy } from '../../../core/grouping.js'
 import type { FlagUse } from '../../formats/go/flags.js'
 import type { Piece } from '../../formats/go/strings.js'
-import { type Group, groupBy } from '../../grouping.js'
 import { type GoVersions, importedDirectories } from './sources.js'
 import { type Home, homesOf } from './value-pool.js'
 

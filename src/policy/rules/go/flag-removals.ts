@@ -1,4 +1,4 @@
-import { type Group, groupBy } from '../../grouping.js'
+import { type Group, groupBy } from '../../../core/grouping.js'
 import type { Flag, FlagPool } from './flag-pool.js'
 
 /** A flag that the base defined and the head does not, with the new flag that has its variable or help, if any. */

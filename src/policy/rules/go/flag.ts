@@ -1,6 +1,6 @@
+import { fewOrOne, type Group, groupBy } from '../../../core/grouping.js'
 import { code } from '../../../core/text.js'
 import { ABOUT_FLAGS } from '../../formats/go/flags.js'
-import { fewOrOne, type Group, groupBy } from '../../grouping.js'
 import type { Change, RuleFinding } from '../../rule.js'
 import { codeList } from '../../wording.js'
 import { type Downgrade, downgrades } from './flag-downgrades.js'

@@ -1,4 +1,4 @@
-import { groupBy } from '../../grouping.js'
+import { groupBy } from '../../../core/grouping.js'
 import { addedCode, quotedIn } from './added-code.js'
 import type { Sides } from './definitions.js'
 import type { Metric } from './metric-pool.js'

@@ -1,6 +1,6 @@
+import { groupBy } from '../../../core/grouping.js'
 import { type Callee, type GoMetric, isMetricName, type MetricCall } from '../../formats/go/metrics.js'
 import { isProse, NO_VALUES, unseen, type Value } from '../../formats/go/values.js'
-import { groupBy } from '../../grouping.js'
 import type { Definition } from './definitions.js'
 import { type Home, type Items, type Place, packagesFor, UNKNOWN, type ValuePool } from './value-pool.js'
 

@@ -1,6 +1,6 @@
+import { fewOrOne, type Group, groupBy } from '../../../core/grouping.js'
 import { code } from '../../../core/text.js'
 import { ABOUT_METRICS } from '../../formats/go/metrics.js'
-import { fewOrOne, type Group, groupBy } from '../../grouping.js'
 import type { Change, RuleFinding } from '../../rule.js'
 import { codeList } from '../../wording.js'
 import { definitions, type Kind, type Sides } from './definitions.js'

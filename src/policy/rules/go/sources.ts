@@ -1,3 +1,4 @@
+import { groupBy } from '../../../core/grouping.js'
 import type { ChangedFile } from '../../../core/source.js'
 import { Declarations } from '../../formats/go/declarations.js'
 import { type Decoder, decodersOf } from '../../formats/go/decoders.js'
@@ -7,7 +8,6 @@ import { type GoMetrics, metricsOf } from '../../formats/go/metrics.js'
 import { type GoStruct, structsOf } from '../../formats/go/structs.js'
 import { GoSyntax } from '../../formats/go/syntax.js'
 import { GoValues, type Value } from '../../formats/go/values.js'
-import { groupBy } from '../../grouping.js'
 import type { Change, Versions } from '../../rule.js'
 
 /** All that the rules ask of a Go file. Its tree, which is far larger, is not kept. */

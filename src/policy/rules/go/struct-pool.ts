@@ -1,5 +1,5 @@
+import { groupBy } from '../../../core/grouping.js'
 import type { GoField, GoStruct } from '../../formats/go/structs.js'
-import { groupBy } from '../../grouping.js'
 import { type GoName, type GoVersions, importedDirectories } from './sources.js'
 import { homesOf } from './value-pool.js'
 

@@ -1,5 +1,5 @@
+import { groupBy } from '../../../core/grouping.js'
 import { unseen, type Value } from '../../formats/go/values.js'
-import { groupBy } from '../../grouping.js'
 import { type GoFile, type GoName, type GoVersions, importedDirectories, packageOf } from './sources.js'
 
 /** One side of a file. */

@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { groupBy } from '../../../core/grouping.js'
 import type { FileRequest } from '../../../core/source.js'
 import {
   ANY_KEY,
@@ -8,7 +9,6 @@ import {
   type ValueUse,
 } from '../../formats/template-values.js'
 import { itemsAt, parseYaml, scalarAt } from '../../formats/yaml.js'
-import { groupBy } from '../../grouping.js'
 import type { Change } from '../../rule.js'
 import { unlessMalformed } from '../copies.js'
 

@@ -1,7 +1,7 @@
+import { groupBy } from '../../../core/grouping.js'
 import { typeOf } from '../../formats/schema/schema.js'
 import type { ValuePath } from '../../formats/template-values.js'
 import { isNull, type YamlNode } from '../../formats/yaml.js'
-import { groupBy } from '../../grouping.js'
 import { likelyName, MAX_CANDIDATES } from '../likely-name.js'
 
 export interface Value {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
+import { groupBy } from '../../../core/grouping.js'
 import type { ChangedFile, FileContent } from '../../../core/source.js'
 import { FormatError } from '../../formats/format-error.js'
-import { groupBy } from '../../grouping.js'
 import type { Change, RuleFinding } from '../../rule.js'
 import { NOT_SHIPPED } from '../../scope.js'
 import { unlessMalformed } from '../copies.js'

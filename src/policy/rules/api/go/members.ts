@@ -1,6 +1,6 @@
+import { groupBy } from '../../../../core/grouping.js'
 import { type Expression, type Marks, UNKNOWN } from '../../../formats/go/expressions.js'
 import type { Declaration, GoHeader } from '../../../formats/go/file.js'
-import { groupBy } from '../../../grouping.js'
 import type { Place } from '../model.js'
 import { type GoPackage, instantiate, nameOf, pointee, type Scope } from './scope.js'
 import { BASIC } from './standard.js'

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
+import { groupBy } from '../../../../core/grouping.js'
 import type { ChangedFile } from '../../../../core/source.js'
 import { code } from '../../../../core/text.js'
-import { groupBy } from '../../../grouping.js'
 import { once } from '../../../listing.js'
 import type { Settings } from '../../../settings.js'
 import type { Export, Package } from '../model.js'

@@ -1,8 +1,8 @@
 import { posix } from 'node:path'
+import { groupBy } from '../../../../core/grouping.js'
 import { type Expression, UNKNOWN } from '../../../formats/go/expressions.js'
 import { type Declaration, type GoFile, parseGoFile } from '../../../formats/go/file.js'
 import { isExported } from '../../../formats/go/structs.js'
-import { groupBy } from '../../../grouping.js'
 import { BASIC, STANDARD_LIBRARY } from './standard.js'
 
 /** Aliases that go further than this are a cycle. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
+import { groupBy } from '../../../../core/grouping.js'
 import type { ChangedFile } from '../../../../core/source.js'
 import { code } from '../../../../core/text.js'
-import { groupBy } from '../../../grouping.js'
 import { configuredPaths } from '../../../scope.js'
 import type { Export, Language, Package, WrittenType } from '../model.js'
 import { type Trees, UNREADABLE } from '../tree.js'

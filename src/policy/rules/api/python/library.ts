@@ -1,4 +1,4 @@
-import { groupBy } from '../../../grouping.js'
+import { groupBy } from '../../../../core/grouping.js'
 import type { ApiSymbol, Export, WrittenType } from '../model.js'
 import { type Tree, UNREADABLE } from '../tree.js'
 import type { Module } from './declarations.js'

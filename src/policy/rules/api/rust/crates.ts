@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { type Group, groupBy } from '../../../grouping.js'
+import { type Group, groupBy } from '../../../../core/grouping.js'
 import { PackageTooLarge, type Tree, UNREADABLE } from '../tree.js'
 import { ALWAYS, both, type Cfg, UNKNOWN } from './cfg.js'
 import { type Item, parseRust } from './items.js'

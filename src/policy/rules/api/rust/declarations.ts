@@ -1,4 +1,4 @@
-import { type Group, groupBy } from '../../../grouping.js'
+import { type Group, groupBy } from '../../../../core/grouping.js'
 import type { Export, TypeParameter } from '../model.js'
 import { abilitiesOf, isBuildable, isExhaustive } from './abilities.js'
 import { either, isExperimental, isInternal } from './cfg.js'

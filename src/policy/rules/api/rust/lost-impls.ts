@@ -1,5 +1,5 @@
+import { groupBy } from '../../../../core/grouping.js'
 import { code } from '../../../../core/text.js'
-import { groupBy } from '../../../grouping.js'
 import type { ApiDifference } from '../model.js'
 import { newlyNeeded } from './availability.js'
 import { either, isExperimental, isInternal } from './cfg.js'

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../grouping.js'
+import { groupBy } from '../../../../core/grouping.js'
 import type { Export } from '../model.js'
 import { ALWAYS, type Cfg, either, isExperimental, isInternal } from './cfg.js'
 import { ancestors, type Crate, type Definition, type Module, wordsOfCall } from './crates.js'

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../grouping.js'
+import { groupBy } from '../../../../core/grouping.js'
 import type { Item } from './items.js'
 import { wordsOf } from './syntax.js'
 

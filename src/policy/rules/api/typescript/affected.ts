@@ -1,4 +1,4 @@
-import { groupBy } from '../../../grouping.js'
+import { groupBy } from '../../../../core/grouping.js'
 import type { Modules } from './load.js'
 import { serialize } from './outline.js'
 import type { Entity, Resolution } from './program.js'

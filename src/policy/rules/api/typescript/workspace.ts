@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
+import { groupBy } from '../../../../core/grouping.js'
 import { directoriesOf } from '../../../../core/tags.js'
-import { groupBy } from '../../../grouping.js'
 import { NOT_SHIPPED } from '../../../scope.js'
 import { API_FILE } from '../languages.js'
 import { type Tree, UNREADABLE } from '../tree.js'
