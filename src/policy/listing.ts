@@ -1,4 +1,5 @@
 import { globMatcher } from '../core/glob.js'
+import { once } from '../core/once.js'
 import type { ChangeSource } from '../core/source.js'
 import { SourceFailure } from './batched-source.js'
 import type { Change } from './rule.js'
@@ -30,9 +31,4 @@ export function listing(source: ChangeSource, { ignore = [] }: Settings): Pick<C
       )
     }),
   }
-}
-
-export function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
-  let value: Promise<Value> | undefined
-  return () => (value ??= make())
 }

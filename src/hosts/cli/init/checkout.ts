@@ -3,12 +3,12 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { NOT_TEXT } from '../../../config/parse.js'
 import { messageOf, UsageError } from '../../../core/errors.js'
+import { MAX_FILE_BYTES, TOO_LARGE } from '../../../core/source.js'
 import { Git } from '../../../git/git.js'
 import { gitRanges } from '../../../git/ranges.js'
 import type { Checkout } from '../../../init/checkout.js'
 import { FormatError } from '../../../policy/formats/format-error.js'
 
-const MAX_FILE_BYTES = 5 * 1024 * 1024
 /** Others' code, build output and tools' own directories. */
 const PASSED_OVER = /^(\.(?!github$).*|_output|node_modules|vendor)$/
 
@@ -36,7 +36,7 @@ export async function tagsIn(root: string): Promise<string[]> {
 
 function readText(file: string): string {
   try {
-    if (statSync(file).size > MAX_FILE_BYTES) throw new Error('the file is over the limit of 5 MB')
+    if (statSync(file).size > MAX_FILE_BYTES) throw new Error(TOO_LARGE)
     const bytes = readFileSync(file)
     if (!isUtf8(bytes) || bytes.includes(0)) throw new Error(NOT_TEXT)
     return new TextDecoder().decode(bytes)

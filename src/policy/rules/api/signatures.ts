@@ -1,5 +1,5 @@
 import { code } from '../../../core/text.js'
-import type { ApiDifference, Language, Parameter, Signature, TypeParameter, WrittenType } from './model.js'
+import type { ApiDifference, Language, Mismatch, Parameter, Signature, TypeParameter, WrittenType } from './model.js'
 
 /** Hardly any call passes an optional argument by position after this many others. */
 const USUAL_POSITIONS = 3
@@ -152,6 +152,11 @@ function restOf<Type extends WrittenType>(
   return all.find((each) => each.isRest && isPassed(each))
 }
 
+/** The first that is certain, or else the first. */
+export function worst(all: readonly (Mismatch | undefined)[]): Mismatch | undefined {
+  return all.find((each) => each && !each.isNotice) ?? all.find(Boolean)
+}
+
 /** Users' values must fit what the head takes in, and what the head gives out must fit users' code. */
 export function typeDifference<Type extends WrittenType>(
   key: string,
@@ -166,7 +171,7 @@ export function typeDifference<Type extends WrittenType>(
     direction === 'out' ? undefined : language.mismatch(head, base),
     direction === 'in' ? undefined : language.mismatch(base, head),
   ]
-  const mismatch = mismatches.find((each) => each && !each.isNotice) ?? mismatches.find(Boolean)
+  const mismatch = worst(mismatches)
   if (!mismatch) return []
   const { isNotice, detail, place } = mismatch
   const [from, to] = [code(base.text, 100), code(head.text, 100)]

@@ -83,8 +83,3 @@ export class Definitions {
     }
   }
 }
-
-export function lazy<Value>(make: () => Value): () => Value {
-  let made: { readonly value: Value } | undefined
-  return () => (made ??= { value: make() }).value
-}

@@ -1,6 +1,7 @@
+import { once } from '../../../../core/once.js'
 import type { Export, Place, WrittenType } from '../model.js'
 import type { Members, PythonSymbol } from './class-symbol.js'
-import { Definitions, lazy } from './definitions.js'
+import { Definitions } from './definitions.js'
 import { isExperimentalName, isPublicModule, isPublicPath } from './marks.js'
 import type { Names, Target } from './names.js'
 
@@ -36,7 +37,7 @@ export class Symbols {
   #module(module: string): PythonSymbol {
     const { names } = this
     const files = names.layout.get(module)
-    const members = lazy(() => this.#moduleMembers(module))
+    const members = once(() => this.#moduleMembers(module))
     const isHead = this.isHead
     return this.#once(module, () => ({
       kind: files?.isPackage ? 'package' : 'module',
@@ -132,7 +133,7 @@ export class Symbols {
 
 /** What promises nothing is followed only if the base promised it. */
 function hidden(name: string, via: readonly Place[] | undefined, make: () => PythonSymbol): Export<WrittenType> {
-  const symbol = lazy(make)
+  const symbol = once(make)
   return {
     name,
     get symbol() {

@@ -1,5 +1,6 @@
 import { code } from '../../../../core/text.js'
 import type { Mismatch } from '../model.js'
+import { worst } from '../signatures.js'
 import { partsOf, type RustType } from './types.js'
 
 const [CERTAIN, DOUBTFUL]: Mismatch[] = [{}, { isNotice: true }]
@@ -127,8 +128,4 @@ export function isSameName({ name = '', synonyms }: RustType, other: RustType): 
 
 export function isForeign({ form, std, target }: RustType): boolean {
   return form === 'path' && std === undefined && !target
-}
-
-function worst(all: readonly (Mismatch | undefined)[]): Mismatch | undefined {
-  return all.find((each) => each && !each.isNotice) ?? all.find(Boolean)
 }

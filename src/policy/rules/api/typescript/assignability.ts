@@ -1,7 +1,8 @@
 import { code } from '../../../../core/text.js'
 import type { Mismatch } from '../model.js'
+import { worst } from '../signatures.js'
 import { GLOBALS, isSame, sortOf, withOwnParameters } from './identity.js'
-import { best, objectMismatch, worst } from './object-mismatch.js'
+import { best, objectMismatch } from './object-mismatch.js'
 import { type Entity, placeOfEntity } from './program.js'
 import { shapeOf } from './shapes.js'
 import {

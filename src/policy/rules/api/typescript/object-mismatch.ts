@@ -1,16 +1,12 @@
 import { code } from '../../../../core/text.js'
 import type { Mismatch } from '../model.js'
+import { worst } from '../signatures.js'
 import { isHidden, type Member, memberType, placeOf, type Shape, signaturesOf } from './shapes.js'
 import { CALL, CONSTRUCT, INDEX, type SignatureNode } from './summary.js'
 import { bind, type Context, orUndefined, type Type, typeIn } from './types.js'
 import { isPassedOn } from './usage.js'
 
 type Check = (wanted: Type, given: Type) => Mismatch | undefined
-
-/** The first that is certain, or else the first. */
-export function worst(all: readonly (Mismatch | undefined)[]): Mismatch | undefined {
-  return all.find((each) => each && !each.isNotice) ?? all.find(Boolean)
-}
 
 /** Undefined if any serves, or else the mildest. */
 export function best(all: readonly (Mismatch | undefined)[]): Mismatch | undefined {
