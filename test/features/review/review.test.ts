@@ -311,6 +311,18 @@ describe.each(['lgtm', 'approve'])('/%s', (name) => {
     expect(pull.labelNames).toEqual([label])
   })
 
+  test('by a review counts in the second of the opening', async () => {
+    const { sandbox, repo, deliver } = await startReview()
+    const now = sandbox.now() + 1000
+    sandbox.now = () => now
+    sandbox.nextSecond = () => {}
+    const opened = repo.openPull('pat', { title: 'Paint the deck', files: { 'docs/b.md': 'b\n' } })
+    await deliver()
+    opened.review('dora', `/${name}`)
+    await deliver()
+    expect(opened.labelNames).toEqual([label])
+  })
+
   test('works in a review, and on a pull request from before review was on', async () => {
     const { sandbox, repo, pull, deliver, say } = await startReview()
     pull.review('dora', `/${name}`)
