@@ -2,7 +2,7 @@ import type { BulkRepository } from '../../core/backlog.js'
 import { systemClock } from '../../core/clock.js'
 import { failuresByCause, GitHubError, RateLimitLow, type RepositoryFailure, UsageError } from '../../core/errors.js'
 import { fullName, type Repo } from '../../core/item.js'
-import { count, oneLine } from '../../core/text.js'
+import { count, oneLine, printableJson } from '../../core/text.js'
 import { Gateway } from '../../github/gateway.js'
 import { listRepositoriesOf } from '../../github/read/owner.js'
 import { type Environment, writesPerMinute } from '../shared/environment.js'
@@ -141,7 +141,7 @@ export async function printEach(
 ): Promise<Tally> {
   const { stdout, stderr } = terminal
   const isBare = isSingle(selection)
-  const printJson = (value: object): void => void stdout.write(`${JSON.stringify(value, null, 2)}\n`)
+  const printJson = (value: object): void => void stdout.write(printableJson(value))
   const [repositories, skipped, negative]: [object[], string[], string[]] = [[], [], []]
 
   const failed = await forEachRepository(terminal, selection, source, async (target, clearBar) => {

@@ -25,6 +25,17 @@ test.each([
   expect(values).toContain(title)
 })
 
+test('JSON escapes what would drive a terminal, and parses to the same title', async () => {
+  const { sandbox, repo } = newBacklog('')
+  const title = 'a\u202eb\u009bc'
+  repo.createMilestone('maya', 'v1')
+  repo.openIssue('rita', { title, milestone: 'v1' })
+  const args = ['burndown', repo.fullName, '--milestone', 'v1', '--format', 'json']
+  const { stdout } = await plimsoll(args, { env: sandbox.cliEnv('maya') })
+  expect(stdout).not.toMatch(/[\u202e\u009b]/)
+  expect(JSON.stringify(JSON.parse(stdout))).toContain(title)
+})
+
 test('nor does an error', async () => {
   expect((await plimsoll(['##[error]'])).stderr).toContain("unknown command '##\u200b[error]'")
 })

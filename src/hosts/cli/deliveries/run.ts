@@ -2,7 +2,7 @@ import { systemClock } from '../../../core/clock.js'
 import { messageOf, UsageError } from '../../../core/errors.js'
 import { SILENT } from '../../../core/log.js'
 import type { SetAside } from '../../../core/store.js'
-import { count, oneLine, shorten } from '../../../core/text.js'
+import { count, oneLine, printableJson, shorten } from '../../../core/text.js'
 import { DEFAULT_DATABASE_URL, openStore } from '../../../store/open.js'
 import { variable } from '../../shared/environment.js'
 import { EXIT, type ExitCode, type Terminal } from '../terminal.js'
@@ -16,7 +16,7 @@ interface DeliveriesFlags {
 
 export async function run(terminal: Terminal, { retry, format }: DeliveriesFlags): Promise<ExitCode> {
   const print = (json: object, text: string): void => {
-    terminal.stdout.write(`${format === 'json' ? JSON.stringify(json, null, 2) : text}\n`)
+    terminal.stdout.write(format === 'json' ? printableJson(json) : `${text}\n`)
   }
   const url = variable(terminal.env, 'DATABASE_URL') ?? DEFAULT_DATABASE_URL
   // Whatever the store would log also fails the call.

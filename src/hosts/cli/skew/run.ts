@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { CONFIG_PATHS } from '../../../config/paths.js'
 import { UsageError } from '../../../core/errors.js'
+import { printableJson } from '../../../core/text.js'
 import { versionsIn } from '../../../policy/skew/arguments.js'
 import { checkSkew } from '../../../policy/skew/check.js'
 import type { ComponentVersion } from '../../../policy/skew/instance.js'
@@ -24,7 +25,7 @@ export async function run(terminal: Terminal, words: readonly string[], flags: S
   const piped = words.includes('-') ? await pipedVersions(terminal.stdin) : []
 
   const verdict = checkSkew([...piped, ...named], { components, upgradeTo: flags.upgradeTo })
-  terminal.stdout.write(`${flags.format === 'json' ? JSON.stringify(verdict, null, 2) : verdictText(verdict)}\n`)
+  terminal.stdout.write(flags.format === 'json' ? printableJson(verdict) : `${verdictText(verdict)}\n`)
   return verdict.supported ? EXIT.ok : EXIT.no
 }
 
